@@ -1,0 +1,1 @@
+"""Symbolic shapes of PyTorch programs, without PyTorch."""

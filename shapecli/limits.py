@@ -1,0 +1,11 @@
+"""How large an input may grow before the answer is `limit`."""
+
+FILE_BYTES = 16 * 1024 * 1024
+YAML_DEPTH = 64
+YAML_NODES = 1_000_000
+EXPRESSION_DEPTH = 500
+CALL_DEPTH = 100
+RANK = 64
+SEQUENCE_LENGTH = 1_000_000
+INTEGER_BITS = 4096
+SIZE_TERMS = 10_000
