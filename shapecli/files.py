@@ -1,0 +1,179 @@
+"""Reading the user's files, with a record of what was read, and writing files safely."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import errno
+import os
+import re
+import stat
+
+from shapecli import limits
+from shapecli.findings import Failure
+from shapecli.source import Source, Span
+
+# UTF-32 comes first because its little-endian mark starts with that of UTF-16.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class Files:
+    """The file system as one run sees it. A subclass overrides the four `fetch_` methods.
+
+    `seen` maps each question asked (`read`, `file`, `dir` or `list`, and a path) to its answer:
+    a run's result depends on nothing else. A file that could not be read has the answer None.
+    """
+
+    def __init__(self) -> None:
+        self.seen: dict[tuple[str, str], bytes | bool | list[str] | None] = {}
+
+    def read_bytes(self, path: str) -> bytes:
+        """Raises `Failure`, without a span, if the file cannot be read."""
+        self.seen["read", path] = None
+        try:
+            data = self.fetch_bytes(path)
+        except (OSError, ValueError) as error:
+            raise Failure("invalid-program", f"cannot read {path}: {reason_of(error)}") from None
+        if len(data) > limits.FILE_BYTES:
+            raise Failure("limit", f"{path} is larger than {limits.FILE_BYTES >> 20} MB")
+        self.seen["read", path] = data
+        return data
+
+    def read_source(self, path: str) -> Source:
+        return decode(path, self.read_bytes(path))
+
+    def is_file(self, path: str) -> bool:
+        self.seen["file", path] = answer = self.fetch_is_file(path)
+        return answer
+
+    def is_dir(self, path: str) -> bool:
+        self.seen["dir", path] = answer = self.fetch_is_dir(path)
+        return answer
+
+    def list_dir(self, path: str) -> list[str]:
+        """The sorted names in a folder; none if it cannot be listed."""
+        try:
+            names = sorted(self.fetch_names(path))
+        except (OSError, ValueError):
+            names = []
+        self.seen["list", path] = names
+        return list(names)
+
+    def fetch_bytes(self, path: str) -> bytes:
+        """Raises `OSError`. May stop reading once the file is known to be past the limit."""
+        status = os.stat(path)
+        if stat.S_ISDIR(status.st_mode):
+            raise OSError(errno.EISDIR, "it is a directory")
+        if not stat.S_ISREG(status.st_mode):  # a link to a device or a pipe would never end
+            raise OSError(errno.EINVAL, "it is not a regular file")
+        with open(path, "rb") as file:
+            return file.read(min(status.st_size, limits.FILE_BYTES) + 1)
+
+    def fetch_is_file(self, path: str) -> bool:
+        return os.path.isfile(path)
+
+    def fetch_is_dir(self, path: str) -> bool:
+        return os.path.isdir(path or ".")
+
+    def fetch_names(self, path: str) -> list[str]:
+        return os.listdir(path or ".")
+
+
+def reason_of(error: Exception) -> str:
+    """An operating system error as the end of a sentence."""
+    reason = getattr(error, "strerror", None) or str(error)
+    return reason[:1].lower() + reason[1:]
+
+
+def beside(path: str, relative: str) -> str:
+    """The path that `relative` names when the file `path` mentions it."""
+    return os.path.normpath(os.path.join(os.path.dirname(path), relative))
+
+
+def encoding_of(data: bytes) -> str:
+    """The codec that decodes the data and encodes it back unchanged, byte order mark included."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    if len(data) >= 4 and data[0] == data[2] == 0 and data[1] and data[3]:
+        return "utf-16-be"
+    if len(data) >= 4 and data[1] == data[3] == 0 and data[0] and data[2]:
+        return "utf-16-le"
+    return "utf-8"
+
+
+def decode(path: str, data: bytes) -> Source:
+    encoding = encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        declared = _decode_as_declared(data) if path.endswith(".py") else None
+        if declared is None:
+            raise _undecodable(path, data, encoding, error.start) from None
+        text = declared
+    if "\0" in text:
+        raise _binary(path)
+    return Source(path, _with_plain_line_ends(text.removeprefix("\ufeff")))
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decode_as_declared(data: bytes) -> str | None:
+    """Python source may name its encoding in a comment on one of its first two lines."""
+    declaration = re.match(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", data[:1000])
+    try:
+        return data.decode(declaration[1].decode()) if declaration else None
+    except (LookupError, ValueError):
+        return None
+
+
+def _binary(path: str) -> Failure:
+    return Failure("invalid-program", f"{path} is a binary file, not text")
+
+
+def _undecodable(path: str, data: bytes, encoding: str, position: int) -> Failure:
+    if encoding == "utf-8" and b"\0" in data:
+        return _binary(path)
+    source = Source(path, _with_plain_line_ends(data.decode(encoding, "replace")))
+    before = _with_plain_line_ends(data[:position].decode(encoding, "replace"))
+    line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+    return Failure(
+        "invalid-program",
+        f"the file is not valid {encoding.upper()}: it has the byte 0x{data[position]:02X}",
+        Span(source, line, column, line, column + 1),
+        fix="save it with the encoding UTF-8",
+    )
+
+
+def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
+    """Replace the file whole or not at all, keeping its permissions and links to it. Raises `OSError`."""
+    path = os.path.realpath(path)
+    try:
+        existing = os.stat(path)
+    except FileNotFoundError:
+        existing = None
+    if existing and not stat.S_ISREG(existing.st_mode):
+        raise OSError(errno.EINVAL, "it is not a regular file")
+    if existing and not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, "the file is read-only")
+    temporary = os.path.join(os.path.dirname(path), f".shapecli-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if existing:
+            os.chmod(temporary, stat.S_IMODE(existing.st_mode))
+        os.replace(temporary, path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(temporary)
+        raise
