@@ -1,0 +1,6 @@
+"""`python -m shapecli`."""
+
+from shapecli.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="shapecli")

@@ -1,0 +1,45 @@
+"""Loading, validating and running a program, and its report as data."""
+
+from shapecli.program.analysis import Analysis, report_of
+from shapecli.program.api import failed_report, infer, infer_file, infer_loaded, infer_source
+from shapecli.program.load import load_program, load_program_text
+from shapecli.program.model import Options, Program, findings_of
+from shapecli.program.report import (
+    Diagnostic,
+    Guard,
+    Place,
+    Remark,
+    Report,
+    Step,
+    Symbol,
+    Value,
+    diagnostic_of,
+    exit_status,
+)
+from shapecli.program.run import run_program
+
+__all__ = [
+    "Analysis",
+    "Diagnostic",
+    "Guard",
+    "Options",
+    "Place",
+    "Program",
+    "Remark",
+    "Report",
+    "Step",
+    "Symbol",
+    "Value",
+    "diagnostic_of",
+    "exit_status",
+    "failed_report",
+    "findings_of",
+    "infer",
+    "infer_file",
+    "infer_loaded",
+    "infer_source",
+    "load_program",
+    "load_program_text",
+    "report_of",
+    "run_program",
+]

@@ -1,0 +1,87 @@
+"""The live objects that a run leaves behind, and the report made from them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure, Finding
+from shapecli.program.model import Program
+from shapecli.program.report import Guard, Report, Step, Symbol, Value, diagnostic_of, place_of
+from shapecli.program.values import Describer
+from shapecli.symbolic import symbol
+
+if TYPE_CHECKING:
+    from shapecli.ops import Runtime
+    from shapecli.symbolic import Size
+    from shapecli.tensor import FakeMode
+
+
+class Analysis:
+    def __init__(
+        self,
+        program: Program,
+        mode: FakeMode,
+        runtime: Runtime,
+        sizes: dict[str, Size],
+        inputs: dict[str, Any],
+        pinned: dict[str, int],
+    ) -> None:
+        self.program = program
+        self.mode = mode
+        self.env = mode.env
+        self.runtime = runtime
+        self.sizes = sizes  # what each symbol's or constant's name means in the body
+        self.inputs = inputs
+        self.pinned = pinned  # the `--set` sizes of symbols that re-fakeifying made
+        self.describer = Describer(self.env)
+        self.declared_inputs: dict[str, Value] = {}
+        self.outputs: dict[str, Any] = {}
+        self.unbacked: dict[str, Any] = {}
+        self.written: list[str] = []
+        self.findings: list[Finding] = []
+        self.trace: list[Step] = []
+
+
+def report_of(analysis: Analysis) -> Report:
+    path = analysis.program.source.path
+    findings, outputs = list(analysis.findings), {}
+    for name, value in analysis.outputs.items():
+        try:
+            outputs[name] = analysis.describer.output(name, value)
+        except Failure as failure:
+            outputs[name] = Value("unknown")
+            finding = failure.finding
+            findings.append(finding._replace(span=finding.span or analysis.program.outputs[name].span))
+    guards = tuple(
+        Guard(guard.text, guard.kind, place_of(guard.origin.span, path), guard.origin.op)
+        for guard in analysis.env.guards()
+    )
+    return Report(
+        path,
+        _symbols(analysis),
+        analysis.declared_inputs,
+        outputs,
+        guards,
+        tuple(diagnostic_of(finding, path) for finding in findings),
+        tuple(analysis.written),
+        tuple(analysis.trace),
+    )
+
+
+def _symbols(analysis: Analysis) -> dict[str, Symbol]:
+    env, symbols = analysis.env, {}
+    for name, info in env.symbols.items():
+        if name in analysis.pinned:
+            size = analysis.pinned[name]
+            symbols[name] = Symbol("backed", size, size, size)
+        elif info.backed:
+            symbols[name] = Symbol("backed", info.min, info.max, info.hint)
+        else:
+            low, high = env.bounds(symbol(name))
+            made = analysis.unbacked.get(name)
+            if made is None:
+                symbols[name] = Symbol("unbacked", low, high)
+            else:
+                place = place_of(made.span, analysis.program.source.path)
+                symbols[name] = Symbol("unbacked", low, high, None, made.fate, made.maker, place)
+    return symbols

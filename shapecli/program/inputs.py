@@ -1,0 +1,80 @@
+"""Making the fake tensors that a program's `inputs` describe."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecli.findings import Failure
+from shapecli.program.model import Extent, Formula, LinkSpec, TensorSpec
+from shapecli.program.shapes import LARGEST_SIZE, invalid
+from shapecli.symbolic import Origin, Size, ge, parse_size
+from shapecli.tensor import CPU, FakeMode, FakeTensor
+
+
+def evaluate_size(formula: Formula, sizes: dict[str, Size]) -> Size:
+    if formula.text in sizes:
+        return sizes[formula.text]
+    try:
+        return parse_size(formula.text, sizes)
+    except Failure as failure:
+        raise invalid(failure, formula.span) from None
+
+
+def make_inputs(
+    specs: dict[str, TensorSpec | LinkSpec], linked: dict[str, Any], sizes: dict[str, Size], mode: FakeMode
+) -> dict[str, Any]:
+    """Every input, in the file's order; `linked` has those of other programs. Ragged sizes join `sizes`."""
+    made = dict(linked)
+    for name in specs:
+        waiting = [name]
+        while waiting and waiting[-1] not in made:
+            spec = specs[waiting[-1]]
+            assert isinstance(spec, TensorSpec)
+            if spec.storage is not None and spec.storage not in made:
+                waiting.append(spec.storage)
+            elif spec.jagged:
+                made[waiting.pop()] = _make_jagged(spec, sizes, mode)
+            else:
+                made[waiting.pop()] = _make_dense(spec, made, sizes, mode)
+    return {name: made[name] for name in specs}
+
+
+def _make_dense(spec: TensorSpec, made: dict[str, Any], sizes: dict[str, Size], mode: FakeMode) -> Any:
+    shape = tuple([_extent(size, sizes, mode) for size in spec.shape])
+    stride = spec.stride and tuple(_extent(step, sizes, mode) for step in spec.stride)
+    offset = _extent(spec.offset or 0, sizes, mode)
+    if spec.storage is None:
+        return mode.new_tensor(shape, spec.dtype, spec.device or CPU, stride, offset)
+    owner = made[spec.storage]
+    if not isinstance(owner, FakeTensor):
+        raise Failure(
+            "invalid-program", f"`storage` must name a dense tensor, not `{spec.storage}`", spec.span
+        )
+    if spec.device is not None and spec.device != owner.device:
+        message = f"a tensor on {spec.device} cannot share the storage of `{spec.storage}`, on {owner.device}"
+        raise Failure("invalid-program", message, spec.span)
+    return mode.new_tensor(shape, spec.dtype, owner.device, stride, offset, owner.storage)
+
+
+def _make_jagged(spec: TensorSpec, sizes: dict[str, Size], mode: FakeMode) -> Any:
+    ragged = spec.shape[1]
+    assert isinstance(ragged, Formula)
+    shape = tuple(None if size is ragged else _extent(size, sizes, mode) for size in spec.shape)
+    try:
+        tensor = mode.new_jagged(shape, spec.dtype, spec.device or CPU, ragged.names[0])
+    except Failure as failure:
+        raise invalid(failure, spec.span) from None
+    sizes[ragged.names[0]] = tensor.shape[1]
+    return tensor
+
+
+def _extent(extent: Extent, sizes: dict[str, Size], mode: FakeMode) -> Size:
+    if isinstance(extent, int):
+        return extent
+    size = evaluate_size(extent, sizes)
+    if isinstance(size, int) and size > LARGEST_SIZE:
+        raise Failure("invalid-program", f"`{extent.text[:80]}` does not fit in 64 bits", extent.span)
+    mode.env.origin = lambda: Origin(extent.span, None)
+    if not mode.env.require(ge(size, 0)):
+        raise Failure("invalid-program", f"`{extent.text}` is negative", extent.span)
+    return size

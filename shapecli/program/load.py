@@ -1,0 +1,229 @@
+"""From a file to a validated `Program`, with the programs and op files that it names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import ParamSpec, TypeVar
+
+from shapecli.files import Files, beside
+from shapecli.findings import Failure, Finding, did_you_mean
+from shapecli.ops import OpFile, read_ops
+from shapecli.program import sections
+from shapecli.program.model import (
+    Failures,
+    LinkSpec,
+    Options,
+    Program,
+    SymbolSpec,
+    TensorSpec,
+    findings_of,
+    placed,
+)
+from shapecli.program.opfiles import load_op_files
+from shapecli.program.settings import Settings, settings_for
+from shapecli.program.shapes import check_name, identifier, read_tensor
+from shapecli.source import Source
+from shapecli.yamlfields import as_list, as_mapping, as_text
+from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
+
+PROGRAM_KEYS = (
+    *("symbols", "inputs", "body", "outputs", "guards"),
+    *("target", "opdefs", "ops", "envs", "path", "stubs", "version"),
+)
+LINK_KEYS = ("from", "output", "env")
+_LONGEST_CHAIN = 32
+_MOST_FAULTS = 50
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def load_program(path: str, files: Files | None = None, options: Options = Options()) -> Program:  # noqa: B008
+    """Raises `Failure`; `findings_of` gives every fault that it stands for."""
+    files = files or Files()
+    return load_program_text(files.read_source(path), files, options)
+
+
+def load_program_text(source: Source, files: Files | None = None, options: Options = Options()) -> Program:  # noqa: B008
+    """Like `load_program`. Other files are looked for beside `source.path`, which need not exist."""
+    return _Loader(files or Files(), options).load(source)
+
+
+class _Faults:
+    """Collects the faults of independent entries, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+
+    def attempt(
+        self, read: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result | None:
+        try:
+            return read(*args, **kwargs)
+        except Failure as failure:
+            self.findings += findings_of(failure)
+            if len(self.findings) >= _MOST_FAULTS:
+                self.stop_if_any()
+            return None
+
+    def stop_if_any(self) -> None:
+        if self.findings:
+            raise Failures(list(dict.fromkeys(self.findings)))
+
+
+class _Loader:
+    def __init__(self, files: Files, options: Options) -> None:
+        self.files = files
+        self.options = options
+        self.loading: dict[str, str] = {}  # absolute path -> path as shown, for each file begun
+        self.loaded: dict[str, Program] = {}
+        self.failed: dict[str, Failure] = {}
+
+    def load(self, source: Source) -> Program:
+        key = os.path.abspath(source.path)
+        self.loading[key] = source.path
+        try:
+            self.loaded[key] = program = self._read(source)
+        finally:
+            del self.loading[key]
+        return program
+
+    def _read(self, source: Source) -> Program:
+        tree = as_mapping(parse_yaml(source), "a program")
+        fields = tree.entries
+        sections.check_version(fields.get("version"))
+        as_mapping(tree, "a program", PROGRAM_KEYS)
+        if "body" not in fields:
+            is_op_file = "ops" in fields and "inputs" not in fields
+            fix = "pass an op file with `--opdefs`" if is_op_file else "add `body: |` and PyTorch statements"
+            raise Failure("invalid-program", "the program has no `body`", tree.span, fix=fix)
+        settings = settings_for(os.path.dirname(source.path), self.files)
+        faults = _Faults()
+        symbols: dict[str, SymbolSpec] = {}
+        for key, node in faults.attempt(sections.entries_of, fields.get("symbols"), "`symbols`") or ():
+            faults.attempt(_add_symbol, symbols, key, node)
+        inputs = self._read_inputs(fields.get("inputs"), faults)
+        faults.attempt(sections.add_implied_symbols, symbols, inputs)
+        body = faults.attempt(sections.read_body, fields["body"])
+        outputs = faults.attempt(sections.read_outputs, fields.get("outputs")) or {}
+        guards = faults.attempt(sections.read_guards, fields.get("guards"))
+        target = faults.attempt(sections.read_target, fields.get("target")) or settings.target
+        layers = faults.attempt(self._read_op_layers, tree, settings) or ()
+        paths = faults.attempt(self._read_paths, source, fields.get("path")) or ()
+        stubs = faults.attempt(sections.read_stubs, fields.get("stubs")) or {}
+        envs = faults.attempt(sections.read_envs, fields.get("envs")) or {}
+        faults.stop_if_any()
+        assert body is not None
+        return Program(
+            source,
+            tree,
+            self.files,
+            symbols,
+            inputs,
+            body,
+            outputs,
+            guards,
+            target,
+            layers,
+            paths,
+            stubs,
+            envs,
+        )
+
+    def _read_inputs(self, node: Node | None, faults: _Faults) -> dict[str, TensorSpec | LinkSpec]:
+        inputs: dict[str, TensorSpec | LinkSpec] = {}
+        names: dict[str, str] = {}
+        entries = faults.attempt(sections.entries_of, node, "`inputs`") or ()
+        for key, value in entries:
+            if spec := faults.attempt(self._read_input, key, value, names):
+                inputs[key.text] = spec
+        if len(inputs) == len(entries):
+            for name, spec in inputs.items():
+                if isinstance(spec, TensorSpec) and spec.storage is not None:
+                    faults.attempt(sections.check_storage, name, inputs)
+        return inputs
+
+    def _read_input(self, key: Scalar, node: Node, names: dict[str, str]) -> TensorSpec | LinkSpec:
+        name = key.text
+        check_name(name, key.span, "an input")
+        if (twin := names.setdefault(identifier(name), name)) != name:
+            raise Failure("invalid-program", f"`{name}` and `{twin}` are the same name in Python", key.span)
+        what = f"the input `{name}`"
+        if isinstance(node, Mapping) and ("from" in node.entries or "output" in node.entries):
+            return self._read_link(as_mapping(node, what, LINK_KEYS), what)
+        return read_tensor(node, what)
+
+    def _read_link(self, node: Mapping, what: str) -> LinkSpec:
+        fields = node.entries
+        if "from" not in fields:
+            raise Failure("invalid-program", f"{what} has no `from`", node.span)
+        env = as_text(fields["env"], "`env`") if "env" in fields else "shared"
+        if env not in ("shared", "fresh"):
+            raise Failure(
+                "invalid-program", f"`env` must be shared or fresh, not `{env}`", fields["env"].span
+            )
+        try:
+            program = self._load_linked(beside(node.source.path, as_text(fields["from"], "`from`")))
+        except Failure as failure:
+            raise placed(failure, fields["from"].span) from None
+        offered = (
+            f"its outputs are {', '.join(program.outputs)}" if program.outputs else "it lists no outputs"
+        )
+        if "output" not in fields:
+            if len(program.outputs) != 1:
+                raise Failure("invalid-program", f"{what} has no `output`", node.span, notes=[offered])
+            return LinkSpec(node.span, program, next(iter(program.outputs)), env == "fresh")
+        output = as_text(fields["output"], "`output`")
+        if output not in program.outputs:
+            message, fix = (
+                f"{program.source.path} has no output `{output}`",
+                did_you_mean(output, program.outputs),
+            )
+            raise Failure("invalid-program", message, fields["output"].span, notes=[offered], fix=fix)
+        return LinkSpec(node.span, program, output, env == "fresh")
+
+    def _load_linked(self, path: str) -> Program:
+        key = os.path.abspath(path)
+        if key in self.loading:
+            cycle = [*list(self.loading.values())[list(self.loading).index(key) :], path]
+            raise Failure("invalid-program", f"the `from` inputs form a cycle: {' -> '.join(cycle)}")
+        if len(self.loading) >= _LONGEST_CHAIN:
+            raise Failure("limit", f"more than {_LONGEST_CHAIN} programs are chained by `from`")
+        if key in self.failed:
+            raise self.failed[key]
+        try:
+            return self.loaded.get(key) or self.load(self.files.read_source(path))
+        except Failure as failure:
+            self.failed[key] = failure
+            raise
+
+    def _read_op_layers(self, tree: Mapping, settings: Settings) -> tuple[Sequence[OpFile], ...]:
+        """From the weakest to the strongest: the project's, `opdefs`, `ops`, the command line's."""
+        fields, files = tree.entries, self.files
+        layers = [load_op_files(path, files, settings.opdefs_span) for path in settings.opdefs]
+        for node in as_list(fields["opdefs"], "`opdefs`") if "opdefs" in fields else ():
+            path = beside(tree.source.path, as_text(node, "an entry of `opdefs`"))
+            layers.append(load_op_files(path, files, node.span))
+        if not sections.is_absent(fields.get("ops")):
+            layers.append([read_ops(fields["ops"])])
+        return (*layers, *(load_op_files(path, files) for path in self.options.opdefs))
+
+    def _read_paths(self, source: Source, node: Node | None) -> tuple[str, ...]:
+        if node is None or sections.is_absent(node):
+            return (beside(source.path, "."),)
+        folders = []
+        for item in as_list(node, "`path`"):
+            folder = beside(source.path, as_text(item, "an entry of `path`"))
+            if not self.files.is_dir(folder):
+                note = "`path` lists folders, relative to the program"
+                raise Failure("invalid-program", f"there is no folder {folder}", item.span, notes=[note])
+            folders.append(folder)
+        return tuple(folders)
+
+
+def _add_symbol(symbols: dict[str, SymbolSpec], key: Scalar, node: Node) -> None:
+    name = identifier(key.text)
+    if name in symbols:
+        raise Failure("invalid-program", f"`{key.text}` and `{name}` are the same name in Python", key.span)
+    symbols[name] = sections.check_range(name, sections.read_symbol(key, node))

@@ -1,0 +1,161 @@
+"""What a run found, as plain immutable data. These types are the library's public interface."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from shapecli.findings import Finding, Severity
+from shapecli.source import Span
+from shapecli.tensor import dtype_named
+
+_LONGEST_SOURCE = 2000
+
+
+class Place(NamedTuple):
+    """A stretch of a file; the end is exclusive. `source` is the text of its first line."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+    end_line: int = 1
+    end_column: int = 1
+    source: str = ""
+
+
+class Remark(NamedTuple):
+    """A further place that explains a diagnostic."""
+
+    place: Place
+    text: str
+
+
+class Diagnostic(NamedTuple):
+    severity: Severity
+    code: str
+    message: str
+    place: Place
+    notes: tuple[str, ...] = ()
+    fix: str | None = None
+    labels: tuple[Remark, ...] = ()
+    stack: tuple[Remark, ...] = ()  # the calls that led here, outermost first, with their functions
+    module: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.place.file}:{self.place.line}:{self.place.column}: {self.code} {self.message}"
+
+
+class Symbol(NamedTuple):
+    kind: Literal["backed", "unbacked"]
+    min: int | None
+    max: int | None
+    hint: int | None = None
+    fate: str | None = None
+    maker: str | None = None
+    place: Place | None = None
+
+
+class Guard(NamedTuple):
+    expr: str
+    kind: str
+    place: Place
+    op: str | None
+
+
+class Value(NamedTuple):
+    """An input or an output. A size is an int, or a Python expression over the symbols."""
+
+    type: Literal["tensor", "int", "float", "bool", "none", "list", "dict", "unknown"]
+    dtype: str | None = None
+    shape: tuple[int | str, ...] = ()
+    stride: tuple[int | str, ...] = ()
+    offset: int | str = 0
+    device: str | None = None
+    storage: str | None = None
+    layout: Literal["strided", "jagged"] = "strided"
+    values: Value | None = None
+    offsets: Value | None = None
+    value: int | str | None = None
+    items: tuple[Value, ...] | dict[str, Value] = ()
+
+    def __str__(self) -> str:
+        if self.type == "tensor":
+            dtype = dtype_named(self.dtype or "")
+            return f"{dtype.short if dtype else self.dtype}[{', '.join(map(str, self.shape))}]"
+        if isinstance(self.items, dict):
+            return "{" + ", ".join(f"{key}: {item}" for key, item in self.items.items()) + "}"
+        if self.type == "list":
+            return f"[{', '.join(map(str, self.items))}]"
+        return self.type if self.value is None else str(self.value)
+
+
+def leaves_of(name: str, value: Value) -> Iterator[tuple[str, Value]]:
+    """The values inside lists and dicts, under names such as `out[0]`. An empty one is a leaf."""
+    if not value.items:
+        yield name, value
+    elif isinstance(value.items, dict):
+        for key, item in value.items.items():
+            yield from leaves_of(f"{name}.{key}" if key.isidentifier() else f"{name}[{key!r}]", item)
+    else:
+        for index, item in enumerate(value.items):
+            yield from leaves_of(f"{name}[{index}]", item)
+
+
+class Step(NamedTuple):
+    """One executed statement of the body, and the values that it assigned."""
+
+    place: Place
+    values: dict[str, Value]
+
+
+class Report(NamedTuple):
+    program: str
+    symbols: dict[str, Symbol]
+    inputs: dict[str, Value]
+    outputs: dict[str, Value]
+    guards: tuple[Guard, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+    written: tuple[str, ...] = ()  # the inputs whose storage the body writes
+    trace: tuple[Step, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return not any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+    @property
+    def aliases(self) -> dict[str, tuple[str, ...]]:
+        """For each output that shares storage with inputs, their names."""
+        owners: dict[str | None, list[str]] = {}
+        for name, value in self.inputs.items():
+            if value.storage is not None:
+                owners.setdefault(value.storage, []).append(name)
+        leaves = (leaf for name, value in self.outputs.items() for leaf in leaves_of(name, value))
+        return {name: tuple(owners[leaf.storage]) for name, leaf in leaves if leaf.storage in owners}
+
+
+def place_of(span: Span | None, path: str = "") -> Place:
+    """Without a span, the place is the file `path` as a whole."""
+    if span is None:
+        return Place(path)
+    return Place(span.source.path, *span[1:], span.source.line(span.line)[:_LONGEST_SOURCE])
+
+
+def diagnostic_of(finding: Finding, path: str) -> Diagnostic:
+    return Diagnostic(
+        finding.severity,
+        finding.code,
+        finding.message,
+        place_of(finding.span, path),
+        finding.notes,
+        finding.fix,
+        tuple(Remark(place_of(label.span), label.text) for label in finding.labels),
+        tuple(Remark(place_of(caller.span), caller.function) for caller in finding.stack),
+        finding.module,
+    )
+
+
+def exit_status(diagnostics: tuple[Diagnostic, ...], strict: bool = False) -> int:
+    """2 for an invalid file, 1 for other errors (and for warnings if `strict`), else 0."""
+    if any(d.severity == "error" and d.code in ("invalid-program", "invalid-opdef") for d in diagnostics):
+        return 2
+    return int(any(strict or diagnostic.severity == "error" for diagnostic in diagnostics))

@@ -1,0 +1,123 @@
+"""A report as JSON data, and back."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecli.program.report import Diagnostic, Guard, Place, Remark, Report, Step, Symbol, Value
+
+REPORT_VERSION = 1
+Json = dict[str, Any]
+
+
+def report_to_json(report: Report) -> Json:
+    data = {
+        "version": REPORT_VERSION,
+        "program": report.program,
+        "ok": report.ok,
+        "symbols": {name: _symbol(symbol) for name, symbol in report.symbols.items()},
+        "inputs": _values(report.inputs),
+        "outputs": _values(report.outputs),
+        "aliases": report.aliases,
+        "written": report.written,
+        "guards": [{"expr": g.expr, "kind": g.kind, **g.place._asdict(), "op": g.op} for g in report.guards],
+        "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in report.diagnostics],
+    }
+    if report.trace:
+        data["trace"] = [{**step.place._asdict(), "values": _values(step.values)} for step in report.trace]
+    return data
+
+
+def diagnostic_to_json(diagnostic: Diagnostic) -> Json:
+    return {
+        "severity": diagnostic.severity,
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        **diagnostic.place._asdict(),
+        "notes": diagnostic.notes,
+        "fix": diagnostic.fix,
+        "labels": [{**label.place._asdict(), "text": label.text} for label in diagnostic.labels],
+        "stack": [{**call.place._asdict(), "text": call.text} for call in diagnostic.stack],
+        "module": diagnostic.module,
+    }
+
+
+def _symbol(symbol: Symbol) -> Json:
+    data: Json = {"kind": symbol.kind, "min": symbol.min, "max": symbol.max}
+    if symbol.kind == "backed":
+        return data | {"hint": symbol.hint}
+    return (
+        data | {"fate": symbol.fate, "maker": symbol.maker} | (symbol.place._asdict() if symbol.place else {})
+    )
+
+
+def _values(values: dict[str, Value]) -> Json:
+    return {name: _value(value) for name, value in values.items()}
+
+
+def _value(value: Value) -> Json:
+    if value.type == "tensor":
+        data = dict(zip(Value._fields, value[: Value._fields.index("layout")]))
+        if value.values and value.offsets:
+            data |= {"layout": value.layout, "values": _value(value.values), "offsets": _value(value.offsets)}
+        return data
+    if isinstance(value.items, dict):
+        return {"type": "dict", "items": _values(value.items)}
+    if value.type == "list":
+        return {"type": "list", "items": [_value(item) for item in value.items]}
+    return {"type": value.type} if value.value is None else {"type": value.type, "value": value.value}
+
+
+def report_from_json(data: Json) -> Report:
+    """Raises `KeyError`, `TypeError` or `AttributeError` if the data is not shaped like a report."""
+    path = data["program"]
+    return Report(
+        path,
+        {name: _read_symbol(symbol, path) for name, symbol in data["symbols"].items()},
+        _read_values(data["inputs"]),
+        _read_values(data["outputs"]),
+        tuple(Guard(g["expr"], g["kind"], _read_place(g, path), g.get("op")) for g in data["guards"]),
+        tuple(diagnostic_from_json(diagnostic) for diagnostic in data["diagnostics"]),
+        tuple(data.get("written", ())),
+        tuple(Step(_read_place(step, path), _read_values(step["values"])) for step in data.get("trace", ())),
+    )
+
+
+def diagnostic_from_json(data: Json) -> Diagnostic:
+    labels, stack = (
+        tuple(Remark(_read_place(remark, ""), remark["text"]) for remark in data.get(key, ()))
+        for key in ("labels", "stack")
+    )
+    head = (data["severity"], data["code"], data["message"], _read_place(data, ""))
+    return Diagnostic(*head, tuple(data.get("notes", ())), data.get("fix"), labels, stack, data.get("module"))
+
+
+def _read_place(data: Json, path: str) -> Place:
+    return Place(path)._replace(**{field: data[field] for field in Place._fields if field in data})
+
+
+def _read_symbol(data: Json, path: str) -> Symbol:
+    place = _read_place(data, path) if "line" in data else None
+    return Symbol(
+        data["kind"], data["min"], data["max"], data.get("hint"), data.get("fate"), data.get("maker"), place
+    )
+
+
+def _read_values(data: Json) -> dict[str, Value]:
+    return {name: _read_value(value) for name, value in data.items()}
+
+
+def _read_value(data: Json) -> Value:
+    if data["type"] == "tensor":
+        shape, stride = tuple(data["shape"]), tuple(data["stride"])
+        value = Value("tensor", data["dtype"], shape, stride, data["offset"], data["device"], data["storage"])
+        if data.get("layout") != "jagged":
+            return value
+        return value._replace(
+            layout="jagged", values=_read_value(data["values"]), offsets=_read_value(data["offsets"])
+        )
+    if data["type"] == "dict":
+        return Value("dict", items=_read_values(data["items"]))
+    if data["type"] == "list":
+        return Value("list", items=tuple(map(_read_value, data["items"])))
+    return Value(data["type"], value=data.get("value"))

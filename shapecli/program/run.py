@@ -1,0 +1,230 @@
+"""Running a program: its linked programs, then its body, then its contracts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapecli.findings import Failure, Finding, did_you_mean
+from shapecli.lang import UNKNOWN
+from shapecli.ops import Registry, Runtime
+from shapecli.program import symbols
+from shapecli.program.analysis import Analysis
+from shapecli.program.inputs import make_inputs
+from shapecli.program.model import LinkSpec, Options, Program, SymbolSpec
+from shapecli.program.report import Step, place_of
+from shapecli.program.sections import check_target
+from shapecli.program.shapes import identifier
+from shapecli.program.values import storages_of
+from shapecli.source import Span
+from shapecli.symbolic import ShapeEnv, Size, eq, symbol, symbol_name
+from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor
+
+
+def run_program(program: Program, options: Options = Options()) -> Analysis:  # noqa: B008
+    """Raises `Failure` if the program cannot start. Faults of the body are in the findings."""
+    if options.target is not None:
+        check_target(options.target, None)
+    analysis = _Family(program, options, {}).run()
+    for name in options.sizes or ():
+        if name not in analysis.sizes:
+            fix = did_you_mean(name, analysis.sizes)
+            raise Failure("invalid-program", f"cannot set `{name}`: the program has no such symbol", fix=fix)
+    analysis.findings += _narrowed(analysis.env)
+    # A contract speaks of the declared symbols, which a fresh environment has replaced.
+    has_contract = program.guards is not None or any(spec.contract for spec in program.outputs.values())
+    if has_contract and options.env != "fresh":
+        from shapecli.program.contracts import breaches
+
+        analysis.findings += breaches(analysis)
+    return analysis
+
+
+class _Family:
+    """Runs a program, and those that it links with `env: shared`, in one shape environment."""
+
+    def __init__(self, root: Program, options: Options, separate: dict[int, Analysis]) -> None:
+        self.root = root
+        self.options = options
+        self.separate = separate  # the runs of programs linked with `env: fresh`
+        self.members = symbols.family_of(root)
+        self.variation = symbols.variation_of(root, options)
+        self.env = ShapeEnv()
+        self.modes = {id(member): FakeMode(self.env) for member in self.members}
+        self.done: dict[int, Analysis] = {}
+        self.findings: list[Finding] = []
+        self.pinned: dict[str, int] = {}
+
+    def run(self) -> Analysis:
+        merged = symbols.merge_symbols(self.members)
+        for variation in self.root.envs.values():
+            symbols.vary(merged, variation)
+        specs = symbols.pin(symbols.vary(merged, self.variation), self.options.sizes or {})
+        # Fresh inputs come first, so that other inputs can use the names of their sizes.
+        linked = {id(member): self._fresh_inputs(member) for member in self.members}
+        sizes = self._new_symbols(self.env, specs)
+        for name, spec in specs.items():
+            if name not in sizes:
+                sizes[name] = symbols.declare(self.env, name, spec)
+        changed = {name for name in specs if specs[name] is not merged[name]}
+        for member in self.members:
+            visible = self._sizes_of(member, sizes, changed, linked[id(member)])
+            self.done[id(member)] = self._run_member(member, visible, linked[id(member)], specs)
+        return self.done[id(self.root)]
+
+    def _fresh_inputs(self, member: Program) -> dict[str, Any]:
+        inputs = {}
+        for name, link in member.inputs.items():
+            if isinstance(link, LinkSpec) and link.fresh:
+                key = id(link.program)
+                if key not in self.separate:
+                    options = Options(target=self.options.target)
+                    self.separate[key] = _Family(link.program, options, self.separate).run()
+                self.findings += [f for f in self.separate[key].findings if f.severity == "error"]
+                inputs[name] = _take_output(self.separate[key], link, name, self.modes[id(member)])
+        return inputs
+
+    def _new_symbols(self, env: ShapeEnv, specs: dict[str, SymbolSpec]) -> dict[str, Size]:
+        """The symbols that re-fakeifying made in `env`, with `--set` applied."""
+        sizes: dict[str, Size] = {name: symbol(name) for name in env.symbols}
+        for name in sizes:
+            if name in specs and specs[name] != SymbolSpec(specs[name].span):
+                if name not in (self.options.sizes or ()):
+                    message = f"`{name}` is already the name of a size of a fresh input"
+                    raise Failure("invalid-program", message, specs[name].span, fix="remove this declaration")
+            if self.options.sizes and name in self.options.sizes:
+                self.pinned[name] = size = self.options.sizes[name]
+                if env.decide(eq(sizes[name], size)) is False:
+                    raise Failure("invalid-program", f"{name} is set to {size}, outside its range")
+                env.assume(eq(sizes[name], size))
+        return sizes
+
+    def _sizes_of(
+        self, member: Program, sizes: dict[str, Size], changed: set[str], fresh_inputs: dict[str, Any]
+    ) -> dict[str, Size]:
+        """The symbols in one program's scope: its own, and those of the programs that it shares."""
+        visible: dict[str, Size] = {}
+        for tensor in fresh_inputs.values():
+            for size in () if tensor is UNKNOWN else tensor.shape:
+                if name := symbol_name(size):
+                    visible[name] = size
+        for link in member.links:
+            if not link.fresh:
+                visible |= self.done[id(link.program)].sizes
+        for name, spec in member.symbols.items():
+            visible[name] = sizes[name] if spec.value is None or name in changed else spec.value
+        return visible
+
+    def _run_member(
+        self, member: Program, sizes: dict[str, Size], linked: dict[str, Any], specs: dict[str, SymbolSpec]
+    ) -> Analysis:
+        mode, is_root = self.modes[id(member)], member is self.root
+        for name, link in member.inputs.items():
+            if isinstance(link, LinkSpec) and not link.fresh:
+                linked[name] = _take_output(self.done[id(link.program)], link, name, mode)
+        inputs = make_inputs(member.inputs, linked, sizes, mode)
+        unbacked = {name: made for run in self.done.values() for name, made in run.unbacked.items()}
+        if is_root and self.options.env in ("shared", "fresh"):
+            mode = FakeMode(self.env if self.options.env == "shared" else ShapeEnv())
+            old = inputs
+            inputs = {name: t if t is UNKNOWN else mode.refakeify(t, name) for name, t in old.items()}
+            if mode.env is not self.env:
+                sizes, unbacked = self._carry_over(sizes, old, inputs, specs, mode.env), {}
+        target = self.options.target or self.variation.target or member.target
+        runtime = Runtime(
+            mode,
+            Registry(member.op_layers),
+            target=target,
+            files=member.files,
+            paths=member.paths,
+            stubs=member.stubs,
+        )
+        analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned)
+        _run_body(analysis, trace=is_root and self.options.trace)
+        analysis.unbacked = unbacked | runtime.unbacked
+        self.findings += analysis.findings
+        analysis.findings = list(dict.fromkeys(self.findings))
+        return analysis
+
+    def _carry_over(
+        self,
+        sizes: dict[str, Size],
+        old_inputs: dict[str, Any],
+        new_inputs: dict[str, Any],
+        specs: dict[str, SymbolSpec],
+        env: ShapeEnv,
+    ) -> dict[str, Size]:
+        """In a fresh environment, a declared name means the first input size that it used to be."""
+        successors: dict[Size, Size] = {}
+        for old, new in zip(old_inputs.values(), new_inputs.values()):
+            for before, after in () if old is UNKNOWN else zip(old.shape, new.shape):
+                successors.setdefault(before, after)
+        carried = self._new_symbols(env, {})
+        for name, size in sizes.items():
+            if isinstance(size, int) or size in successors:
+                carried[name] = size if isinstance(size, int) else successors[size]
+            elif name not in carried and name in specs:
+                carried[name] = symbols.declare(env, name, specs[name])
+        return carried
+
+
+def _take_output(source: Analysis, link: LinkSpec, name: str, mode: FakeMode) -> Any:
+    value = source.outputs[link.output]
+    if value is UNKNOWN:
+        return value
+    if not isinstance(value, (FakeTensor, JaggedTensor)):
+        message = f"the output `{link.output}` of {link.program.source.path} is not a tensor"
+        raise Failure("invalid-program", message, link.span)
+    return mode.refakeify(value, name)
+
+
+def _run_body(analysis: Analysis, trace: bool) -> None:
+    program, runtime = analysis.program, analysis.runtime
+    scope = runtime.scope() | analysis.sizes
+    for name, tensor in reversed(analysis.inputs.items()):
+        for storage, owner in storages_of(tensor, name):
+            storage.name = owner
+    describer = analysis.describer
+    for name, tensor in analysis.inputs.items():
+        scope[identifier(name)] = tensor
+        if tensor is not UNKNOWN:
+            runtime.name_input(name, tensor, program.inputs[name].span)
+        # The body may change an input's metadata in place, so it is described now.
+        analysis.declared_inputs[name] = describer.as_declared(tensor)
+    storages = {name: [s for s, _ in storages_of(t, name)] for name, t in analysis.inputs.items()}
+    writes = {name: sum(storage.writes for storage in owned) for name, owned in storages.items()}
+
+    def record(span: Span, assigned: dict[str, Any]) -> None:
+        analysis.trace.append(Step(place_of(span), describer.reportable(assigned)))
+
+    stopped = False
+    try:
+        runtime.interpreter.run_body(program.body, scope, record if trace else None)
+    except Failure as failure:
+        runtime.interpreter.report(failure)
+        stopped = True
+    runtime.finish()
+    analysis.findings += runtime.findings
+    stopped = stopped or any(finding.code == "limit" for finding in analysis.findings)
+    analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]
+    for name, spec in program.outputs.items():
+        analysis.outputs[name] = UNKNOWN if stopped else scope.get(identifier(name), UNKNOWN)
+        if identifier(name) not in scope and not stopped:
+            message, fix = f"the body never assigns the output `{name}`", did_you_mean(name, scope)
+            analysis.findings.append(Finding("invalid-program", message, spec.span, fix=fix))
+
+
+def _narrowed(env: ShapeEnv) -> list[Finding]:
+    findings = []
+    for narrowing in env.narrowings():
+        failing = ", ".join(f"{name} = {size}" for name, size in narrowing.failing.items())
+        findings.append(
+            Finding(
+                "narrowed",
+                narrowing.message,
+                narrowing.origin.span,
+                notes=(f"the declared sizes allow {failing}, but this line does not",) if failing else (),
+                fix="if that is intended, declare it in `symbols` or in the inputs' shapes",
+                severity="warning",
+            )
+        )
+    return findings

@@ -1,0 +1,94 @@
+"""A project's defaults, from `[tool.shapecli]` in `pyproject.toml`."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from shapecli.files import Files, beside
+from shapecli.findings import Failure, did_you_mean
+from shapecli.program.sections import check_target
+from shapecli.source import Source, Span
+
+_KINDS = {"target": str, "opdefs": list, "strict": bool, "exclude": list}
+_KIND_NAMES = {str: "a string", list: "a list of strings", bool: "true or false"}
+
+
+class Settings(NamedTuple):
+    folder: str = ""
+    target: str | None = None
+    opdefs: tuple[str, ...] = ()
+    opdefs_span: Span | None = None
+    strict: bool = False
+    exclude: tuple[str, ...] = ()
+
+
+def settings_for(folder: str, files: Files) -> Settings:
+    """The nearest settings in the folder or above it."""
+    for path in _candidates(folder, os.getcwd()):
+        if files.is_file(path) and b"shapecli" in files.read_bytes(path):
+            settings = _parse(path, files.read_source(path).text)
+            if settings is not None:
+                return settings
+    return Settings()
+
+
+@lru_cache(maxsize=256)
+def _candidates(folder: str, working_folder: str) -> list[str]:
+    paths, current = [], os.path.normpath(os.path.join(working_folder, folder))
+    while True:
+        path = os.path.join(current, "pyproject.toml")
+        paths.append(path if os.path.isabs(folder) else os.path.relpath(path, working_folder))
+        if current == (current := os.path.dirname(current)):
+            return paths
+
+
+@lru_cache(maxsize=64)
+def _parse(path: str, text: str) -> Settings | None:
+    if not re.search(r"(?m)^[^#\n=]*\bshapecli\b[\"' ]*[\].=]", text):
+        return None
+    import tomllib
+
+    source = Source(path, text)
+    try:
+        tools = tomllib.loads(text).get("tool")
+    except (ValueError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
+        line, column = (int(place[1]), int(place[2])) if place else (text.count("\n") + 1, 1)
+        message = f"invalid TOML: {str(error).partition(' (at ')[0]}"
+        raise Failure("invalid-program", message, Span(source, line, column, line, column + 1)) from None
+    table = tools.get("shapecli") if isinstance(tools, dict) else None
+    if not isinstance(table, dict):
+        return None
+    for key, value in table.items():
+        _check_entry(key, value, _span_of(key, source))
+    return Settings(
+        os.path.dirname(path),
+        check_target(table["target"], _span_of("target", source)) if "target" in table else None,
+        tuple(beside(path, relative) for relative in table.get("opdefs", ())),
+        _span_of("opdefs", source),
+        table.get("strict", False),
+        tuple(table.get("exclude", ())),
+    )
+
+
+def _check_entry(key: str, value: Any, span: Span) -> None:
+    if key not in _KINDS:
+        message, note = f"unknown key `{key}` in [tool.shapecli]", f"the keys are {', '.join(_KINDS)}"
+        raise Failure("invalid-program", message, span, notes=[note], fix=did_you_mean(key, _KINDS))
+    kind = _KINDS[key]
+    if not isinstance(value, kind) or (
+        isinstance(value, list) and not all(isinstance(v, str) for v in value)
+    ):
+        raise Failure("invalid-program", f"`{key}` must be {_KIND_NAMES[kind]}", span)
+
+
+def _span_of(key: str, source: Source) -> Span:
+    """Where a key is written. The TOML reader keeps no positions, so this searches the text."""
+    table = max(source.text.find("tool.shapecli"), 0)
+    found = re.compile(rf"(?m)^[ \t]*({re.escape(key)})[ \t]*=").search(source.text, table)
+    index = found.start(1) if found else table
+    line, column = source.text.count("\n", 0, index) + 1, index - source.text.rfind("\n", 0, index)
+    return Span(source, line, column, line, column + len(key))

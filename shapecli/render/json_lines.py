@@ -1,0 +1,13 @@
+"""One report a line."""
+
+from __future__ import annotations
+
+import json
+
+from shapecli.program.report import Report
+from shapecli.program.report_json import report_to_json
+
+
+def json_line(report: Report) -> str:
+    """Pure ASCII, so that no text of a file can act on a terminal or break the line."""
+    return json.dumps(report_to_json(report)).replace("\x7f", "\\u007f")
