@@ -1,0 +1,176 @@
+"""True, false or unknown: the slower reasoning for conditions that rewriting leaves open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+from math import prod
+
+from shapecli.symbolic.conditions import (
+    AND,
+    OR,
+    Cond,
+    SymBool,
+    comparisons,
+    eq,
+    ge,
+    is_plain,
+    negate,
+)
+from shapecli.symbolic.division import is_constant_division, modulo
+from shapecli.symbolic.evaluation import UNDEFINED, evaluate, nested_atoms
+from shapecli.symbolic.facts import Facts, Point
+from shapecli.symbolic.learning import learn
+from shapecli.symbolic.reduction import reduce
+from shapecli.symbolic.sizes import MAX, MIN, SymInt, symbol
+
+SMALL_BOX = 64
+LARGE_BOX = 4096
+MAX_CASES = 80
+MAX_SYMBOLS = 12
+SMALL_PRIMES = (2, 3, 5, 7, 11, 13)
+
+
+def decide(facts: Facts, cond: Cond) -> bool | None:
+    cond = reduce(facts, cond)
+    if not isinstance(cond, SymBool):
+        return cond
+    if len(cond.symbols) > MAX_SYMBOLS or (is_plain(cond) and not facts.related(min(cond.symbols))):
+        return None
+    names = sorted(cond.symbols)
+    spans = [facts.range_of(name) for name in names]
+    seen = _outcomes(facts, cond, names, _probes(facts, names))
+    if len(seen) == 2:
+        return None
+    bounded = all(isinstance(end, int) for span in spans for end in span)
+    box = prod(high - low + 1 for low, high in spans) if bounded else LARGE_BOX + 1
+    if box > SMALL_BOX:
+        for outcome in sorted(seen) or (True, False):
+            if _Refutation(facts).of(negate(cond) if outcome else cond):
+                return outcome
+    if box <= LARGE_BOX:
+        everything = product(*[range(int(low), int(high) + 1) for low, high in spans])
+        seen = _outcomes(facts, cond, names, everything, exhaustive=True)
+        if len(seen) == 1:
+            return seen.pop()
+        if box <= SMALL_BOX and any(facts.related(name) for name in names):
+            return next(
+                (o for o in (True, False) if _Refutation(facts).of(negate(cond) if o else cond)), None
+            )
+    return None
+
+
+def _probes(facts: Facts, names: list[str]) -> Iterator[list[int]]:
+    """A few points that are likely to show a condition both true and false."""
+    sample = Point(facts)
+    usual, least, unusual = [], [], []
+    for name in names:
+        low, high = facts.range_of(name)
+        start = int(low) if isinstance(low, int) else int(min(high, 0)) - 7
+        try:
+            middle = sample[name]
+        except (KeyError, *UNDEFINED):
+            middle = int(min(high, max(start, 0) + 12))
+        end = int(high) if isinstance(high, int) else 1000 * abs(middle) + 1
+        usual.append(middle)
+        least.append(start)
+        unusual.append([n for n in (start, middle + 1, end, start + 1, middle - 1, 0) if low <= n <= high])
+    yield usual
+    yield least
+    for at, values in enumerate(unusual):
+        for value in values:
+            yield [*usual[:at], value, *usual[at + 1 :]]
+    for value in (max(least), max(least) + 1, max(usual)):
+        if all(low <= value <= high for low, high in map(facts.range_of, names)):
+            yield [value] * len(names)
+
+
+def _outcomes(
+    facts: Facts, cond: SymBool, names: list[str], points: Iterable[Iterable[int]], exhaustive: bool = False
+) -> set[bool]:
+    """The condition's values at those points that the facts allow.
+
+    An exhaustive search may skip only points that are surely excluded; a probe skips any doubtful one.
+    """
+    constraints = list(dict.fromkeys(fact for name in names for fact in facts.related(name)))
+    if exhaustive:
+        constraints = [fact for fact in constraints if fact.symbols <= cond.symbols]
+    seen: set[bool] = set()
+    point = Point(facts)
+    for values in points:
+        point.update(zip(names, values))
+        try:
+            outcome = evaluate(cond, point)
+            if outcome not in seen and all(evaluate(fact, point) for fact in constraints):
+                seen.add(outcome)
+        except (KeyError, ZeroDivisionError):
+            continue
+        except UNDEFINED:
+            return {True, False}
+        if len(seen) == 2:
+            break
+    return seen
+
+
+class _Refutation:
+    """Shows that a condition contradicts the facts, by cases."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.cases_left = MAX_CASES
+
+    def of(self, cond: Cond) -> bool:
+        facts = self.facts
+        cond = reduce(facts, cond)
+        if not isinstance(cond, SymBool):
+            return not cond
+        self.cases_left -= 1
+        if self.cases_left < 0:
+            return False
+        if cond.kind == OR:
+            return all(self.of(part) for part in cond.parts)
+        with facts.trial():
+            if not learn(facts, cond):
+                return True
+        cases = self._cases(cond)
+        return bool(cases) and all(self._given(case, cond) for case in cases)
+
+    def _given(self, case: Cond, cond: SymBool) -> bool:
+        self.cases_left -= 1
+        with self.facts.trial():
+            return self.cases_left >= 0 and (not learn(self.facts, case) or self.of(cond))
+
+    def _cases(self, cond: SymBool) -> list[Cond]:
+        """Conditions of which one must hold, and each of which makes the question simpler."""
+        facts = self.facts
+        related = [fact for name in sorted(cond.symbols) for fact in facts.related(name)]
+        for choice in (*(cond.parts if cond.kind == AND else ()), *related):
+            if choice.kind == OR and all(reduce(facts, part) is not True for part in choice.parts):
+                return list(choice.parts)
+        atoms: dict[SymInt, None] = {}
+        for fact in (cond, *related):
+            for leaf in comparisons(fact):
+                nested_atoms(leaf.size, atoms)
+        for factor in atoms:
+            if factor.kind in (MIN, MAX):
+                first, second = factor.args[:2]
+                case = ge(first, second)
+                if all(reduce(facts, order) is not True for order in (case, ge(second, first))):
+                    return [case, negate(case)]
+        for factor in filter(is_constant_division, atoms):
+            x, m = factor.args
+            prime = next((p for p in SMALL_PRIMES if m % p == 0), None)
+            names = [f.name for monomial, n in x.terms.items() for f in monomial if prime and n % prime]
+            name = next((name for name in names if name and name not in facts.replacements), None)
+            if prime and name:
+                return [eq(modulo(symbol(name), prime), residue) for residue in range(prime)]
+        for name in sorted(cond.symbols):
+            low, high = facts.range_of(name)
+            if isinstance(low, int) and isinstance(high, int) and high - low < 8:
+                return [eq(symbol(name), value) for value in range(low, high + 1)]
+        return []
+
+
+def is_impossible(facts: Facts, cond: Cond) -> bool:
+    """Like `decide(...) is False`, for a caller that has already failed to find an example."""
+    return _Refutation(facts).of(cond) or decide(facts, cond) is False

@@ -1,0 +1,115 @@
+"""The normal form of floor division. Every rewrite holds for all integers with a divisor other than 0."""
+
+from __future__ import annotations
+
+from math import gcd
+
+from shapecli.symbolic.factoring import divide_terms, exact_quotient, factors
+from shapecli.symbolic.sizes import (
+    DIV,
+    Size,
+    SymInt,
+    Terms,
+    atom,
+    content,
+    leading_coefficient,
+    polynomial,
+    remember,
+    scaled_down,
+    split,
+)
+
+_quotients: dict[tuple[Size, Size], Size] = {}
+
+
+def floor_div(a: Size, b: Size) -> Size:
+    found = _quotients.get((a, b))
+    if found is not None:
+        return found
+    if isinstance(b, SymInt):
+        return remember(_quotients, (a, b), _by_size(a, b))
+    if isinstance(a, int):
+        return a // b
+    if b == 0:
+        raise ZeroDivisionError("integer division or modulo by zero")
+    return remember(_quotients, (a, b), _by_constant(a, int(b)) if b > 0 else _by_constant(-a, -b))
+
+
+def modulo(a: Size, b: Size) -> Size:
+    return a - b * floor_div(a, b)
+
+
+def ceil_div(a: Size, b: Size) -> Size:
+    return -floor_div(-a, b)
+
+
+def is_constant_division(size: SymInt) -> bool:
+    return size.kind == DIV and isinstance(size.args[1], int)
+
+
+def _by_constant(a: SymInt, m: int) -> Size:
+    # (g * x + c) // (g * m) == (x + c // g) // m
+    common = gcd(m, *a.terms.values())
+    a, m = scaled_down(a, common), m // common
+    if m == 1:
+        return a
+
+    # (x // k + y) // m == (x + k * y) // (k * m), and -(x // k) == (k - 1 - x) // k
+    inner = [factor for factor in a.atoms if is_constant_division(factor)]
+    if len(inner) == 1:
+        sign, rest = split(a, inner[0])
+        if sign in (1, -1):
+            x, k = inner[0].args
+            return floor_div((x if sign == 1 else k - 1 - x) + k * rest, k * m)
+
+    # (m * x + y) // m == x + y // m, leaving each coefficient of y as near to 0 as it can be
+    whole: Terms = {}
+    left: Terms = {}
+    for monomial, n in a.terms.items():
+        whole[monomial] = (n + (m - 1) // 2) // m
+        left[monomial] = n - m * whole[monomial]
+    remainder = polynomial(left, a.const % m)
+    if remainder is not a:
+        return polynomial(whole, a.const // m) + floor_div(remainder, m)
+
+    # -x // m == -((x + m - 1) // m)
+    if next((n for n in a.terms.values() if 2 * n != m), 1) < 0:
+        return -floor_div(m - 1 - a, m)
+    return atom(DIV, (a, m))
+
+
+def _by_size(a: Size, b: SymInt) -> Size:
+    quotient = exact_quotient(a, b)
+    if quotient is not None:
+        return quotient
+    if leading_coefficient(b) < 0:
+        return floor_div(-a, -b)
+
+    # (g * x) // (g * y) == x // y
+    for common in (gcd(content(a), content(b)), *factors(b)[1]):
+        x = None if common == 1 else exact_quotient(a, common)
+        y = None if x is None else exact_quotient(b, common)
+        if x is not None and y is not None:
+            return floor_div(x, y)
+
+    # (b * x + y) // b == x + y // b
+    whole, _ = divide_terms(a, *next(iter(b.terms.items())))
+    if whole != 0:
+        rest = a - whole * b
+        if isinstance(rest, int) or (isinstance(a, SymInt) and len(rest.terms) < len(a.terms)):
+            return whole + floor_div(rest, b)
+    return atom(DIV, (a, b))
+
+
+def as_congruence(size: SymInt) -> tuple[Size, Size, int] | None:
+    """`(x, m, r)` if `size == 0` says that `x % m == r`."""
+    for factor in size.atoms:
+        if factor.kind == DIV:
+            x, m = factor.args
+            coefficient, rest = split(size, factor)
+            sign = exact_quotient(coefficient, m)
+            if isinstance(sign, int) and sign in (1, -1):
+                residue = x + sign * rest
+                if isinstance(residue, int):
+                    return x, m, residue
+    return None

@@ -1,0 +1,355 @@
+"""The shape environment: symbols, what is known about them, and the guards that it rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, overload
+
+from shapecli.source import Span
+from shapecli.symbolic.conditions import Cond, SymBool, both, conjuncts, either, eq, ge, le, negate
+from shapecli.symbolic.deciding import decide, is_impossible
+from shapecli.symbolic.evaluation import UNDEFINED, evaluate, substitute
+from shapecli.symbolic.explaining import Explanation, explain
+from shapecli.symbolic.facts import PRIME, Declarations, Facts
+from shapecli.symbolic.folding import simplified, solved
+from shapecli.symbolic.guards import Guard, GuardKind, Origin, Record, reported, wording
+from shapecli.symbolic.hints import Hints
+from shapecli.symbolic.intervals import ANY, INF, finite
+from shapecli.symbolic.learning import learn
+from shapecli.symbolic.narrowing import Narrowing, SymbolInfo, find_narrowings
+from shapecli.symbolic.sizes import Size, SymInt, free_symbols, symbol
+from shapecli.symbolic.wording import in_user_symbols, readable
+
+
+class DataDependent(Exception):
+    """A choice that turns on the data. `symbols` are the unbacked symbols in the way."""
+
+    def __init__(self, condition: Cond | Size, symbols: Iterable[str] | None = None) -> None:
+        super().__init__(condition)
+        self.condition = condition
+        self.symbols = tuple(sorted(free_symbols(condition)) if symbols is None else symbols)
+
+
+class Checkpoint(NamedTuple):
+    facts: int
+    records: int
+
+
+class ShapeEnv:
+    def __init__(self, origin: Callable[[], Origin] = Origin) -> None:
+        self.origin = origin
+        self.symbols: dict[str, SymbolInfo] = {}
+        self.revision = 0
+        self.declared = Declarations()
+        self._facts = Facts(self.declared)
+        self._hints = Hints(self.declared, self._facts)
+        self._facts.sample = self._hints.values
+        self._records: list[Record] = []
+        self._unbacked_count = 0
+        self._answers: dict[SymBool, bool] = {}  # more facts never change these
+        self._open: set[SymBool] = set()
+        self._layouts: dict[SymBool, bool | None] = {}
+        self._simplified: dict[SymInt, Size] = {}
+        self._reported: list[Guard] | None = None
+
+    def declare(
+        self,
+        name: str,
+        min: int | None = 1,
+        max: int | None = None,
+        hint: int | None = None,
+        span: Span | None = None,
+        written: tuple[bool, bool] = (False, False),
+    ) -> SymInt:
+        """A backed symbol. The caller has checked that `min <= hint <= max`."""
+        if name in self.symbols:
+            raise ValueError(f"the symbol `{name}` is already declared")
+        self.symbols[name] = SymbolInfo(name, True, min, max, hint, span, written)
+        self.declared.add(name, (-INF if min is None else min, INF if max is None else max))
+        self._hints.add(name, min, max, hint)
+        if min is not None and min == max:
+            self._facts.replacements[name] = min
+        return symbol(name)
+
+    def new_unbacked(self, min: Size | None = None, max: Size | None = None) -> SymInt:
+        while (name := f"u{self._unbacked_count}") in self.symbols:
+            self._unbacked_count += 1
+        made = symbol(name)
+        min, max = (None if end is None else self.simplify(end) for end in (min, max))
+        self.symbols[name] = SymbolInfo(name, False, min, max)
+        low = -INF if min is None else self._interval(min)[0]
+        high = INF if max is None else self._interval(max)[1]
+        self.declared.add(name, (low, high), unbacked=True)
+        bounds = [isinstance(min, SymInt) and ge(made, min), isinstance(max, SymInt) and le(made, max)]
+        if symbolic := [bound for bound in bounds if isinstance(bound, SymBool)]:
+            self.declared.bounds[name] = symbolic
+        return made
+
+    def is_unbacked(self, name: str) -> bool:
+        return name in self.declared.unbacked
+
+    def has_unbacked(self, value: object) -> bool:
+        unbacked = self.declared.unbacked
+        return bool(unbacked) and not unbacked.isdisjoint(free_symbols(value))
+
+    def has_written_hints(self, value: object) -> bool:
+        """Whether the user wrote a hint for every symbol in it."""
+        return all(name in self._hints.written for name in free_symbols(value))
+
+    def decide(self, cond: Cond) -> bool | None:
+        """True or False for all sizes that the guards so far allow; None if that is not proved."""
+        if not isinstance(cond, SymBool):
+            return cond
+        answer = self._answers.get(cond)
+        if answer is None and cond not in self._open:
+            answer = decide(self._facts, cond)
+            if answer is None:
+                self._open.add(cond)
+            else:
+                self._answers[cond] = answer
+        return answer
+
+    def simplify(self, size: Size) -> Size:
+        if not isinstance(size, SymInt):
+            return size
+        found = self._simplified.get(size)
+        if found is None:
+            found = self._simplified[size] = simplified(self._facts, size)
+        return found
+
+    def _interval(self, size: Size) -> tuple[float, float]:
+        try:
+            return self._facts.interval(solved(self._facts, size))
+        except UNDEFINED:
+            return ANY
+
+    def bounds(self, size: Size) -> tuple[int | None, int | None]:
+        """Values that the size never goes beyond. It need not reach them."""
+        if not isinstance(size, SymInt):
+            return size, size
+        low, high = self._interval(size)
+        if low < 1 and (size.depth or len(size.terms) > 1) and (low, high) != (0, 0):
+            low = next((n for n in (1, 0) if n > low and self.decide(ge(size, n))), low)
+        return finite(low), finite(high)
+
+    @overload
+    def hinted(self, value: SymBool) -> bool | None: ...
+    @overload
+    def hinted(self, value: Size | SymBool) -> int | None: ...
+    def hinted(self, value: Size | SymBool) -> int | None:
+        """The value at the hints, with no guard; None if it depends on the data or is undefined there."""
+        if self.has_unbacked(value):
+            value = readable(self._facts, value) if isinstance(value, SymBool) else self.simplify(value)
+        try:
+            return evaluate(value, self._hints.values)
+        except (KeyError, *UNDEFINED):
+            return None
+
+    def require(self, cond: Cond) -> bool:
+        """Rest on the condition from here on. False, and nothing changes, if it cannot be met."""
+        answer = self.decide(cond)
+        if answer is not None:
+            return answer
+        assert isinstance(cond, SymBool)
+        return self._guard(cond, "requires")
+
+    def assume(self, cond: Cond) -> None:
+        """Take as a fact, with no guard, what holds by construction."""
+        if isinstance(cond, SymBool) and self.decide(cond) is None:
+            self._add(cond, readable(self._facts, cond))
+
+    def branch(self, cond: Cond) -> bool:
+        """The answer for all sizes, or else the one at the hints, which then becomes a guard."""
+        answer = self.decide(cond)
+        if answer is not None:
+            return answer
+        assert isinstance(cond, SymBool)
+        answer = self.hinted(cond)
+        if answer is None:
+            answer = self._backed_answer(cond)
+        if self._guard(cond if answer else negate(cond), "branch"):
+            return answer
+        # The hints break a fact that only the data brings, so the other side is the one that can run.
+        self._guard(negate(cond) if answer else cond, "branch", at_any_hints=True)
+        return not answer
+
+    def _backed_answer(self, cond: SymBool) -> bool:
+        """`u > 0 and n > 4` is false without a look at the data, if `n` is hinted to be 2."""
+        open_cond = readable(self._facts, cond)
+        if not self.has_unbacked(open_cond):
+            return False  # undefined at the hints; whatever divides there reports that itself
+        assert isinstance(open_cond, SymBool)
+        for part in open_cond.parts:
+            if not self.has_unbacked(part) and self.hinted(part) is (either(*open_cond.parts) is open_cond):
+                return self.branch(part)
+        raise DataDependent(open_cond, self._unbacked_in(open_cond))
+
+    def _unbacked_in(self, value: object) -> list[str]:
+        return sorted(filter(self.is_unbacked, free_symbols(value)), key=self.declared.rank)
+
+    def specialize(self, size: Size) -> int:
+        """The value at the hints, with a guard that it is just that."""
+        size = self.simplify(size)
+        if isinstance(size, int):
+            return size
+        value = self.hinted(size)
+        if value is None:
+            value, high = self.bounds(size)
+            if value is None or value != high:
+                raise DataDependent(size, self._unbacked_in(size))
+        if not self.branch(eq(size, value)):
+            raise DataDependent(size, self._unbacked_in(size))
+        return value
+
+    def _small_symbols(self, cond: SymBool) -> list[SymInt]:
+        """The symbols that a question about strides takes to be at least 2."""
+        names = cond.symbols | free_symbols(in_user_symbols(self._facts, readable(self._facts, cond)))
+        spans = [(name, self._interval(symbol(name))) for name in sorted(names)]
+        return [symbol(name) for name, (low, high) in spans if 0 <= low < 2 <= high]
+
+    def decide_layout(self, cond: Cond) -> bool | None:
+        """As `decide`, for sizes at which every symbol that can be 2 or more is."""
+        answer = self.decide(cond)
+        if answer is not None:
+            return answer
+        assert isinstance(cond, SymBool)
+        if cond not in self._layouts:
+            facts, small = self._facts, self._small_symbols(cond)
+            if small:
+                sample = facts.sample
+                with facts.trial():
+                    if sample is not None and all(sample.get(size.name, 2) >= 2 for size in small):
+                        facts.sample = sample
+                    if learn(facts, both(*[ge(size, 2) for size in small])):
+                        answer = decide(facts, cond)
+            self._layouts[cond] = answer
+        return self._layouts[cond]
+
+    def branch_layout(self, cond: Cond, default: bool) -> bool:
+        """As `branch`, for a choice that affects only strides: no guard excludes a symbol of 0 or 1."""
+        answer = self.decide_layout(cond)
+        if answer is not None:
+            return answer
+        assert isinstance(cond, SymBool)
+        answer = self.hinted(cond)
+        if answer is None:
+            return default
+        taken = cond if answer else negate(cond)
+        small = [le(size, 1) for size in self._small_symbols(cond) if not self.has_unbacked(size)]
+        self._guard(
+            either(taken, *[exempt for exempt in small if not self.implies([exempt], taken)]), "branch"
+        )
+        return answer
+
+    def _guard(self, cond: Cond, kind: GuardKind, at_any_hints: bool = False) -> bool:
+        if not isinstance(cond, SymBool):
+            return cond
+        text = wording(self._facts, cond)
+        if not isinstance(text, SymBool):
+            return text
+        if not self._add(cond, text, at_any_hints):
+            return False
+        self._records.append(Record(text, "runtime" if self.has_unbacked(text) else kind, self.origin()))
+        return True
+
+    def _add(self, cond: SymBool, text: Cond, at_any_hints: bool = False) -> bool:
+        facts, hints = self._facts, self._hints
+        mark = facts.mark()
+        backed = both(*[part for part in conjuncts(text) if not self.has_unbacked(part)])
+        is_met = self._move_hints(backed)
+        if is_met is False and not at_any_hints:
+            return False
+        if self.has_unbacked(text) and isinstance(text, SymBool) and self._fails_at_written_hints(text):
+            return False
+        added: list[SymBool] = []
+        sample = facts.sample
+        if self.has_unbacked(text) or not is_met:
+            facts.sample = None
+        try:
+            is_consistent = learn(facts, cond, added)
+        finally:
+            facts.sample = sample
+        if is_consistent and self.has_unbacked(text):
+            # `u == n` hands the range of `u` on to `n`.
+            handed = [piece for piece in added if not self.declared.any_unbacked(piece)]
+            backed = both(backed, *[in_user_symbols(facts, piece) for piece in handed])
+            is_met = is_met and (not isinstance(backed, SymBool) or hints.meet(backed))
+        if not is_consistent:
+            facts.undo(mark)
+            return False
+        if not is_met:
+            facts.sample = None
+        for part in conjuncts(backed):
+            if isinstance(part, SymBool):
+                hints.constrain(part)
+        self._changed()
+        return True
+
+    def _move_hints(self, cond: Cond) -> bool | None:
+        """True if the hints now meet the condition; False if no allowed hints do; None if none were found."""
+        if not isinstance(cond, SymBool):
+            return cond
+        if self._hints.meet(cond):
+            return True
+        if self.has_written_hints(cond) or is_impossible(self._facts, cond):
+            return False
+        return False if self._fails_at_written_hints(cond, thorough=True) else None
+
+    def _fails_at_written_hints(self, cond: SymBool, thorough: bool = False) -> bool:
+        facts, written = self._facts, self._hints.written
+        names = set(cond.symbols)
+        for name in cond.symbols:
+            names.update(other.rstrip(PRIME) for fact in facts.related(name) for other in fact.symbols)
+        pins = {name: written[name] for name in (written if thorough else sorted(names)) if name in written}
+        if not pins:
+            return False
+        if (
+            not thorough
+            and pins.keys() <= cond.symbols
+            and not any(map(facts.related, cond.symbols - pins.keys()))
+        ):
+            return decide(facts, substitute(cond, pins)) is False
+        with facts.trial():
+            pinned = learn(facts, both(*[eq(symbol(name), value) for name, value in pins.items()]))
+            return pinned and (is_impossible(facts, cond) if thorough else decide(facts, cond) is False)
+
+    def _changed(self) -> None:
+        self.revision += 1
+        self._open, self._layouts, self._simplified, self._reported = set(), {}, {}, None
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self._facts.mark(), len(self._records))
+
+    def rollback(self, mark: Checkpoint) -> None:
+        """Forget the guards and facts since the checkpoint. Symbols stay."""
+        if mark != self.checkpoint():
+            self._facts.undo(mark.facts)
+            del self._records[mark.records :]
+            self._answers = {}
+            self._changed()
+
+    def guards(self) -> list[Guard]:
+        if self._reported is None:
+            self._reported = reported(self.declared, self._records)
+        return list(self._reported)
+
+    def narrowings(self) -> list[Narrowing]:
+        return find_narrowings(self.declared, self.symbols, self.guards())
+
+    def explain(self, cond: Cond) -> Explanation:
+        """After `require` said False: why, and which sizes would work."""
+        guards = [Guard(cond, str(cond), kind, origin) for cond, kind, origin in self._records]
+        return explain(self._facts, self._hints.written, guards, cond)
+
+    def implies(self, conds: Iterable[Cond], cond: Cond) -> bool:
+        """Whether the declared ranges and `conds` alone prove `cond`."""
+        facts = Facts(self.declared)
+        return not all(learn(facts, given) for given in conds) or decide(facts, cond) is True
+
+    def show(self, cond: Cond) -> str:
+        """The condition as a guard would read; as it was asked, if it is already settled."""
+        for facts in (self._facts, Facts(self.declared)):
+            text = readable(facts, cond)
+            if isinstance(text, SymBool):
+                return str(text)
+        return str(cond)

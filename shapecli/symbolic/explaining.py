@@ -1,0 +1,88 @@
+"""Why a requirement cannot be met, and what would meet it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from shapecli.symbolic.conditions import Cond, SymBool, comparisons
+from shapecli.symbolic.deciding import is_impossible
+from shapecli.symbolic.evaluation import substitute
+from shapecli.symbolic.facts import Declarations, Facts
+from shapecli.symbolic.guards import Guard
+from shapecli.symbolic.learning import learn
+from shapecli.symbolic.search import find_sizes
+from shapecli.symbolic.sizes import free_symbols
+from shapecli.symbolic.wording import readable
+
+MAX_SUSPECTS = 24
+
+
+class Explanation(NamedTuple):
+    hints: dict[str, int]  # the written hints that make it false; empty if it is never true
+    works: str | None  # which sizes would work
+    conflicts: list[Guard]  # earlier guards that contradict it
+
+
+def explain(facts: Facts, written: Mapping[str, int], guards: Sequence[Guard], cond: Cond) -> Explanation:
+    if not isinstance(cond, SymBool):
+        return Explanation({}, None, [])
+    declared = facts.declared
+    nearby = _nearby(guards, cond)
+    if not is_impossible(facts, cond):
+        wanted = readable(facts, cond)
+        names = free_symbols(wanted) & written.keys() or cond.symbols & written.keys()
+        names = names or {name for guard in nearby for name in guard.condition.symbols} & written.keys()
+        hints = {name: written[name] for name in sorted(names, key=declared.rank)}
+        return Explanation(hints, _with_example(declared, wanted, nearby, hints), [])
+    bare = Facts(declared)
+    if is_impossible(bare, cond):
+        return Explanation({}, _outside_ranges(declared, cond), [])
+    suspects = list(nearby)
+    for guard in reversed(nearby):
+        others = [other for other in suspects if other is not guard]
+        with bare.trial():
+            if not all(learn(bare, other.condition) for other in others) or is_impossible(bare, cond):
+                suspects = others
+    return Explanation({}, str(readable(bare, cond)), suspects)
+
+
+def _nearby(guards: Sequence[Guard], cond: SymBool) -> list[Guard]:
+    """The guards that share symbols with the condition, directly or through a few others."""
+    names, chosen = set(cond.symbols), set[int]()
+    for _ in range(4):
+        for at in reversed(range(len(guards))):
+            if len(chosen) < MAX_SUSPECTS and not names.isdisjoint(guards[at].condition.symbols):
+                chosen.add(at)
+        names = names.union(*[guards[at].condition.symbols for at in chosen])
+    return [guards[at] for at in sorted(chosen)]
+
+
+def _with_example(declared: Declarations, cond: Cond, guards: list[Guard], hints: dict[str, int]) -> str:
+    """The condition, and where it does not speak for itself, sizes near the hints that meet it."""
+    if not isinstance(cond, SymBool) or declared.any_unbacked(cond):
+        return str(cond)
+    if all(not leaf.size.depth and leaf.size.weight <= 5 for leaf in comparisons(cond)):
+        return str(cond)
+    conds = [cond, *[guard.condition for guard in guards if guard.kind != "runtime"]]
+    for name in reversed(hints):
+        fixed = {other: value for other, value in hints.items() if other != name}
+        found = find_sizes(declared, [substitute(other, fixed) for other in conds], hints)
+        if found is not None and name in found:
+            return f"{cond} (for example {name} = {found[name]})"
+    return str(cond)
+
+
+def _outside_ranges(declared: Declarations, cond: SymBool) -> str | None:
+    """What would work if the declared ranges were not in the way; an empty tensor is no advice."""
+    wide = Declarations()
+    for name in sorted(cond.symbols, key=declared.rank):
+        if declared.is_unbacked(name):
+            wide.add(name, declared.ranges[name], unbacked=True)
+        else:
+            wide.add(name, (1, float("inf")))
+    facts = Facts(wide)
+    wanted = readable(facts, cond)
+    if not isinstance(wanted, SymBool) or find_sizes(wide, [cond]) is None or declared.any_unbacked(cond):
+        return None
+    return f"{wanted}, which is outside the declared range"

@@ -1,0 +1,110 @@
+"""Exact division and the factoring that is cheap enough for every question about sizes."""
+
+from __future__ import annotations
+
+from shapecli.symbolic.sizes import (
+    Monomial,
+    Size,
+    SymInt,
+    Terms,
+    all_terms,
+    content,
+    is_linear,
+    leading_coefficient,
+    monomial_product,
+    polynomial,
+    remember,
+    scaled_down,
+    split,
+    term_order,
+)
+
+MAX_TERMS = 200  # larger polynomials are left whole
+_factored: dict[SymInt, tuple[int, tuple[SymInt, ...]]] = {}
+
+
+def monomial_quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
+    rest = list(monomial)
+    for factor in divisor:
+        if factor not in rest:
+            return None
+        rest.remove(factor)
+    return tuple(rest)
+
+
+def divide_terms(size: Size, monomial: Monomial, coefficient: int) -> tuple[Size, Size]:
+    """`(q, r)` with `size == q * coefficient * monomial + r`, where `q` takes every term that divides."""
+    quotient: Terms = {}
+    rest: Terms = {}
+    for term, n in all_terms(size).items():
+        left = None if n % coefficient else monomial_quotient(term, monomial)
+        if left is None:
+            rest[term] = n
+        else:
+            quotient[left] = n // coefficient
+    return polynomial(quotient), polynomial(rest)
+
+
+def exact_quotient(a: Size, b: Size) -> Size | None:
+    """The polynomial `q` with `a == q * b`, if there is one."""
+    if isinstance(b, int):
+        if b == 0 or content(a) % b:
+            return None
+        return a // b if isinstance(a, int) else scaled_down(a, b)
+    if isinstance(a, int):
+        return 0 if a == 0 else None
+    if a is b:
+        return 1
+    if not b.symbols <= a.symbols:
+        return None
+    lead, lead_coefficient = next(iter(b.terms.items()))
+    if len(b.terms) == 1 and not b.const:
+        whole, left_over = divide_terms(a, lead, lead_coefficient)
+        return whole if left_over == 0 else None
+    rest, divisor = all_terms(a), all_terms(b)
+    quotient: Terms = {}
+    while rest:
+        top, n = min(rest.items(), key=term_order)
+        monomial = monomial_quotient(top, lead)
+        if monomial is None or n % lead_coefficient or len(quotient) > MAX_TERMS:
+            return None
+        times = quotient[monomial] = n // lead_coefficient
+        for term, m in divisor.items():
+            term = monomial_product(term, monomial)
+            rest[term] = rest.get(term, 0) - times * m
+            if not rest[term]:
+                del rest[term]
+    return polynomial(quotient)
+
+
+def factors(size: SymInt) -> tuple[int, tuple[SymInt, ...]]:
+    """An integer and polynomials whose product is `size`. Complete when no atom is squared."""
+    found = _factored.get(size)
+    if found is None:
+        scale = content(size) * (1 if leading_coefficient(size) > 0 else -1)
+        found = remember(_factored, size, (scale, _primitive_factors(scaled_down(size, scale))))
+    return found
+
+
+def _primitive_factors(size: SymInt) -> tuple[SymInt, ...]:
+    if is_linear(size):
+        return (size,)
+    if len(size.terms) == 1 and not size.const:
+        return next(iter(size.terms))
+    if len(size.terms) > MAX_TERMS or len(next(iter(size.terms))) > 16:
+        return (size,)
+    for candidate in _candidates(size):
+        quotient = exact_quotient(size, candidate)
+        if isinstance(quotient, SymInt):
+            return (candidate, *factors(quotient)[1])
+    return (size,)
+
+
+def _candidates(size: SymInt) -> list[SymInt]:
+    """A factor either is an atom, or lacks some atom and so divides that atom's coefficient."""
+    found = [] if size.const else list(next(reversed(size.terms)))
+    for pivot in size.atoms[:2]:
+        coefficient, _ = split(size, pivot)
+        if isinstance(coefficient, SymInt):
+            found += factors(coefficient)[1]
+    return list(dict.fromkeys(found))

@@ -1,0 +1,120 @@
+"""Guards as they are reported: without those that others imply, and with what they cost the user."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from shapecli.source import Span
+from shapecli.symbolic.conditions import Cond, SymBool, both, conjuncts
+from shapecli.symbolic.deciding import decide
+from shapecli.symbolic.facts import Declarations, Facts
+from shapecli.symbolic.learning import learn
+from shapecli.symbolic.printing import range_text
+from shapecli.symbolic.search import components
+from shapecli.symbolic.wording import readable
+
+GuardKind = Literal["requires", "branch", "runtime"]
+
+SMALL_GROUP = 10  # so few guards can each be tested against all the others
+
+
+class Origin(NamedTuple):
+    """What caused a guard."""
+
+    span: Span | None = None
+    op: str | None = None
+
+
+class Guard(NamedTuple):
+    condition: SymBool
+    text: str
+    kind: GuardKind
+    origin: Origin
+
+
+class Record(NamedTuple):
+    """A guard as it was made. Its condition is equivalent to the one asked, given the earlier ones."""
+
+    condition: SymBool
+    kind: GuardKind
+    origin: Origin
+
+
+def reported(declared: Declarations, records: Sequence[Record]) -> list[Guard]:
+    pieces: dict[SymBool, tuple[int, Record]] = {}
+    for number, record in enumerate(records):
+        for piece in conjuncts(record.condition):
+            if isinstance(piece, SymBool):
+                pieces.setdefault(piece, (number, record))
+
+    # A runtime guard never stands in for one that can be checked before the program runs.
+    backed = [piece for piece in pieces if not declared.any_unbacked(piece)]
+    kept = {cond: None for group in components(backed) for cond in _needed(Facts(declared), group)}
+    if len(backed) < len(pieces):
+        facts = Facts(declared)
+        for cond in kept:
+            learn(facts, cond)
+        unbacked = [piece for piece in pieces if declared.any_unbacked(piece)]
+        kept |= dict.fromkeys(_not_implied_by_later(facts, unbacked))
+
+    guards = []
+    for _, run in groupby([piece for piece in pieces if piece in kept], key=lambda piece: pieces[piece][0]):
+        conds = list(run)
+        record = pieces[conds[0]][1]
+        for cond in _with_ranges_joined(conds):
+            kind = record.kind
+            if kind == "runtime" and not declared.any_unbacked(cond):
+                kind = "requires"
+            guards.append(Guard(cond, str(cond), kind, record.origin))
+    return guards
+
+
+def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
+    kept = []
+    for cond in reversed(conds):
+        if not kept or decide(facts, cond) is not True:
+            kept.append(cond)
+            mark = facts.mark()
+            if not learn(facts, cond):
+                facts.undo(mark)
+    return kept[::-1]
+
+
+def _needed(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
+    if len(conds) == 1:
+        return conds
+    with facts.trial():
+        kept = _not_implied_by_later(facts, conds)
+    for cond in list(kept[1:]) if 2 < len(kept) <= SMALL_GROUP else ():
+        with facts.trial():
+            consistent = all(learn(facts, other) for other in kept if other is not cond)
+            if consistent and decide(facts, cond) is True:
+                kept.remove(cond)
+    return kept
+
+
+def _with_ranges_joined(conds: list[SymBool]) -> list[SymBool]:
+    joined = []
+    while conds:
+        cond: Cond = conds.pop(0)
+        assert isinstance(cond, SymBool)
+        partner = next((other for other in conds[:8] if range_text(cond, other) is not None), None)
+        if partner is not None:
+            conds.remove(partner)
+            cond = both(cond, partner)
+        if isinstance(cond, SymBool):
+            joined.append(cond)
+    return joined
+
+
+def wording(facts: Facts, cond: SymBool) -> Cond:
+    """The condition to record: simplified by the earlier guards, unless they only disguise it."""
+    in_context = readable(facts, cond)
+    if not isinstance(in_context, SymBool) or not facts.quotients:
+        return in_context
+    alone = readable(Facts(facts.declared), cond)
+    if isinstance(alone, SymBool) and alone.weight <= in_context.weight:
+        return alone if alone.symbols == in_context.symbols else in_context
+    return in_context

@@ -1,0 +1,137 @@
+"""Proving `size >= 0` by eliminating one atom at a time.
+
+If `size` is `c * t + r` and a known `d * t + e >= 0` has `d` of the same sign as `c`, it is enough to
+prove `|d| * size - |c| * (d * t + e) > -|d|`, in which `t` has cancelled.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import gcd
+
+from shapecli.symbolic.conditions import EQ, GE, NE, compare
+from shapecli.symbolic.division import is_constant_division
+from shapecli.symbolic.evaluation import UNDEFINED, evaluate
+from shapecli.symbolic.factoring import exact_quotient
+from shapecli.symbolic.facts import Facts, Point
+from shapecli.symbolic.sizes import DIV, MAX, MIN, SYMBOL, Size, SymInt, scaled_down, split
+
+MAX_STEPS = 120
+MAX_DEPTH = 12
+MAX_PIVOTS = 6
+MAX_TERMS = 60
+
+
+def is_nonnegative(facts: Facts, size: Size) -> bool:
+    """True only with a proof. The size must be in solved form."""
+    if isinstance(size, int):
+        return size >= 0
+    proofs = facts.memos.proofs
+    found = proofs.get(size)
+    if found is None:
+        found = proofs[size] = _Proof(facts).of(size, ())
+    return found
+
+
+class _Proof:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.steps = 0
+        self.sample = None if facts.sample is None else Point(facts)
+
+    def of(self, size: Size, used: tuple[SymInt, ...]) -> bool:
+        if isinstance(size, int):
+            return size >= 0
+        facts = self.facts
+        low, high = facts.interval(size)
+        if low >= 0 or high < 0:
+            return low >= 0
+        if not size.depth and not facts.known and not facts.declared.bounds and len(size.terms) == 1:
+            return False
+        size = scaled_down(size, gcd(*size.terms.values()))
+        if facts.known and compare(GE, size) in facts.known:
+            return True
+        self.steps += 1
+        if self.steps > MAX_STEPS or len(used) > MAX_DEPTH or len(size.terms) > MAX_TERMS:
+            return False
+        if self._fails_at_sample(size):
+            return False
+        if facts.known and compare(NE, size + 1) in facts.known and self.of(size + 1, (*used, size)):
+            return True
+        pivots = sorted(size.atoms, key=self._urgency, reverse=True)[:MAX_PIVOTS]
+        return any(self._without(size, pivot, used) for pivot in pivots)
+
+    def _urgency(self, factor: SymInt) -> tuple[int, bool]:
+        return factor.depth, self.facts.declared.any_unbacked(factor)
+
+    def _fails_at_sample(self, size: SymInt) -> bool:
+        try:
+            return self.sample is not None and evaluate(size, self.sample) < 0
+        except (KeyError, *UNDEFINED):
+            return False
+
+    def _sign(self, size: Size, least: int, used: tuple[SymInt, ...]) -> int:
+        """1 if `size >= least`, -1 if `size <= -least`, else 0."""
+        return 1 if self.of(size - least, used) else -1 if self.of(-size - least, used) else 0
+
+    def _without(self, size: SymInt, pivot: SymInt, used: tuple[SymInt, ...]) -> bool:
+        coefficient, rest = split(size, pivot)
+        deeper = (*used, size)
+        sign = self._sign(coefficient, 0, deeper)
+        for bound, is_equality in self._bounds(pivot, isinstance(coefficient, int)):
+            if not isinstance(bound, SymInt) or bound in used or pivot not in bound.atoms:
+                continue
+            if self.steps > MAX_STEPS:
+                return False
+            slope, _ = split(bound, pivot)
+            ratio = exact_quotient(coefficient, slope)
+            if ratio is not None and is_equality:
+                remaining = size - ratio * bound
+            else:
+                direction = self._sign(slope, 1, deeper)
+                if not direction or (direction != sign and not is_equality):
+                    continue
+                if ratio is not None:
+                    remaining = size - ratio * bound
+                else:
+                    remaining = direction * (slope * (size + 1) - coefficient * bound) - 1
+            if self.of(remaining, (*used, bound)):
+                return True
+        # A minimum or maximum is one of its arguments.
+        if pivot.kind in (MIN, MAX) and sign != (-1 if pivot.kind == MIN else 1):
+            return all(self.of(coefficient * arg + rest, deeper) for arg in pivot.args)
+        return False
+
+    def _bounds(self, pivot: SymInt, is_lone: bool) -> Iterator[tuple[Size, bool]]:
+        """Sizes known to be at least 0, and whether each is known to be 0."""
+        facts = self.facts
+        for name in sorted(pivot.symbols)[:MAX_PIVOTS]:
+            for fact in reversed(facts.related(name)):
+                if fact.kind in (GE, EQ):
+                    size = facts.resolve(fact.size)
+                    yield size, fact.kind == EQ
+                    if pivot.kind == SYMBOL and isinstance(size, SymInt):
+                        yield from self._inner_bounds(size, pivot)
+        if pivot.kind == DIV:
+            x, m = pivot.args
+            if self.of(m - 1, (pivot,) * (MAX_DEPTH - 2)):
+                yield x - m * pivot, False
+                yield m * pivot + m - 1 - x, False
+        elif pivot.kind in (MIN, MAX):
+            for arg in pivot.args:
+                yield (arg - pivot if pivot.kind == MIN else pivot - arg), False
+        if not is_lone or pivot.kind != SYMBOL:
+            low, high = facts.interval(pivot)
+            if isinstance(low, int):
+                yield pivot - low, False
+            if isinstance(high, int):
+                yield high - pivot, False
+
+    @staticmethod
+    def _inner_bounds(size: SymInt, pivot: SymInt) -> Iterator[tuple[Size, bool]]:
+        """A fact about `h // 2` also bears on `h`."""
+        for factor in size.atoms:
+            if is_constant_division(factor) and pivot.name in factor.symbols:
+                x, m = factor.args
+                yield x - m * factor, False
+                yield m * factor + m - 1 - x, False

@@ -1,0 +1,172 @@
+"""Solving a condition on one symbol into a range, a remainder and a few gaps."""
+
+from __future__ import annotations
+
+from math import gcd, lcm
+from typing import NamedTuple
+
+from shapecli.symbolic.conditions import AND, EQ, GE, Cond, SymBool, both, comparisons, either, eq, ge, le, ne
+from shapecli.symbolic.division import modulo
+from shapecli.symbolic.evaluation import holds, substitute
+from shapecli.symbolic.intervals import INF, Interval, Intervals
+from shapecli.symbolic.sizes import DIV, SymInt, symbol
+
+MAX_PERIOD = 1024
+SHORT_PERIOD = 8
+MAX_STEPS = 400
+MAX_GAPS = 3
+SMALL_BLOCK = 8
+FAR = 2**64
+
+
+class Solution(NamedTuple):
+    cond: Cond
+    exact: bool  # otherwise `cond` is implied by the condition, and weaker
+
+
+class _TooHard(Exception):
+    pass
+
+
+def solve(cond: SymBool, span: Interval) -> Solution:
+    """The values within `span` at which a condition with one symbol holds."""
+    (name,) = cond.symbols
+    period = lcm(*[_period(leaf.size) for leaf in comparisons(cond)])
+    attempts = [period] if period <= SHORT_PERIOD else [1, period] if period <= MAX_PERIOD else [1]
+    for step in attempts:
+        try:
+            classes = [_runs(cond, name, step, residue, span) for residue in range(step)]
+        except (_TooHard, OverflowError):
+            continue
+        return _described(symbol(name), classes, span)
+    return Solution(True, False)
+
+
+def _period(size: SymInt) -> int:
+    """A step of the symbol after which every division by a constant repeats its remainder."""
+    period = 1
+    for factor in size.atoms:
+        inner = lcm(*[_period(arg) for arg in factor.args if isinstance(arg, SymInt)])
+        divides = factor.kind == DIV and isinstance(factor.args[1], int)
+        period = lcm(period, inner * factor.args[1] if divides else inner)
+    return period
+
+
+def _truth(cond: Cond, intervals: Intervals) -> bool | None:
+    if not isinstance(cond, SymBool):
+        return cond
+    if cond.parts:
+        answers = {_truth(part, intervals) for part in cond.parts}
+        decisive = cond.kind != AND
+        return decisive if decisive in answers else None if None in answers else not decisive
+    low, high = intervals.of(cond.size)
+    if cond.kind == GE:
+        return True if low >= 0 else False if high < 0 else None
+    if low > 0 or high < 0 or low == high:
+        return (low == 0 == high) == (cond.kind == EQ)
+    return None
+
+
+def _floor(end: float, step: int) -> float:
+    return end // step if isinstance(end, int) else end
+
+
+def _runs(cond: SymBool, name: str, step: int, residue: int, span: Interval) -> list[Interval]:
+    """The first and last value of each unbroken run of solutions among `step * k + residue`."""
+    local = cond if step == 1 else substitute(cond, {name: step * symbol(name) + residue})
+    runs: list[Interval] = []
+    blocks = [(-_floor(residue - span[0], step), _floor(span[1] - residue, step))]
+    for _ in range(MAX_STEPS if step <= SHORT_PERIOD else MAX_STEPS // 4):
+        if not blocks:
+            return [(step * first + residue, step * last + residue) for first, last in runs]
+        low, high = block = blocks.pop()
+        if low > high:
+            continue
+        truth = _truth(local, Intervals({name: block}.__getitem__))
+        if truth is None and high - low >= SMALL_BLOCK:
+            middle = _middle(low, high)
+            blocks += [(middle + 1, high), (low, middle)]
+            continue
+        found = [block] if truth else []
+        if truth is None:
+            found = [(k, k) for k in range(int(low), int(high) + 1) if holds(local, {name: k})]
+        for first, last in found:
+            if runs and runs[-1][1] == first - 1:
+                first = runs.pop()[0]
+            runs.append((first, last))
+    raise _TooHard
+
+
+def _middle(low: float, high: float) -> float:
+    if low == -INF and high == INF:
+        return 0
+    if FAR < low < high == INF or -INF == low < high < -FAR:
+        raise _TooHard
+    if high == INF:
+        return low + 3 * abs(low) + 4
+    return high - 3 * abs(high) - 5 if low == -INF else (low + high) // 2
+
+
+def _described(x: SymInt, classes: list[list[Interval]], span: Interval) -> Solution:
+    step = len(classes)
+    runs = sorted(run for found in classes for run in found)
+    if not runs:
+        return Solution(False, True)
+    low, high = runs[0][0], max(last for _, last in runs)
+    if low == high:
+        return Solution(eq(x, int(low)), True)
+    members = [
+        next((end for end in run if isinstance(end, int)), residue)
+        for residue, found in enumerate(classes)
+        for run in found
+    ]
+    spacing = gcd(*[member - members[0] for member in members])
+    if any(first != last for first, last in runs):
+        spacing = gcd(spacing, step)
+    elif len(runs) == 2:
+        return Solution(either(eq(x, int(low)), eq(x, int(high))), True)
+    hull = both(
+        eq(modulo(x, spacing), members[0] % spacing),
+        low == -INF or low - spacing < span[0] or ge(x, int(low)),
+        high == INF or high + spacing > span[1] or le(x, int(high)),
+    )
+    gaps = _gaps(runs, step, spacing)
+    if gaps is None or len(gaps) > MAX_GAPS:
+        return Solution(hull, False)
+    outside = [
+        ne(x, before + spacing) if after - before == 2 * spacing else either(le(x, before), ge(x, after))
+        for before, after in gaps
+    ]
+    return Solution(both(hull, *outside), True)
+
+
+def _gaps(runs: list[Interval], step: int, spacing: int) -> list[tuple[int, int]] | None:
+    """The neighbouring solutions that are more than `spacing` apart; None if there is no end of them."""
+    if step == spacing or all(first == last for first, last in runs):
+        pairs = [(int(a[1]), int(b[0])) for a, b in zip(runs, runs[1:])]
+        return [(before, after) for before, after in pairs if after - before > spacing]
+    # The runs interleave. Between two consecutive ends, the same runs are under way.
+    gaps = []
+    ends = sorted({end for run in runs for end in run})
+    previous: int | None = None
+    for start, stop in zip(ends, ends[1:]):
+        active = [run for run in runs if run[0] <= start and stop <= run[1]]
+        if len(active) * spacing == step:
+            inside = [value for value in (start, stop) if isinstance(value, int)]
+            if previous is not None and inside[0] - previous > spacing:
+                gaps.append((previous, inside[0]))
+            previous = inside[-1] if inside else None
+            continue
+        if active and stop - start > 4 * step:
+            return None
+        inside = [int(start), int(stop)]
+        for first, last in active:
+            anchor = first if isinstance(first, int) else last
+            if not isinstance(anchor, int):
+                return None
+            inside += range(int(start) + (anchor - int(start)) % step, int(stop), step)
+        for value in sorted(inside):
+            if previous is not None and value - previous > spacing:
+                gaps.append((previous, value))
+            previous = value
+    return gaps
