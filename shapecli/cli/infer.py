@@ -6,11 +6,11 @@ import sys
 
 import click
 
+from shapecli.cli.operands import source_of
 from shapecli.cli.options import env_option, opdefs_option, sizes_option, target_option
 from shapecli.files import Files
 from shapecli.program import Options, Report, exit_status, infer_loaded, load_program_text
 from shapecli.render.json_lines import json_line
-from shapecli.source import Source
 
 
 @click.command("infer")
@@ -51,10 +51,5 @@ def command(
 def _report(argument: str, options: Options) -> Report:
     files = Files()
     return infer_loaded(
-        argument, lambda: load_program_text(_source(argument, files), files, options), options
+        argument, lambda: load_program_text(source_of(argument, files), files, options), options
     )
-
-
-def _source(argument: str, files: Files) -> Source:
-    """The program text that an argument stands for. Raises `Failure`."""
-    return files.read_source(argument)

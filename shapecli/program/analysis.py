@@ -8,6 +8,7 @@ from shapecli.findings import Failure, Finding
 from shapecli.program.model import Program
 from shapecli.program.report import Guard, Report, Step, Symbol, Value, diagnostic_of, place_of
 from shapecli.program.values import Describer
+from shapecli.source import Span
 from shapecli.symbolic import symbol
 
 if TYPE_CHECKING:
@@ -40,6 +41,14 @@ class Analysis:
         self.written: list[str] = []
         self.findings: list[Finding] = []
         self.trace: list[Step] = []
+
+    def record(self, span: Span, assigned: dict[str, Any]) -> None:
+        """Add a statement to the trace."""
+        self.trace.append(Step(place_of(span), self.describer.reportable(assigned)))
+
+    def named_sizes(self) -> dict[str, Size]:
+        """What a contract can name: also the symbols that jagged tensors brought along."""
+        return {name: symbol(name) for name, info in self.env.symbols.items() if info.backed} | self.sizes
 
 
 def report_of(analysis: Analysis) -> Report:

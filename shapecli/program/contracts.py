@@ -42,7 +42,7 @@ def output_breaches(analysis: Analysis) -> dict[str, Finding]:
             claims += list(_claims(name, name, spec.contract, analysis.outputs[name]))
         except Failure as failure:
             found[name] = failure.finding
-    sizes = dict(analysis.sizes)
+    sizes = analysis.named_sizes()
     # A name that stands alone is bound first, so that expressions can use it.
     claims.sort(key=lambda claim: isinstance(claim.written, int) or not claim.written.text.isidentifier())
     for claim in claims:
@@ -168,17 +168,17 @@ def _bind_new_names(written: Formula, claim: _Claim, sizes: dict[str, Size], ana
 
 
 def written_guards(analysis: Analysis) -> list[Cond]:
-    conditions = []
+    conditions, sizes = [], analysis.named_sizes()
     for formula in analysis.program.guards or ():
         for name in formula.names:
-            if name not in analysis.sizes:
+            if name not in sizes:
                 message, fix = (
                     f"the guard names `{name}`, which is not a symbol",
-                    did_you_mean(name, analysis.sizes),
+                    did_you_mean(name, sizes),
                 )
                 raise Failure("invalid-program", message, formula.span, fix=fix)
         try:
-            conditions.append(parse_condition(formula.text, analysis.sizes))
+            conditions.append(parse_condition(formula.text, sizes))
         except Failure as failure:
             raise invalid(failure, formula.span) from None
     return conditions

@@ -11,6 +11,7 @@ from shapecli.findings import Failure, Finding, did_you_mean
 from shapecli.ops import OpFile, read_ops
 from shapecli.program import sections
 from shapecli.program.model import (
+    DEFAULTS,
     Failures,
     LinkSpec,
     Options,
@@ -39,13 +40,13 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def load_program(path: str, files: Files | None = None, options: Options = Options()) -> Program:  # noqa: B008
+def load_program(path: str, files: Files | None = None, options: Options = DEFAULTS) -> Program:
     """Raises `Failure`; `findings_of` gives every fault that it stands for."""
     files = files or Files()
     return load_program_text(files.read_source(path), files, options)
 
 
-def load_program_text(source: Source, files: Files | None = None, options: Options = Options()) -> Program:  # noqa: B008
+def load_program_text(source: Source, files: Files | None = None, options: Options = DEFAULTS) -> Program:
     """Like `load_program`. Other files are looked for beside `source.path`, which need not exist."""
     return _Loader(files or Files(), options).load(source)
 

@@ -27,6 +27,9 @@ class Options(NamedTuple):
     trace: bool = False
 
 
+DEFAULTS = Options()
+
+
 class Formula(NamedTuple):
     """A size or a condition as written, and the symbols that it names."""
 

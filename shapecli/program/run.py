@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from shapecli.findings import Failure, Finding, did_you_mean
@@ -10,8 +11,7 @@ from shapecli.ops import Registry, Runtime
 from shapecli.program import symbols
 from shapecli.program.analysis import Analysis
 from shapecli.program.inputs import make_inputs
-from shapecli.program.model import LinkSpec, Options, Program, SymbolSpec
-from shapecli.program.report import Step, place_of
+from shapecli.program.model import DEFAULTS, LinkSpec, Options, Program, SymbolSpec
 from shapecli.program.sections import check_target
 from shapecli.program.shapes import identifier
 from shapecli.program.values import storages_of
@@ -19,12 +19,19 @@ from shapecli.source import Span
 from shapecli.symbolic import ShapeEnv, Size, eq, symbol, symbol_name
 from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor
 
+Observer = Callable[[Span, dict[str, Any]], None]
 
-def run_program(program: Program, options: Options = Options()) -> Analysis:  # noqa: B008
-    """Raises `Failure` if the program cannot start. Faults of the body are in the findings."""
+
+def run_program(
+    program: Program, options: Options = DEFAULTS, on_statement: Observer | None = None
+) -> Analysis:
+    """Raises `Failure` if the program cannot start. Faults of the body are in the findings.
+
+    `on_statement` gets each executed statement of the body, and the names that it assigned.
+    """
     if options.target is not None:
         check_target(options.target, None)
-    analysis = _Family(program, options, {}).run()
+    analysis = _Family(program, options, {}, on_statement).run()
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
@@ -42,7 +49,10 @@ def run_program(program: Program, options: Options = Options()) -> Analysis:  # 
 class _Family:
     """Runs a program, and those that it links with `env: shared`, in one shape environment."""
 
-    def __init__(self, root: Program, options: Options, separate: dict[int, Analysis]) -> None:
+    def __init__(
+        self, root: Program, options: Options, separate: dict[int, Analysis], observer: Observer | None = None
+    ) -> None:
+        self.observer = observer
         self.root = root
         self.options = options
         self.separate = separate  # the runs of programs linked with `env: fresh`
@@ -87,10 +97,10 @@ class _Family:
         """The symbols that re-fakeifying made in `env`, with `--set` applied."""
         sizes: dict[str, Size] = {name: symbol(name) for name in env.symbols}
         for name in sizes:
-            if name in specs and specs[name] != SymbolSpec(specs[name].span):
-                if name not in (self.options.sizes or ()):
-                    message = f"`{name}` is already the name of a size of a fresh input"
-                    raise Failure("invalid-program", message, specs[name].span, fix="remove this declaration")
+            is_declared = name in specs and specs[name] != SymbolSpec(specs[name].span)
+            if is_declared and name not in (self.options.sizes or ()):
+                message = f"`{name}` is already the name of a size of a fresh input"
+                raise Failure("invalid-program", message, specs[name].span, fix="remove this declaration")
             if self.options.sizes and name in self.options.sizes:
                 self.pinned[name] = size = self.options.sizes[name]
                 if env.decide(eq(sizes[name], size)) is False:
@@ -139,7 +149,8 @@ class _Family:
             stubs=member.stubs,
         )
         analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned)
-        _run_body(analysis, trace=is_root and self.options.trace)
+        observer = analysis.record if self.options.trace else self.observer
+        _run_body(analysis, observer if is_root else None)
         analysis.unbacked = unbacked | runtime.unbacked
         self.findings += analysis.findings
         analysis.findings = list(dict.fromkeys(self.findings))
@@ -177,7 +188,7 @@ def _take_output(source: Analysis, link: LinkSpec, name: str, mode: FakeMode) ->
     return mode.refakeify(value, name)
 
 
-def _run_body(analysis: Analysis, trace: bool) -> None:
+def _run_body(analysis: Analysis, observer: Observer | None) -> None:
     program, runtime = analysis.program, analysis.runtime
     scope = runtime.scope() | analysis.sizes
     for name, tensor in reversed(analysis.inputs.items()):
@@ -193,12 +204,9 @@ def _run_body(analysis: Analysis, trace: bool) -> None:
     storages = {name: [s for s, _ in storages_of(t, name)] for name, t in analysis.inputs.items()}
     writes = {name: sum(storage.writes for storage in owned) for name, owned in storages.items()}
 
-    def record(span: Span, assigned: dict[str, Any]) -> None:
-        analysis.trace.append(Step(place_of(span), describer.reportable(assigned)))
-
     stopped = False
     try:
-        runtime.interpreter.run_body(program.body, scope, record if trace else None)
+        runtime.interpreter.run_body(program.body, scope, observer)
     except Failure as failure:
         runtime.interpreter.report(failure)
         stopped = True

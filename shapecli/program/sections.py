@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.ops import TARGETS
@@ -165,7 +166,7 @@ def _folds_statements(node: Scalar) -> bool:
     starts_statement = re.compile(
         r"#|[^=(\s][^=(]*\s[-+*/@]?=\s|(assert|for|if|import|from|def|torch\._\w+)\b"
     )
-    joined = [(a, b) for a, b in zip(lines, lines[1:]) if a and b and f"{a} {b}" in node.text]
+    joined = [(a, b) for a, b in pairwise(lines) if a and b and f"{a} {b}" in node.text]
     return any(
         "#" in before or (starts_statement.match(after) and not _is_python(node.snippet().text))
         for before, after in joined[:20]

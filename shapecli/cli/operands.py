@@ -1,0 +1,15 @@
+"""The program text that a command-line argument stands for."""
+
+from __future__ import annotations
+
+from shapecli.files import Files
+from shapecli.source import Source
+
+
+def source_of(argument: str, files: Files) -> Source:
+    """Raises `Failure`."""
+    if argument.endswith(".pt2"):
+        from shapecli.importers import archive_source
+
+        return archive_source(argument)
+    return files.read_source(argument)

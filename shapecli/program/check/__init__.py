@@ -1,0 +1,1 @@
+"""Checking many programs: finding them, remembering results, and updating contracts."""

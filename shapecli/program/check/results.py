@@ -1,0 +1,98 @@
+"""Remembering a program's report for as long as nothing that it rests on changes."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from shapecli import cache
+from shapecli.files import Files
+from shapecli.findings import Failure
+from shapecli.ops.builtin import OPDEFS
+from shapecli.program.model import Options
+from shapecli.program.report import Report
+from shapecli.program.report_json import report_from_json, report_to_json
+from shapecli.version import __version__
+
+
+class Outcome(NamedTuple):
+    report: Report
+    looked_at: tuple[str, ...]  # the files that the run read or looked for
+
+
+def outcome_of(report: Report, files: Files) -> Outcome:
+    return Outcome(report, tuple(path for kind, path in files.seen if kind in ("read", "file")))
+
+
+class ResultCache:
+    """One entry for each program, holding every question that its run asked of the file system."""
+
+    def __init__(self, options: Options) -> None:
+        self._call = repr((os.getcwd(), tuple(options)))
+        self._installation = _digest(repr((__version__, sys.version, sorted(_installed_files()))).encode())
+        self._answers: dict[tuple[str, str], Any] = {}
+
+    def load(self, path: str) -> Outcome | None:
+        data = cache.load(self._name(path))
+        if data is None:
+            return None
+        try:
+            installation, questions, report = json.loads(data)
+            if installation != self._installation:
+                return None
+            if any(self._answer(kind, asked) != answer for kind, asked, answer in questions):
+                return None
+            looked_at = tuple(asked for kind, asked, _ in questions if kind in ("read", "file"))
+            return Outcome(report_from_json(report), looked_at)
+        except (ValueError, TypeError, LookupError, AttributeError):
+            return None
+
+    def store(self, report: Report, files: Files) -> None:
+        # A crash, a lack of memory or an unreadable file may be the machine's doing.
+        if any(d.code in ("internal", "limit") for d in report.diagnostics) or None in files.seen.values():
+            return
+        questions = [
+            (kind, path, _digest(a) if isinstance(a, bytes) else a) for (kind, path), a in files.seen.items()
+        ]
+        entry = (self._installation, questions, report_to_json(report))
+        cache.store(self._name(report.program), json.dumps(entry).encode())
+
+    def _name(self, path: str) -> str:
+        return "result-" + _digest(ascii((self._call, path)).encode())
+
+    def _answer(self, kind: str, path: str) -> Any:
+        if (kind, path) not in self._answers:
+            self._answers[kind, path] = _ask(kind, path)
+        return self._answers[kind, path]
+
+
+def _ask(kind: str, path: str) -> Any:
+    files = Files()
+    if kind != "read":
+        return {"file": files.is_file, "dir": files.is_dir, "list": files.list_dir}[kind](path)
+    try:
+        return _digest(files.read_bytes(path))
+    except Failure:
+        return None
+
+
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+def _installed_files() -> Iterator[tuple[str, int, int]]:
+    """Two installs from a repository can differ and still have one version number."""
+    package = os.path.dirname(cache.__file__)
+    for top in {package, OPDEFS}:
+        for folder, below, names in os.walk(top):
+            below[:] = [name for name in below if name != "__pycache__"]
+            for name in names:
+                try:
+                    status = os.stat(path := os.path.join(folder, name))
+                except OSError:
+                    continue
+                yield path, status.st_size, status.st_mtime_ns

@@ -1,0 +1,39 @@
+"""One finding a line: for editors and grep, and as GitHub workflow commands."""
+
+from __future__ import annotations
+
+from shapecli.program.report import Diagnostic
+from shapecli.render.escape import printable, printable_lines
+
+
+def concise_line(diagnostic: Diagnostic) -> str:
+    return printable(str(diagnostic))
+
+
+def full_message(diagnostic: Diagnostic) -> str:
+    """The message with all that explains it, as plain lines."""
+    lines = [diagnostic.message]
+    lines += [f"{label.place.file}:{label.place.line}: {label.text}" for label in diagnostic.labels]
+    lines += [f"module: {diagnostic.module}"] if diagnostic.module else []
+    lines += [f"called from {call.place.file}:{call.place.line}" for call in reversed(diagnostic.stack)]
+    lines += [f"note: {note}" for note in diagnostic.notes]
+    lines += [f"help: {diagnostic.fix}"] if diagnostic.fix else []
+    return printable_lines("\n".join(lines))
+
+
+def github_line(diagnostic: Diagnostic) -> str:
+    place = diagnostic.place
+    properties: dict[str, object] = {"file": place.file, "line": place.line, "col": place.column}
+    if place.end_line == place.line:
+        properties["endColumn"] = max(place.end_column, place.column)
+    properties["title"] = f"shapecli {diagnostic.code}"
+    listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
+    return f"::{diagnostic.severity} {listed}::{_data(full_message(diagnostic))}"
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(printable(text)).replace(":", "%3A").replace(",", "%2C")

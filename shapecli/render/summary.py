@@ -1,0 +1,21 @@
+"""The one line that ends a run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapecli.program.report import Diagnostic
+from shapecli.render.escape import count
+
+
+def tally(diagnostics: Sequence[Diagnostic]) -> str:
+    errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+    counts = ((errors, "error"), (len(diagnostics) - errors, "warning"))
+    return ", ".join(count(number, noun) for number, noun in counts if number) or "no findings"
+
+
+def check_summary(programs: int, updated: int, diagnostics: Sequence[Diagnostic]) -> str:
+    if not programs and not diagnostics:
+        return "No programs to check."
+    changed = f", updated {updated:,}" if updated else ""
+    return f"Checked {count(programs, 'program')}{changed}: {tally(diagnostics)}."

@@ -1,0 +1,145 @@
+"""A whole report for a person to read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from shapecli.program.report import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
+from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
+from shapecli.render.summary import tally
+from shapecli.render.terminal import Piece, Terminal
+
+_SIZES = "cyan"
+_FATE_STYLES = {"bound": "green", "consumed": "green", "leaked": "bold red"}
+_GUARD_PHRASES = {"requires": "required", "branch": "branch taken", "runtime": "checked at run time"}
+
+
+def print_report(report: Report, first: bool = True) -> None:
+    terminal = Terminal()
+    if not first:
+        terminal.line()
+    write_report(terminal, report)
+    terminal.flush()
+
+
+def print_diagnostics(diagnostics: Iterable[Diagnostic], *, stderr: bool = False) -> None:
+    terminal = Terminal(stderr=stderr)
+    for diagnostic in diagnostics:
+        write_diagnostic(terminal, diagnostic)
+        terminal.line()
+    terminal.flush()
+
+
+def write_report(terminal: Terminal, report: Report) -> None:
+    if report.trace:
+        _section(terminal, "inputs", [_value_row(name, value) for name, value in report.inputs.items()])
+        _write_trace(terminal, report)
+    _write_outputs(terminal, report)
+    if report.guards:
+        _write_guards(terminal, report)
+    symbols = report.symbols.items()
+    _section(terminal, "symbols", [_backed_row(name, s) for name, s in symbols if s.kind == "backed"])
+    unbacked = [_unbacked_row(name, s, report) for name, s in symbols if s.kind == "unbacked"]
+    _section(terminal, "unbacked symbols", unbacked)
+    _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
+    for diagnostic in report.diagnostics:
+        write_diagnostic(terminal, diagnostic)
+        terminal.line()
+    _write_verdict(terminal, report)
+
+
+def _section(terminal: Terminal, title: str, rows: list[list[Piece]]) -> None:
+    if rows:
+        terminal.line((title, "bold"))
+        terminal.table(rows)
+        terminal.line()
+
+
+def _write_outputs(terminal: Terminal, report: Report) -> None:
+    aliases = report.aliases
+    first_holder: dict[str, str] = {}
+    rows = []
+    for output, whole in report.outputs.items():
+        for name, value in leaves_of(output, whole):
+            shared = ""
+            if name in aliases:
+                shared = f"aliases input {', '.join(aliases[name])}"
+            elif value.storage and first_holder.setdefault(value.storage, name) != name:
+                shared = f"aliases {first_holder[value.storage]}"
+            rows.append(_value_row(name, value, shared))
+    if any(value.type != "unknown" for value in report.outputs.values()):
+        _section(terminal, "outputs", rows)
+
+
+def _value_row(name: str, value: Value, remark: str = "") -> list[Piece]:
+    device = f"on {value.device}" if value.device not in (None, "cpu") else ""
+    remarks = ", ".join(filter(None, ["jagged" * (value.layout == "jagged"), device, remark]))
+    return [name, (str(value), "dim" if value.type == "unknown" else _SIZES), (remarks, "dim")]
+
+
+def _write_guards(terminal: Terminal, report: Report) -> None:
+    terminal.line(("guards", "bold"))
+    for place, guards in groupby(report.guards, key=lambda guard: guard.place):
+        terminal.table([[(guard.expr, "yellow"), (_cause(guard), "dim")] for guard in guards])
+        if place.source:
+            _write_code(terminal, "    ", place, report)
+    terminal.line()
+
+
+def _cause(guard: Guard) -> str:
+    phrase = _GUARD_PHRASES.get(guard.kind, guard.kind)
+    return f"{phrase} {'by' if guard.kind == 'requires' else 'in'} {guard.op}" if guard.op else phrase
+
+
+def _line_of(place: Place, report: Report) -> str:
+    return f"line {place.line}" if place.file == report.program else f"{place.file}:{place.line}"
+
+
+def _write_code(terminal: Terminal, margin: str, place: Place, report: Report) -> None:
+    where = f"{margin}{_line_of(place, report)}: "
+    if terminal.width - len(where) < 24:
+        terminal.line((where, GUTTER))
+        where = margin + "  "
+    terminal.line((where, GUTTER), clipped(place.source, terminal.width - len(where)))
+
+
+def _write_trace(terminal: Terminal, report: Report) -> None:
+    terminal.line(("trace", "bold"))
+    for step in report.trace:
+        _write_code(terminal, "  ", step.place, report)
+        leaves = [leaf for name, value in step.values.items() for leaf in leaves_of(name, value)]
+        terminal.table([_value_row(name, value) for name, value in leaves], indent=4)
+    terminal.line()
+
+
+def _range(name: str, symbol: Symbol) -> str:
+    if symbol.max is None:
+        return "any value" if symbol.min is None else f"{name} >= {symbol.min}"
+    if symbol.min is None:
+        return f"{name} <= {symbol.max}"
+    return (
+        f"{name} == {symbol.min}" if symbol.min == symbol.max else f"{symbol.min} <= {name} <= {symbol.max}"
+    )
+
+
+def _backed_row(name: str, symbol: Symbol) -> list[Piece]:
+    return [name, _range(name, symbol), ("" if symbol.hint is None else f"hint {symbol.hint}", "dim")]
+
+
+def _unbacked_row(name: str, symbol: Symbol, report: Report) -> list[Piece]:
+    fate = symbol.fate or ""
+    made = f"made by {symbol.maker} at {_line_of(symbol.place, report)}" if symbol.place else ""
+    return [name, _range(name, symbol), (fate, _FATE_STYLES.get(fate, "")), (made, "dim")]
+
+
+def _write_verdict(terminal: Terminal, report: Report) -> None:
+    if not report.ok:
+        verdict = [(tally(report.diagnostics), SEVERITY_STYLES["error"])]
+    else:
+        verdict = [("ok", "bold green"), ("" if report.guards else ", no guards", "")]
+        if report.diagnostics:
+            verdict += [(", ", ""), (tally(report.diagnostics), SEVERITY_STYLES["warning"])]
+        if not report.outputs and not report.trace:
+            verdict.append(("; to see shapes, list names under `outputs:` or pass --trace", ""))
+    terminal.paragraph((report.program, "bold"), ": ", *verdict, indent=2)
