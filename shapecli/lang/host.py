@@ -22,6 +22,9 @@ class Host(Protocol):
     def attribute(self, value: Any, name: str) -> Any:
         """`value.name`; also asked for what a tuple lacks (`shape.numel`, `result.values`)."""
 
+    def has_attribute(self, value: Any, name: str) -> bool:
+        """For `hasattr` and `getattr` with a default: `attribute` may stand in for a method with no rule."""
+
     def set_attribute(self, value: Any, name: str, new: Any) -> Any: ...
 
     def call(self, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any: ...

@@ -1,0 +1,116 @@
+# Preconditions and small calculations that rules of every family share.
+helpers: |
+  BOOL = (torch.bool,)
+  INTEGERS = (torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64)
+  INDICES = (torch.int32, torch.int64)
+  HALVES = (torch.float16, torch.bfloat16)
+  FULL_FLOATS = (torch.float32, torch.float64)
+  FLOATS = HALVES + FULL_FLOATS
+  COMPLEX = (torch.complex64, torch.complex128)
+  COMPLEX32 = (torch.complex32,)
+  INEXACT = FLOATS + COMPLEX
+  REALS = INTEGERS + FLOATS
+  NUMBERS = REALS + COMPLEX
+  ALL_DTYPES = BOOL + NUMBERS + COMPLEX32
+
+  def is_tensor(value):
+      return isinstance(value, torch.Tensor)
+
+  def dtype_list(dtypes):
+      names = [f"{dtype}" for dtype in dtypes if dtype not in COMPLEX32]
+      return " or ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names)
+
+  def require_kernel(dtype, device, allowed, what="the input", on_gpu=()):
+      """`on_gpu` lists the dtypes that only the CPU kernel lacks."""
+      if dtype in allowed or (dtype in on_gpu and device.type != "cpu"):
+          return
+      if dtype not in ALL_DTYPES:
+          unsupported(f"it is not known whether this op takes {dtype}")
+      where = " on the CPU" if dtype in on_gpu else ""
+      require(False, f"{what} must be {dtype_list(allowed)}{where}, not {dtype}", "dtype-mismatch")
+
+  def require_dtype(tensor, allowed, what="the input", on_gpu=()):
+      if tensor.dtype not in allowed:
+          require_kernel(tensor.dtype, tensor.device, allowed, what, on_gpu)
+
+  def require_same_dtype(first, *others):
+      """Tensors that are None are skipped."""
+      for other in others:
+          if other is not None:
+              require(other.dtype == first.dtype, f"{first} and {other} must have the same dtype", "dtype-mismatch")
+
+  def require_castable(source, target):
+      require(can_cast(source, target), f"a {source} result cannot be stored as {target}", "dtype-mismatch")
+
+  def require_argument(condition, message):
+      require(condition, message, "invalid-argument")
+
+  def require_choice(value, choices, what):
+      require(value in choices, f"{what} must be one of {choices}, not {value!r}", "invalid-argument")
+
+  def require_rank(tensor, ranks, what="the input"):
+      """`ranks` is one rank or several."""
+      ranks = [ranks] if isinstance(ranks, int) else ranks
+      require(tensor.ndim in ranks, f"{what} must be {' or '.join(f'{n}-d' for n in ranks)}, not {tensor}")
+
+  def require_min_rank(tensor, rank, what="the input"):
+      require(tensor.ndim >= rank, f"{what} must be at least {rank}-d, not {tensor}")
+
+  def require_shape(tensor, shape, what):
+      require(tensor.shape == tuple(shape), f"{what} must have the shape {list(shape)}, not {tensor}")
+
+  def require_expandable(tensor, shape):
+      expanded_strides(tensor, shape)
+
+  def require_indices(index, count, what="an index", negative=False):
+      """Checks what is known of an integer tensor's values against a dimension of `count` elements."""
+      empty = index.numel() == 0
+      require(empty or count > 0, f"{what} of {index} cannot point into a dimension of size {count}", "invalid-argument")
+      bounds = value_range(index)
+      if bounds is not None:
+          low, high = bounds
+          least = -count if negative else 0
+          require(empty or high < count, f"{what} reaches {high}, but the size is {count}", "invalid-argument")
+          require(empty or low >= least, f"{what} reaches {low}, but the least is {least}", "invalid-argument")
+
+  def wrap_dims(dims, rank):
+      wrapped = [wrap_dim(dim, rank) for dim in dims]
+      require(len(set(wrapped)) == len(wrapped), f"a dimension appears twice in {list(dims)}", "invalid-argument")
+      return wrapped
+
+  def size_at(tensor, dim):
+      """The size of a wrapped dimension; a 0-d tensor counts as one element long."""
+      return tensor.shape[dim] if tensor.ndim else 1
+
+  def replaced(sizes, dim, *new):
+      """`sizes` with the entry at the wrapped `dim` replaced by any number of new ones."""
+      return (*sizes[:dim], *new, *sizes[dim + 1:])
+
+  def inserted(sizes, dim, *new):
+      return (*sizes[:dim], *new, *sizes[dim:])
+
+  def ceil_div(a, b):
+      return (a + b - 1) // b
+
+  def float_type(dtype):
+      """The dtype in which an op that needs floats computes on `dtype`."""
+      return dtype if dtype.is_floating_point or dtype.is_complex else default_dtype()
+
+  def new_like(like, shape=None, dtype=None, format=None):
+      """A new tensor on the device of `like`, contiguous unless a memory format is given."""
+      shape = like.shape if shape is None else shape
+      return make_tensor(shape, dtype or like.dtype, like.device, format and strides_for(shape, format))
+
+  def new_preserving(like, dtype=None):
+      """A new tensor whose dimensions lie in memory in the same order as those of `like`."""
+      return make_tensor(like.shape, dtype or like.dtype, like.device, preserved_strides(like))
+
+  def strides_in_format(like, format):
+      """The strides that a `memory_format` argument asks for; None preserves those of `like`."""
+      if format is None or format == torch.preserve_format:
+          return preserved_strides(like)
+      return strides_for(like.shape, format)
+
+  def require_strided(layout):
+      if layout is not None and layout != torch.strided:
+          unsupported(f"tensors with the layout {layout} are not supported")

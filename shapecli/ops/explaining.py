@@ -1,0 +1,188 @@
+"""Turning a failed call into a finding that says what went wrong, with what, and why."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure, Finding, Label, did_you_mean
+from shapecli.ops.binding import Mismatch, type_name
+from shapecli.ops.dispatch import leaves
+from shapecli.ops.entries import Op
+from shapecli.ops.naming import check_call, name_of_tensor
+from shapecli.ops.registry import OpFunction
+from shapecli.ops.results import tensors_in
+from shapecli.source import Span
+from shapecli.symbolic import Cond, DataDependent, Size, free_symbols, negate
+from shapecli.tensor import FakeTensor
+from shapecli.tensor.needs import Unmet
+
+if TYPE_CHECKING:
+    from shapecli.ops.runtime import Runtime
+
+_MOST_OPERANDS = 6
+
+
+def explain_step(
+    runtime: Runtime,
+    error: Failure | DataDependent,
+    function: OpFunction,
+    args: Sequence[Any],
+    kwargs: dict[str, Any],
+) -> Failure:
+    called = (
+        str(function).removeprefix("Tensor.").strip("_") if str(function).endswith("__") else str(function)
+    )
+    if not isinstance(error, Failure):
+        return data_dependent(runtime, error, called)
+    found = error.finding
+    if found.code.endswith(("-mismatch", "-view", "-write", "-argument")):
+        tensors = list(dict.fromkeys(tensors_in(leaves([*args, *kwargs.values()]))))
+        operands = [_operand(runtime, tensor, found.code) for tensor in tensors[:_MOST_OPERANDS]]
+        notes = [f"{called} got {', '.join(operands)}{', ...' * (len(tensors) > _MOST_OPERANDS)}"] * bool(
+            tensors
+        )
+        labels = _origins(runtime, found, tensors[:_MOST_OPERANDS])
+        error.finding = found._replace(notes=(*notes, *found.notes), labels=(*found.labels, *labels))
+    return explain_need(runtime, error) if isinstance(error, Unmet) else error
+
+
+def _operand(runtime: Runtime, tensor: FakeTensor, code: str) -> str:
+    name = name_of_tensor(runtime, tensor)
+    place = f" on {tensor.device}" if code == "device-mismatch" else ""
+    return f"{name}: {tensor}{place}" if name else f"{tensor}{place}"
+
+
+def _origins(runtime: Runtime, found: Finding, tensors: Sequence[FakeTensor]) -> list[Label]:
+    """Where each size, dtype or layout that the message names first appeared."""
+    prose = re.sub(r"\w*\[[^\]]*\]|dimension -?\d+|\d+(-d| dimensions)", "", found.message)
+    here = runtime.interpreter.where()
+    labels: dict[Span, list[str]] = {}
+    for tensor in tensors:
+        named = [n for n in dict.fromkeys(tensor.shape) if n != 1 and _mentions(prose, n)]
+        traces: dict[str, Any] = {f"size {n}": lambda t, n=n: n in t.shape for n in named}
+        if found.code == "dtype-mismatch":
+            traces = {str(tensor.dtype): lambda t, dtype=tensor.dtype: t.dtype is dtype}
+        elif found.code == "device-mismatch":
+            traces = {f"device {tensor.device}": lambda t, device=tensor.device: t.device is device}
+        elif found.code != "shape-mismatch" or not traces:
+            traces = {str(tensor): lambda t: False}
+        for what, has_it in traces.items():
+            source = tensor
+            while source.origin and (parent := next(filter(has_it, source.origin[1]), None)):
+                source = parent
+            span = runtime.place_of(source)
+            if (
+                span
+                and (span.source, span.line) != (here.source, here.line)
+                and what not in labels.get(span, ())
+            ):
+                labels.setdefault(span, []).append(what)
+    return [
+        Label(span, f"{' and '.join(whats)} come{'s' * (len(whats) == 1)} from here")
+        for span, whats in labels.items()
+    ]
+
+
+def _mentions(text: str, size: Size) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(str(size))}(?!\w)", text))
+
+
+def explain_need(runtime: Runtime, error: Unmet) -> Failure:
+    """Add the hints that make the need false, the guards that it contradicts, and the sizes that would work."""
+    if isinstance(error.condition, bool):
+        return error
+    why, found = runtime.env.explain(error.condition), error.finding
+    notes, shown = list(found.notes), runtime.env.show(error.condition)
+    if why.hints:
+        at = ", ".join(f"{name} = {value}" for name, value in why.hints.items())
+        notes.append(f"this needs `{shown}`, which is false at the hints ({at})")
+    elif why.conflicts:
+        notes.append(
+            f"this needs `{shown}`, which contradicts {' and '.join(f'`{g.text}`' for g in why.conflicts)}"
+        )
+    else:
+        notes.append(f"this needs `{shown}`, which no sizes in range satisfy")
+    if why.works:
+        notes.append(why.works)
+    labels = [
+        Label(g.origin.span, f"`{g.text}` was established here") for g in why.conflicts if g.origin.span
+    ]
+    error.finding = found._replace(notes=tuple(notes), labels=(*found.labels, *labels))
+    return error
+
+
+def data_dependent(runtime: Runtime, error: DataDependent, asker: str) -> Failure:
+    condition: Cond = error.condition
+    makers = [
+        runtime.fates.symbols[n] for n in sorted(free_symbols(condition) & runtime.fates.symbols.keys())
+    ]
+    notes = [f"{made.name} is {made.role}, made by {made.maker} at line {made.span.line}" for made in makers]
+    here = runtime.interpreter.where()
+    labels = [Label(made.span, f"{made.name} is made here") for made in makers if made.span != here]
+    if isinstance(condition, int) or not runtime.host.is_condition(condition) or asker == "a count":
+        message = f"{asker} needs a fixed number, but it depends on the data"
+        fix = "use tensor operations that take a symbolic size, or pin it with `torch._check(n == ...)`"
+    elif any(made.value is condition or made.value is negate(condition) for made in makers):
+        message = f"{asker} depends on the data: it needs the value of a boolean"
+        fix = "use `torch.cond` or `torch.where` to keep both outcomes, or state the outcome with `torch._check`"
+    else:
+        message = f"{asker} depends on the data: cannot tell whether `{runtime.env.show(condition)}`"
+        fix = (
+            f"if it always holds, add {check_call(runtime, condition)} before this line; if it never does, "
+            f"{check_call(runtime, negate(condition))}; otherwise use `torch.cond` or `torch.where`"
+        )
+    return Failure("data-dependent", message, notes=notes, fix=fix, labels=labels)
+
+
+def no_overload(function: OpFunction, mismatches: Sequence[tuple[Op, Mismatch]]) -> Failure:
+    nearest = max((mismatch for _, mismatch in mismatches), key=lambda mismatch: mismatch.progress)
+    forms = dict.fromkeys(f"({op.schema.arguments_text})" for op, _ in mismatches if op.form != "out")
+    notes = [f"it takes {form}" for form in forms]
+    return Failure("invalid-argument", f"bad arguments for {function}: {nearest}", notes=notes)
+
+
+def no_rule(runtime: Runtime, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Failure:
+    describe = runtime.interpreter.describe
+    shown = [describe(value) for value in args] + [
+        f"{name}={describe(value)}" for name, value in kwargs.items()
+    ]
+    notes = [f"the call is {function}({', '.join(shown)[:400]})"]
+    family = function.name.partition(".")[0] if not function.from_python else ""
+    if siblings := [op.schema.overload or "default" for op in runtime.registry.overloads(family)]:
+        notes.append(f"its overloads with rules are {', '.join(siblings)}")
+    elif guess := did_you_mean(function.name, _peers(runtime, function.name)):
+        notes.append(guess.replace("::", "."))
+    fix = "add a rule to the program, or to a file under `opdefs:`\n" + _skeleton(function, args, kwargs)
+    return Failure("unknown-op", f"there is no rule for {function}", notes=notes, fix=fix)
+
+
+def _peers(runtime: Runtime, name: str) -> list[str]:
+    prefix = re.sub(r"\w+$", "", name)
+    return sorted(other for other in runtime.registry.names() if other.startswith(prefix))
+
+
+def _skeleton(function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> str:
+    def declared(value: Any, name: str) -> str:
+        kind = type_name(value).replace("int", "SymInt")
+        known = kind.removesuffix("[]") in (
+            "Tensor",
+            "SymInt",
+            "float",
+            "bool",
+            "str",
+            "ScalarType",
+            "Device",
+        )
+        return f"{'Tensor?' if value is None else kind if known else 'Any'} {name}"
+
+    names = ["x", *(f"arg{n}" for n in range(1, len(args)))]
+    parameters = [*map(declared, args, names), *(declared(value, name) for name, value in kwargs.items())]
+    first = next((name for name, value in zip(names, args) if type(value) is FakeTensor), None)
+    name = f"mylib::{function.name.rpartition('.')[2]}" if function.from_python else function.name
+    lines = ["ops:", f"  - schema: {name.removesuffix('.default')}({', '.join(parameters)}) -> Tensor"]
+    if function.from_python:
+        lines.append(f"    python: [{function.name}]")
+    body = f"{first}.new_empty({first}.shape)" if first else "torch.empty([])"
+    return "\n".join([*lines, "    meta: |", f"      return {body}  # put the real shape here"])

@@ -1,0 +1,182 @@
+"""Unbacked symbols, from the step that makes one to its fate: bound, consumed or leaked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from shapecli.findings import Failure
+from shapecli.ops.dispatch import leaves
+from shapecli.ops.targets import TARGETS
+from shapecli.source import Span
+from shapecli.symbolic import (
+    Cond,
+    Size,
+    SymBool,
+    SymFloat,
+    SymInt,
+    eq,
+    exact_quotient,
+    free_symbols,
+    symbol,
+    symbol_name,
+    unknown_float,
+)
+from shapecli.tensor import DType, FakeTensor, JaggedTensor
+from shapecli.tensor.dtypes import FLOAT_KIND
+
+if TYPE_CHECKING:
+    from shapecli.ops.runtime import Runtime
+
+
+class UnbackedSymbol:
+    def __init__(
+        self, name: str, span: Span, ops: Sequence[str], role: str, avoided_by: Sequence[Cond]
+    ) -> None:
+        self.name = name
+        self.span = span
+        self.ops = ops  # from the user's call to the op that made it
+        self.maker = ops[-1]
+        self.role = role  # what it stands for, in words
+        self.avoided_by = avoided_by  # had these been known, it would not have been made
+        self.value: Any = symbol(name)  # what the program gets; for a float or a bool, not the symbol itself
+        self.item_of: FakeTensor | None = None  # the tensor whose one value it is
+        self.passed_as_number = False  # that tensor was an argument where a number belongs
+        self.consumed_on: tuple[str, ...] = ()
+        self.fate = "bound"
+
+
+class Remembered(NamedTuple):
+    """What was read from a tensor's data. It stands until the storage is written."""
+
+    writes: int
+    symbols: Sequence[UnbackedSymbol]
+    value: Any
+
+
+def quantities(result: Any) -> list[Any]:
+    """The sizes, strides, offsets and numbers of a result."""
+    found: list[Any] = []
+    for value in leaves([result]):
+        if type(value) is JaggedTensor:
+            found += quantities([value.values, value.offsets])
+        elif type(value) is FakeTensor:
+            found += (*value.shape, *value.stride, value.offset)
+        elif type(value) in (SymInt, SymBool, SymFloat):
+            found.append(value)
+    return found
+
+
+def mentioned_in(result: Any) -> set[str]:
+    return {
+        name for value in quantities(result) if type(value) is not SymFloat for name in free_symbols(value)
+    }
+
+
+class Fates:
+    def __init__(self, runtime: Runtime, target: str | None) -> None:
+        self._runtime = runtime
+        self.target = target
+        self.symbols: dict[str, UnbackedSymbol] = {}
+        self.pending: list[UnbackedSymbol] = []  # made in the running step
+        self.leaking_steps: set[Span] = set()
+
+    def make(
+        self, low: Size | None, high: Size | None, role: str, avoided_by: Sequence[Cond] = ()
+    ) -> UnbackedSymbol:
+        """A new symbol. Outside a step, as for a comparison of unknown floats, it is bound at once."""
+        runtime, dispatcher = self._runtime, self._runtime.dispatcher
+        name = symbol_name(runtime.env.new_unbacked(low, high))
+        assert name is not None
+        ops = [str(op) for op in dispatcher.running] or ["Python"]
+        made = self.symbols[name] = UnbackedSymbol(name, runtime.interpreter.where(), ops, role, avoided_by)
+        dispatcher.note_effect()
+        if dispatcher.in_step:
+            self.pending.append(made)
+        return made
+
+    def recall(self, tensor: FakeTensor, question: str, answer: Callable[[], Any]) -> Any:
+        """`answer()`, or what it gave when the question was last put to this tensor object."""
+        self._runtime.dispatcher.note_effect()
+        if tensor.remembered is None:
+            tensor.remembered = {}
+        kept = tensor.remembered.get(question)
+        if not (
+            kept
+            and kept.writes == tensor.storage.writes
+            and all(self.symbols.get(m.name) is m for m in kept.symbols)
+        ):
+            before = len(self.pending)
+            value = answer()
+            kept = tensor.remembered[question] = Remembered(
+                tensor.storage.writes, self.pending[before:], value
+            )
+        return kept.value
+
+    def make_number(self, dtype: DType, role: str, item_of: FakeTensor | None = None) -> Any:
+        """An unknown value of this dtype, as Python would hold it."""
+        if dtype.is_complex:
+            raise Failure("unsupported", "a data-dependent complex number is not supported")
+        narrow = dtype.kind < FLOAT_KIND and dtype.itemsize < 4
+        made = self.make(*(dtype.integer_limits if narrow else (None, None)), role)
+        made.item_of = item_of
+        if not dtype.is_integer:
+            made.value = unknown_float() if dtype.is_floating_point else eq(made.value, 1)
+        return made.value
+
+    def read_number(self, tensor: FakeTensor, own_step: bool = False) -> Any:
+        """A tensor's one value. Read in a step of its own, its symbol is bound whatever follows."""
+        before = len(self.pending)
+        runtime = self._runtime
+        value = runtime.dispatcher.call(runtime.registry.function("aten::item"), [tensor], {})
+        if own_step:
+            del self.pending[before:]
+        for made in self.pending[before:]:
+            made.passed_as_number = True
+        return value
+
+    def consume(self, first: int, targets: tuple[str, ...], result: Any) -> None:
+        """An op that made `pending[first:]` declares that it consumes them on these targets."""
+        kept = mentioned_in(result)
+        for made in self.pending[first:]:
+            if made.name not in kept:
+                made.consumed_on += targets
+
+    def unbound(self, result: Any) -> list[UnbackedSymbol]:
+        """The step's symbols that its result does not bind."""
+        found = set(quantities(result))
+        scaled = {
+            name for value in found - {m.value for m in self.pending} if (name := self._scaled_symbol(value))
+        }
+        return [m for m in self.pending if m.value not in found and m.name not in scaled]
+
+    def _scaled_symbol(self, value: Any) -> str | None:
+        """The `u` of a value that is `u` times one integer or one backed symbol."""
+        env = self._runtime.env
+        names = (
+            [name for name in free_symbols(value) if env.is_unbacked(name)] if type(value) is SymInt else []
+        )
+        factor = exact_quotient(value, symbol(names[0])) if len(names) == 1 else None
+        if factor is None or env.has_unbacked(factor):
+            return None
+        return names[0] if isinstance(factor, int) or symbol_name(factor) else None
+
+    def leaks_on(self, made: UnbackedSymbol) -> list[str]:
+        """The versions in question on which an unbound symbol leaks."""
+        return [
+            target for target in ([self.target] if self.target else TARGETS) if target not in made.consumed_on
+        ]
+
+    def close_step(self, result: Any, rerun: Callable[[], Any]) -> None:
+        unbound, self.pending = self.unbound(result), []
+        for made in unbound:
+            made.fate = "consumed" if (self.target or TARGETS[-1]) in made.consumed_on else "leaked"
+        if leaked := [made for made in unbound if self.leaks_on(made)]:
+            from shapecli.ops.leaks import report_leak
+
+            report_leak(self._runtime, leaked, result, rerun)
+
+    def abandon_step(self) -> None:
+        for made in self.pending:
+            del self.symbols[made.name]
+        self.pending = []

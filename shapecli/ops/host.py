@@ -1,0 +1,260 @@
+"""What tensors, sizes and `torch` do when interpreted code touches them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure
+from shapecli.lang import UNKNOWN, Abandon, Method, Native, Opaque, is_foreign, plain, python_error
+from shapecli.ops import numbers
+from shapecli.ops.binding import INTEGERS, NUMBERS, REALS, TENSORS
+from shapecli.ops.namespaces import NAMESPACES, TENSOR, Namespace
+from shapecli.ops.registry import OpFunction
+from shapecli.ops.results import NamedResult
+from shapecli.ops.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, store
+from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, product
+from shapecli.tensor import Device, DType, FakeTensor
+from shapecli.tensor.needs import Unmet, require
+
+if TYPE_CHECKING:
+    from shapecli.ops.runtime import Runtime
+
+_METHODS = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"},
+    **{"@": "matmul", "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift"},
+    **{"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"},
+}
+_MIRRORED = {"==": "eq", "!=": "ne", "<": "gt", "<=": "ge", ">": "lt", ">=": "le"}
+_UNARY_METHODS = {"-": "neg", "+": "pos", "~": "invert"}
+_BUILTIN_TYPES: dict[type, type] = {SymInt: int, SymFloat: float, SymBool: bool}
+_OPERANDS = TENSORS | NUMBERS
+
+
+class TorchHost:
+    """Implements `shapecli.lang.host.Host`."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._env = runtime.env
+        self._devices: list[Device] = []  # the defaults that `with torch.device(...)` blocks replaced
+
+    def _method(self, name: str, *args: Any) -> Any:
+        runtime = self._runtime
+        return runtime.dispatcher.call(runtime.registry.function(f"Tensor.{name}"), args, {})
+
+    def _settled(self, result: Any) -> Any:
+        """The result of a step that control flow needs."""
+        if result is UNKNOWN:
+            raise Abandon
+        return result
+
+    def _decide(self, decide: Callable[[Any], Any], value: Any, asker: str) -> Any:
+        try:
+            return decide(value)
+        except DataDependent as error:
+            if self._runtime.dispatcher.in_step:
+                raise
+            from shapecli.ops.explaining import data_dependent
+
+            raise data_dependent(self._runtime, error, asker) from None
+
+    def _condition(self, value: Any) -> Cond:
+        if type(value) in TENSORS:
+            value = self._settled(self._method("__bool__", value))
+        if type(value) in (SymInt, SymFloat):
+            value = numbers.binary(self._runtime, "!=", value, 0)
+        if type(value) in (bool, SymBool):
+            return value  # type: ignore[no-any-return]
+        return is_foreign(value) or self._runtime.interpreter.truth(value)
+
+    def truth(self, value: Any) -> bool:
+        condition = value if type(value) is SymBool else self._condition(value)
+        return condition is True or (
+            condition is not False and self._decide(self._env.branch, condition, "this branch")
+        )
+
+    def index(self, value: Any) -> int:
+        if type(value) is FakeTensor and not (value.dtype.is_floating_point or value.dtype.is_complex):
+            value = self._settled(self._method("item", value))
+        value = numbers.as_number(self._runtime, value)
+        if type(value) not in INTEGERS:
+            raise python_error("TypeError", f"expected an integer, not {self.describe(value)}")
+        return value if type(value) is int else int(self._decide(self._env.specialize, value, "a count"))
+
+    def attribute(self, value: Any, name: str) -> Any:
+        kind = type(value)
+        if kind is Namespace or kind is OpFunction:
+            namespaces = self._runtime.namespaces
+            return namespaces.members.get((value, name)) or namespaces.member(value, name)
+        if kind in TENSORS:
+            return self._tensor_attribute(value, name)
+        if name in PROPERTIES.get(kind, ()):
+            return PROPERTIES[kind][name](value)
+        if isinstance(value, NamedResult) and name in value.fields:
+            return value[value.fields.index(name)]
+        if isinstance(value, tuple) and name == "numel" and all(type(size) in INTEGERS for size in value):
+            return Native(lambda: product(value), name)
+        if kind is Device and name in ("__enter__", "__exit__"):
+            return Native(lambda *exception: self._switch_device(None if exception else value), name)
+        if kind is SymInt and name in ("bit_length", "bit_count"):
+            return self._runtime.interpreter.attribute(self.index(value), name)
+        if kind is SymFloat and name == "is_integer":
+            return Native(lambda: self.binary("==", self.builtin("math.floor", [value]), value), name)
+        return NotImplemented
+
+    def _tensor_attribute(self, tensor: Any, name: str) -> Any:
+        if type(tensor) is FakeTensor and tensor.attributes and name in tensor.attributes:
+            return tensor.attributes[name]
+        if name in TENSOR_PROPERTIES:
+            return TENSOR_PROPERTIES[name](tensor)
+        if name == "__class__":
+            return TENSOR
+        function = self.attribute(TENSOR, name)
+        if type(function) is OpFunction and function.is_property:
+            return self._runtime.dispatcher.call(function, [tensor], {})
+        return Method(function, tensor)
+
+    def _switch_device(self, device: Device | None) -> Device | None:
+        mode = self._runtime.mode
+        if device:
+            self._devices.append(mode.default_device)
+        mode.default_device = device or (self._devices.pop() if self._devices else mode.default_device)
+        self._runtime.dispatcher.forget()
+        return device
+
+    def has_attribute(self, value: Any, name: str) -> bool:
+        if type(value) in TENSORS:
+            return (
+                name in TENSOR_PROPERTIES
+                or name in (getattr(value, "attributes", None) or ())
+                or self.has_attribute(TENSOR, name)
+            )
+        found = self.attribute(value, name)
+        return bool(found.binders) if type(found) is OpFunction else found is not NotImplemented
+
+    def set_attribute(self, value: Any, name: str, new: Any) -> Any:
+        if type(value) is Namespace and not value.kinds:
+            self._runtime.namespaces.members[value, name] = new
+        elif type(value) is OpFunction and not value.binders:
+            pass  # a setting of a part of PyTorch that has no bearing on shapes
+        elif type(value) is not FakeTensor or name in ("shape", "ndim", "dtype", "device", "layout"):
+            return NotImplemented
+        elif name != "data":
+            store(value, name, new)
+        elif type(new) is FakeTensor:
+            value.meta, value.storage, value.remembered = new.meta, new.storage, None
+        elif type(new) is not Opaque and new is not UNKNOWN:
+            raise python_error("TypeError", f"a tensor's data must be a tensor, not {self.describe(new)}")
+        return None
+
+    def call(self, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        if type(callee) is OpFunction:
+            return self._runtime.dispatcher.call(callee, args, kwargs)
+        return (
+            self._runtime.namespaces.construct(callee, args, kwargs)
+            if type(callee) is Namespace
+            else NotImplemented
+        )
+
+    def subscript(self, value: Any, key: Any) -> Any:
+        return self._method("__getitem__", value, key) if type(value) in TENSORS else NotImplemented
+
+    def set_subscript(self, value: Any, key: Any, new: Any) -> Any:
+        return self._method("__setitem__", value, key, new) if type(value) in TENSORS else NotImplemented
+
+    def unary(self, operator: str, operand: Any) -> Any:
+        if type(operand) in TENSORS:
+            return self._method(f"__{_UNARY_METHODS[operator]}__", operand)
+        return numbers.unary(self._runtime, operator, operand) if type(operand) in REALS else NotImplemented
+
+    def binary(self, operator: str, left: Any, right: Any) -> Any:
+        if type(left) in INTEGERS and type(right) in INTEGERS and operator in numbers.EXACT:
+            return numbers.EXACT[operator](left, right)
+        left, right = plain(left), plain(right)
+        augmented = operator not in _METHODS
+        operator = operator[:-1] if augmented else operator
+        if type(left) not in _OPERANDS or type(right) not in _OPERANDS:
+            if operator == "|" and Namespace in (type(left), type(right)):
+                return (left, right)  # a union of classes, as `isinstance` takes it
+            return (left is right) == (operator == "==") if operator in ("==", "!=") else NotImplemented
+        name = _METHODS[operator]
+        if type(left) in TENSORS:
+            return self._method(f"__{'i' * (augmented and operator != '@')}{name}__", left, right)
+        if type(right) in TENSORS:
+            return self._method(f"__{_MIRRORED.get(operator, 'r' + name)}__", right, left)
+        if complex in (type(left), type(right)):
+            raise Failure("unsupported", "arithmetic on a complex number and a symbolic one is not supported")
+        return self._needing(lambda: numbers.binary(self._runtime, operator, left, right))
+
+    def _needing(self, work: Callable[[], Any]) -> Any:
+        """Outside a step, nobody else explains an unmet need."""
+        try:
+            return work()
+        except Unmet as error:
+            if self._runtime.dispatcher.in_step:
+                raise
+            from shapecli.ops.explaining import explain_need
+
+            raise explain_need(self._runtime, error) from None
+
+    def builtin(self, name: str, args: Sequence[Any]) -> Any:
+        first = args[0]
+        if name == "type":
+            kinds = (kind for kind in NAMESPACES.values() if type(first) in kind.kinds)
+            return _BUILTIN_TYPES.get(type(first)) or next(kinds, type)
+        if type(first) in TENSORS and name == "len":
+            if not first.shape:
+                raise python_error("TypeError", "len() of a 0-d tensor")
+            return first.shape[0]
+        if type(first) in TENSORS and name == "abs":
+            return self._method("abs", first)
+        if name in ("min", "max") and any(type(value) in TENSORS for value in args):
+            return args[
+                self._runtime.interpreter.truth(self.binary("<" if name == "min" else ">", args[1], first))
+            ]
+        values = [
+            self._method("item", value) if type(value) is FakeTensor else plain(value) for value in args
+        ]
+        if any(value is UNKNOWN for value in values):
+            return UNKNOWN
+        if not all(type(value) in REALS for value in values):
+            return NotImplemented
+        return numbers.builtin(self._runtime, name, values)
+
+    def iterate(self, value: Any) -> Iterable[Any]:
+        if type(value) not in TENSORS or not value.shape:
+            raise python_error("TypeError", f"cannot iterate over {self.describe(value)}")
+        return self._settled(self._method("unbind", value))  # type: ignore[no-any-return]
+
+    def is_instance(self, value: Any, kind: Any) -> bool:
+        if type(kind) is Namespace:
+            return isinstance(value, kind.kinds)
+        if type(kind) is OpFunction:  # a legacy class such as torch.LongTensor
+            made = self.call(kind, [], {}) if kind.name.endswith("Tensor") and kind.binders else None
+            return type(made) is type(value) is FakeTensor and (made.dtype, made.device) == (
+                value.dtype,
+                value.device,
+            )
+        return kind is object or (
+            isinstance(kind, type) and issubclass(_BUILTIN_TYPES.get(type(value), object), kind)
+        )
+
+    def is_callable(self, value: Any) -> bool:
+        return type(value) is OpFunction or (type(value) is Namespace and bool(value.kinds))
+
+    def describe(self, value: Any) -> str:
+        in_rule = self._runtime.dispatcher.in_step
+        return f"torch.{value}" if type(value) is DType and not in_rule else str(value)
+
+    def is_condition(self, value: Any) -> bool:
+        return type(value) is SymBool
+
+    def require(self, condition: Any, message: Callable[[], str], code: str) -> None:
+        if type(condition) is not SymBool:
+            condition = self._condition(condition)
+        self._needing(lambda: require(self._env, condition, message, code))
+
+    def module(self, name: str) -> Any:
+        found = NAMESPACES.get(name)
+        return found if found and not found.kinds else None

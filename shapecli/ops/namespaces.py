@@ -1,0 +1,169 @@
+"""The tree of names under `torch`: ops, constants, classes, and the interpreted library."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure
+from shapecli.lang import MISSING, Native, Opaque, Raised, plain
+from shapecli.ops.registry import OpFunction
+from shapecli.ops.tensor_attributes import TENSOR_METHODS
+from shapecli.symbolic import SymBool, SymFloat, SymInt
+from shapecli.tensor import Constant, Device, DType, FakeTensor, JaggedTensor, parse_device
+from shapecli.tensor.devices import LAYOUTS, MEMORY_FORMATS
+from shapecli.tensor.dtypes import TORCH_DTYPES
+
+if TYPE_CHECKING:
+    from shapecli.ops.runtime import Runtime
+
+
+class Namespace:
+    """A module or class of PyTorch's. `kinds` are the types of a class's instances."""
+
+    __slots__ = ("kinds", "path")
+
+    def __init__(self, path: str, *kinds: type) -> None:
+        self.path = path
+        self.kinds = kinds
+
+    def __repr__(self) -> str:
+        return f"<class '{self.path}'>" if self.kinds else self.path
+
+
+TENSOR = Namespace("torch.Tensor", FakeTensor, JaggedTensor)
+PRIMITIVES_MODULE = "_shapecli"  # how the interpreted library imports what rules have in scope
+NAMESPACES = {
+    namespace.path: namespace
+    for namespace in (
+        *map(
+            Namespace,
+            ("torch", "torch.nn", "torch.nn.functional", "torch.linalg", "torch.fft", "torch.special"),
+        ),
+        *map(
+            Namespace,
+            ("torch.nested", "torch.signal", "torch.signal.windows", "torch.ops", PRIMITIVES_MODULE),
+        ),
+        Namespace("torch.ops.aten"),
+        TENSOR,
+        Namespace("torch.Size", tuple),
+        Namespace("torch.dtype", DType),
+        Namespace("torch.device", Device),
+        Namespace("torch.layout", Constant),
+        Namespace("torch.memory_format", Constant),
+        Namespace("torch.SymInt", SymInt),
+        Namespace("torch.SymFloat", SymFloat),
+        Namespace("torch.SymBool", SymBool),
+    )
+}
+_PREDEFINED = {
+    "torch": NAMESPACES["torch"],
+    "nn": NAMESPACES["torch.nn"],
+    "F": NAMESPACES["torch.nn.functional"],
+    "aten": NAMESPACES["torch.ops.aten"],
+    "inf": math.inf,
+    "nan": math.nan,
+}
+_TORCH_CONSTANTS = {
+    **TORCH_DTYPES,
+    **LAYOUTS,
+    **MEMORY_FORMATS,
+    **{"inf": math.inf, "nan": math.nan, "pi": math.pi, "e": math.e, "newaxis": None},
+}
+_PYTHON_PREFIXES = {"torch.nn.functional": "F", "torch.Tensor": "Tensor"}
+
+
+class Namespaces:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self.members: dict[tuple[object, str], Any] = {}
+
+    def predefined(self, name: str) -> Any:
+        """A name that every body and rule has. Raises KeyError for others."""
+        return self._runtime.interpreter.import_module(name) if name == "math" else _PREDEFINED[name]
+
+    def scope(self) -> dict[str, Any]:
+        return {name: self.predefined(name) for name in (*_PREDEFINED, "math")}
+
+    def member(self, parent: Namespace | OpFunction, name: str) -> Any:
+        if (parent, name) not in self.members:
+            found = self._find(parent, name) if type(parent) is Namespace else self._overload(parent, name)
+            self.members[parent, name] = found
+        return self.members[parent, name]
+
+    def _overload(self, function: Any, name: str) -> Any:
+        if name == "__name__":
+            return function.name.replace("::", ".").rpartition(".")[2]
+        if name.startswith("__") or (function.binders and (function.from_python or "." in function.name)):
+            return NotImplemented
+        inner = self._runtime.registry.function(f"{function.name}.{name}")
+        if inner.from_python and not inner.binders:
+            return Opaque(inner.name, "is a part of PyTorch that shapecli does not model")
+        return inner
+
+    def _find(self, parent: Namespace, name: str) -> Any:
+        runtime, path = self._runtime, f"{parent.path}.{name}"
+        if path in NAMESPACES:
+            return NAMESPACES[path]
+        if name == "__name__":
+            return parent.path.rpartition(".")[2] if parent.kinds else parent.path
+        if parent.path == "torch.ops":
+            return Namespace(path)
+        if parent.path.startswith("torch.ops."):
+            return runtime.registry.function(f"{parent.path.removeprefix('torch.ops.')}::{name}")
+        if parent.path == PRIMITIVES_MODULE:
+            try:
+                return runtime.rules.lookup(name)
+            except KeyError:
+                return NotImplemented
+        if parent.path == "torch" and name in _TORCH_CONSTANTS:
+            return _TORCH_CONSTANTS[name]
+        if path in ("torch.cond", "torch.ops.higher_order.cond"):
+            from shapecli.ops.control_flow import cond
+
+            return Native(partial(cond, runtime), "cond")
+        if parent is TENSOR and name in TENSOR_METHODS:
+            return Native(partial(TENSOR_METHODS[name], runtime), name)
+        function = runtime.registry.function(f"{_PYTHON_PREFIXES.get(parent.path, parent.path)}.{name}")
+        if function.binders or parent is TENSOR:
+            return function
+        found = self._in_library(parent.path, name)
+        return found if found is not MISSING else NotImplemented if name.startswith("__") else function
+
+    def _in_library(self, path: str, name: str) -> Any:
+        interpreter = self._runtime.interpreter
+        submodule = None if name[0].isupper() else interpreter.library_module(f"{path}.{name}")
+        module = None if submodule else interpreter.library_module(path)
+        try:
+            return submodule or (MISSING if module is None else interpreter.attribute(module, name))
+        except Raised as error:
+            if error.is_a("AttributeError"):
+                return MISSING
+            raise
+
+    def construct(self, kind: Namespace, args: Any, kwargs: dict[str, Any]) -> Any:
+        runtime = self._runtime
+        if kind.path == "torch.device":
+            return (
+                _device(*args, **kwargs)
+                if len(args) < 3 and kwargs.keys() <= {"type", "index"}
+                else NotImplemented
+            )
+        if kind.path == "torch.Size" and len(args) < 2 and not kwargs:
+            return tuple(runtime.interpreter.iterate(args[0])) if args else ()
+        if kind is TENSOR:
+            return runtime.dispatcher.call(runtime.registry.function("torch.Tensor"), args, kwargs)
+        return NotImplemented
+
+
+def _device(type: Any = None, index: Any = None) -> Any:
+    if opaque := next((value for value in (type, index) if isinstance(value, Opaque)), None):
+        return opaque.result()
+    if isinstance(type, Device) and index is None:
+        return type
+    if isinstance(type, int):
+        return parse_device(f"cuda:{type}")
+    if not isinstance(plain(type), str):
+        raise Failure("invalid-argument", "torch.device takes a string such as 'cuda:0'")
+    return parse_device(plain(type) if index is None else f"{plain(type)}:{index}")

@@ -1,0 +1,144 @@
+"""Python's operators and number builtins on symbolic ints, floats and bools."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli import symbolic
+from shapecli.findings import Failure
+from shapecli.symbolic import (
+    Size,
+    SymBool,
+    SymFloat,
+    SymInt,
+    both,
+    either,
+    eq,
+    ge,
+    ne,
+    negate,
+    size_max,
+    size_min,
+)
+from shapecli.tensor.dtypes import BOOL, INT64
+from shapecli.tensor.needs import require
+
+if TYPE_CHECKING:
+    from shapecli.ops.runtime import Runtime
+
+COMPARISONS: dict[str, Callable[[Size, Size], Any]] = {
+    **{"==": eq, "!=": ne, "<": symbolic.lt, "<=": symbolic.le, ">": symbolic.gt, ">=": ge},
+}
+EXACT: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    **COMPARISONS,
+}
+_LOGIC: dict[str, Callable[[Any, Any], Any]] = {
+    "&": both,
+    "|": either,
+    "==": lambda a, b: either(both(a, b), both(negate(a), negate(b))),
+    **dict.fromkeys(("^", "!="), lambda a, b: either(both(a, negate(b)), both(negate(a), b))),
+}
+_ROUNDINGS = {
+    "int": "trunc",
+    "round": "round",
+    "math.floor": "floor",
+    "math.ceil": "ceil",
+    "math.trunc": "trunc",
+}
+_CONDITIONS = (bool, SymBool)
+_FLOATS = (float, SymFloat)
+
+
+def as_number(run: Runtime, value: Any) -> Any:
+    """A bool as 0 or 1; anything else as it is."""
+    if type(value) is SymBool:
+        unbacked = [run.fates.symbols.get(name) for name in symbolic.free_symbols(value)]
+        if len(unbacked) == 1 and unbacked[0] and unbacked[0].value is value:
+            return symbolic.symbol(unbacked[0].name)
+        return int(run.host.truth(value))
+    return int(value) if type(value) is bool else value
+
+
+def binary(run: Runtime, spelling: str, left: Any, right: Any) -> Any:
+    if type(left) in _CONDITIONS and type(right) in _CONDITIONS and spelling in _LOGIC:
+        return _LOGIC[spelling](left, right)
+    left, right = as_number(run, left), as_number(run, right)
+    if spelling in ("/", "//", "%") and type(right) is not SymFloat:
+        nonzero = right != 0 if type(right) is float else ne(right, 0)
+        require(run.env, nonzero, lambda: f"division by zero: the divisor is {right}", "invalid-argument")
+    if type(left) in _FLOATS or type(right) in _FLOATS or spelling == "/":
+        return _float_binary(run, spelling, left, right)
+    if spelling in EXACT:
+        return EXACT[spelling](left, right)
+    if spelling in ("//", "%"):
+        return run.env.simplify(left // right if spelling == "//" else left % right)
+    if spelling in ("**", "<<", ">>") and type(right) is not int:
+        return run.interpreter.binary(spelling, left, run.host.index(right))
+    if spelling == "**":
+        return left**right if right >= 0 else _float_binary(run, spelling, left, right)
+    if spelling in ("<<", ">>") and right >= 0:
+        scale = run.interpreter.binary("**", 2, right)
+        return left * scale if spelling == "<<" else left // scale
+    if spelling == "&" and type(right) is int and right >= 0 and right & (right + 1) == 0:
+        return left % (right + 1)
+    if spelling == "@":
+        return NotImplemented
+    return run.interpreter.binary(spelling, run.host.index(left), run.host.index(right))
+
+
+def _float_binary(run: Runtime, spelling: str, left: Any, right: Any) -> Any:
+    if spelling in COMPARISONS:
+        answer = symbolic.float_compare(spelling, left, right)
+        return (
+            run.fates.make_number(BOOL, "a comparison of data-dependent floats") if answer is None else answer
+        )
+    return (
+        symbolic.float_binary(spelling, left, right)
+        if spelling in ("+", "-", "*", "/", "//", "%", "**")
+        else NotImplemented
+    )
+
+
+def unary(run: Runtime, spelling: str, operand: Any) -> Any:
+    if type(operand) is SymBool and spelling == "~":
+        return negate(operand)
+    operand = as_number(run, operand)
+    if spelling == "+":
+        return operand
+    if type(operand) is SymFloat:
+        return symbolic.float_function("neg", operand) if spelling == "-" else NotImplemented
+    return -operand if spelling == "-" else -operand - 1
+
+
+def builtin(run: Runtime, name: str, args: Sequence[Any]) -> Any:
+    args = [as_number(run, value) for value in args]
+    whole = all(type(value) in (int, SymInt) for value in args)
+    if name in _ROUNDINGS and len(args) == 1:
+        rounded = args[0] if whole else symbolic.float_to_int(_ROUNDINGS[name], args[0])
+        return (
+            run.fates.make_number(INT64, "a rounded float") if rounded is None else run.env.simplify(rounded)
+        )
+    if whole and name in ("min", "max", "abs"):
+        return run.env.simplify(
+            size_min(*args) if name == "min" else size_max(*args, *[-args[0]] * (name == "abs"))
+        )
+    if name in ("len", "complex"):
+        if name == "len":
+            return NotImplemented
+        raise Failure("unsupported", "a complex number made of symbolic sizes is not supported")
+    if (
+        name in ("round", "math.gcd", "math.lcm", "math.isqrt", "math.factorial", "math.comb", "math.perm")
+        and whole
+    ):
+        module, _, function = name.rpartition(".")
+        fixed = [run.host.index(value) for value in args]
+        if not module:
+            return round(*fixed)
+        interpreter = run.interpreter
+        return interpreter.call(interpreter.attribute(interpreter.import_module(module), function), fixed)
+    return symbolic.float_function(name.removeprefix("math."), *args)

@@ -1,0 +1,222 @@
+"""Reading op files: their helper functions, and their entries with families spelt out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from shapecli.findings import Failure, Label, did_you_mean
+from shapecli.ops.entries import Entry, overloads_of
+from shapecli.ops.targets import TARGETS
+from shapecli.source import Snippet, Source, Span
+from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar, as_text
+from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
+
+FORMAT_VERSION = 1
+FILE_KEYS = ("version", "helpers", "ops")
+FLAGS = ("copy", "out_casts", "scalars", "may_alias", "mixed_devices")
+ENTRY_KEYS = (
+    *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
+    *(*FLAGS, "keeps_tensors", "consumes_unbacked"),
+)
+PYTHON_PREFIXES = ("torch.", "Tensor.", "F.")
+
+
+class OpFile(NamedTuple):
+    entries: tuple[Entry, ...]
+    helpers: dict[str, Snippet]
+
+
+@contextmanager
+def _as_opdef_faults(span: Span | None = None) -> Iterator[None]:
+    """The readers of YAML and Python speak of programs; here their faults are the op file's."""
+    try:
+        yield
+    except Failure as failure:
+        found = failure.finding
+        failure.finding = found._replace(
+            code=found.code if found.code == "limit" else "invalid-opdef", span=found.span or span
+        )
+        raise
+
+
+def read_op_file(source: Source, *, validate: bool = True) -> OpFile:
+    """Without `validate`, faults in schemas and rules show only when an op is first used."""
+    with _as_opdef_faults():
+        root = as_mapping(parse_yaml(source, "invalid-opdef"), "an op file", FILE_KEYS)
+        version = root.entries.get("version")
+        if version and as_int(version, "`version`") != FORMAT_VERSION:
+            message = f"this shapecli reads op files of version {FORMAT_VERSION} only"
+            raise Failure("invalid-opdef", message, version.span, fix="upgrade shapecli")
+        helpers = root.entries.get("helpers")
+        ops = read_ops(root.entries["ops"], validate=validate) if "ops" in root.entries else OpFile((), {})
+        return ops._replace(
+            helpers=_split_helpers(as_scalar(helpers, "`helpers`"), validate) if helpers else {}
+        )
+
+
+def read_ops(node: Node, *, validate: bool = True) -> OpFile:
+    entries = []
+    with _as_opdef_faults():
+        for item in as_list(node, "`ops`"):
+            for fields, parameters, span in _members(as_mapping(item, "an op", ENTRY_KEYS)):
+                entry = _EntryReader(fields, parameters).read(span)
+                if validate:
+                    _check_syntax(entry.meta)
+                    with _as_opdef_faults(fields["schema"].span):
+                        overloads_of(entry)
+                entries.append(entry)
+    return OpFile(tuple(entries), {})
+
+
+def _check_syntax(snippet: Snippet) -> None:
+    from shapecli.lang import parse
+
+    parse(snippet)
+
+
+def _split_helpers(node: Scalar, validate: bool) -> dict[str, Snippet]:
+    """One snippet for each top-level definition, so that only those in use are ever parsed."""
+    whole = node.snippet()
+    if validate:
+        _check_syntax(whole)
+    starts = list(re.finditer(r"^(?:@.*\n)*(?:def +(\w+)|(\w+) *=)", whole.text, re.MULTILINE))
+    helpers: dict[str, Snippet] = {}
+    line, position = whole.first_line, 0
+    for start, end in zip(starts, [*(s.start() for s in starts[1:]), None]):
+        line, position = line + whole.text.count("\n", position, start.start()), start.start()
+        name, snippet = start[1] or start[2], whole._replace(text=whole.text[position:end], first_line=line)
+        if name in helpers:
+            raise defined_twice(
+                f"the helper `{name}`", snippet.span(1, 0, 1, 1), helpers[name].span(1, 0, 1, 1)
+            )
+        helpers[name] = snippet
+    if stray := re.search(r"^(?!def |@|#|\w+ *=)\w.*", whole.text, re.MULTILINE):
+        number = whole.text.count("\n", 0, stray.start()) + 1
+        message = "`helpers` holds only functions and constants; torch, F, aten and math are in scope"
+        raise Failure("invalid-opdef", message, whole.span(number, 0, number, len(stray[0])))
+    return helpers
+
+
+def defined_twice(what: str, span: Span, first: Span) -> Failure:
+    return Failure(
+        "invalid-opdef",
+        f"{what} is defined twice: at {first.source.path}:{first.line} and at {span.source.path}:{span.line}",
+        span,
+        labels=[Label(first, "first defined here")],
+        fix="remove one of them",
+    )
+
+
+def _members(entry: Mapping) -> Iterator[tuple[dict[str, Node], dict[str, str] | None, Span]]:
+    """The entry's fields and template parameters: once, or for each member of its family."""
+    for key in ("schema", "meta"):
+        if key not in entry.entries:
+            raise Failure("invalid-opdef", f"an op needs `{key}`", entry.span)
+    fields = entry.entries
+    if "each" not in fields:
+        yield fields, None, as_list(fields["schema"], "`schema`")[0].span
+        return
+    defaults = as_mapping(fields["defaults"], "`defaults`").entries if "defaults" in fields else {}
+    for row in as_list(fields["each"], "`each`"):
+        given = defaults | ({"name": row} if isinstance(row, Scalar) else as_mapping(row, "a member").entries)
+        parameters = {
+            key: as_text(value, f"`{key}`") for key, value in given.items() if key not in ENTRY_KEYS
+        }
+        yield fields | {key: value for key, value in given.items() if key in ENTRY_KEYS}, parameters, row.span
+
+
+class _EntryReader:
+    def __init__(self, fields: dict[str, Node], parameters: dict[str, str] | None) -> None:
+        self.fields = fields
+        self.parameters = parameters
+
+    def read(self, span: Span) -> Entry:
+        flags: dict[str, Any] = {
+            key: as_bool(self.fields[key], f"`{key}`") for key in FLAGS if key in self.fields
+        }
+        schemas = self.texts("schema")
+        if not schemas:
+            raise Failure("invalid-opdef", "an op needs `schema`", span)
+        return Entry(
+            span,
+            self.code(self.fields["meta"], "`meta`"),
+            schemas,
+            self.python_names("python"),
+            self.python_names("property"),
+            self.inplace(),
+            self.out(),
+            keeps_tensors=self.texts("keeps_tensors"),
+            consumes_unbacked=self.consuming_targets(),
+            examples=tuple(self.code(node, "an example") for node in self.items("examples")),
+            **flags,
+        )
+
+    def fill(self, text: str, node: Node) -> str:
+        if self.parameters is None or "$" not in text:
+            return text
+        parameters = self.parameters
+
+        def value(match: re.Match[str]) -> str:
+            name = match[1] or match[2]
+            if name not in parameters:
+                message = f"a member of this family gives no value for `${name}`"
+                raise Failure("invalid-opdef", message, node.span, fix=did_you_mean(name, parameters))
+            return parameters[name]
+
+        return re.sub(r"\$(?:(\w+)|\{(\w+)\})", value, text)
+
+    def items(self, key: str) -> list[Node]:
+        return as_list(self.fields[key], f"`{key}`") if key in self.fields else []
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        return tuple(self.fill(as_text(node, f"`{key}`"), node).strip() for node in self.items(key))
+
+    def code(self, node: Node, what: str) -> Snippet:
+        snippet = as_scalar(node, what).snippet()
+        return snippet._replace(text=self.fill(snippet.text, node))
+
+    def switch(self, key: str) -> bool | None:
+        """The value of a key that is absent, true or false; None if it says more."""
+        node = self.fields.get(key)
+        if node is None:
+            return False
+        return {"true": True, "false": False}.get(node.text.lower()) if isinstance(node, Scalar) else None
+
+    def python_names(self, key: str) -> tuple[str, ...]:
+        names = tuple(
+            name.replace("torch.nn.functional.", "F.").replace("torch.Tensor.", "Tensor.")
+            for name in self.texts(key)
+        )
+        for name, node in zip(names, self.items(key)):
+            if not name.startswith(PYTHON_PREFIXES):
+                message = f"the Python name `{name}` must start with one of {', '.join(PYTHON_PREFIXES)}"
+                raise Failure("invalid-opdef", message, node.span)
+        return names
+
+    def inplace(self) -> tuple[str, ...] | None:
+        switch = self.switch("inplace")
+        return self.python_names("inplace") if switch is None else () if switch else None
+
+    def out(self) -> tuple[tuple[str, str], ...] | None:
+        switch = self.switch("out")
+        if switch is not None:
+            return () if switch else None
+        spellings = as_mapping(self.fields["out"], "`out`").entries
+        return tuple(
+            (overload, self.fill(as_text(node, "`out`"), node)) for overload, node in spellings.items()
+        )
+
+    def consuming_targets(self) -> tuple[str, ...]:
+        switch = self.switch("consumes_unbacked")
+        if switch is not None:
+            return TARGETS if switch else ()
+        targets = self.texts("consumes_unbacked")
+        if unknown := set(targets) - set(TARGETS):
+            message = (
+                f"`consumes_unbacked` is true, false or some of {', '.join(TARGETS)}; not {min(unknown)}"
+            )
+            raise Failure("invalid-opdef", message, self.fields["consumes_unbacked"].span)
+        return targets

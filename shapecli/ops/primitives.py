@@ -1,0 +1,204 @@
+"""The functions that rules and helpers are built from. docs/ops.md describes each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure
+from shapecli.lang import python_error
+from shapecli.ops.tensor_attributes import wrap_dim
+from shapecli.symbolic import Cond, Size, SymInt, ge
+from shapecli.tensor import Device, DType, FakeTensor, contents, dtypes, layout, needs, views
+from shapecli.tensor import elementwise as pointwise
+from shapecli.tensor.broadcast import broadcast_shapes, expanded_strides
+from shapecli.tensor.devices import CONTIGUOUS
+from shapecli.tensor.fake import show_shape
+from shapecli.tensor.propagation import preserved_strides
+from shapecli.tensor.subscripts import plan_subscript, subscript_items
+
+if TYPE_CHECKING:
+    from shapecli.ops.runtime import Runtime
+
+
+def _sizes(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
+    if not all(type(value) in (int, SymInt) for value in values):
+        raise python_error(
+            "TypeError", f"sizes must be integers, not {run.interpreter.describe(list(values))}"
+        )
+    return tuple(map(run.env.simplify, values))
+
+
+def _shape(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
+    shape = _sizes(run, values)
+    for size in shape:
+        needs.require(
+            run.env,
+            ge(size, 0),
+            lambda: f"the shape {show_shape(shape)} has a negative size",
+            "invalid-argument",
+        )
+    return shape
+
+
+def _strides(run: Runtime, values: Sequence[Size], shape: Sequence[Size]) -> tuple[Size, ...]:
+    if len(values) != len(shape):
+        message = f"the shape {show_shape(shape)} and the strides {show_shape(values)} differ in length"
+        raise Failure("invalid-argument", message)
+    return _sizes(run, values)
+
+
+def make_tensor(
+    run: Runtime, shape: Sequence[Size], dtype: DType, device: Device, stride: Sequence[Size] | None = None
+) -> FakeTensor:
+    if not isinstance(dtype, DType) or not isinstance(device, Device):
+        raise python_error("TypeError", "make_tensor takes a shape, a dtype and a device")
+    return run.mode.new_tensor(_shape(run, shape), dtype, device, stride and _strides(run, stride, shape))
+
+
+def make_view(
+    run: Runtime,
+    base: FakeTensor,
+    shape: Sequence[Size],
+    stride: Sequence[Size],
+    offset: Size | None = None,
+    dtype: DType | None = None,
+) -> FakeTensor:
+    (start,) = _sizes(run, [base.offset if offset is None else offset])
+    layout = _strides(run, stride, shape), start, base.storage
+    return run.mode.new_tensor(_sizes(run, shape), dtype or base.dtype, base.device, *layout)
+
+
+def become(run: Runtime, tensor: FakeTensor, other: FakeTensor) -> FakeTensor:
+    """Give `tensor` the metadata and storage of `other`, as `squeeze_` and `set_` do."""
+    run.dispatcher.note_effect()
+    tensor.meta, tensor.storage, tensor.remembered = other.meta, other.storage, None
+    return tensor
+
+
+def resize(run: Runtime, tensor: FakeTensor, shape: Sequence[Size], stride: Sequence[Size]) -> FakeTensor:
+    become(run, tensor, make_view(run, tensor, _shape(run, shape), stride))
+    if not run.env.decide(layout.fits_in_storage(tensor)):
+        tensor.storage.allocated = tensor.meta
+    return tensor
+
+
+def fits_in_storage(run: Runtime, tensor: FakeTensor) -> Cond:
+    run.dispatcher.note_effect()
+    return layout.fits_in_storage(tensor)
+
+
+def new_dynamic_size(
+    run: Runtime,
+    min: Size | None = 0,
+    max: Size | None = None,
+    role: str = "a data-dependent size",
+    avoided_by: Sequence[Cond] = (),
+) -> Any:
+    low, high = (None if bound is None else _sizes(run, [bound])[0] for bound in (min, max))
+    if low is not None and high is not None and run.env.decide(ge(high, low)) is False:
+        raise Failure("invalid-argument", f"a dynamic size cannot lie between {low} and {high}")
+    return run.fates.make(low, high, role, [c for c in avoided_by if not run.env.decide(c)]).value
+
+
+def unsupported(run: Runtime, message: str) -> None:
+    raise Failure("unsupported", message)
+
+
+def set_defaults(run: Runtime, dtype: DType | None = None, device: Device | None = None) -> None:
+    run.mode.default_dtype = dtype or run.mode.default_dtype
+    run.mode.default_device = device or run.mode.default_device
+    run.dispatcher.forget()
+    run.dispatcher.note_effect()
+
+
+def set_call_hook(run: Runtime, hook: Any) -> Any:
+    previous, run.dispatcher.hook = run.dispatcher.hook, hook
+    return previous
+
+
+def _call(run: Runtime, function: Any) -> Callable[[], Any]:
+    return lambda: run.interpreter.call(function, [])
+
+
+PRIMITIVES: dict[str, Callable[..., Any]] = {
+    # Questions about sizes
+    "known": lambda run, condition: run.env.decide(condition) is True,
+    "hinted": lambda run, condition: needs.is_hinted(run.env, condition),
+    "typical": lambda run, value: run.env.hinted(value),
+    "is_unbacked": lambda run, value: run.env.has_unbacked(value),
+    "concrete": lambda run, size: run.env.specialize(size),
+    "assume": lambda run, condition: run.env.assume(condition),
+    "layout_choice": lambda run, condition, shape=(), default=False: layout.choose_layout(
+        run.env, condition, shape, default
+    ),
+    "require_of_layout": lambda run, *need: needs.require_of_layout(run.env, *need),
+    "unsupported": unsupported,
+    # Shapes and dtypes
+    "wrap_dim": wrap_dim,
+    "broadcast_shapes": lambda run, *shapes: broadcast_shapes(run.env, shapes),
+    "complete_shape": lambda run, tensor, shape: views.complete_shape(run.env, tensor, shape),
+    "result_type": lambda run, *operands: pointwise.result_type(operands, run.mode.default_dtype),
+    "promote_types": lambda run, a, b: dtypes.promote_types(a, b),
+    "can_cast": lambda run, source, target: dtypes.can_cast(source, target),
+    "default_dtype": lambda run: run.mode.default_dtype,
+    "default_device": lambda run: run.mode.default_device,
+    "common_device": lambda run, *tensors: pointwise.common_device(
+        [t for t in tensors if type(t) is FakeTensor]
+    ),
+    # Results
+    "make_tensor": make_tensor,
+    "make_view": make_view,
+    "elementwise": lambda run, operands, dtype, compute=None: pointwise.elementwise(
+        run.mode, operands, dtype, compute
+    ),
+    "become": become,
+    "resize": resize,
+    "mark_written": lambda run, tensor: tensor.storage.mark_written(),
+    # Layout
+    "strides_for": lambda run, shape, format=None: layout.strides_for(
+        _sizes(run, shape), format or CONTIGUOUS
+    ),
+    "strides_in_order": lambda run, shape, order: layout.strides_in_order(_sizes(run, shape), order),
+    "preserved_strides": lambda run, tensor: preserved_strides(run.env, tensor.meta),
+    "expanded_strides": lambda run, t, shape: expanded_strides(
+        run.env, t.shape, t.stride, _sizes(run, shape)
+    ),
+    "view_strides": lambda run, tensor, shape: views.view_strides(run.env, tensor.meta, _sizes(run, shape)),
+    "reshape_strides": lambda run, tensor, shape: views.reshape_strides(
+        run.env, tensor.meta, _sizes(run, shape)
+    ),
+    "contiguity": lambda run, tensor, format=CONTIGUOUS: layout.contiguity(tensor.meta, format),
+    "density": lambda run, tensor: layout.density(run.env, tensor.meta),
+    "has_format": lambda run, tensor, format=CONTIGUOUS: layout.has_format(run.env, tensor.meta, format),
+    "suggested_format": lambda run, tensor: layout.suggested_format(run.env, tensor.meta),
+    "self_overlap": lambda run, tensor: layout.self_overlap(tensor.meta),
+    "overlap": lambda run, a, b, identical=False: layout.overlap(run.env, a, b, identical=identical),
+    "fits_in_storage": fits_in_storage,
+    # Subscripts
+    "subscript_items": lambda run, key: subscript_items(key),
+    "plan_subscript": lambda run, tensor, items: plan_subscript(tensor, items),
+    # Known values
+    "known_values": lambda run, tensor: contents.known_values(tensor),
+    "value_range": lambda run, tensor: contents.value_range(run.env, tensor),
+    "with_values": lambda run, tensor, values: contents.set_values(tensor, values),
+    "with_progression": lambda run, tensor, start, step=0: contents.set_progression(tensor, start, step),
+    "with_range": lambda run, tensor, bounds: contents.set_range(tensor, bounds and _sizes(run, bounds)),
+    "with_linear": lambda run, tensor, *terms: contents.set_linear(run.env, tensor, terms),
+    "with_values_of": lambda run, tensor, source: contents.copy_values(run.env, tensor, source),
+    # Data-dependent values
+    "new_dynamic_size": new_dynamic_size,
+    "new_dynamic_number": lambda run, dtype, item_of=None: run.fates.make_number(dtype, "the value", item_of),
+    "remembered": lambda run, tensor, question, answer: run.fates.recall(
+        tensor, question, _call(run, answer)
+    ),
+    "read_in_own_step": lambda run, tensor: run.fates.read_number(tensor, own_step=True),
+    # Jagged tensors
+    "make_jagged": lambda run, values, offsets, ragged_dim=1: run.mode.jagged_from(
+        values, offsets, ragged_dim
+    ),
+    "jagged_parts": lambda run, tensor: (tensor.values, tensor.offsets, tensor.ragged_dim),
+    # The state behind `torch.set_default_dtype` and `torch.autocast`
+    "set_defaults": set_defaults,
+    "set_call_hook": set_call_hook,
+}

@@ -1,0 +1,3 @@
+"""The PyTorch versions whose tracers shapecli models, oldest first."""
+
+TARGETS = ("torch-2.9", "torch-2.13")

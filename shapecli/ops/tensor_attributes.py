@@ -1,0 +1,109 @@
+"""The attributes of tensors, dtypes and devices that only read metadata. All others are ops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure
+from shapecli.lang import Native, plain
+from shapecli.symbolic import Size, SymInt, product
+from shapecli.tensor import Device, DType, FakeTensor, JaggedTensor, Storage
+from shapecli.tensor.devices import DEVICE_TYPES, LAYOUTS
+from shapecli.tensor.dtypes import to_complex, to_real
+
+if TYPE_CHECKING:
+    from shapecli.ops.runtime import Runtime
+
+
+def wrap_dim(run: Runtime, dim: Any, rank: int) -> int:
+    """A dimension's position from the front. A 0-d tensor accepts 0 and -1."""
+    if type(dim) is not int:
+        if type(plain(dim)) not in (int, SymInt, FakeTensor):
+            raise Failure(
+                "invalid-argument", f"a dimension must be an integer, not {run.interpreter.describe(dim)}"
+            )
+        dim = run.host.index(plain(dim))
+    count = max(rank, 1)
+    if not -count <= dim < count:
+        message = f"dimension {dim} is out of range: it must be from {-count} to {count - 1}"
+        raise Failure("invalid-argument", message)
+    return int(dim % count)
+
+
+def _entry(run: Runtime, entries: tuple[Size, ...], dim: Any) -> Any:
+    if dim is None:
+        return entries
+    if not entries:
+        raise Failure("invalid-argument", f"a 0-d tensor has no dimension {dim}")
+    return entries[wrap_dim(run, dim, len(entries))]
+
+
+def _is_alias_of(run: Runtime, tensor: FakeTensor, other: Any) -> bool:
+    if type(other) not in (FakeTensor, JaggedTensor):
+        raise Failure(
+            "invalid-argument", f"is_alias_of takes a tensor, not {run.interpreter.describe(other)}"
+        )
+    return tensor.storage is other.storage
+
+
+def store(tensor: FakeTensor, name: str, value: Any) -> None:
+    if tensor.attributes is None:
+        tensor.attributes = {}
+    tensor.attributes[name] = value
+
+
+def _requires_grad_(run: Runtime, tensor: FakeTensor, requires_grad: bool = True) -> FakeTensor:
+    if type(tensor) is FakeTensor:
+        store(tensor, "requires_grad", requires_grad)
+    return tensor
+
+
+def _deep_copy(run: Runtime, tensor: FakeTensor, memo: Any = None) -> FakeTensor:
+    copy = FakeTensor(run.mode, tensor.meta, Storage(tensor.storage.allocated, tensor.storage.contents))
+    copy.origin, copy.attributes = tensor.origin, tensor.attributes and dict(tensor.attributes)
+    return copy
+
+
+def _is_on(kind: str, tensor: FakeTensor) -> bool:
+    return tensor.device.type == kind
+
+
+TENSOR_PROPERTIES: dict[str, Callable[[Any], Any]] = {
+    **{name: attrgetter(name) for name in ("shape", "ndim", "dtype", "device")},
+    **{f"is_{kind}": partial(_is_on, kind) for kind in DEVICE_TYPES},
+    **dict.fromkeys(("is_sparse", "is_quantized", "is_mkldnn", "requires_grad"), lambda tensor: False),
+    **dict.fromkeys(("grad", "grad_fn"), lambda tensor: None),
+    "layout": lambda tensor: LAYOUTS["jagged" if type(tensor) is JaggedTensor else "strided"],
+    "is_nested": lambda tensor: type(tensor) is JaggedTensor,
+    "is_leaf": lambda tensor: True,
+    "itemsize": attrgetter("dtype.itemsize"),
+    "nbytes": lambda tensor: product(tensor.shape) * tensor.dtype.itemsize,
+}
+TENSOR_METHODS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("dim", "ndimension"), lambda run, tensor: tensor.ndim),
+    **dict.fromkeys(
+        ("numel", "nelement"), lambda run, t: (t.values if type(t) is JaggedTensor else t).numel()
+    ),
+    "size": lambda run, tensor, dim=None: _entry(run, tensor.shape, dim),
+    "stride": lambda run, tensor, dim=None: _entry(run, tensor.stride, dim),
+    "storage_offset": lambda run, tensor: tensor.offset,
+    "element_size": lambda run, tensor: tensor.dtype.itemsize,
+    "is_floating_point": lambda run, tensor: tensor.dtype.is_floating_point,
+    "is_complex": lambda run, tensor: tensor.dtype.is_complex,
+    "is_alias_of": _is_alias_of,
+    "requires_grad_": _requires_grad_,
+    "__deepcopy__": _deep_copy,
+}
+PROPERTIES: dict[type, dict[str, Callable[[Any], Any]]] = {
+    DType: {
+        **{name: attrgetter(name) for name in ("is_floating_point", "is_complex", "is_signed", "itemsize")},
+        "is_integer": attrgetter("is_integer"),
+        "integer_limits": attrgetter("integer_limits"),
+        "to_real": lambda dtype: Native(lambda: to_real(dtype), "to_real"),
+        "to_complex": lambda dtype: Native(lambda: to_complex(dtype), "to_complex"),
+    },
+    Device: {name: attrgetter(name) for name in ("type", "index")},
+}

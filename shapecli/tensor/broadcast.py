@@ -1,0 +1,72 @@
+"""Broadcasting: sizes must be equal, unless one is known or hinted to be 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapecli.findings import Failure
+from shapecli.symbolic import ShapeEnv, Size, either, eq
+from shapecli.tensor.fake import Shape, show_shape
+from shapecli.tensor.needs import Unmet, is_hinted
+
+
+def _stretches(env: ShapeEnv, size: Size, other: Size) -> bool:
+    """Whether to read `size` as a 1 that grows to `other`; guards that reading if it is not certain."""
+    if isinstance(size, int):
+        return size == 1
+    fits = either(eq(size, 1), eq(size, other))
+    if env.decide(fits):
+        return not env.decide(eq(size, other))
+    return is_hinted(env, eq(size, 1)) and not is_hinted(env, eq(size, other)) and env.require(fits)
+
+
+def broadcast_shapes(env: ShapeEnv, shapes: Sequence[Sequence[Size]]) -> Shape:
+    result: list[Size] = []
+    for shape in shapes:
+        before = tuple(result)
+        result[:0] = [1] * (len(shape) - len(result))
+        for dim in range(-len(shape), 0):
+            ours, theirs = result[dim], shape[dim]
+            if ours == theirs or theirs == 1:
+                continue
+            if ours == 1:
+                result[dim] = theirs
+            elif _stretches(env, theirs, ours):
+                continue
+            elif _stretches(env, ours, theirs):
+                result[dim] = theirs
+            elif env.require(eq(ours, theirs)):
+                result[dim] = theirs if isinstance(theirs, int) else env.simplify(ours)
+            else:
+                message = (
+                    f"cannot broadcast {show_shape(before)} with {show_shape(shape)}: "
+                    f"dimension {dim} is {ours} in one and {theirs} in the other"
+                )
+                raise Unmet("shape-mismatch", message, eq(ours, theirs))
+    return tuple(result)
+
+
+def expanded_strides(env: ShapeEnv, shape: Shape, stride: Shape, target: Sequence[Size]) -> Shape:
+    """The strides of a tensor stretched to `target`; requires that it can be."""
+    extra = len(target) - len(shape)
+    if extra < 0:
+        message = f"cannot expand {show_shape(shape)} to {show_shape(target)}, which has fewer dimensions"
+        raise Failure("shape-mismatch", message)
+    result: list[Size] = [0] * extra + list(stride)
+    for dim in range(-len(shape), 0):
+        size, wanted = shape[dim], target[dim]
+        if size == wanted:
+            continue
+        if _stretches(env, size, wanted):
+            if env.branch_layout(eq(size, 1), True):
+                result[dim] = 0
+        elif not env.require(eq(size, wanted)):
+            message = (
+                f"cannot expand {show_shape(shape)} to {show_shape(target)}: "
+                f"dimension {dim} is {size}, and must be {wanted} or 1"
+            )
+            raise Unmet("shape-mismatch", message, eq(size, wanted))
+    for dim in reversed(range(extra if shape else 0)):
+        if target[dim] == 1:
+            result[dim] = target[dim + 1] * result[dim + 1]
+    return tuple(result)

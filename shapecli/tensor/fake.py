@@ -1,0 +1,149 @@
+"""Tensors that have everything but data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from shapecli.symbolic import Size, product
+from shapecli.tensor.devices import Device
+from shapecli.tensor.dtypes import DType
+
+if TYPE_CHECKING:
+    from shapecli.tensor.contents import Contents
+    from shapecli.tensor.mode import FakeMode
+
+Shape = tuple[Size, ...]
+
+
+def show_shape(shape: Iterable[object]) -> str:
+    return f"[{', '.join(map(str, shape))}]"
+
+
+class Metadata(NamedTuple):
+    """All that an op's result can depend on, besides aliasing and known values."""
+
+    dtype: DType
+    device: Device
+    shape: Shape
+    stride: Shape
+    offset: Size
+
+
+class Storage:
+    """Stands for a block of memory: tensors alias exactly if they hold the same token."""
+
+    __slots__ = ("allocated", "contents", "name", "writes")
+
+    def __init__(self, allocated: Metadata, contents: Contents | None = None) -> None:
+        self.allocated = allocated  # the tensor that the block was made for
+        self.contents = contents
+        self.name: str | None = None
+        self.writes = 0
+
+    def mark_written(self) -> None:
+        self.writes += 1
+        self.contents = None
+
+
+class FakeTensor:
+    __slots__ = ("attributes", "meta", "mode", "origin", "remembered", "storage")
+
+    def __init__(self, mode: FakeMode, meta: Metadata, storage: Storage) -> None:
+        self.mode = mode
+        self.meta = meta
+        self.storage = storage
+        self.origin: Any = None  # where it was made, for messages
+        self.attributes: dict[str, Any] | None = None  # what Python code stored on it
+        self.remembered: dict[str, Any] | None = None  # symbols read from its data
+
+    @property
+    def dtype(self) -> DType:
+        return self.meta.dtype
+
+    @property
+    def device(self) -> Device:
+        return self.meta.device
+
+    @property
+    def shape(self) -> Shape:
+        return self.meta.shape
+
+    @property
+    def stride(self) -> Shape:
+        return self.meta.stride
+
+    @property
+    def offset(self) -> Size:
+        return self.meta.offset
+
+    @property
+    def ndim(self) -> int:
+        return len(self.meta.shape)
+
+    def numel(self) -> Size:
+        return product(self.meta.shape)
+
+    def is_alias_of(self, other: FakeTensor) -> bool:
+        return self.storage is other.storage
+
+    def __repr__(self) -> str:
+        return self.dtype.short + show_shape(self.shape)
+
+
+class JaggedTensor:
+    """A batch of rows of unequal length: `values` holds them end to end, and `offsets` says where each starts.
+
+    `ragged` is the symbol that stands in `shape` for their length, at position `ragged_dim`. It belongs
+    to the offsets, so it is equal only among tensors that share them.
+    """
+
+    __slots__ = ("offsets", "origin", "ragged", "ragged_dim", "values")
+
+    def __init__(self, values: FakeTensor, offsets: FakeTensor, ragged: Size, ragged_dim: int = 1) -> None:
+        self.values = values
+        self.offsets = offsets
+        self.ragged = ragged
+        self.ragged_dim = ragged_dim
+        self.origin: Any = None
+
+    @property
+    def mode(self) -> FakeMode:
+        return self.values.mode
+
+    @property
+    def dtype(self) -> DType:
+        return self.values.dtype
+
+    @property
+    def device(self) -> Device:
+        return self.values.device
+
+    @property
+    def storage(self) -> Storage:
+        return self.values.storage
+
+    @property
+    def shape(self) -> Shape:
+        packed = self.values.shape
+        return (
+            self.offsets.shape[0] - 1,
+            *packed[: self.ragged_dim - 1],
+            self.ragged,
+            *packed[self.ragged_dim :],
+        )
+
+    @property
+    def stride(self) -> Shape:
+        return (self.ragged * self.values.stride[self.ragged_dim - 1], *self.values.stride)
+
+    @property
+    def offset(self) -> Size:
+        return self.values.offset
+
+    @property
+    def ndim(self) -> int:
+        return self.values.ndim + 1
+
+    def __repr__(self) -> str:
+        return f"jagged {self.dtype.short}{show_shape(self.shape)}"

@@ -1,0 +1,150 @@
+"""Memory formats: the strides of new tensors, and questions about those of existing ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from shapecli.findings import Failure
+from shapecli.symbolic import Cond, ShapeEnv, Size, both, either, eq, ge, gt, le, lt, ne, negate
+from shapecli.tensor.devices import CHANNELS_LAST, CHANNELS_LAST_3D, CONTIGUOUS, Constant
+from shapecli.tensor.fake import FakeTensor, Metadata, Shape, show_shape
+
+_CHANNELS_LAST_RANK = {CHANNELS_LAST: 4, CHANNELS_LAST_3D: 5}
+CHANNELS_LAST_FORMAT = {rank: format for format, rank in _CHANNELS_LAST_RANK.items()}
+
+
+def decide_if_filled(env: ShapeEnv, condition: Cond, shape: Sequence[Size]) -> bool | None:
+    """`decide_layout`, given that a tensor of this shape has elements: an empty one's strides do not matter."""
+    answer = env.decide_layout(condition)
+    if answer is None and (filled := [ge(n, 1) for n in shape if env.decide_layout(ge(n, 1)) is None]):
+        mark = env.checkpoint()
+        for fact in filled:
+            env.assume(fact)
+        answer = env.decide_layout(condition)
+        env.rollback(mark)
+    return answer
+
+
+def choose_layout(env: ShapeEnv, condition: Cond, shape: Sequence[Size], default: bool = False) -> bool:
+    """Answer a question that affects only strides, with a guard if it has no one answer."""
+    if isinstance(condition, bool):
+        return condition
+    answer = decide_if_filled(env, condition, shape)
+    return env.branch_layout(condition, default) if answer is None else answer
+
+
+def strides_in_order(shape: Sequence[Size], innermost_first: Iterable[int]) -> Shape:
+    strides: list[Size] = [0] * len(shape)
+    step: Size = 1
+    for dim in innermost_first:
+        strides[dim] = step
+        if shape[dim] != 0:
+            step = step * shape[dim]
+    return tuple(strides)
+
+
+def _order_of(format: Constant, rank: int) -> Sequence[int]:
+    return (1, *range(rank - 1, 1, -1), 0) if format in _CHANNELS_LAST_RANK else range(rank - 1, -1, -1)
+
+
+def strides_for(shape: Sequence[Size], format: Constant = CONTIGUOUS) -> Shape:
+    if format is not CONTIGUOUS and _CHANNELS_LAST_RANK.get(format) != len(shape):
+        raise Failure("invalid-argument", f"a tensor of shape {show_shape(shape)} cannot have {format}")
+    return strides_in_order(shape, _order_of(format, len(shape)))
+
+
+def _packed_in_order(meta: Metadata, innermost_first: Iterable[int]) -> Cond:
+    conditions = []
+    step: Size = 1
+    for dim in innermost_first:
+        size = meta.shape[dim]
+        if meta.stride[dim] != step:
+            conditions.append(either(eq(size, 1), eq(meta.stride[dim], step)))
+        step = step * size
+    return both(*conditions)
+
+
+def _is_empty(shape: Shape) -> Cond:
+    return either(*(eq(size, 0) for size in shape))
+
+
+def contiguity(meta: Metadata, format: Constant = CONTIGUOUS) -> Cond:
+    """The exact condition under which `is_contiguous` is true."""
+    rank = len(meta.shape)
+    if _CHANNELS_LAST_RANK.get(format, rank) != rank:
+        return False
+    packed = _packed_in_order(meta, _order_of(format, rank))
+    return (
+        packed if packed is True or format in _CHANNELS_LAST_RANK else either(packed, _is_empty(meta.shape))
+    )
+
+
+def has_format(env: ShapeEnv, meta: Metadata, format: Constant = CONTIGUOUS) -> bool:
+    return choose_layout(env, contiguity(meta, format), meta.shape)
+
+
+def density(env: ShapeEnv, meta: Metadata) -> Cond:
+    """The condition under which the elements fill one block of memory, in some order of dimensions."""
+
+    def typical_stride(dim: int) -> tuple[int, int]:
+        stride = env.hinted(meta.stride[dim])
+        return (1 << 62 if stride is None else stride), -dim
+
+    order = sorted(range(len(meta.shape)), key=typical_stride)
+    return either(_packed_in_order(meta, order), _packed_in_order(meta, reversed(range(len(meta.shape)))))
+
+
+def suggested_format(env: ShapeEnv, meta: Metadata) -> Constant:
+    """The format that convolution, pooling and the like carry over from their input."""
+    shape, stride = meta.shape, meta.stride
+    format = CHANNELS_LAST_FORMAT.get(len(shape))
+    if format is None or stride[1] == 0 or 0 in shape:
+        return CONTIGUOUS
+    conditions = []
+    extent: Size = 0
+    for dim in _order_of(format, len(shape)):
+        conditions.append(ge(stride[dim], extent))
+        if dim == 0:  # one pixel of one channel fits either format, and counts as contiguous
+            conditions.append(ne(extent, stride[1]))
+        extent = stride[dim] * shape[dim]
+    if any(decide_if_filled(env, condition, shape) is False for condition in conditions):
+        return CONTIGUOUS
+    return format if choose_layout(env, both(*conditions), shape) else CONTIGUOUS
+
+
+def span_of(meta: Metadata) -> Size:
+    """How many elements of storage a tensor that is not empty reaches across."""
+    return 1 + sum((size - 1) * stride for size, stride in zip(meta.shape, meta.stride))
+
+
+def self_overlap(meta: Metadata) -> Cond:
+    """When eager PyTorch sees that several elements share one place: a long dimension with stride 0."""
+    repeated = either(*(gt(size, 1) for size, stride in zip(meta.shape, meta.stride) if stride == 0))
+    return repeated if repeated is False else both(repeated, negate(_is_empty(meta.shape)))
+
+
+def overlap(env: ShapeEnv, a: FakeTensor, b: FakeTensor, *, identical: bool) -> Cond:
+    """When eager PyTorch sees that two tensors share memory. It looks only at dense ones.
+
+    `identical` says whether two views of the very same elements, in the same order, count.
+    """
+    if a.storage is not b.storage:
+        return False
+    if a.meta == b.meta and not identical:
+        return False
+    a_start, b_start = a.offset * a.dtype.itemsize, b.offset * b.dtype.itemsize
+    a_end, b_end = a_start + a.numel() * a.dtype.itemsize, b_start + b.numel() * b.dtype.itemsize
+    shared = both(gt(a.numel(), 0), gt(b.numel(), 0), lt(a_start, b_end), lt(b_start, a_end))
+    if a is b:
+        return True
+    if not identical and a.ndim == b.ndim:
+        same = both(eq(a_start, b_start), eq(a_end, b_end), *map(eq, a.stride, b.stride))
+        shared = both(shared, negate(same))
+    return both(shared, density(env, a.meta), density(env, b.meta))
+
+
+def fits_in_storage(tensor: FakeTensor) -> Cond:
+    block = tensor.storage.allocated
+    available = (block.offset + span_of(block)) * block.dtype.itemsize
+    needed = (tensor.offset + span_of(tensor.meta)) * tensor.dtype.itemsize
+    return either(_is_empty(tensor.shape), both(negate(_is_empty(block.shape)), le(needed, available)))

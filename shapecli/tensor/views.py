@@ -1,0 +1,126 @@
+"""Reading the same elements under another shape."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+from shapecli.findings import Failure
+from shapecli.symbolic import Cond, ShapeEnv, Size, both, eq, exact_quotient, ge, ne, product
+from shapecli.tensor.fake import FakeTensor, Metadata, Shape, show_shape
+from shapecli.tensor.layout import choose_layout, strides_for
+from shapecli.tensor.needs import is_hinted, require
+
+_Question = Callable[[Cond], bool]
+
+
+def complete_shape(env: ShapeEnv, tensor: FakeTensor, wanted: Sequence[Size]) -> Shape:
+    """`wanted` with its -1 worked out. Requires that it holds as many elements as the tensor."""
+    shape = list(wanted)
+    free = [dim for dim, size in enumerate(shape) if size == -1 or env.decide(eq(size, -1))]
+    if len(free) > 1:
+        raise Failure("invalid-argument", f"only one size can be -1, but the shape is {show_shape(wanted)}")
+    given = [size for dim, size in enumerate(shape) if dim not in free]
+    require(
+        env,
+        both(*(ge(size, 0) for size in given)),
+        lambda: f"the shape {show_shape(wanted)} has a negative size",
+        "invalid-argument",
+    )
+    count, known = tensor.numel(), product(given)
+
+    def message(reason: str) -> Callable[[], str]:
+        return lambda: f"cannot give {tensor} the shape {show_shape(wanted)}: " + reason.format(count, known)
+
+    if not free:
+        require(env, eq(count, known), message("it has {} elements, and that shape holds {}"))
+        return tuple(map(env.simplify, shape))
+    require(env, both(*(ne(size, 0) for size in given)), message("beside a size of 0, -1 could be anything"))
+    rest = exact_quotient(count, known)
+    if rest is None:
+        # Sizes that stand on both sides cancel, which keeps the guard and the result simple.
+        above, below = list(tensor.shape), []
+        for size in given:
+            if size in above:
+                above.remove(size)
+            else:
+                below.append(size)
+        left, divisor = product(above), product(below)
+        require(env, eq(left % divisor, 0), message("it has {} elements, which is not a multiple of {}"))
+        rest = left // divisor
+    shape[free[0]] = rest
+    return tuple(map(env.simplify, shape))
+
+
+def _runs(meta: Metadata, holds: _Question) -> list[tuple[Size, Size]]:
+    """The (length, stride) of each run of evenly spaced elements, innermost first."""
+    runs: list[tuple[Size, Size]] = []
+    for size, stride in zip(reversed(meta.shape), reversed(meta.stride)):
+        if size == 1:
+            continue
+        if runs and (stride == (extent := runs[-1][0] * runs[-1][1]) or holds(eq(stride, extent))):
+            runs[-1] = (runs[-1][0] * size, runs[-1][1])
+        elif not holds(eq(size, 1)):
+            runs.append((size, stride))
+    return runs or [(1, meta.stride[-1] if meta.stride else 1)]
+
+
+def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Question) -> Shape | None:
+    """Lay `shape` over the tensor's runs. No new dimension may straddle two of them."""
+    if shape == meta.shape:
+        return meta.stride
+    strides: list[Size] = []
+    rest = list(reversed(shape))
+    runs = _runs(meta, holds)
+    for number, (length, stride) in enumerate(runs, 1):
+        counts = list(accumulate(rest, lambda a, b: a * b, initial=1))
+        if number == len(runs):
+            taken = len(rest)
+        else:
+            ends = [eq(count, length) for count in counts]
+            certain = (n for n, end in enumerate(ends) if env.decide(end))
+            taken = next(certain, 0) or next((n for n, end in enumerate(ends) if n and holds(end)), 0)
+            if not taken:
+                return None
+            while taken < len(rest) and rest[taken] == 1:
+                taken += 1
+        strides += [count * stride for count in counts[:taken]]
+        del rest[:taken]
+    return tuple(reversed(strides))
+
+
+def _certain_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
+    if 0 in meta.shape or 0 in shape:
+        return meta.stride if shape == meta.shape else strides_for(shape)
+    return _strides_over_runs(env, meta, shape, lambda condition: bool(env.decide(condition)))
+
+
+def view_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
+    """The strides of `view(shape)`, requiring what makes it possible; None if nothing does."""
+    strides = _certain_strides(env, meta, shape)
+    if strides is not None:
+        return strides
+    if is_hinted(env, empty := eq(product(meta.shape), 0)) and env.require(empty):
+        return strides_for(shape)
+
+    def typical(condition: Cond) -> bool:
+        return bool(env.decide(condition) or (env.hinted(condition) and env.require(condition)))
+
+    def possible(condition: Cond) -> bool:
+        return env.decide_layout(condition) is not False and env.require(condition)
+
+    for holds in (typical, possible):
+        mark = env.checkpoint()
+        strides = _strides_over_runs(env, meta, shape, holds)
+        if strides is not None:
+            return strides
+        env.rollback(mark)
+    return None
+
+
+def reshape_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
+    """The strides of `reshape(shape)` where it gives a view; None where it copies."""
+    strides = _certain_strides(env, meta, shape)
+    if strides is not None:
+        return strides
+    return _strides_over_runs(env, meta, shape, lambda condition: choose_layout(env, condition, meta.shape))
