@@ -1,0 +1,20 @@
+"""Choosing one of the graphs in a file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from shapecli.findings import Failure
+
+_LISTED = 20
+
+
+def choose_graph(path: str, titles: Sequence[str], number: int | None) -> tuple[int, list[str]]:
+    """The index of the graph, and notes that name the others if the user did not choose."""
+    listing = [f"--graph {n}: {title}" for n, title in enumerate(titles[:_LISTED], 1)]
+    if number is None:
+        notes = [f"This is the first of {len(titles)} graphs in the file.", *listing]
+        return 0, notes if len(titles) > 1 else []
+    if not 1 <= number <= len(titles):
+        raise Failure("invalid-program", f"{path} has no graph {number}: it has {len(titles)}", notes=listing)
+    return number - 1, []
