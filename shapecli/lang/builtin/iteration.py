@@ -1,0 +1,173 @@
+"""The builtins that make, combine and consume streams of values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator as PythonIterator
+from functools import cmp_to_key
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.builtin.registry import builtin, constructor, method
+from shapecli.lang.errors import Raised, checked_integer, python_error
+from shapecli.lang.runtime.comparisons import compare, join_all, same
+from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, length, truth, type_name
+from shapecli.lang.runtime.subscripts import subscript
+from shapecli.lang.values import MISSING, OBJECTS, SETS, VAGUE, Instance, Iterator, is_foreign
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+builtin("len")(length)
+builtin("all")(lambda it, values, /: join_all(it, "&", iterate(it, values)))
+builtin("any")(lambda it, values, /: join_all(it, "|", iterate(it, values)))
+
+
+@constructor(range)
+def _range(it: Interpreter, *bounds: Any) -> range:
+    return range(*[bound if type(bound) is int else index(it, bound) for bound in bounds])
+
+
+@constructor(slice)
+def _slice(it: Interpreter, *parts: Any) -> slice:
+    return slice(*parts)
+
+
+@method("indices", slice)
+def _indices(it: Interpreter, whole: slice, size: Any) -> tuple[int, int, int]:
+    parts = [part if part is None else index(it, part) for part in (whole.start, whole.stop, whole.step)]
+    return slice(*parts).indices(index(it, size))
+
+
+@builtin("enumerate")
+def _enumerate(it: Interpreter, iterable: Any, start: Any = 0) -> Iterator:
+    return Iterator(enumerate(iterate(it, iterable), checked_integer(index(it, start))), "enumerate")
+
+
+@builtin("zip")
+def _zip(it: Interpreter, *iterables: Any, strict: Any = False) -> Iterator:
+    streams = [iter(iterate(it, iterable)) for iterable in iterables]
+    if len(streams) <= 4 and strict is False and Iterator not in map(type, iterables):
+        return Iterator(zip(*streams), "zip")
+    return Iterator(_paid_zip(it, streams, truth(it, strict)), "zip")
+
+
+def _paid_zip(it: Interpreter, streams: list[PythonIterator[Any]], strict: bool) -> PythonIterator[Any]:
+    while streams:
+        it.tick(4 * len(streams))
+        row: list[Any] = []
+        for stream in streams:
+            value = next(stream, MISSING)
+            if value is MISSING:
+                if strict and (row or any(next(other, MISSING) is not MISSING for other in streams[1:])):
+                    raise python_error("ValueError", "the arguments of zip() differ in length")
+                return
+            row.append(value)
+        yield tuple(row)
+
+
+@builtin("map")
+def _map(it: Interpreter, function: Any, first: Any, /, *others: Any) -> Iterator:
+    rows = _paid_zip(it, [iter(iterate(it, values)) for values in (first, *others)], False)
+    return Iterator((it.call(function, row) for row in rows), "map")
+
+
+@builtin("filter")
+def _filter(it: Interpreter, function: Any, values: Any, /) -> Iterator:
+    def keeps(value: Any) -> bool:
+        it.tick(5)
+        return truth(it, value if function is None else it.call(function, [value]))
+
+    return Iterator((value for value in iterate(it, values) if keeps(value)), "filter")
+
+
+@builtin("reversed")
+def _reversed(it: Interpreter, values: Any, /) -> Any:
+    kind = type(values)
+    if isinstance(values, tuple | list | range | str):
+        return Iterator(reversed(values), "reversed")
+    if kind in OBJECTS:
+        result = call_special(it, values, "__reversed__")
+        if result is not MISSING:
+            return result
+        positions = reversed(range(index(it, length(it, values))))
+        return Iterator((subscript(it, values, position) for position in positions), "reversed")
+    if kind is Iterator or kind in SETS:
+        raise python_error("TypeError", f"'{type_name(values)}' object is not reversible")
+    if is_foreign(values) and (flipped := it.host.builtin("reversed", [values])) is not NotImplemented:
+        return flipped
+    return Iterator(reversed(collect(it, values)), "reversed")
+
+
+@builtin("iter")
+def _iter(it: Interpreter, values: Any, sentinel: Any = MISSING, /) -> Any:
+    if sentinel is not MISSING:
+        return Iterator(_until(it, values, sentinel), "iterator")
+    if type(values) is Instance and (stream := call_special(it, values, "__iter__")) is not MISSING:
+        return stream
+    return values if type(values) is Iterator else Iterator(iter(iterate(it, values)), "iterator")
+
+
+def _until(it: Interpreter, function: Any, sentinel: Any) -> PythonIterator[Any]:
+    while not truth(it, same(it, value := it.call(function, ()), sentinel)):
+        yield value
+
+
+@builtin("next")
+def _next(it: Interpreter, stream: Any, default: Any = MISSING, /) -> Any:
+    if type(stream) in VAGUE:
+        return stream
+    if type(stream) is Iterator:
+        if default is not MISSING:
+            return next(stream, default)
+        from shapecli.lang.runtime.generators import stopping
+
+        return stopping(stream.__next__)
+    try:
+        value = call_special(it, stream, "__next__") if type(stream) is Instance else MISSING
+    except Raised as error:
+        if default is MISSING or not error.is_a("StopIteration"):
+            raise
+        return default
+    if value is MISSING:
+        raise python_error("TypeError", f"'{type_name(stream)}' object is not an iterator")
+    return value
+
+
+method("__next__", Iterator)(_next)
+method("__iter__", Iterator)(_iter)
+
+
+@method("send", Iterator, pure=False)
+def _send(it: Interpreter, generator: Iterator, value: Any) -> Any:
+    from shapecli.lang.runtime.generators import send
+
+    return send(it, generator, value)
+
+
+@method("throw", Iterator, pure=False)
+def _throw(it: Interpreter, generator: Iterator, kind: Any, value: Any = None, traceback: Any = None) -> Any:
+    from shapecli.lang.compiler.statements import failure_for
+    from shapecli.lang.runtime.generators import throw
+
+    return throw(it, generator, failure_for(it, value if type(value) is Instance else kind))
+
+
+@method("close", Iterator, pure=False)
+def _close(it: Interpreter, generator: Iterator) -> None:
+    from shapecli.lang.runtime.generators import close
+
+    close(it, generator)
+
+
+@builtin("sorted")
+def sorted_list(it: Interpreter, iterable: Any, /, *, key: Any = None, reverse: Any = False) -> list[Any]:
+    values = collect(it, iterable)
+    ranks = values if key is None else [it.call(key, [value]) for value in values]
+    it.tick(len(values) * len(values).bit_length())
+    kinds = set(map(type, ranks))
+    if kinds == {str}:
+        it.tick(sum(map(len, ranks)))
+    elif not kinds <= {int, float, bool}:
+        as_rank = cmp_to_key(lambda a, b: -1 if truth(it, compare(it, "<", a, b)) else 0)
+        ranks = [as_rank(rank) for rank in ranks]
+    order = sorted(range(len(values)), key=ranks.__getitem__, reverse=truth(it, reverse))
+    return [values[position] for position in order]

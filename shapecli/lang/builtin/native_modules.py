@@ -1,0 +1,97 @@
+"""The modules written in real Python. `_interpreter` holds what the stand-ins cannot write for themselves."""
+
+from __future__ import annotations
+
+import ast
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.builtin.objects import checked
+from shapecli.lang.builtin.registry import BUILTINS
+from shapecli.lang.errors import unsupported
+from shapecli.lang.runtime.protocols import index
+from shapecli.lang.values import (
+    MISSING,
+    UNKNOWN,
+    Builtin,
+    Function,
+    Instance,
+    Iterator,
+    Method,
+    Module,
+    Opaque,
+    is_foreign,
+    payload,
+)
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+
+def native_members(name: str) -> dict[str, Any]:
+    if name == "math":
+        from shapecli.lang.builtin.mathematics import MEMBERS
+
+        return MEMBERS
+    return BUILTINS if name == "builtins" else _PRIMITIVES
+
+
+def _parameters(it: Interpreter, function: Any) -> list[tuple[Any, ...]]:
+    """For each parameter: its name, its kind as `inspect` numbers them, and its default if it has one."""
+    code, defaults = checked(function, (Function,)).code, function.defaults
+    kinds = [(name, int(name in code.keywords)) for name in code.positional]
+    kinds += [(code.star, 2), *((name, 3) for name in code.keyword_only), (code.star_star, 4)]
+    it.tick(10 * len(kinds))
+    return [(name, kind, *([defaults[name]] if name in defaults else [])) for name, kind in kinds if name]
+
+
+def _is_generator_function(it: Interpreter, function: Any) -> bool:
+    from shapecli.lang.compiler.scopes import has_node
+
+    it.tick(1000)
+    body = getattr(function.code.node, "body", None) if type(function) is Function else None
+    return type(body) is list and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body)
+
+
+def _blank_copy(it: Interpreter, instance: Any, inner: Any = MISSING) -> Instance:
+    """A new instance of the same class with no attributes, made without calling anything."""
+    kind = checked(instance, (Instance,)).cls.payload_type
+    it.tick(20)
+    return Instance(instance.cls, checked(inner, (kind,)) if kind else MISSING)
+
+
+def _refuse(it: Interpreter, what: Any) -> None:
+    raise unsupported(it.describe(what))
+
+
+def _search(it: Interpreter, *args: Any) -> Any:
+    from shapecli.lang.builtin.regular_expressions import search
+
+    return search(it, *args)
+
+
+_FUNCTIONS: dict[str, Any] = {
+    "opaque": lambda it, name: Opaque(it.describe(name), "shapecli does not model"),
+    "is_opaque": lambda it, value: type(value) is Opaque,
+    "is_unknown": lambda it, value: value is UNKNOWN,
+    "is_foreign": lambda it, value: is_foreign(value),
+    "is_instance_object": lambda it, value: type(value) is Instance,
+    "payload": lambda it, value: payload(value),
+    "index": index,
+    "parameters": _parameters,
+    "is_generator_function": _is_generator_function,
+    "blank_copy": _blank_copy,
+    "bound_method": lambda it, function, receiver: Method(function, receiver),
+    "import_module": lambda it, name, may_fail=False: it.modules.load(
+        it.describe(name), may_fail=may_fail is True
+    ),
+    "unsupported": _refuse,
+    "search": _search,
+}
+_PRIMITIVES: dict[str, Any] = {
+    **{name: Builtin(function, name) for name, function in _FUNCTIONS.items()},
+    "FunctionType": Function,
+    "MethodType": Method,
+    "BuiltinFunctionType": Builtin,
+    "ModuleType": Module,
+    "IteratorType": Iterator,
+}

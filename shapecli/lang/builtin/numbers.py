@@ -1,0 +1,170 @@
+"""The builtins that make and combine numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.builtin.registry import builtin, constructor, method
+from shapecli.lang.errors import checked_integer, python_error, too_large
+from shapecli.lang.runtime.comparisons import as_condition, compare
+from shapecli.lang.runtime.operators import binary
+from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, truth, type_name
+from shapecli.lang.values import MISSING, NUMBERS, SCALARS, VAGUE, Instance, is_foreign, payload, vaguest
+from shapecli.limits import INTEGER_BITS
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+
+def numeric(it: Interpreter, name: str, real: Callable[..., Any], *args: Any) -> Any:
+    """Applies a function of numbers through whoever owns its arguments."""
+    if not all(type(arg) in SCALARS for arg in args):
+        if vague := vaguest(*args):
+            return vague
+        if type(args[0]) is Instance:
+            result = call_special(it, args[0], f"__{name.removeprefix('math.')}__", *args[1:])
+            if result is not MISSING:
+                return result
+        args = tuple(_as_number(it, arg) for arg in args)
+        if any(map(is_foreign, args)):
+            result = it.host.builtin(name, args)
+            if result is not NotImplemented:
+                return result
+        for arg in args:
+            if type(arg) not in SCALARS:
+                raise python_error("TypeError", f"{name}() needs a number, not '{type_name(arg)}'")
+    it.tick(sum(len(arg) for arg in args if type(arg) in (str, bytes)))
+    result = real(*args)
+    return checked_integer(result) if type(result) is int else result
+
+
+def _as_number(it: Interpreter, value: Any) -> Any:
+    value = payload(value)
+    if type(value) is Instance:
+        for name in ("__index__", "__float__"):
+            if (number := call_special(it, value, name)) is not MISSING:
+                return number
+    return value
+
+
+@constructor(int)
+def _int(it: Interpreter, value: Any = 0, /, base: Any = MISSING) -> Any:
+    if type(value) is int and base is MISSING:
+        return value
+    if type(text := payload(value)) in (str, bytes) and len(text) > INTEGER_BITS:
+        raise too_large()
+    return numeric(it, "int", int, value, *([] if base is MISSING else [index(it, base)]))
+
+
+@constructor(float)
+def _float(it: Interpreter, value: Any = 0.0, /) -> Any:
+    return numeric(it, "float", float, value)
+
+
+@constructor(complex)
+def _complex(it: Interpreter, real: Any = 0, imag: Any = MISSING) -> Any:
+    return numeric(it, "complex", complex, real, *([] if imag is MISSING else [imag]))
+
+
+@constructor(bool)
+def _bool(it: Interpreter, value: Any = False, /) -> Any:
+    return as_condition(it, value)
+
+
+@builtin("abs")
+def _abs(it: Interpreter, value: Any, /) -> Any:
+    return numeric(it, "abs", abs, value)
+
+
+@builtin("round")
+def _round(it: Interpreter, number: Any, ndigits: Any = None) -> Any:
+    if ndigits is None:
+        return numeric(it, "round", round, number)
+    return numeric(it, "round", round, number, max(index(it, ndigits), -INTEGER_BITS))
+
+
+@builtin("divmod")
+def _divmod(it: Interpreter, left: Any, right: Any, /) -> Any:
+    if type(left) is Instance and (result := call_special(it, left, "__divmod__", right)) is not MISSING:
+        return result
+    return binary(it, "//", left, right), binary(it, "%", left, right)
+
+
+@builtin("pow")
+def _pow(it: Interpreter, base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return binary(it, "**", base, exp)
+    base, exp, mod = index(it, base), index(it, exp), index(it, mod)
+    it.tick(exp.bit_length() * (1 + (mod.bit_length() >> 7) ** 2))
+    return pow(base, exp, mod)
+
+
+def fold(it: Interpreter, symbol: str, values: Any, total: Any) -> Any:
+    """The sum or the product of the values."""
+    for value in iterate(it, values):
+        it.tick(4)
+        if symbol == "+" and type(total) is int and type(value) is int:
+            total += value
+        else:
+            total = binary(it, symbol, total, value)
+    return checked_integer(total) if type(total) is int else total
+
+
+@builtin("sum")
+def _sum(it: Interpreter, values: Any, /, start: Any = 0) -> Any:
+    if type(start) is str:
+        raise python_error("TypeError", "sum() cannot add strings; use ''.join(...)")
+    if type(values) is range and values:
+        count = (values[-1] - values[0]) // values.step + 1
+        return binary(it, "+", start, checked_integer((values[0] + values[-1]) * count // 2))
+    return fold(it, "+", values, start)
+
+
+def _extreme(name: str, symbol: str, real: Callable[..., Any]) -> None:
+    @builtin(name)
+    def choose(it: Interpreter, *args: Any, key: Any = None, default: Any = MISSING) -> Any:
+        if len(args) == 2 and key is None and type(args[0]) is int and type(args[1]) is int:
+            return real(args)
+        if not args or (len(args) > 1 and default is not MISSING):
+            raise python_error("TypeError", f"{name}() takes one iterable or several values")
+        values = collect(it, args[0]) if len(args) == 1 else args
+        if not values:
+            if default is MISSING:
+                raise python_error("ValueError", f"{name}() of an empty sequence")
+            return default
+        best = best_rank = MISSING
+        for value in values:
+            it.tick(6)
+            rank = value if key is None else it.call(key, [value])
+            if type(rank) in VAGUE:
+                return rank
+            if best is MISSING:
+                best, best_rank = value, rank
+                continue
+            if key is None and (is_foreign(best) or is_foreign(value)):
+                formula = it.host.builtin(name, [best, value])
+                if formula is not NotImplemented:
+                    best = best_rank = formula
+                    continue
+            if truth(it, compare(it, symbol, rank, best_rank)):
+                best, best_rank = value, rank
+        return best
+
+
+_extreme("min", "<", min)
+_extreme("max", ">", max)
+
+
+def _of_integer(real: Callable[[int], str]) -> None:
+    builtin(real.__name__)(lambda it, value, /: real(index(it, value)))
+
+
+for _real in (bin, hex, oct, chr):
+    _of_integer(_real)
+
+method("bit_length", int, bool)(lambda it, value: value.bit_length())
+method("bit_count", int, bool)(lambda it, value: value.bit_count())
+method("is_integer", float)(lambda it, value: value.is_integer())
+method("as_integer_ratio", int, float)(lambda it, value: value.as_integer_ratio())
+method("conjugate", *NUMBERS)(lambda it, value: value.conjugate())

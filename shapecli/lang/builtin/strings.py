@@ -1,0 +1,147 @@
+"""Strings and bytes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.builtin.registry import builtin, constructor, method
+from shapecli.lang.errors import python_error, unsupported
+from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, type_name
+from shapecli.lang.values import MISSING, SCALARS, VAGUE, is_foreign, payload, vaguest
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+# Methods whose results are at most a few times as long as the string.
+_BOUNDED = """capitalize casefold count endswith find index isalnum isalpha isascii isdecimal isdigit
+    isidentifier islower isnumeric isprintable isspace istitle isupper lower lstrip partition removeprefix
+    removesuffix rfind rindex rpartition rsplit rstrip split splitlines startswith strip swapcase title
+    upper"""
+_ENCODINGS = ("utf-8", "utf8", "ascii", "latin-1", "latin1")
+
+
+def _argument(it: Interpreter, value: Any) -> Any:
+    """An argument that Python's own string methods can safely be given."""
+    value = payload(value)
+    if type(value) in SCALARS or type(value) in VAGUE:
+        return value
+    if isinstance(value, tuple):
+        it.tick(4 * len(value))
+        return tuple(payload(part) for part in value)
+    if is_foreign(value):
+        return index(it, value)
+    raise python_error("TypeError", f"a string method cannot take a '{type_name(value)}'")
+
+
+def _bounded(name: str) -> None:
+    def apply(it: Interpreter, text: Any, /, *args: Any, **kwargs: Any) -> Any:
+        args = tuple(_argument(it, arg) for arg in args)
+        longest = max([len(arg) for arg in args if type(arg) in (str, bytes, tuple)], default=0)
+        it.tick(len(text) * (1 + (longest >> 6)))
+        result = getattr(text, name)(*args, **{key: _argument(it, arg) for key, arg in kwargs.items()})
+        if type(result) in (str, list):
+            reserve(it, len(result), 6 if type(result) is list else 0)
+        return result
+
+    method(name, *[kind for kind in (str, bytes) if hasattr(kind, name)])(apply)
+
+
+def _padding(name: str) -> None:
+    @method(name, str)
+    def apply(it: Interpreter, text: str, width: Any, /, *fill: Any) -> Any:
+        width = index(it, width)
+        reserve(it, max(width, len(text)))
+        return getattr(text, name)(width, *[_argument(it, arg) for arg in fill])
+
+
+for _name in _BOUNDED.split():
+    _bounded(_name)
+for _name in ("center", "ljust", "rjust", "zfill"):
+    _padding(_name)
+
+
+@method("replace", str)
+def _replace(it: Interpreter, text: str, old: Any, new: Any, count: Any = -1, /) -> str:
+    old, new, count = _argument(it, old), _argument(it, new), index(it, count)
+    found = text.count(old)
+    it.tick(len(text))
+    reserve(it, len(text) + (found if count < 0 else min(found, count)) * (len(new) - len(old)))
+    return text.replace(old, new, count)
+
+
+@method("join", str, bytes)
+def _join(it: Interpreter, separator: Any, values: Any, /) -> Any:
+    parts = [payload(part) for part in collect(it, values)]
+    if vague := vaguest(*parts):
+        return vague
+    for part in parts:
+        if type(part) is not type(separator):
+            raise python_error("TypeError", f"join() needs strings, not '{type_name(part)}'")
+    reserve(it, sum(map(len, parts)) + len(separator) * (len(parts) - 1))
+    return separator.join(parts)
+
+
+@method("format", str)
+def _format(it: Interpreter, template: str, /, *args: Any, **kwargs: Any) -> Any:
+    from shapecli.lang.builtin.formatting import brace_format
+
+    return vaguest(*args, *kwargs.values()) or brace_format(it, template, args, kwargs)
+
+
+@method("format_map", str)
+def _format_map(it: Interpreter, template: str, mapping: Any, /) -> Any:
+    from shapecli.lang.builtin.formatting import brace_format
+
+    return brace_format(it, template, (), dict(mapping_items(it, mapping)))
+
+
+@builtin("format")
+def _format_one(it: Interpreter, value: Any, spec: Any = "", /) -> Any:
+    from shapecli.lang.builtin.formatting import format_field
+
+    return vaguest(value, spec) or format_field(it, value, "", it.describe(spec))
+
+
+def _encoding(name: Any) -> str:
+    # Other names would make Python import a codec.
+    if type(name) is not str or name.lower() not in _ENCODINGS:
+        raise unsupported("an encoding other than UTF-8, ASCII or Latin-1")
+    return name
+
+
+@method("encode", str)
+def _encode(it: Interpreter, text: str, encoding: Any = "utf-8", errors: Any = "strict") -> bytes:
+    data = text.encode(_encoding(encoding), _argument(it, errors))
+    reserve(it, len(data))
+    return data
+
+
+@method("decode", bytes)
+def _decode(it: Interpreter, data: bytes, encoding: Any = "utf-8", errors: Any = "strict") -> str:
+    text = data.decode(_encoding(encoding), _argument(it, errors))
+    reserve(it, max(len(text), len(data)))
+    return text
+
+
+@constructor(str)
+def _str(it: Interpreter, object: Any = "", encoding: Any = MISSING) -> Any:
+    if encoding is not MISSING and type(object) is bytes:
+        return _decode(it, object, encoding)
+    return vaguest(object) or it.describe(object)
+
+
+@constructor(bytes)
+def _bytes(it: Interpreter, source: Any = (), encoding: Any = MISSING) -> bytes:
+    if type(source) is str and encoding is not MISSING:
+        return _encode(it, source, encoding)
+    if type(source) is int:
+        reserve(it, source)
+        return bytes(source)
+    return bytes([index(it, value) for value in collect(it, source)])
+
+
+builtin("repr")(lambda it, value, /: vaguest(value) or it.represent(value))
+builtin("ascii")(lambda it, value, /: it.represent(value).encode("ascii", "backslashreplace").decode())
+builtin("ord")(lambda it, character, /: ord(_argument(it, character)))
+builtin("hash")(lambda it, value, /: hash(as_key(it, value)))
+builtin("print")(lambda it, *values, **options: None)

@@ -1,0 +1,1 @@
+"""Turns syntax trees into closures, each of which takes the running frame."""

@@ -1,0 +1,187 @@
+"""Calls, with the few that are compiled in place: `super()`, `require` and `locals()`."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from shapecli.lang.builtin.namespace import builtin_named
+from shapecli.lang.compiler.conditions import condition
+from shapecli.lang.compiler.dispatch import compiles, expression
+from shapecli.lang.compiler.expressions import items
+from shapecli.lang.compiler.scopes import Scope, loader
+from shapecli.lang.errors import python_error
+from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.runtime.calls import CALLERS, call, call_foreign
+from shapecli.lang.runtime.comparisons import as_condition
+from shapecli.lang.runtime.protocols import mapping_items
+from shapecli.lang.values import UNKNOWN, VAGUE, Opaque, payload
+
+# Functions whose first argument is a condition that is required rather than decided.
+_CHECKS = frozenset({"_check", "_check_value", "_check_index", "_check_type", "_assert", "_assert_scalar"})
+_LEN = builtin_named("len")
+_SUPER = builtin_named("super")
+
+
+@compiles(ast.Call)
+def _call(node: ast.Call, scope: Scope) -> Evaluate:
+    scope.cost += 3
+    name = node.func.id if type(node.func) is ast.Name and scope.resolve(node.func.id) is None else None
+    spreads = any(type(argument) is ast.Starred for argument in node.args)
+    if name == "require" and scope.unit.internal and node.args and not spreads:
+        return _require(node, scope)
+    if name in ("super", "locals", "vars", "globals") and not node.args and not node.keywords:
+        return _super(node, scope) if name == "super" else _namespace(name, scope)
+    callee = expression(node.func, scope)
+    if spreads or node.keywords:
+        return _general(node, callee, _arguments(node, scope, spreads), _keywords(node, scope))
+    if name == "len" and len(node.args) == 1:
+        return _len(node, callee, expression(node.args[0], scope))
+    gather, caller = _arguments(node, scope, spreads), CALLERS.get
+
+    def run(frame: Frame) -> Any:
+        function = callee(frame)
+        args = gather(frame)
+        frame.at = node
+        return caller(type(function), call_foreign)(frame.interpreter, function, args, None)
+
+    return run
+
+
+def _arguments(node: ast.Call, scope: Scope, spreads: bool) -> Evaluate:
+    if type(node.func) is ast.Attribute and node.func.attr in _CHECKS and node.args and not spreads:
+        first, rest = condition(node.args[0], scope, past_calls=True), items(node.args[1:], scope)
+        return lambda frame: [first(frame), *rest(frame)]
+    return items(node.args, scope)
+
+
+def _general(node: ast.Call, callee: Evaluate, gather: Evaluate, keywords: Evaluate) -> Evaluate:
+    caller = CALLERS.get
+
+    def run(frame: Frame) -> Any:
+        function = callee(frame)
+        args = gather(frame)
+        kwargs = keywords(frame)
+        frame.at = node
+        if type(args) is list and type(kwargs) is dict:
+            return caller(type(function), call_foreign)(frame.interpreter, function, args, kwargs)
+        vague = kwargs if type(args) is list or kwargs is UNKNOWN else args
+        if vague is UNKNOWN or function is UNKNOWN:
+            return UNKNOWN
+        if type(function) is Opaque:
+            return call(frame.interpreter, function, ())
+        raise vague.failure("this call")
+
+    return run
+
+
+def _keywords(node: ast.Call, scope: Scope) -> Evaluate:
+    pairs = [(keyword.arg, expression(keyword.value, scope)) for keyword in node.keywords]
+    names = [name for name, _ in pairs if name is not None]
+    if len(set(names)) < len(names):
+        raise scope.syntax_error(node, "a keyword argument is repeated")
+    scope.cost += 2 * len(pairs)
+    if not pairs:
+        return lambda frame: {}
+    if len(pairs) == len(names) == 1:
+        ((only, evaluate),) = pairs
+        return lambda frame: {only: evaluate(frame)}
+    if len(pairs) == len(names):
+        return lambda frame: {name: evaluate(frame) for name, evaluate in pairs}
+
+    def run(frame: Frame) -> Any:
+        kwargs: dict[str, Any] = {}
+        for name, evaluate in pairs:
+            value = evaluate(frame)
+            frame.at = node
+            if name is None and type(value) in VAGUE:
+                return value
+            for key, item in mapping_items(frame.interpreter, value) if name is None else [(name, value)]:
+                if type(key := payload(key)) is not str:
+                    raise python_error("TypeError", "keywords must be strings")
+                if key in kwargs:
+                    raise python_error("TypeError", f"got multiple values for keyword argument '{key}'")
+                kwargs[key] = item
+        return kwargs
+
+    return run
+
+
+def _len(node: ast.Call, callee: Evaluate, argument: Evaluate) -> Evaluate:
+    def run(frame: Frame) -> Any:
+        function = callee(frame)
+        value = argument(frame)
+        if function is _LEN and isinstance(value, (tuple, list)):
+            return len(value)
+        frame.at = node
+        return call(frame.interpreter, function, [value])
+
+    return run
+
+
+def _super(node: ast.Call, scope: Scope) -> Evaluate:
+    function: Scope | None = scope
+    while function is not None and function.kind == "comprehension":
+        function = function.parent
+    parameter = function.first_parameter if function else None
+    inside_class = parameter is not None and scope.resolve("__class__") is not None
+    owner, receiver = loader("__class__", scope, node), loader(parameter or "self", scope, node)
+
+    def run(frame: Frame) -> Any:
+        frame.at = node
+        if not inside_class:
+            raise python_error("RuntimeError", "super() without arguments is not inside a method")
+        return call(frame.interpreter, _SUPER, [owner(frame), receiver(frame)])
+
+    return run
+
+
+def _namespace(name: str, scope: Scope) -> Evaluate:
+    if name == "globals" or scope.kind == "module":
+        return lambda frame: frame.function.globals
+    scope.cost += 6 * len(scope.locals)
+    return lambda frame: {key: value for key, value in frame.items() if "@" not in key}
+
+
+def _require(node: ast.Call, scope: Scope) -> Evaluate:
+    given = dict(zip(("message", "code"), node.args[1:])) | {k.arg: k.value for k in node.keywords}
+    if len(node.args) > 3 or given.keys() - {"message", "code"}:
+        raise scope.syntax_error(node, "write require(condition, message, code)")
+    test = condition(node.args[0], scope, past_calls=True)
+    message = deferred_message(given.get("message"), node.args[0], scope)
+    code = expression(given["code"], scope) if "code" in given else lambda frame: "shape-mismatch"
+
+    def run(frame: Frame) -> None:
+        value = test(frame)
+        if value is True:
+            return
+        frame.at, it = node, frame.interpreter
+        value = as_condition(it, value)
+        if type(value) is Opaque:
+            raise value.failure("a requirement")
+        if value is not True and value is not UNKNOWN:
+            it.host.require(value, lambda: message(frame), it.describe(code(frame)))
+
+    return run
+
+
+def deferred_message(node: Any, test: ast.expr, scope: Scope) -> Evaluate:
+    """The text for a failed check. It is compiled only if it is ever needed."""
+    renames, compiled = scope.renames, []
+
+    def build(frame: Frame) -> str:
+        if node is not None:
+            if not compiled:
+                current, scope.renames = scope.renames, renames
+                try:
+                    compiled.append(expression(node, scope))
+                finally:
+                    scope.renames = current
+            at = frame.at
+            value = compiled[0](frame)
+            frame.at = at
+            if type(value) not in VAGUE:
+                return frame.interpreter.describe(value)
+        return f"`{scope.unit.text(test)}` does not hold"
+
+    return build

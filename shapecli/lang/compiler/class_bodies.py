@@ -1,0 +1,54 @@
+"""The `class` statement."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from shapecli.lang.compiler.dispatch import compiles, expression, sequence
+from shapecli.lang.compiler.expressions import items
+from shapecli.lang.compiler.functions import decorated
+from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.top_level import tolerant
+from shapecli.lang.frames import Code, Evaluate, Frame
+from shapecli.lang.runtime.classes import define_class
+from shapecli.lang.runtime.protocols import mapping_items
+from shapecli.lang.values import Builtin, Function
+
+
+@compiles(ast.ClassDef)
+def _class(node: ast.ClassDef, scope: Scope) -> Evaluate:
+    bases_of = items(node.bases, scope)
+    keywords = [(keyword.arg, expression(keyword.value, scope)) for keyword in node.keywords]
+    inner = Scope(scope.unit, "class", scope)
+    inner.class_name, inner.prefix = node.name, f"{scope.prefix}{node.name}."
+    inner.declare((), node.body)
+    if scope.unit.role == "module" and scope.kind == "module":
+        steps = [tolerant(statement, inner) for statement in node.body]
+    else:
+        steps = [sequence(node.body, inner)]
+    code = Code(node.name, scope.unit, node)
+    scope.cost += inner.cost + 50
+
+    def run_body(body: Frame) -> None:
+        for step in steps:
+            step(body)
+
+    def make(frame: Frame) -> Any:
+        it, bases, options = frame.interpreter, bases_of(frame), {}
+        if type(bases) is not list:
+            bases = [bases]
+        for name, evaluate in keywords:
+            options.update({name: evaluate(frame)} if name else mapping_items(it, evaluate(frame)))
+        frame.at = node
+        body = Frame(__module__=frame.function.globals.get("__name__"), __qualname__=inner.prefix[:-1])
+        body.interpreter, body.at = it, node
+        body.function = Function(code, frame.function.globals, frame, {})
+        it.resume(body, lambda: run_body(body))
+        namespace = {inner.mangle(name): value for name, value in body.items() if "@" not in name}
+        namespace["__classcell__"] = Builtin(lambda it, cls: body.update(__class__=cls), "__classcell__")
+        cls = define_class(it, node.name, bases, namespace, options)
+        body.setdefault("__class__", cls)
+        return cls
+
+    return decorated(node, make, scope)

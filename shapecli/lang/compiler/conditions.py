@@ -1,0 +1,253 @@
+"""Comparisons, `and`, `or`, `not` and conditional expressions."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from shapecli.findings import Failure
+from shapecli.lang.compiler.dispatch import compiles, expression
+from shapecli.lang.compiler.expressions import arithmetic_unary, constant_value
+from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.errors import Abandon
+from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.runtime.comparisons import COMPARISONS, as_condition, compare, contains, identical, join
+from shapecli.lang.runtime.operators import negation
+from shapecli.lang.runtime.protocols import truth
+from shapecli.lang.values import UNKNOWN, VAGUE, Opaque
+
+_SYMBOLS: dict[type, str] = {
+    ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
+}  # fmt: skip
+_EFFECTS = (ast.Call, ast.NamedExpr)
+
+Test = Callable[[Any, Any, Any], Any]
+
+
+def _test(operator: ast.cmpop) -> Test:
+    kind = type(operator)
+    if kind in _SYMBOLS:
+        symbol = _SYMBOLS[kind]
+        return lambda it, a, b: compare(it, symbol, a, b)
+    if kind is ast.Is:
+        return identical
+    if kind is ast.IsNot:
+        return lambda it, a, b: negation(it, identical(it, a, b))
+    if kind is ast.In:
+        return lambda it, a, b: contains(it, b, a)
+    return lambda it, a, b: negation(it, contains(it, b, a))
+
+
+@compiles(ast.Compare)
+def _compare(node: ast.Compare, scope: Scope) -> Evaluate:
+    scope.cost += len(node.ops)
+    if len(node.ops) > 1:
+        return _chain(node, scope)
+    kind, left, test = type(node.ops[0]), expression(node.left, scope), _test(node.ops[0])
+    constant = constant_value(node.comparators[0])
+    if kind in (ast.Is, ast.IsNot) and constant is None:
+        when_none = kind is ast.Is
+
+        def run_none(frame: Frame) -> Any:
+            value = left(frame)
+            if value is None:
+                return when_none
+            return test(frame.interpreter, value, None) if type(value) in VAGUE else not when_none
+
+        return run_none
+    right = expression(node.comparators[0], scope)
+    if kind in _SYMBOLS:
+        return _ordering(node, _SYMBOLS[kind], left, right, constant)
+
+    def run(frame: Frame) -> Any:
+        a = left(frame)
+        b = right(frame)
+        frame.at = node
+        return test(frame.interpreter, a, b)
+
+    return run
+
+
+def _ordering(node: ast.Compare, symbol: str, left: Evaluate, right: Evaluate, constant: Any) -> Evaluate:
+    apply, constant_kind = COMPARISONS[symbol][2], type(constant)
+
+    def run_constant(frame: Frame) -> Any:
+        a = left(frame)
+        if type(a) is constant_kind:
+            return apply(a, constant)
+        frame.at = node
+        return compare(frame.interpreter, symbol, a, constant)
+
+    def run(frame: Frame) -> Any:
+        a = left(frame)
+        b = right(frame)
+        if type(a) is int and type(b) is int:
+            return apply(a, b)
+        frame.at = node
+        return compare(frame.interpreter, symbol, a, b)
+
+    return run_constant if constant_kind is int or (constant_kind is str and len(constant) < 100) else run
+
+
+def _chain(node: ast.Compare, scope: Scope) -> Evaluate:
+    first = expression(node.left, scope)
+    links = [
+        (_test(op), type(op) in _SYMBOLS and COMPARISONS[_SYMBOLS[type(op)]][2], expression(operand, scope))
+        for op, operand in zip(node.ops, node.comparators)
+    ]
+
+    def run(frame: Frame) -> Any:
+        result: Any = True
+        a = first(frame)
+        for test, on_ints, operand in links:
+            b = operand(frame)
+            if on_ints and type(a) is int and type(b) is int:
+                if not on_ints(a, b):
+                    return False
+            else:
+                frame.at, it = node, frame.interpreter
+                result = join(it, "&", result, as_condition(it, test(it, a, b)))
+                if result is False:
+                    break
+            a = b
+        return result
+
+    return run
+
+
+@compiles(ast.UnaryOp)
+def _unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
+    if type(node.op) is not ast.Not:
+        return arithmetic_unary(node, scope)
+    return _negated(node, expression(node.operand, scope))
+
+
+def _negated(node: ast.UnaryOp, operand: Evaluate) -> Evaluate:
+    def run(frame: Frame) -> Any:
+        value = operand(frame)
+        if type(value) is bool:
+            return not value
+        frame.at = node
+        return negation(frame.interpreter, value)
+
+    return run
+
+
+def _undecided(frame: Frame, value: Any, skipped: list[Any]) -> Any:
+    """The result of a choice made by an unknown or opaque value. Calls are never skipped in silence."""
+    if type(value) is Opaque and any(has_node(node, _EFFECTS) for node in skipped):
+        raise value.failure("a branch")
+    frame.interpreter.tick(100)
+    return value
+
+
+@compiles(ast.BoolOp)
+def _boolean(node: ast.BoolOp, scope: Scope) -> Evaluate:
+    *leading, (_, last) = [(value, expression(value, scope)) for value in node.values]
+    stop_at = type(node.op) is ast.Or
+
+    def run(frame: Frame) -> Any:
+        for operand, evaluate in leading:
+            value = evaluate(frame)
+            if type(value) is bool:
+                if value is stop_at:
+                    return value
+                continue
+            frame.at = operand
+            if type(value) in VAGUE:
+                return _undecided(frame, value, node.values[node.values.index(operand) + 1 :])
+            if truth(frame.interpreter, value) is stop_at:
+                return value
+        return last(frame)
+
+    return run
+
+
+@compiles(ast.IfExp)
+def _conditional(node: ast.IfExp, scope: Scope) -> Evaluate:
+    test = condition(node.test, scope)
+    then, otherwise = expression(node.body, scope), expression(node.orelse, scope)
+
+    def run(frame: Frame) -> Any:
+        value = test(frame)
+        if type(value) is not bool:
+            frame.at = node.test
+            if type(value) in VAGUE:
+                return _undecided(frame, value, [node.body, node.orelse])
+            value = truth(frame.interpreter, value)
+        return then(frame) if value else otherwise(frame)
+
+    return run
+
+
+def condition(node: Any, scope: Scope, *, past_calls: bool = False) -> Evaluate:
+    """An expression of which only the truth matters, so that `and` and `or` can join symbolic parts.
+
+    Joining runs operands that Python might skip, so it stops at a call unless `past_calls` is set.
+    """
+    kind = type(node)
+    if scope.depth > 100 or not (kind is ast.BoolOp or (kind is ast.UnaryOp and type(node.op) is ast.Not)):
+        return expression(node, scope)
+    scope.depth += 1
+    try:
+        if kind is ast.UnaryOp:
+            return _negated(node, condition(node.operand, scope, past_calls=past_calls))
+        operands = [(value, condition(value, scope, past_calls=past_calls)) for value in node.values]
+        return _joining(node, operands, past_calls)
+    finally:
+        scope.depth -= 1
+
+
+def _joining(node: ast.BoolOp, operands: list[tuple[Any, Evaluate]], past_calls: bool) -> Evaluate:
+    neutral = type(node.op) is ast.And
+    symbol = "&" if neutral else "|"
+    effects: dict[int, bool] = {}
+
+    def has_effects(operand: Any) -> bool:
+        if id(operand) not in effects:
+            effects[id(operand)] = not past_calls and has_node(operand, _EFFECTS)
+        return effects[id(operand)]
+
+    def run(frame: Frame) -> Any:
+        result: Any = neutral
+        for operand, evaluate in operands:
+            if result is neutral:
+                value = evaluate(frame)
+            elif result is UNKNOWN:
+                break
+            elif has_effects(operand):
+                frame.at = node
+                if truth(frame.interpreter, result) is not neutral:
+                    return not neutral
+                result, value = neutral, evaluate(frame)
+            else:
+                value = _ahead(frame, node, evaluate, result, neutral)
+            if type(value) is bool:
+                if value is not neutral:
+                    return value
+            else:
+                frame.at, it = operand, frame.interpreter
+                result = join(it, symbol, result, as_condition(it, value))
+                if result is (not neutral):
+                    break
+        return result
+
+    return run
+
+
+def _ahead(frame: Frame, node: ast.BoolOp, evaluate: Evaluate, pending: Any, neutral: bool) -> Any:
+    """Evaluates an operand while those before it are undecided. Its failure counts only if it is reached."""
+    it = frame.interpreter
+    it.handlers += 1
+    try:
+        return evaluate(frame)
+    except (Failure, Abandon) as failure:
+        if isinstance(failure, Failure):
+            it.mark(failure)
+        frame.at = node
+        if truth(it, pending) is neutral:
+            raise
+        return not neutral
+    finally:
+        it.handlers -= 1

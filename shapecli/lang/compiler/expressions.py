@@ -1,0 +1,313 @@
+"""Names, literals, containers, attributes, subscripts, arithmetic and f-strings."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from shapecli.lang.compiler.dispatch import compiles, expression
+from shapecli.lang.compiler.scopes import Scope, loader, storer
+from shapecli.lang.errors import INTEGER_BOUND, Abandon, too_large
+from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.runtime.attributes import FINDERS, absent, find_on_foreign
+from shapecli.lang.runtime.operators import BINARY, binary, unary
+from shapecli.lang.runtime.protocols import as_key, collect, mapping_items, reserve
+from shapecli.lang.runtime.subscripts import subscript
+from shapecli.lang.values import MISSING, UNKNOWN, VAGUE, vaguest
+
+SYMBOLS: dict[type, str] = {
+    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
+    ast.MatMult: "@", ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^",
+    ast.USub: "-", ast.UAdd: "+", ast.Invert: "~",
+}  # fmt: skip
+# Integers below this cost the same to compute with, so the fast paths need not count them.
+SMALL = 1 << 128
+
+
+def constant_value(node: Any) -> Any:
+    """The value of a literal, a negative number or a tuple of these; otherwise `MISSING`."""
+    kind = type(node)
+    if kind is ast.Constant:
+        value = node.value
+        return MISSING if type(value) is int and value >= INTEGER_BOUND else value
+    if kind is ast.UnaryOp and type(node.op) is ast.USub and type(node.operand) is ast.Constant:
+        value = constant_value(node.operand)
+        return -value if type(value) in (int, float) else MISSING
+    if kind is ast.Tuple:
+        items = []
+        for element in node.elts:
+            if (item := constant_value(element)) is MISSING:
+                return MISSING
+            items.append(item)
+        return tuple(items)
+    return MISSING
+
+
+@compiles(ast.Constant)
+def _constant(node: ast.Constant, scope: Scope) -> Evaluate:
+    value = constant_value(node)
+    if value is MISSING:
+        failure = too_large()
+        failure.finding = failure.finding._replace(span=scope.unit.span(node))
+        raise failure
+    return lambda frame: value
+
+
+@compiles(ast.Name)
+def _name(node: ast.Name, scope: Scope) -> Evaluate:
+    return loader(node.id, scope, node)
+
+
+@compiles(ast.NamedExpr)
+def _named(node: ast.NamedExpr, scope: Scope) -> Evaluate:
+    evaluate, store = expression(node.value, scope), storer(node.target.id, scope)
+
+    def run(frame: Frame) -> Any:
+        value = evaluate(frame)
+        store(frame, value)
+        return value
+
+    return run
+
+
+def items(nodes: list[Any], scope: Scope) -> Evaluate:
+    """A new list of the values, spreading starred ones; unknown or opaque if one of those is."""
+    if any(type(node) is ast.Starred for node in nodes):
+        return _spread_items(nodes, scope)
+    parts = [expression(node, scope) for node in nodes]
+    if not parts:
+        return lambda frame: []
+    if len(parts) == 1:
+        (a,) = parts
+        return lambda frame: [a(frame)]
+    if len(parts) == 2:
+        a, b = parts
+        return lambda frame: [a(frame), b(frame)]
+    if len(parts) == 3:
+        a, b, c = parts
+        return lambda frame: [a(frame), b(frame), c(frame)]
+    if len(parts) == 4:
+        a, b, c, d = parts
+        return lambda frame: [a(frame), b(frame), c(frame), d(frame)]
+    return lambda frame: [part(frame) for part in parts]
+
+
+def _spread_items(nodes: list[Any], scope: Scope) -> Evaluate:
+    parts = [
+        (node, expression(node.value, scope))
+        if type(node) is ast.Starred
+        else (None, expression(node, scope))
+        for node in nodes
+    ]
+
+    def run(frame: Frame) -> Any:
+        values: list[Any] = []
+        for starred, part in parts:
+            value = part(frame)
+            if starred is None:
+                values.append(value)
+            elif type(value) in VAGUE:
+                return value
+            else:
+                frame.at = starred
+                try:
+                    values += collect(frame.interpreter, value)
+                except Abandon:
+                    return UNKNOWN
+                reserve(frame.interpreter, len(values), 0)
+        return values
+
+    return run
+
+
+@compiles(ast.List)
+def _list(node: ast.List, scope: Scope) -> Evaluate:
+    scope.cost += 2
+    constants = [constant_value(element) for element in node.elts]
+    if constants and all(value is not MISSING for value in constants):
+        scope.cost += len(constants)
+        return lambda frame: constants.copy()
+    return items(node.elts, scope)
+
+
+@compiles(ast.Tuple)
+def _tuple(node: ast.Tuple, scope: Scope) -> Evaluate:
+    if (value := constant_value(node)) is not MISSING:
+        return lambda frame: value
+    scope.cost += 2
+    if len(node.elts) == 2 and not any(type(element) is ast.Starred for element in node.elts):
+        a, b = (expression(element, scope) for element in node.elts)
+        return lambda frame: (a(frame), b(frame))
+    gather = items(node.elts, scope)
+    return lambda frame: tuple(values) if type(values := gather(frame)) is list else values
+
+
+@compiles(ast.Set)
+def _set(node: ast.Set, scope: Scope) -> Evaluate:
+    gather = items(node.elts, scope)
+    scope.cost += 12 + 2 * len(node.elts)
+
+    def run(frame: Frame) -> Any:
+        values = gather(frame)
+        if type(values) is not list:
+            return values
+        frame.at = node
+        return vaguest(*values) or {as_key(frame.interpreter, value) for value in values}
+
+    return run
+
+
+@compiles(ast.Dict)
+def _dict(node: ast.Dict, scope: Scope) -> Evaluate:
+    pairs = [
+        (key and expression(key, scope), expression(value, scope))
+        for key, value in zip(node.keys, node.values)
+    ]
+    scope.cost += 12 + 2 * len(pairs)
+
+    def run(frame: Frame) -> Any:
+        result = {}
+        for key_of, value_of in pairs:
+            key = key_of(frame) if key_of else None
+            value = value_of(frame)
+            frame.at = node
+            if type(deciding := key if key_of else value) in VAGUE:
+                return deciding
+            if key_of:
+                result[key if type(key) is str else as_key(frame.interpreter, key)] = value
+            else:
+                result.update(mapping_items(frame.interpreter, value))
+        return result
+
+    return run
+
+
+@compiles(ast.Attribute)
+def _attribute(node: ast.Attribute, scope: Scope) -> Evaluate:
+    owner, name, finder = expression(node.value, scope), scope.mangle(node.attr), FINDERS.get
+    scope.cost += 2
+
+    def run(frame: Frame) -> Any:
+        value = owner(frame)
+        frame.at = node
+        found = finder(type(value), find_on_foreign)(frame.interpreter, value, name, True)
+        return absent(frame.interpreter, value, name) if found is MISSING else found
+
+    return run
+
+
+@compiles(ast.Subscript)
+def _subscript(node: ast.Subscript, scope: Scope) -> Evaluate:
+    owner, key_of = expression(node.value, scope), expression(node.slice, scope)
+    scope.cost += 1
+
+    def run(frame: Frame) -> Any:
+        value = owner(frame)
+        key = key_of(frame)
+        if type(key) is int and isinstance(value, (tuple, list)):
+            try:
+                return value[key]
+            except IndexError:
+                pass
+        frame.at = node
+        return subscript(frame.interpreter, value, key)
+
+    return run
+
+
+@compiles(ast.Slice)
+def _slice(node: ast.Slice, scope: Scope) -> Evaluate:
+    parts = (node.lower, node.upper, node.step)
+    constants = [part and constant_value(part) for part in parts]
+    if all(value is not MISSING for value in constants):
+        whole = slice(*constants)
+        return lambda frame: whole
+    start, stop, step = (part and expression(part, scope) for part in parts)
+    return lambda frame: slice(start and start(frame), stop and stop(frame), step and step(frame))
+
+
+@compiles(ast.BinOp)
+def _binary(node: ast.BinOp, scope: Scope) -> Evaluate:
+    symbol = SYMBOLS[type(node.op)]
+    left, right = expression(node.left, scope), expression(node.right, scope)
+    apply: Callable[[Any, Any], Any] = BINARY[symbol][1]
+    scope.cost += 1
+
+    def run_ring(frame: Frame) -> Any:
+        a = left(frame)
+        b = right(frame)
+        if type(a) is int and type(b) is int:
+            result = apply(a, b)
+            if -SMALL < result < SMALL:
+                return result
+        frame.at = node
+        return binary(frame.interpreter, symbol, a, b)
+
+    def run_division(frame: Frame) -> Any:
+        a = left(frame)
+        b = right(frame)
+        if type(a) is int and type(b) is int and b and -SMALL < a < SMALL:
+            return apply(a, b)
+        frame.at = node
+        return binary(frame.interpreter, symbol, a, b)
+
+    def run(frame: Frame) -> Any:
+        a = left(frame)
+        b = right(frame)
+        frame.at = node
+        return binary(frame.interpreter, symbol, a, b)
+
+    if symbol in ("+", "-", "*"):
+        return run_ring
+    return run_division if symbol in ("//", "%") else run
+
+
+def arithmetic_unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
+    if (constant := constant_value(node)) is not MISSING:
+        return lambda frame: constant
+    symbol, operand = SYMBOLS[type(node.op)], expression(node.operand, scope)
+
+    def run(frame: Frame) -> Any:
+        value = operand(frame)
+        if symbol == "-" and type(value) is int:
+            return -value
+        frame.at = node
+        return unary(frame.interpreter, symbol, value)
+
+    return run
+
+
+@compiles(ast.JoinedStr)
+def _joined(node: ast.JoinedStr, scope: Scope) -> Evaluate:
+    gather = items(node.values, scope)
+
+    def run(frame: Frame) -> Any:
+        parts = gather(frame)
+        if vague := vaguest(*parts):
+            return vague
+        frame.at = node
+        reserve(frame.interpreter, sum(map(len, parts)))
+        return "".join(parts)
+
+    return run
+
+
+@compiles(ast.FormattedValue)
+def _formatted(node: ast.FormattedValue, scope: Scope) -> Evaluate:
+    evaluate = expression(node.value, scope)
+    spec_of = node.format_spec and expression(node.format_spec, scope)
+    conversion = chr(node.conversion) if node.conversion > 0 else ""
+    scope.cost += 3
+
+    def run(frame: Frame) -> Any:
+        value = evaluate(frame)
+        spec = spec_of(frame) if spec_of else ""
+        if type(value) is str and not (spec or conversion):
+            return value
+        from shapecli.lang.builtin.formatting import format_field
+
+        frame.at = node.value
+        return vaguest(value, spec) or format_field(frame.interpreter, value, conversion, spec)
+
+    return run

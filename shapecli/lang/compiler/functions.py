@@ -1,0 +1,110 @@
+"""`def` and `lambda`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from shapecli.lang.compiler.dispatch import compiles, expression, sequence
+from shapecli.lang.compiler.scopes import Scope, has_node, storer
+from shapecli.lang.errors import unsupported
+from shapecli.lang.frames import Code, Evaluate, Frame
+from shapecli.lang.values import Function, Opaque
+
+_CALL_STEPS = 14
+
+
+def set_body(code: Code, parent: Scope, read_body: Callable[[], list[Any]]) -> None:
+    """Arranges for the body to be compiled by the first call."""
+
+    def build() -> Evaluate:
+        body = read_body()
+        scope = Scope(code.unit, "function", parent)
+        scope.prefix = f"{code.qualified_name}.<locals>."
+        scope.first_parameter = code.positional[0] if code.positional else None
+        stars = [name for name in (code.star, code.star_star) if name]
+        scope.declare([*code.positional, *code.keyword_only, *stars], body)
+        if type(code.node) is ast.AsyncFunctionDef:
+            raise unsupported("calling an `async` function")
+        if code.unit.has_yield and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body):
+            from shapecli.lang.compiler.generators import generator_body
+
+            code.is_generator = True
+            run = generator_body(body, scope)
+        elif len(body) == 1 and type(body[0]) is ast.Return and body[0].value is not None:
+            run = expression(body[0].value, scope)
+        else:
+            run = sequence(body, scope)
+        code.cost = scope.cost + _CALL_STEPS + len(code.keywords)
+        return run
+
+    code.build = build
+
+
+def set_parameters(code: Code, names: Sequence[str]) -> None:
+    code.positional = tuple(names)
+    code.keywords = frozenset(names)
+    code.arity = len(names)
+
+
+def _code(node: Any, name: str, scope: Scope) -> Code:
+    code = Code(name, scope.unit, node)
+    code.qualified_name = scope.prefix + name
+    arguments = node.args
+    set_parameters(code, [a.arg for a in (*arguments.posonlyargs, *arguments.args)])
+    code.keyword_only = tuple(a.arg for a in arguments.kwonlyargs)
+    code.keywords = frozenset(code.positional[len(arguments.posonlyargs) :] + code.keyword_only)
+    code.star = arguments.vararg and arguments.vararg.arg
+    code.star_star = arguments.kwarg and arguments.kwarg.arg
+    names = [*code.positional, *code.keyword_only, *filter(None, (code.star, code.star_star))]
+    if len(set(names)) < len(names):
+        raise scope.syntax_error(node, "two parameters have the same name")
+    if len(names) > len(code.positional):
+        code.arity = -1
+    body = [ast.copy_location(ast.Return(node.body), node.body)] if type(node) is ast.Lambda else node.body
+    set_body(code, scope, lambda: body)
+    return code
+
+
+def _maker(node: Any, name: str, scope: Scope) -> Evaluate:
+    code, arguments = _code(node, name, scope), node.args
+    with_default = code.positional[len(code.positional) - len(arguments.defaults) :]
+    given = [*zip(with_default, arguments.defaults), *zip(code.keyword_only, arguments.kw_defaults)]
+    defaults = [(parameter, expression(value, scope)) for parameter, value in given if value is not None]
+    scope.cost += 15
+    if not defaults:
+        return lambda frame: Function(code, frame.function.globals, frame, {})
+    return lambda frame: Function(
+        code, frame.function.globals, frame, {p: value(frame) for p, value in defaults}
+    )
+
+
+@compiles(ast.Lambda)
+def _lambda(node: ast.Lambda, scope: Scope) -> Evaluate:
+    return _maker(node, "<lambda>", scope)
+
+
+@compiles(ast.FunctionDef, ast.AsyncFunctionDef)
+def _definition(node: ast.FunctionDef, scope: Scope) -> Evaluate:
+    return decorated(node, _maker(node, node.name, scope), scope)
+
+
+def decorated(node: ast.FunctionDef | ast.ClassDef, make: Evaluate, scope: Scope) -> Evaluate:
+    """Makes a function or class, applies its decorators and binds its name."""
+    decorators = [(decorator, expression(decorator, scope)) for decorator in node.decorator_list]
+    store = storer(node.name, scope)
+
+    def run(frame: Frame) -> None:
+        wrappers = [(decorator, evaluate(frame)) for decorator, evaluate in decorators]
+        value = make(frame)
+        for decorator, wrapper in reversed(wrappers):
+            frame.at = decorator
+            if type(wrapper) is not Opaque:
+                value = frame.interpreter.call(wrapper, [value])
+            elif type(value) is Function:
+                # Decorators from missing packages register, document or compile; the function stays.
+                value.opaque_decorator = wrapper
+        store(frame, value)
+
+    return run

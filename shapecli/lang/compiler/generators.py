@@ -1,0 +1,171 @@
+"""Functions that yield. Their statements are compiled to Python generators, so they are truly lazy."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from shapecli.lang.compiler.assignments import target
+from shapecli.lang.compiler.conditions import condition
+from shapecli.lang.compiler.dispatch import block, expression, statement
+from shapecli.lang.compiler.handlers import Resumable, Steps, resumable, try_steps, with_steps
+from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.compiler.statements import decide, loop_body
+from shapecli.lang.frames import BREAK, CONTINUE, Evaluate, Frame
+from shapecli.lang.runtime.generators import delegate, start
+from shapecli.lang.runtime.protocols import iterate
+
+_YIELDS = (ast.Yield, ast.YieldFrom)
+# Below these, whether and when a part runs is decided as the expression is evaluated.
+_CONDITIONAL = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+def generator_body(nodes: list[Any], scope: Scope) -> Evaluate:
+    steps = _block(nodes, scope)
+    scope.cost += 30
+    return lambda frame: start(frame, steps(frame))
+
+
+def _block(nodes: list[Any], scope: Scope) -> Resumable:
+    if not any(has_node(node, _YIELDS) for node in nodes):
+        return resumable(block(nodes, scope))
+    parts: list[tuple[bool, Any]] = []
+    for node in nodes:
+        parts += _statement(node, scope) if has_node(node, _YIELDS) else [(False, statement(node, scope))]
+
+    def steps(frame: Frame) -> Steps:
+        for suspends, part in parts:
+            signal = (yield from part(frame)) if suspends else part(frame)
+            if signal is not None:
+                return signal
+        return None
+
+    return steps
+
+
+def _statement(node: Any, scope: Scope) -> list[tuple[bool, Any]]:
+    """The parts of a statement that yields, each with whether it can suspend."""
+    scope.cost += 10
+    kind = type(node)
+    if kind is ast.While:
+        return [(True, _while(node, scope))]
+    if kind is ast.Try:
+        return [(True, try_steps(node, scope, _block))]
+    if kind is ast.With:
+        return [(True, with_steps(node, scope, _block))]
+    if kind is ast.Match:
+        from shapecli.lang.compiler.patterns import case_chooser
+
+        return [(True, _match(case_chooser(node, scope), [_block(case.body, scope) for case in node.cases]))]
+    parts: list[tuple[bool, Any]] = []
+    field = {ast.If: "test", ast.For: "iter"}.get(kind, "value")
+    if getattr(node, field, None) is not None:
+        node = _with_fields(node, **{field: _hoist(getattr(node, field), scope, parts)})
+    if kind is ast.If or kind is ast.For:
+        return [*parts, (True, (_if if kind is ast.If else _for)(node, scope))]
+    return [*parts, (False, statement(node, scope))]
+
+
+def _with_fields(node: Any, **fields: Any) -> Any:
+    changed = type(node)(**{name: fields.get(name, value) for name, value in ast.iter_fields(node)})
+    return ast.copy_location(changed, node)
+
+
+def _hoist(node: Any, scope: Scope, parts: list[tuple[bool, Any]]) -> Any:
+    """Moves each `yield` of an expression, and what is evaluated before it, into a step of its own."""
+    if isinstance(node, _CONDITIONAL) or not has_node(node, _YIELDS):
+        return node
+    if isinstance(node, _YIELDS):
+        operand = expression(_hoist(node.value, scope, parts), scope) if node.value else None
+        variable = _temporary(node, scope)
+        parts.append((True, _suspension(node, operand, variable.id)))
+        return variable
+    children = [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr | ast.keyword)]
+    if isinstance(node, ast.Dict):
+        children.sort(key=lambda child: (child.lineno, child.col_offset))
+    last = max(position for position, child in enumerate(children) if has_node(child, _YIELDS))
+    replaced = {id(child): _settle(_hoist(child, scope, parts), scope, parts) for child in children[:last]}
+    replaced[id(children[last])] = _hoist(children[last], scope, parts)
+    fields = {
+        name: [replaced.get(id(item), item) for item in value]
+        if type(value) is list
+        else replaced.get(id(value), value)
+        for name, value in ast.iter_fields(node)
+    }
+    return _with_fields(node, **fields)
+
+
+def _settle(node: Any, scope: Scope, parts: list[tuple[bool, Any]]) -> Any:
+    if isinstance(node, ast.Starred | ast.keyword):
+        return _with_fields(node, value=_settle(node.value, scope, parts))
+    variable = _temporary(node, scope)
+    parts.append((False, statement(ast.copy_location(ast.Assign([variable], node), node), scope)))
+    return variable
+
+
+def _temporary(node: Any, scope: Scope) -> ast.Name:
+    name = f"yield@{len(scope.locals)}"
+    scope.locals.add(name)
+    return ast.copy_location(ast.Name(name, ast.Load()), node)
+
+
+def _suspension(node: Any, operand: Evaluate | None, variable: str) -> Resumable:
+    def steps(frame: Frame) -> Steps:
+        value = operand(frame) if operand else None
+        frame.at = node
+        if type(node) is ast.Yield:
+            frame[variable] = yield value
+        else:
+            frame[variable] = yield from delegate(frame.interpreter, value)
+
+    return steps
+
+
+def _if(node: ast.If, scope: Scope) -> Resumable:
+    test, then, otherwise = condition(node.test, scope), _block(node.body, scope), _block(node.orelse, scope)
+    return lambda frame: then(frame) if decide(frame, test(frame), node) else otherwise(frame)
+
+
+def _match(choose: Evaluate, bodies: list[Resumable]) -> Resumable:
+    def steps(frame: Frame) -> Steps:
+        position = choose(frame)
+        return None if position is None else (yield from bodies[position](frame))
+
+    return steps
+
+
+def _for(node: ast.For, scope: Scope) -> Resumable:
+    source, store = expression(node.iter, scope), target(node.target, scope)
+    body, cost = loop_body(node, scope, _block)
+    otherwise = _block(node.orelse, scope)
+
+    def steps(frame: Frame) -> Steps:
+        values = source(frame)
+        frame.at = node.iter
+        for value in iterate(frame.interpreter, values):
+            frame.interpreter.tick(cost)
+            store(frame, value)
+            signal = yield from body(frame)
+            if signal is not None and signal is not CONTINUE:
+                return None if signal is BREAK else signal
+        return (yield from otherwise(frame))
+
+    return steps
+
+
+def _while(node: ast.While, scope: Scope) -> Resumable:
+    before = scope.cost
+    test = condition(node.test, scope)
+    body, cost = loop_body(node, scope, _block)
+    cost += scope.cost - before
+    otherwise = _block(node.orelse, scope)
+
+    def steps(frame: Frame) -> Steps:
+        while decide(frame, test(frame), node):
+            frame.interpreter.tick(cost)
+            signal = yield from body(frame)
+            if signal is not None and signal is not CONTINUE:
+                return None if signal is BREAK else signal
+        return (yield from otherwise(frame))
+
+    return steps

@@ -1,0 +1,222 @@
+"""`try` and `with`.
+
+Each is written once, as a generator over its blocks, so that it also serves functions that yield.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Generator
+from typing import Any
+
+from shapecli.findings import Failure
+from shapecli.lang.compiler.assignments import target
+from shapecli.lang.compiler.dispatch import block, compiles, expression
+from shapecli.lang.compiler.scopes import Scope, holder
+from shapecli.lang.errors import EAGER_CODES, Abandon, Raised, new_exception, python_error
+from shapecli.lang.frames import Evaluate, Frame, Store
+from shapecli.lang.runtime.attributes import attribute
+from shapecli.lang.runtime.kinds import is_instance
+from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
+from shapecli.lang.values import MISSING, OBJECTS, VAGUE, Instance, is_foreign
+
+Steps = Generator[Any, Any, Any]
+Resumable = Callable[[Frame], Steps]
+BlockCompiler = Callable[[list[Any], Scope], Resumable]
+
+_CATCH_IMPORT_ERROR = frozenset({"ImportError", "ModuleNotFoundError", "Exception", "BaseException"})
+
+
+def resumable(run: Evaluate) -> Resumable:
+    def steps(frame: Frame) -> Steps:
+        return run(frame)
+        yield
+
+    return steps
+
+
+def _plain_block(nodes: list[Any], scope: Scope) -> Resumable:
+    return resumable(block(nodes, scope))
+
+
+@compiles(ast.Try, ast.With)
+def _without_yield(node: Any, scope: Scope) -> Evaluate:
+    steps = (try_steps if type(node) is ast.Try else with_steps)(node, scope, _plain_block)
+
+    def run(frame: Frame) -> Any:
+        try:
+            next(steps(frame))
+        except StopIteration as stop:
+            return stop.value
+
+    return run
+
+
+def exception_of(failure: Exception) -> Instance | None:
+    """The exception that a handler sees; None for what cannot be caught."""
+    if isinstance(failure, Raised):
+        return failure.exception
+    if isinstance(failure, Failure) and failure.finding.code in EAGER_CODES:
+        return new_exception("RuntimeError", failure.finding.message)
+    return None
+
+
+def _is_fatal(failure: Exception) -> bool:
+    return isinstance(failure, Failure) and failure.finding.code == "limit"
+
+
+def try_steps(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resumable:
+    scope.cost += 25
+    guarded = _guarded(node, scope, compile_block) if node.handlers else compile_block(node.body, scope)
+    if not node.finalbody:
+        return guarded
+    clean_up = compile_block(node.finalbody, scope)
+
+    def steps(frame: Frame) -> Steps:
+        try:
+            signal = yield from guarded(frame)
+        except (Failure, Abandon) as failure:
+            if _is_fatal(failure):
+                raise
+            if isinstance(failure, Failure):
+                frame.interpreter.mark(failure)
+            override = yield from clean_up(frame)
+            if override is None or exception_of(failure) is None:
+                raise
+            return override
+        override = yield from clean_up(frame)
+        return signal if override is None else override
+
+    return steps
+
+
+def _catches_import_error(handler: ast.ExceptHandler) -> bool:
+    if handler.type is None:
+        return True
+    return any(type(part) is ast.Name and part.id in _CATCH_IMPORT_ERROR for part in ast.walk(handler.type))
+
+
+def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resumable:
+    before = scope.import_may_fail
+    scope.import_may_fail = before or any(map(_catches_import_error, node.handlers))
+    try:
+        body = compile_block(node.body, scope)
+    finally:
+        scope.import_may_fail = before
+    handlers = [
+        (h, h.type and expression(h.type, scope), compile_block(h.body, scope)) for h in node.handlers
+    ]
+    otherwise = compile_block(node.orelse, scope)
+    counts = int(not scope.unit.internal)
+
+    def steps(frame: Frame) -> Steps:
+        it = frame.interpreter
+        it.handlers += counts
+        try:
+            signal = yield from body(frame)
+        except (Failure, Abandon) as failure:
+            it.handlers -= counts
+            exception = exception_of(failure)
+            if exception is None or not isinstance(failure, Failure):
+                raise
+            it.mark(failure)
+            it.tick(60)
+            for handler, kind_of, handle in handlers:
+                if not kind_of or is_instance(it, exception, kind_of(frame)) is True:
+                    return (yield from _handle(frame, handler.name, handle, failure, exception, scope))
+            raise
+        it.handlers -= counts
+        return (yield from otherwise(frame)) if signal is None else signal
+
+    return steps
+
+
+def _handle(
+    frame: Frame, name: str | None, handle: Resumable, failure: Failure, exception: Instance, scope: Scope
+) -> Steps:
+    it = frame.interpreter
+    if name:
+        holder(frame, name, scope)[name] = exception
+    # Not a `finally`: that would also run whenever Python discards a suspended generator.
+    outer, it.handling = it.handling, (*it.handling, (failure, exception))
+    try:
+        signal = yield from handle(frame)
+    except (Failure, Abandon):
+        it.handling = outer
+        raise
+    it.handling = outer
+    if name:
+        holder(frame, name, scope).pop(name, None)
+    return signal
+
+
+def with_steps(node: ast.With, scope: Scope, compile_block: BlockCompiler) -> Resumable:
+    managers = [
+        (
+            item.context_expr,
+            expression(item.context_expr, scope),
+            item.optional_vars and target(item.optional_vars, scope),
+        )
+        for item in node.items
+    ]
+    scope.cost += 30 * len(managers)
+    body = compile_block(node.body, scope)
+    for source, evaluate, store in reversed(managers):
+        body = _managed(source, evaluate, store, body)
+    return body
+
+
+def _protocol(frame: Frame, manager: Any) -> tuple[Any, Any]:
+    it = frame.interpreter
+    if is_foreign(manager):
+        return attribute(it, manager, "__enter__"), attribute(it, manager, "__exit__")
+    if type(manager) in OBJECTS:
+        enter, leave = manager.cls.lookup("__enter__"), manager.cls.lookup("__exit__")
+        if enter is not MISSING and leave is not MISSING:
+            return it.bind(enter, manager, manager.cls), it.bind(leave, manager, manager.cls)
+    raise python_error("TypeError", f"'{type_name(manager)}' object is not a context manager")
+
+
+def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Resumable) -> Resumable:
+    def steps(frame: Frame) -> Steps:
+        it, manager = frame.interpreter, evaluate(frame)
+        frame.at = source
+        if unknown_base(manager) and manager.cls.lookup("__enter__") is MISSING:
+            manager = unknown_base(manager)
+        if type(manager) in VAGUE:
+            if store:
+                store(frame, manager)
+            return (yield from body(frame))
+        enter, leave = _protocol(frame, manager)
+        entered = it.call(enter, ())
+        try:
+            if store:
+                store(frame, entered)
+            signal = yield from body(frame)
+        except (Failure, Abandon) as failure:
+            if _is_fatal(failure):
+                raise
+            if isinstance(failure, Failure):
+                it.mark(failure)
+            frame.at = source
+            if _suppresses(frame, leave, failure):
+                return None
+            raise
+        frame.at = source
+        it.call(leave, [None, None, None])
+        return signal
+
+    return steps
+
+
+def _suppresses(frame: Frame, leave: Any, failure: Exception) -> bool:
+    it, exception = frame.interpreter, exception_of(failure)
+    if exception is None or not isinstance(failure, Failure):
+        # The rest of the program is still checked, so modes such as `no_grad` must end.
+        it.call(leave, [None, None, None])
+        return False
+    outer, it.handling = it.handling, (*it.handling, (failure, exception))
+    try:
+        return truth(it, it.call(leave, [exception.cls, exception, None]))
+    finally:
+        it.handling = outer

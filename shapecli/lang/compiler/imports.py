@@ -1,0 +1,74 @@
+"""`import` and `from ... import`."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from shapecli.lang.compiler.dispatch import compiles
+from shapecli.lang.compiler.scopes import STAR_IMPORT, Scope, storer
+from shapecli.lang.errors import python_error
+from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.values import Opaque
+
+
+@compiles(ast.Import)
+def _import(node: ast.Import, scope: Scope) -> Evaluate:
+    aliases = [(alias, storer(alias.asname or alias.name.partition(".")[0], scope)) for alias in node.names]
+    may_fail = scope.import_may_fail
+    scope.cost += 20 * len(aliases)
+
+    def run(frame: Frame) -> None:
+        modules = frame.interpreter.modules
+        for alias, store in aliases:
+            frame.at = alias
+            module = modules.load(alias.name, may_fail=may_fail)
+            if "." in alias.name and not alias.asname:
+                module = modules.load(alias.name.partition(".")[0])
+            store(frame, module)
+
+    return run
+
+
+def _absolute_name(frame: Frame, node: ast.ImportFrom) -> str:
+    package = frame.function.globals.get("__package__")
+    if type(package) is not str:
+        raise python_error("ImportError", "a relative import is not inside a package")
+    parts = package.split(".") if package else []
+    if node.level - 1 > len(parts):
+        # Above the `path` folders nothing is read, so the name is left as it was written.
+        return "." * node.level + (node.module or "")
+    return ".".join([*parts[: len(parts) - node.level + 1], *filter(None, [node.module])])
+
+
+@compiles(ast.ImportFrom)
+def _import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
+    aliases = [(alias, storer(alias.asname or alias.name, scope)) for alias in node.names]
+    may_fail = scope.import_may_fail
+    if node.names[0].name == "*" and scope.kind != "module":
+        raise scope.syntax_error(node, "`import *` is only allowed at the top of a module")
+    scope.cost += 20 * len(aliases)
+
+    def run(frame: Frame) -> None:
+        modules = frame.interpreter.modules
+        frame.at = node
+        name = _absolute_name(frame, node) if node.level else node.module or ""
+        module = modules.library_module(name) if node.level and scope.unit.internal else None
+        module = module or modules.load(name, may_fail=may_fail)
+        for alias, store in aliases:
+            frame.at = alias
+            if alias.name == "*":
+                _import_all(frame, module, name)
+            else:
+                store(frame, modules.member(module, name, alias.name, may_fail=may_fail))
+
+    return run
+
+
+def _import_all(frame: Frame, module: Any, name: str) -> None:
+    names = frame.function.globals
+    exported = frame.interpreter.modules.exports(module, name)
+    if type(exported) is Opaque:
+        names[STAR_IMPORT] = exported
+    else:
+        names.update(exported)

@@ -1,0 +1,209 @@
+"""Which frame each name lives in, and the closures that read and write it there."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import Any
+
+from shapecli.findings import Failure
+from shapecli.lang.builtin.namespace import builtin_named, builtin_names
+from shapecli.lang.errors import misspelt
+from shapecli.lang.frames import Evaluate, Frame, Store, Unit
+from shapecli.lang.values import MISSING
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+# Under this key a module's globals hold the opaque module that it star-imported.
+STAR_IMPORT = "*"
+
+
+class Scope:
+    """What the compiler knows about the module, class, function or comprehension that it is in."""
+
+    __slots__ = (
+        "class_name", "cost", "depth", "first_parameter", "globals", "import_may_fail", "in_loop", "kind",
+        "locals", "observed", "parent", "prefix", "renames", "unit",
+    )  # fmt: skip
+
+    def __init__(self, unit: Unit, kind: str, parent: Scope | None = None) -> None:
+        self.unit = unit
+        self.kind = kind
+        self.parent = parent
+        self.locals: set[str] = set()
+        self.globals: set[str] = set()
+        self.renames: dict[str, str] = {}  # variables of comprehensions that borrow this scope's frame
+        self.class_name: str | None = parent.class_name if parent else None
+        self.prefix: str = parent.prefix if parent else ""
+        self.first_parameter: str | None = None
+        self.cost = 0  # steps that the code compiled so far spends
+        self.depth = 0
+        self.in_loop = False
+        self.import_may_fail = False
+        self.observed = False
+
+    def declare(self, parameters: Iterable[str], body: list[Any]) -> None:
+        """Finds the local variables."""
+        outer: set[str] = set()
+        self.locals.update(parameters)
+        for statement in own_statements(body):
+            if type(statement) is ast.Global:
+                self.globals.update(statement.names)
+            elif type(statement) is ast.Nonlocal:
+                outer.update(statement.names)
+            else:
+                self.locals.update(bound_names(statement))
+        if self.unit.has_walrus:
+            self.locals.update(n.target.id for n in own_nodes(body) if type(n) is ast.NamedExpr)
+        self.locals -= self.globals | outer
+
+    def resolve(self, name: str) -> tuple[int, str] | None:
+        """How many frames out a variable is, and its key there; None for a global."""
+        scope: Scope | None = self
+        hops = 0
+        while scope is not None:
+            if name in scope.renames and hops == 0:
+                return 0, scope.renames[name]
+            if scope.kind == "class" and hops > 0:
+                if name == "__class__":
+                    return hops, name
+            elif name in scope.globals:
+                return None
+            elif name in scope.locals:
+                return hops, name
+            scope, hops = scope.parent, hops + 1
+        return None
+
+    def mangle(self, name: str) -> str:
+        if self.class_name and name.startswith("__") and not name.endswith("__"):
+            return f"_{self.class_name.lstrip('_')}{name}"
+        return name
+
+    def syntax_error(self, node: Any, message: str) -> Failure:
+        return Failure("invalid-program", f"syntax error: {message}", self.unit.span(node))
+
+
+def own_statements(body: list[Any]) -> Iterator[Any]:
+    """The statements of a body at any depth, with handlers and cases, but not those of inner scopes."""
+    pending = list(body)
+    while pending:
+        statement = pending.pop()
+        yield statement
+        if not isinstance(statement, DEFINITIONS) and type(statement) is not ast.Assign:
+            for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+                inner = getattr(statement, field, None)
+                if type(inner) is list:
+                    pending += inner
+
+
+def own_nodes(nodes: Iterable[Any]) -> Iterator[Any]:
+    """Every node below `nodes`, except within inner functions and classes."""
+    pending = list(nodes)
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, (*DEFINITIONS, ast.Lambda)):
+            pending += ast.iter_child_nodes(node)
+
+
+def has_node(node: Any, kinds: Any) -> bool:
+    return any(isinstance(inner, kinds) for inner in own_nodes([node]))
+
+
+def bound_names(statement: Any) -> list[str]:
+    """The names that a statement itself binds, leaving out its blocks and `:=`."""
+    kind = type(statement)
+    if kind is ast.Assign or kind is ast.Delete:
+        return target_names(statement.targets)
+    if kind in (ast.AugAssign, ast.AnnAssign, ast.For, ast.AsyncFor):
+        return target_names([statement.target])
+    if kind in DEFINITIONS or kind is ast.ExceptHandler:
+        return [statement.name] if statement.name else []
+    if kind is ast.With or kind is ast.AsyncWith:
+        return target_names([item.optional_vars for item in statement.items])
+    if kind is ast.Import or kind is ast.ImportFrom:
+        return [
+            alias.asname or alias.name.partition(".")[0] for alias in statement.names if alias.name != "*"
+        ]
+    if kind is ast.match_case:
+        captures = (getattr(n, "name", None) or getattr(n, "rest", None) for n in ast.walk(statement.pattern))
+        return [name for name in captures if name]
+    return []
+
+
+def target_names(targets: list[Any]) -> list[str]:
+    names = []
+    for target in targets:
+        if type(target) is ast.Name:
+            names.append(target.id)
+        elif type(target) in (ast.Tuple, ast.List):
+            names += target_names(target.elts)
+        elif type(target) is ast.Starred:
+            names += target_names([target.value])
+    return names
+
+
+def _frame_out(frame: Frame, hops: int) -> Frame:
+    for _ in range(hops):
+        frame = frame.function.outer
+    return frame
+
+
+def loader(name: str, scope: Scope, node: Any) -> Evaluate:
+    place = scope.resolve(name)
+    if place is None:
+        return _global_loader(name, scope, node)
+    hops, key = place
+    if hops == 0 and scope.kind == "class":
+        fallback = _global_loader(name, scope, node)
+        return lambda frame: frame[key] if key in frame else fallback(frame)
+    if hops == 0:
+        return itemgetter(key)
+    if hops == 1:
+        return lambda frame: frame.function.outer[key]
+    return lambda frame: _frame_out(frame, hops)[key]
+
+
+def _global_loader(name: str, scope: Scope, node: Any) -> Evaluate:
+    # A rule's globals fetch builtins by themselves, since their own names are found lazily too.
+    if scope.unit.role != "rule" and (builtin := builtin_named(name)) is not MISSING:
+        return lambda frame: frame.function.globals.get(name, builtin)
+
+    def load_global(frame: Frame) -> Any:
+        try:
+            return frame.function.globals[name]
+        except KeyError:
+            frame.at = node
+            return undefined(frame, name)
+
+    return load_global
+
+
+def undefined(frame: Frame, name: str) -> Any:
+    names = frame.function.globals
+    if STAR_IMPORT in names:
+        return frame.interpreter.opaque_member(names[STAR_IMPORT], name)
+    message = f"name '{name}' is not defined"
+    raise misspelt("NameError", message, name, lambda: [*frame, *names, *builtin_names()])
+
+
+def storer(name: str, scope: Scope) -> Store:
+    place = scope.resolve(name)
+    hops, key = place or (-1, name)
+
+    def store_local(frame: Frame, value: Any) -> None:
+        frame[key] = value
+
+    def store_global(frame: Frame, value: Any) -> None:
+        frame.function.globals[key] = value
+
+    def store_outer(frame: Frame, value: Any) -> None:
+        _frame_out(frame, hops)[key] = value
+
+    return store_local if hops == 0 else store_global if hops < 0 else store_outer
+
+
+def holder(frame: Frame, name: str, scope: Scope) -> dict[str, Any]:
+    """The dict that holds a variable."""
+    place = scope.resolve(name)
+    return frame.function.globals if place is None else _frame_out(frame, place[0])

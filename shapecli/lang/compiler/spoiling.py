@@ -1,0 +1,75 @@
+"""What becomes of the variables of a statement that could not be run to its end."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+from shapecli.lang.compiler.scopes import Scope, bound_names, holder, own_nodes
+from shapecli.lang.errors import Abandon
+from shapecli.lang.frames import Frame
+from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module
+
+_MUTATORS = frozenset({
+    "add", "add_module", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
+    "popleft", "remove", "reverse", "setdefault", "sort", "update",
+})  # fmt: skip
+_EXITS = (ast.Return, ast.Break, ast.Continue, ast.Yield, ast.YieldFrom)
+
+
+def abandon(frame: Frame, node: ast.stmt, scope: Scope) -> None:
+    """Skips a statement whose course depends on `UNKNOWN`; if it may jump, what is around it goes too."""
+    spoil(frame, node, scope, lambda name: UNKNOWN)
+    if any(isinstance(inner, _EXITS) for inner in own_nodes([node])):
+        raise Abandon
+
+
+def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], Any]) -> None:
+    """Replaces each variable, attribute and container that the statement might have changed."""
+    count = 0
+    for inner in own_nodes([node]):
+        count += 1
+        kind = type(inner)
+        for name in [inner.target.id] if kind is ast.NamedExpr else bound_names(inner):
+            holder(frame, name, scope)[name] = stand_in(name)
+        if kind is ast.Attribute and type(inner.ctx) is not ast.Load:
+            owner = _current_value(frame, inner.value, scope)
+            if type(owner) in (Instance, Module) or (type(owner) is Class and owner.interpreter):
+                _replace(owner, scope.mangle(inner.attr), stand_in(inner.attr))
+        elif kind is ast.Subscript and type(inner.ctx) is not ast.Load:
+            _spoil_container(frame, inner.value, scope, stand_in)
+        elif kind is ast.Call and type(inner.func) is ast.Attribute and inner.func.attr in _MUTATORS:
+            _spoil_container(frame, inner.func.value, scope, stand_in)
+    frame.interpreter.steps_left -= 30 * count
+
+
+def _replace(owner: Any, name: str, value: Any) -> None:
+    owner.attrs[name] = value
+    if type(owner) is Class:
+        owner.forget(name)
+
+
+def _current_value(frame: Frame, node: Any, scope: Scope) -> Any:
+    """What a dotted name holds, found without running anything."""
+    names = []
+    while type(node) is ast.Attribute:
+        names.append(scope.mangle(node.attr))
+        node = node.value
+    if type(node) is not ast.Name:
+        return MISSING
+    value = holder(frame, node.id, scope).get(node.id, MISSING)
+    for name in reversed(names):
+        value = value.attrs.get(name, MISSING) if type(value) in (Instance, Class, Module) else MISSING
+    return value
+
+
+def _spoil_container(frame: Frame, node: Any, scope: Scope, stand_in: Callable[[str], Any]) -> None:
+    while type(node) is ast.Subscript:
+        node = node.value
+    if type(_current_value(frame, node, scope)) not in (list, dict, set, Instance):
+        return
+    if type(node) is ast.Name:
+        holder(frame, node.id, scope)[node.id] = stand_in(node.id)
+    else:
+        _replace(_current_value(frame, node.value, scope), scope.mangle(node.attr), stand_in(node.attr))

@@ -1,0 +1,253 @@
+"""Control flow and the simple statements."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from shapecli.lang.compiler.assignments import target
+from shapecli.lang.compiler.call_sites import deferred_message
+from shapecli.lang.compiler.conditions import condition
+from shapecli.lang.compiler.dispatch import block, compiles, expression, nothing, sequence
+from shapecli.lang.compiler.scopes import Scope, own_statements
+from shapecli.lang.compiler.spoiling import abandon
+from shapecli.lang.errors import BASE_EXCEPTION, Abandon, Raised, new_exception, python_error
+from shapecli.lang.frames import BREAK, CONTINUE, RETURN_NONE, Evaluate, Frame
+from shapecli.lang.runtime.comparisons import as_condition
+from shapecli.lang.runtime.protocols import give_up, iterate, truth
+from shapecli.lang.values import UNKNOWN, VAGUE, Class, Instance, Opaque
+
+_REPORTERS = frozenset({"print", "warn", "warning", "warning_once", "info", "debug"})
+
+
+@compiles(ast.Pass, ast.Global)
+def _pass(node: ast.stmt, scope: Scope) -> Evaluate:
+    return nothing
+
+
+@compiles(ast.Nonlocal)
+def _nonlocal(node: ast.Nonlocal, scope: Scope) -> Evaluate:
+    for name in node.names:
+        if scope.resolve(name) is None:
+            raise scope.syntax_error(node, f"no enclosing function has a variable `{name}`")
+    return nothing
+
+
+@compiles(ast.Expr)
+def _expression_statement(node: ast.Expr, scope: Scope) -> Evaluate:
+    if type(node.value) is ast.Constant:
+        return nothing
+    evaluate = expression(node.value, scope)
+
+    def run(frame: Frame) -> None:
+        evaluate(frame)
+
+    return run
+
+
+@compiles(ast.Return)
+def _return(node: ast.Return, scope: Scope) -> Evaluate:
+    if scope.kind != "function":
+        raise scope.syntax_error(node, "`return` outside a function")
+    if node.value is None:
+        return lambda frame: RETURN_NONE
+    evaluate = expression(node.value, scope)
+    return lambda frame: RETURN_NONE if (value := evaluate(frame)) is None else value
+
+
+@compiles(ast.Break, ast.Continue)
+def _jump(node: ast.stmt, scope: Scope) -> Evaluate:
+    if not scope.in_loop:
+        raise scope.syntax_error(node, f"`{type(node).__name__.lower()}` outside a loop")
+    signal = BREAK if type(node) is ast.Break else CONTINUE
+    return lambda frame: signal
+
+
+def decide(frame: Frame, value: Any, node: ast.If | ast.While) -> bool:
+    frame.at = node.test
+    if type(value) is Opaque and type(node) is ast.If and _only_reports(node):
+        frame.interpreter.tick(100)
+        return False
+    return truth(frame.interpreter, value)
+
+
+def _only_reports(node: ast.If) -> bool:
+    """Whether the statement does nothing but print or log, whichever way it goes."""
+    for inner in own_statements([node]):
+        if type(inner) is ast.Expr and type(inner.value) is ast.Call:
+            callee = inner.value.func
+            if (
+                getattr(callee, "id", None) not in _REPORTERS
+                and getattr(callee, "attr", None) not in _REPORTERS
+            ):
+                return False
+        elif type(inner) not in (ast.If, ast.Pass):
+            return False
+    return True
+
+
+@compiles(ast.If)
+def _if(node: ast.If, scope: Scope) -> Evaluate:
+    if len(node.orelse) == 1 and type(node.orelse[0]) is ast.If:
+        return _ladder(node, scope)
+    test = condition(node.test, scope)
+    then, otherwise = block(node.body, scope), block(node.orelse, scope) if node.orelse else None
+
+    def run(frame: Frame) -> Any:
+        try:
+            value = test(frame)
+            if value is True or (value is not False and decide(frame, value, node)):
+                return then(frame)
+            return otherwise(frame) if otherwise else None
+        except Abandon:
+            return abandon(frame, node, scope)
+
+    return run
+
+
+def _ladder(node: ast.If, scope: Scope) -> Evaluate:
+    """A chain of `elif`, which may be long, as a loop."""
+    rungs, rest = [], [node]
+    while len(rest) == 1 and type(rest[0]) is ast.If:
+        rung = rest[0]
+        rungs.append((rung, condition(rung.test, scope), block(rung.body, scope)))
+        rest = rung.orelse  # type: ignore[assignment]
+    otherwise = block(rest, scope)
+
+    def run(frame: Frame) -> Any:
+        try:
+            for rung, test, then in rungs:
+                value = test(frame)
+                if value is True or (value is not False and decide(frame, value, rung)):
+                    return then(frame)
+            return otherwise(frame)
+        except Abandon:
+            return abandon(frame, node, scope)
+
+    return run
+
+
+def loop_body(node: ast.For | ast.While, scope: Scope, build: Any = sequence) -> tuple[Any, int]:
+    """The body of a loop, and the steps that one turn costs."""
+    in_loop, before = scope.in_loop, scope.cost
+    scope.in_loop = True
+    try:
+        body = build(node.body, scope)
+        return body, scope.cost - before + 4
+    finally:
+        scope.in_loop, scope.cost = in_loop, before
+
+
+@compiles(ast.For)
+def _for(node: ast.For, scope: Scope) -> Evaluate:
+    source = expression(node.iter, scope)
+    before = scope.cost
+    store = target(node.target, scope)
+    body, cost = loop_body(node, scope)
+    cost += scope.cost - before
+    otherwise = block(node.orelse, scope) if node.orelse else None
+
+    def run(frame: Frame) -> Any:
+        it = frame.interpreter
+        try:
+            values = source(frame)
+            frame.at = node.iter
+            for value in iterate(it, values):
+                it.steps_left = left = it.steps_left - cost
+                if left < 0:
+                    frame.at = node.iter
+                    it.tick(0)
+                store(frame, value)
+                signal = body(frame)
+                if signal is not None and signal is not CONTINUE:
+                    return None if signal is BREAK else signal
+                frame.at = node.iter
+            return otherwise(frame) if otherwise else None
+        except Abandon:
+            return abandon(frame, node, scope)
+
+    return run
+
+
+@compiles(ast.While)
+def _while(node: ast.While, scope: Scope) -> Evaluate:
+    before = scope.cost
+    test = condition(node.test, scope)
+    body, cost = loop_body(node, scope)
+    cost += scope.cost - before
+    otherwise = block(node.orelse, scope)
+
+    def run(frame: Frame) -> Any:
+        it = frame.interpreter
+        try:
+            while (value := test(frame)) is True or (value is not False and decide(frame, value, node)):
+                it.steps_left = left = it.steps_left - cost
+                if left < 0:
+                    frame.at = node.test
+                    it.tick(0)
+                signal = body(frame)
+                if signal is not None and signal is not CONTINUE:
+                    return None if signal is BREAK else signal
+            return otherwise(frame)
+        except Abandon:
+            return abandon(frame, node, scope)
+
+    return run
+
+
+@compiles(ast.Assert)
+def _assert(node: ast.Assert, scope: Scope) -> Evaluate:
+    test = condition(node.test, scope, past_calls=True)
+    message = deferred_message(node.msg, node.test, scope)
+
+    def run(frame: Frame) -> None:
+        value = test(frame)
+        if value is True:
+            return
+        frame.at, it = node, frame.interpreter
+        value = as_condition(it, value)
+        if value is False:
+            text = message(frame)
+            raise Raised(new_exception("AssertionError", *([text] if node.msg else [])), text, explicit=True)
+        if type(value) is Opaque:
+            raise value.failure("an assertion")
+        if value is not True and value is not UNKNOWN:
+            it.host.require(value, lambda: f"AssertionError: {message(frame)}", "invalid-argument")
+
+    return run
+
+
+@compiles(ast.Raise)
+def _raise(node: ast.Raise, scope: Scope) -> Evaluate:
+    evaluate = node.exc and expression(node.exc, scope)
+    cause_of = node.cause and expression(node.cause, scope)
+    scope.cost += 40
+
+    def run(frame: Frame) -> None:
+        it = frame.interpreter
+        if not evaluate:
+            frame.at = node
+            raise it.handling[-1][0] if it.handling else python_error("RuntimeError", "nothing to re-raise")
+        value = evaluate(frame)
+        cause = cause_of(frame) if cause_of else None
+        frame.at = node
+        failure = failure_for(it, value)
+        if cause_of and isinstance(failure, Raised):
+            failure.exception.attrs["__cause__"] = cause
+        raise failure
+
+    return run
+
+
+def failure_for(it: Any, value: Any) -> Exception:
+    """What carries an exception, or an exception class, up the stack."""
+    if type(value) is Class:
+        value = it.call(value, ())
+    if type(value) in VAGUE:
+        return give_up(value, "this exception")
+    for failure, exception in it.handling:
+        if exception is value:
+            return failure  # type: ignore[no-any-return]
+    if type(value) is not Instance or BASE_EXCEPTION not in value.cls.mro:
+        return python_error("TypeError", "exceptions must derive from BaseException")
+    return Raised(value, it.describe(value)[:2000], explicit=True)

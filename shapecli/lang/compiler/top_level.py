@@ -1,0 +1,44 @@
+"""The statements at the top of a program or a module, where one failure need not stop the rest."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from shapecli.findings import Failure
+from shapecli.lang.compiler.dispatch import statement
+from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.spoiling import spoil
+from shapecli.lang.errors import Abandon
+from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.values import UNKNOWN, Opaque
+
+# Findings that say "shapecli cannot tell", rather than "this is wrong".
+_UNDECIDED = frozenset({"unsupported", "unknown-op", "data-dependent"})
+
+
+def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
+    """A statement of an imported file. If it cannot be interpreted, what it sets becomes opaque."""
+    run = statement(node, scope)
+
+    def attempt(frame: Frame) -> None:
+        it = frame.interpreter
+        frame.at = node
+        it.handlers += 1
+        try:
+            run(frame)
+        except Abandon:
+            spoil(frame, node, scope, lambda name: UNKNOWN)
+        except Failure as failure:
+            if failure.finding.code not in _UNDECIDED:
+                raise
+            cause = it.locate(failure)
+
+            def stand_in(name: str) -> Any:
+                return Opaque(name, span=cause.span, derived=True, cause=cause)
+
+            spoil(frame, node, scope, stand_in)
+        finally:
+            it.handlers -= 1
+
+    return attempt

@@ -1,0 +1,97 @@
+"""Compiled code, and one activation of it."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.errors import python_error
+from shapecli.source import Snippet, Span
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+    from shapecli.lang.values import Function
+
+
+class Frame(dict[str, Any]):
+    """The local variables of a call. As it is a dict, a variable is read by a C-level `itemgetter`."""
+
+    __slots__ = ("at", "back", "depth", "function", "interpreter")
+
+    interpreter: Interpreter
+    function: Function
+    back: Frame | None
+    depth: int
+    at: Any  # the syntax node now running; stored only before steps that can fail or call
+
+    def __missing__(self, key: str) -> Any:
+        name = key.partition("@")[0]
+        raise python_error("UnboundLocalError", f"variable `{name}` is read before it has a value")
+
+
+Evaluate = Callable[[Frame], Any]
+Store = Callable[[Frame, Any], None]
+
+# A statement returns None to go on, one of these, or the value of a `return`.
+BREAK: Any = object()
+CONTINUE: Any = object()
+RETURN_NONE: Any = object()
+
+
+class Unit:
+    """A piece of source text and the role that it plays: program, module, library or rule."""
+
+    __slots__ = ("_lines", "has_walrus", "has_yield", "internal", "role", "snippet")
+
+    def __init__(self, snippet: Snippet, role: str) -> None:
+        self.snippet = snippet
+        self.role = role
+        self.internal = role in ("library", "rule")
+        # Most texts have neither, which spares the compiler a walk over every expression.
+        self.has_walrus = ":=" in snippet.text
+        self.has_yield = "yield" in snippet.text
+        self._lines: list[str] | None = None
+
+    def span(self, node: Any) -> Span:
+        if node is None:
+            return self.snippet.span(1, 0, 1, 0)
+        return self.snippet.span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
+
+    def text(self, node: ast.expr) -> str:
+        """The first line of a node as it was written."""
+        if self._lines is None:
+            self._lines = self.snippet.text.split("\n")
+        line = self._lines[node.lineno - 1] if node.lineno <= len(self._lines) else ""
+        end = node.end_col_offset if node.end_lineno == node.lineno else None
+        return line.encode(errors="replace")[node.col_offset : end].decode(errors="ignore")
+
+
+class Code:
+    """A function's parameters and body. The body is compiled by the first call."""
+
+    __slots__ = (
+        "arity", "body", "build", "cost", "internal", "is_generator", "keyword_only", "keywords", "name",
+        "node", "positional", "qualified_name", "star", "star_star", "unit",
+    )  # fmt: skip
+
+    def __init__(self, name: str, unit: Unit, node: Any = None) -> None:
+        self.name = self.qualified_name = name
+        self.unit = unit
+        self.node = node
+        self.internal = unit.internal
+        self.positional: tuple[str, ...] = ()
+        self.keyword_only: tuple[str, ...] = ()
+        self.keywords: frozenset[str] = frozenset()  # the parameters that can be passed by name
+        self.star: str | None = None
+        self.star_star: str | None = None
+        self.arity = -1  # so many positional arguments fill every parameter
+        self.is_generator = False
+        self.cost = 0
+        self.body: Evaluate | None = None
+        self.build: Callable[[], Evaluate] | None = None
+
+    def compile(self) -> Evaluate:
+        assert self.build is not None
+        self.body = self.build()
+        return self.body

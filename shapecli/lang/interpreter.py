@@ -1,0 +1,153 @@
+"""The interpreter of one run: its entry points and its budget."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure
+from shapecli.lang import bodies, rules
+from shapecli.lang.frames import Code, Frame, Unit
+from shapecli.lang.host import Host
+from shapecli.lang.positions import Tracker
+from shapecli.lang.runtime import (
+    attributes,
+    calls,
+    comparisons,
+    kinds,
+    operators,
+    protocols,
+    subscripts,
+    text,
+)
+from shapecli.lang.values import Function, Instance, Module, Opaque
+from shapecli.limits import CALL_DEPTH
+from shapecli.source import Snippet, Source, Span
+
+if TYPE_CHECKING:
+    from shapecli.files import Files
+    from shapecli.lang.runtime.modules import Modules
+
+# A step is about one syntax node's worth of work.
+STEP_BUDGET = 50_000_000
+# Enough for the deepest calls and expressions allowed, and safely within an 8 MB C stack.
+_PYTHON_RECURSION = 9000
+_NOWHERE = Code("<host>", Unit(Snippet(Source("<host>", ""), ""), "rule"))
+
+
+class Interpreter(Tracker):
+    """Runs Python without executing it. Whatever it does not own, it asks of the host."""
+
+    def __init__(
+        self,
+        host: Host,
+        *,
+        files: Files,
+        paths: Sequence[str] = (),
+        stubs: Mapping[str, Snippet] | None = None,
+        library: str | None = None,
+    ) -> None:
+        root = Frame()
+        root.interpreter, root.back, root.depth, root.at = self, None, 0, None
+        root.function = Function(_NOWHERE, {}, None, {})
+        super().__init__(root)
+        self.host = host
+        self.files = files
+        self.paths = tuple(paths)
+        self.stubs = stubs or {}
+        self.library = library
+        self.steps_left = STEP_BUDGET
+        self.handlers = 0  # the user's `try` blocks now active
+        self.handling: tuple[tuple[Failure, Instance], ...] = ()
+        self.observer: Callable[[Span, dict[str, Any]], None] | None = None
+        self.program_scope: dict[str, Any] = {}
+        self.rule_globals: dict[Any, rules.RuleGlobals] = {}
+        self._modules: Modules | None = None
+
+    call = calls.call
+    attribute = attributes.attribute
+    find_attribute = attributes.find_attribute
+    set_attribute = attributes.set_attribute
+    bind = attributes.bind
+    subscript = subscripts.subscript
+    binary = operators.binary
+    compare = comparisons.compare
+    keys_match = comparisons.keys_match
+    is_instance = kinds.is_instance
+    hash_instance = protocols.hash_instance
+    iterate = protocols.iterate
+    collect = protocols.collect
+    truth = protocols.truth
+    describe = text.describe
+    represent = text.represent
+    define_rule = rules.define_rule
+    define_helper = rules.define_helper
+    evaluate = bodies.evaluate
+
+    @property
+    def catching(self) -> bool:
+        """Whether the host should raise its failures, because something waits to catch them."""
+        return self.handlers > 0
+
+    @property
+    def modules(self) -> Modules:
+        if self._modules is None:
+            from shapecli.lang.runtime.modules import Modules
+
+            self._modules = Modules(self)
+        return self._modules
+
+    def import_module(self, name: str) -> Any:
+        return self.modules.load(name)
+
+    def library_module(self, name: str) -> Module | None:
+        return self.modules.library_module(name)
+
+    def opaque_member(self, opaque: Opaque, name: str) -> Any:
+        member = opaque.member(name)
+        return (
+            self.modules.stub(member.origin)
+            if member.origin in self.stubs and member is not opaque
+            else member
+        )
+
+    def tick(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise Failure(
+                "limit",
+                f"the program did not end within its budget of {STEP_BUDGET:,} steps",
+                fix="look for an endless loop, or check a smaller model",
+            )
+
+    def resume(self, frame: Frame, step: Callable[[], Any]) -> Any:
+        """Runs `step` with `frame` on top of the stack."""
+        frame.back = back = self.frame
+        frame.depth = back.depth + 1
+        self.steps_left -= 12
+        if self.steps_left < 0 or frame.depth > CALL_DEPTH:
+            calls.check_limits(self, frame)
+        self.frame = frame
+        try:
+            return step()
+        except Failure as failure:
+            self.mark(failure)
+            raise
+        finally:
+            self.frame = back
+
+    def run_body(
+        self,
+        snippet: Snippet,
+        scope: dict[str, Any],
+        on_statement: Callable[[Span, dict[str, Any]], None] | None = None,
+    ) -> None:
+        """Runs a program's body in `scope`. Only a syntax error raises; other failures become findings."""
+        self.observer, self.program_scope = on_statement, scope
+        previous = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(previous, _PYTHON_RECURSION))
+        try:
+            bodies.run_body(self, snippet, scope)
+        finally:
+            sys.setrecursionlimit(previous)

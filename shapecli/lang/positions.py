@@ -1,0 +1,137 @@
+"""The stack of frames, and where in the user's files it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from shapecli.findings import Caller, Failure, Finding, did_you_mean
+from shapecli.lang.errors import Raised
+from shapecli.lang.frames import Frame, Unit
+from shapecli.lang.values import MISSING
+from shapecli.source import Span
+
+# A frame with the text and the node that it was running; trails list the innermost first.
+Step = tuple[Frame, Unit, Any]
+Position = tuple[Unit, Any]
+
+
+class Tracker:
+    """Knows the running frame, and gives findings their place. Spans are built only on demand."""
+
+    def __init__(self, root: Frame) -> None:
+        self.frame = root
+        self.findings: list[Finding] = []
+        self.module_path: Callable[[], str | None] = lambda: None
+        self._reported: set[tuple[Any, ...]] = set()
+        self._frozen: list[Step] | None = None
+
+    def position(self) -> Position:
+        """A cheap token for `where()`."""
+        frame = self.frame
+        while frame.function.code.internal:
+            back = frame.back
+            if back is None or back.back is None:
+                break
+            frame = back
+        return frame.function.code.unit, frame.at
+
+    def span_of(self, position: Position) -> Span:
+        return position[0].span(position[1])
+
+    def where(self) -> Span:
+        """The expression now running in the innermost frame of the user's code."""
+        return self.span_of(self.position())
+
+    def innermost(self, failure: Failure | None = None) -> Span:
+        """Like `where()`, but in rules and libraries too; with a failure, where that was raised."""
+        trail = getattr(failure, "trail", None)
+        if trail:
+            return self.span_of(trail[0][1:])
+        return self.frame.function.code.unit.span(self.frame.at)
+
+    def variable(self, name: str) -> Any:
+        """The value of a name as the innermost frame of the user's code sees it, or `MISSING`."""
+        frame = self.frame
+        while frame.function.code.internal and frame.back is not None:
+            frame = frame.back
+        names = frame.function.globals
+        while frame is not None:
+            if any(key.startswith(f"{name}@") for key in frame):
+                # It may be a comprehension's variable here, or something else after that has ended.
+                return MISSING
+            if name in frame:
+                return frame[name]
+            frame = frame.function.outer
+        return names.get(name, MISSING)
+
+    def stack(self) -> tuple[Caller, ...]:
+        """The user's calls that led to `where()`, outermost first, each with the function it is in."""
+        return _callers(self._trail())
+
+    def frame_selves(self) -> list[Any]:
+        """The first argument of each active call, outermost first."""
+        frames = [frame for frame, _, _ in reversed(self._trail())]
+        return [
+            frame[name] for frame in frames for name in frame.function.code.positional[:1] if name in frame
+        ]
+
+    def _trail(self) -> list[Step]:
+        if self._frozen is not None:
+            return self._frozen
+        trail, frame = [], self.frame
+        while frame.back is not None:
+            trail.append((frame, frame.function.code.unit, frame.at))
+            frame = frame.back
+        return trail
+
+    def mark(self, failure: Failure) -> None:
+        """Notes the stack on a failure before it unwinds."""
+        if "trail" not in failure.__dict__:
+            failure.__dict__["trail"] = self._trail()
+
+    def locate(self, problem: Failure | Finding) -> Finding:
+        """The finding, with the span, stack and module that it lacks."""
+        finding = problem.finding if isinstance(problem, Failure) else problem
+        trail = getattr(problem, "trail", None) or self._trail()
+        if isinstance(problem, Raised) and problem.misspelt and finding.fix is None:
+            word, choices = problem.misspelt
+            finding = finding._replace(fix=did_you_mean(word, _near(word, choices())))
+        if not trail:
+            return finding
+        if finding.span is None:
+            _, unit, node = next((step for step in trail if not step[1].internal), trail[0])
+            finding = finding._replace(span=unit.span(node))
+        if not finding.stack:
+            finding = finding._replace(stack=_callers(trail))
+        if finding.module is None:
+            outer, self._frozen = self._frozen, trail
+            try:
+                finding = finding._replace(module=self.module_path())
+            finally:
+                self._frozen = outer
+        return finding
+
+    def report(self, problem: Failure | Finding) -> None:
+        finding = self.locate(problem)
+        identity = (finding.code, finding.message, finding.span, finding.severity)
+        if identity not in self._reported:
+            self._reported.add(identity)
+            self.findings.append(finding)
+
+
+def _near(word: str, choices: Any) -> list[str]:
+    """The candidates worth comparing: a program can have tens of thousands of names."""
+    names = [name for name in choices if type(name) is str and name != word and name.isidentifier()]
+    return [name for name in names if abs(len(name) - len(word)) <= 4 + len(word) // 2][-2000:]
+
+
+def _callers(trail: list[Step]) -> tuple[Caller, ...]:
+    steps = [step for step in trail if not step[1].internal]
+    callers = []
+    for (inner, _, _), (frame, unit, node) in pairwise(steps):
+        is_comprehension = inner.function.outer is frame and inner.function.code is frame.function.code
+        if not is_comprehension:
+            callers.append(Caller(unit.span(node), frame.function.code.qualified_name))
+    return tuple(reversed(callers))

@@ -1,0 +1,1 @@
+"""What values do: calls, attributes, operators, iteration, classes and modules."""

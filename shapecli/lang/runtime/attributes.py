@@ -1,0 +1,339 @@
+"""Reading, writing and deleting attributes. Python's own `getattr` never sees a name from a file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.errors import Raised, misspelt, python_error, unsupported
+from shapecli.lang.runtime.protocols import call_special, type_name, unknown_base
+from shapecli.lang.values import (
+    MISSING,
+    OBJECT,
+    OBJECTS,
+    OWN_TYPES,
+    TYPE,
+    UNKNOWN,
+    VAGUE,
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    Iterator,
+    Method,
+    Module,
+    Native,
+    Opaque,
+    Super,
+    Unknown,
+    is_foreign,
+    payload,
+)
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+# The allowed methods of each builtin type; filled by the `builtin` package.
+METHODS: dict[type, dict[str, Builtin]] = {}
+_NUMBER_FIELDS = ("real", "imag", "numerator", "denominator")
+_FIELDS: dict[type, tuple[str, ...]] = {
+    slice: ("start", "stop", "step"),
+    range: ("start", "stop", "step"),
+    int: _NUMBER_FIELDS,
+    bool: _NUMBER_FIELDS,
+    float: _NUMBER_FIELDS[:2],
+    complex: _NUMBER_FIELDS[:2],
+}
+
+
+def attribute(it: Interpreter, value: Any, name: str) -> Any:
+    found = FINDERS.get(type(value), find_on_foreign)(it, value, name, True)
+    if found is MISSING:
+        return absent(it, value, name)
+    return found
+
+
+def find_attribute(it: Interpreter, value: Any, name: str) -> Any:
+    """The attribute, or `MISSING` where Python would raise `AttributeError`."""
+    try:
+        return FINDERS.get(type(value), find_on_foreign)(it, value, name, False)
+    except Raised as error:
+        if error.is_a("AttributeError"):
+            return MISSING
+        raise
+
+
+def absent(it: Interpreter, value: Any, name: str) -> Any:
+    """Raises the `AttributeError`, unless something that cannot be read may supply the attribute."""
+    kind = type(value)
+    owner = value.receiver if kind is Super else value
+    if type(owner) in OBJECTS:
+        bases = (owner if type(owner) is Class else owner.cls).unknown_bases
+        if bases:
+            return it.opaque_member(bases[0], name)
+    if kind is Function and value.opaque_decorator is not None:
+        return value.opaque_decorator.result()
+    if kind is Module:
+        return it.modules.absent(value, name)
+    subject = f"class '{value.name}'" if kind is Class else f"'{type_name(value)}' object"
+    message = f"{subject} has no attribute '{name}'"
+    raise misspelt("AttributeError", message, name, lambda: attribute_names(value))
+
+
+def attribute_names(value: Any) -> list[str]:
+    kind = type(value)
+    names = list(value.attrs) if kind in (Instance, Class, Module, Function) else list(METHODS.get(kind, ()))
+    if kind in OBJECTS:
+        names += [name for cls in (value if kind is Class else value.cls).mro for name in cls.attrs]
+    return [name for name in names if type(name) is str]
+
+
+def bind(it: Interpreter, found: Any, instance: Any, owner: Class) -> Any:
+    """What a class attribute gives through an instance, or through the class if that is `MISSING`."""
+    kind = type(found)
+    if kind is Function or (kind is Builtin and found.binds):
+        return found if instance is MISSING else Method(found, instance)
+    if kind is Instance and found.cls.lookup("__get__") is not MISSING:
+        return call_special(it, found, "__get__", None if instance is MISSING else instance, owner)
+    return found
+
+
+def _is_data_descriptor(found: Any) -> bool:
+    return type(found) is Instance and found.cls.lookup("__set__") is not MISSING
+
+
+def find_stored(it: Interpreter, instance: Instance, name: str) -> Any:
+    """`object.__getattribute__`."""
+    cls = instance.cls
+    inherited = cls.lookup(name)
+    if inherited is MISSING:
+        found = instance.attrs.get(name, MISSING)
+        if found is MISSING and name in ("__dict__", "__class__"):
+            return instance.attrs if name == "__dict__" else cls
+        if found is MISSING and name in _FIELDS.get(type(instance.payload), ()):
+            return getattr(instance.payload, name)
+        return found
+    if name in instance.attrs and not _is_data_descriptor(inherited):
+        return instance.attrs[name]
+    return Method(inherited, instance) if type(inherited) is Function else bind(it, inherited, instance, cls)
+
+
+def _find_on_instance(it: Interpreter, instance: Instance, name: str, needed: bool) -> Any:
+    try:
+        if instance.cls.intercepts:
+            return call_special(it, instance, "__getattribute__", name)
+        found = find_stored(it, instance, name)
+        if found is not MISSING:
+            return found
+    except Raised as error:
+        if not error.is_a("AttributeError") or instance.cls.lookup("__getattr__") is MISSING:
+            raise
+    try:
+        return call_special(it, instance, "__getattr__", name)
+    except Raised as error:
+        if error.is_a("AttributeError"):
+            if needed and unknown_base(instance):
+                return MISSING
+            error.misspelt = error.misspelt or (name, lambda: attribute_names(instance))
+        raise
+
+
+def _find_on_class(it: Interpreter, cls: Class, name: str, needed: bool) -> Any:
+    on_metaclass = MISSING if cls.cls is TYPE else cls.cls.lookup(name)
+    if _is_data_descriptor(on_metaclass):
+        return bind(it, on_metaclass, cls, cls.cls)
+    if name.startswith("__"):
+        from shapecli.lang.runtime.classes import class_field
+
+        if (found := class_field(it, cls, name)) is not MISSING:
+            return found
+    if (found := cls.lookup(name)) is not MISSING:
+        return bind(it, found, MISSING, cls)
+    if (found := cls.cls.lookup(name)) is not MISSING:
+        return bind(it, found, cls, cls.cls)
+    return call_special(it, cls, "__getattr__", name)
+
+
+def _find_on_super(it: Interpreter, proxy: Super, name: str, needed: bool) -> Any:
+    receiver = proxy.receiver
+    through_class = type(receiver) is Class and proxy.after in receiver.mro
+    owner = receiver if through_class else receiver.cls
+    for cls in owner.mro[owner.mro.index(proxy.after) + 1 :]:
+        if name in cls.attrs:
+            if cls is OBJECT and name == "__init__" and owner.unknown_bases:
+                return Builtin(lambda it, *args, **kwargs: None, name)
+            return bind(it, cls.attrs[name], MISSING if through_class else receiver, owner)
+    return MISSING
+
+
+def _find_on_function(it: Interpreter, function: Function, name: str, needed: bool) -> Any:
+    if name in function.attrs:
+        return function.attrs[name]
+    if not name.startswith("__"):
+        return MISSING
+    fields = {
+        "__name__": function.name,
+        "__qualname__": function.code.qualified_name,
+        "__module__": function.globals.get("__name__"),
+        "__doc__": "",
+        "__dict__": function.attrs,
+        "__call__": function,
+        "__class__": Function,
+        "__get__": Builtin(lambda it, on, owner=None: function if on is None else Method(function, on), name),
+    }
+    if name in (
+        "__code__",
+        "__defaults__",
+        "__kwdefaults__",
+        "__annotations__",
+        "__globals__",
+        "__closure__",
+    ):
+        return Opaque(f"{function.name}.{name}", "shapecli does not model", derived=True)
+    return fields.get(name, MISSING)
+
+
+def _find_on_method(it: Interpreter, method: Method, name: str, needed: bool) -> Any:
+    if name == "__self__":
+        return method.receiver
+    if name == "__call__":
+        return method
+    return method.function if name == "__func__" else find_attribute(it, method.function, name)
+
+
+def _find_on_native(it: Interpreter, native: Native | Builtin, name: str, needed: bool) -> Any:
+    if name == "__call__":
+        return native
+    return native.name.rpartition(".")[2] if name in ("__name__", "__qualname__") else MISSING
+
+
+def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Any:
+    if name in ("__name__", "__qualname__"):
+        return "function" if kind is Function else kind.__name__
+    if kind not in OWN_TYPES:
+        return find_on_foreign(it, kind, name, needed)
+    from shapecli.lang.builtin.twins import twin_of
+
+    found = twin_of(kind).lookup(name)
+    if found is MISSING and needed and hasattr(kind, name):
+        raise unsupported(f"`{kind.__name__}.{name}`")
+    return found
+
+
+def _find_on_builtin(it: Interpreter, value: Any, name: str, needed: bool) -> Any:
+    kind = type(value)
+    if name in METHODS.get(kind, ()):
+        return Method(METHODS[kind][name], value)
+    if name in _FIELDS.get(kind, ()):
+        return getattr(value, name)
+    if name == "__class__":
+        return kind
+    if kind is tuple and needed:
+        found = it.host.attribute(value, name)
+        if found is not NotImplemented:
+            return found
+    if kind is Iterator or not hasattr(kind, name):
+        return MISSING
+    from shapecli.lang.builtin.twins import twin_of
+
+    if (found := twin_of(kind).lookup(name)) is not MISSING:
+        return Method(found, value)
+    raise unsupported(f"`{kind.__name__}.{name}`")
+
+
+def find_on_foreign(it: Interpreter, value: Any, name: str, needed: bool) -> Any:
+    if name in ("index", "count") and isinstance(value, tuple):
+        return Method(METHODS[tuple][name], value)
+    found = it.host.attribute(value, name) if needed or it.host.has_attribute(value, name) else NotImplemented
+    if found is not NotImplemented:
+        return found
+    if name == "__class__" and (found := it.host.builtin("type", [value])) is not NotImplemented:
+        return found
+    if isinstance(value, tuple):
+        return _find_on_builtin(it, tuple(value), name, needed)
+    return MISSING
+
+
+FINDERS: dict[type, Callable[[Interpreter, Any, str, bool], Any]] = {
+    **dict.fromkeys(OWN_TYPES, _find_on_builtin),
+    Instance: _find_on_instance,
+    Class: _find_on_class,
+    Super: _find_on_super,
+    Function: _find_on_function,
+    Method: _find_on_method,
+    Native: _find_on_native,
+    Builtin: _find_on_native,
+    type: _find_on_type,
+    Module: lambda it, module, name, needed: (
+        module.attrs[name] if name in module.attrs else it.modules.find_member(module, name)
+    ),
+    Opaque: lambda it, opaque, name, needed: it.opaque_member(opaque, name),
+    Unknown: lambda it, value, name, needed: UNKNOWN,
+}
+
+
+def set_attribute(it: Interpreter, value: Any, name: str, new: Any) -> None:
+    kind = type(value)
+    if kind in OBJECTS:
+        hook = value.cls.lookup("__setattr__")
+        if type(hook) is not Builtin and new is not UNKNOWN:
+            call_special(it, value, "__setattr__", name, new)
+        else:
+            store(it, value, name, new)
+    elif kind is Function or kind is Module:
+        value.attrs[name] = new
+    elif kind not in VAGUE and (
+        not is_foreign(value) or it.host.set_attribute(value, name, new) is NotImplemented
+    ):
+        raise python_error("AttributeError", f"cannot set '{name}' on a '{type_name(value)}' object")
+
+
+def store(it: Interpreter, value: Instance | Class, name: str, new: Any) -> None:
+    """`object.__setattr__`."""
+    it.steps_left -= 8
+    inherited = value.cls.lookup(name)
+    if _is_data_descriptor(inherited):
+        call_special(it, inherited, "__set__", value, new)
+    elif isinstance(value, Class):
+        _check_changeable(value)
+        if name == "__name__":
+            value.name = it.describe(new)
+        else:
+            value.attrs[name] = new
+            it.tick(value.forget(name))
+    elif name == "__class__" and type(new) is Class and new.payload_type is value.cls.payload_type:
+        value.cls = new
+    elif name == "__dict__" and type(payload(new)) is dict:
+        value.attrs = payload(new)
+    else:
+        value.attrs[name] = new
+
+
+def _check_changeable(cls: Class) -> None:
+    if cls.interpreter is None:
+        raise python_error("TypeError", f"the builtin class '{cls.name}' cannot be changed")
+
+
+def delete_attribute(it: Interpreter, value: Any, name: str) -> None:
+    kind = type(value)
+    if kind in OBJECTS:
+        call_special(it, value, "__delattr__", name)
+    elif kind is Function or kind is Module:
+        discard(it, value, name)
+    elif is_foreign(value):
+        raise unsupported(f"deleting an attribute of a {type_name(value)}")
+    elif kind not in VAGUE:
+        raise python_error("AttributeError", f"cannot delete '{name}' of a '{type_name(value)}' object")
+
+
+def discard(it: Interpreter, value: Any, name: str) -> None:
+    """`object.__delattr__`."""
+    if type(value) in OBJECTS:
+        inherited = value.cls.lookup(name)
+        if type(inherited) is Instance and call_special(it, inherited, "__delete__", value) is not MISSING:
+            return
+    if type(value) is Class:
+        _check_changeable(value)
+        it.tick(value.forget(name))
+    if value.attrs.pop(name, MISSING) is MISSING:
+        absent(it, value, name)

@@ -1,0 +1,159 @@
+"""Making classes: bases, metaclasses and the method resolution order."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.builtin.descriptors import CLASSMETHOD, wrap
+from shapecli.lang.builtin.twins import EXTENSIBLE, twin_of, visible
+from shapecli.lang.errors import python_error
+from shapecli.lang.runtime.protocols import call_special, type_name
+from shapecli.lang.values import (
+    MISSING,
+    OBJECT,
+    TYPE,
+    UNKNOWN,
+    Class,
+    Function,
+    Instance,
+    Opaque,
+    is_foreign,
+    payload,
+)
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+
+def define_class(
+    it: Interpreter, name: str, bases: list[Any], namespace: dict[str, Any], keywords: dict[str, Any]
+) -> Any:
+    """What a `class` statement does once its body has run."""
+    metaclass = keywords.pop("metaclass", TYPE)
+    if any(value is UNKNOWN for value in (metaclass, *bases)):
+        return UNKNOWN
+    if type(metaclass) is Opaque:
+        bases, metaclass = [*bases, metaclass], TYPE
+    resolved: list[Any] = []
+    for base in bases:
+        entries = (
+            call_special(it, base, "__mro_entries__", tuple(bases)) if type(base) is Instance else MISSING
+        )
+        resolved += entries if type(entries) is tuple else [base]
+    if type(metaclass) is Class:
+        metaclass = _most_derived(metaclass, resolved)
+    return it.call(metaclass, [name, tuple(resolved), namespace], keywords)
+
+
+def _most_derived(metaclass: Class, bases: Any) -> Class:
+    for base in bases:
+        if type(base) is Class and base.cls not in metaclass.mro:
+            if metaclass not in base.cls.mro:
+                raise python_error("TypeError", "the metaclasses of the bases conflict")
+            metaclass = base.cls
+    return metaclass
+
+
+def new_class(
+    it: Interpreter, metaclass: Class, name: Any, bases: Any, namespace: Any, keywords: dict[str, Any]
+) -> Class:
+    """`type.__new__`."""
+    namespace = payload(namespace)
+    if type(name) is not str or type(bases) is not tuple or type(namespace) is not dict:
+        raise python_error("TypeError", "a class needs a name, a tuple of bases and a dict")
+    known, unknown = _split_bases(it, bases)
+    cls = Class(name, known, dict(namespace))
+    it.tick(200 + 10 * len(namespace))
+    cls.cls = _most_derived(metaclass, known)
+    cls.interpreter = it
+    cls.mro = (cls, *_linearise(it, known))
+    cls.unknown_bases = tuple(dict.fromkeys([*unknown, *(u for base in known for u in base.unknown_bases)]))
+    payloads = {base.payload_type for base in known} - {None}
+    if len(payloads) > 1:
+        raise python_error("TypeError", "the bases extend different builtin types")
+    cls.payload_type = payloads.pop() if payloads else None
+    cls.intercepts = type(cls.lookup("__getattribute__")) is Function
+    for base in known:
+        if base.interpreter is not None:
+            base.subclasses.append(cls)
+    _complete(it, cls, keywords)
+    return cls
+
+
+def _split_bases(it: Interpreter, bases: tuple[Any, ...]) -> tuple[tuple[Class, ...], list[Opaque]]:
+    known, unknown = [], []
+    for base in bases:
+        if type(base) is Class:
+            known.append(base)
+        elif type(base) is Opaque:
+            unknown.append(base)
+        elif type(base) is type and base in EXTENSIBLE:
+            known.append(twin_of(base))
+        elif is_foreign(base) or type(base) is type:
+            unknown.append(Opaque(it.describe(base), "shapecli cannot extend"))
+        else:
+            raise python_error("TypeError", f"a '{type_name(base)}' object cannot be a base class")
+    return tuple(known) or (OBJECT,), unknown
+
+
+def _linearise(it: Interpreter, bases: tuple[Class, ...]) -> list[Class]:
+    """The C3 merge of the bases' orders."""
+    if len(bases) == 1:
+        it.tick(len(bases[0].mro))
+        return list(bases[0].mro)
+    chains = [*(list(base.mro) for base in bases), list(bases)]
+    order = []
+    while chains:
+        it.tick(len(chains) * sum(map(len, chains)))
+        free = (chain[0] for chain in chains if not any(chain[0] in other[1:] for other in chains))
+        head = next(free, None)
+        if head is None:
+            names = ", ".join(base.name for base in bases)
+            raise python_error("TypeError", f"the bases {names} have no consistent order")
+        order.append(head)
+        chains = [rest for chain in chains if (rest := chain[1:] if chain[0] is head else chain)]
+    return order
+
+
+def _complete(it: Interpreter, cls: Class, keywords: dict[str, Any]) -> None:
+    attrs = cls.attrs
+    # The body's frame comes along so that `super()` works in the hooks below.
+    set_owner = attrs.pop("__classcell__", None)
+    if set_owner is not None:
+        it.call(set_owner, [cls])
+    attrs.setdefault("__doc__", None)
+    if "__eq__" in attrs:
+        attrs.setdefault("__hash__", None)
+    for name in ("__init_subclass__", "__class_getitem__"):
+        if type(attrs.get(name)) is Function:
+            attrs[name] = wrap(CLASSMETHOD, attrs[name])
+    cls.found.clear()
+    for name, value in list(attrs.items()):
+        if type(value) is Instance:
+            call_special(it, value, "__set_name__", cls, name)
+    hook = next(base.attrs["__init_subclass__"] for base in cls.mro[1:] if "__init_subclass__" in base.attrs)
+    if hook is not OBJECT.attrs["__init_subclass__"]:
+        it.call(it.bind(hook, MISSING, cls), (), keywords)
+
+
+def class_field(it: Interpreter, cls: Class, name: str) -> Any:
+    """The attributes that every class has."""
+    if name == "__name__":
+        return cls.name
+    if name == "__qualname__":
+        return cls.attrs.get(name, cls.name)
+    if name == "__class__":
+        return cls.cls
+    if name == "__dict__":
+        it.tick(6 * len(cls.attrs))
+        return dict(cls.attrs)
+    if name in ("__mro__", "__bases__"):
+        it.tick(len(cls.mro))
+        return tuple(map(visible, cls.mro if name == "__mro__" else cls.bases))
+    if name == "__base__":
+        return visible(cls.bases[0]) if cls.bases else None
+    if name == "__annotations__":
+        return cls.attrs.get(name, {})
+    if name == "__module__":
+        return cls.attrs.get(name, "builtins")
+    return MISSING

@@ -1,0 +1,276 @@
+"""Finding and running modules. Nothing is imported for real: source is read and interpreted."""
+
+from __future__ import annotations
+
+import os
+import sys
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure, did_you_mean
+from shapecli.lang.compiler.dispatch import statement
+from shapecli.lang.compiler.scopes import STAR_IMPORT, Scope
+from shapecli.lang.compiler.top_level import tolerant
+from shapecli.lang.errors import Raised, misspelt, new_exception, python_error
+from shapecli.lang.frames import Code, Evaluate, Frame, Unit
+from shapecli.lang.parsing import parse
+from shapecli.lang.runtime.protocols import collect
+from shapecli.lang.values import MISSING, UNKNOWN, Function, Module, Opaque, is_foreign
+from shapecli.source import Snippet, Source
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+_NOT_FOUND = "is not in the program's `path`"
+_NOT_MODELLED = "shapecli does not model"
+
+
+class Modules:
+    """The modules of one run. A name means the first of: a stub, the host's, ours, the user's."""
+
+    def __init__(self, it: Interpreter) -> None:
+        self.it = it
+        self._ours: dict[str, Module | None] = {}
+        self._users: dict[str, Any] = {}
+        self._stubs: dict[str, Any] = {}
+
+    def load(self, name: str, *, may_fail: bool = False) -> Any:
+        """A module by its absolute name. A missing one is opaque, unless a handler awaits `ImportError`."""
+        found = self._find(name)
+        if found is not MISSING:
+            return found
+        root = name.partition(".")[0]
+        standard = root in sys.stdlib_module_names or self._ours.get(root) is not None
+        standard = standard or self.it.host.module(root) is not None
+        if may_fail and not standard and not any(f"{stub}.".startswith(f"{name}.") for stub in self.it.stubs):
+            raise python_error("ModuleNotFoundError", f"no module named '{name}'")
+        return Opaque(name, _NOT_MODELLED if standard else _NOT_FOUND, self.it.where())
+
+    def _find(self, name: str) -> Any:
+        if name in self.it.stubs:
+            return self.stub(name)
+        found = self.it.host.module(name)
+        if found is None:
+            found = self.library_module(name)
+        if found is not None:
+            return found
+        if name not in self._users:
+            self._users[name] = MISSING
+            try:
+                self._users[name] = self._find_in_parent(name)
+            except Failure:
+                del self._users[name]
+                raise
+        return self._users[name]
+
+    def _find_in_parent(self, name: str) -> Any:
+        if not name:
+            return Module("", "user", self.it.paths)
+        parent_name, dot, last = name.rpartition(".")
+        if not dot:
+            return self._user_module(name, last, self.it.paths)
+        if name.startswith("."):
+            return MISSING
+        del self._users[name]
+        parent = self._find(parent_name)
+        if name in self._users:
+            return self._users[name]
+        if type(parent) is not Module or parent.kind != "user":
+            self._users[name] = MISSING
+            return MISSING if parent is MISSING else self._attribute(parent, last)
+        self._users[name] = MISSING
+        found = self._user_module(name, last, parent.folders)
+        if found is not MISSING:
+            parent.attrs[last] = found
+        return found
+
+    def _attribute(self, owner: Any, name: str) -> Any:
+        try:
+            return (self.it.attribute if is_foreign(owner) else self.it.find_attribute)(owner, name)
+        except Failure as failure:
+            if not is_foreign(owner) or failure.finding.code == "limit":
+                raise
+            return MISSING
+
+    def _user_module(self, name: str, last: str, folders: tuple[str, ...]) -> Any:
+        files, portions = self.it.files, []
+        for folder in folders if last.isidentifier() else ():
+            stem = os.path.normpath(os.path.join(folder, last))
+            for path, inside in ((os.path.join(stem, "__init__.py"), (stem,)), (stem + ".py", ())):
+                if files.is_file(path) and self._is_within_path(path):
+                    module = self._users[name] = Module(name, "user", inside)
+                    self._run(module, *_compile(files.read_source(path), "module"))
+                    self._apply_stubs(module)
+                    return module
+            if files.is_dir(stem):
+                portions.append(stem)
+        # A folder that only shares its name with a module of Python's own is not a package.
+        if portions and name not in sys.stdlib_module_names:
+            return Module(name, "user", tuple(portions))
+        return MISSING
+
+    def _is_within_path(self, path: str) -> bool:
+        """A link may lead out of the `path` folders, or to a file that is not Python."""
+        real = os.path.realpath(path)
+        roots = (os.path.join(os.path.realpath(folder), "") for folder in self.it.paths)
+        return real.endswith(".py") and real.startswith(tuple(roots))
+
+    def library_module(self, name: str) -> Module | None:
+        if name not in self._ours:
+            self._ours[name] = None
+            try:
+                self._load_ours(name)
+            except Failure:
+                del self._ours[name]
+                raise
+        return self._ours[name]
+
+    def _load_ours(self, name: str) -> None:
+        if name in ("math", "builtins", "_interpreter"):
+            from shapecli.lang.builtin.native_modules import native_members
+
+            module = self._ours[name] = Module(name, "stdlib")
+            module.attrs.update(native_members(name))
+        elif self.it.library is not None and (found := _locate_ours(self.it.library, name)):
+            path, kind = found
+            folders = (os.path.dirname(path),) if path.endswith("__init__.py") else ()
+            module = self._ours[name] = Module(name, kind, folders)
+            self._run(module, *_compile_ours(path))
+
+    def _run(self, module: Module, code: Code, steps: list[Evaluate]) -> None:
+        it, frame = self.it, Frame()
+        module.attrs["__package__"] = module.name if module.folders else module.name.rpartition(".")[0]
+        module.attrs["__file__"] = code.unit.snippet.source.path
+        frame.interpreter, frame.at = it, None
+        frame.function = Function(code, module.attrs, None, {})
+        it.tick(code.cost)
+
+        def run_steps() -> None:
+            for step in steps:
+                step(frame)
+
+        module.loading = True
+        it.resume(frame, run_steps)
+        module.loading = False
+
+    def stub(self, name: str) -> Any:
+        if name not in self._stubs:
+            self._stubs[name] = Opaque(name, "is used by its own stub")
+            self._stubs[name] = self.it.evaluate(self.it.stubs[name])
+        return self._stubs[name]
+
+    def _apply_stubs(self, module: Module) -> None:
+        for name in self.it.stubs:
+            owner, _, member = name.rpartition(".")
+            if owner == module.name:
+                module.attrs[member] = self.stub(name)
+
+    def find_member(self, module: Module, name: str) -> Any:
+        """An attribute that a module's own code did not set, or `MISSING`."""
+        full_name = f"{module.name}.{name}"
+        if name == "__dict__":
+            return module.attrs
+        if full_name in self.it.stubs:
+            return self.stub(full_name)
+        if module.kind != "user" and module.folders and not name.startswith("__"):
+            found = self.it.host.module(full_name)
+            found = self.library_module(full_name) if found is None else found
+            if found is not None:
+                module.attrs[name] = found
+                return found
+        if "__getattr__" in module.attrs:
+            try:
+                return self.it.call(module.attrs["__getattr__"], [name])
+            except Raised as error:
+                if not error.is_a("AttributeError"):
+                    raise
+        # During an import cycle a submodule is known before its package has it as an attribute.
+        return self._users.get(full_name, MISSING) if module.kind == "user" else MISSING
+
+    def absent(self, module: Module, name: str) -> Any:
+        full_name = f"{module.name}.{name}"
+        if module.kind == "stdlib":
+            return Opaque(full_name, _NOT_MODELLED)
+        if STAR_IMPORT in module.attrs:
+            return self.it.opaque_member(module.attrs[STAR_IMPORT], name)
+        message = f"module '{module.name}' has no attribute '{name}'"
+        if module.kind == "user":
+            raise misspelt("AttributeError", message + _cycle_note(module), name, lambda: _public(module))
+        # The real package may well have it, so this is not called an error of the program.
+        error = Raised(new_exception("AttributeError", message), "", explicit=False)
+        error.finding = error.finding._replace(
+            code="unsupported", message=f"shapecli does not know `{full_name}`"
+        )
+        error.misspelt = (name, lambda: _public(module))
+        raise error
+
+    def member(self, module: Any, module_name: str, name: str, *, may_fail: bool) -> Any:
+        """What `from module import name` gives."""
+        full_name = f"{module_name}.{name}" if module_name else name
+        if full_name in self.it.stubs:
+            return self.stub(full_name)
+        found = self._attribute(module, name)
+        if type(found) is Opaque and not found.derived and found.span is not None:
+            return Opaque(
+                found.origin, found.reason, self.it.where() if type(module) is Opaque else found.span
+            )
+        if found is MISSING:
+            found = self._find(full_name)
+        if found is not MISSING:
+            return found
+        if type(module) is not Module or module.kind != "user":
+            return Opaque(full_name, _NOT_MODELLED, self.it.where())
+        if STAR_IMPORT in module.attrs:
+            return self.absent(module, name)
+        if module.folders and not may_fail and not module.loading:
+            # It may be a compiled submodule, or one that the checkout lacks.
+            hint = did_you_mean(name, _public(module))
+            return Opaque(full_name, f"{_NOT_FOUND} ({hint})" if hint else _NOT_FOUND, self.it.where())
+        message = f"cannot import name '{name}' from '{module_name}'{_cycle_note(module)}"
+        raise misspelt("ImportError", message, name, lambda: _public(module))
+
+    def exports(self, module: Any, name: str) -> dict[str, Any] | Opaque:
+        """What `from module import *` binds, or an opaque stand-in for whatever it might bind."""
+        if type(module) is not Module:
+            return module if type(module) is Opaque else Opaque(name, _NOT_MODELLED)
+        listed = module.attrs.get("__all__")
+        if listed is None or type(listed) is Opaque or listed is UNKNOWN:
+            self.it.tick(6 * len(module.attrs))
+            return {key: module.attrs[key] for key in _public(module)}
+        names = map(self.it.describe, collect(self.it, listed))
+        return {key: self.member(module, name, key, may_fail=False) for key in names}
+
+
+def _public(module: Module) -> list[str]:
+    return [name for name in module.attrs if type(name) is str and not name.startswith("_")]
+
+
+def _cycle_note(module: Module) -> str:
+    return ", which is still being imported: the imports form a cycle" if module.loading else ""
+
+
+def _compile(source: Source, role: str) -> tuple[Code, list[Evaluate]]:
+    unit = Unit(Snippet(source, source.text), role)
+    scope, code = Scope(unit, "module"), Code("<module>", unit)
+    steps = [(tolerant if role == "module" else statement)(node, scope) for node in parse(unit.snippet)]
+    code.cost = scope.cost
+    return code, steps
+
+
+@lru_cache(maxsize=1024)
+def _locate_ours(library: str, name: str) -> tuple[str, str] | None:
+    parts = name.split(".")
+    if parts[0] == "stdlib" or not all(part.isidentifier() for part in parts):
+        return None
+    for folder, kind in ((library, "library"), (os.path.join(library, "stdlib"), "stdlib")):
+        stem = os.path.join(folder, *parts)
+        for path in (stem + ".py", os.path.join(stem, "__init__.py")):
+            if os.path.isfile(path):
+                return path, kind
+    return None
+
+
+@lru_cache(maxsize=256)
+def _compile_ours(path: str) -> tuple[Code, list[Evaluate]]:
+    with open(path, encoding="utf-8") as file:
+        return _compile(Source(path, file.read()), "library")

@@ -1,0 +1,240 @@
+"""Arithmetic and bitwise operators."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.errors import Abandon, checked_integer, python_error, too_large, translated
+from shapecli.lang.runtime.protocols import (
+    as_key,
+    call_special,
+    collect,
+    index,
+    mapping_items,
+    reserve,
+    truth,
+    type_name,
+    unknown_base,
+)
+from shapecli.lang.values import (
+    DICT_ITEMS,
+    DICT_KEYS,
+    MISSING,
+    NUMBERS,
+    OBJECTS,
+    OWN_TYPES,
+    SETS,
+    UNKNOWN,
+    VAGUE,
+    Class,
+    Instance,
+    NoneType,
+    is_foreign,
+    payload,
+    vaguest,
+)
+from shapecli.limits import INTEGER_BITS
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+BINARY: dict[str, tuple[str, Callable[[Any, Any], Any]]] = {
+    "+": ("add", operator.add),
+    "-": ("sub", operator.sub),
+    "*": ("mul", operator.mul),
+    "/": ("truediv", operator.truediv),
+    "//": ("floordiv", operator.floordiv),
+    "%": ("mod", operator.mod),
+    "**": ("pow", operator.pow),
+    "@": ("matmul", operator.matmul),
+    "<<": ("lshift", operator.lshift),
+    ">>": ("rshift", operator.rshift),
+    "&": ("and", operator.and_),
+    "|": ("or", operator.or_),
+    "^": ("xor", operator.xor),
+}
+UNARY: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "-": ("neg", operator.neg),
+    "+": ("pos", operator.pos),
+    "~": ("invert", operator.invert),
+}
+_SEQUENCES = (tuple, list, str, bytes)
+_SET_LIKE = SETS | {DICT_KEYS, DICT_ITEMS}
+_HOST_STEPS = 15
+
+
+def binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+    result = try_binary(it, symbol, left, right)
+    if result is NotImplemented:
+        raise _mismatch(symbol, left, right)
+    return result
+
+
+def _mismatch(symbol: str, left: Any, right: Any) -> Exception:
+    if base := unknown_base(left) or unknown_base(right):
+        return base.failure(f"`{symbol}`")
+    kinds = f"'{type_name(left)}' and '{type_name(right)}'"
+    return python_error("TypeError", f"unsupported operand types for {symbol}: {kinds}")
+
+
+def try_binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+    left_kind, right_kind = type(left), type(right)
+    if left_kind in NUMBERS and right_kind in NUMBERS:
+        return _arithmetic(it, symbol, left, right)
+    if left_kind in VAGUE or right_kind in VAGUE:
+        return vaguest(left, right)
+    if symbol == "%" and left_kind is str:
+        from shapecli.lang.builtin.formatting import percent_format
+
+        return percent_format(it, left, right)
+    if left_kind in OBJECTS or right_kind in OBJECTS:
+        result = _by_special_methods(it, symbol, left, right)
+        if result is not NotImplemented:
+            return result
+        if payload(left) is not left or payload(right) is not right:
+            return try_binary(it, symbol, payload(left), payload(right))
+    elif isinstance(left, _SEQUENCES) or isinstance(right, _SEQUENCES):
+        result = _on_sequences(it, symbol, left, right)
+        if result is not NotImplemented:
+            return result
+    if left_kind not in OWN_TYPES or right_kind not in OWN_TYPES:
+        it.steps_left -= _HOST_STEPS
+        result = it.host.binary(symbol, left, right)
+        if result is not NotImplemented:
+            return result
+    if left_kind in _SET_LIKE and right_kind in _SET_LIKE and symbol in ("|", "&", "-", "^"):
+        reserve(it, len(left) + len(right), 8)
+        return BINARY[symbol][1](_as_set(it, left), _as_set(it, right))
+    if symbol == "|":
+        if left_kind is dict and right_kind is dict:
+            reserve(it, len(left) + len(right), 8)
+            return left | right
+        if _names_types(left) or _names_types(right):
+            # `int | None` serves `isinstance` as a tuple does.
+            return (left, right)
+    return NotImplemented
+
+
+def _names_types(value: Any) -> bool:
+    while type(value) is tuple and value:
+        value = value[0]
+    return type(value) in (type, Class)
+
+
+def _as_set(it: Interpreter, value: Any) -> Any:
+    return value if type(value) in SETS else {as_key(it, item) for item in value}
+
+
+def _arithmetic(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+    if isinstance(left, int) and isinstance(right, int):
+        if symbol == "**" and (abs(left).bit_length() - 1) * right > INTEGER_BITS and left and right > 0:
+            raise too_large()
+        if symbol == "<<" and left and right > INTEGER_BITS:
+            raise too_large()
+        it.steps_left -= (left.bit_length() + right.bit_length()) >> 5
+    try:
+        result = BINARY[symbol][1](left, right)
+    except TypeError:
+        return NotImplemented
+    except (ArithmeticError, ValueError) as error:
+        raise translated(error) from None
+    return checked_integer(result) if type(result) is int else result
+
+
+def _on_sequences(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+    if symbol == "+":
+        if type(left) is type(right) or (isinstance(left, tuple) and isinstance(right, tuple)):
+            reserve(it, len(left) + len(right))
+            return left + right
+    elif symbol == "*":
+        items, count = (left, right) if isinstance(left, _SEQUENCES) else (right, left)
+        if type(count) in (int, bool) or is_foreign(count):
+            times = max(index(it, count), 0) if items else 0
+            reserve(it, len(items) * times)
+            return items * times
+    return NotImplemented
+
+
+def _by_special_methods(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+    name = BINARY[symbol][0]
+    attempts = [(left, f"__{name}__", right), (right, f"__r{name}__", left)]
+    if type(left) is Instance and type(right) is Instance:
+        if left.cls is right.cls:
+            attempts.pop()
+        elif left.cls in right.cls.mro and right.cls.lookup(f"__r{name}__") is not left.cls.lookup(
+            f"__r{name}__"
+        ):
+            attempts.reverse()
+    for receiver, method, other in attempts:
+        if type(receiver) in OBJECTS:
+            result = call_special(it, receiver, method, other)
+            if result is not MISSING and result is not NotImplemented:
+                return result
+    return NotImplemented
+
+
+def augmented(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+    """`left += right` and the like, where `symbol` is the plain operator."""
+    kind = type(left)
+    if kind in NUMBERS or kind is NoneType or type(right) in VAGUE:
+        return binary(it, symbol, left, right)
+    if kind is list and symbol == "+":
+        try:
+            items = collect(it, right)
+        except Abandon:
+            return UNKNOWN
+        reserve(it, len(left) + len(items), 0)
+        left += items
+        return left
+    if kind is dict and symbol == "|":
+        left.update(mapping_items(it, right))
+        return left
+    if kind is Instance:
+        result = call_special(it, left, f"__i{BINARY[symbol][0]}__", right)
+        if result is not MISSING and result is not NotImplemented:
+            return result
+    elif is_foreign(left):
+        it.steps_left -= _HOST_STEPS
+        result = it.host.binary(symbol + "=", left, payload(right))
+        if result is not NotImplemented:
+            return result
+    result = binary(it, symbol, left, right)
+    if kind is list and type(result) is list:
+        left[:] = result
+        return left
+    if kind is set and type(result) is set:
+        left.clear()
+        left.update(result)
+        return left
+    return result
+
+
+def unary(it: Interpreter, symbol: str, operand: Any) -> Any:
+    kind = type(operand)
+    name, function = UNARY[symbol]
+    result = NotImplemented
+    if kind in VAGUE:
+        return operand
+    if kind in NUMBERS and (symbol != "~" or kind in (int, bool)):
+        return function(int(operand) if kind is bool else operand)
+    if kind is Instance:
+        result = call_special(it, operand, f"__{name}__")
+    elif kind not in OWN_TYPES:
+        result = it.host.unary(symbol, operand)
+    if result is NotImplemented or result is MISSING:
+        raise python_error("TypeError", f"bad operand type for unary {symbol}: '{type_name(operand)}'")
+    return result
+
+
+def negation(it: Interpreter, value: Any) -> Any:
+    """`not value`, which leaves a symbolic condition undecided."""
+    kind = type(value)
+    if kind is bool:
+        return not value
+    if kind in VAGUE:
+        return value
+    if kind not in OWN_TYPES and it.host.is_condition(value):
+        return it.host.unary("~", value)
+    return not truth(it, value)

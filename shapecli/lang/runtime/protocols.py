@@ -1,0 +1,251 @@
+"""Truth, length, integer value, iteration and hashing of any value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from collections.abc import Iterator as PythonIterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from shapecli.lang.errors import Abandon, Raised, python_error, too_long, translated
+from shapecli.lang.values import (
+    MISSING,
+    OBJECT,
+    OBJECTS,
+    OWN_TYPES,
+    SCALARS,
+    SIZED,
+    UNKNOWN,
+    VAGUE,
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    Iterator,
+    Method,
+    Module,
+    Native,
+    Opaque,
+    is_foreign,
+)
+from shapecli.limits import SEQUENCE_LENGTH
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
+
+_TYPE_NAMES = {
+    Function: "function",
+    Native: "builtin_function",
+    Builtin: "builtin_function",
+    Method: "method",
+    Module: "module",
+}
+# Beyond this, integers can be chosen to collide in a dict.
+_WELL_HASHED = 1 << 60
+
+
+def type_name(value: Any) -> str:
+    kind = type(value)
+    if kind in OBJECTS:
+        return str(value.cls.name)
+    if kind is Iterator:
+        return str(value.name)
+    return _TYPE_NAMES.get(kind) or kind.__name__.removeprefix("Fake")
+
+
+def give_up(value: Any, need: str) -> Exception:
+    """What to raise when an unknown or opaque value is needed."""
+    return Abandon() if value is UNKNOWN else value.failure(need)
+
+
+def call_special(it: Interpreter, value: Instance | Class, name: str, *args: Any) -> Any:
+    """Calls a special method, which is looked up on the class only; `MISSING` if there is none."""
+    method = value.cls.lookup(name)
+    if type(method) is Function:
+        return it.call(method, [value, *args])
+    if method is MISSING or method is None:
+        return MISSING
+    return it.call(it.bind(method, value, value.cls), args)
+
+
+def unknown_base(value: Any) -> Opaque | None:
+    """A base class that cannot be read, and so may define what the value seems to lack."""
+    return value.cls.unknown_bases[0] if type(value) is Instance and value.cls.unknown_bases else None
+
+
+def truth(it: Interpreter, value: Any) -> bool:
+    kind = type(value)
+    if kind is bool:
+        return value  # type: ignore[no-any-return]
+    if kind not in OWN_TYPES:
+        return bool(value) if isinstance(value, tuple) else it.host.truth(value)
+    if kind in OBJECTS:
+        answer = call_special(it, value, "__bool__")
+        if answer is MISSING:
+            answer = call_special(it, value, "__len__")
+        return answer is MISSING or truth(it, answer)
+    if kind in VAGUE:
+        raise give_up(value, "a branch")
+    return value is NotImplemented or bool(value)
+
+
+def index(it: Interpreter, value: Any) -> int:
+    kind = type(value)
+    if kind is int or kind is bool:
+        return int(value)
+    if kind in VAGUE:
+        raise give_up(value, "a count or position")
+    if is_foreign(value):
+        answer = it.host.index(value)
+        if answer is not NotImplemented:
+            return index(it, answer)
+    elif kind is Instance and (answer := call_special(it, value, "__index__")) is not MISSING:
+        return index(it, answer)
+    raise python_error("TypeError", f"'{type_name(value)}' object cannot be interpreted as an integer")
+
+
+def length(it: Interpreter, value: Any, /) -> Any:
+    kind = type(value)
+    if kind in SIZED or kind is range or isinstance(value, tuple):
+        return len(value)
+    if kind in VAGUE:
+        return value
+    if kind in OBJECTS:
+        answer = call_special(it, value, "__len__")
+        if answer is MISSING:
+            answer = unknown_base(value) or MISSING
+    else:
+        answer = MISSING if kind in OWN_TYPES else it.host.builtin("len", [value])
+    if answer is MISSING or answer is NotImplemented:
+        raise python_error("TypeError", f"object of type '{type_name(value)}' has no len()")
+    return answer
+
+
+def iterate(it: Interpreter, value: Any) -> Iterable[Any]:
+    """The items of a value. It may be endless: whoever consumes it spends the budget."""
+    kind = type(value)
+    if kind is list or kind is range or kind is Iterator or kind is str or isinstance(value, tuple):
+        return value  # type: ignore[no-any-return]
+    if kind in SIZED:
+        return _while_unchanged(iter(value))
+    if kind in VAGUE:
+        raise give_up(value, "a loop")
+    if kind in OBJECTS:
+        stream = call_special(it, value, "__iter__")
+        if stream is not MISSING:
+            return _by_next(it, stream) if type(stream) is Instance else iterate(it, stream)
+        if value.cls.lookup("__getitem__") is not MISSING:
+            return _by_position(it, value)
+        if base := unknown_base(value):
+            raise base.failure("a loop")
+    elif kind not in OWN_TYPES:
+        items = it.host.iterate(value)
+        if items is UNKNOWN:
+            raise Abandon
+        if items is not NotImplemented:
+            return items
+    raise python_error("TypeError", f"'{type_name(value)}' object is not iterable")
+
+
+def _while_unchanged(items: PythonIterator[Any]) -> PythonIterator[Any]:
+    try:
+        yield from items
+    except RecursionError:
+        raise
+    except RuntimeError as error:
+        raise translated(error) from None
+
+
+def _by_next(it: Interpreter, stream: Instance) -> PythonIterator[Any]:
+    while True:
+        try:
+            item = call_special(it, stream, "__next__")
+        except Raised as error:
+            if error.is_a("StopIteration"):
+                return
+            raise
+        if item is MISSING:
+            raise python_error("TypeError", f"'{stream.cls.name}' object is not an iterator")
+        yield item
+
+
+def _by_position(it: Interpreter, value: Instance) -> PythonIterator[Any]:
+    position = 0
+    while True:
+        try:
+            item = call_special(it, value, "__getitem__", position)
+        except Raised as error:
+            if error.is_a("IndexError"):
+                return
+            raise
+        if item is UNKNOWN:
+            raise Abandon
+        yield item
+        position += 1
+
+
+def collect(it: Interpreter, value: Any) -> list[Any]:
+    """The items of a value as a new list, within the limits."""
+    if type(value) is list or isinstance(value, tuple):
+        it.tick(len(value))
+        return list(value)
+    items = list(islice(iterate(it, value), SEQUENCE_LENGTH + 1))
+    reserve(it, len(items), 6)
+    return items
+
+
+def reserve(it: Interpreter, count: int, steps_each: int = 1) -> None:
+    """Pays for a container of `count` items, which also bounds the memory of a run."""
+    if count > SEQUENCE_LENGTH:
+        raise too_long()
+    it.tick(max(count, 0) * steps_each)
+
+
+def as_key(it: Interpreter, value: Any) -> Any:
+    """A value that Python's own dict can hold as a key: symbolic integers become concrete."""
+    kind = type(value)
+    if kind in SCALARS:
+        if kind is int and not -_WELL_HASHED < value < _WELL_HASHED:
+            it.tick(5000)
+        return value
+    if isinstance(value, tuple):
+        it.tick(3 * len(value) + 3)
+        parts = [as_key(it, part) for part in value]
+        return value if all(new is old for new, old in zip(parts, value)) else tuple(parts)
+    if kind in VAGUE:
+        raise give_up(value, "a key")
+    if kind not in OWN_TYPES:
+        if it.host.is_condition(value):
+            return it.host.truth(value)
+        return index(it, value) if it.host.is_instance(value, int) is True else value
+    if kind is frozenset:
+        it.tick(len(value))
+    elif kind in SIZED or kind is slice:
+        raise python_error("TypeError", f"unhashable type: '{type_name(value)}'")
+    return value
+
+
+def hash_instance(it: Interpreter, value: Instance) -> int:
+    method = value.cls.lookup("__hash__")
+    if method is OBJECT.attrs["__hash__"]:
+        return id(value) >> 4
+    if method is None:
+        raise python_error("TypeError", f"unhashable type: '{value.cls.name}'")
+    return index(it, call_special(it, value, "__hash__"))
+
+
+def mapping_items(it: Interpreter, value: Any) -> list[tuple[Any, Any]]:
+    """The pairs that `**value` spreads."""
+    if type(value) is Instance and type(value.payload) is dict:
+        value = value.payload
+    if type(value) is dict:
+        it.tick(6 * len(value))
+        return list(value.items())
+    if type(value) in VAGUE:
+        raise give_up(value, "a `**` argument")
+    keys = it.find_attribute(value, "keys") if type(value) is Instance else MISSING
+    if keys is MISSING:
+        if base := unknown_base(value):
+            raise base.failure("a `**` argument")
+        raise python_error("TypeError", f"'{type_name(value)}' object is not a mapping")
+    return [(as_key(it, key), it.subscript(value, key)) for key in collect(it, it.call(keys, ()))]

@@ -1,0 +1,312 @@
+"""The values that the interpreter defines. Numbers, strings and containers are Python's own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from collections.abc import Iterator as PythonIterator
+from typing import TYPE_CHECKING, Any
+
+from shapecli.findings import Failure, Finding, Label
+
+if TYPE_CHECKING:
+    from shapecli.lang.frames import Code, Frame
+    from shapecli.lang.interpreter import Interpreter
+    from shapecli.source import Span
+
+MISSING: Any = object()
+
+
+class Unknown:
+    """The result of an error that is already reported. Every operation on it gives it back."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "<unknown>"
+
+
+UNKNOWN = Unknown()
+
+
+class Opaque:
+    """A value from code that cannot be read. It is harmless until something depends on it."""
+
+    __slots__ = ("cause", "derived", "origin", "reason", "span")
+
+    def __init__(
+        self,
+        origin: str,
+        reason: str = "shapecli cannot read",
+        span: Span | None = None,
+        *,
+        derived: bool = False,
+        cause: Finding | None = None,
+    ) -> None:
+        self.origin = origin
+        self.reason = reason
+        self.span = span
+        self.derived = derived  # computed from `origin`, rather than `origin` itself
+        self.cause = cause  # what stopped the statement that should have made this value
+
+    def member(self, name: str) -> Opaque:
+        return self if self.derived else Opaque(f"{self.origin}.{name}", self.reason, self.span)
+
+    def result(self) -> Opaque:
+        return self if self.derived else Opaque(self.origin, self.reason, self.span, derived=True)
+
+    def failure(self, need: str) -> Failure:
+        """The `unsupported` to raise where `need` (such as "a size") cannot do without this value."""
+        if self.cause is not None:
+            labels = [Label(self.span, "not computed here")] if self.span else []
+            message = f"{need} depends on `{self.origin}`, which could not be computed"
+            notes = [self.cause.message, *self.cause.notes]
+            return OpaqueUse("unsupported", message, notes=notes, fix=self.cause.fix, labels=labels)
+        stub = "lambda *args, **kwargs: ..." if self.derived else "..."
+        return OpaqueUse(
+            "unsupported",
+            f"{need} depends on `{self.origin}`, which {self.reason}",
+            fix=f'give it a stand-in in the program: stubs: {{{self.origin}: "{stub}"}}',
+            labels=[Label(self.span, "imported here")] if self.span else [],
+        )
+
+    def __repr__(self) -> str:
+        return f"<opaque {self.origin}>"
+
+
+class OpaqueUse(Failure):
+    """Something needed the value of an `Opaque`."""
+
+
+class Function:
+    """An interpreted function. Module and class bodies run as functions too."""
+
+    __slots__ = ("attrs", "code", "defaults", "globals", "opaque_decorator", "outer")
+
+    def __init__(self, code: Code, names: dict[str, Any], outer: Any, defaults: dict[str, Any]) -> None:
+        self.code = code
+        self.globals = names
+        self.outer: Frame = outer
+        self.defaults = defaults
+        self.attrs: dict[str, Any] = {}
+        self.opaque_decorator: Opaque | None = None
+
+    @property
+    def name(self) -> str:
+        return self.code.name
+
+
+class Native:
+    """A trusted Python callable that takes and returns interpreted values."""
+
+    __slots__ = ("fn", "name")
+
+    def __init__(self, fn: Callable[..., Any], name: str) -> None:
+        self.fn = fn
+        self.name = name
+
+
+class Builtin:
+    """Like `Native`, but takes the interpreter first."""
+
+    __slots__ = ("binds", "fn", "name", "pure")
+
+    def __init__(self, fn: Callable[..., Any], name: str, *, binds: bool = False, pure: bool = True) -> None:
+        self.fn = fn
+        self.name = name
+        self.binds = binds  # found on a class, it becomes a method
+        self.pure = pure  # has no effects, so an opaque argument may just give an opaque result
+
+
+class Method:
+    __slots__ = ("function", "receiver")
+
+    def __init__(self, function: Any, receiver: Any) -> None:
+        self.function = function
+        self.receiver = receiver
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Method and other.function is self.function and other.receiver is self.receiver
+
+    def __hash__(self) -> int:
+        return hash((id(self.function), id(self.receiver)))
+
+
+class Class:
+    """An interpreted class. Builtin ones have no `interpreter`, are shared by all runs and never change."""
+
+    __slots__ = (
+        "attrs", "bases", "cls", "found", "intercepts", "interpreter", "mro", "name", "payload_type",
+        "subclasses", "unknown_bases",
+    )  # fmt: skip
+
+    def __init__(self, name: str, bases: tuple[Class, ...], attrs: dict[str, Any]) -> None:
+        self.name = name
+        self.bases = bases
+        self.attrs = attrs
+        self.mro: tuple[Class, ...] = (self, *bases[0].mro) if bases else (self,)
+        self.cls: Class = bases[0].cls if bases else self
+        self.payload_type: type | None = bases[0].payload_type if bases else None
+        self.interpreter: Interpreter | None = None
+        self.unknown_bases: tuple[Opaque, ...] = ()
+        self.subclasses: list[Class] = []
+        self.intercepts = False  # defines `__getattribute__`
+        self.found: dict[str, Any] = {}
+
+    def lookup(self, name: str) -> Any:
+        """The first definition along the method resolution order, or `MISSING`."""
+        try:
+            return self.found[name]
+        except KeyError:
+            value = next((cls.attrs[name] for cls in self.mro if name in cls.attrs), MISSING)
+            if self.interpreter is not None:
+                self.interpreter.tick(len(self.mro))
+                self.found[name] = value
+            return value
+
+    def forget(self, name: str) -> int:
+        """Drops cached lookups after a change, and says how many classes that touched."""
+        seen, pending = {self}, [self]
+        while pending:
+            cls = pending.pop()
+            cls.found.pop(name, None)
+            pending += [sub for sub in cls.subclasses if sub not in seen]
+            seen.update(cls.subclasses)
+        return len(seen)
+
+
+OBJECT = Class("object", (), {})
+TYPE = Class("type", (OBJECT,), {})
+OBJECT.cls = TYPE.cls = TYPE
+
+
+class Instance:
+    """An object of a `Class`. Where that extends a builtin type, `payload` is the builtin value."""
+
+    __slots__ = ("attrs", "cls", "payload")
+
+    def __init__(self, cls: Class, payload: Any = MISSING) -> None:
+        self.cls = cls
+        self.attrs: dict[str, Any] = {}
+        self.payload = payload
+
+    # Dicts and sets are Python's own, so these two are how they reach an interpreted `__hash__` and `__eq__`.
+    def __hash__(self) -> int:
+        interpreter = self.cls.interpreter
+        return id(self) >> 4 if interpreter is None else interpreter.hash_instance(self)
+
+    def __eq__(self, other: object) -> bool:
+        interpreter = self.cls.interpreter
+        return self is other or (interpreter is not None and interpreter.keys_match(self, other))
+
+    def __repr__(self) -> str:
+        return f"<{self.cls.name} object>"
+
+
+class Super:
+    __slots__ = ("after", "receiver")
+
+    def __init__(self, after: Class, receiver: Any) -> None:
+        self.after = after
+        self.receiver = receiver
+
+
+class Module:
+    """An imported module. `folders` is where its submodules are, if it is a package."""
+
+    __slots__ = ("attrs", "folders", "kind", "loading", "name")
+
+    def __init__(self, name: str, kind: str, folders: tuple[str, ...] = ()) -> None:
+        self.name = name
+        self.kind = kind  # user, library or stdlib
+        self.folders = folders
+        self.attrs: dict[str, Any] = {"__name__": name, "__doc__": None}
+        self.loading = False
+
+
+class Iterator:
+    """A lazy stream of values: a generator, or the result of `zip`, `map` and the like."""
+
+    __slots__ = ("name", "running", "source")
+
+    def __init__(self, source: PythonIterator[Any], name: str) -> None:
+        self.source = source
+        self.running = False
+        self.name = name
+
+    def __iter__(self) -> Iterator:
+        return self
+
+    def __next__(self) -> Any:
+        if self.running:
+            raise Failure("invalid-argument", "ValueError: generator already executing")
+        self.running = True
+        try:
+            return next(self.source)
+        finally:
+            self.running = False
+
+
+NoneType = type(None)
+_EMPTY: dict[Any, Any] = {}
+DICT_KEYS: type = type(_EMPTY.keys())
+DICT_VALUES: type = type(_EMPTY.values())
+DICT_ITEMS: type = type(_EMPTY.items())
+VIEWS = frozenset({DICT_KEYS, DICT_VALUES, DICT_ITEMS})
+NUMBERS = frozenset({int, bool, float, complex})
+SCALARS = NUMBERS | {str, bytes, NoneType}
+SETS = frozenset({set, frozenset})
+SIZED = frozenset({tuple, list, dict, str, bytes}) | SETS | VIEWS
+OBJECTS = frozenset({Instance, Class})
+VAGUE = frozenset({Unknown, Opaque})
+FUNCTIONS = frozenset({Function, Native, Builtin, Method})
+OWN_TYPES: frozenset[type] = frozenset(
+    {*SCALARS, *SIZED, *OBJECTS, *VAGUE, *FUNCTIONS}
+    | {range, slice, type, type(...), type(NotImplemented), Super, Module, Iterator}
+)
+
+
+def is_foreign(value: Any) -> bool:
+    """Whether the value is the host's. Its subclasses of `tuple` count as tuples."""
+    return type(value) not in OWN_TYPES and not isinstance(value, tuple)
+
+
+def is_function(value: Any) -> bool:
+    return type(value) in FUNCTIONS
+
+
+def plain(value: Any) -> Any:
+    """The builtin value within an enum member or an instance of a subclass of a builtin type."""
+    if type(value) is not Instance:
+        return value
+    return value.attrs.get("_value_", value) if value.payload is MISSING else value.payload
+
+
+def payload(value: Any) -> Any:
+    """Like `plain`, but a member of an ordinary enum stays what it is."""
+    return value.payload if type(value) is Instance and value.payload is not MISSING else value
+
+
+def fields_of(value: Any) -> dict[Any, Any] | None:
+    """The named parts of a dataclass, a namespace or an instance of a subclass of `dict`."""
+    if type(value) is not Instance:
+        return None
+    if type(value.payload) is dict and value.payload:
+        return dict(value.payload)
+    fields = value.cls.lookup("__dataclass_fields__")
+    if type(fields) is dict:
+        found = {name: value.attrs.get(name, MISSING) for name in fields}
+        return {name: field for name, field in found.items() if field is not MISSING}
+    if any(cls.name == "SimpleNamespace" for cls in value.cls.mro):
+        return dict(value.attrs)
+    return {} if type(value.payload) is dict else None
+
+
+def vaguest(*values: Any) -> Any:
+    """What an operation gives if some operands are unknown or opaque; otherwise None."""
+    found = None
+    for value in values:
+        if value is UNKNOWN:
+            return UNKNOWN
+        if found is None and type(value) is Opaque:
+            found = value
+    return found
