@@ -237,6 +237,8 @@ def _too_deep(span: Span) -> Failure:
 
 def _syntax_failure(source: Source, error: yaml.MarkedYAMLError, code: str) -> Failure:
     span = _span_of(source, error.problem_mark or error.context_mark)
+    if "nesting depth" in (error.problem or ""):  # a newer libyaml, reading ahead, meets its own limit first
+        return _too_deep(span)
     line, context = source.line(span.line), error.context or ""
     message, fix, labels = f"invalid YAML: {error.problem}", None, []
     margin = line[: len(line) - len(line.lstrip())]
@@ -245,7 +247,8 @@ def _syntax_failure(source: Source, error: yaml.MarkedYAMLError, code: str) -> F
     elif margin.strip(" \t"):
         odd = margin.strip(" \t")[0]
         message, fix = f"the line is indented with U+{ord(odd):04X}, not spaces", "indent with spaces"
-    elif line.startswith(("<<<<<<<", "=======", ">>>>>>>")) or "\n<<<<<<< " in source.text:
+    elif conflict := re.search("(?m)^<{7} ", source.text):
+        span = _span_at_index(source, conflict.start())
         message, fix = "the file has merge conflict markers", "resolve the conflict"
     elif "flow" in context and span.text == "[":
         message = "invalid YAML: inside `{...}` or `[...]`, a shape needs quotes"

@@ -13,7 +13,8 @@ from shapecli.symbolic import symbol
 
 if TYPE_CHECKING:
     from shapecli.ops import Runtime
-    from shapecli.symbolic import Size
+    from shapecli.ops.fates import UnbackedSymbol
+    from shapecli.symbolic import ShapeEnv, Size
     from shapecli.tensor import FakeMode
 
 
@@ -37,7 +38,7 @@ class Analysis:
         self.describer = Describer(self.env)
         self.declared_inputs: dict[str, Value] = {}
         self.outputs: dict[str, Any] = {}
-        self.unbacked: dict[str, Any] = {}
+        self.unbacked: dict[str, UnbackedSymbol] = {}
         self.written: list[str] = []
         self.findings: list[Finding] = []
         self.trace: list[Step] = []
@@ -86,7 +87,7 @@ def _symbols(analysis: Analysis) -> dict[str, Symbol]:
         elif info.backed:
             symbols[name] = Symbol("backed", info.min, info.max, info.hint)
         else:
-            low, high = env.bounds(symbol(name))
+            low, high = _bound(env, name, info.min, 0), _bound(env, name, info.max, 1)
             made = analysis.unbacked.get(name)
             if made is None:
                 symbols[name] = Symbol("unbacked", low, high)
@@ -94,3 +95,11 @@ def _symbols(analysis: Analysis) -> dict[str, Symbol]:
                 place = place_of(made.span, analysis.program.source.path)
                 symbols[name] = Symbol("unbacked", low, high, None, made.fate, made.maker, place)
     return symbols
+
+
+def _bound(env: ShapeEnv, name: str, declared: Size | None, end: int) -> int | str | None:
+    """One end of an unbacked symbol's range: the formula it was made with, unless guards have done better."""
+    known = env.bounds(symbol(name))[end]
+    if declared is None or isinstance(formula := env.simplify(declared), int):
+        return known
+    return str(formula) if env.bounds(formula)[end] == known and not env.has_unbacked(formula) else known

@@ -47,8 +47,8 @@ class Diagnostic(NamedTuple):
 
 class Symbol(NamedTuple):
     kind: Literal["backed", "unbacked"]
-    min: int | None
-    max: int | None
+    min: int | str | None
+    max: int | str | None
     hint: int | None = None
     fate: str | None = None
     maker: str | None = None

@@ -198,7 +198,7 @@ def _run_body(analysis: Analysis, observer: Observer | None) -> None:
     for name, tensor in analysis.inputs.items():
         scope[identifier(name)] = tensor
         if tensor is not UNKNOWN:
-            runtime.name_input(name, tensor, program.inputs[name].span)
+            runtime.declare_input(tensor, program.inputs[name].span)
         # The body may change an input's metadata in place, so it is described now.
         analysis.declared_inputs[name] = describer.as_declared(tensor)
     storages = {name: [s for s, _ in storages_of(t, name)] for name, t in analysis.inputs.items()}
@@ -210,7 +210,6 @@ def _run_body(analysis: Analysis, observer: Observer | None) -> None:
     except Failure as failure:
         runtime.interpreter.report(failure)
         stopped = True
-    runtime.finish()
     analysis.findings += runtime.findings
     stopped = stopped or any(finding.code == "limit" for finding in analysis.findings)
     analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]
