@@ -22,11 +22,12 @@ from shapecli.symbolic.evaluation import UNDEFINED, evaluate, nested_atoms
 from shapecli.symbolic.facts import Facts, Point
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.reduction import reduce
-from shapecli.symbolic.sizes import MAX, MIN, SymInt, symbol
+from shapecli.symbolic.sizes import MAX, MIN, SymInt, free_symbols, split, symbol
 
 SMALL_BOX = 64
 LARGE_BOX = 4096
-MAX_CASES = 80
+MAX_WORK = 1500
+MAX_CASES_DEEP = 12
 MAX_SYMBOLS = 12
 SMALL_PRIMES = (2, 3, 5, 7, 11, 13)
 
@@ -39,7 +40,7 @@ def decide(facts: Facts, cond: Cond) -> bool | None:
         return None
     names = sorted(cond.symbols)
     spans = [facts.range_of(name) for name in names]
-    seen = _outcomes(facts, cond, names, _probes(facts, names))
+    seen = _outcomes(facts, cond, names, _probes(facts, cond, names))
     if len(seen) == 2:
         return None
     bounded = all(isinstance(end, int) for span in spans for end in span)
@@ -60,7 +61,7 @@ def decide(facts: Facts, cond: Cond) -> bool | None:
     return None
 
 
-def _probes(facts: Facts, names: list[str]) -> Iterator[list[int]]:
+def _probes(facts: Facts, cond: SymBool, names: list[str]) -> Iterator[list[int]]:
     """A few points that are likely to show a condition both true and false."""
     sample = Point(facts)
     usual, least, unusual = [], [], []
@@ -77,12 +78,29 @@ def _probes(facts: Facts, names: list[str]) -> Iterator[list[int]]:
         unusual.append([n for n in (start, middle + 1, end, start + 1, middle - 1, 0) if low <= n <= high])
     yield usual
     yield least
+    yield from _near_zero(facts, cond, names, usual)
     for at, values in enumerate(unusual):
         for value in values:
             yield [*usual[:at], value, *usual[at + 1 :]]
     for value in (max(least), max(least) + 1, max(usual)):
         if all(low <= value <= high for low, high in map(facts.range_of, names)):
             yield [value] * len(names)
+
+
+def _near_zero(facts: Facts, cond: SymBool, names: list[str], usual: list[int]) -> Iterator[list[int]]:
+    """Points at which a comparison tips, found by moving one symbol."""
+    size = next(comparisons(cond)).size
+    for at, name in enumerate(names):
+        slope, rest = split(size, symbol(name))
+        if isinstance(slope, int) and slope and name not in free_symbols(rest):
+            low, high = facts.range_of(name)
+            try:
+                root = -evaluate(rest, dict(zip(names, usual))) // slope
+            except UNDEFINED:
+                return
+            for value in (root, root - 1, root + 1):
+                if low <= value <= high:
+                    yield [*usual[:at], value, *usual[at + 1 :]]
 
 
 def _outcomes(
@@ -117,15 +135,15 @@ class _Refutation:
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
-        self.cases_left = MAX_CASES
+        self.deadline = facts.declared.work + MAX_WORK
+        self.depth = 0
 
     def of(self, cond: Cond) -> bool:
         facts = self.facts
         cond = reduce(facts, cond)
         if not isinstance(cond, SymBool):
             return not cond
-        self.cases_left -= 1
-        if self.cases_left < 0:
+        if facts.declared.work > self.deadline or self.depth > MAX_CASES_DEEP:
             return False
         if cond.kind == OR:
             return all(self.of(part) for part in cond.parts)
@@ -136,9 +154,11 @@ class _Refutation:
         return bool(cases) and all(self._given(case, cond) for case in cases)
 
     def _given(self, case: Cond, cond: SymBool) -> bool:
-        self.cases_left -= 1
+        self.depth += 1
         with self.facts.trial():
-            return self.cases_left >= 0 and (not learn(self.facts, case) or self.of(cond))
+            is_refuted = not learn(self.facts, case) or self.of(cond)
+        self.depth -= 1
+        return is_refuted
 
     def _cases(self, cond: SymBool) -> list[Cond]:
         """Conditions of which one must hold, and each of which makes the question simpler."""

@@ -86,7 +86,8 @@ def _by_size(a: Size, b: SymInt) -> Size:
         return floor_div(-a, -b)
 
     # (g * x) // (g * y) == x // y
-    for common in (gcd(content(a), content(b)), *factors(b)[1]):
+    candidates: list[Size] = [gcd(content(a), content(b)), *factors(b)[1]]
+    for common in candidates:
         x = None if common == 1 else exact_quotient(a, common)
         y = None if x is None else exact_quotient(b, common)
         if x is not None and y is not None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
 from shapecli.source import Span
 from shapecli.symbolic.conditions import Cond, SymBool, both, conjuncts, either, eq, ge, le, negate
@@ -18,7 +18,7 @@ from shapecli.symbolic.intervals import ANY, INF, finite
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.narrowing import Narrowing, SymbolInfo, find_narrowings
 from shapecli.symbolic.sizes import Size, SymInt, free_symbols, symbol
-from shapecli.symbolic.wording import in_user_symbols, readable
+from shapecli.symbolic.wording import factored, in_user_symbols, readable
 
 
 class DataDependent(Exception):
@@ -40,6 +40,7 @@ class ShapeEnv:
         self.origin = origin
         self.symbols: dict[str, SymbolInfo] = {}
         self.revision = 0
+        self.backed_revision = 0  # stays the same while only facts about unbacked symbols arrive
         self.declared = Declarations()
         self._facts = Facts(self.declared)
         self._hints = Hints(self.declared, self._facts)
@@ -47,9 +48,10 @@ class ShapeEnv:
         self._records: list[Record] = []
         self._unbacked_count = 0
         self._answers: dict[SymBool, bool] = {}  # more facts never change these
-        self._open: set[SymBool] = set()
+        self._open: dict[SymBool, None] = {}
         self._layouts: dict[SymBool, bool | None] = {}
         self._simplified: dict[SymInt, Size] = {}
+        self._about_unbacked: list[tuple[dict[Any, Any], object]] = []  # entries of the three above
         self._reported: list[Guard] | None = None
 
     def declare(
@@ -104,7 +106,7 @@ class ShapeEnv:
         if answer is None and cond not in self._open:
             answer = decide(self._facts, cond)
             if answer is None:
-                self._open.add(cond)
+                self._note(self._open, cond, None)
             else:
                 self._answers[cond] = answer
         return answer
@@ -114,7 +116,8 @@ class ShapeEnv:
             return size
         found = self._simplified.get(size)
         if found is None:
-            found = self._simplified[size] = simplified(self._facts, size)
+            found = simplified(self._facts, size)
+            self._note(self._simplified, size, found)
         return found
 
     def _interval(self, size: Size) -> tuple[float, float]:
@@ -222,7 +225,7 @@ class ShapeEnv:
                         facts.sample = sample
                     if learn(facts, both(*[ge(size, 2) for size in small])):
                         answer = decide(facts, cond)
-            self._layouts[cond] = answer
+            self._note(self._layouts, cond, answer)
         return self._layouts[cond]
 
     def branch_layout(self, cond: Cond, default: bool) -> bool:
@@ -245,6 +248,12 @@ class ShapeEnv:
         if not isinstance(cond, SymBool):
             return cond
         text = wording(self._facts, cond)
+        if isinstance(text, SymBool) and (split := factored(text)) is not text:
+            return (
+                self._guard(split, kind, at_any_hints)
+                if self.decide(split) is None
+                else bool(self.decide(split))
+            )
         if not isinstance(text, SymBool):
             return text
         if not self._add(cond, text, at_any_hints):
@@ -282,7 +291,7 @@ class ShapeEnv:
         for part in conjuncts(backed):
             if isinstance(part, SymBool):
                 hints.constrain(part)
-        self._changed()
+        self._changed(only_unbacked=backed is True and self.has_unbacked(text))
         return True
 
     def _move_hints(self, cond: Cond) -> bool | None:
@@ -313,9 +322,20 @@ class ShapeEnv:
             pinned = learn(facts, both(*[eq(symbol(name), value) for name, value in pins.items()]))
             return pinned and (is_impossible(facts, cond) if thorough else decide(facts, cond) is False)
 
-    def _changed(self) -> None:
+    def _note(self, memo: dict[Any, Any], question: object, answer: object) -> None:
+        memo[question] = answer
+        if self.has_unbacked(question):
+            self._about_unbacked.append((memo, question))
+
+    def _changed(self, only_unbacked: bool = False) -> None:
         self.revision += 1
-        self._open, self._layouts, self._simplified, self._reported = set(), {}, {}, None
+        if only_unbacked:
+            for memo, question in self._about_unbacked:
+                memo.pop(question, None)
+        else:
+            self.backed_revision += 1
+            self._open, self._layouts, self._simplified = {}, {}, {}
+        self._about_unbacked, self._reported = [], None
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self._facts.mark(), len(self._records))

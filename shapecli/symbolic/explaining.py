@@ -31,7 +31,7 @@ def explain(facts: Facts, written: Mapping[str, int], guards: Sequence[Guard], c
     nearby = _nearby(guards, cond)
     if not is_impossible(facts, cond):
         wanted = readable(facts, cond)
-        names = free_symbols(wanted) & written.keys() or cond.symbols & written.keys()
+        names = written.keys() & free_symbols(wanted) or written.keys() & cond.symbols
         names = names or {name for guard in nearby for name in guard.condition.symbols} & written.keys()
         hints = {name: written[name] for name in sorted(names, key=declared.rank)}
         return Explanation(hints, _with_example(declared, wanted, nearby, hints), [])

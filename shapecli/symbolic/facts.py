@@ -23,13 +23,16 @@ _ABSENT = object()
 class Declarations:
     """The symbols as they were made, before any guard."""
 
-    __slots__ = ("bounds", "order", "ranges", "unbacked")
+    __slots__ = ("bounds", "order", "ranges", "unbacked", "work")
 
     def __init__(self) -> None:
         self.ranges: dict[str, Interval] = {}
         self.order: dict[str, int] = {}
         self.unbacked: set[str] = set()
         self.bounds: dict[str, list[SymBool]] = {}  # of unbacked symbols, where they are not constants
+        self.work = (
+            0  # counts steps of reasoning, so that a search can give up at the same point in every run
+        )
 
     def add(self, name: str, span: Interval, unbacked: bool = False) -> None:
         self.ranges[name] = span

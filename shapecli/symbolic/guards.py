@@ -72,7 +72,7 @@ def reported(declared: Declarations, records: Sequence[Record]) -> list[Guard]:
 
 
 def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
-    kept = []
+    kept: list[SymBool] = []
     for cond in reversed(conds):
         if not kept or decide(facts, cond) is not True:
             kept.append(cond)

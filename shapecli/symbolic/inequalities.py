@@ -7,6 +7,7 @@ prove `|d| * size - |c| * (d * t + e) > -|d|`, in which `t` has cancelled.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from math import gcd
 
 from shapecli.symbolic.conditions import EQ, GE, NE, compare
@@ -14,30 +15,64 @@ from shapecli.symbolic.division import is_constant_division
 from shapecli.symbolic.evaluation import UNDEFINED, evaluate
 from shapecli.symbolic.factoring import exact_quotient
 from shapecli.symbolic.facts import Facts, Point
-from shapecli.symbolic.sizes import DIV, MAX, MIN, SYMBOL, Size, SymInt, scaled_down, split
+from shapecli.symbolic.sizes import DIV, MAX, MIN, SYMBOL, Size, SymInt, is_linear, scaled_down, split
 
-MAX_STEPS = 120
+MAX_STEPS = 64
 MAX_DEPTH = 12
 MAX_PIVOTS = 6
 MAX_TERMS = 60
+FAR = 1009
 
 
 def is_nonnegative(facts: Facts, size: Size) -> bool:
     """True only with a proof. The size must be in solved form."""
     if isinstance(size, int):
         return size >= 0
+    low, high = facts.interval(size)
+    if low >= 0 or high < 0:
+        return low >= 0
     proofs = facts.memos.proofs
     found = proofs.get(size)
     if found is None:
-        found = proofs[size] = _Proof(facts).of(size, ())
+        found = proofs[size] = _is_worth_trying(facts, size) and _Proof(facts, size).of(size, ())
+    return found
+
+
+def _is_worth_trying(facts: Facts, size: SymInt) -> bool:
+    """The range of a plain sum of unrelated symbols is exact."""
+    if len(size.terms) > MAX_TERMS:
+        return False
+    return size.depth > 0 or not is_linear(size) or any(map(facts.related, size.symbols))
+
+
+def _examples(facts: Facts, size: SymInt) -> list[Point]:
+    """Points that the facts allow. What is negative at one of them needs no attempt at proof."""
+    related = [fact for name in size.symbols for fact in facts.related(name)]
+    names = size.symbols.union(*[fact.symbols for fact in related if facts.sample is None])
+    if not facts.replacements.keys().isdisjoint(names):
+        return [] if facts.sample is None else [Point(facts)]
+    falling = {name for monomial, n in size.terms.items() if n < 0 for f in monomial for name in f.symbols}
+    lowest, highest, adverse = Point(facts), Point(facts), Point(facts)
+    for name in names:
+        low, high = facts.range_of(name)
+        lowest[name] = least = int(low if isinstance(low, int) else min(high, 0) - FAR)
+        highest[name] = most = int(high if isinstance(high, int) else max(least, 0) + FAR)
+        adverse[name] = most if name in falling else least
+    found = [] if facts.sample is None else [Point(facts)]
+    for corner in (adverse, lowest, highest):
+        with suppress(KeyError, *UNDEFINED):
+            if all(evaluate(fact, corner) for fact in related):
+                if evaluate(size, corner) < 0:
+                    return [corner]
+                found.append(corner)
     return found
 
 
 class _Proof:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, goal: SymInt) -> None:
         self.facts = facts
         self.steps = 0
-        self.sample = None if facts.sample is None else Point(facts)
+        self.examples = _examples(facts, goal)
 
     def of(self, size: Size, used: tuple[SymInt, ...]) -> bool:
         if isinstance(size, int):
@@ -46,15 +81,14 @@ class _Proof:
         low, high = facts.interval(size)
         if low >= 0 or high < 0:
             return low >= 0
-        if not size.depth and not facts.known and not facts.declared.bounds and len(size.terms) == 1:
+        if not _is_worth_trying(facts, size):
             return False
         size = scaled_down(size, gcd(*size.terms.values()))
         if facts.known and compare(GE, size) in facts.known:
             return True
         self.steps += 1
-        if self.steps > MAX_STEPS or len(used) > MAX_DEPTH or len(size.terms) > MAX_TERMS:
-            return False
-        if self._fails_at_sample(size):
+        facts.declared.work += 1
+        if self.steps > MAX_STEPS or len(used) > MAX_DEPTH or self._fails_at_example(size):
             return False
         if facts.known and compare(NE, size + 1) in facts.known and self.of(size + 1, (*used, size)):
             return True
@@ -64,11 +98,14 @@ class _Proof:
     def _urgency(self, factor: SymInt) -> tuple[int, bool]:
         return factor.depth, self.facts.declared.any_unbacked(factor)
 
-    def _fails_at_sample(self, size: SymInt) -> bool:
-        try:
-            return self.sample is not None and evaluate(size, self.sample) < 0
-        except (KeyError, *UNDEFINED):
-            return False
+    def _fails_at_example(self, size: SymInt) -> bool:
+        for example in self.examples:
+            try:
+                if evaluate(size, example) < 0:
+                    return True
+            except (KeyError, *UNDEFINED):
+                continue
+        return False
 
     def _sign(self, size: Size, least: int, used: tuple[SymInt, ...]) -> int:
         """1 if `size >= least`, -1 if `size <= -least`, else 0."""
@@ -83,6 +120,7 @@ class _Proof:
                 continue
             if self.steps > MAX_STEPS:
                 return False
+            self.facts.declared.work += 1
             slope, _ = split(bound, pivot)
             ratio = exact_quotient(coefficient, slope)
             if ratio is not None and is_equality:

@@ -47,23 +47,20 @@ def learn(facts: Facts, cond: Cond, added: list[SymBool] | None = None) -> bool:
 
     `added` receives each piece that was news, in solved form.
     """
-    lesson = _Lesson(facts, cond)
-    while lesson.pending:
-        lesson.steps += 1
-        piece = reduce(facts, lesson.pending.pop())
-        if piece is False:
-            return False
-        if isinstance(piece, SymBool):
-            if added is not None and piece.kind != AND:
-                added.append(piece)
-            lesson.take(piece)
-    return True
+    return _Lesson(facts, [cond]).finish(added)
+
+
+def pin(facts: Facts, name: str, value: int) -> bool:
+    """As `learn`, for the value of a symbol that is not replaced."""
+    lesson = _Lesson(facts, [])
+    lesson.replace(name, value)
+    return lesson.finish(None)
 
 
 class _Lesson:
-    def __init__(self, facts: Facts, cond: Cond) -> None:
+    def __init__(self, facts: Facts, pending: list[Cond]) -> None:
         self.facts = facts
-        self.pending = [cond]
+        self.pending = pending
         self.steps = 0
         self.solved: set[SymBool] = set()
 
@@ -71,7 +68,20 @@ class _Lesson:
     def is_early(self) -> bool:
         return self.steps < MAX_CONSEQUENCES
 
-    def take(self, cond: SymBool) -> None:
+    def finish(self, added: list[SymBool] | None) -> bool:
+        while self.pending:
+            self.steps += 1
+            self.facts.declared.work += 2
+            piece = reduce(self.facts, self.pending.pop())
+            if piece is False:
+                return False
+            if isinstance(piece, SymBool):
+                if added is not None and piece.kind != AND:
+                    added.append(piece)
+                self._take(piece)
+        return True
+
+    def _take(self, cond: SymBool) -> None:
         if cond.kind == AND:
             self.pending += reversed(cond.parts)
         elif is_plain(cond):
@@ -80,6 +90,7 @@ class _Lesson:
             return
         elif len(cond.symbols) == 1 and cond not in self.solved and self.is_early:
             self.solved.add(cond)
+            self.facts.declared.work += 20
             solution = solve(cond, self.facts.range_of(min(cond.symbols)))
             self.pending += [solution.cond] if solution.exact else [cond, solution.cond]
         else:
@@ -89,7 +100,7 @@ class _Lesson:
         (name,), size = cond.symbols, cond.size
         low, high = self.facts.range_of(name)
         if cond.kind == EQ:
-            self._replace(name, -size.const)
+            self.replace(name, -size.const)
         elif cond.kind == NE and low < -size.const < high:
             self._store(cond)
         elif cond.kind == NE:
@@ -108,12 +119,12 @@ class _Lesson:
         if low > high:
             self.pending.append(False)
         elif low == high:
-            self._replace(name, int(low))
+            self.replace(name, int(low))
         else:
             facts.put(facts.ranges, name, (low, high))
             self._revisit(name, None)
 
-    def _replace(self, name: str, value: Size) -> None:
+    def replace(self, name: str, value: Size) -> None:
         """Everything known about the symbol is learned again about its replacement."""
         facts = self.facts
         low, high = facts.range_of(name)
@@ -138,7 +149,7 @@ class _Lesson:
         for name in sorted(names, key=declared.rank, reverse=True)[:8]:
             sign, rest = split(size, symbol(name))
             if sign in (1, -1) and name not in free_symbols(rest):
-                self._replace(name, -sign * rest)
+                self.replace(name, -sign * rest)
                 return True
         congruence = as_congruence(size) if size.depth else None
         if congruence is not None:
@@ -166,9 +177,9 @@ class _Lesson:
         facts.put(facts.quotients, quotient, (modulus, residue))
         facts.put(facts.ranges, quotient, facts.interval(symbol(name) // modulus))
         low, high = facts.range_of(quotient)
-        self._replace(name, modulus * symbol(quotient) + residue)
+        self.replace(name, modulus * symbol(quotient) + residue)
         if low == high:
-            self._replace(quotient, int(low))
+            self.replace(quotient, int(low))
         return True
 
     def _store(self, cond: SymBool) -> None:

@@ -42,9 +42,9 @@ def find_narrowings(
     facts = Facts(declared)
     found: dict[tuple[str, str], Narrowing] = {}
     for guard in guards:
-        if guard.kind == "runtime":
-            continue
         cond = guard.condition
+        if guard.kind == "runtime" or _is_divisibility(cond):
+            continue
         watched = {*cond.symbols}
         for name in cond.symbols:
             watched |= free_symbols(shown(facts, facts.resolve(symbol(name))))
@@ -81,7 +81,7 @@ def _losses(
 ) -> Iterator[tuple[str, str, int | None]]:
     name = info.name
     value, low, high = _state(facts, name)
-    if _is_divisibility(cond) or info.min == info.max:
+    if info.min == info.max:
         return
     if before[0] is symbol(name) and name not in free_symbols(value):
         if isinstance(value, int):
@@ -89,7 +89,7 @@ def _losses(
         elif symbol_name(value):
             yield "value", f"`{value}` and `{name}` are declared apart, but they must be equal", None
         else:
-            yield "value", f"`{name}` is declared on its own, but it must equal {value}", None
+            yield "value", f"`{name}` is declared on its own, but it is tied to others by {cond}", None
         return
     if name not in free_symbols(value):
         return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
@@ -78,7 +79,8 @@ class _Reader:
             raise too_large(f"a {self.what} is longer than {MAX_CHARACTERS:,} characters")
         try:
             try:
-                tree = ast.parse(self.text, mode="eval").body
+                with warnings.catch_warnings(action="ignore"):
+                    tree = ast.parse(self.text, mode="eval").body
             except (SyntaxError, ValueError) as error:
                 raise self.failure(getattr(error, "msg", str(error))) from None
             return convert(tree)

@@ -23,6 +23,7 @@ from shapecli.symbolic.sizes import (
     SymInt,
     atom,
     is_linear,
+    leading_coefficient,
     polynomial,
     split,
     weight_of,
@@ -41,15 +42,38 @@ def size_text(size: Size) -> str:
 
 def _product_text(size: SymInt) -> str | None:
     """`(h - 2) * (w - 2)`, not its four terms."""
-    if len(size.terms) > TIDY_TERMS or len(size.terms) + bool(size.const) == 1 or is_linear(size):
+    if len(size.terms) + bool(size.const) == 1:
         return None
-    scale, parts = factors(size)
-    if len(parts) == 1:
+    offset = _offset_from_product(size)
+    if offset is None:
         return None
+    scale, parts = factors(with_const(size, size.const - offset))
     pieces = [] if abs(scale) == 1 else [str(abs(scale))]
     for part, repeats in groupby(sorted(parts, key=lambda part: (part.kind != SYMBOL, str(part)))):
         pieces.append(_power_text(_operand(part), len(list(repeats))))
-    return "-" * (scale < 0) + " * ".join(pieces)
+    text = "-" * (scale < 0) + " * ".join(pieces)
+    return f"{text} {'+' if offset > 0 else '-'} {abs(offset)}" if offset else text
+
+
+def _offset_from_product(size: SymInt) -> int | None:
+    """The constant by which a sum of several terms exceeds a product, if it does."""
+    if len(size.terms) > TIDY_TERMS or is_linear(size):
+        return None
+    if len(factors(size)[1]) > 1:
+        return 0
+    if len(size.terms) == 1:
+        return None
+    if len(factors(with_const(size, 0))[1]) > 1:
+        return size.const
+    # Where a factor `x + k` is 0, the size is the offset.
+    coefficient, _ = split(size, size.atoms[0])
+    for part in factors(coefficient)[1] if isinstance(coefficient, SymInt) else ():
+        if part.body == part.atoms[0].body:
+            slope, rest = split(size, part.atoms[0])
+            offset = rest - slope * part.const
+            if isinstance(offset, int):
+                return offset
+    return None
 
 
 def _natural(size: Size) -> Size:
@@ -199,6 +223,11 @@ def _comparison_text(cond: SymBool) -> str:
     assert isinstance(size, SymInt)
     large, small = _sides(size)
     const = size.const
+    offset = _offset_from_product(cond.size) if len(size.terms) > 2 else None
+    if offset:
+        whole = cond.size - offset
+        const = offset
+        large, small = (whole, 0) if leading_coefficient(cond.size) > 0 else (0, -whole)
     sign = ">=" if cond.kind == GE else "==" if cond.kind == EQ else "!="
     if small == 0:
         return f"{_side_text(large)} {sign} {-const}"

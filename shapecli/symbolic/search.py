@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
 
-from shapecli.symbolic.conditions import Cond, SymBool, eq
+from shapecli.symbolic.conditions import Cond, SymBool
 from shapecli.symbolic.evaluation import UNDEFINED, evaluate, holds
 from shapecli.symbolic.facts import Declarations, Facts
 from shapecli.symbolic.intervals import Interval
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.sizes import SymInt, free_symbols, is_linear, leading_coefficient, symbol
+from shapecli.symbolic.learning import learn, pin
+from shapecli.symbolic.sizes import Size, free_symbols, is_linear, leading_coefficient, symbol
 
-MAX_ATTEMPTS = 600
+MAX_WORK = 2000
+SCANNED = 64
 CANDIDATES = 24
 
 
@@ -66,48 +67,90 @@ def _search(
     if not all(learn(facts, cond) for cond in conds):
         return None
     names = sorted({name for cond in conds for name in cond.symbols}, key=declared.rank)
-    stack: list[tuple[int, int, Iterator[Cond]]] = []
-    position = 0
-    for _ in range(MAX_ATTEMPTS + 2 * len(names)):
-        try:
-            while position < len(names) and isinstance(facts.resolve(symbol(names[position])), int):
-                position += 1
-            if position < len(names):
-                stack.append((position, facts.mark(), _choices(facts, names[position], near)))
-            else:
-                sizes = {name: evaluate(facts.resolve(symbol(name)), {}) for name in names}
-                if all(holds(cond, sizes) for cond in conds):
-                    return sizes
-        except UNDEFINED:
-            pass
-        while stack:
-            position, mark, choices = stack[-1]
-            facts.undo(mark)
-            choice = next(choices, None)
-            if choice is None:
+    return _Search(facts, conds, names, near).run()
+
+
+class _Search:
+    """Fixes one symbol after another, learning what follows from each, and backs up at a contradiction."""
+
+    def __init__(
+        self, facts: Facts, conds: Sequence[SymBool], names: list[str], near: Mapping[str, int] | None
+    ) -> None:
+        self.facts, self.conds, self.names, self.near = facts, conds, names, near
+
+    def run(self) -> dict[str, int] | None:
+        facts = self.facts
+        stack: list[tuple[int, int, str, Iterator[int]]] = []
+        position, is_consistent = 0, True
+        deadline = facts.declared.work + MAX_WORK + 50 * (len(self.names) + len(self.conds))
+        while facts.declared.work < deadline:
+            facts.declared.work += 5
+            if is_consistent:
+                try:
+                    position = self._next_open(position)
+                    free, values = self._choices(position)
+                    if self._is_last(position, free):
+                        found = self._scan(free, values)
+                        if found is not None:
+                            return found
+                    else:
+                        stack.append((position, facts.mark(), free, iter(values)))
+                except UNDEFINED:
+                    pass
+            while stack and (value := next(stack[-1][3], None)) is None:
                 stack.pop()
-            elif learn(facts, choice):
+            if not stack or value is None:
                 break
-        if not stack:
-            break
-    return None
+            position, mark, free, _ = stack[-1]
+            facts.undo(mark)
+            is_consistent = pin(facts, free, value)
+        return None
+
+    def _value(self, position: int) -> Size:
+        return self.facts.resolve(symbol(self.names[position]))
+
+    def _next_open(self, position: int) -> int:
+        while position < len(self.names) - 1 and isinstance(self._value(position), int):
+            position += 1
+        return position
+
+    def _is_last(self, position: int, free: str) -> bool:
+        return all(free_symbols(self._value(at)) <= {free} for at in range(position, len(self.names)))
+
+    def _choices(self, position: int) -> tuple[str, list[int]]:
+        """One of the symbols on which a name still depends, and values to try for it."""
+        value, near = self._value(position), self.near
+        if isinstance(value, int):
+            return "", [0]
+        free = min(value.symbols, key=self.facts.declared.rank)
+        span = self.facts.range_of(free)
+        if near is None:
+            values = _small(span)
+        elif len(value.atoms) == 1 and is_linear(value) and not value.depth:
+            target = near.get(self.names[position], 0) - value.const
+            values = _near(span, -(-target // leading_coefficient(value)), value is symbol(free))
+        else:
+            values = _near(span, near.get(free, 8), True)
+        return free, [n for n in dict.fromkeys(values) if span[0] <= n <= span[1]]
+
+    def _scan(self, free: str, values: list[int]) -> dict[str, int] | None:
+        """With one symbol left, trying a value costs only an evaluation."""
+        forms = {name: self._value(at) for at, name in enumerate(self.names)}
+        low, high = self.facts.range_of(free) if free else (0, 0)
+        start = int(min(max(low, 0), high))
+        for value in (*values, *range(start, int(min(high, start + SCANNED)) + 1)):
+            try:
+                sizes = {name: evaluate(form, {free: value}) for name, form in forms.items()}
+            except UNDEFINED:
+                continue
+            in_range = all(_within(size, self.facts.declared.ranges.get(n)) for n, size in sizes.items())
+            if in_range and all(holds(cond, sizes) for cond in self.conds):
+                return sizes
+        return None
 
 
-def _choices(facts: Facts, name: str, near: Mapping[str, int] | None) -> Iterator[Cond]:
-    """Values to try for one of the symbols on which `name` still depends."""
-    value = facts.resolve(symbol(name))
-    assert isinstance(value, SymInt)
-    free = min(free_symbols(value), key=facts.declared.rank)
-    span = facts.range_of(free)
-    if near is None:
-        candidates = _small(span)
-    elif len(value.atoms) == 1 and is_linear(value) and not value.depth:
-        target = near.get(name, 0) - value.const
-        candidates = _near(span, -(-target // leading_coefficient(value)), value is symbol(free))
-    else:
-        candidates = _near(span, near.get(free, 8), True)
-    allowed = [n for n in dict.fromkeys(candidates) if span[0] <= n <= span[1]]
-    return (eq(symbol(free), n) for n in allowed)
+def _within(value: int, span: Interval | None) -> bool:
+    return span is None or span[0] <= value <= span[1]
 
 
 def _small(span: Interval) -> list[int]:

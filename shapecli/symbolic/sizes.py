@@ -383,7 +383,7 @@ def is_linear(size: SymInt) -> bool:
 
 
 def weight_of(value: Any) -> int:
-    return 1 if isinstance(value, int) else value.weight  # type: ignore[no-any-return]
+    return 1 if isinstance(value, int) else value.weight
 
 
 def free_symbols(value: object) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple
 
@@ -123,7 +124,7 @@ def _described(x: SymInt, classes: list[list[Interval]], span: Interval) -> Solu
     spacing = gcd(*[member - members[0] for member in members])
     if any(first != last for first, last in runs):
         spacing = gcd(spacing, step)
-    elif len(runs) == 2:
+    elif len(runs) == 2 and spacing > 1:
         return Solution(either(eq(x, int(low)), eq(x, int(high))), True)
     hull = both(
         eq(modulo(x, spacing), members[0] % spacing),
@@ -143,13 +144,13 @@ def _described(x: SymInt, classes: list[list[Interval]], span: Interval) -> Solu
 def _gaps(runs: list[Interval], step: int, spacing: int) -> list[tuple[int, int]] | None:
     """The neighbouring solutions that are more than `spacing` apart; None if there is no end of them."""
     if step == spacing or all(first == last for first, last in runs):
-        pairs = [(int(a[1]), int(b[0])) for a, b in zip(runs, runs[1:])]
+        pairs = [(int(a[1]), int(b[0])) for a, b in pairwise(runs)]
         return [(before, after) for before, after in pairs if after - before > spacing]
     # The runs interleave. Between two consecutive ends, the same runs are under way.
     gaps = []
     ends = sorted({end for run in runs for end in run})
     previous: int | None = None
-    for start, stop in zip(ends, ends[1:]):
+    for start, stop in pairwise(ends):
         active = [run for run in runs if run[0] <= start and stop <= run[1]]
         if len(active) * spacing == step:
             inside = [value for value in (start, stop) if isinstance(value, int)]

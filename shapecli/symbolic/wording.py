@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 from shapecli.symbolic.conditions import (
+    AND,
     EQ,
     GE,
     NE,
     OR,
     Cond,
     SymBool,
-    both,
     compare,
-    eq,
     is_plain,
     join,
     map_leaves,
 )
 from shapecli.symbolic.division import as_congruence
 from shapecli.symbolic.evaluation import UNDEFINED
+from shapecli.symbolic.factoring import factors
 from shapecli.symbolic.facts import Facts
 from shapecli.symbolic.folding import modulus_of, newest_internal, shown
+from shapecli.symbolic.intervals import Interval
 from shapecli.symbolic.reduction import reduce
-from shapecli.symbolic.sizes import Size, SymInt, symbol, weight_of
+from shapecli.symbolic.sizes import Size, SymInt, is_linear, leading_coefficient, symbol, weight_of
 from shapecli.symbolic.univariate import solve
+
+MAX_FACTORED_TERMS = 24
+MAX_FACTORED_DEGREE = 6
 
 
 def readable(facts: Facts, cond: Cond) -> Cond:
@@ -37,6 +41,24 @@ def in_user_symbols(facts: Facts, cond: Cond) -> Cond:
     if not isinstance(cond, SymBool) or newest_internal(facts, cond) is None:
         return cond
     return map_leaves(cond, lambda leaf: _unscaled(facts, leaf))
+
+
+def factored(cond: SymBool) -> Cond:
+    """Split equalities in which every atom is squared, as in `a ** 2 == b ** 2`. Only sympy factors those."""
+    return map_leaves(cond, _factored_equality)
+
+
+def _factored_equality(leaf: SymBool) -> Cond:
+    size = leaf.size
+    if leaf.kind == GE or len(size.symbols) < 2 or is_linear(size) or len(size.terms) > MAX_FACTORED_TERMS:
+        return leaf
+    if len(next(iter(size.terms))) > MAX_FACTORED_DEGREE or len(factors(size)[1]) > 1:
+        return leaf
+    if not all(any(monomial.count(factor) > 1 for monomial in size.terms) for factor in size.atoms):
+        return leaf
+    from shapecli.symbolic.algebra import irreducible_factors
+
+    return join(OR if leaf.kind == EQ else AND, [compare(leaf.kind, f) for f in irreducible_factors(size)])
 
 
 def _solved(facts: Facts, cond: SymBool) -> Cond:
@@ -57,20 +79,29 @@ def _solved(facts: Facts, cond: SymBool) -> Cond:
 def _solved_for_symbol(facts: Facts, cond: SymBool) -> Cond:
     (name,) = cond.symbols
     span = facts.range_of(name)
-    if is_plain(cond):
-        value = -cond.size.const * next(iter(cond.size.terms.values()))
-        pins = cond.kind == GE and facts.interval(cond.size)[1] == 0
-        if cond.kind == NE and value in span:
-            return compare(GE, (cond.size if value == span[0] else -cond.size) - 1)
-        return eq(symbol(name), value) if pins else cond
-    congruence = as_congruence(cond.size) if cond.kind == EQ else None
-    if congruence is not None and congruence[0] is symbol(name) and isinstance(congruence[1], int):
-        if span[1] - span[0] >= 2 * congruence[1]:
+    x, modulus, _ = (cond.kind == EQ and as_congruence(cond.size)) or (0, 0, 0)
+    if x is symbol(name) and isinstance(modulus, int) and span[1] - span[0] >= 2 * modulus:
+        return cond
+    is_range = cond.kind == AND and all(part.kind == GE and is_plain(part) for part in cond.parts)
+    if not is_plain(cond) and not is_range:
+        solution = solve(cond, span)
+        if not solution.exact:
             return cond
-    if cond.kind != OR and cond.parts and all(part.kind == GE and is_plain(part) for part in cond.parts):
-        return both(*[_solved_for_symbol(facts, part) for part in cond.parts])
-    solution = solve(cond, span)
-    return solution.cond if solution.exact else cond
+        if not isinstance(solution.cond, SymBool):
+            return solution.cond
+        cond = solution.cond
+    return map_leaves(cond, lambda leaf: _at_edge(leaf, span))
+
+
+def _at_edge(leaf: SymBool, span: Interval) -> Cond:
+    """For a size of at least 1, `s <= 1` is `s == 1`, and `s != 1` is `s >= 2`."""
+    if not is_plain(leaf):
+        return leaf
+    size, sign = leaf.size, leading_coefficient(leaf.size)
+    value = -size.const * sign
+    if leaf.kind == NE and value in span:
+        return compare(GE, (size if value == span[0] else -size) - 1)
+    return compare(EQ, size) if leaf.kind == GE and value == span[sign > 0] else leaf
 
 
 def _unscaled(facts: Facts, leaf: SymBool) -> Cond:

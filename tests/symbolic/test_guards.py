@@ -1,0 +1,98 @@
+"""Guards as the report shows them, narrowings, and explanations of what cannot be met."""
+
+import pytest
+
+from shapecli.symbolic import Origin, ShapeEnv
+from tests.symbolic.strategies import cond, env_with, guard_texts
+
+
+@pytest.mark.parametrize(
+    ("required", "reported"),
+    [
+        (["768 * b * s == 1536 * b * (s // 2)"], ["s % 2 == 0"]),
+        (["s // 32 == 1"], ["32 <= s < 64"]),
+        (["((h - 1) // 2) // 2 >= 3"], ["h >= 13"]),
+        (["min(64, s) == s"], ["s <= 64"]),
+        (["s >= 2", "s >= 5", "s >= 3"], ["s >= 5"]),
+        (["s % 2 == 0", "s % 4 == 0"], ["s % 4 == 0"]),
+        (["s % 2 == 0", "s % 3 == 0"], ["s % 2 == 0", "s % 3 == 0"]),
+        (["s % 2 == 0", "s <= 64"], ["s % 2 == 0", "s <= 64"]),
+        (["2 * ((h + 1) // 2) == h", "2 * (h // 4) == h // 2"], ["h % 4 == 0"]),
+        (["s != 1"], ["s >= 2"]),
+        (["s % 2 != 0"], ["s % 2 == 1"]),
+        (["a <= b", "a <= c", "b <= c"], ["a <= b", "b <= c"]),
+        (["a * b == 1"], ["a == 1", "b == 1"]),
+        (["b * (s - 4) >= 0"], ["s >= 4"]),
+        (["h >= 6", "16 * ((h - 4) // 2) ** 2 == 400"], ["14 <= h < 16"]),
+        (["a ** 2 == b ** 2"], ["a == b"]),
+        (["64 % s == 0"], ["64 % s == 0"]),
+    ],
+)
+def test_reported_guards(required, reported):
+    assert guard_texts(env_with(*required)) == reported
+
+
+def test_a_factor_that_can_be_zero_is_not_cancelled():
+    env = env_with("768 * b * s == 1536 * b * (s // 2)", b=(0, None))
+    assert guard_texts(env) == ["b == 0 or s % 2 == 0"]
+
+
+def test_each_guard_keeps_its_origin():
+    ops = iter(["first", "second", "third"])
+    env = ShapeEnv(lambda: Origin(None, next(ops)))
+    s = env.declare("s")
+    assert env.require(s >= 2) and env.require(cond("s % 2 == 0")) and env.branch(s >= 8)
+    assert [(guard.text, guard.kind, guard.origin.op) for guard in env.guards()] == [
+        ("s % 2 == 0", "requires", "second"),
+        ("s >= 8", "branch", "third"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("guard", "words", "failing"),
+    [
+        ("a == 4", "can only be 4", {"a": 1}),
+        ("a == b", "must be equal", {"a": 1, "b": 2}),
+        ("s <= 64", "max 100, but it can be at most 64", {"s": 100}),
+        ("s >= 5", "min 2, but it must be at least 5", {"s": 2}),
+    ],
+)
+def test_narrowings_give_a_size_that_fails(guard, words, failing):
+    (narrowing,) = env_with(guard, s=(2, 100)).narrowings()
+    assert words in narrowing.message
+    assert narrowing.failing == failing
+
+
+@pytest.mark.parametrize("guard", ["s % 8 == 0", "a >= 5", "a <= 64", "a <= b"])
+def test_divisibility_and_unwritten_bounds_do_not_narrow(guard):
+    assert env_with(guard, s=(2, 100)).narrowings() == []
+
+
+def refused(env, text):
+    before = guard_texts(env)
+    assert env.require(cond(text)) is False
+    assert guard_texts(env) == before
+    return env.explain(cond(text))
+
+
+def test_explains_a_written_hint():
+    explanation = refused(env_with(s=(1, None, 12)), "b * s == 8 * b * (s // 8)")
+    assert explanation.hints == {"s": 12}
+    assert explanation.works == "s % 8 == 0 (for example s = 16)"
+
+
+def test_explains_a_contradiction_with_the_guard_at_fault():
+    explanation = refused(env_with("a >= 3", "s >= 10", "s % 2 == 0"), "s < 5")
+    assert [guard.text for guard in explanation.conflicts] == ["s >= 10"]
+    assert explanation.hints == {}
+
+
+def test_explains_a_declared_range():
+    assert refused(env_with(s=(1, 100)), "s == 128").works == "s == 128, which is outside the declared range"
+
+
+@pytest.mark.parametrize(
+    "text", ["64 * b * s == 65 * b * s", "a * a == 2", "2 * (a // 2) == a + 1", "a * b < a"]
+)
+def test_what_no_size_meets_is_refused(text):
+    assert refused(env_with(), text) == ({}, None, [])
