@@ -1,0 +1,115 @@
+# Pooling to a given size: adaptive and fractional.
+helpers: |
+  def require_adaptive_pool(self, axes, output_size):
+      require_dtype(self, FLOATS)
+      require_rank(self, (axes + 1, axes + 2))
+      require_length(output_size, axes, "output_size")
+      require_at_least(output_size, 0, "output_size")
+      require_filled(self, self.ndim - axes)
+
+  def adaptive_average(self, axes, output_size):
+      require_length(output_size, axes, "output_size")
+      if not all(known(size == 1) for size in output_size):
+          require_adaptive_pool(self, axes, output_size)
+          return new_pooled(self, output_size) if axes < 3 else new_like(self, [*self.shape[:-3], *output_size])
+      # Pooling to a single element is a mean, which takes more kinds of input.
+      require_dtype(self, INEXACT)
+      require_min_rank(self, axes)
+      return new_feature_map(self, output_size)
+
+  def sizes_or_unchanged(input, axes, output_size):
+      """In the `output_size` of the Python functions, None keeps a size as it is."""
+      if not isinstance(output_size, (list, tuple)):
+          return [output_size] * axes
+      require_min_rank(input, len(output_size) + 1)
+      return [old if new is None else new for old, new in zip(input.shape[-len(output_size):], output_size)]
+
+ops:
+  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: aten::_adaptive_avg_pool${n}d(Tensor self, SymInt[$n] output_size) -> Tensor
+    python: ["torch._adaptive_avg_pool${n}d"]
+    meta: |
+      require_adaptive_pool(self, $n, output_size)
+      return new_pooled(self, output_size) if $n == 2 else new_like(self, [*self.shape[:-3], *output_size])
+    examples:
+      - aten._adaptive_avg_pool${n}d(f32[b, c, n$rest], [7$rest]) -> f32[b, c, 7$rest]
+      - aten._adaptive_avg_pool${n}d(f32[b, c, 0$rest], [7$rest]) -> shape-mismatch
+
+  - schema: aten::adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
+    python: [torch.adaptive_avg_pool1d, F.adaptive_avg_pool1d]
+    meta: |
+      require_rank(self, (2, 3))
+      return adaptive_average(self, 1, output_size)
+    examples:
+      - F.adaptive_avg_pool1d(f32[b, c, n], m) -> f32[b, c, m]
+      - F.adaptive_avg_pool1d(f32[n], 1) -> shape-mismatch
+
+  - each: [{n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
+    schema: aten::adaptive_avg_pool${n}d(Tensor self, SymInt[$n] output_size) -> Tensor
+    meta: |
+      return adaptive_average(self, $n, output_size)
+    examples:
+      - aten.adaptive_avg_pool${n}d(c64[b, c, n$rest], [1$rest]) -> c64[b, c, 1$rest]
+      - aten.adaptive_avg_pool${n}d(c64[b, c, n$rest], [2$rest]) -> dtype-mismatch
+
+  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: functional::adaptive_avg_pool${n}d(Tensor input, Any output_size) -> Tensor
+    python: ["F.adaptive_avg_pool${n}d"]
+    meta: |
+      return aten.adaptive_avg_pool${n}d(input, sizes_or_unchanged(input, $n, output_size))
+    examples:
+      - F.adaptive_avg_pool${n}d(f32[b, c, n$rest], 4) -> f32[b, c, 4$rest]
+      - F.adaptive_avg_pool${n}d(f32[b, c, n$rest], (None$rest)) -> f32[b, c, n$rest]
+      - F.adaptive_avg_pool${n}d(f32[b, c, n$rest], (4,)) -> invalid-argument
+
+  - each: [{n: 1, rest: "", python: [torch.adaptive_max_pool1d]}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: aten::adaptive_max_pool${n}d(Tensor self, int[$n] output_size) -> (Tensor, Tensor)
+    meta: |
+      require_adaptive_pool(self, $n, output_size)
+      require_filled(self, 1)
+      return new_pooled_with_indices(self, output_size)
+    examples:
+      - aten.adaptive_max_pool${n}d(f32[b, c, n$rest], [2$rest]) -> (f32[b, c, 2$rest], i64[b, c, 2$rest])
+      - aten.adaptive_max_pool${n}d(f32[b, 0, n$rest], [2$rest]) -> shape-mismatch
+
+  - each: [{n: 1, rest: ""}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: functional::adaptive_max_pool${n}d(Tensor input, Any output_size, bool return_indices=False) -> Any
+    python: ["F.adaptive_max_pool${n}d"]
+    meta: |
+      results = F.adaptive_max_pool${n}d_with_indices(input, output_size)
+      return results if return_indices else results[0]
+    examples:
+      - F.adaptive_max_pool${n}d(f32[b, c, n$rest], 4) -> f32[b, c, 4$rest]
+      - F.adaptive_max_pool${n}d(i64[b, c, n$rest], 4) -> dtype-mismatch
+
+  - each: [{n: 1, rest: ""}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: functional::adaptive_max_pool${n}d_with_indices(Tensor input, Any output_size, bool return_indices=False)
+      -> (Tensor, Tensor)
+    python: ["F.adaptive_max_pool${n}d_with_indices"]
+    meta: |
+      return aten.adaptive_max_pool${n}d(input, output_size if $n == 1 else sizes_or_unchanged(input, $n, output_size))
+    examples:
+      - F.adaptive_max_pool${n}d_with_indices(f32[c, n$rest], 4) -> (f32[c, 4$rest], i64[c, 4$rest])
+
+  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: aten::_adaptive_avg_pool${n}d_backward(Tensor grad_output, Tensor self) -> Tensor
+    meta: |
+      require_rank(grad_output, self.ndim, "the gradient")
+      require_filled(grad_output, 1)
+      result = aten._adaptive_avg_pool${n}d(self, grad_output.shape[-$n:])
+      require_gradient(grad_output, result)
+      return new_feature_map(self, []) if $n == 2 else new_like(self)
+    examples:
+      - aten._adaptive_avg_pool${n}d_backward(f32[b, c, 2$rest], f32[b, c, n$rest]) -> f32[b, c, n$rest]
+      - aten._adaptive_avg_pool${n}d_backward(f32[c, 2$rest], f32[b, c, n$rest]) -> shape-mismatch
+
+  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: aten::adaptive_max_pool${n}d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
+    meta: |
+      require_rank(grad_output, self.ndim, "the gradient")
+      require_filled(grad_output, 1)
+      result, _ = aten.adaptive_max_pool${n}d(self, grad_output.shape[-$n:])
+      return pooling_gradient(grad_output, self, result, indices)
+    examples:
+      - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 2$rest]) -> f32[c, n$rest]
+      - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 3$rest]) -> shape-mismatch

@@ -1,0 +1,158 @@
+# Pooling over windows of a given size.
+helpers: |
+  AVERAGED = (torch.int64, *FLOATS)
+
+  def pooled_sizes(self, axes, kernel_size, stride, padding, dilation, ceil_mode):
+      require_feature_map(self, axes)
+      kernel_size = per_axis(kernel_size, axes, "kernel_size", 1)
+      stride = per_axis(stride, axes, "stride", 1) if stride else kernel_size
+      padding, dilation = per_axis(padding, axes, "padding", 0), per_axis(dilation, axes, "dilation", 1)
+      for kernel, pad in zip(kernel_size, padding):
+          require_argument(2 * pad <= kernel, f"the padding {padding} may be at most half of the kernel {kernel_size}")
+      return [window_count(*window, ceil_mode) for window in zip(self.shape[-axes:], kernel_size, stride, padding, dilation)]
+
+  def new_pooled(self, sizes, dtype=None):
+      """Pooling in one dimension runs on images of one row, and takes its layout from them."""
+      if len(sizes) == 1:
+          return new_pooled(self.unsqueeze(-2), [1, *sizes], dtype).squeeze(-2)
+      if self.ndim == len(sizes) + 1:
+          return new_like(self, [self.shape[0], *sizes], dtype)
+      return new_feature_map(self, sizes, dtype)
+
+  def new_pooled_with_indices(self, sizes):
+      return new_pooled(self, sizes), new_pooled(self, sizes, torch.int64)
+
+  def pooling_gradient(grad_output, self, result, indices=None):
+      require_dtype(self, FLOATS)
+      require_gradient(grad_output, result)
+      if indices is not None:
+          require_dtype(indices, (torch.int64,), "the indices")
+          require_shape(indices, result.shape, "the indices")
+      return new_feature_map(self, [])
+
+ops:
+  - each: [{n: 1, rest: "", python: [torch.max_pool1d_with_indices]}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: aten::max_pool${n}d_with_indices(Tensor self, int[$n] kernel_size, int[$n] stride=[], int[$n] padding=0,
+      int[$n] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+    meta: |
+      require_dtype(self, REALS)
+      return new_pooled_with_indices(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
+    examples:
+      - aten.max_pool${n}d_with_indices(f32[b, c, n$rest], [1]) -> (f32[b, c, n$rest], i64[b, c, n$rest])
+      - aten.max_pool${n}d_with_indices(f32[b, c, n$rest], [2], [2], [2]) -> invalid-argument
+
+  - schema: aten::max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1,
+      bool ceil_mode=False) -> Tensor
+    python: [torch.max_pool1d]
+    meta: |
+      require_dtype(self, FLOATS)
+      (size,) = pooled_sizes(self, 1, kernel_size, stride, padding, dilation, ceil_mode)
+      return new_like(self, [*self.shape[:-1], size])
+    examples:
+      - torch.max_pool1d(f32[b, c, n], 2) -> f32[b, c, n // 2] if n >= 2
+      - torch.max_pool1d(f32[b, c, n], 2, ceil_mode=True) -> f32[b, c, (n + 1) // 2]
+      - torch.max_pool1d(f32[c, n], 2, 2, 1, ceil_mode=True) -> f32[c, n // 2 + 1]
+      - torch.max_pool1d(f32[c, 2], 3) -> shape-mismatch
+
+  - each: [{n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
+    schema: aten::max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] stride=[], int[$n] padding=0, int[$n] dilation=1,
+      bool ceil_mode=False) -> Tensor
+    python: ["torch.max_pool${n}d"]
+    meta: |
+      require_dtype(self, REALS)
+      return new_pooled(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
+    examples:
+      - torch.max_pool${n}d(f32[b, c, n$rest], 3, 2, 1) -> f32[b, c, (n + 1) // 2$rest]
+      - torch.max_pool${n}d(bool[b, c, n$rest], 1) -> dtype-mismatch
+
+  - each: [{n: 1, rest: ""}, {n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
+    schema: functional::max_pool${n}d(Tensor input, int[$n] kernel_size, int[$n]? stride=None, int[$n] padding=0,
+      int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False) -> Any
+    python: ["F.max_pool${n}d"]
+    meta: |
+      pool = aten.max_pool${n}d_with_indices if return_indices else aten.max_pool${n}d
+      return pool(input, kernel_size, stride or [], padding, dilation, ceil_mode)
+    examples:
+      - F.max_pool${n}d(f32[b, c, n$rest], 1, 2) -> f32[b, c, (n + 1) // 2$rest]
+      - F.max_pool${n}d(f32[c, n$rest], 1, return_indices=True) -> (f32[c, n$rest], i64[c, n$rest])
+      - F.max_pool${n}d(f32[n$rest], 1) -> shape-mismatch
+
+  - each: [{n: 1, rest: ""}, {n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
+    schema: functional::max_pool${n}d_with_indices(Tensor input, int[$n] kernel_size, int[$n]? stride=None, int[$n] padding=0,
+      int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False) -> (Tensor, Tensor)
+    python: ["F.max_pool${n}d_with_indices"]
+    meta: |
+      return aten.max_pool${n}d_with_indices(input, kernel_size, stride or [], padding, dilation, ceil_mode)
+    examples:
+      - F.max_pool${n}d_with_indices(f32[c, n$rest], 1) -> (f32[c, n$rest], i64[c, n$rest])
+
+  - schema: aten::avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False,
+      bool count_include_pad=True) -> Tensor
+    python: [torch.avg_pool1d, F.avg_pool1d]
+    meta: |
+      require_dtype(self, AVERAGED)
+      return new_pooled(self, pooled_sizes(self, 1, kernel_size, stride, padding, [1], ceil_mode))
+    examples:
+      - F.avg_pool1d(f32[b, c, n], 3, 1) -> f32[b, c, n - 2] if n >= 3
+      - F.avg_pool1d(f32[2, 6, 4].transpose(1, 2), 2).stride() -> (12, 1, 4)
+      - F.avg_pool1d(i32[b, c, n], 1) -> dtype-mismatch
+
+  - schema: aten::avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False,
+      bool count_include_pad=True, int? divisor_override=None) -> Tensor
+    python: [F.avg_pool2d]
+    meta: |
+      require_dtype(self, AVERAGED)
+      require_argument(divisor_override != 0, "divisor_override must not be 0")
+      return new_pooled(self, pooled_sizes(self, 2, kernel_size, stride, padding, [1], ceil_mode))
+    examples:
+      - F.avg_pool2d(f32[b, c, h, w], 2, ceil_mode=True) -> f32[b, c, (h + 1) // 2, (w + 1) // 2]
+      - F.avg_pool2d(f32[b, c, h, w], (h, w)) -> f32[b, c, 1, 1]
+      - F.avg_pool2d(f32[b, c, h, w], 1, divisor_override=0) -> invalid-argument
+
+  - schema: aten::avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False,
+      bool count_include_pad=True, int? divisor_override=None) -> Tensor
+    python: [F.avg_pool3d]
+    meta: |
+      require_dtype(self, (torch.int64, *FULL_FLOATS), on_gpu=HALVES)
+      require_argument(divisor_override != 0, "divisor_override must not be 0")
+      sizes = pooled_sizes(self, 3, kernel_size, stride, padding, [1], ceil_mode)
+      for size, kernel in zip(self.shape[-3:], per_axis(kernel_size, 3, "kernel_size")):
+          require(size >= kernel, f"{self} is smaller than the kernel {kernel_size}, and here padding does not count")
+      return new_like(self, [*self.shape[:-3], *sizes])
+    examples:
+      - F.avg_pool3d(f32[b, c, d, 4, 4], 3, 1, 1) -> f32[b, c, d, 4, 4] if d >= 3
+      - F.avg_pool3d(f16[b, c, 4, 4, 4], 2) -> dtype-mismatch
+
+  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: aten::max_pool${n}d_with_indices_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] stride,
+      int[$n] padding, int[$n] dilation, bool ceil_mode, Tensor indices) -> Tensor
+    meta: |
+      result = aten.max_pool${n}d(self, kernel_size, stride, padding, dilation, ceil_mode)
+      return pooling_gradient(grad_output, self, result, indices)
+    examples:
+      - aten.max_pool${n}d_with_indices_backward(x := f32[c, n$rest], x, [1], [], [0], [1], False, x.long()) -> f32[c, n$rest]
+      - aten.max_pool${n}d_with_indices_backward(x := f32[c, 4$rest], x, [2], [], [0], [1], False, x.long()) -> shape-mismatch
+
+  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+    schema: aten::avg_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] stride, int[$n] padding,
+      bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
+    meta: |
+      result = aten.avg_pool${n}d(self, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override)
+      require_gradient(grad_output, result)
+      return new_feature_map(self, []) if $n == 2 else new_like(self)
+    examples:
+      - aten.avg_pool${n}d_backward(x := f32[c, n$rest], x, [1], [], [0], False, True, None) -> f32[c, n$rest]
+      - aten.avg_pool${n}d_backward(x := f32[c, 4$rest], x, [2], [], [0], False, True, None) -> shape-mismatch
+
+  - each: [{n: 1, rest: ""}, {n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
+    schema: functional::lp_pool${n}d(Tensor input, float norm_type, int[$n] kernel_size, int[$n]? stride=None,
+      bool ceil_mode=False) -> Tensor
+    python: ["F.lp_pool${n}d"]
+    meta: |
+      require_argument(norm_type != 0, "norm_type must not be 0")
+      powers = new_preserving(input, result_type(input, norm_type))
+      means = aten.avg_pool${n}d(powers, kernel_size, stride or [], [0], ceil_mode)
+      return new_preserving(means, float_type(means.dtype))
+    examples:
+      - F.lp_pool${n}d(f32[b, c, n$rest], 2, 1, 2) -> f32[b, c, (n + 1) // 2$rest]
+      - F.lp_pool${n}d(f32[b, c, 1$rest], 2, 3) -> shape-mismatch
