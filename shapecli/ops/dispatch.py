@@ -131,9 +131,7 @@ class Dispatcher:
             from shapecli.ops.explaining import explain_step
 
             failure = explain_step(runtime, error, function, args, kwargs)
-            runtime.fates.abandon_step()
-            runtime.env.rollback(mark)
-            self.forget()
+            runtime.fates.abandon_step(mark)
             if runtime.interpreter.catching or failure.finding.code == "limit":
                 raise failure from None
             runtime.interpreter.report(failure)

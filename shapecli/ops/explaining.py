@@ -105,7 +105,7 @@ def explain_need(runtime: Runtime, error: Unmet) -> Failure:
     else:
         notes.append(f"this needs `{shown}`, which no sizes in range satisfy")
     if why.works:
-        notes.append(why.works)
+        notes.append(f"it would work with {why.works}")
     labels = [
         Label(g.origin.span, f"`{g.text}` was established here") for g in why.conflicts if g.origin.span
     ]

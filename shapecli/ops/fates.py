@@ -10,6 +10,7 @@ from shapecli.ops.dispatch import leaves
 from shapecli.ops.targets import TARGETS
 from shapecli.source import Span
 from shapecli.symbolic import (
+    Checkpoint,
     Cond,
     Size,
     SymBool,
@@ -176,7 +177,11 @@ class Fates:
 
             report_leak(self._runtime, leaked, result, rerun)
 
-    def abandon_step(self) -> None:
+    def abandon_step(self, start: Checkpoint) -> None:
+        """Forget the guards, symbols and remembered calls of a step that failed or was only a trial."""
+        self._runtime.env.rollback(start)
+        self._runtime.env.discard([made.name for made in self.pending])
+        self._runtime.dispatcher.forget()
         for made in self.pending:
             del self.symbols[made.name]
         self.pending = []

@@ -59,7 +59,7 @@ class TorchHost:
 
             raise data_dependent(self._runtime, error, asker) from None
 
-    def _condition(self, value: Any) -> Cond:
+    def condition(self, value: Any) -> Cond:
         if type(value) in TENSORS:
             value = self._settled(self._method("__bool__", value))
         if type(value) in (SymInt, SymFloat):
@@ -69,7 +69,7 @@ class TorchHost:
         return is_foreign(value) or self._runtime.interpreter.truth(value)
 
     def truth(self, value: Any) -> bool:
-        condition = value if type(value) is SymBool else self._condition(value)
+        condition = value if type(value) is SymBool else self.condition(value)
         return condition is True or (
             condition is not False and self._decide(self._env.branch, condition, "this branch")
         )
@@ -177,7 +177,8 @@ class TorchHost:
         if type(left) not in _OPERANDS or type(right) not in _OPERANDS:
             if operator == "|" and Namespace in (type(left), type(right)):
                 return (left, right)  # a union of classes, as `isinstance` takes it
-            return (left is right) == (operator == "==") if operator in ("==", "!=") else NotImplemented
+            same = left is right or (type(left) is type(right) is Device and left.holds_same_memory(right))
+            return same == (operator == "==") if operator in ("==", "!=") else NotImplemented
         name = _METHODS[operator]
         if type(left) in TENSORS:
             return self._method(f"__{'i' * (augmented and operator != '@')}{name}__", left, right)
@@ -252,7 +253,7 @@ class TorchHost:
 
     def require(self, condition: Any, message: Callable[[], str], code: str) -> None:
         if type(condition) is not SymBool:
-            condition = self._condition(condition)
+            condition = self.condition(condition)
         self._needing(lambda: require(self._env, condition, message, code))
 
     def module(self, name: str) -> Any:

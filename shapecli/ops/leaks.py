@@ -105,6 +105,4 @@ def _runs_clean(runtime: Runtime, conditions: list[Cond], rerun: Callable[[], An
     except (Failure, DataDependent):
         return False
     finally:
-        fates.abandon_step()
-        env.rollback(mark)
-        runtime.dispatcher.forget()
+        fates.abandon_step(mark)

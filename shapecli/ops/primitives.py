@@ -9,7 +9,7 @@ from shapecli.findings import Failure
 from shapecli.lang import python_error
 from shapecli.ops.tensor_attributes import wrap_dim
 from shapecli.symbolic import Cond, Size, SymInt, ge
-from shapecli.tensor import Device, DType, FakeTensor, contents, dtypes, layout, needs, views
+from shapecli.tensor import Device, DType, FakeTensor, Storage, contents, dtypes, layout, needs, views
 from shapecli.tensor import elementwise as pointwise
 from shapecli.tensor.broadcast import broadcast_shapes, expanded_strides
 from shapecli.tensor.devices import CONTIGUOUS
@@ -67,6 +67,11 @@ def make_view(
     (start,) = _sizes(run, [base.offset if offset is None else offset])
     layout = _strides(run, stride, shape), start, base.storage
     return run.mode.new_tensor(_sizes(run, shape), dtype or base.dtype, base.device, *layout)
+
+
+def same_place_in_new_storage(run: Runtime, tensor: FakeTensor) -> FakeTensor:
+    run.dispatcher.note_effect()
+    return FakeTensor(run.mode, tensor.meta, Storage(tensor.storage.allocated))
 
 
 def become(run: Runtime, tensor: FakeTensor, other: FakeTensor) -> FakeTensor:
@@ -152,6 +157,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "elementwise": lambda run, operands, dtype, compute=None: pointwise.elementwise(
         run.mode, operands, dtype, compute
     ),
+    "same_place_in_new_storage": same_place_in_new_storage,
     "become": become,
     "resize": resize,
     "mark_written": lambda run, tensor: tensor.storage.mark_written(),

@@ -5,7 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from shapecli.findings import Failure
-from shapecli.symbolic import Cond, ShapeEnv, Size, both, either, eq, ge, gt, le, lt, ne, negate
+from shapecli.symbolic import (
+    Cond,
+    ShapeEnv,
+    Size,
+    both,
+    either,
+    eq,
+    free_symbols,
+    ge,
+    gt,
+    le,
+    lt,
+    ne,
+    negate,
+    substitute,
+)
 from shapecli.tensor.devices import CHANNELS_LAST, CHANNELS_LAST_3D, CONTIGUOUS, Constant
 from shapecli.tensor.fake import FakeTensor, Metadata, Shape, show_shape
 
@@ -83,15 +98,22 @@ def has_format(env: ShapeEnv, meta: Metadata, format: Constant = CONTIGUOUS) -> 
     return choose_layout(env, contiguity(meta, format), meta.shape)
 
 
-def density(env: ShapeEnv, meta: Metadata) -> Cond:
-    """The condition under which the elements fill one block of memory, in some order of dimensions."""
+def memory_order(env: ShapeEnv, meta: Metadata) -> list[int]:
+    """The dimensions from the smallest stride to the largest, at typical sizes."""
 
     def typical_stride(dim: int) -> tuple[int, int]:
-        stride = env.hinted(meta.stride[dim])
-        return (1 << 62 if stride is None else stride), -dim
+        stride = meta.stride[dim]
+        if env.has_unbacked(stride):
+            stride = substitute(stride, {name: 2 for name in free_symbols(stride) if env.is_unbacked(name)})
+        return env.hinted(stride) or 0, -dim
 
-    order = sorted(range(len(meta.shape)), key=typical_stride)
-    return either(_packed_in_order(meta, order), _packed_in_order(meta, reversed(range(len(meta.shape)))))
+    return sorted(range(len(meta.shape)), key=typical_stride)
+
+
+def density(env: ShapeEnv, meta: Metadata) -> Cond:
+    """The condition under which the elements fill one block of memory, in some order of dimensions."""
+    row_major = _packed_in_order(meta, reversed(range(len(meta.shape))))
+    return row_major is True or either(row_major, _packed_in_order(meta, memory_order(env, meta)))
 
 
 def suggested_format(env: ShapeEnv, meta: Metadata) -> Constant:

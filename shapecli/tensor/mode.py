@@ -12,7 +12,7 @@ from shapecli.symbolic import ShapeEnv, Size, free_symbols
 from shapecli.tensor.devices import CPU, Device
 from shapecli.tensor.dtypes import FLOAT32, INT64, DType
 from shapecli.tensor.fake import FakeTensor, JaggedTensor, Metadata, Storage, show_shape
-from shapecli.tensor.layout import strides_for
+from shapecli.tensor.layout import memory_order, strides_for
 
 
 class FakeMode:
@@ -124,7 +124,7 @@ class FakeMode:
         source, old = tensor.mode.env, tensor.meta
         strides: dict[int, Size] = {}
         spans: dict[Size, Size] = {}
-        for dim in sorted(range(tensor.ndim), key=lambda d: (source.hinted(old.stride[d]) or 0, -d)):
+        for dim in memory_order(source, old):
             if old.stride[dim] not in spans:
                 spans[old.stride[dim]] = self._renew(source, old.stride[dim], f"{name}_stride_{dim}")
             strides[dim] = spans[old.stride[dim]]

@@ -1,0 +1,75 @@
+# Questions about a tensor's metadata, and about dtypes.
+ops:
+  - each:
+      - {name: sym_size.int, arguments: ", int dim", value: self.size(dim), example: ", -1) -> b"}
+      - {name: sym_stride.int, arguments: ", int dim", value: self.stride(dim), example: ", 0) -> b"}
+      - {name: size.int, arguments: ", int dim", value: self.size(dim), example: ", 0) -> a"}
+      - {name: stride.int, arguments: ", int dim", value: self.stride(dim), example: ", 1) -> 1"}
+      - {name: sym_numel, value: self.numel(), example: ") -> a * b"}
+      - {name: numel, value: self.numel(), example: ") -> a * b", python: [torch.numel]}
+      - {name: sym_storage_offset, value: self.storage_offset(), example: ") -> 0"}
+      - {name: dim, value: self.ndim, example: ") -> 2"}
+    defaults: {arguments: ""}
+    schema: aten::$name(Tensor self$arguments) -> SymInt
+    meta: |
+      return $value
+    examples:
+      - aten.$name(f32[a, b]$example
+
+  - each: [{name: is_contiguous, python: [Tensor.is_contiguous]}, sym_is_contiguous]
+    schema: aten::$name(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
+    meta: |
+      return contiguity(self, memory_format)
+    examples:
+      - aten.$name(f32[a, b]) -> True
+      - aten.$name(f32[2, 3].t()) -> False
+
+  - each:
+      - {name: is_floating_point, value: self.dtype.is_floating_point, answer: True, python: [torch.is_floating_point]}
+      - {name: is_complex, value: self.dtype.is_complex, answer: False, python: [torch.is_complex]}
+      - {name: is_signed, value: self.dtype.is_signed, answer: True, python: [torch.is_signed, Tensor.is_signed]}
+    schema: aten::$name(Tensor self) -> bool
+    meta: |
+      return $value
+    examples:
+      - torch.$name(f32[a]) -> $answer
+
+  - schema: aten::is_same_size(Tensor self, Tensor other) -> bool
+    python: [torch.is_same_size, Tensor.is_same_size]
+    mixed_devices: true
+    meta: |
+      return self.shape == other.shape
+    examples:
+      - f32[a, b].is_same_size(i64[a, b]) -> True
+
+  - schema: python::get_device(Tensor self) -> int
+    python: [torch.get_device, Tensor.get_device]
+    meta: |
+      return -1 if self.device.type in ("cpu", "meta") else self.device.index or 0
+    examples:
+      - f32[a].get_device() -> -1
+
+  - schema: python::result_type(Tensor tensor, Tensor other) -> ScalarType
+    python: [torch.result_type]
+    scalars: true
+    mixed_devices: true
+    meta: |
+      return result_type(tensor, other)
+    examples:
+      - torch.result_type(i32[a], 1.5) == torch.float32 -> True
+      - torch.result_type(u8[a], i64[()]) == torch.uint8 -> True
+
+  - schema: aten::promote_types(ScalarType type1, ScalarType type2) -> ScalarType
+    python: [torch.promote_types]
+    meta: |
+      return promote_types(type1, type2)
+    examples:
+      - torch.promote_types(torch.uint8, torch.int8) == torch.int16 -> True
+
+  - schema: aten::can_cast(ScalarType from_, ScalarType to) -> bool
+    python: [torch.can_cast]
+    meta: |
+      return can_cast(from_, to)
+    examples:
+      - torch.can_cast(torch.float64, torch.float16) -> True
+      - torch.can_cast(torch.float32, torch.int64) -> False

@@ -1,0 +1,131 @@
+# From tensors to Python's numbers, and assertions about those.
+helpers: |
+  def element_of(self):
+      values = known_values(self)
+      return values[0] if values else remembered(self, "item", lambda: new_dynamic_number(self.dtype, self))
+
+  def nested_lists(values, shape):
+      if not shape:
+          return values[0]
+      count = math.prod(shape[1:])
+      return [nested_lists(values[n * count:(n + 1) * count], shape[1:]) for n in range(shape[0])]
+
+  def checked(condition, message, default):
+      require(condition, (message() if callable(message) else message) or default, "invalid-argument")
+
+ops:
+  - schema: aten::item(Tensor self) -> Scalar
+    python: [Tensor.item]
+    meta: |
+      require(self.numel() == 1, f"only a tensor of one element is a number, but {self} has {self.numel()}")
+      require(not self.is_meta, f"{self} is on meta, and has no value", "device-mismatch")
+      return element_of(self)
+    examples:
+      - torch.tensor([7]).item() -> 7
+      - (x := i64[()]).item() - x.item() -> 0
+      - f32[2].item() -> shape-mismatch
+
+  - schema: aten::_local_scalar_dense(Tensor self) -> Scalar
+    meta: |
+      require(self.numel() > 0, f"{self} has no element to read")
+      return element_of(self)
+    examples:
+      - aten._local_scalar_dense(torch.tensor(3)) -> 3
+      - aten._local_scalar_dense(f32[0]) -> shape-mismatch
+
+  - schema: aten::is_nonzero(Tensor self) -> bool
+    python: [torch.is_nonzero, Tensor.is_nonzero, Tensor.__bool__]
+    meta: |
+      require(self.numel() == 1, f"only a tensor of one element is true or false, but {self} has {self.numel()}")
+      value = self.item()
+      if self.dtype == torch.bool or known_values(self):
+          return value if self.dtype == torch.bool else value != 0
+      return read_in_own_step(self) != 0
+    examples:
+      - torch.tensor([2]).is_nonzero() -> True
+      - f32[2].is_nonzero() -> shape-mismatch
+
+  - schema: python::tolist(Tensor self) -> Any
+    python: [Tensor.tolist]
+    meta: |
+      if self.ndim == 0:
+          return element_of(self)
+      shape = [concrete(n) for n in self.shape]
+      values = known_values(make_view(self, shape, self.stride()))
+      if values is None:
+          values = remembered(self, "tolist", lambda: [new_dynamic_number(self.dtype) for _ in range(math.prod(shape))])
+      return nested_lists(values, shape)
+    examples:
+      - torch.arange(4).view(2, 2).t().tolist() -> [[0, 2], [1, 3]]
+      - len(i64[3].tolist()) -> 3
+
+  - each: [_check, _check_value, _check_index, _check_type, _assert]
+    schema: python::$name(Any cond, Any message=None) -> ()
+    python: [torch.$name]
+    meta: |
+      checked(cond, message, "the condition of torch.$name is false")
+    examples:
+      - torch.$name(a > 2) -> None if a >= 3
+      - torch.$name(a < 0) -> invalid-argument
+
+  - schema: python::_check_is_size(SymInt i, Any message=None, *, SymInt? max=None) -> ()
+    python: [torch._check_is_size]
+    meta: |
+      checked(i >= 0 if max is None else 0 <= i <= max, message, f"{i} is not a size{'' if max is None else f' of at most {max}'}")
+    examples:
+      - torch._check_is_size(a - 3) -> None if a >= 3
+      - torch._check_is_size(5, max=4) -> invalid-argument
+
+  - schema: aten::_assert_scalar(Scalar self, str assert_msg) -> ()
+    meta: |
+      require(self, assert_msg, "invalid-argument")
+    examples:
+      - aten._assert_scalar(a == b, "sizes differ") -> None if a == b
+
+  - each: [{name: sym_constrain_range, least: min}, {name: sym_constrain_range_for_size, least: min or 0}]
+    schema: aten::$name(Scalar size, *, int? min=None, int? max=None) -> ()
+    python: [torch.$name]
+    meta: |
+      low = $least
+      require((low is None or size >= low) and (max is None or size <= max), f"{size} must lie between {low} and {max}", "invalid-argument")
+    examples:
+      - aten.$name(a, max=8) -> None if a <= 8
+      - aten.$name(9, max=8) -> invalid-argument
+
+  - schema:
+      - aten::_assert_async(Tensor self) -> ()
+      - aten::_assert_async.msg(Tensor self, str assert_msg) -> ()
+    python: [torch._assert_async]
+    meta: |
+      require(self.numel() == 1, f"only a tensor of one element is true or false, but {self} has {self.numel()}")
+      require((known_values(self) or [True])[0], assert_msg or "the asserted tensor is zero", "invalid-argument")
+    examples:
+      - aten._assert_async(bool[()]) -> None
+      - aten._assert_async(torch.tensor(0)) -> invalid-argument
+
+  - schema: aten::_assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
+    meta: |
+      require(size is None or a.shape == tuple(size), f"{a} must have the shape {size}")
+      require(stride is None or a.stride() == tuple(stride), f"{a} must have the strides {stride}, not {list(a.stride())}", "invalid-view")
+      require(dtype is None or a.dtype == dtype, f"{a} must be {dtype}", "dtype-mismatch")
+      require(device is None or a.device == device, f"{a} must be on {device}, not {a.device}", "device-mismatch")
+      require_argument(layout is None or a.layout == layout, f"{a} must have the layout {layout}")
+    examples:
+      - aten._assert_tensor_metadata(f32[a], [4]) -> None if a == 4
+      - aten._assert_tensor_metadata(f32[a], dtype=torch.int64) -> dtype-mismatch
+
+  - each:
+      - {name: sym_max, arguments: "Scalar a, Scalar b", value: "max(a, b)", example: "(a, 0) -> a"}
+      - {name: sym_min, arguments: "Scalar a, Scalar b", value: "min(a, b)", example: "(a, a + 1) -> a"}
+      - {name: sym_not, arguments: Scalar a, value: not a, example: "(a < 0) -> True"}
+      - {name: sym_int, arguments: Scalar a, value: int(a), example: "(a / 2) -> a // 2"}
+      - {name: sym_float, arguments: Scalar a, value: float(a), example: "(a) > 0 -> True"}
+      - {name: sym_sqrt, arguments: Scalar a, value: math.sqrt(a), example: "(4) == 2 -> True", python: [torch.sym_sqrt, torch._sym_sqrt]}
+      - {name: sym_sum, arguments: "Scalar[] args", value: sum(args), example: "([a, b, 1]) -> a + b + 1"}
+      - {name: sym_ite, arguments: "bool b, Scalar t, Scalar f", value: "t if known(t == f) or b else f", example: "(a > 0, a, b) -> a"}
+    schema: python::$name($arguments) -> Scalar
+    python: [torch.$name]
+    meta: |
+      return $value
+    examples:
+      - torch.$name$example

@@ -1,0 +1,94 @@
+# `t[key]` and `t[key] = value`: views for numbers and slices, then one `index` or `index_put` for tensors.
+helpers: |
+  def as_subscript_item(item):
+      if isinstance(item, (list, tuple, range)):
+          tensor = torch.tensor(item, device="cpu")
+          return tensor if tensor.dtype == torch.bool else tensor.long()
+      return item
+
+  def as_position(item):
+      return read_in_own_step(item) if is_tensor(item) and item.dtype.is_integer else item
+
+  def flag_index(flag):
+      """A bool in a subscript adds a dimension of one element, or of none."""
+      if is_tensor(flag):
+          return flag.reshape(1)
+      return torch.tensor([bool(flag)], device="cpu")
+
+  def apply_views(self, key):
+      """The view that a subscript's numbers and slices give, and the tensors that then index it."""
+      view, indices, indexed = self, [], 0
+      for kind, dim, item in plan_subscript(self, [as_subscript_item(item) for item in subscript_items(key)]):
+          if kind == "position":
+              view = aten.select.int(view, dim, as_position(item))
+          elif kind == "slice":
+              if item.start is not None or item.stop is not None or item.step is not None:
+                  step = 1 if item.step is None else as_position(item.step)
+                  view = aten.slice.Tensor(view, dim, as_position(item.start), as_position(item.stop), step)
+          elif kind != "tensor":
+              view = view.unsqueeze(dim)
+          if kind in ("tensor", "flag"):
+              index = item if kind == "tensor" else flag_index(item)
+              indices += [None] * (dim - indexed) + [index]
+              indexed = dim + (index.ndim if is_mask(index) else 1)
+      return view, indices
+
+  def without_leading_ones(value, rank):
+      extra = max(value.ndim - rank, 0)
+      require(all(n == 1 for n in value.shape[:extra]), f"cannot assign {value} to {rank} dimensions")
+      return without_dims(value, range(extra))
+
+  def assign(target, value):
+      if is_tensor(value) and value.ndim:
+          target.copy_(without_leading_ones(value, target.ndim))
+      else:
+          target.fill_(value)
+
+  def set_item(self, key, value):
+      if key is False:
+          return
+      view, indices = apply_views(self, None if key is True else key)
+      if not indices:
+          return assign(view, value)
+      if not is_tensor(value):
+          require_fill_value(self, value)
+          value = new_like(self, [])
+      aten.index_put_(view, indices, without_leading_ones(value, len(indexed_shape(view, indices, counted=False))))
+
+ops:
+  - schema: python::getitem(Tensor(a) self, Any key) -> Tensor(a)
+    python: [Tensor.__getitem__]
+    may_alias: true
+    meta: |
+      view, indices = apply_views(self, key)
+      return aten.index.Tensor(view, indices) if indices else aliased(view)
+    examples:
+      - f32[a, b, c][0, ..., None, 1::2] -> f32[b, 1, c // 2]
+      - f32[a, b, c][:, i64[n, 1], [0, 0]] -> f32[a, n, 2]
+      - f32[a, b, c][i64[n], :, i64[n]] -> f32[n, b]
+      - f32[a, b][bool[a]] -> f32[_, b]
+      - f32[a][True] -> f32[1, a]
+      - f32[a][0, 0] -> invalid-argument
+      - f32[a][f32[b]] -> dtype-mismatch
+      - f32[a][::-1] -> invalid-argument
+
+  - schema: python::setitem.Tensor(Tensor(a!) self, Any key, Tensor value) -> ()
+    python: [Tensor.__setitem__]
+    mixed_devices: true
+    consumes_unbacked: [torch-2.13]
+    meta: |
+      set_item(self, key, value)
+    examples:
+      - f32[a, b].__setitem__(0, f32[1, 1, b]) -> None
+      - f32[a, b].__setitem__(bool[a], f32[b]) -> None
+      - f32[a, 3].__setitem__(0, f32[4]) -> shape-mismatch
+      - f32[a].__setitem__(i64[b], f64[b]) -> dtype-mismatch
+
+  - schema: python::setitem.Scalar(Tensor(a!) self, Any key, Scalar value) -> ()
+    python: [Tensor.__setitem__]
+    consumes_unbacked: true
+    meta: |
+      set_item(self, key, value)
+    examples:
+      - f32[8, b].__setitem__(i32[()].item(), 1.5) -> None
+      - f32[3].__setitem__(3, 0) -> invalid-argument
