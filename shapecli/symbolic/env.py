@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple, overload
 
 from shapecli.source import Span
@@ -244,13 +245,15 @@ class ShapeEnv:
         )
         return answer
 
-    def _guard(self, cond: Cond, kind: GuardKind, at_any_hints: bool = False) -> bool:
+    def _guard(
+        self, cond: Cond, kind: GuardKind, at_any_hints: bool = False, origin: Origin | None = None
+    ) -> bool:
         if not isinstance(cond, SymBool):
             return cond
         text = wording(self._facts, cond)
         if isinstance(text, SymBool) and (split := factored(text)) is not text:
             return (
-                self._guard(split, kind, at_any_hints)
+                self._guard(split, kind, at_any_hints, origin)
                 if self.decide(split) is None
                 else bool(self.decide(split))
             )
@@ -258,7 +261,9 @@ class ShapeEnv:
             return text
         if not self._add(cond, text, at_any_hints):
             return False
-        self._records.append(Record(text, "runtime" if self.has_unbacked(text) else kind, self.origin()))
+        self._records.append(
+            Record(text, "runtime" if self.has_unbacked(text) else kind, origin or self.origin())
+        )
         return True
 
     def _add(self, cond: SymBool, text: Cond, at_any_hints: bool = False) -> bool:
@@ -268,7 +273,12 @@ class ShapeEnv:
         is_met = self._move_hints(backed)
         if is_met is False and not at_any_hints:
             return False
-        if self.has_unbacked(text) and isinstance(text, SymBool) and self._fails_at_written_hints(text):
+        if (
+            not at_any_hints
+            and self.has_unbacked(text)
+            and isinstance(text, SymBool)
+            and self._fails_at_written_hints(text)
+        ):
             return False
         added: list[SymBool] = []
         sample = facts.sample
@@ -347,6 +357,41 @@ class ShapeEnv:
             del self._records[mark.records :]
             self._answers = {}
             self._changed()
+
+    def discard(self, names: Iterable[str]) -> None:
+        """Remove unbacked symbols that no fact mentions any more, and let their names be used again."""
+        for name in list(names):
+            if self.is_unbacked(name):
+                del self.symbols[name]
+                self.declared.remove(name)
+                self._unbacked_count = min(self._unbacked_count, int(name[1:]))
+                self._facts.undo(self._facts.mark())
+                self._answers = {}
+                self._changed()
+
+    @contextmanager
+    def supposing(self, cond: Cond) -> Iterator[None]:
+        """One side of a two-sided choice: `cond` is a fact inside, and guards made there hold only under it.
+
+        A guard on backed symbols stays unconditional if the choice turns on the data.
+        """
+        mark, hints, sample = self.checkpoint(), self._hints, self._facts.sample
+        values, written = dict(hints.values), hints.written
+        on_data = self.has_unbacked(cond)
+        if not on_data and not self.hinted(cond):
+            hints.written = {}  # the written hints take the other side, so they say nothing about this one
+        try:
+            self.assume(cond)
+            yield
+        finally:
+            inside = self._records[mark.records :]
+            self.rollback(mark)
+            hints.values.update(values)
+            hints.written, self._facts.sample = written, sample
+            for guard, kind, origin in inside:
+                kept = guard if on_data and not self.has_unbacked(guard) else either(negate(cond), guard)
+                if self.decide(kept) is None:
+                    self._guard(kept, kind, at_any_hints=True, origin=origin)
 
     def guards(self) -> list[Guard]:
         if self._reported is None:

@@ -40,6 +40,11 @@ class Declarations:
         if unbacked:
             self.unbacked.add(name)
 
+    def remove(self, name: str) -> None:
+        for table in (self.ranges, self.order, self.bounds):
+            table.pop(name, None)
+        self.unbacked.discard(name)
+
     def is_unbacked(self, name: str) -> bool:
         return name.rstrip(PRIME) in self.unbacked
 

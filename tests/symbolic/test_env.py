@@ -176,3 +176,29 @@ def test_to_sympy_keeps_division_uninterpreted():
         "Eq(a - b, 0) | (a - 4 >= 0)",
         "(a - 4 >= 0) | Eq(a - b, 0)",
     )
+
+
+def test_discarded_symbols_give_back_their_names_and_nothing_else():
+    env = env_with()
+    first = env.new_unbacked(0, 5)
+    assert env.decide(first >= 0) is True
+    env.discard(["u0"])
+    assert "u0" not in env.symbols
+    assert env.new_unbacked(None, None) is first and env.decide(first >= 0) is None
+
+
+def test_a_guard_inside_a_supposition_holds_only_under_it():
+    env = env_with(s=(1, None, 3))
+    with env.supposing(cond("s > 8")):
+        assert env.decide(cond("s > 4")) is True
+        assert env.require(cond("s % 2 == 0"))
+    assert guard_texts(env) == ["s <= 8 or s % 2 == 0"]
+    assert env.decide(cond("s > 4")) is None and env.hinted(symbol("s")) == 3
+
+
+def test_a_backed_guard_under_a_choice_on_data_is_unconditional():
+    env = env_with()
+    u = env.new_unbacked(None, None)
+    with env.supposing(u > 0):
+        assert env.require(cond("s % 2 == 0")) and env.require(u < 9)
+    assert guard_texts(env) == ["s % 2 == 0", "u0 <= 8"]
