@@ -1,0 +1,149 @@
+# Ops that choose each element from one of their operands: where, masked_fill, clamp, maximum.
+helpers: |
+  def clamped(self, low, high):
+      require(low is not None or high is not None, "clamp needs a min or a max", "invalid-argument")
+      limits = [limit for limit in (low, high) if limit is not None]
+      one_tensor = len(limits) == 1 and is_tensor(limits[0])
+      result = pointwise([self, *limits], ORDERED if one_tensor else REALS)
+      for limit in limits:
+          require_fits(limit, result.dtype, "the limit")
+      if low is None:
+          return extremum(result, min, self, high)
+      if high is None:
+          return extremum(result, max, self, low)
+      computed(result, lambda a, least, most: min(max(a, least), most), [self, low, high], exact_type(result))
+      least, most = uniform_value(low), uniform_value(high)
+      if least is not None and most is not None:
+          with_monotonic_range(result, lambda a: min(max(a, least), most), self)
+      return result
+
+  def exact_type(result):
+      """Python's min and max agree with PyTorch's on integers and finite floats."""
+      return torch.int64 if result.dtype == torch.bool else result.dtype
+
+  def extremum(result, choose, self, other):
+      """Gives `result` what is known of `choose(self, other)`."""
+      computed(result, choose, [self, other], exact_type(result))
+      limit = uniform_value(other)
+      return result if limit is None else with_monotonic_range(result, lambda a: choose(a, limit), self)
+
+  def require_masked_fill(self, mask, value):
+      require(mask.dtype == torch.bool, f"the mask must be bool, not {mask}", "dtype-mismatch")
+      require_dtype(self, ALL_DTYPES)
+      if is_tensor(value):
+          require(value.ndim == 0, f"the value must be a number or a 0-d tensor, not {value}")
+      require_fits(value, self.dtype)
+
+  def chosen(result, condition, yes, no):
+      flags = known_values(result) if known_values(condition) is None else known_values(condition.expand(result.shape))
+      if flags and all(is_constant(flag) for flag in flags):
+          computed(result, lambda flag, a, b: a if flag else b, [condition, yes, no])
+      return result
+
+ops:
+  - schema:
+      - aten::where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
+      - aten::where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
+      - aten::where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
+      - aten::where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
+    python: [torch.where]
+    out: true
+    meta: |
+      require(condition.dtype in (torch.bool, torch.uint8), f"the condition must be bool, not {condition}", "dtype-mismatch")
+      dtype = result_type(self, other)
+      if dtype not in HALVES:
+          require_fits(self, dtype)
+          require_fits(other, dtype)
+      cast = [new_preserving(t, dtype) if is_tensor(t) and t.dtype != dtype else t for t in (self, other)]
+      return chosen(elementwise([condition, *cast], dtype), condition, self, other)
+    examples:
+      - torch.where(bool[a, 1], f16[b], 0.0) -> f16[a, b]
+      - torch.where(bool[a], 1, 2.0) -> f32[a]
+      - torch.where(torch.arange(2) > 0, 5, n).tolist() -> (n, 5)
+      - torch.where(f32[a], 1, 2) -> dtype-mismatch
+      - torch.where(bool[2], f32[3], 0) -> shape-mismatch
+
+  - schema: python::where(Tensor self, Tensor condition, Tensor other) -> Tensor
+    python: [Tensor.where]
+    scalars: true
+    meta: |
+      return torch.where(condition, self, other)
+    examples:
+      - i64[a, b].where(bool[b], 0.5) -> f32[a, b]
+      - f32[a].where(f32[a], 0) -> dtype-mismatch
+
+  - schema:
+      - aten::masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
+      - aten::masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
+    python: [torch.masked_fill, Tensor.masked_fill]
+    meta: |
+      require_masked_fill(self, mask, value)
+      return chosen(new_like(self, broadcast_shapes(self.shape, mask.shape)), mask, value, self)
+    examples:
+      - f32[b, 1, s].masked_fill(bool[s, s], -inf) -> f32[b, s, s]
+      - f32[a].masked_fill(i64[a], 0) -> dtype-mismatch
+      - f16[a].masked_fill(bool[a], -1e9) -> invalid-argument
+      - f32[2].masked_fill(bool[3], 0) -> shape-mismatch
+
+  - schema:
+      - aten::masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
+      - aten::masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
+    python: [Tensor.masked_fill_]
+    meta: |
+      require_masked_fill(self, mask, value)
+      require_expandable(mask, self.shape)
+      require_no_overlap(self, mask)
+      return self
+    examples:
+      - f32[a, b].masked_fill_(bool[b], 0) -> f32[a, b]
+      - f32[1].expand(3).masked_fill_(bool[3], 0) -> f32[3]
+      - f32[3].masked_fill_(bool[2, 3], 0) -> shape-mismatch
+
+  - each: [clamp, clip]
+    schema:
+      - aten::$name(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+      - aten::$name.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    inplace: ["torch.${name}_"]
+    out: true
+    out_casts: true
+    meta: |
+      return clamped(self, min, max)
+    examples:
+      - i64[a].$name(0, 0.5) -> f32[a]
+      - f32[a, 1].$name(max=f64[b]) -> f64[a, b]
+      - torch.tensor(n).$name(max=4).item() -> min(n, 4)
+      - f32[a].$name() -> invalid-argument
+      - c64[a].$name(0) -> dtype-mismatch
+
+  - each:
+      - {name: min, limits: "min, None"}
+      - {name: max, limits: "None, max"}
+    schema:
+      - aten::clamp_$name(Tensor self, Scalar $name) -> Tensor
+      - aten::clamp_$name.Tensor(Tensor self, Tensor $name) -> Tensor
+    python: [torch.clamp_$name, Tensor.clamp_$name]
+    inplace: ["torch.clamp_${name}_"]
+    out: true
+    out_casts: true
+    meta: |
+      return clamped(self, $limits)
+    examples:
+      - i32[a].clamp_$name(1e-6) -> f32[a]
+      - i32[a].clamp_${name}_(1e-6) -> dtype-mismatch
+
+  - each:
+      - {name: maximum, choose: max}
+      - {name: minimum, choose: min}
+      - {name: fmax, choose: max}
+      - {name: fmin, choose: min}
+    schema: aten::$name(Tensor self, Tensor other) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    out: true
+    out_casts: true
+    meta: |
+      return extremum(pointwise([self, other], ORDERED), $choose, self, other)
+    examples:
+      - torch.$name(i32[a, 1], f16[b]) -> f16[a, b]
+      - torch.$name(torch.tensor(n), torch.tensor(4)).item() -> $choose(n, 4)
+      - torch.$name(c64[a], f32[a]) -> dtype-mismatch

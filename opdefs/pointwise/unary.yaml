@@ -1,0 +1,205 @@
+# Mathematical functions of one tensor.
+helpers: |
+  def magnitude(self):
+      result = pointwise([self], NUMBERS + COMPLEX32, result=self.dtype.to_real(), on_gpu=BOOL)
+      return computed(result, abs, [self])
+
+ops:
+  # These turn integers and bools into floats.
+  - each:
+      - sin
+      - cos
+      - tan
+      - sinh
+      - cosh
+      - {name: tanh, python: [torch.tanh, Tensor.tanh, F.tanh]}
+      - asin
+      - acos
+      - atan
+      - asinh
+      - acosh
+      - atanh
+      - arcsin
+      - arccos
+      - arctan
+      - arcsinh
+      - arccosh
+      - arctanh
+      - exp
+      - log
+      - rsqrt
+      - {name: sigmoid, python: [torch.sigmoid, Tensor.sigmoid, F.sigmoid]}
+      - {name: exp2, on_gpu: ()}
+      - {name: expm1, on_gpu: ()}
+      - {name: log2, on_gpu: ()}
+      - {name: log10, on_gpu: ()}
+      - {name: log1p, on_gpu: ()}
+      - {name: sinc, on_gpu: ()}
+      - {name: erf, dtypes: FLOATS, on_gpu: ()}
+      - {name: erfc, dtypes: FLOATS, on_gpu: ()}
+      - {name: i0, dtypes: FLOATS, on_gpu: ()}
+      - {name: deg2rad, dtypes: FLOATS, on_gpu: ()}
+      - {name: rad2deg, dtypes: FLOATS, on_gpu: ()}
+      - {name: erfinv, dtypes: FLOATS, on_gpu: (), inplace: true}
+      - {name: digamma, dtypes: FLOATS, on_gpu: (), inplace: true}
+      - {name: lgamma, dtypes: FLOATS, on_gpu: (), inplace: true}
+    defaults: {dtypes: INEXACT, on_gpu: COMPLEX32}
+    schema: aten::$name(Tensor self) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    inplace: ["torch.${name}_"]
+    out: true
+    out_casts: true
+    meta: |
+      return pointwise([self], $dtypes, to_float=True, on_gpu=$on_gpu)
+    examples:
+      - torch.$name(bf16[a, b]) -> bf16[a, b]
+      - i64[a].$name() -> f32[a]
+      - i64[a].${name}_() -> dtype-mismatch
+
+  # So do these, whose results are correctly rounded and can thus be computed here.
+  - each:
+      - {name: sqrt, value: math.sqrt(a) if a >= 0 else None, on_gpu: COMPLEX32}
+      - {name: reciprocal, value: 1 / a if a else None, on_gpu: ()}
+    schema: aten::$name(Tensor self) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    inplace: ["torch.${name}_"]
+    out: true
+    out_casts: true
+    meta: |
+      return computed(pointwise([self], INEXACT, to_float=True, on_gpu=$on_gpu), lambda a: $value, [self])
+    examples:
+      - torch.$name(i32[a, b]) -> f32[a, b]
+      - int(torch.tensor(1).$name()) -> 1
+      - i64[a].${name}_() -> dtype-mismatch
+
+  - each:
+      - {name: neg, python: [torch.neg, Tensor.neg, Tensor.__neg__]}
+      - negative
+    schema: aten::$name(Tensor self) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    inplace: ["torch.${name}_"]
+    out: true
+    meta: |
+      require(self.dtype != torch.bool, f"cannot negate {self}: use `~` to invert a mask", "dtype-mismatch")
+      return computed(with_linear(pointwise([self]), (-1, self)), lambda a: -a, [self])
+    examples:
+      - torch.arange(n).$name()[-1].item() -> 1 - n
+      - bool[a].$name() -> dtype-mismatch
+
+  - schema: aten::positive(Tensor(a) self) -> Tensor(a)
+    python: [torch.positive, Tensor.positive, Tensor.__pos__]
+    meta: |
+      require_dtype(self, NUMBERS + COMPLEX32)
+      return self
+    examples:
+      - (+(x := f32[a])).is_alias_of(x) -> True
+      - +bool[a] -> dtype-mismatch
+
+  - each:
+      - {name: abs, python: [torch.abs, Tensor.abs, Tensor.__abs__]}
+      - absolute
+    schema: aten::$name(Tensor self) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    out: true
+    meta: |
+      return magnitude(self)
+    examples:
+      - c64[a, b].$name() -> f32[a, b]
+      - torch.tensor(-3).$name().item() -> 3
+      - bool[a].$name() -> dtype-mismatch
+
+  - each:
+      - {name: abs_, python: [torch.abs_, Tensor.abs_]}
+      - absolute_
+    schema: aten::$name(Tensor(a!) self) -> Tensor(a!)
+    python: [Tensor.$name]
+    meta: |
+      require(not self.dtype.is_complex, f"the magnitudes of {self} are real and cannot be taken in place", "dtype-mismatch")
+      return inplace_form(self, magnitude(self), [])
+    examples:
+      - i32[a].$name() -> i32[a]
+      - c64[a].$name() -> dtype-mismatch
+
+  - each:
+      - {name: floor, function: math.floor}
+      - {name: ceil, function: math.ceil}
+      - {name: trunc, function: math.trunc}
+      - {name: fix, function: math.trunc}
+      - {name: round, function: round}
+    schema: aten::$name(Tensor self) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    inplace: ["torch.${name}_"]
+    out: true
+    meta: |
+      result = pointwise([self], REALS)
+      if self.dtype.is_integer:
+          return with_values_of(result, self)
+      return computed(result, lambda a: $function(a) if math.isfinite(a) else a, [self])
+    examples:
+      - i32[a].$name() -> i32[a]
+      - int(torch.tensor(2.5).$name()) == $function(2.5) -> True
+      - c64[a].$name() -> dtype-mismatch
+
+  - schema: aten::round.decimals(Tensor self, *, int decimals) -> Tensor
+    python: [torch.round, Tensor.round]
+    inplace: [torch.round_]
+    out: true
+    meta: |
+      return self.round() if known(decimals == 0) else pointwise([self], FLOATS)
+    examples:
+      - f32[a].round(decimals=2) -> f32[a]
+      - i64[a].round(decimals=2) -> dtype-mismatch
+
+  - each:
+      - {name: sign, dtypes: ORDERED}
+      - {name: sgn, dtypes: ALL_DTYPES}
+      - {name: frac, dtypes: FLOATS, inplace: [torch.frac_]}
+    schema: aten::$name(Tensor self) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    inplace: true
+    out: true
+    meta: |
+      return pointwise([self], $dtypes)
+    examples:
+      - f16[a, b].$name() -> f16[a, b]
+
+  - schema: aten::square(Tensor self) -> Tensor
+    python: [torch.square, Tensor.square]
+    inplace: [torch.square_]
+    out: true
+    out_casts: true
+    meta: |
+      return power(self, 2)
+    examples:
+      - bool[a].square() -> i64[a]
+      - bool[a].square_() -> dtype-mismatch
+
+  - schema: aten::angle(Tensor self) -> Tensor
+    python: [torch.angle, Tensor.angle]
+    out: true
+    out_casts: true
+    meta: |
+      return pointwise([self], INEXACT, to_float=True, result=float_type(self.dtype).to_real(), on_gpu=COMPLEX32)
+    examples:
+      - c128[a].angle() -> f64[a]
+      - i64[a].angle() -> f32[a]
+
+  - schema: aten::nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
+    python: [torch.nan_to_num, Tensor.nan_to_num]
+    inplace: [torch.nan_to_num_]
+    out: true
+    meta: |
+      require_dtype(self, BOOL + NUMBERS)
+      return new_preserving(self)
+    examples:
+      - f32[a, b].nan_to_num(posinf=1.0) -> f32[a, b]
+
+  - schema: aten::frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
+    python: [torch.frexp, Tensor.frexp]
+    out: true
+    meta: |
+      require_dtype(self, FLOATS)
+      return new_preserving(self), new_preserving(self, torch.int32)
+    examples:
+      - torch.frexp(f16[a, b]) -> (f16[a, b], i32[a, b])
+      - torch.frexp(i64[a]) -> dtype-mismatch
