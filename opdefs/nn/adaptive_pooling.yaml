@@ -1,4 +1,4 @@
-# Pooling to a given size: adaptive and fractional.
+# Pooling to a given size.
 helpers: |
   def require_adaptive_pool(self, axes, output_size):
       require_dtype(self, FLOATS)

@@ -1,0 +1,123 @@
+# Recurrent cells, and stacks of them over whole sequences.
+helpers: |
+  def require_gate_weights(input, gates, inputs, cells, outputs, w_ih, w_hh, *biases):
+      """One cell's weights: each gate has `cells` rows, and reads the input and the cell's last output."""
+      require_same_dtype(input, w_ih, w_hh, *biases)
+      require_shape(w_ih, [gates * cells, inputs], f"for {inputs} input features, the input weight")
+      require_shape(w_hh, [gates * cells, outputs], f"for a hidden state of {outputs}, the hidden weight")
+      for bias in biases:
+          if bias is not None:
+              require_shape(bias, [gates * cells], "a bias")
+
+  def stepped_cell(gates, input, states, *weights):
+      require_dtype(input, INEXACT)
+      require_rank(input, 2)
+      require_rank(states[0], 2, "the hidden state")
+      require_same_dtype(input, *states)
+      shape = [input.shape[0], states[0].shape[1]]
+      for state in states:
+          require_shape(state, shape, f"for the input {input}, the state")
+      require_gate_weights(input, gates, input.shape[1], shape[1], shape[1], *weights)
+      return [new_like(input, shape) for state in states]
+
+  def stacked_cells(gates, input, batch, states, params, has_biases, num_layers, bidirectional):
+      """Checks all layers, and returns the width of the output. `states` holds h, and for an LSTM c."""
+      require_dtype(input, INEXACT)
+      require_same_dtype(input, *states)
+      directions = 2 if bidirectional else 1
+      for state in states:
+          require_rank(state, 3, "a state")
+          require_shape(state, [num_layers * directions, batch, state.shape[2]], "a state")
+      outputs, cells = states[0].shape[2], states[-1].shape[2]
+      plain = 4 if has_biases else 2
+      each = len(params) // max(num_layers * directions, 1)
+      projects = len(states) == 2 and each == plain + 1
+      require_argument(
+          num_layers > 0 and len(params) == (plain + projects) * num_layers * directions,
+          f"{num_layers} layers in {directions} directions need {plain} parameters each, but there are {len(params)}",
+      )
+      require(projects != (outputs == cells), f"h and c, here {outputs} and {cells} wide, differ only with a projection")
+      for start in range(0, len(params), each):
+          inputs = input.shape[-1] if start < each * directions else outputs * directions
+          require_gate_weights(input, gates, inputs, cells, outputs, *params[start:start + plain])
+          if projects:
+              require_shape(params[start + plain], [outputs, cells], "the projection")
+      return outputs * directions
+
+  def recurred(gates, input, states, layers, batch_first):
+      require_rank(input, 3)
+      steps, batch = (input.shape[1], input.shape[0]) if batch_first else input.shape[:2]
+      require(steps > 0, f"the sequence {input} must not be empty")
+      output = new_like(input, [steps, batch, stacked_cells(gates, input, batch, states, *layers)])
+      return output.transpose(0, 1) if batch_first else output, *[new_like(state) for state in states]
+
+  def recurred_packed(gates, data, batch_sizes, states, layers):
+      require_rank(data, 2, "the packed data")
+      require_rank(states[0], 3, "a state")
+      require_batch_sizes(batch_sizes)
+      width = stacked_cells(gates, data, packed_batch(batch_sizes, lambda: states[0].shape[1]), states, *layers)
+      return new_like(data, [data.shape[0], width]), *[new_like(state) for state in states]
+
+  def require_lstm_states(hx):
+      require_argument(len(hx) == 2, f"an LSTM has the two states h and c, not {len(hx)}")
+
+ops:
+  - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1}, {name: gru, gates: 3}]
+    schema: aten::${name}_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+    python: ["torch.${name}_cell"]
+    meta: |
+      return stepped_cell($gates, input, [hx], w_ih, w_hh, b_ih, b_hh)[0]
+    examples:
+      - torch.${name}_cell(f32[b, 4], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> f32[b, 8]
+      - torch.${name}_cell(f32[b, 5], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> shape-mismatch
+
+  - schema: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None)
+      -> (Tensor, Tensor)
+    python: [torch.lstm_cell]
+    meta: |
+      require_lstm_states(hx)
+      return stepped_cell(4, input, hx, w_ih, w_hh, b_ih, b_hh)
+    examples:
+      - torch.lstm_cell(f32[b, 4], [f32[b, 8], f32[b, 8]], f32[32, 4], f32[32, 8], f32[32], f32[32]) -> (f32[b, 8], f32[b, 8])
+      - torch.lstm_cell(f32[2, 4], [f32[3, 8], f32[3, 8]], f32[32, 4], f32[32, 8]) -> shape-mismatch
+
+  - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1}, {name: gru, gates: 3}]
+    schema:
+      - aten::$name.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train,
+        bool bidirectional, bool batch_first) -> (Tensor, Tensor)
+      - aten::$name.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout,
+        bool train, bool bidirectional) -> (Tensor, Tensor)
+    python: [torch.$name]
+    mixed_devices: true
+    meta: |
+      common_device(input, data, hx, *params)
+      layers = (params, has_biases, num_layers, bidirectional)
+      if data is None:
+          return recurred($gates, input, [hx], layers, batch_first)
+      return recurred_packed($gates, data, batch_sizes, [hx], layers)
+    examples:
+      - torch.$name(f32[b, t, 4], f32[2, b, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]] * 2, False, 1, 0.0, False, True, True)
+        -> (f32[b, t, 16], f32[2, b, 8])
+      - torch.$name(f32[n, 4], i64[t], f32[1, b, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False)
+        -> (f32[n, 8], f32[1, b, 8])
+      - torch.$name(f32[t, 3, 4], f32[1, 2, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False, False)
+        -> shape-mismatch
+
+  - schema:
+      - aten::lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train,
+        bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
+      - aten::lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout,
+        bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
+    python: [torch.lstm]
+    mixed_devices: true
+    meta: |
+      require_lstm_states(hx)
+      common_device(input, data, *hx, *params)
+      layers = (params, has_biases, num_layers, bidirectional)
+      return recurred(4, input, hx, layers, batch_first) if data is None else recurred_packed(4, data, batch_sizes, hx, layers)
+    examples:
+      - torch.lstm(f32[t, b, 4], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8], f32[32], f32[32]], True, 1, 0.0, False, False, False)
+        -> (f32[t, b, 8], f32[1, b, 8], f32[1, b, 8])
+      - torch.lstm(f32[t, b, 4], [f32[1, b, 2], f32[1, b, 8]], [f32[32, 4], f32[32, 2], f32[2, 8]], False, 1, 0.0, False, False, False)
+        -> (f32[t, b, 2], f32[1, b, 2], f32[1, b, 8])
+      - torch.lstm(f32[t, b, 5], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8]], False, 1, 0.0, False, False, False) -> shape-mismatch
