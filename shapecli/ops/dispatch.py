@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
-from shapecli.lang import UNKNOWN, Native, Opaque
+from shapecli.lang import UNKNOWN, Opaque
 from shapecli.ops.binding import Mismatch, TensorAsNumber, map_leaves
 from shapecli.ops.builtin import is_builtin
 from shapecli.ops.entries import Op
@@ -153,8 +153,11 @@ class Dispatcher:
             found = leaves(values.values())
             if opaque := next((value for value in found if type(value) is Opaque), None):
                 return opaque.result()
-            if any(type(value) is JaggedTensor for value in found) and is_builtin(op.entry.meta):
-                return self._run_jagged(op, values)
+            jagged = next((value for value in found if type(value) is JaggedTensor), None)
+            if jagged and is_builtin(op.entry.meta):
+                from shapecli.ops.jagged import run_jagged
+
+                return run_jagged(self._runtime, op, values, jagged)
         result = self.invoke(op, values)
         if function.from_python and type(result) is list and op.schema.results[0].type.base == "Tensor":
             result = tuple(result)
@@ -194,15 +197,6 @@ class Dispatcher:
             return {name: map_leaves(value, read) for name, value in values.items()}
         finally:
             self.running.pop()
-
-    def _run_jagged(self, op: Op, values: dict[str, Any]) -> Any:
-        """opdefs/jagged.yaml says how each op treats a jagged tensor, mostly by running it on the values."""
-        if op.schema.name.startswith("jagged::"):
-            return self.invoke(op, values)
-        dense = Native(lambda **changes: self.invoke(op, values | changes), str(op))
-        return self._runtime.rules.call_helper(
-            "jagged_rule", op.schema.name.partition("::")[2], values, dense
-        )
 
     def invoke(self, op: Op, values: dict[str, Any]) -> Any:
         """Run one overload on bound arguments."""

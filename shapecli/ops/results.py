@@ -20,7 +20,7 @@ class NamedResult(tuple[Any, ...]):
 
 
 @cache
-def _named_result(fields: tuple[str, ...]) -> type[NamedResult]:
+def named_result(fields: tuple[str, ...]) -> type[NamedResult]:
     return type("NamedResult", (NamedResult,), {"fields": fields, "__slots__": ()})
 
 
@@ -53,7 +53,7 @@ def checked_result(op: Op, values: dict[str, Any], result: Any) -> Any:
         raise BadResult(op, f"returns {type_name(result)}, but should return {len(results)} results")
     items = [_checked(op, values, declared.type, item) for declared, item in zip(results, result)]
     fields = tuple(declared.name for declared in results)
-    return _named_result(fields)(items) if all(fields) else tuple(items)
+    return named_result(fields)(items) if all(fields) else tuple(items)
 
 
 def _checked(op: Op, values: dict[str, Any], kind: Type, result: Any) -> Any:
