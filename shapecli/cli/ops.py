@@ -1,0 +1,96 @@
+"""`shapecli ops`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from shapecli.cli.options import opdefs_option
+from shapecli.findings import Failure, Finding
+from shapecli.optools import Catalog, check_example
+from shapecli.program import diagnostic_of, findings_of
+from shapecli.render.annotations import concise_line
+from shapecli.render.escape import count
+from shapecli.render.progress import with_progress
+
+_operands_argument = click.argument("operands", metavar="[NAME|FAMILY|PATH]...", nargs=-1)
+_format_option = click.option(
+    "--format", "style", type=click.Choice(("text", "concise")), default="text", show_default=True
+)
+
+
+def _print_findings(findings: Iterable[Finding], style: str = "text", *, stderr: bool = False) -> None:
+    from shapecli.render.text import print_diagnostics
+
+    diagnostics = [diagnostic_of(finding, "") for finding in findings]
+    if style == "text":
+        print_diagnostics(diagnostics, stderr=stderr)
+    else:
+        for diagnostic in diagnostics:
+            print(concise_line(diagnostic))
+
+
+@contextmanager
+def _exit_on_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        _print_findings(findings_of(failure), stderr=True)
+        sys.exit(2)
+
+
+@click.group("ops")
+def command() -> None:
+    """List, show, test and verify op rules.
+
+    Rules are chosen by NAME (sum, aten.sum.default, F.linear, 'conv*'), by FAMILY (reductions), or by
+    the PATH of an op file or a folder of them.
+    """
+
+
+@command.command("list")
+@_operands_argument
+@opdefs_option
+def list_ops(operands: tuple[str, ...], opdefs: tuple[str, ...]) -> None:
+    """List ops with their Python names. Without operands, count the ops of each family."""
+    from shapecli.render.ops import print_families, print_ops
+
+    with _exit_on_bad_input():
+        (print_ops if operands else print_families)(Catalog(operands, opdefs).chosen())
+
+
+@command.command("show")
+@click.argument("operands", metavar="NAME...", nargs=-1, required=True)
+@opdefs_option
+def show_ops(operands: tuple[str, ...], opdefs: tuple[str, ...]) -> None:
+    """Show an op's file and line, schemas, rule and examples."""
+    from shapecli.render.ops import print_rules
+
+    with _exit_on_bad_input():
+        print_rules(Catalog(operands, opdefs).chosen())
+
+
+@command.command("test")
+@_operands_argument
+@opdefs_option
+@_format_option
+def test_ops(operands: tuple[str, ...], opdefs: tuple[str, ...], style: str) -> None:
+    """Run the examples of rules; without operands, of all.
+
+    Exits with 0 if all hold, 1 if one fails or there is none, and 2 if a file or the call is invalid.
+    """
+    with _exit_on_bad_input():
+        catalog = Catalog(operands, opdefs)
+        rules = catalog.chosen()
+    examples = [example for rule in rules for example in rule.entry.examples]
+    checked = (check_example(example, catalog.registry) for example in examples)
+    failures = list(filter(None, with_progress(checked, len(examples))))
+    _print_findings(failures, style)
+    untested = [str(rule.overloads[0]) for rule in rules if not rule.entry.examples]
+    if untested:
+        print(f"no examples for {', '.join(untested)}")
+    print(f"{count(len(examples), 'example')} of {count(len(rules), 'rule')}: {len(failures)} failed")
+    sys.exit(1 if failures or not examples else 0)
