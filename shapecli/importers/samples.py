@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from itertools import islice
 
 from shapecli.importers.graph import Operation, Value, parts
 from shapecli.importers.sizes import evaluate, parse_size, solve_linear, symbols_in
@@ -21,40 +22,42 @@ def admitted_sizes(report: Report) -> list[dict[str, int]]:
         if names := symbols_in(condition):
             due[max(names, key=position.__getitem__)].append(condition)
     chooser = random.Random(0)
-    found: list[dict[str, int]] = []
-    for attempt in range(_ATTEMPTS):
-        sizes: dict[str, int] = {}
-        for name, symbol in report.symbols.items():
-            first = [symbol.hint] if symbol.hint and attempt == 0 else []
-            candidates = first + _candidates(symbol, chooser) + _solutions(due[name], sizes)
-            for sizes[name] in candidates:
-                if _in_range(symbol, sizes[name]) and all(evaluate(each, sizes) for each in due[name]):
-                    break
-            else:
+    attempts = (_attempt(report, due, chooser, at_hints=number == 0) for number in range(_ATTEMPTS))
+    return list(islice((sizes for sizes in attempts if sizes is not None), _WANTED))
+
+
+def _attempt(
+    report: Report, due: dict[str, list[Value]], chooser: random.Random, at_hints: bool
+) -> dict[str, int] | None:
+    """Choose the symbols in turn. `due` has each guard under the last symbol that it mentions."""
+    sizes: dict[str, int] = {}
+    for name, symbol in report.symbols.items():
+        low, high = _bounds(symbol, sizes)
+        hinted = [symbol.hint] if at_hints and symbol.hint else []
+        for size in hinted + _candidates(low, high, chooser) + _solutions(due[name], sizes):
+            sizes[name] = size
+            in_range = (low is None or low <= size) and (high is None or size <= high)
+            if in_range and all(evaluate(condition, sizes) for condition in due[name]):
                 break
         else:
-            found.append(sizes)
-            if len(found) == _WANTED:
-                break
-    return found
+            return None
+    return sizes
 
 
-def _lowest(symbol: Symbol) -> int:
-    low = 0 if symbol.min is None else symbol.min
-    return max(low, 2) if symbol.kind == "backed" and (symbol.max is None or symbol.max > 1) else low
+def _bounds(symbol: Symbol, sizes: dict[str, int]) -> tuple[int | None, int | None]:
+    low, high = (
+        evaluate(parse_size(b), sizes) if isinstance(b, str) else b for b in (symbol.min, symbol.max)
+    )
+    if symbol.kind == "backed" and (high is None or high > 1):
+        low = max(low or 0, 2)
+    return low, high
 
 
-def _in_range(symbol: Symbol, size: int) -> bool:
-    if symbol.min is None and symbol.kind == "unbacked":
-        return symbol.max is None or size <= symbol.max
-    return _lowest(symbol) <= size and (symbol.max is None or size <= symbol.max)
-
-
-def _candidates(symbol: Symbol, chooser: random.Random) -> list[int]:
-    low = _lowest(symbol)
-    high = low + 300 if symbol.max is None else min(symbol.max, low + 5000)
-    drawn = [chooser.randint(min(low, high), high) for _ in range(20)]
-    return [*drawn, *(size - size % step for size in drawn[:4] for step in (8, 32)), *range(low, low + 8)]
+def _candidates(low: int | None, high: int | None, chooser: random.Random) -> list[int]:
+    start = low if low is not None else min(0, high or 0)
+    stop = start + 300 if high is None else max(start, min(high, start + 5000))
+    drawn = [chooser.randint(start, stop) for _ in range(20)]
+    return [*drawn, *(size - size % step for size in drawn[:4] for step in (8, 32)), *range(start, start + 8)]
 
 
 def _solutions(conditions: list[Value], sizes: dict[str, int]) -> list[int]:

@@ -22,7 +22,7 @@ from shapecli.source import Source
 
 class Verdict(NamedTuple):
     agreeing: int  # values that agree with the record
-    uncompared: int  # recorded values with a size that we cannot read or relate to the program's symbols
+    uncompared: int  # recorded tensors in subgraphs, or with a size that we cannot read
     problem: Diagnostic | None = None  # the first difference, or the first error in the program
 
 

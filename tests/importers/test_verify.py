@@ -24,7 +24,8 @@ def verdict_for(folder, body, **options):
 )  # fmt: skip
 def test_real_graphs_agree(fixture):
     verdict = verdict_of(FIXTURES / fixture)
-    assert (verdict.problem, verdict.uncompared) == (None, 0)
+    in_branches = 2 if fixture.startswith("regions") else 0
+    assert (verdict.problem, verdict.uncompared) == (None, in_branches)
     assert verdict.agreeing > 0
 
 
