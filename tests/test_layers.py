@@ -16,7 +16,7 @@ LAYERS = [
     ("lang",),
     ("ops",),
     ("program",),
-    ("compare", "importers"),
+    ("compare", "importers", "optools"),
     ("render",),
     ("cli",),
 ]

@@ -85,7 +85,7 @@ def _symbols(analysis: Analysis) -> dict[str, Symbol]:
             size = analysis.pinned[name]
             symbols[name] = Symbol("backed", size, size, size)
         elif info.backed:
-            symbols[name] = Symbol("backed", info.min, info.max, info.hint)
+            symbols[name] = Symbol("backed", _number(info.min), _number(info.max), info.hint)
         else:
             low, high = _bound(env, name, info.min, 0), _bound(env, name, info.max, 1)
             made = analysis.unbacked.get(name)
@@ -95,6 +95,10 @@ def _symbols(analysis: Analysis) -> dict[str, Symbol]:
                 place = place_of(made.span, analysis.program.source.path)
                 symbols[name] = Symbol("unbacked", low, high, None, made.fate, made.maker, place)
     return symbols
+
+
+def _number(bound: Size | None) -> int | None:
+    return bound if isinstance(bound, int) else None
 
 
 def _bound(env: ShapeEnv, name: str, declared: Size | None, end: int) -> int | str | None:

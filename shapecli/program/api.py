@@ -32,7 +32,7 @@ def infer(
     """
     if isinstance(opdefs, (str, os.PathLike)):
         opdefs = [opdefs]
-    return infer_file(os.fspath(path), Options(sizes, env, target, tuple(map(os.fspath, opdefs)), trace))
+    return infer_file(os.fspath(path), Options(sizes, env, target, [os.fspath(p) for p in opdefs], trace))
 
 
 def infer_file(path: str, options: Options, files: Files | None = None) -> Report:

@@ -41,7 +41,7 @@ def make_inputs(
 
 def _make_dense(spec: TensorSpec, made: dict[str, Any], sizes: dict[str, Size], mode: FakeMode) -> Any:
     shape = tuple([_extent(size, sizes, mode) for size in spec.shape])
-    stride = spec.stride and tuple(_extent(step, sizes, mode) for step in spec.stride)
+    stride = None if spec.stride is None else [_extent(step, sizes, mode) for step in spec.stride]
     offset = _extent(spec.offset or 0, sizes, mode)
     if spec.storage is None:
         return mode.new_tensor(shape, spec.dtype, spec.device or CPU, stride, offset)

@@ -191,9 +191,11 @@ def _take_output(source: Analysis, link: LinkSpec, name: str, mode: FakeMode) ->
 def _run_body(analysis: Analysis, observer: Observer | None) -> None:
     program, runtime = analysis.program, analysis.runtime
     scope = runtime.scope() | analysis.sizes
-    for name, tensor in reversed(analysis.inputs.items()):
-        for storage, owner in storages_of(tensor, name):
-            storage.name = owner
+    for name, tensor in reversed(analysis.inputs.items()):  # of several owners, the first names a storage
+        spec = program.inputs[name]
+        if isinstance(spec, LinkSpec) or spec.storage is None:
+            for storage, owner in storages_of(tensor, name):
+                storage.name = owner
     describer = analysis.describer
     for name, tensor in analysis.inputs.items():
         scope[identifier(name)] = tensor

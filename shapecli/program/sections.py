@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from itertools import pairwise
-
 from shapecli.findings import Failure, Label, did_you_mean
+from shapecli.lang import parse
 from shapecli.ops import TARGETS
 from shapecli.program.model import (
     BUILT_IN_ENVS,
@@ -159,27 +157,19 @@ def read_body(node: Node) -> Snippet:
 
 
 def _folds_statements(node: Scalar) -> bool:
-    """Whether folding joined lines that must stay apart. A YAML writer folds only within a line."""
+    """Whether folding has broken the code. A YAML writer that folds a long line does not break it."""
     span = node.span
     lines = [node.source.line(number).strip() for number in range(span.line, span.end_line + 1)]
-    lines[0] = "" if node.style else lines[0][-20:].rpartition(": ")[2]
-    starts_statement = re.compile(
-        r"#|[^=(\s][^=(]*\s[-+*/@]?=\s|(assert|for|if|import|from|def|torch\._\w+)\b"
-    )
-    joined = [(a, b) for a, b in pairwise(lines) if a and b and f"{a} {b}" in node.text]
-    return any(
-        "#" in before or (starts_statement.match(after) and not _is_python(node.snippet().text))
-        for before, after in joined[:20]
-    )
-
-
-def _is_python(text: str) -> bool:
-    import ast
-
-    try:
-        return len(text) < 100_000 and ast.parse(text) is not None
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    code = lines[1:-1] if node.style and span.end_column == 1 else lines[bool(node.style) :]
+    if sum(map(bool, code)) <= sum(bool(line.strip()) for line in node.text.split("\n")):
         return False
+    if "#" in node.text:  # the statement after a comment would silently become a part of it
+        return True
+    try:
+        parse(node.snippet())
+    except Failure as failure:
+        return failure.finding.code != "limit"
+    return False
 
 
 def read_outputs(node: Node | None) -> dict[str, OutputSpec]:

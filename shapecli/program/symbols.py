@@ -33,7 +33,7 @@ def variation_of(program: Program, options: Options) -> Variation:
         known = [*program.envs, *BUILT_IN_ENVS]
         message = f"unknown environment `{name}`; the environments are {', '.join(known)}"
         key = program.tree.keys.get("envs")
-        raise Failure("invalid-program", message, key and key.span, fix=did_you_mean(name, known))
+        raise Failure("invalid-program", message, key.span if key else None, fix=did_you_mean(name, known))
     return program.envs[name]
 
 
