@@ -165,7 +165,7 @@ ops:
     python: [torch.trace, Tensor.trace]
     meta: |
       require_rank(self, 2)
-      require_dtype(self, INTEGERS + FULL_FLOATS + COMPLEX, on_gpu=BOOL + HALVES + COMPLEX32)
+      require_dtype(self, NUMBERS, on_gpu=BOOL + COMPLEX32)
       return new_like(self, [], self.dtype if self.dtype in INEXACT + COMPLEX32 else torch.int64)
     examples:
       - i32[a, b].trace() -> i64[()]

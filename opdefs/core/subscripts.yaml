@@ -42,7 +42,7 @@ helpers: |
       if is_tensor(value) and value.ndim:
           target.copy_(without_leading_ones(value, target.ndim))
       else:
-          target.fill_(value)
+          require_no_self_overlap(target.fill_(value))
 
   def set_item(self, key, value):
       if key is False:
@@ -92,3 +92,4 @@ ops:
     examples:
       - f32[8, b].__setitem__(i32[()].item(), 1.5) -> None
       - f32[3].__setitem__(3, 0) -> invalid-argument
+      - f32[1].expand(3).__setitem__(..., 0) -> overlapping-write

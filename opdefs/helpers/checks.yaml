@@ -62,14 +62,17 @@ helpers: |
   def require_expandable(tensor, shape):
       expanded_strides(tensor, shape)
 
-  def require_indices(index, count, what="an index", negative=False):
-      """Checks what is known of an integer tensor's values against a dimension of `count` elements."""
+  def require_indices(index, count, what="an index", negative=False, unread=False):
+      """Checks what is known of an integer tensor's values against a dimension of `count` elements.
+
+      `unread` is the condition under which the op never looks at the values.
+      """
       empty = index.numel() == 0
       require(empty or count > 0, f"{what} of {index} cannot point into a dimension of size {count}", "invalid-argument")
       bounds = value_range(index)
       if bounds is not None:
           low, high = bounds
-          least = -count if negative else 0
+          least, empty = -count if negative else 0, empty | unread
           require(empty or high < count, f"{what} reaches {high}, but the size is {count}", "invalid-argument")
           require(empty or low >= least, f"{what} reaches {low}, but the least is {least}", "invalid-argument")
 

@@ -42,8 +42,10 @@ helpers: |
       else:
           require(out.dtype == result.dtype, f"out must be {result.dtype}, not {out}", "dtype-mismatch")
       require_writable(out, *inputs)
-      if out.shape != result.shape:
-          resize(out, result.shape, result.stride() if casts else strides_for(result.shape))
+      # An `out` of another shape is resized, so its present shape decides only its strides.
+      keeps_strides = layout_choice(out.shape == result.shape)
+      if not known(out.shape == result.shape):
+          resize(out, result.shape, out.stride() if keeps_strides else result.stride())
 
   def copy_form(source, result, others):
       if is_tensor(result):

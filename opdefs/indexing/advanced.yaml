@@ -37,9 +37,10 @@ helpers: |
       """The dimensions kept before and after the indexed ones, the indices' common shape, and the indices."""
       found = indices_by_dim(self, indices, counted)
       common = broadcast_shapes(*[index.shape for index, _ in found.values()])
+      nothing_kept = any(size == 0 for dim, size in enumerate(self.shape) if dim not in found)
       for dim, (index, from_mask) in found.items():
           if not from_mask:
-              require_indices(expanded(index, common), self.shape[dim], negative=True)
+              require_indices(expanded(index, common), self.shape[dim], negative=True, unread=nothing_kept)
       dims = list(found)
       adjacent = not dims or dims[-1] - dims[0] == len(dims) - 1
       before = range(dims[0]) if dims and adjacent else []
@@ -50,8 +51,14 @@ helpers: |
       before, common, after, _ = index_layout(self, indices, counted)
       return [*[self.shape[dim] for dim in before], *common, *[self.shape[dim] for dim in after]]
 
-  def require_index_values(self, indices, values):
-      require_same_dtype(self, values)
+  def is_masked_fill(indices, values, accumulate):
+      """Eager turns one value written through one mask into `masked_fill_`, which is more lenient."""
+      given = [index for index in indices if index is not None]
+      return known(values.numel() == 1) and not accumulate and len(given) == 1 and is_mask(given[0])
+
+  def require_index_values(self, indices, values, accumulate):
+      if not is_masked_fill(indices, values, accumulate):
+          require_same_dtype(self, values)
       require(values.device == self.device or values.ndim == 0, f"{values} is on {values.device}, not {self.device}", "device-mismatch")
       before, common, after, _ = index_layout(self, indices, counted=False)
       shape = indexed_shape(self, indices, counted=False)
@@ -79,6 +86,7 @@ ops:
     examples:
       - aten.$name(f32[a, b, c], [None, i64[n, 1], i32[m]]) -> f32[a, n, m]
       - aten.$name(f32[8, b], [torch.arange(n)]) -> f32[n, b] if n <= 8
+      - aten.$name(f32[0, 1], [None, torch.arange(2)]) -> f32[0, 2]
       - aten.$name(f32[a, b], [i64[2], i64[3]]) -> shape-mismatch
       - aten.$name(f32[3], [i64[2], i64[2]]) -> invalid-argument
 
@@ -86,7 +94,7 @@ ops:
     schema: aten::$name(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
     mixed_devices: true
     meta: |
-      require_index_values(self, indices, values)
+      require_index_values(self, indices, values, accumulate)
       return new_preserving(self)
     examples:
       - aten.$name(f32[a, b], [i64[n]], f32[n, b]) -> f32[a, b]
@@ -96,9 +104,8 @@ ops:
     python: [torch.index_put_, Tensor.index_put_]
     mixed_devices: true
     meta: |
-      require_index_values(self, indices, values)
-      fills = values.numel() == 1 and not accumulate and all(index is None or is_mask(index) for index in indices)
-      for source in [] if known(fills) else [values, *indices]:
+      require_index_values(self, indices, values, accumulate)
+      for source in [] if is_masked_fill(indices, values, accumulate) else [values, *indices]:
           if source is not None:
               require_no_overlap(self, source, identical=True)
       return self

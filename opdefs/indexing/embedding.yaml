@@ -128,6 +128,9 @@ ops:
       require_dtype(indices, INDICES, "the indices")
       require_dtype(offsets, INDICES, "the offsets")
       require_same_dtype(grad, per_sample_weights)
+      if mode == 2:
+          require_shape(maximum_indices, grad.shape, "maximum_indices")
+      require_rank(offsets, 1, "the offsets")
       if sparse:
           unsupported("sparse gradients are not supported")
       return new_like(grad, [num_weights, grad.shape[1]])
@@ -140,6 +143,7 @@ ops:
       require_table(weight, indices)
       require_rank(grad, 2, "the gradient")
       require_rank(indices, 1, "the indices")
+      require_rank(offsets, 1, "the offsets")
       require_same_dtype(grad, weight)
       require(grad.shape[1] == weight.shape[1], f"the gradient {grad} and the table {weight} differ in width")
       return new_like(grad, indices.shape)

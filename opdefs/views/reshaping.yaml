@@ -39,7 +39,6 @@ ops:
       - aten::view(Tensor(a) self, SymInt[] size) -> Tensor(a)
       - aten::view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
     python: [Tensor.view]
-    copy: true
     meta: |
       return viewed(self, size) if dtype is None else reinterpreted(self, dtype)
     examples:
@@ -47,11 +46,21 @@ ops:
       - f32[b, s, 64].view(b, -1, 8) -> f32[b, 8 * s, 8]
       - f32[a, b, 4].transpose(0, 1).view(b, a, 2, 2).stride() -> (4, 4 * b, 2, 1)
       - f32[a, 6].view(torch.float64) -> f64[a, 3]
-      - torch.view_copy(f32[a, b], [-1]) -> f32[a * b]
       - f32[b, s, 64].view(b, s, 65) -> shape-mismatch
       - f32[a, b].t().view(-1) -> invalid-view
       - f32[a, 3].view(torch.float64) -> invalid-view
       - f32[a, b].view(-1, -1) -> invalid-argument
+
+  - schema:
+      - aten::view_copy(Tensor self, SymInt[] size) -> Tensor
+      - aten::view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
+    python: [torch.view_copy]
+    out: true
+    meta: |
+      return new_like(self, complete_shape(self, size)) if dtype is None else new_like(reinterpreted(self, dtype))
+    examples:
+      - torch.view_copy(f32[a, b].t(), [-1]) -> f32[a * b]
+      - torch.view_copy(f32[2, 3], [4]) -> shape-mismatch
 
   - schema: aten::_unsafe_view(Tensor self, SymInt[] size) -> Tensor
     may_alias: true

@@ -109,6 +109,7 @@ ops:
       - aten::tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
     python: [torch.tensor_split, Tensor.tensor_split]
     mixed_devices: true
+    consumes_unbacked: true
     meta: |
       given = tensor_indices_or_sections
       if given is not None:
