@@ -149,3 +149,30 @@ ops:
     examples:
       - aten.${name}_backward(f32[()], f32[n, c$rest], i64[n$rest], None, 1, -100, f32[()]) -> f32[n, c$rest]
       - aten.${name}_backward(f32[()], f32[n, c$rest], i64[n$rest], None, 0, -100, f32[()]) -> shape-mismatch
+
+  - schema: >-
+      functional::linear_cross_entropy(Tensor input, Tensor linear_weight, Tensor target, *, Tensor? linear_bias=None,
+      Tensor? weight=None, str reduction="mean", SymInt? ignore_index=None, float label_smoothing=0.0, Any options=None) -> Tensor
+    python: [F.linear_cross_entropy]
+    meta: |
+      require_rank(input, (1, 2))
+      require_min_rank(linear_weight, 2, "linear_weight")
+      outputs = linear_weight.shape[:-1]
+      require(input.ndim == 2 or len(outputs) == 1, f"with linear_weight {linear_weight}, the input must be a batch, not {input}")
+      require(
+          input.shape[-1] == linear_weight.shape[-1],
+          f"the input {input} has {input.shape[-1]} features, but linear_weight {linear_weight} takes {linear_weight.shape[-1]}",
+      )
+      if linear_bias is not None:
+          require_shape(linear_bias, outputs, "linear_bias")
+      require_same_dtype(input, linear_weight, linear_bias)
+      logits = new_like(input, input.shape[:-1] + outputs)
+      if ignore_index is None:
+          ignore_index = -100
+      else:
+          require_argument(not target.dtype.is_floating_point, "a target of probabilities has no index to ignore")
+      return aten.cross_entropy_loss(logits, target, weight, reduction_number(reduction), ignore_index, label_smoothing)
+    examples:
+      - F.linear_cross_entropy(f32[n, k], f32[c, k], i64[n], linear_bias=f32[c]) -> f32[()]
+      - F.linear_cross_entropy(f32[n, k], f32[c, s, k], i64[n, s], reduction="none") -> f32[n, s]
+      - F.linear_cross_entropy(f32[b, n, k], f32[c, k], i64[b, n]) -> shape-mismatch

@@ -1,0 +1,222 @@
+# Products other than those of two matrices: outer, inner, cross, Kronecker, chained and multilinear.
+helpers: |
+  def contraction(left, right, left_dims, right_dims):
+      """Contracts pairs of dimensions, which broadcast. The result has those that are left of each, in order."""
+      require(len(left_dims) == len(right_dims), f"{list(left_dims)} and {list(right_dims)} do not form pairs", "invalid-argument")
+      require(left.ndim and right.ndim or not left_dims, f"{left} and {right} have no dimensions to contract", "invalid-argument")
+      require_factor_dtypes(left, right)
+      left_dims, right_dims = wrap_dims(left_dims, left.ndim), wrap_dims(right_dims, right.ndim)
+      for i, j in zip(left_dims, right_dims):
+          ours, theirs = left.shape[i], right.shape[j]
+          require(
+              ours == theirs or (hinted(ours == 1) and ours == 1) or (hinted(theirs == 1) and theirs == 1),
+              f"dimension {i} of {left} is {ours}, but dimension {j} of {right} is {theirs}",
+          )
+      return new_like(left, norm_shape(left, left_dims, False) + norm_shape(right, right_dims, False))
+
+  def chained_product(factors):
+      result = factors[0]
+      for left, right in zip(factors, factors[1:]):
+          require_factors(left, right)
+          result = matrix_product(result, right)
+      return result
+
+  def require_outer_weight(weight, dtype, what):
+      if isinstance(weight, bool):
+          require(dtype == torch.bool, f"{what} may be a bool only for a bool result, not for {dtype}", "dtype-mismatch")
+      elif dtype not in INEXACT:
+          require(isinstance(weight, int), f"{what} must be an integer for a {dtype} result, not {weight}", "dtype-mismatch")
+      require_real_weights(dtype, weight)
+
+ops:
+  - each: [outer, ger]
+    schema: aten::$name(Tensor self, Tensor vec2) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    out: true
+    out_casts: true
+    meta: |
+      require(self.ndim == 1 and vec2.ndim == 1, f"the factors must be vectors, not {self} and {vec2}")
+      return self.unsqueeze(1) * vec2
+    examples:
+      - torch.$name(i64[m], f32[n]) -> f32[m, n]
+      - torch.$name(f32[m, 1], f32[n]) -> shape-mismatch
+
+  - schema: aten::addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+    python: [torch.addr, Tensor.addr]
+    inplace: true
+    out: true
+    out_casts: true
+    meta: |
+      require(vec1.ndim == 1 and vec2.ndim == 1, f"the factors must be vectors, not {vec1} and {vec2}")
+      addend = self.expand(vec1.shape + vec2.shape)
+      dtype = result_type(addend, vec1, vec2)
+      require_kernel(dtype, self.device, BOOL + NUMBERS)
+      require_outer_weight(beta, dtype, "beta")
+      require_outer_weight(alpha, dtype, "alpha")
+      return elementwise([addend, vec1.unsqueeze(1), vec2], dtype, dtype)
+    examples:
+      - torch.addr(f64[n], f32[m], f32[n], alpha=0.5) -> f64[m, n]
+      - torch.addr(i64[n], i64[m], i64[n], alpha=0.5) -> dtype-mismatch
+      - torch.addr(f32[5], f32[m], f32[4]) -> shape-mismatch
+
+  - schema: aten::inner(Tensor self, Tensor other) -> Tensor
+    python: [torch.inner, Tensor.inner]
+    out: true
+    meta: |
+      if self.ndim == 0 or other.ndim == 0:
+          return self * other
+      require(self.shape[-1] == other.shape[-1], f"the last dimensions of {self} and {other} differ")
+      return contraction(self, other, [-1], [-1])
+    examples:
+      - torch.inner(f32[a, b, k], f32[c, k]) -> f32[a, b, c]
+      - torch.inner(i64[()], f32[a, k]) -> f32[a, k]
+      - torch.inner(f32[a, 1], f32[b, 4]) -> shape-mismatch
+
+  - schema: aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
+    out: true
+    meta: |
+      return contraction(self, other, dims_self, dims_other)
+    examples:
+      - aten.tensordot(f32[a, 1, k], f32[k, 5, b], [1, 2], [1, 0]) -> f32[a, b]
+      - aten.tensordot(f32[a, k], f32[k, b], [1], []) -> invalid-argument
+
+  - schema: python::tensordot(Tensor a, Tensor b, Any dims=2) -> Tensor
+    python: [torch.tensordot]
+    out: true
+    meta: |
+      if is_tensor(dims):
+          if known_values(dims) is None:
+              unsupported("the dimensions to contract are read from a tensor whose values are not known")
+          dims = dims.item() if dims.numel() == 1 else dims.tolist()
+      if isinstance(dims, int):
+          require_argument(0 <= dims <= min(a.ndim, b.ndim), f"{a} and {b} do not have {dims} dimensions to contract")
+          dims = list(range(-dims, 0)), list(range(dims))
+      require_argument(isinstance(dims, (list, tuple)) and len(dims) == 2, f"dims must be a count or two lists, not {dims}")
+      return aten.tensordot(a, b, *dims)
+    examples:
+      - torch.tensordot(f32[a, j, k], f32[j, k, b]) -> f32[a, b]
+      - torch.tensordot(f32[j, a], f32[b, k], ([0], [1])) -> f32[a, b] if j == k
+      - torch.tensordot(f32[a, 3], f32[4, b], 1) -> shape-mismatch
+      - torch.tensordot(f32[a], f64[b], 0) -> dtype-mismatch
+
+  - schema: aten::linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
+    python: [torch.linalg.vecdot]
+    out: true
+    meta: |
+      require_dtype(x, INEXACT)
+      require_same_dtype(x, y)
+      if x.ndim == 1 and y.ndim == 1:
+          return aten.vdot(x, y)
+      return (x * y).sum(dim)
+    examples:
+      - torch.linalg.vecdot(c64[a, b, k], c64[b, k], dim=1) -> c64[a, k]
+      - torch.linalg.vecdot(f32[3], f32[1]) -> shape-mismatch
+
+  - schema: aten::linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
+    python: [torch.linalg.cross]
+    out: true
+    meta: |
+      require(self.ndim == other.ndim > 0, f"{self} and {other} must have the same number of dimensions, at least 1")
+      dim = wrap_dim(dim, self.ndim)
+      require(self.shape[dim] == 3 and other.shape[dim] == 3, f"dimension {dim} of {self} and {other} must be 3")
+      require_same_dtype(self, other)
+      require_dtype(self, NUMBERS)
+      return new_like(self, broadcast_shapes(self.shape, other.shape))
+    examples:
+      - torch.linalg.cross(f32[a, 1, k], f32[1, b, 3]) -> f32[a, b, 3] if k == 3
+      - torch.linalg.cross(f32[a, 3], f32[3]) -> shape-mismatch
+
+  - schema: aten::cross(Tensor self, Tensor other, int? dim=None) -> Tensor
+    python: [torch.cross, Tensor.cross]
+    out: true
+    meta: |
+      if dim is None:
+          # The first dimension of size 3, which is the batch if that happens to be 3.
+          dim = next((d for d, size in enumerate(self.shape[:-1]) if size == 3), -1)
+      return aten.linalg_cross(self, other, dim=dim)
+    examples:
+      - torch.cross(f32[3, a], f32[3, a]) -> f32[3, a]
+      - torch.cross(f32[2, 4], f32[2, 4]) -> shape-mismatch
+
+  - schema: aten::kron(Tensor self, Tensor other) -> Tensor
+    python: [torch.kron, Tensor.kron]
+    out: true
+    out_casts: true
+    meta: |
+      rank = max(self.ndim, other.ndim)
+      ours, theirs = (1,) * (rank - self.ndim) + self.shape, (1,) * (rank - other.ndim) + other.shape
+      blocks = self.view([n for size in ours for n in (size, 1)]) * other.view([n for size in theirs for n in (1, size)])
+      return blocks.view([a * b for a, b in zip(ours, theirs)])
+    examples:
+      - torch.kron(f32[a, b], f64[c, d]) -> f64[a * c, b * d]
+      - torch.kron(f32[a], f32[2, b]) -> f32[2, a * b]
+      - torch.kron(f32[2, 3].t(), f32[3, 2]) -> invalid-view
+
+  - schema: aten::linalg_multi_dot(Tensor[] tensors) -> Tensor
+    python: [torch.linalg.multi_dot]
+    out: true
+    meta: |
+      require_argument(len(tensors) >= 2, f"there must be at least 2 factors, not {len(tensors)}")
+      for n, factor in enumerate(tensors):
+          require_rank(factor, (1, 2) if n in (0, len(tensors) - 1) else 2, f"factor {n}")
+      return chained_product(tensors)
+    examples:
+      - torch.linalg.multi_dot([f32[a], f32[a, b], f32[b, c]]) -> f32[c]
+      - torch.linalg.multi_dot([f32[a, b], f32[b], f32[b, c]]) -> shape-mismatch
+
+  - schema: aten::chain_matmul(Tensor[] matrices) -> Tensor
+    out: true
+    meta: |
+      require_argument(len(matrices) > 0, "there must be at least one matrix")
+      for n, factor in enumerate(matrices):
+          require_rank(factor, 2, f"factor {n}")
+      return chained_product(matrices) if len(matrices) > 1 else new_preserving(matrices[0])
+    examples:
+      - aten.chain_matmul([f32[a, b]]) -> f32[a, b]
+      - aten.chain_matmul([f32[a, b], f32[b]]) -> shape-mismatch
+
+  - schema: python::chain_matmul(Tensor *matrices) -> Tensor
+    python: [torch.chain_matmul]
+    meta: |
+      return aten.chain_matmul(matrices)
+    examples:
+      - torch.chain_matmul(f32[a, b], f32[b, c], f32[c, d]) -> f32[a, d]
+      - torch.chain_matmul(f32[a, 2], f32[3, b]) -> shape-mismatch
+
+  - schema: aten::bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
+    python: [F.bilinear, torch.bilinear]
+    meta: |
+      require_rank(weight, 3, "the weight")
+      require_min_rank(input1, 1)
+      require(input1.ndim == input2.ndim and input1.shape[:-1] == input2.shape[:-1], f"the batch shapes of {input1} and {input2} differ")
+      for input, features in zip((input1, input2), weight.shape[1:]):
+          require(input.shape[-1] == features, f"the input {input} has {input.shape[-1]} features, but the weight {weight} takes {features}")
+      require_same_dtype(input1, input2, weight, bias)
+      require_factor_dtypes(input1, weight)
+      result = new_like(input1, input1.shape[:-1] + weight.shape[:1])
+      if bias is None:
+          return result
+      require(bias.shape[:1] == weight.shape[:1], f"the bias {bias} must have the {weight.shape[0]} features that {weight} gives")
+      return result + bias
+    examples:
+      - F.bilinear(f32[b, s, j], f32[b, s, k], f32[n, j, k], f32[n]) -> f32[b, s, n]
+      - F.bilinear(f32[b, 3], f32[b, 4], f32[n, 4, 3]) -> shape-mismatch
+
+  - schema: >-
+      aten::_trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3,
+      int[] sumdim, int unroll_dim=1) -> Tensor
+    python: [torch._trilinear]
+    meta: |
+      rank = i1.ndim + len(expand1)
+      require_argument(0 <= unroll_dim < rank, f"unroll_dim must be from 0 to {rank - 1}, not {unroll_dim}")
+      require_same_dtype(i1, i2, i3)
+      require_factor_dtypes(i1, i2)
+      terms = []
+      for operand, absent in ((i1, expand1), (i2, expand2), (i3, expand3)):
+          require_rank(operand, rank - len(absent), "an operand")
+          terms.append([SUBSCRIPT_LETTERS[dim] for dim in range(rank) if dim not in wrap_dims(absent, rank)])
+      sizes = label_sizes(terms, [i1, i2, i3])
+      return new_like(i1, [sizes.get(SUBSCRIPT_LETTERS[dim], 1) for dim in range(rank) if dim not in wrap_dims(sumdim, rank)])
+    examples:
+      - aten._trilinear(f32[b, j], f32[n, j, k], f32[b, k], [1, 3], [0], [1, 2], [2, 3]) -> f32[b, n]
+      - aten._trilinear(f32[b, 2], f32[n, 3, k], f32[b, k], [1, 3], [0], [1, 2], [2, 3]) -> shape-mismatch
