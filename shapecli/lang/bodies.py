@@ -10,7 +10,7 @@ from shapecli.lang.compiler import assignments, call_sites, comprehensions, func
 from shapecli.lang.compiler.dispatch import expression, statement
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.spoiling import spoil
-from shapecli.lang.errors import Abandon
+from shapecli.lang.errors import Abandon, Raised
 from shapecli.lang.frames import Code, Frame, Unit
 from shapecli.lang.parsing import parse
 from shapecli.lang.values import UNKNOWN, Function
@@ -66,7 +66,8 @@ def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
     if not isinstance(error, Failure):
         error = Failure("limit", "the program needs too much memory")
     finding = error.finding
-    if finding.code == "invalid-program" and finding.span and finding.span.source is unit.snippet.source:
+    is_syntax = finding.code == "invalid-program" and not isinstance(error, Raised)
+    if is_syntax and finding.span and finding.span.source is unit.snippet.source:
         raise error
     it.handlers, it.handling = 0, ()
     it.report(error)

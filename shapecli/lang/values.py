@@ -259,7 +259,7 @@ SIZED = frozenset({tuple, list, dict, str, bytes}) | SETS | VIEWS
 OBJECTS = frozenset({Instance, Class})
 VAGUE = frozenset({Unknown, Opaque})
 FUNCTIONS = frozenset({Function, Native, Builtin, Method})
-OWN_TYPES: frozenset[type] = frozenset(
+OWN_TYPES: frozenset[Any] = frozenset(
     {*SCALARS, *SIZED, *OBJECTS, *VAGUE, *FUNCTIONS}
     | {range, slice, type, type(...), type(NotImplemented), Super, Module, Iterator}
 )

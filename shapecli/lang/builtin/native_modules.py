@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 from shapecli.lang.builtin.objects import checked
 from shapecli.lang.builtin.registry import BUILTINS
 from shapecli.lang.errors import unsupported
+from shapecli.lang.runtime.calls import CONSTRUCTORS
+from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.protocols import index
 from shapecli.lang.values import (
     MISSING,
     UNKNOWN,
     Builtin,
+    Class,
     Function,
     Instance,
     Iterator,
@@ -25,6 +28,13 @@ from shapecli.lang.values import (
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
+
+
+def _bound_method(it: Interpreter, function: Any, receiver: Any, /) -> Method:
+    return Method(function, receiver)
+
+
+CONSTRUCTORS[Method] = Builtin(_bound_method, "MethodType")
 
 
 def native_members(name: str) -> dict[str, Any]:
@@ -63,6 +73,14 @@ def _refuse(it: Interpreter, what: Any) -> None:
     raise unsupported(it.describe(what))
 
 
+def _require(it: Interpreter, condition: Any, message: Any = "", code: Any = "shape-mismatch") -> None:
+    """Calls by name are compiled in place; this serves the others."""
+    if (condition := as_condition(it, condition)) is not True and condition is not UNKNOWN:
+        it.host.require(
+            checked(condition, (type(condition),)), lambda: it.describe(message), it.describe(code)
+        )
+
+
 def _search(it: Interpreter, *args: Any) -> Any:
     from shapecli.lang.builtin.regular_expressions import search
 
@@ -76,15 +94,18 @@ _FUNCTIONS: dict[str, Any] = {
     "is_foreign": lambda it, value: is_foreign(value),
     "is_instance_object": lambda it, value: type(value) is Instance,
     "payload": lambda it, value: payload(value),
+    "payload_type": lambda it, cls: checked(cls, (Class,)).payload_type,
+    "has_unknown_base": lambda it, cls: bool(checked(cls, (Class,)).unknown_bases),
     "index": index,
     "parameters": _parameters,
     "is_generator_function": _is_generator_function,
     "blank_copy": _blank_copy,
-    "bound_method": lambda it, function, receiver: Method(function, receiver),
+    "bound_method": _bound_method,
     "import_module": lambda it, name, may_fail=False: it.modules.load(
         it.describe(name), may_fail=may_fail is True
     ),
     "unsupported": _refuse,
+    "require": _require,
     "search": _search,
 }
 _PRIMITIVES: dict[str, Any] = {

@@ -64,7 +64,7 @@ def _new(it: Interpreter, kind: type, cls: Any, args: Any, kwargs: dict[str, Any
     value = kind() if kind in _MUTABLE else it.call(kind, args, kwargs)
     # A symbolic integer cannot be a payload, and an unknown one stays unknown.
     value = as_key(it, value) if kind is int else value
-    return Instance(cls, checked(value, (kind,))) if cls is not kind else value
+    return Instance(cls, checked(value, (kind,))) if type(cls) is Class else value
 
 
 def _fill(it: Interpreter, container: Any, values: Any = (), /) -> None:

@@ -167,7 +167,8 @@ def _require(node: ast.Call, scope: Scope) -> Evaluate:
 
 def deferred_message(node: Any, test: ast.expr, scope: Scope) -> Evaluate:
     """The text for a failed check. It is compiled only if it is ever needed."""
-    renames, compiled = scope.renames, []
+    renames = scope.renames
+    compiled: list[Evaluate] = []
 
     def build(frame: Frame) -> str:
         if node is not None:

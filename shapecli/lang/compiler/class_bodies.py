@@ -35,7 +35,8 @@ def _class(node: ast.ClassDef, scope: Scope) -> Evaluate:
             step(body)
 
     def make(frame: Frame) -> Any:
-        it, bases, options = frame.interpreter, bases_of(frame), {}
+        it, bases = frame.interpreter, bases_of(frame)
+        options: dict[str, Any] = {}
         if type(bases) is not list:
             bases = [bases]
         for name, evaluate in keywords:

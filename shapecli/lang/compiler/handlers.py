@@ -155,7 +155,7 @@ def with_steps(node: ast.With, scope: Scope, compile_block: BlockCompiler) -> Re
         (
             item.context_expr,
             expression(item.context_expr, scope),
-            item.optional_vars and target(item.optional_vars, scope),
+            target(item.optional_vars, scope) if item.optional_vars else None,
         )
         for item in node.items
     ]

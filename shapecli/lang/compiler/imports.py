@@ -68,7 +68,7 @@ def _import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
 def _import_all(frame: Frame, module: Any, name: str) -> None:
     names = frame.function.globals
     exported = frame.interpreter.modules.exports(module, name)
-    if type(exported) is Opaque:
+    if isinstance(exported, Opaque):
         names[STAR_IMPORT] = exported
     else:
         names.update(exported)

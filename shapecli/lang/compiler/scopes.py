@@ -184,7 +184,10 @@ def undefined(frame: Frame, name: str) -> Any:
     if STAR_IMPORT in names:
         return frame.interpreter.opaque_member(names[STAR_IMPORT], name)
     message = f"name '{name}' is not defined"
-    raise misspelt("NameError", message, name, lambda: [*frame, *names, *builtin_names()])
+    error = misspelt("NameError", message, name, lambda: [*frame, *names, *builtin_names()])
+    if frame.function.code.unit.role == "program":
+        error.finding = error.finding._replace(code="invalid-program")
+    raise error
 
 
 def storer(name: str, scope: Scope) -> Store:

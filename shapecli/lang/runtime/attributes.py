@@ -214,6 +214,8 @@ def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Any:
         return find_on_foreign(it, kind, name, needed)
     from shapecli.lang.builtin.twins import twin_of
 
+    if name == "__mro__":
+        return (*kind.__mro__[:-1], OBJECT)
     found = twin_of(kind).lookup(name)
     if found is MISSING and needed and hasattr(kind, name):
         raise unsupported(f"`{kind.__name__}.{name}`")
@@ -221,7 +223,7 @@ def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Any:
 
 
 def _find_on_builtin(it: Interpreter, value: Any, name: str, needed: bool) -> Any:
-    kind = type(value)
+    kind: type = type(value)
     if name in METHODS.get(kind, ()):
         return Method(METHODS[kind][name], value)
     if name in _FIELDS.get(kind, ()):

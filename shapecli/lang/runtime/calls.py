@@ -124,7 +124,9 @@ def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -
 
 
 def call_builtin(it: Interpreter, builtin: Builtin, args: Sequence[Any], kwargs: Keywords) -> Any:
-    it.steps_left -= 8
+    it.steps_left = left = it.steps_left - 8
+    if left < 0:
+        it.tick(0)
     try:
         return builtin.fn(it, *args, **kwargs) if kwargs else builtin.fn(it, *args)
     except Abandon:

@@ -66,7 +66,7 @@ def start(frame: Frame, steps: PythonGenerator[Any, Any, Any]) -> Iterator:
 def delegate(it: Interpreter, value: Any) -> PythonGenerator[Any, Any, Any]:
     """`yield from value`."""
     if type(value) is Iterator and type(value.source) is Suspended:
-        return (yield from value.source)  # type: ignore[misc]
+        return (yield from value.source)
     for item in iterate(it, value):
         it.tick(10)
         yield item

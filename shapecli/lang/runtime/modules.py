@@ -36,7 +36,8 @@ class Modules:
 
     def load(self, name: str, *, may_fail: bool = False) -> Any:
         """A module by its absolute name. A missing one is opaque, unless a handler awaits `ImportError`."""
-        found = self._find(name)
+        private = name == "_interpreter" and not self.it.frame.function.code.internal
+        found = MISSING if private else self._find(name)
         if found is not MISSING:
             return found
         root = name.partition(".")[0]

@@ -139,11 +139,11 @@ def iterate(it: Interpreter, value: Any) -> Iterable[Any]:
         if base := unknown_base(value):
             raise base.failure("a loop")
     elif kind not in OWN_TYPES:
-        items = it.host.iterate(value)
+        items: Any = it.host.iterate(value)
         if items is UNKNOWN:
             raise Abandon
         if items is not NotImplemented:
-            return items
+            return items  # type: ignore[no-any-return]
     raise python_error("TypeError", f"'{type_name(value)}' object is not iterable")
 
 

@@ -67,7 +67,7 @@ def subscript(it: Interpreter, value: Any, key: Any) -> Any:
             return vague
         position = key if type(key) is int else _position(it, value, key)
         try:
-            result = value[position]
+            result: Any = value[position]
         except IndexError:
             raise _out_of_range(value, position) from None
         except ValueError as error:

@@ -1,0 +1,262 @@
+"""The functions of numpy, by name in `PUBLIC`."""
+
+import math
+import operator
+
+from _interpreter import is_opaque, opaque, require, unsupported
+
+from ._array import BOOL, DTYPES, FLOAT, INT, as_array, build, dtype, elementwise, floating, ndarray, promote
+
+
+class _NoScalar:
+    """The abstract scalar types. Scalars here are Python's numbers, which are none of them."""
+
+
+PUBLIC = {**DTYPES, "ndarray": ndarray, "dtype": dtype, "bool_": BOOL, "double": FLOAT, "int_": INT}
+PUBLIC |= {"int": int, "float": float, "bool": bool, "long": INT, "single": DTYPES["float32"]}
+PUBLIC |= dict.fromkeys(("generic", "number", "integer", "floating"), _NoScalar)
+
+
+def _publish(name, function):
+    def checked(*args, **options):
+        if any(map(is_opaque, (*args, *options.values()))):
+            return next(filter(is_opaque, (*args, *options.values())))
+        try:
+            return function(*args, **options)
+        except TypeError:
+            unsupported(f"this call of `numpy.{name}`")
+
+    PUBLIC[name] = checked
+
+
+def public(function):
+    _publish(function.__name__, function)
+    return function
+
+
+def _pointwise(name, function, result_kind=None):
+    _publish(name, lambda *operands: elementwise(function, operands, result_kind))
+
+
+def _from_method(name, method):
+    _publish(name, lambda a, *args, **options: getattr(as_array(a), method)(*args, **options))
+
+
+for _name in ("sqrt", "exp", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "tanh", "ceil", "floor"):
+    _pointwise(_name, getattr(math, _name), floating)
+for _name, _function in {
+    "abs": abs, "absolute": abs, "add": operator.add, "subtract": operator.sub, "multiply": operator.mul,
+    "power": operator.pow, "mod": operator.mod, "floor_divide": operator.floordiv, "minimum": min,
+    "maximum": max, "square": lambda x: x * x,
+    "sign": lambda x: (x > 0) - (x < 0), "gcd": math.gcd, "lcm": math.lcm,
+}.items():  # fmt: skip
+    _pointwise(_name, _function)
+_pointwise("rint", round, floating)
+_pointwise("divide", operator.truediv, lambda kind: kind if kind.kind == "f" else FLOAT)
+_pointwise("isnan", math.isnan, lambda kind: BOOL)
+_pointwise("isinf", math.isinf, lambda kind: BOOL)
+for (
+    _name
+) in "sum mean max min all any argmax argmin cumsum cumprod reshape ravel squeeze transpose copy".split():  # noqa: SIM905
+    _from_method(_name, _name)
+_from_method("amax", "max")
+_from_method("amin", "min")
+
+
+@public
+def prod(a, axis=None, dtype=None, keepdims=False):
+    return asarray(a, dtype).prod(axis, keepdims)
+
+
+@public
+def around(a, decimals=0):
+    return elementwise(lambda value: round(value, decimals) if decimals else round(value), [a])
+
+
+PUBLIC["round"], PUBLIC["product"] = PUBLIC["around"], PUBLIC["prod"]
+
+
+@public
+def clip(a, a_min, a_max):
+    a = a if a_min is None else elementwise(max, [a, a_min])
+    return a if a_max is None else elementwise(min, [a, a_max])
+
+
+@public
+def where(condition, x, y):
+    return elementwise(lambda keep, yes, no: yes if keep else no, [as_array(condition).astype(BOOL), x, y])
+
+
+@public
+def isscalar(value):
+    return isinstance(value, (int, float, complex, str))
+
+
+@public
+def asarray(a, dtype=None):
+    return as_array(a) if dtype is None else as_array(a).astype(dtype)
+
+
+@public
+def array(object, dtype=None, copy=True):
+    return asarray(object, dtype).copy()
+
+
+PUBLIC["ascontiguousarray"] = PUBLIC["asarray"]
+_publish("shape", lambda a: as_array(a).shape)
+_publish("ndim", lambda a: as_array(a).ndim)
+
+
+@public
+def full(shape, fill_value, dtype=None):
+    shape, fill = (shape,) if isinstance(shape, int) else tuple(shape), asarray(fill_value, dtype)
+    return build(shape, fill.dtype, lambda: fill.spread(shape))
+
+
+_publish("zeros", lambda shape, dtype=float: full(shape, 0, dtype or float))
+_publish("ones", lambda shape, dtype=float: full(shape, 1, dtype or float))
+_publish("empty", lambda shape, dtype=float: ndarray(full(shape, 0).shape, PUBLIC["dtype"](dtype), None))
+_publish("zeros_like", lambda a, dtype=None: full(as_array(a).shape, 0, dtype or as_array(a).dtype))
+_publish("ones_like", lambda a, dtype=None: full(as_array(a).shape, 1, dtype or as_array(a).dtype))
+
+
+@public
+def arange(start, stop=None, step=1, dtype=None):
+    start, stop = (0, start) if stop is None else (start, stop)
+    whole = all(isinstance(bound, int) for bound in (start, stop, step))
+    count = max(-((start - stop) // step) if whole else math.ceil((stop - start) / step), 0)
+    kind = INT if whole else FLOAT
+    return asarray(build([count], kind, lambda: [kind.cast(start + n * step) for n in range(count)]), dtype)
+
+
+@public
+def linspace(start, stop, num=50, endpoint=True, dtype=None):
+    def values():
+        step = (stop - start) / max(num - 1 if endpoint else num, 1)
+        return [float(stop if endpoint and n and n == num - 1 else start + n * step) for n in range(num)]
+
+    return asarray(build([num], FLOAT, values), dtype)
+
+
+@public
+def eye(N, M=None, dtype=float):
+    return (arange(N)[:, None] == arange(N if M is None else M)[None, :]).astype(dtype)
+
+
+@public
+def triu(m, k=0):
+    rows, columns = as_array(m).shape[-2:]
+    return as_array(m) * (arange(columns)[None, :] - arange(rows)[:, None] >= k)
+
+
+@public
+def tril(m, k=0):
+    rows, columns = as_array(m).shape[-2:]
+    return as_array(m) * (arange(columns)[None, :] - arange(rows)[:, None] <= k)
+
+
+@public
+def expand_dims(a, axis):
+    shape = list(as_array(a).shape)
+    shape.insert(range(len(shape) + 1)[axis], 1)
+    return as_array(a).reshape(shape)
+
+
+@public
+def concatenate(arrays, axis=0):
+    arrays = [as_array(part) for part in arrays]
+    first, kind = arrays[0], arrays[0].dtype
+    axis = range(first.ndim)[axis]
+    before, after = first.shape[:axis], first.shape[axis + 1 :]
+    for part in arrays:
+        others = (part.ndim, part.shape[:axis], part.shape[axis + 1 :])
+        require(
+            others == (first.ndim, before, after), f"{first} and {part} cannot be joined", "invalid-argument"
+        )
+        kind = promote(kind, part.dtype)
+
+    def values():
+        runs = [(part.astype(kind)._values, math.prod(part.shape[axis:])) for part in arrays]
+        return [
+            v for n in range(math.prod(before)) for run, size in runs for v in run[n * size : (n + 1) * size]
+        ]
+
+    shape = (*before, sum(part.shape[axis] for part in arrays), *after)
+    return build(shape, kind, all(part._values is not None for part in arrays) and values)
+
+
+@public
+def stack(arrays, axis=0):
+    return concatenate([expand_dims(part, axis) for part in arrays], axis)
+
+
+@public
+def append(arr, values, axis=None):
+    parts = [as_array(arr), as_array(values)]
+    return concatenate([part.ravel() for part in parts]) if axis is None else concatenate(parts, axis)
+
+
+@public
+def outer(a, b):
+    return as_array(a).ravel()[:, None] * as_array(b).ravel()[None, :]
+
+
+@public
+def einsum(subscripts, *operands):
+    inputs, _, output = subscripts.replace(" ", "").partition("->")
+    if len(operands) != 2 or len(output) != 2 or inputs != ",".join(output) or output[0] == output[1]:
+        unsupported("`numpy.einsum` other than an outer product")
+    return outer(*operands)
+
+
+@public
+def meshgrid(*axes, indexing="xy"):
+    order = list(range(len(axes)))
+    if indexing == "xy" and len(axes) > 1:
+        order[:2] = 1, 0
+    lines = [as_array(axis).ravel() for axis in axes]
+    everywhere = full([lines[n].size for n in order], True)
+    return [
+        line.reshape([-1 if n == own else 1 for n in order]) * everywhere for own, line in enumerate(lines)
+    ]
+
+
+@public
+def diff(a):
+    return as_array(a)[..., 1:] - as_array(a)[..., :-1]
+
+
+@public
+def unique(a, return_counts=False):
+    values = as_array(a).ravel().tolist()
+    distinct = sorted(set(values))
+    found = asarray(distinct, as_array(a).dtype)
+    return (found, asarray([values.count(value) for value in distinct], INT)) if return_counts else found
+
+
+class _Random:
+    """Random arrays have a shape but no known values."""
+
+    def _of_shape(self, shape):
+        shape = (shape,) if isinstance(shape, int) else tuple(shape or ())
+        return ndarray(shape, FLOAT, None) if shape else opaque("numpy.random")
+
+    def rand(self, *shape):
+        return self._of_shape(shape)
+
+    def normal(self, loc=0.0, scale=1.0, size=None):
+        return self._of_shape(size)
+
+    def uniform(self, low=0.0, high=1.0, size=None):
+        return self._of_shape(size)
+
+    def seed(self, seed=None):
+        return None
+
+    def __getattr__(self, name):
+        return opaque(f"numpy.random.{name}")
+
+    randn = rand
+
+
+PUBLIC["random"] = _Random()

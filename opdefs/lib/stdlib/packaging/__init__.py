@@ -1,0 +1,1 @@
+"""Only `packaging.version`, with which model code compares releases of PyTorch."""

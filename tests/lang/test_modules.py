@@ -1,0 +1,140 @@
+"""Imports of the user's files, and opaque values for what is not there."""
+
+import textwrap
+
+import pytest
+
+from tests.lang.support import run
+
+
+@pytest.fixture
+def project(tmp_path):
+    def check(body, files, **options):
+        for name, text in files.items():
+            path = tmp_path / "src" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(textwrap.dedent(text))
+        return run(body, paths=[str(tmp_path / "src")], **options)
+
+    return check
+
+
+def test_packages_with_relative_star_and_namespace_imports(project):
+    files = {
+        "net/__init__.py": "from .layers import *\nfrom . import tools",
+        "net/layers.py": "__all__ = ['WIDTH']\nWIDTH = 8\nHIDDEN = 1",
+        "net/tools.py": "from .layers import HIDDEN as H\nif __name__ == '__main__':\n    1 // 0",
+        "net/deep/leaf.py": "from ..tools import H\nfrom .. import WIDTH\nN = H + WIDTH",
+    }
+    body = """
+        import net.deep.leaf
+        from net.deep import leaf
+        show(net.deep.leaf.N, leaf.N, hasattr(net, "HIDDEN"))
+    """
+    result = project(body, files)
+    assert (result.shown, result.findings) == (["9 9 False"], [])
+
+
+def test_a_module_runs_once_and_a_harmless_cycle_works(project):
+    files = {"p.py": "import q\nlog = []\nlog.append(1)", "q.py": "import p\ndef size(): return len(p.log)"}
+    assert project("import p, q\nimport p\nshow(q.size())", files).shown == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("files", "where", "says"),
+    [
+        ({"p.py": "from q import B\nA = 1", "q.py": "\nfrom p import A\nB = 1"}, "q.py:2", "cycle"),
+        ({"p.py": "x = 1\ndef f(:"}, "p.py:2", "syntax error"),
+        ({"p.py": "x = 1\nraise ValueError('no')"}, "p.py:2", "ValueError: no"),
+        ({"p.py": "from q import Modle", "q.py": "Model = 1"}, "p.py:1", "did you mean `Model`"),
+        ({"p.py": "x = 1\nwhile True: pass"}, "p.py:2", "budget"),
+    ],
+)
+def test_a_broken_file_gives_a_finding_at_its_line(project, files, where, says):
+    finding = project("import p", files, steps=100_000).finding
+    assert where in str(finding.span)
+    assert says in f"{finding.message} {finding.fix}"
+
+
+def test_the_users_files_do_not_shadow_ours(project):
+    assert project(
+        "import math, copy\nshow(math.e > 2, copy.copy(1))", {"math.py": "1/0", "copy.py": "1/0"}
+    ).shown == ["True 1"]
+
+
+def test_a_link_out_of_the_path_is_not_read(project, tmp_path):
+    (tmp_path / "outside.py").write_text("SIZE = 3")
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src" / "inside.py").symlink_to(tmp_path / "outside.py")
+    assert project("from inside import SIZE\nshow(SIZE)", {}).shown == ["<opaque inside.SIZE>"]
+
+
+SCRIPT = """
+    import argparse, os
+    import absent
+    from absent.layers import Mixin, register, fused
+    from plotting import *
+    try:
+        import optional
+        HAVE = True
+    except ImportError:
+        HAVE = False
+    args = argparse.ArgumentParser().parse_args()
+    device = "cuda" if args.cuda else "cpu"
+    with open(os.path.join("a", "b")) as file:
+        text = file.read()
+    widths = [1]
+    if args.wide:
+        widths.append(2)
+    for line in text:
+        figure(line)
+    DEPTH = 3
+
+    @register("name")
+    def double(n):
+        if args.verbose:
+            print(n)
+        return 2 * n
+
+    class Model(Mixin):
+        def __init__(self, size: absent.Size):
+            super().__init__(size=size)
+            self.size, self.tokenizer = size, absent.load()
+        def forward(self, x):
+            return fused(x)
+"""
+
+
+def test_what_cannot_be_read_harms_nothing_unrelated(project):
+    body = "from script import *\nshow(DEPTH, HAVE, double(2), Model(5).size, Model(5).forward(a) + 1)"
+    result = project(body, {"script.py": SCRIPT})
+    assert (result.shown, result.findings) == (["3 False 4 5 <opaque absent.layers.fused>"], [])
+
+
+@pytest.mark.parametrize(
+    ("use", "named"),
+    [
+        ("range(args.depth)", "argparse.ArgumentParser"),
+        ("len(widths)", "argparse.ArgumentParser"),
+        ("device == 'cpu'", "argparse.ArgumentParser"),
+        ("Model(1).forward(a)", "absent.layers.fused"),
+        ("Model(1).config", "absent.layers.Mixin.config"),
+        ("text", "open"),
+    ],
+)
+def test_a_branch_on_an_opaque_value_names_the_stub(project, use, named):
+    finding = project(f"from script import *\nif {use}: x = 1", {"script.py": SCRIPT}).finding
+    assert (finding.code, finding.span.line) == ("unsupported", 2)
+    assert f"stubs: {{{named}: " in finding.fix
+
+
+def test_stubs_stand_in_for_missing_names(project):
+    stubs = {"absent.layers.fused": "lambda x: x * b", "optional.thing": "1", "script.DEPTH": "5"}
+    body = "from script import *\nshow(Model(1).forward(a), HAVE, DEPTH)"
+    assert project(body, {"script.py": SCRIPT}, stubs=stubs).shown == ["(a * b) True 5"]
+
+
+def test_a_missing_module_is_named_with_its_import(project):
+    finding = project("from modle import Net\n\nNet()", {"model.py": ""}).finding
+    assert (finding.code, finding.span.line, finding.labels[0].span.line) == ("unsupported", 3, 1)
+    assert "`modle.Net`, which is not in the program's `path`" in finding.message
