@@ -3,18 +3,23 @@ helpers: |
   def is_sequence(data):
       return isinstance(data, (list, tuple, range))
 
+  def is_array(data):
+      """Whether `data` is one of the stand-in numpy's arrays."""
+      return not isinstance(data, (int, float, torch.Tensor)) and hasattr(data, "to_tensor")
+
   def shape_of_data(data):
       shape = []
       while is_sequence(data):
           require(len(shape) < 64, "the data is nested too deeply", "invalid-argument")
           shape.append(len(data))
           data = data[0] if len(data) else None
-      return shape
+      return [*shape, *data.shape] if is_array(data) else shape
 
   def elements_of_data(data, shape):
       """The numbers and one-element tensors in nested sequences, in row-major order."""
       items = [data]
       for dim, size in enumerate(shape):
+          items = [item.to_tensor() if is_array(item) else item for item in items]
           for item in items:
               nested = is_sequence(item) or (is_tensor(item) and item.ndim > 0)
               require(nested, f"the data must have {size} items at depth {dim}, but has {item}")
@@ -34,6 +39,7 @@ helpers: |
       return dtype
 
   def tensor_from(data, dtype, device, copy=True):
+      data = data.to_tensor() if is_array(data) else data
       if is_tensor(data):
           return data.to(device or data.device, dtype or data.dtype, copy=copy)
       shape = shape_of_data(data)
@@ -43,6 +49,19 @@ helpers: |
           if result.dtype.is_integer or isinstance(item, complex):
               require_fits(item, result.dtype)
       return with_values(result, [(known_values(item) or [None])[0] if is_tensor(item) else item for item in items])
+
+  def legacy_tensor(arguments, size, dtype, device):
+      """The old constructors take sizes, a sequence of values, or a tensor to alias."""
+      first = arguments[0] if len(arguments) == 1 else None
+      if is_tensor(first):
+          require((first.dtype, first.device.type) == (dtype, device.type), f"{first} must be {dtype} on {device.type}", "dtype-mismatch")
+          return first.detach()
+      if isinstance(first, torch.Size):
+          if isinstance((), torch.Size) and all(isinstance(n, int) and not known(n < 0) for n in first):
+              unsupported(f"{first} may be a torch.Size or a tuple of values; use torch.empty or torch.tensor")
+      if first is not None and not isinstance(first, (int, float)):
+          return tensor_from(first, dtype, device)
+      return torch.empty(size if size is not None else arguments or [0], dtype=dtype, device=device)
 
 ops:
   - schema: python::tensor(Any data, *, ScalarType? dtype=None, Device? device=None, bool pin_memory=False) -> Tensor
@@ -69,6 +88,14 @@ ops:
       - torch.as_tensor(x := f32[a]).is_alias_of(x) -> True
       - torch.as_tensor([1, [2]]) -> invalid-argument
 
+  - schema: python::from_numpy(Any ndarray) -> Tensor
+    python: [torch.from_numpy]
+    meta: |
+      require(is_array(ndarray), f"from_numpy takes a numpy array, not {ndarray!r}", "invalid-argument")
+      return ndarray.to_tensor()
+    examples:
+      - torch.from_numpy([1, 2]) -> invalid-argument
+
   - schema: python::new_tensor(Tensor self, Any data, *, ScalarType? dtype=None, Device? device=None) -> Tensor
     python: [Tensor.new_tensor]
     mixed_devices: true
@@ -77,3 +104,59 @@ ops:
     examples:
       - f16[a].new_tensor([1, 2]) -> f16[2]
       - u8[a].new_tensor([300]) -> invalid-argument
+
+  - schema: python::asarray(Any obj, *, ScalarType? dtype=None, Device? device=None, bool? copy=None) -> Tensor
+    python: [torch.asarray]
+    may_alias: true
+    meta: |
+      result = tensor_from(obj, dtype, device, copy=copy is True)
+      shares = is_tensor(obj) and result.is_alias_of(obj)
+      require(copy is not False or shares, f"{result} cannot be made from {obj} without a copy", "invalid-argument")
+      return result
+    examples:
+      - torch.asarray([[1, 2]], dtype=torch.float16) -> f16[1, 2]
+      - torch.asarray(f32[a], dtype=torch.float16, copy=False) -> invalid-argument
+
+  - schema: python::Tensor(Any *arguments, SymInt[]? size=None, Device? device=None) -> Tensor
+    python: [torch.Tensor]
+    may_alias: true
+    meta: |
+      if len(arguments) == 1 and is_tensor(arguments[0]):
+          return arguments[0].detach()
+      return legacy_tensor(arguments, size, default_dtype(), device or torch.device("cpu"))
+    examples:
+      - torch.Tensor(a, 3) -> f32[a, 3]
+      - torch.Tensor([a, 3]) -> f32[2]
+      - torch.Tensor() -> f32[0]
+      - torch.Tensor(i64[a]) -> i64[a]
+      - torch.Tensor(2.0) -> invalid-argument
+
+  - each:
+      - {name: Bool, dtype: bool}
+      - {name: Byte, dtype: uint8}
+      - {name: Char, dtype: int8}
+      - {name: Short, dtype: int16}
+      - {name: Int, dtype: int32}
+      - {name: Long, dtype: int64}
+      - {name: Half, dtype: float16}
+      - {name: BFloat16, dtype: bfloat16}
+      - {name: Float, dtype: float32}
+      - {name: Double, dtype: float64}
+    schema: python::${name}Tensor(Any *arguments, SymInt[]? size=None, Device? device=None) -> Tensor
+    python: ["torch.${name}Tensor"]
+    may_alias: true
+    meta: |
+      return legacy_tensor(arguments, size, torch.$dtype, device or torch.device("cpu"))
+    examples:
+      - torch.${name}Tensor([[1, 0]]) -> $dtype[1, 2]
+      - torch.${name}Tensor(c64[a]) -> dtype-mismatch
+
+  - schema: python::new(Tensor self, Any *arguments, SymInt[]? size=None, Device? device=None) -> Tensor
+    python: [Tensor.new]
+    may_alias: true
+    meta: |
+      return legacy_tensor(arguments, size, self.dtype, device or self.device)
+    examples:
+      - i64[a].new(a, 2) -> i64[a, 2]
+      - f16[a].new([1, 2, 3]) -> f16[3]
+      - i64[a].new(f32[a]) -> dtype-mismatch

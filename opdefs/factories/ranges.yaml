@@ -34,6 +34,30 @@ helpers: |
           with_values(result, [start + n * step for n in range(count)])
       return result
 
+  def spaced(start, end, steps, dtype, layout, device):
+      """A vector of `steps` elements between two numbers or 0-d tensors."""
+      require_not_below(steps, 0, "steps")
+      needs_complex = result_type(start, end).is_complex
+      result = created([steps], dtype or result_type(1j if needs_complex else 1.0), layout, device)
+      require(result.dtype.is_complex or not needs_complex, f"{start} to {end} cannot be stored as {dtype}", "dtype-mismatch")
+      for number in (start, end):
+          require(not is_tensor(number) or number.ndim == 0, f"an end must be a number or a 0-d tensor, not {number}")
+          if not known(steps <= 1):
+              require_dtype(result, NUMBERS, "the dtype")
+              require_fits(number, result.dtype, "the end")
+      return result
+
+  def with_even_spacing(result, start, end):
+      """As in the kernel, the first half counts up from `start` and the second down from `end`."""
+      count = result.shape[0]
+      if result.dtype.is_integer and isinstance(start, int) and isinstance(end, int) and known(count >= 2):
+          with_range(result, (min(start, end), max(start, end)))
+      if result.dtype not in FULL_FLOATS or not all(is_constant(n) for n in (start, end, count)) or count > 1024:
+          return result
+      start, end = stored_as([start, end], result.dtype)
+      (step,) = stored_as([stored_as([end - start], result.dtype)[0] / max(count - 1, 1)], result.dtype)
+      return with_values(result, [start + n * step if n < max(count // 2, 1) else end - (count - 1 - n) * step for n in range(count)])
+
 ops:
   - schema:
       - aten::arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
@@ -59,3 +83,47 @@ ops:
       - torch.arange(2, 9, 3).tolist() -> (2, 5, 8)
       - torch.arange(-1) -> invalid-argument
       - torch.arange(0, 5, 0) -> invalid-argument
+
+  - schema: >-
+      aten::range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool? pin_memory=None) -> Tensor
+    python: [torch.range]
+    meta: |
+      require_span(start, end, step)
+      dtype = dtype or default_dtype()
+      require_kernel(dtype, device or default_device(), REALS, "the dtype")
+      start, end, step = [int(n) if dtype.is_integer else whole_if_possible(n) for n in (start, end, step)]
+      require_direction(start, end, step)
+      return with_steps(created([int((end - start) / step + 1)], dtype, layout, device), start, step)
+    examples:
+      - torch.range(0, n) -> f32[n + 1]
+      - torch.range(0, 1, 0.3) -> f32[4]
+      - torch.range(1, 0) -> invalid-argument
+
+  - each:
+      - {name: linspace, parameters: "", result: "with_even_spacing(result, start, end)"}
+      - {name: logspace, parameters: "float base=10.0,", result: result}
+    schema:
+      - >-
+        aten::$name(Scalar start, Scalar end, SymInt steps, $parameters *, ScalarType? dtype=None,
+        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - >-
+        aten::$name.Tensor_Tensor(Tensor start, Tensor end, SymInt steps, $parameters *, ScalarType? dtype=None,
+        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - >-
+        aten::$name.Tensor_Scalar(Tensor start, Scalar end, SymInt steps, $parameters *, ScalarType? dtype=None,
+        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - >-
+        aten::$name.Scalar_Tensor(Scalar start, Tensor end, SymInt steps, $parameters *, ScalarType? dtype=None,
+        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+    python: [torch.$name]
+    mixed_devices: true
+    meta: |
+      result = spaced(start, end, steps, dtype, layout, device)
+      return $result
+    examples:
+      - torch.$name(0, 1, n) -> f32[n]
+      - torch.$name(f64[()], 1j, 5) -> c64[5]
+      - torch.$name(0, 1, -1) -> invalid-argument
+      - torch.$name(f32[1], 1, 5) -> shape-mismatch
+      - torch.$name(0, 1j, 5, dtype=torch.float32) -> dtype-mismatch

@@ -2,8 +2,8 @@
 helpers: |
   def require_tolerances(self, other, rtol, atol):
       require_same_dtype(self, other)
-      for name, tolerance in (("rtol", rtol), ("atol", atol)):
-          require(not is_comparable(tolerance) or tolerance >= 0, f"{name} must not be negative, but is {tolerance}", "invalid-argument")
+      require_not_below(rtol, 0, "rtol")
+      require_not_below(atol, 0, "atol")
 
 ops:
   - each:

@@ -21,6 +21,13 @@ helpers: |
       """Whether a rule can put a condition on a number argument: a computed float may depend on data."""
       return not isinstance(number, (torch.Tensor, torch.SymFloat, complex))
 
+  def require_not_below(number, least, what):
+      if is_comparable(number) and is_comparable(least):
+          require(number >= least, f"{what} must be at least {least}, not {number}", "invalid-argument")
+
+  def require_probability(p):
+      require(not is_comparable(p) or 0 <= p <= 1, f"a probability must be from 0 to 1, not {p}", "invalid-argument")
+
   def require_fits(number, dtype, what="the value"):
       """Kernels refuse a number that overflows their dtype. Sizes are taken to fit in 32 bits."""
       if number is None or dtype == torch.bool:

@@ -1,0 +1,249 @@
+# Activation functions.
+helpers: |
+  def limited(self, low, high):
+      """Unlike clamp, hardtanh keeps an integer dtype and truncates its limits."""
+      require_dtype(self, REALS)
+      for limit in (low, high):
+          limit = int(limit) if self.dtype.is_integer and is_comparable(limit) else limit
+          if self.dtype == torch.uint8 and is_comparable(limit):
+              require(limit >= 0, f"the unsigned {self} cannot have the negative limit {limit}", "invalid-argument")
+          require_fits(limit, self.dtype, "the limit")
+      return new_preserving(self)
+
+  def activation(self, *parameters):
+      """The result of an activation that takes floats only."""
+      for parameter in parameters:
+          require_fits(parameter, promote_types(self.dtype, torch.float32), "the parameter")
+      return pointwise([self], FLOATS)
+
+  def halved_shape(self, dim):
+      require_min_rank(self, 1)
+      dim = wrap_dim(dim, self.ndim)
+      require(self.shape[dim] % 2 == 0, f"dimension {dim} of {self} must be even to be halved")
+      return replaced(self.shape, dim, self.shape[dim] // 2)
+
+  def randomly_leaky(self, noise, training):
+      require_dtype(self, (torch.bfloat16, *FULL_FLOATS) if training else FLOATS, on_gpu=HALVES)
+      require_shape(noise, self.shape, "the noise")
+      if training:
+          require_same_dtype(self, noise)
+      return new_like(self)
+
+ops:
+  - schema: aten::relu(Tensor self) -> Tensor
+    python: [torch.relu, Tensor.relu]
+    inplace: [torch.relu_, F.relu_]
+    meta: |
+      return extremum(pointwise([self], REALS), max, self, 0)
+    examples:
+      - i32[a, b].relu() -> i32[a, b]
+      - bool[a].relu() -> dtype-mismatch
+
+  - each:
+      - {name: silu, dtypes: INEXACT}
+      - mish
+      - hardswish
+      - hardsigmoid
+      - {name: selu, python: [torch.selu], inplace: [torch.selu_, F.selu_], out: false}
+      - {name: relu6, dtypes: REALS, out: false}
+    defaults: {dtypes: FLOATS}
+    schema: aten::$name(Tensor self) -> Tensor
+    inplace: true
+    out: true
+    meta: |
+      return pointwise([self], $dtypes)
+    examples:
+      - aten.$name(bf16[a, b]) -> bf16[a, b]
+      - aten.$name(bool[a]) -> dtype-mismatch
+
+  - each:
+      - {name: elu, parameters: "Scalar alpha=1, Scalar scale=1, Scalar input_scale=1", numbers: "alpha, scale, input_scale", inplace: [F.elu_]}
+      - {name: leaky_relu, parameters: Scalar negative_slope=0.01, numbers: negative_slope, inplace: [F.leaky_relu_]}
+      - {name: softplus, parameters: "Scalar beta=1, Scalar threshold=20", numbers: "beta, threshold", python: [F.softplus]}
+      - {name: hardshrink, parameters: Scalar lambd=0.5, numbers: lambd, python: [torch.hardshrink, Tensor.hardshrink, F.hardshrink]}
+    schema: aten::$name(Tensor self, $parameters) -> Tensor
+    out: true
+    meta: |
+      return activation(self, $numbers)
+    examples:
+      - aten.$name(f16[a, b], 2) -> f16[a, b]
+      - aten.$name(i64[a]) -> dtype-mismatch
+
+  - schema: aten::celu(Tensor self, Scalar alpha=1.0) -> Tensor
+    python: [torch.celu]
+    inplace: [torch.celu_, F.celu_]
+    meta: |
+      require(not is_comparable(alpha) or alpha != 0, "alpha must not be 0, since celu divides by it", "invalid-argument")
+      return activation(self, alpha)
+    examples:
+      - torch.celu(f32[a, b]) -> f32[a, b]
+      - torch.celu(f32[a], 0) -> invalid-argument
+
+  - schema: aten::gelu(Tensor self, *, str approximate="none") -> Tensor
+    python: [F.gelu]
+    inplace: true
+    out: true
+    meta: |
+      require_choice(approximate, ("none", "tanh"), "approximate")
+      return pointwise([self], FLOATS)
+    examples:
+      - F.gelu(f16[a, b], approximate="tanh") -> f16[a, b]
+      - F.gelu(f32[a], approximate="fast") -> invalid-argument
+      - F.gelu(i64[a]) -> dtype-mismatch
+
+  - schema: aten::hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
+    inplace: [F.hardtanh_]
+    out: true
+    meta: |
+      return limited(self, min_val, max_val)
+    examples:
+      - aten.hardtanh(i8[a], -1.5, 2.5) -> i8[a]
+      - aten.hardtanh(u8[a]) -> invalid-argument
+
+  - schema: aten::softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+    python: [F.softshrink]
+    out: true
+    meta: |
+      require_not_below(lambd, 0, "lambd")
+      require_fits(lambd, self.dtype, "lambd")
+      return activation(self)
+    examples:
+      - F.softshrink(f32[a, b]) -> f32[a, b]
+      - F.softshrink(f32[a], -1) -> invalid-argument
+
+  - schema: aten::threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
+    python: [torch.threshold]
+    inplace: [torch.threshold_, F.threshold_]
+    out: true
+    out_casts: true
+    meta: |
+      require_fits(threshold, torch.float32 if self.dtype in HALVES else self.dtype, "the threshold")
+      require_fits(value, self.dtype)
+      return pointwise([self], REALS)
+    examples:
+      - torch.threshold(i64[a], 0.5, 2.5) -> i64[a]
+      - torch.threshold(f16[a], 0, -1e9) -> invalid-argument
+
+  - schema: aten::log_sigmoid(Tensor self) -> Tensor
+    python: [F.logsigmoid]
+    out: true
+    meta: |
+      return aten.log_sigmoid_forward(self).output
+    examples:
+      - F.logsigmoid(f32[a, b]) -> f32[a, b]
+      - F.logsigmoid(i64[a]) -> dtype-mismatch
+
+  - schema: aten::log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
+    meta: |
+      require_dtype(self, FLOATS)
+      return (new_like(self), new_like(self)) if self.is_cpu else (new_preserving(self), new_like(self, [0]))
+    examples:
+      - aten.log_sigmoid_forward(f32[a, b]) -> (f32[a, b], f32[a, b])
+
+  - schema: aten::glu(Tensor self, int dim=-1) -> Tensor
+    python: [F.glu]
+    out: true
+    out_casts: true
+    meta: |
+      return pointwise([make_view(self, halved_shape(self, dim), self.stride())], FLOATS)
+    examples:
+      - F.glu(f32[a, b]) -> f32[a, b // 2] if b % 2 == 0
+      - F.glu(f32[3, 4], 0) -> shape-mismatch
+
+  - schema: aten::prelu(Tensor self, Tensor weight) -> Tensor
+    python: [torch.prelu, Tensor.prelu, F.prelu]
+    meta: |
+      require_rank(weight, (0, 1), "the weight")
+      channels, count = self.shape[1] if self.ndim > 1 else 1, weight.numel()
+      require(count == 1 or count == channels, f"the weight {weight} must hold 1 slope, or one for each of the {channels} channels of {self}")
+      require_same_dtype(self, weight)
+      return pointwise([self, new_like(weight, [])], FLOATS)
+    examples:
+      - F.prelu(f32[n, c, h], f32[c]) -> f32[n, c, h]
+      - F.prelu(f32[()], f32[1]) -> f32[()]
+      - F.prelu(f32[n, 3], f32[4]) -> shape-mismatch
+      - F.prelu(f32[n, 3], f64[3]) -> dtype-mismatch
+
+  - schema: aten::_prelu_kernel(Tensor self, Tensor weight) -> Tensor
+    meta: |
+      require_same_dtype(self, weight)
+      return pointwise([self, weight], FLOATS)
+    examples:
+      - aten._prelu_kernel(f32[n, c, h], f32[1, c, 1]) -> f32[n, c, h]
+      - aten._prelu_kernel(f32[n, 3], f32[1, 4]) -> shape-mismatch
+
+  - schema: >-
+      aten::rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False,
+      Generator? generator=None) -> Tensor
+    python: [torch.rrelu]
+    inplace: [torch.rrelu_, F.rrelu_]
+    meta: |
+      require_not_below(upper, lower, "upper")
+      return randomly_leaky(self, self, training)
+    examples:
+      - torch.rrelu(f32[a, b], training=True) -> f32[a, b]
+      - torch.rrelu(f32[a], 0.3, 0.1) -> invalid-argument
+
+  - schema: >-
+      aten::rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333,
+      bool training=False, Generator? generator=None) -> Tensor
+    inplace: true
+    meta: |
+      return randomly_leaky(self, noise, training)
+    examples:
+      - aten.rrelu_with_noise(f32[a, b], f32[a, b]) -> f32[a, b]
+      - aten.rrelu_with_noise(f32[2], f32[3]) -> shape-mismatch
+
+  - schema: >-
+      aten::rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333,
+      bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
+    meta: |
+      return randomly_leaky(self, noise, training), new_preserving(noise)
+    examples:
+      - aten.rrelu_with_noise_functional(f32[a], f32[a]) -> (f32[a], f32[a])
+
+  # The functions of F that choose between an op and its in-place form.
+  - each:
+      - relu
+      - relu6
+      - selu
+      - silu
+      - mish
+      - hardswish
+      - hardsigmoid
+      - {name: elu, parameters: "Scalar alpha=1.0,", arguments: alpha}
+      - {name: celu, parameters: "Scalar alpha=1.0,", arguments: alpha}
+      - {name: leaky_relu, parameters: "Scalar negative_slope=0.01,", arguments: negative_slope}
+      - {name: rrelu, parameters: "Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False,", arguments: "lower, upper, training"}
+      - {name: threshold, parameters: "Scalar threshold, Scalar value,", arguments: "threshold, value", sample: "0, 1,"}
+    defaults: {parameters: "", arguments: "", sample: ""}
+    schema: functional::$name(Tensor input, $parameters Any inplace=False) -> Tensor
+    python: [F.$name]
+    may_alias: true
+    meta: |
+      return (aten.${name}_ if inplace else aten.$name)(input, $arguments)
+    examples:
+      - F.$name(f32[a, b], $sample) -> f32[a, b]
+      - F.$name(x := f32[a], $sample inplace=True).is_alias_of(x) -> True
+      - F.$name(bool[a], $sample) -> dtype-mismatch
+
+  - schema: functional::hardtanh(Tensor input, Scalar min_val=-1.0, Scalar max_val=1.0, Any inplace=False) -> Tensor
+    python: [F.hardtanh]
+    may_alias: true
+    meta: |
+      require_not_below(max_val, min_val, "max_val")
+      return (aten.hardtanh_ if inplace else aten.hardtanh)(input, min_val, max_val)
+    examples:
+      - F.hardtanh(f32[a, b], 0, 6, inplace=True) -> f32[a, b]
+      - F.hardtanh(f32[a], 2, 1) -> invalid-argument
+
+  - each:
+      - {name: softsign, formula: input / (input.abs() + 1)}
+      - {name: tanhshrink, formula: input - input.tanh()}
+    schema: functional::$name(Tensor input) -> Tensor
+    python: [F.$name]
+    meta: |
+      return $formula
+    examples:
+      - F.$name(i64[a, b]) -> f32[a, b]
+      - F.$name(bool[a]) -> dtype-mismatch
