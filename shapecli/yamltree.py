@@ -244,9 +244,11 @@ def _syntax_failure(source: Source, error: yaml.MarkedYAMLError, code: str) -> F
     margin = line[: len(line) - len(line.lstrip())]
     if "\t" in margin and span.column <= len(margin) + 1:
         message, fix = "YAML does not allow a tab in indentation", "indent with spaces"
-    elif margin.strip(" \t"):
-        odd = margin.strip(" \t")[0]
-        message, fix = f"the line is indented with U+{ord(odd):04X}, not spaces", "indent with spaces"
+    elif odd := _odd_space_near(span):
+        span, fix = odd, "replace it with an ordinary space"
+        message = f"YAML does not count U+{ord(odd.text):04X} as a space"
+    elif line.startswith("```"):
+        message, fix = "this is a Markdown code fence, not YAML", "delete the lines that start with ```"
     elif conflict := re.search("(?m)^<{7} ", source.text):
         span = _span_at_index(source, conflict.start())
         message, fix = "the file has merge conflict markers", "resolve the conflict"
@@ -262,6 +264,14 @@ def _syntax_failure(source: Source, error: yaml.MarkedYAMLError, code: str) -> F
         elif begun.line != span.line:
             labels.append(Label(begun, f"{context} that starts here"))
     return Failure(code, message, span, fix=fix, labels=labels)
+
+
+def _odd_space_near(span: Span) -> Span | None:
+    """A no-break space or the like, as pasting brings in, on the line of a fault or the line before."""
+    for number in (span.line, span.line - 1):
+        if found := re.search(r"[^\S \t]|\u200b", span.source.line(number).partition("#")[0]):
+            return _span_at(span.source, number, found.start() + 1)
+    return None
 
 
 def _span_at(source: Source, line: int, column: int) -> Span:

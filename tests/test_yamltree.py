@@ -59,6 +59,8 @@ def test_a_closing_document_marker_is_harmless():
         ("a: 1\nb: \x1b", 2, "U+001B"),
         ("a: 1\n# \u2028b: 2", 2, "U+2028"),
         ("a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2", 2, "merge conflict"),
+        ("a:\n  b:\xa01\n  c: 2", 2, "U+00A0"),
+        ("```yaml\na: 1\n```", 1, "Markdown"),
         ("[a]: 1", 1, "key must be a name"),
         ("a: {<<: 3}", 1, "merges mappings"),
     ],

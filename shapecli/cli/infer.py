@@ -36,7 +36,7 @@ def command(
     """
     options = Options(sizes, env, target, opdefs, trace)
     status = 0
-    for number, argument in enumerate(arguments):
+    for argument in arguments:
         report = _report(argument, options)
         status = max(status, exit_status(report.diagnostics))
         if style == "json":
@@ -44,7 +44,7 @@ def command(
         else:
             from shapecli.render.text import print_report
 
-            print_report(report, first=number == 0)
+            print_report(report, one_of_many=len(arguments) > 1)
     sys.exit(status)
 
 

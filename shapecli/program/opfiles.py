@@ -26,7 +26,7 @@ def load_op_files(path: str, files: Files, span: Span | None = None) -> list[OpF
 
 def _walk(path: str, files: Files, depth: int) -> Iterator[str]:
     if not files.is_dir(path):
-        if depth == 0 or path.endswith((".yaml", ".yml")):
+        if depth == 0 or path.lower().endswith((".yaml", ".yml")):
             yield path
         return
     if depth > _FOLDER_DEPTH:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapecli.findings import Failure, Finding, did_you_mean
+from shapecli.findings import Failure, Finding, Label, did_you_mean
 from shapecli.lang import UNKNOWN
 from shapecli.ops import Registry, Runtime
 from shapecli.program import symbols
@@ -224,15 +224,20 @@ def _run_body(analysis: Analysis, observer: Observer | None) -> None:
 
 def _narrowed(env: ShapeEnv) -> list[Finding]:
     findings = []
-    for narrowing in env.narrowings():
+    narrowings = env.narrowings()
+    branches = {guard.origin for guard in env.guards() if guard.kind == "branch"} if narrowings else ()
+    for narrowing in narrowings:
         failing = ", ".join(f"{name} = {size}" for name, size in narrowing.failing.items())
+        effect = "may take another branch" if narrowing.origin in branches else "fails"
+        declared = env.symbols[narrowing.symbol].span
         findings.append(
             Finding(
                 "narrowed",
                 narrowing.message,
                 narrowing.origin.span,
-                notes=(f"the declared sizes allow {failing}, but this line does not",) if failing else (),
-                fix="if that is intended, declare it in `symbols` or in the inputs' shapes",
+                notes=(f"this {effect} at {failing}, which the declarations allow",) if failing else (),
+                fix="if that is intended, say so in `symbols` or in the inputs' shapes",
+                labels=(Label(declared, "declared here"),) if declared else (),
                 severity="warning",
             )
         )

@@ -78,7 +78,8 @@ def _write_source(terminal: Terminal, marks: list[_Mark], margin: str) -> None:
             else:
                 terminal.line(bar, underline)
                 if mark.text:
-                    terminal.paragraph(bar, (mark.text, mark.style), indent=len(bar[0]))
+                    inset = " " * min(start, max(room - cell_len(mark.text), 0))
+                    terminal.paragraph(bar, (inset + mark.text, mark.style), indent=len(bar[0]))
     terminal.line(bar)
 
 

@@ -63,7 +63,7 @@ invalid-argument:
   summary: A call is wrong whatever the sizes, or the code raises an exception.
   text: >
     This covers a dimension that does not exist, arguments that fit no overload, a failed `assert` or
-    `torch._check`, a `raise`, and Python's own errors, such as an undefined name.
+    `torch._check`, a `raise`, and Python's own errors, such as a division by zero.
   failing: |
     inputs:
       scores: f32[batch, 10]

@@ -13,6 +13,7 @@ from rich.text import Text
 from shapecli.render.escape import printable
 
 Piece = str | tuple[str, str]  # text, or text and a style
+_WORD = r"(?:\[[^][]{0,24}\]|[^ ])+ *| +"  # a short shape stays in one piece
 _PIPE_WIDTH = 200
 _NARROWEST = 30
 _WIDEST_COLUMN = 44
@@ -41,7 +42,7 @@ class Terminal:
         row: list[tuple[str, str]] = []
         used = 0
         for text, style in styled:
-            for word in re.findall(r"[^ ]+ *| +", text):
+            for word in re.findall(_WORD, text):
                 if used > indent and used + cell_len(word.rstrip()) > self.width:
                     self._lines.append(row)
                     row, used = [(" " * indent, "")], indent

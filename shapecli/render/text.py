@@ -15,11 +15,13 @@ _FATE_STYLES = {"bound": "green", "consumed": "green", "leaked": "bold red"}
 _GUARD_PHRASES = {"requires": "required", "branch": "branch taken", "runtime": "checked at run time"}
 
 
-def print_report(report: Report, first: bool = True) -> None:
+def print_report(report: Report, *, one_of_many: bool = False) -> None:
     terminal = Terminal()
-    if not first:
-        terminal.line()
+    if one_of_many:
+        terminal.line((f"== {report.program} ==", "bold"))
     write_report(terminal, report)
+    if one_of_many:
+        terminal.line()
     terminal.flush()
 
 
@@ -39,7 +41,8 @@ def write_report(terminal: Terminal, report: Report) -> None:
     if report.guards:
         _write_guards(terminal, report)
     symbols = report.symbols.items()
-    _section(terminal, "symbols", [_backed_row(name, s) for name, s in symbols if s.kind == "backed"])
+    if report.ok or report.guards:  # else the ranges would only stand between the reader and the error
+        _section(terminal, "symbols", [_backed_row(name, s) for name, s in symbols if s.kind == "backed"])
     unbacked = [_unbacked_row(name, s, report) for name, s in symbols if s.kind == "unbacked"]
     _section(terminal, "unbacked symbols", unbacked)
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
@@ -115,7 +118,7 @@ def _write_trace(terminal: Terminal, report: Report) -> None:
 
 def _range(name: str, symbol: Symbol) -> str:
     if symbol.max is None:
-        return "any value" if symbol.min is None else f"{name} >= {symbol.min}"
+        return f"any {name}" if symbol.min is None else f"{name} >= {symbol.min}"
     if symbol.min is None:
         return f"{name} <= {symbol.max}"
     return (
@@ -124,7 +127,7 @@ def _range(name: str, symbol: Symbol) -> str:
 
 
 def _backed_row(name: str, symbol: Symbol) -> list[Piece]:
-    return [name, _range(name, symbol), ("" if symbol.hint is None else f"hint {symbol.hint}", "dim")]
+    return [_range(name, symbol), ("" if symbol.hint is None else f"hint {symbol.hint}", "dim")]
 
 
 def _unbacked_row(name: str, symbol: Symbol, report: Report) -> list[Piece]:

@@ -25,7 +25,7 @@ _NEVER_SEARCHED = (".git", ".hg", "node_modules", "__pycache__")
 
 def program_text(path: str, files: Files | None = None) -> str | None:
     """The text of the file if it is a program, valid or not; None for any other file."""
-    named = path.endswith(_PROGRAM_SUFFIXES)
+    named = path.lower().endswith(_PROGRAM_SUFFIXES)
     try:
         data = (files or Files()).read_bytes(path)
     except Failure:
@@ -127,7 +127,7 @@ class Finder:
             for name, is_folder in entries.items():
                 path, full = name if shown == "." else os.path.join(shown, name), os.path.join(absolute, name)
                 if not is_folder:
-                    if name.endswith(YAML_SUFFIXES) and not self._is_left_out(full, rules):
+                    if name.lower().endswith(YAML_SUFFIXES) and not self._is_left_out(full, rules):
                         yield path
                 elif not self._is_left_out(full + os.sep, rules) and not _is_foreign(full):
                     below.append((path, full, rules))

@@ -30,7 +30,7 @@ def select(paths: Sequence[str], settings: Settings, opdefs: Sequence[str] = ())
             found = [file for file in finder.yaml_files(path) if program_text(file) is not None]
         else:
             files.append(path)
-            may_be_program = path.endswith((*YAML_SUFFIXES, ".json")) and not finder.is_excluded(path)
+            may_be_program = path.lower().endswith((*YAML_SUFFIXES, ".json")) and not finder.is_excluded(path)
             is_missing = not os.path.exists(path)  # checking it is what reports it
             found = [path] if is_missing or (may_be_program and program_text(path) is not None) else []
         for file in found:

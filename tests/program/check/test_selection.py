@@ -8,7 +8,7 @@ OPS = "ops:\n  - schema: my::op(Tensor x) -> Tensor\n    meta: return x.clone()\
 
 def test_what_counts_as_a_program(project, check):
     files = {
-        "plain.yml": PROGRAM,
+        "plain.YML": PROGRAM,
         "flow.yaml": "{symbols: {n: 1}, body: pass}",
         "broken.yaml": PROGRAM + "guards: [\n",
         "named.shapes.yaml": "anything: 1\n",
@@ -25,7 +25,7 @@ def test_what_counts_as_a_program(project, check):
     (project / "binary.yaml").write_bytes(bytes(range(256)))
     invalid = ["invalid-program"]
     expected = {
-        "plain.yml": [],
+        "plain.YML": [],
         "flow.yaml": [],
         "wide.yaml": [],
         "broken.yaml": invalid,
