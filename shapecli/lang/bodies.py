@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
 from shapecli.lang.compiler import assignments, call_sites, comprehensions, functions, statements  # noqa: F401
 from shapecli.lang.compiler.dispatch import expression, statement
-from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.scopes import SLOT, Scope, bound_names, own_statements
 from shapecli.lang.compiler.spoiling import spoil
 from shapecli.lang.errors import Abandon, Raised
 from shapecli.lang.frames import Code, Frame, Unit
@@ -18,9 +19,13 @@ from shapecli.source import Snippet
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
+    from shapecli.lang.templates import Line
 
 # A long program is honest work, so each of its statements brings this much budget with it.
 _STEPS_PER_STATEMENT = 600
+_STEPS_PER_FAILURE = 5000
+# From so many lines on, looking for lines that are alike pays.
+LONG_BODY = 60
 
 
 def _frame(it: Interpreter, unit: Unit, names: dict[str, Any]) -> Frame:
@@ -31,32 +36,65 @@ def _frame(it: Interpreter, unit: Unit, names: dict[str, Any]) -> Frame:
 
 
 def run_body(it: Interpreter, snippet: Snippet, names: dict[str, Any]) -> None:
-    nodes = parse(snippet)
     unit = Unit(snippet, "program")
     frame, scope = _frame(it, unit, names), Scope(unit, "module")
     scope.observed = it.observer is not None
+    shared = None
+    if not scope.observed and snippet.text.count("\n") >= LONG_BODY:
+        from shapecli.lang.templates import shared_statements
+
+        shared = shared_statements(unit)
+    steps = shared or parse(snippet)
     names.setdefault("__name__", "__program__")
-    it.resume(frame, lambda: _run_statements(frame, nodes, scope))
+    it.resume(frame, lambda: _run_statements(frame, steps, scope))
 
 
-def _run_statements(frame: Frame, nodes: list[ast.stmt], scope: Scope) -> None:
-    it = frame.interpreter
-    for position, node in enumerate(nodes):
-        frame.at = node
+def _run_statements(frame: Frame, steps: Sequence[ast.stmt | Line], scope: Scope) -> None:
+    it, code = frame.interpreter, frame.function.code
+    for position, step in enumerate(steps):
         allowance = it.steps_left
         it.steps_left += _STEPS_PER_STATEMENT
         try:
-            statement(node, scope)(frame)
-            it.steps_left = min(it.steps_left, allowance)
+            if isinstance(step, ast.stmt):
+                code.unit, frame.at = scope.unit, step
+                statement(step, scope)(frame)
+            else:
+                template = step.template
+                code.unit, frame.at, scope.slots[:] = step, template.node, step.names
+                if template.run is None:
+                    template.run = _compile_shared(step, scope)
+                template.run(frame)
+            if it.steps_left > allowance:
+                it.steps_left = allowance
             continue
         except Abandon:
             stops = False
         except (Failure, RecursionError, MemoryError) as error:
             stops = _report(it, error, scope.unit)
-        for skipped in nodes[position:] if stops else [node]:
-            spoil(frame, skipped, scope, lambda name: UNKNOWN)
         if stops:
+            _give_up(steps[position:], frame.function.globals)
             return
+        node = step if isinstance(step, ast.stmt) else step.own(step.template.node)
+        spoil(frame, node, scope, lambda name: UNKNOWN)
+
+
+def _compile_shared(line: Line, scope: Scope) -> Any:
+    try:
+        return statement(line.template.node, scope)
+    except Failure:
+        # The line's own tree fails in the same way, but at its true place.
+        statement(line.own(line.template.node), scope)
+        raise
+
+
+def _give_up(steps: Sequence[ast.stmt | Line], names: dict[str, Any]) -> None:
+    """Leaves unknown whatever the statements that will not run might have assigned."""
+    for step in steps:
+        node = step if isinstance(step, ast.stmt) else step.template.node
+        for inner in own_statements([node]):
+            for name in bound_names(inner):
+                shared = name.startswith(SLOT) and not isinstance(step, ast.stmt)
+                names[step.names[int(name[1:])] if shared else name] = UNKNOWN  # type: ignore[union-attr]
 
 
 def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
@@ -71,6 +109,9 @@ def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
         raise error
     it.handlers, it.handling = 0, ()
     it.report(error)
+    it.steps_left -= _STEPS_PER_FAILURE
+    if it.steps_left < 0 and finding.code != "limit":
+        it.report(it.exhausted())
     return finding.code == "limit" or it.steps_left < 0
 
 

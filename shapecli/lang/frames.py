@@ -58,11 +58,14 @@ class Unit:
             return self.snippet.span(1, 0, 1, 0)
         return self.snippet.span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
 
-    def text(self, node: ast.expr) -> str:
-        """The first line of a node as it was written."""
+    def line(self, number: int) -> str:
         if self._lines is None:
             self._lines = self.snippet.text.split("\n")
-        line = self._lines[node.lineno - 1] if node.lineno <= len(self._lines) else ""
+        return self._lines[number - 1] if number <= len(self._lines) else ""
+
+    def text(self, node: ast.expr) -> str:
+        """The first line of a node as it was written."""
+        line = self.line(node.lineno)
         end = node.end_col_offset if node.end_lineno == node.lineno else None
         return line.encode(errors="replace")[node.col_offset : end].decode(errors="ignore")
 

@@ -115,11 +115,11 @@ class Interpreter(Tracker):
     def tick(self, steps: int) -> None:
         self.steps_left -= steps
         if self.steps_left < 0:
-            raise Failure(
-                "limit",
-                f"the program did not end within its budget of {STEP_BUDGET:,} steps",
-                fix="look for an endless loop, or check a smaller model",
-            )
+            raise self.exhausted()
+
+    def exhausted(self) -> Failure:
+        message = f"the program did not end within its budget of {STEP_BUDGET:,} steps"
+        return Failure("limit", message, fix="look for an endless loop, or check a smaller model")
 
     def resume(self, frame: Frame, step: Callable[[], Any]) -> Any:
         """Runs `step` with `frame` on top of the stack."""

@@ -13,8 +13,8 @@ from shapecli.source import Snippet, Span
 
 # Shorter text cannot nest deeply enough to overflow the C stack.
 _HARMLESS_LENGTH = 4000
-# The parser needs about a kilobyte for each token of one call.
-_LARGEST_TEXT = 3_000_000
+# The parser needs about a hundred bytes of memory for each character.
+_LARGEST_TEXT = 6_000_000
 
 
 def parse(snippet: Snippet) -> list[ast.stmt]:
@@ -33,6 +33,9 @@ def parse(snippet: Snippet) -> list[ast.stmt]:
     except (RecursionError, MemoryError):
         lengths = [len(line) for line in text.split("\n")]
         line = lengths.index(max(lengths)) + 1
+        if max(lengths) < limits.EXPRESSION_DEPTH:
+            message = "the code is too large or too deeply nested to parse"
+            raise Failure("limit", message, snippet.span(1, 0, 1, 0)) from None
         raise too_deep(snippet.span(line, 0, line, 1)) from None
     if not indented:
         return tree.body

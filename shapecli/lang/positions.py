@@ -16,6 +16,9 @@ from shapecli.source import Span
 Step = tuple[Frame, Unit, Any]
 Position = tuple[Unit, Any]
 
+# Seeking a close match is slow, and nobody reads this far.
+_MOST_SUGGESTIONS = 30
+
 
 class Tracker:
     """Knows the running frame, and gives findings their place. Spans are built only on demand."""
@@ -95,7 +98,8 @@ class Tracker:
         """The finding, with the span, stack and module that it lacks."""
         finding = problem.finding if isinstance(problem, Failure) else problem
         trail = getattr(problem, "trail", None) or self._trail()
-        if isinstance(problem, Raised) and problem.misspelt and finding.fix is None:
+        suggests = finding.fix is None and len(self.findings) < _MOST_SUGGESTIONS
+        if suggests and isinstance(problem, Raised) and problem.misspelt:
             word, choices = problem.misspelt
             finding = finding._replace(fix=did_you_mean(word, _near(word, choices())))
         if not trail:

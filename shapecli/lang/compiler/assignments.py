@@ -105,6 +105,9 @@ def _assignment(targets: list[Any], evaluate: Evaluate, scope: Scope) -> Evaluat
         if place == (0, name):
             return run_local
     stores = [target(node, scope) for node in targets]
+    if len(stores) == 1:
+        (only,) = stores
+        return lambda frame: only(frame, evaluate(frame))
 
     def run(frame: Frame) -> None:
         value = evaluate(frame)

@@ -16,6 +16,8 @@ from shapecli.lang.values import MISSING
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Under this key a module's globals hold the opaque module that it star-imported.
 STAR_IMPORT = "*"
+# Starts the name of a numbered variable in a statement that many lines share.
+SLOT = "#"
 
 
 class Scope:
@@ -23,7 +25,7 @@ class Scope:
 
     __slots__ = (
         "class_name", "cost", "depth", "first_parameter", "globals", "import_may_fail", "in_loop", "kind",
-        "locals", "observed", "parent", "prefix", "renames", "unit",
+        "locals", "observed", "parent", "prefix", "renames", "slots", "unit",
     )  # fmt: skip
 
     def __init__(self, unit: Unit, kind: str, parent: Scope | None = None) -> None:
@@ -33,6 +35,7 @@ class Scope:
         self.locals: set[str] = set()
         self.globals: set[str] = set()
         self.renames: dict[str, str] = {}  # variables of comprehensions that borrow this scope's frame
+        self.slots: list[str] = []  # the variables of the shared line that is running
         self.class_name: str | None = parent.class_name if parent else None
         self.prefix: str = parent.prefix if parent else ""
         self.first_parameter: str | None = None
@@ -164,7 +167,21 @@ def loader(name: str, scope: Scope, node: Any) -> Evaluate:
     return lambda frame: _frame_out(frame, hops)[key]
 
 
+def _slot_loader(slot: int, names: list[str], node: Any) -> Evaluate:
+    def load_slot(frame: Frame) -> Any:
+        try:
+            return frame.function.globals[names[slot]]
+        except KeyError:
+            frame.at = node
+            builtin = builtin_named(names[slot])
+            return undefined(frame, names[slot]) if builtin is MISSING else builtin
+
+    return load_slot
+
+
 def _global_loader(name: str, scope: Scope, node: Any) -> Evaluate:
+    if name[0] == SLOT:
+        return _slot_loader(int(name[1:]), scope.slots, node)
     # A rule's globals fetch builtins by themselves, since their own names are found lazily too.
     if scope.unit.role != "rule" and (builtin := builtin_named(name)) is not MISSING:
         return lambda frame: frame.function.globals.get(name, builtin)
@@ -190,7 +207,16 @@ def undefined(frame: Frame, name: str) -> Any:
     raise error
 
 
+def _slot_storer(slot: int, names: list[str]) -> Store:
+    def store_slot(frame: Frame, value: Any) -> None:
+        frame.function.globals[names[slot]] = value
+
+    return store_slot
+
+
 def storer(name: str, scope: Scope) -> Store:
+    if name[0] == SLOT:
+        return _slot_storer(int(name[1:]), scope.slots)
     place = scope.resolve(name)
     hops, key = place or (-1, name)
 
