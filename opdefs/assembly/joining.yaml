@@ -33,6 +33,7 @@ ops:
   - each: [cat, concat, concatenate]
     schema: aten::$name(Tensor[] tensors, int dim=0) -> Tensor
     python: [torch.$name]
+    writes_apart: true
     out: true
     out_casts: true
     meta: |
@@ -45,6 +46,7 @@ ops:
 
   - schema: aten::stack(Tensor[] tensors, int dim=0) -> Tensor
     python: [torch.stack]
+    writes_apart: true
     out: true
     out_casts: true
     meta: |
@@ -53,6 +55,8 @@ ops:
       dim = wrap_dim(dim, first.ndim + 1)
       for tensor in tensors[1:]:
           require(tensor.shape == first.shape, f"cannot stack {first} and {tensor}: their shapes differ")
+      if dim < first.ndim:  # eager joins along the existing dimension and splits it, which keeps channels-last
+          return concatenated(tensors, dim).unflatten(dim, (len(tensors), first.shape[dim]))
       return concatenated([tensor.unsqueeze(dim) for tensor in tensors], dim)
     examples:
       - torch.stack([f32[a, b], f64[a, b]], -1) -> f64[a, b, 2]
@@ -66,6 +70,7 @@ ops:
       - {name: column_stack, part: "tensor if tensor.ndim > 1 else tensor.reshape(tensor.numel(), 1)", dim: 1, result: "a, 2"}
     schema: aten::$name(Tensor[] tensors) -> Tensor
     python: [torch.$name]
+    writes_apart: true
     out: true
     out_casts: true
     meta: |

@@ -18,7 +18,10 @@ helpers: |
           return sum(counts)
       if known(repeats.numel() == 0):
           return 0
-      return new_dynamic_size(0, None, "the sum of the repeats") if output_size is None else output_size
+      if output_size is None:
+          return new_dynamic_size(0, None, "the sum of the repeats")
+      require(repeats.numel() > 0 or output_size == 0, f"output_size is {output_size}, but there is nothing to repeat")
+      return output_size
 
   def flipped(self, dims):
       wrap_dims(dims, self.ndim)

@@ -16,13 +16,16 @@ ops:
     examples:
       - aten.$name(f32[a, b]$example
 
-  - each: [{name: is_contiguous, python: [Tensor.is_contiguous]}, sym_is_contiguous]
-    schema: aten::$name(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
+  - schema:
+      - aten::is_contiguous(Tensor self) -> bool
+      - aten::is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
+      - aten::sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
+    python: [Tensor.is_contiguous]
     meta: |
-      return contiguity(self, memory_format)
+      return contiguity(self, memory_format or torch.contiguous_format)
     examples:
-      - aten.$name(f32[a, b]) -> True
-      - aten.$name(f32[2, 3].t()) -> False
+      - f32[a, b].is_contiguous() -> True
+      - aten.sym_is_contiguous(f32[2, 3].t()) -> False
 
   - each:
       - {name: is_floating_point, value: self.dtype.is_floating_point, answer: True, python: [torch.is_floating_point]}

@@ -65,8 +65,8 @@ ops:
     meta: |
       checked(cond, message, "the condition of torch.$name is false")
     examples:
-      - torch.$name(a > 2) -> None if a >= 3
-      - torch.$name(a < 0) -> invalid-argument
+      - 'torch.$name(a > 2, lambda: "too short") -> None if a >= 3'
+      - 'torch.$name(a < 0, lambda: "too long") -> invalid-argument'
 
   - schema: python::_check_is_size(SymInt i, Any message=None, *, SymInt? max=None) -> ()
     python: [torch._check_is_size]

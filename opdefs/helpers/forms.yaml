@@ -21,33 +21,33 @@ helpers: |
               "read from a `.clone()`",
           )
 
-  def require_writable(target, *sources):
+  def require_writable(target, *sources, apart=False):
       require_no_self_overlap(target)
       for source in sources:
-          require_no_overlap(target, source)
+          require_no_overlap(target, source, apart)
 
-  def inplace_form(target, result, others):
+  def inplace_form(target, result, others, apart=False):
       require(target.shape == result.shape, f"a result of shape {list(result.shape)} cannot be written into {target}")
       require(result.device == target.device, f"a result on {result.device} cannot be written into {target} on {target.device}", "device-mismatch")
       require_castable(result.dtype, target.dtype)
-      require_writable(target, *others)
+      require_writable(target, *others, apart=apart)
       return target
 
-  def inplace_view_form(target, result, others):
+  def inplace_view_form(target, result, others, apart):
       return become(target, result)
 
-  def out_form(out, result, inputs, casts):
+  def out_form(out, result, inputs, casts, apart=False):
       if casts:
           require_castable(result.dtype, out.dtype)
       else:
           require(out.dtype == result.dtype, f"out must be {result.dtype}, not {out}", "dtype-mismatch")
-      require_writable(out, *inputs)
+      require_writable(out, *inputs, apart=apart)
       # An `out` of another shape is resized, so its present shape decides only its strides.
       keeps_strides = layout_choice(out.shape == result.shape)
       if not known(out.shape == result.shape):
           resize(out, result.shape, out.stride() if keeps_strides else result.stride())
 
-  def copy_form(source, result, others):
+  def copy_form(source, result, others, apart):
       if is_tensor(result):
           return with_values_of(new_like(result), result)
       return [new_like(part) for part in result]

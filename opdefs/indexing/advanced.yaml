@@ -1,7 +1,21 @@
 # Indexing by lists of integer tensors and masks, and the other ops that count a mask.
 helpers: |
+  MASKS = (torch.bool, torch.uint8)
+
   def is_mask(index):
-      return index.dtype in (torch.bool, torch.uint8)
+      return index.dtype in MASKS
+
+  def require_index_dtypes(indices, dtypes):
+      given = [index for index in indices if index is not None]
+      require_argument(len(given) > 0, "at least one index must be a tensor")
+      for index in given:
+          require_dtype(index, dtypes, "an index")
+
+  def unchecked_indices(mask, indices):
+      """The indices of a masked op, with nothing known of their values: it clamps them."""
+      require_dtype(mask, BOOL, "the mask")
+      require_index_dtypes(indices, INDICES)
+      return [None if index is None else new_preserving(index) for index in indices]
 
   def count_of_true(mask):
       values = known_values(mask)
@@ -21,7 +35,6 @@ helpers: |
           taken = index.ndim if index is not None and is_mask(index) else 1
           require(dim + taken <= self.ndim, f"too many indices for {self}", "invalid-argument")
           if index is not None:
-              require_dtype(index, (*INDICES, torch.bool, torch.uint8), "an index")
               require(index.is_cpu or index.device == self.device, f"an index on {index.device} cannot index a tensor on {self.device}", "device-mismatch")
               if is_mask(index):
                   covered = self.shape[dim:dim + taken]
@@ -57,6 +70,7 @@ helpers: |
       return known(values.numel() == 1) and not accumulate and len(given) == 1 and is_mask(given[0])
 
   def require_index_values(self, indices, values, accumulate):
+      require_index_dtypes(indices, INDICES + MASKS)
       if not is_masked_fill(indices, values, accumulate):
           require_same_dtype(self, values)
       require(values.device == self.device or values.ndim == 0, f"{values} is on {values.device}, not {self.device}", "device-mismatch")
@@ -71,11 +85,11 @@ helpers: |
       require_expandable(values, shape)
 
 ops:
-  - each: [index, _unsafe_index]
+  - each: [{name: index, dtypes: INDICES + MASKS}, {name: _unsafe_index, dtypes: INDICES}]
     schema: aten::$name.Tensor(Tensor self, Tensor?[] indices) -> Tensor
     mixed_devices: true
     meta: |
-      require_argument(any(index is not None for index in indices), "at least one index must be a tensor")
+      require_index_dtypes(indices, $dtypes)
       before, common, after, found = index_layout(self, indices, counted=True)
       shape = [*[self.shape[dim] for dim in before], *common, *[self.shape[dim] for dim in after]]
       source = make_view(self, shape, [*[self.stride(dim) for dim in before], *[0] * len(common), *[self.stride(dim) for dim in after]])
@@ -115,21 +129,21 @@ ops:
 
   - schema: aten::_unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor
     meta: |
-      require_dtype(mask, BOOL, "the mask")
-      unchecked = [None if index is None else new_preserving(index) for index in indices]
+      unchecked = unchecked_indices(mask, indices)
       if self.numel() == 0:
-          return new_like(self, indexed_shape(new_like(self, [n if index is None else 1 for n, index in zip(self.shape, unchecked + [None] * self.ndim)]), unchecked, True))
+          shape = list(self.shape)
+          for dim, index in enumerate(indices):
+              shape[dim] = shape[dim] if index is None else max(shape[dim], 1)
+          return new_like(self, indexed_shape(new_like(self, shape), unchecked, counted=True))
       return aten.index(self, unchecked).masked_fill(~mask, fill)
     examples:
       - aten._unsafe_masked_index(f32[a, b], bool[n, b], [i64[n]], 0) -> f32[n, b]
 
   - schema: aten::_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor
     meta: |
-      require_dtype(mask, BOOL, "the mask")
       if self.numel() == 0:
           return new_preserving(self)
-      unchecked = [None if index is None else new_preserving(index) for index in indices]
-      return aten.index_put(self, unchecked, values.masked_fill(~mask, 0), True)
+      return aten.index_put(self, unchecked_indices(mask, indices), values.masked_fill(~mask, 0), True)
     examples:
       - aten._unsafe_masked_index_put_accumulate(f32[a, b], bool[n, b], [i64[n]], f32[n, b]) -> f32[a, b]
 
@@ -171,6 +185,7 @@ ops:
 
   - schema: aten::masked_select(Tensor self, Tensor mask) -> Tensor
     python: [torch.masked_select, Tensor.masked_select]
+    writes_apart: true
     out: true
     meta: |
       require_dtype(mask, BOOL, "the mask")
@@ -195,3 +210,11 @@ ops:
       - f32[a, b].masked_scatter(bool[b], f32[n]) -> f32[a, b]
       - f32[a].masked_scatter(bool[a], f64[a]) -> dtype-mismatch
       - f32[3].masked_scatter(torch.ones(3, dtype=torch.bool), f32[2]) -> shape-mismatch
+
+  - schema: aten::masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
+    meta: |
+      require_dtype(mask, BOOL, "the mask")
+      broadcast_shapes(grad_output.shape, mask.shape)
+      return new_like(grad_output, sizes)
+    examples:
+      - aten.masked_scatter_backward(f32[a, b], bool[b], [a * b]) -> f32[a * b]

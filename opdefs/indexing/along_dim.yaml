@@ -43,9 +43,13 @@ helpers: |
 
   INDEX_REDUCTIONS = ("prod", "mean", "amax", "amin")
 
+  def reducible_dtypes(reduce):
+      return {"sum": NUMBERS + BOOL, "prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL)
+
 ops:
   - schema: aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
     python: [torch.gather, Tensor.gather]
+    writes_apart: true
     out: true
     meta: |
       gathered_dim(self, dim, index)
@@ -62,6 +66,7 @@ ops:
       - aten::scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
       - aten::scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
     python: [torch.scatter, Tensor.scatter]
+    writes_apart: true
     inplace: true
     out: true
     meta: |
@@ -75,6 +80,7 @@ ops:
 
   - schema: aten::scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
     python: [torch.scatter_add, Tensor.scatter_add]
+    writes_apart: true
     inplace: true
     out: true
     meta: |
@@ -85,10 +91,12 @@ ops:
 
   - schema: aten::scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
     python: [torch.scatter_reduce, Tensor.scatter_reduce]
+    writes_apart: true
     inplace: true
     out: true
     meta: |
       require_choice(reduce, ("sum", *INDEX_REDUCTIONS, "max", "min"), "reduce")
+      require_dtype(self, reducible_dtypes(reduce))
       return scatter_result(self, dim, index, src)
     examples:
       - f32[a].scatter_reduce(0, i64[n], f32[n], "amax") -> f32[a]
@@ -96,6 +104,7 @@ ops:
 
   - schema: aten::take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
     python: [torch.take_along_dim, Tensor.take_along_dim]
+    writes_apart: true
     out: true
     meta: |
       require_dtype(indices, (torch.int64,), "the indices")
@@ -113,6 +122,7 @@ ops:
 
   - schema: aten::index_select(Tensor self, int dim, Tensor index) -> Tensor
     python: [torch.index_select, Tensor.index_select]
+    writes_apart: true
     out: true
     meta: |
       dim = vector_index(self, dim, index)
@@ -124,6 +134,7 @@ ops:
 
   - schema: aten::index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
     python: [torch.index_add, Tensor.index_add]
+    writes_apart: true
     inplace: true
     out: true
     meta: |
@@ -136,6 +147,7 @@ ops:
 
   - schema: aten::index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
     python: [torch.index_copy, Tensor.index_copy]
+    writes_apart: true
     inplace: true
     out: true
     meta: |
@@ -147,11 +159,12 @@ ops:
 
   - schema: aten::index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
     python: [torch.index_reduce, Tensor.index_reduce]
+    writes_apart: true
     inplace: true
     out: true
     meta: |
       require_choice(reduce, INDEX_REDUCTIONS, "reduce")
-      require_dtype(self, REALS)
+      require_dtype(self, reducible_dtypes(reduce))
       return self.index_add(dim, index, source)
     examples:
       - f32[a, b].index_reduce(0, i64[n], f32[n, b], "mean") -> f32[a, b]
@@ -172,6 +185,7 @@ ops:
 
   - schema: aten::take(Tensor self, Tensor index) -> Tensor
     python: [torch.take, Tensor.take]
+    writes_apart: true
     out: true
     meta: |
       require_dtype(index, (torch.int64,), "the index")
@@ -183,6 +197,7 @@ ops:
 
   - schema: aten::put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
     python: [torch.put, Tensor.put]
+    writes_apart: true
     inplace: true
     meta: |
       require_same_dtype(self, source)

@@ -41,6 +41,7 @@ ops:
       if layout != torch.jagged:
           unsupported("a nested tensor is supported only with layout=torch.jagged")
       values = torch.cat(rows).to(device, dtype)
+      require_same_dtype(*rows)
       cuts = [sum(row.shape[0] for row in rows[:n]) for n in range(len(rows) + 1)]
       return make_jagged(values, torch.tensor(cuts, device=values.device))
     examples:
@@ -65,6 +66,7 @@ ops:
     python: [torch.nested.to_padded_tensor, Tensor.to_padded_tensor]
     meta: |
       values, offsets, ragged = require_jagged(self, "to_padded_tensor")
+      require_dtype(self, REALS + BOOL)
       require_argument(output_size is None or len(output_size) > ragged, f"output_size {output_size} gives no length for dimension {ragged}")
       shape = replaced(self.shape, ragged, longest_row(self) if output_size is None else output_size[ragged])
       swapped = [ragged if dim == 1 else 1 if dim == ragged else dim for dim in range(self.ndim)]

@@ -39,7 +39,7 @@ ops:
       - f32[a, b].permute(0, 0) -> invalid-argument
 
   - each:
-      - {name: transpose, overload: .int, first: dim0, second: dim1, copy: true}
+      - {name: transpose, overload: .int, first: dim0, second: dim1, copy: true, inplace: false}
       - {name: swapdims, first: dim0, second: dim1}
       - {name: swapaxes, first: axis0, second: axis1}
     defaults: {overload: ""}
@@ -52,6 +52,13 @@ ops:
       - f32[a, b, c].$name(0, -1) -> f32[c, b, a]
       - f32[a, b].${name}_(0, 1).stride() -> (1, b)
       - f32[a].$name(0, 1) -> invalid-argument
+
+  - schema: aten::transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
+    python: [Tensor.transpose_]
+    meta: |
+      return become(self, transposed(self, dim0, dim1))
+    examples:
+      - aten.transpose_.default(f32[a, b], 0, 1) -> f32[b, a]
 
   - schema: aten::t(Tensor(a) self) -> Tensor(a)
     python: [torch.t, Tensor.t]
@@ -173,14 +180,22 @@ ops:
   - each:
       - {name: alias, copy: true}
       - {name: detach, python: [torch.detach, Tensor.detach], property: [Tensor.data], inplace: [torch.detach_], copy: true}
-      - {name: _conj, python: [torch._conj]}
+      - {name: _conj, python: [torch._conj], dtypes: COMPLEX + COMPLEX32}
       - {name: _neg_view, python: [torch._neg_view]}
-      - {name: lift_fresh, copy: true}
+      - lift_fresh
+    defaults: {dtypes: "[self.dtype]"}
     schema: aten::$name(Tensor(a) self) -> Tensor(a)
     meta: |
+      require_dtype(self, $dtypes)
       return aliased(self)
     examples:
       - aten.$name(x := c64[a, b].t()).is_alias_of(x) -> True
+
+  - schema: aten::lift_fresh_copy(Tensor self) -> Tensor
+    meta: |
+      return with_values_of(new_like(self), self)
+    examples:
+      - aten.lift_fresh_copy(f32[a, b].t()).stride() -> (a, 1)
 
   - each: [conj, resolve_conj, resolve_neg]
     schema: aten::$name(Tensor(a) self) -> Tensor(a)

@@ -204,6 +204,13 @@ class Dispatcher:
         tensors = [tensor for value in values.values() for tensor in tensors_in(value)]
         if len(tensors) > 1 and not entry.mixed_devices:
             common_device(tensors)
+        written = [values[parameter.name] for parameter in op.schema.parameters if parameter.type.written]
+        targets = [
+            (tensor, tensor.meta)
+            for value in written
+            for tensor in tensors_in(value)
+            if type(tensor) is FakeTensor
+        ]
         pending = len(runtime.fates.pending)
         self.running.append(op)
         try:
@@ -211,11 +218,10 @@ class Dispatcher:
         finally:
             self.running.pop()
         result = checked_result(op, values, result)
-        if op.form != "inplace_view":
-            for parameter in op.schema.parameters:
-                if parameter.type.written:
-                    for tensor in tensors_in(values[parameter.name]):
-                        tensor.storage.mark_written()
+        for tensor, meta in targets:
+            # An op such as `squeeze_` changes the view and leaves the data alone.
+            if tensor.meta is meta or op.form == "out":
+                tensor.storage.mark_written()
         if entry.consumes_unbacked and len(runtime.fates.pending) > pending:
             runtime.fates.consume(pending, entry.consumes_unbacked, result)
         return result

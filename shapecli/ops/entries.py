@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     out: tuple[tuple[str, str], ...] | None = None  # (overload, its out form) where that is not the usual
     copy: bool = False
     out_casts: bool = False
+    writes_apart: bool = False
     scalars: bool = False
     may_alias: bool = False
     mixed_devices: bool = False

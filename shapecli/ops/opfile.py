@@ -16,7 +16,7 @@ from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 
 FORMAT_VERSION = 1
 FILE_KEYS = ("version", "helpers", "ops")
-FLAGS = ("copy", "out_casts", "scalars", "may_alias", "mixed_devices")
+FLAGS = ("copy", "out_casts", "writes_apart", "scalars", "may_alias", "mixed_devices")
 ENTRY_KEYS = (
     *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
     *(*FLAGS, "keeps_tensors", "consumes_unbacked"),

@@ -71,10 +71,12 @@ class Rules:
         result = self._runtime.dispatcher.invoke(base, arguments)
         inputs = [tensor for value in arguments.values() for tensor in tensors_in(value)]
         if op.form != "out":
-            return self.call_helper(f"{op.form}_form", inputs[0], result, inputs[1:])
+            return self.call_helper(f"{op.form}_form", inputs[0], result, inputs[1:], op.entry.writes_apart)
         outs = [values[parameter.name] for parameter in op.schema.parameters[len(arguments) :]]
+        if op.entry.inplace is not None and inputs and outs[0] is inputs[0]:
+            del inputs[0]  # then this is the in-place form by another name
         for out, value in zip(outs, result if len(outs) > 1 else [result]):
-            self.call_helper("out_form", out, value, inputs, op.entry.out_casts)
+            self.call_helper("out_form", out, value, inputs, op.entry.out_casts, op.entry.writes_apart)
         return outs if len(outs) > 1 else outs[0]
 
     def _fault(self, op: Op, values: dict[str, Any], error: Raised) -> Failure:

@@ -8,7 +8,7 @@ from typing import overload
 
 from shapecli import limits
 from shapecli.findings import Failure
-from shapecli.symbolic import ShapeEnv, Size, free_symbols
+from shapecli.symbolic import ShapeEnv, Size, eq, free_symbols
 from shapecli.tensor.devices import CPU, Device
 from shapecli.tensor.dtypes import FLOAT32, INT64, DType
 from shapecli.tensor.fake import FakeTensor, JaggedTensor, Metadata, Storage, show_shape
@@ -109,6 +109,7 @@ class FakeMode:
 
     def _renew(self, source: ShapeEnv, size: Size, name: str) -> Size:
         """A new symbol for a symbolic size. It keeps the range that the declarations alone give, and the hint."""
+        size = source.simplify(size)
         if isinstance(size, int):
             return size
         declared = ShapeEnv()
@@ -123,12 +124,12 @@ class FakeMode:
         """The tensor's layout over new sizes: a stride that spanned an inner dimension still does."""
         source, old = tensor.mode.env, tensor.meta
         strides: dict[int, Size] = {}
-        spans: dict[Size, Size] = {}
+        spans: list[tuple[Size, Size]] = []  # a distance in the old layout, and in the new one
         for dim in memory_order(source, old):
-            if old.stride[dim] not in spans:
-                spans[old.stride[dim]] = self._renew(source, old.stride[dim], f"{name}_stride_{dim}")
-            strides[dim] = spans[old.stride[dim]]
-            spans.setdefault(old.stride[dim] * old.shape[dim], strides[dim] * shape[dim])
+            stride = old.stride[dim]
+            same = next((new for span, new in reversed(spans) if source.decide(eq(stride, span))), None)
+            strides[dim] = self._renew(source, stride, f"{name}_stride_{dim}") if same is None else same
+            spans += [(stride, strides[dim]), (stride * old.shape[dim], strides[dim] * shape[dim])]
         offset = self._renew(source, old.offset, f"{name}_offset")
         return Metadata(
             old.dtype, old.device, tuple(shape), tuple(strides[d] for d in range(tensor.ndim)), offset
