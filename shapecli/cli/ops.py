@@ -30,7 +30,7 @@ def _print_findings(findings: Iterable[Finding], style: str = "text", *, stderr:
         print_diagnostics(diagnostics, stderr=stderr)
     else:
         for diagnostic in diagnostics:
-            print(concise_line(diagnostic))
+            print(concise_line(diagnostic), *(f"({note})" for note in diagnostic.notes))
 
 
 @contextmanager
@@ -94,3 +94,42 @@ def test_ops(operands: tuple[str, ...], opdefs: tuple[str, ...], style: str) -> 
         print(f"no examples for {', '.join(untested)}")
     print(f"{count(len(examples), 'example')} of {count(len(rules), 'rule')}: {len(failures)} failed")
     sys.exit(1 if failures or not examples else 0)
+
+
+@command.command("verify")
+@_operands_argument
+@opdefs_option
+@click.option(
+    "--import", "modules", multiple=True, metavar="MODULE", help="Import a module or .py file with kernels."
+)
+@click.option("--show-skipped", is_flag=True, help="Say which examples could not be tried, and why.")
+@_format_option
+def verify_ops(
+    operands: tuple[str, ...],
+    opdefs: tuple[str, ...],
+    modules: tuple[str, ...],
+    show_skipped: bool,
+    style: str,
+) -> None:
+    """Hold rules against real PyTorch, which must be installed.
+
+    Runs each example at many sizes, dtypes and strides, and prints its smallest disagreement.
+    Exits with 0 if all agree, 1 if one does not or nothing was compared, and 2 if the call is invalid.
+    """
+    from shapecli.optools.verify import start_pytorch, verify_rule
+
+    with _exit_on_bad_input():
+        catalog = Catalog(operands, opdefs)
+        rules = catalog.chosen()
+        faults = calls = skipped = 0
+        with start_pytorch(modules) as pytorch:
+            for verdict in with_progress(
+                (verify_rule(r, catalog.registry, pytorch) for r in rules), len(rules)
+            ):
+                _print_findings(verdict.findings + verdict.skipped * show_skipped, style)
+                faults += len(verdict.findings)
+                calls += verdict.calls
+                skipped += len(verdict.skipped)
+    untried = f"; {count(skipped, 'example')} could not be tried" if skipped else ""
+    print(f"{count(calls, 'call')} of {count(len(rules), 'rule')}: {count(faults, 'disagreement')}{untried}")
+    sys.exit(1 if faults or not calls else 0)

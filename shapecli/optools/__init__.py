@@ -1,4 +1,4 @@
-"""Tools for those who write op rules: finding them, running their examples, and holding them against PyTorch."""
+"""Tools for op rules: finding them, running their examples, and holding them against PyTorch."""
 
 from shapecli.optools.catalog import Catalog, Rule
 from shapecli.optools.checking import check_example

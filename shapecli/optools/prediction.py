@@ -30,6 +30,7 @@ class Prediction:
     ) -> None:
         self.example = example
         self.variant = variant
+        self.is_symbolic = sizes is None and bool(example.symbols)
         self.env = ShapeEnv()
         self.storages: list[Storage] = []  # of the call's tensors, in the order in which they were made
         self.domain: list[Cond] = []  # what it takes for those tensors to exist
@@ -66,7 +67,7 @@ class Prediction:
             raise python_error("TypeError", f"sizes must be integers, not {self.describe(list(shape))}")
         for exists in (ge(size, 0) for size in shape):
             if self.env.decide(exists) is False:
-                raise Failure("invalid-opdef", f"the shape {show_shape(shape)} has a negative size")
+                raise Failure("invalid-argument", f"the shape {show_shape(shape)} has a negative size")
             self.domain.append(exists)
             self.env.assume(exists)
         changed = self.variant.dtypes.get(number)

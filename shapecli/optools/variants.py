@@ -48,7 +48,7 @@ def strides_of(shape: Sequence[Size], layout: str | None) -> tuple[Size, ...]:
 
 
 def variants_of(call: Expression) -> list[Variant]:
-    """Tensors of one dtype change together, and each also alone; layouts change for all, the first and the last."""
+    """Tensors of one dtype change together and alone; layouts change for all, the first and the last."""
     variants = [AS_WRITTEN]
     for dtype in dict.fromkeys(call.dtypes):
         group = [number for number, own in enumerate(call.dtypes) if own is dtype]

@@ -1,0 +1,165 @@
+"""The work of the process that has imported PyTorch: making data, running a call, describing its result."""
+
+from __future__ import annotations
+
+import importlib
+import math
+import os
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from shapecli.findings import Failure
+from shapecli.optools.examples import MAKE_TENSOR
+from shapecli.optools.variants import strides_of
+from shapecli.optools.verify.observations import Named, Observation, RealTensor, Refused, Returned, Trial
+from shapecli.optools.verify.reach import OutOfReach, attribute
+from shapecli.optools.verify.walking import Walker
+from shapecli.tensor import DTYPE_NAMES, show_shape
+
+_MOST_ELEMENTS = 2_000_000
+_MOST_VALUES = 64
+_CAUSED_BY_DATA = r"(?i)LinAlgError|singular|positive.definite|converge|overlap add|\bnan\b|non-finite"
+_NOT_INSTALLED = (
+    r"not compiled with|not linked with support|no NVIDIA driver|No CUDA GPUs|can't allocate memory"
+    r"|from the '(?!CPU')\w+' backend|pin_memory|accelerator|No module named"
+)
+
+
+def prepare(modules: Sequence[str]) -> None:
+    warnings.simplefilter("ignore")
+    for module in ("torch", *modules):
+        folder, name = os.path.split(module[:-3]) if module.endswith(".py") else ("", module)
+        if module != "torch":
+            sys.path.insert(0, os.path.abspath(folder))
+        try:
+            importlib.import_module(name)
+        except (Exception, SystemExit) as error:
+            raise Failure("invalid-program", f"cannot import {module}: {_message(error)}") from None
+    sys.modules["torch"].set_num_threads(1)
+
+
+def declaration(name: str) -> str | None:
+    import torch
+
+    if "::" in name:
+        packet, _, overload = (
+            name.replace("::", ".").rpartition(".") if "." in name else (name, "", "default")
+        )
+        root, path = torch.ops, [*re.split(r"::|\.", packet), overload, "_schema"]
+    else:
+        first, *path = name.split(".")
+        root = {"torch": torch, "Tensor": torch.Tensor, "F": torch.nn.functional}[first]
+    for part in path:
+        if not hasattr(root, part):
+            return None
+        root = getattr(root, part)
+    return str(root) if "::" in name else name
+
+
+def observe(trial: Trial) -> Observation:
+    import torch
+
+    inputs = _Inputs(trial)
+    names = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "aten": torch.ops.aten, "math": math}
+    names |= {"inf": math.inf, "nan": math.nan, MAKE_TENSOR: inputs.make, **trial.sizes}
+    torch.manual_seed(0)
+    outcome: Returned | Refused
+    try:
+        with torch.no_grad():
+            outcome = Returned(_described(Walker(names, attribute).visit(trial.call.tree), inputs.storages))
+    except OutOfReach as error:
+        outcome = Refused(str(error), "unavailable")
+    except Exception as error:
+        outcome = _refusal(_message(error))
+    finally:
+        torch.set_default_dtype(torch.float32)
+        torch.set_default_device(None)
+    return Observation(outcome, tuple(inputs.shown), inputs.has_empty)
+
+
+def _message(error: BaseException) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line[:200]}"
+
+
+def _refusal(message: str) -> Refused:
+    if re.search(_NOT_INSTALLED, message):
+        return Refused(message, "unavailable")
+    return Refused(message, "data" if re.search(_CAUSED_BY_DATA, message) else "call")
+
+
+class _Inputs:
+    def __init__(self, trial: Trial) -> None:
+        self._trial = trial
+        self.storages: list[Any] = []
+        self.shown: list[str] = []
+        self.has_empty = False
+
+    def make(self, number: int, shape: Sequence[int]) -> Any:
+        import torch
+
+        variant = self._trial.variant
+        dtype = DTYPE_NAMES[variant.dtypes.get(number, self._trial.call.dtypes[number].name)]
+        if min(shape, default=0) < 0 or math.prod(shape) > _MOST_ELEMENTS:
+            raise OutOfReach(f"a tensor of the shape {show_shape(shape)} cannot be made")
+        layout = variant.layouts.get(number)
+        strides: Any = strides_of(shape, layout)
+        count = 0 if 0 in shape else 1 + sum((size - 1) * step for size, step in zip(shape, strides))
+        tensor = self._data(count, dtype.is_floating_point or dtype.is_complex, dtype.name == "bool")
+        tensor = tensor.as_strided(shape, strides)
+        if self._trial.fill == "typical" and tensor.is_floating_point() and len(shape) > 1:
+            tensor.diagonal(0, -2, -1).fill_(0.9)
+        flat = tensor.as_strided([count], [1]).to(getattr(torch, dtype.name))
+        self.storages.append(flat.untyped_storage())
+        self.shown.append(dtype.short + show_shape(shape) + (f" with strides {strides}" if layout else ""))
+        self.has_empty |= count == 0
+        return flat.as_strided(shape, strides)
+
+    def _data(self, count: int, is_inexact: bool, is_bool: bool) -> Any:
+        import torch
+
+        fill = self._trial.fill
+        if fill == "ones":
+            return torch.ones(count)
+        if is_inexact:
+            return (torch.rand(count) + 0.1) * (0.01 if fill == "typical" else 0.9)
+        if is_bool:
+            return torch.arange(count) % 3 != 1 if fill == "typical" else torch.zeros(count)
+        return torch.arange(count) * (fill == "counting")
+
+
+def _described(value: Any, storages: list[Any]) -> Any:
+    import torch
+
+    if isinstance(value, list | tuple):
+        return [_described(item, storages) for item in value]
+    if value is None or isinstance(value, int | float | complex | str):
+        return value
+    if not isinstance(value, torch.Tensor):
+        return Named(str(value).removeprefix("torch."))
+    if value.is_nested or value.layout != torch.strided or value.is_meta:
+        raise OutOfReach("only dense tensors with data can be compared")
+    storage = value.untyped_storage()
+    if not any(storage is known for known in storages):
+        storages.append(storage)
+    return RealTensor(
+        str(value.dtype).removeprefix("torch."),
+        tuple(value.shape),
+        value.stride(),
+        value.storage_offset(),
+        next(number for number, known in enumerate(storages) if known is storage),
+        *_contents(value),
+    )
+
+
+def _contents(tensor: Any) -> tuple[list[Any] | None, tuple[int, int] | None]:
+    import torch
+
+    if not 0 < tensor.numel() <= _MOST_ELEMENTS or tensor.is_complex():
+        return None, None
+    values = tensor.reshape(-1).tolist() if tensor.numel() <= _MOST_VALUES else None
+    is_index = tensor.dtype in (torch.int32, torch.int64)
+    return values, (int(tensor.min()), int(tensor.max())) if is_index else None

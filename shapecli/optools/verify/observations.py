@@ -1,0 +1,59 @@
+"""What is asked of real PyTorch, and what it answers, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
+
+from shapecli.optools.examples import Expression
+from shapecli.optools.variants import Variant
+
+# The first is valid for most ops: indices of 0, and matrices that are positive definite.
+FILLS = ("typical", "ones", "counting")
+
+
+class Trial(NamedTuple):
+    call: Expression
+    variant: Variant
+    sizes: Mapping[str, int]
+    fill: str = FILLS[0]
+
+
+class RealTensor(NamedTuple):
+    dtype: str
+    shape: tuple[int, ...]
+    stride: tuple[int, ...]
+    offset: int
+    storage: int  # the call's own tensors have the first numbers
+    values: list[Any] | None = None  # of a small one
+    bounds: tuple[int, int] | None = None  # of an integer one
+
+
+class Named(NamedTuple):
+    """A value that is compared by its name, such as a dtype."""
+
+    text: str
+
+
+class Returned(NamedTuple):
+    value: Any
+
+
+class Refused(NamedTuple):
+    """`cause` blames the call itself, the made-up data, or something that this installation lacks."""
+
+    message: str
+    cause: Literal["call", "data", "unavailable"] = "call"
+
+
+class Observation(NamedTuple):
+    outcome: Returned | Refused
+    inputs: tuple[str, ...] = ()  # the call's tensors, as messages show them
+    has_empty_input: bool = False
+
+
+class PyTorch(Protocol):
+    def observe(self, trials: Sequence[Trial]) -> list[Observation]: ...
+
+    def declarations(self, names: Sequence[str]) -> list[str | None]:
+        """For an overload (`aten::sum.out`) its schema, for a Python name itself; None if there is none."""

@@ -1,0 +1,46 @@
+"""Real PyTorch, as this process sees it: at the other end of a pipe."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from shapecli.findings import Failure
+from shapecli.optools.verify import eager
+from shapecli.optools.verify.isolation import Died, Worker
+from shapecli.optools.verify.observations import Observation, PyTorch, Refused, Trial
+
+
+class _Isolated:
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+
+    def observe(self, trials: Sequence[Trial]) -> list[Observation]:
+        return [
+            Observation(Refused(f"the process {result.how}")) if isinstance(result, Died) else result
+            for result in self._worker.map(eager.observe, trials)
+        ]
+
+    def declarations(self, names: Sequence[str]) -> list[str | None]:
+        return [
+            None if isinstance(found, Died) else found for found in self._worker.map(eager.declaration, names)
+        ]
+
+
+@contextmanager
+def start_pytorch(modules: Sequence[str] = ()) -> Iterator[PyTorch]:
+    """`modules` are names or `.py` files, which register kernels when they are imported."""
+    if importlib.util.find_spec("torch") is None:
+        raise Failure(
+            "unsupported",
+            "`ops verify` runs real PyTorch, which is not installed",
+            fix="run `pip install torch`; `shapecli ops test` runs the examples without it",
+        )
+    worker = Worker(partial(eager.prepare, tuple(modules)), preload=["torch", eager.__name__])
+    try:
+        worker.start()
+        yield _Isolated(worker)
+    finally:
+        worker.stop()

@@ -1,0 +1,177 @@
+"""Trying a rule's examples on real PyTorch at many sizes, dtypes and strides."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from shapecli.findings import Failure, Finding
+from shapecli.ops import Registry
+from shapecli.optools.catalog import Rule
+from shapecli.optools.examples import Example, read_example
+from shapecli.optools.prediction import Prediction
+from shapecli.optools.variants import AS_WRITTEN, variants_of
+from shapecli.optools.verify import sizing
+from shapecli.optools.verify.comparing import Comparison, Difference, Harm, shown
+from shapecli.optools.verify.declarations import declaration_faults
+from shapecli.optools.verify.observations import FILLS, Observation, PyTorch, Refused, Returned, Trial
+
+_NO_CLAIM = ("unsupported", "unknown-op", "data-dependent", "limit", "unbacked-leak")
+_FAULTS_OF_THE_RULE = ("internal", "invalid-opdef")
+_LAYOUT_QUESTIONS = ("stride", "storage_offset", "is_alias_of", "is_contiguous")
+_MOST_VARIANTS_SHOWN = 8
+
+
+class Verdict(NamedTuple):
+    findings: list[Finding]
+    calls: int  # how many were compared
+    skipped: list[Finding]  # a warning for each example that could not be tried
+
+
+class _Case(NamedTuple):
+    """A trial, and the predictions that speak for it: symbolic ones, and the one at these very sizes."""
+
+    trial: Trial
+    predictions: list[Prediction]
+
+    @property
+    def is_accepted(self) -> bool:
+        return any(prediction.error is None for prediction in self.predictions)
+
+    @property
+    def depends_on_data(self) -> bool:
+        return any(not info.backed for p in self.predictions for info in p.env.symbols.values())
+
+
+def verify_rule(rule: Rule, registry: Registry, pytorch: PyTorch) -> Verdict:
+    findings, calls, skipped = list(declaration_faults(rule, pytorch)), 0, []
+    for snippet in rule.entry.examples:
+        try:
+            verdict = _verify_example(read_example(snippet), registry, pytorch)
+        except Failure as failure:
+            if failure.finding.span is None:
+                raise
+            verdict = Verdict([failure.finding], 0, [])
+        findings += verdict.findings
+        calls += verdict.calls
+        skipped += verdict.skipped
+    return Verdict(findings, calls, skipped)
+
+
+def _asks_about_layout(example: Example) -> bool:
+    names = (node.attr for node in ast.walk(example.call.tree) if isinstance(node, ast.Attribute))
+    return any(name.endswith(_LAYOUT_QUESTIONS) for name in names)
+
+
+def _cases(example: Example, registry: Registry) -> Iterator[_Case]:
+    least = 2 if _asks_about_layout(example) else 0
+    for variant in variants_of(example.call):
+        general = Prediction(example, registry, variant)
+        symbolic = {1: general} if example.symbols else {}
+        candidates = [sizing.typical_sizes(general)]
+        if variant is AS_WRITTEN and example.symbols:
+            symbolic[0] = Prediction(example, registry, least=0)
+            candidates = sizing.varied_sizes(general)
+        elif variant.layouts:
+            candidates += sizing.with_each_at(candidates[0], 1)
+        for sizes in candidates:
+            smallest = min(sizes.values(), default=2)
+            # An error may rest on a symbol not being 0 or 1, which need not hold here.
+            predictions = [
+                prediction
+                for low, prediction in symbolic.items()
+                if smallest >= (2 if prediction.error else low) and sizing.admits(prediction, sizes)
+            ]
+            if not variant.dtypes or not predictions:
+                predictions.append(Prediction(example, registry, variant, sizes=sizes) if sizes else general)
+            predictions = [p for p in predictions if not p.error or p.error.code not in _NO_CLAIM]
+            if predictions and smallest >= least:
+                yield _Case(Trial(example.call, variant, sizes), predictions)
+
+
+def _observe(cases: Sequence[_Case], pytorch: PyTorch) -> list[list[Observation]]:
+    """Other data is tried where the data may be to blame for an error, or decides a size."""
+    observed = [[first] for first in pytorch.observe([case.trial for case in cases])]
+    for fill in FILLS[1:]:
+        again = [
+            (case, seen)
+            for case, seen in zip(cases, observed)
+            if case.is_accepted and (case.depends_on_data or not _results(seen))
+        ]
+        for (_, seen), more in zip(again, pytorch.observe([c.trial._replace(fill=fill) for c, _ in again])):
+            seen.append(more)
+    return observed
+
+
+def _results(seen: Sequence[Observation]) -> list[object]:
+    return [observation.outcome.value for observation in seen if isinstance(observation.outcome, Returned)]
+
+
+def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> Iterator[Difference]:
+    sizes, results, first = case.trial.sizes, _results(seen), seen[0]
+    for prediction in case.predictions:
+        error = prediction.error
+        if error and error.code in _FAULTS_OF_THE_RULE:
+            yield Difference(Harm.WRONG_RESULT, f"the rule itself fails: {error.message}")
+        elif error:
+            # PyTorch skips many of its checks on empty tensors; an example of a mistake is still one.
+            if results and not (first.has_empty_input and (example.code or case.trial.variant.dtypes)):
+                message = (
+                    f"PyTorch gives {shown(results[0])}, but the rule says {error.code}: {error.message}"
+                )
+                yield Difference(Harm.FALSE_ERROR, message)
+        elif not results:
+            refusals = [o.outcome for o in seen if isinstance(o.outcome, Refused)]
+            is_guarded = any(guard.kind == "runtime" for guard in prediction.guards)
+            if all(refusal.cause == "call" for refusal in refusals) and not is_guarded:
+                message = f"the rule accepts a call that PyTorch refuses with {refusals[0].message}"
+                yield Difference(Harm.MISSED_ERROR, message)
+        for result in () if error else results:
+            comparison = Comparison(prediction, sizes, result)
+            if fault := next(comparison.result_faults(), None):
+                yield Difference(
+                    Harm.WRONG_LAYOUT if _asks_about_layout(example) else Harm.WRONG_RESULT, fault
+                )
+            elif not prediction.is_symbolic or min(sizes.values()) >= 2:
+                yield from (Difference(Harm.WRONG_LAYOUT, fault) for fault in comparison.layout_faults())
+
+
+def _verify_example(example: Example, registry: Registry, pytorch: PyTorch) -> Verdict:
+    cases = list(_cases(example, registry))
+    observed = _observe(cases, pytorch)
+    tried = [(case, seen) for case, seen in zip(cases, observed) if not _obstacle(case, seen)]
+    if not tried:
+        reason = _obstacle(cases[0], observed[0]) if cases else "the rules make no claim about the call"
+        warning = Finding("unsupported", f"not verified: {reason}", example.span, severity="warning")
+        return Verdict([], 0, [warning])
+    faults = [
+        (difference, case, seen[0])
+        for case, seen in tried
+        if (difference := min(_differences(case, seen, example), default=None))
+    ]
+    return Verdict([_smallest(faults, len(tried), example)] if faults else [], len(tried), [])
+
+
+def _obstacle(case: _Case, seen: Sequence[Observation]) -> str | None:
+    """Why PyTorch's answer says nothing about the rule."""
+    causes = ("unavailable", "data") if case.is_accepted else ("unavailable",)
+    refusals = [o.outcome for o in seen if isinstance(o.outcome, Refused) and o.outcome.cause in causes]
+    return refusals[0].message if refusals and not _results(seen) else None
+
+
+def _smallest(
+    faults: Sequence[tuple[Difference, _Case, Observation]], calls: int, example: Example
+) -> Finding:
+    def weight(fault: tuple[Difference, _Case, Observation]) -> tuple[int, ...]:
+        difference, case, observation = fault
+        is_varied = case.trial.variant is not AS_WRITTEN
+        return difference.harm, is_varied, observation.has_empty_input, sum(case.trial.sizes.values())
+
+    difference, case, observation = min(faults, key=weight)
+    sizes = ", ".join(f"{name} = {size}" for name, size in case.trial.sizes.items())
+    setting = "; ".join(filter(None, [sizes, ", ".join(observation.inputs) or str(case.trial.variant)]))
+    variants = list(dict.fromkeys(str(case.trial.variant) or "as written" for _, case, _ in faults))
+    listed = "; ".join(variants[:_MOST_VARIANTS_SHOWN]) + "; ..." * (len(variants) > _MOST_VARIANTS_SHOWN)
+    notes = [f"at {setting}"] * bool(setting) + [f"{len(faults)} of {calls} calls disagree: {listed}"]
+    return Finding("invalid-opdef", difference.message, example.span, tuple(notes))
