@@ -33,8 +33,9 @@ def load(name: str) -> bytes | None:
 
 def store(name: str, data: bytes) -> None:
     try:
-        os.makedirs(folder(), mode=0o700, exist_ok=True)
-        write_atomically(os.path.join(folder(), name), _checksum(name, data) + data, durable=False)
+        if not os.path.isdir(where := folder()):
+            os.makedirs(where, mode=0o700, exist_ok=True)
+        write_atomically(os.path.join(where, name), _checksum(name, data) + data, durable=False)
     except (OSError, ValueError):
         pass  # a read-only or full disk only makes the next run slower
 

@@ -154,7 +154,8 @@ def _undecodable(path: str, data: bytes, encoding: str, position: int) -> Failur
 
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
     """Replace the file whole or not at all, keeping its permissions and links to it. Raises `OSError`."""
-    path = os.path.realpath(path)
+    if os.path.islink(path):
+        path = os.path.realpath(path)
     try:
         existing = os.stat(path)
     except FileNotFoundError:

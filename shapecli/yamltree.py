@@ -261,6 +261,8 @@ def _syntax_failure(source: Source, error: yaml.MarkedYAMLError, code: str) -> F
         begun = _span_of(source, error.context_mark)
         if "simple key" in context:
             span, fix = begun, "write `key: value`, or indent the line if it belongs to the one above"
+        elif context.startswith("while parsing a block"):
+            fix = "check the indentation; in a `|` block, no line may be indented less than the first"
         elif begun.line != span.line:
             labels.append(Label(begun, f"{context} that starts here"))
     return Failure(code, message, span, fix=fix, labels=labels)

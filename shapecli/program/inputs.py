@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from shapecli.findings import Failure
-from shapecli.program.model import Extent, Formula, LinkSpec, TensorSpec
+from shapecli.lang import UNKNOWN
+from shapecli.program.model import Extent, Failures, Formula, LinkSpec, TensorSpec
 from shapecli.program.shapes import LARGEST_SIZE, invalid
 from shapecli.symbolic import Origin, Size, ge, parse_size
 from shapecli.tensor import CPU, FakeMode, FakeTensor
@@ -24,28 +26,39 @@ def make_inputs(
     specs: dict[str, TensorSpec | LinkSpec], linked: dict[str, Any], sizes: dict[str, Size], mode: FakeMode
 ) -> dict[str, Any]:
     """Every input, in the file's order; `linked` has those of other programs. Ragged sizes join `sizes`."""
-    made = dict(linked)
-    for name in specs:
-        waiting = [name]
-        while waiting and waiting[-1] not in made:
-            spec = specs[waiting[-1]]
-            assert isinstance(spec, TensorSpec)
-            if spec.storage is not None and spec.storage not in made:
-                waiting.append(spec.storage)
-            elif spec.jagged:
-                made[waiting.pop()] = _make_jagged(spec, sizes, mode)
-            else:
-                made[waiting.pop()] = _make_dense(spec, made, sizes, mode)
+    made, faults = dict(linked), []
+    waiting = list(reversed(specs))
+    while waiting:
+        name = waiting.pop()
+        spec = specs[name]
+        if name in made or isinstance(spec, LinkSpec):
+            continue
+        if spec.storage is not None and spec.storage not in made:
+            waiting += [name, spec.storage]
+            continue
+        try:
+            made[name] = (
+                _make_jagged(spec, sizes, mode) if spec.jagged else _make_dense(spec, made, sizes, mode)
+            )
+        except Failure as failure:
+            made[name] = UNKNOWN
+            faults.append(failure.finding)
+    if faults:
+        raise Failures(faults)
     return {name: made[name] for name in specs}
 
 
 def _make_dense(spec: TensorSpec, made: dict[str, Any], sizes: dict[str, Size], mode: FakeMode) -> Any:
     shape = tuple([_extent(size, sizes, mode) for size in spec.shape])
+    if math.prod([size for size in shape if isinstance(size, int)]) > LARGEST_SIZE:
+        raise Failure("invalid-program", "the number of elements does not fit in 64 bits", spec.span)
     stride = None if spec.stride is None else [_extent(step, sizes, mode) for step in spec.stride]
     offset = _extent(spec.offset or 0, sizes, mode)
     if spec.storage is None:
         return mode.new_tensor(shape, spec.dtype, spec.device or CPU, stride, offset)
     owner = made[spec.storage]
+    if owner is UNKNOWN:
+        return UNKNOWN
     if not isinstance(owner, FakeTensor):
         raise Failure(
             "invalid-program", f"`storage` must name a dense tensor, not `{spec.storage}`", spec.span

@@ -38,6 +38,7 @@ def test_spellings_of_a_tensor(spec, shown):
         ("f32[3 - 4]", 10, "negative"),
         ("f32[max]", 10, "cannot name a symbol"),
         ("f32[2 ** 70]", 10, "64 bits"),
+        ("f32[2 ** 40, 2 ** 40]", 6, "64 bits"),
         ("{dtype: f32}", 6, "no `shape`"),
         ("{dtype: f32, shape: [2], stride: [1, 1]}", 39, "2 entries"),
         ("{dtype: f32, shape: [2], layout: sparse}", 39, "unknown layout"),
@@ -73,6 +74,8 @@ def test_independent_faults_come_in_one_run():
     report = infer_text("inputs:\n  a: f33[2]\n  b: f32[-1]\nbody: pass\ntarget: 2.9\n")
     assert [d.place.line for d in report.diagnostics] == [2, 3, 5]
     assert "torch-2.9, torch-2.13" in report.diagnostics[2].message
+    report = infer_text("inputs:\n  a: f32[n 3]\n  b: f32[n / 2]\nbody: pass\n")
+    assert [d.place.line for d in report.diagnostics] == [2, 3]
 
 
 def test_a_size_that_can_be_negative_is_guarded():
