@@ -22,6 +22,7 @@ from shapecli.symbolic.floats import (
 from shapecli.symbolic.guards import Guard, Origin
 from shapecli.symbolic.narrowing import Narrowing, SymbolInfo
 from shapecli.symbolic.parsing import parse_condition, parse_size
+from shapecli.symbolic.regions import Region
 
 __all__ = [
     "Checkpoint",
@@ -31,6 +32,7 @@ __all__ = [
     "Guard",
     "Narrowing",
     "Origin",
+    "Region",
     "ShapeEnv",
     "Size",
     "SymBool",

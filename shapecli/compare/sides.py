@@ -1,0 +1,160 @@
+"""One side of a comparison: a report, and the set of input shapes that it accepts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from shapecli.program import (
+    Diagnostic,
+    Guard,
+    Options,
+    Program,
+    Report,
+    failed_report,
+    infer_loaded,
+    report_of,
+    run_program,
+)
+from shapecli.program.model import SymbolSpec
+from shapecli.symbolic import Cond, Region, Size, free_symbols, parse_condition, parse_size, symbol
+
+INVALID = ("invalid-program", "invalid-opdef")
+GAVE_UP = ("unsupported", "unknown-op", "data-dependent", "limit", "internal", *INVALID)
+STILL_RUNS = ("contract", "unbacked-leak")  # errors that say nothing about eager PyTorch
+
+
+class Trouble(Exception):
+    """A comparison cannot be made."""
+
+    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
+        super().__init__(diagnostics[0].message)
+        self.diagnostics = tuple(diagnostics)
+
+
+def failures_of(report: Report) -> list[Diagnostic]:
+    """The errors at which PyTorch would stop too."""
+    errors = [d for d in report.diagnostics if d.severity == "error"]
+    return [d for d in errors if d.code not in GAVE_UP and d.code not in STILL_RUNS]
+
+
+def doubts_of(report: Report) -> list[Diagnostic]:
+    return [d for d in report.diagnostics if d.severity == "error" and d.code in GAVE_UP]
+
+
+class Need(NamedTuple):
+    guard: Guard
+    cond: Cond
+
+
+class Side:
+    """`program` is None for a saved report, which cannot be run again."""
+
+    def __init__(
+        self,
+        label: str,
+        report: Report,
+        program: Program | None = None,
+        options: Options | None = None,
+        constants: Mapping[str, int] | None = None,
+    ) -> None:
+        self.label = label
+        self.report = report
+        self.program = program
+        self.options = options or Options()
+        self.constants = constants or {}
+
+    @classmethod
+    def of_program(cls, label: str, program: Program, options: Options) -> Side:
+        try:
+            analysis = run_program(program, options)
+            constants = {name: size for name, size in analysis.sizes.items() if isinstance(size, int)}
+            return cls(label, report_of(analysis), program, options, constants)
+        except Exception as error:
+            return cls(label, failed_report(program.source.path, error))
+
+    def checked(self) -> Side:
+        invalid = [d for d in self.report.diagnostics if d.code in INVALID and d.severity == "error"]
+        if invalid or (self.program is None and not self.report.inputs and doubts_of(self.report)):
+            raise Trouble(invalid or doubts_of(self.report))
+        return self
+
+    def run_at(self, sizes: Mapping[str, int]) -> Report | None:
+        program = self.program
+        if program is None:
+            return None
+        backed = {name: size for name, size in sizes.items() if self.report.symbols[name].kind == "backed"}
+        return infer_loaded(self.report.program, lambda: program, self.options._replace(sizes=backed))
+
+    @cached_property
+    def basis(self) -> Report:
+        """The report that says what is accepted. An error at the hints leaves the other sizes open."""
+        program = self.program
+        if program is None or not failures_of(self.report) or not _has_hints(self.report):
+            return self.report
+        envs = {name: env._replace(symbols=_unhinted(env.symbols)) for name, env in program.envs.items()}
+        plain = program._replace(symbols=_unhinted(program.symbols), envs=envs)
+        report = infer_loaded(self.report.program, lambda: plain, self.options)
+        return report if report.symbols else self.report
+
+    @cached_property
+    def status(self) -> Literal["runs", "fails", "unknown"]:
+        """`runs` means wherever the guards hold; `unknown`, at most there."""
+        if failures_of(self.basis):
+            return "unknown" if _has_hints(self.basis) else "fails"
+        return "unknown" if doubts_of(self.basis) else "runs"
+
+    def size(self, written: int | str) -> Size:
+        return written if isinstance(written, int) else parse_size(written, symbol)
+
+    @cached_property
+    def shapes(self) -> dict[str, tuple[Size, ...]]:
+        inputs = self.basis.inputs.items()
+        return {name: tuple(map(self.size, value.shape)) for name, value in inputs if value.type == "tensor"}
+
+    @cached_property
+    def in_shapes(self) -> frozenset[str]:
+        return frozenset(name for shape in self.shapes.values() for n in shape for name in free_symbols(n))
+
+    @cached_property
+    def ranges(self) -> dict[str, tuple[int | None, int | None]]:
+        """Of the symbols that a caller chooses. An unbacked one counts if a linked input brought it."""
+        return {
+            name: (_constant(info.min), _constant(info.max))
+            for name, info in self.basis.symbols.items()
+            if info.kind == "backed" or name in self.in_shapes
+        }
+
+    @cached_property
+    def free(self) -> list[str]:
+        """The symbols that no input's shape has."""
+        return [name for name in self.ranges if name not in self.in_shapes]
+
+    @cached_property
+    def all_needs(self) -> list[Need]:
+        return [Need(guard, parse_condition(guard.expr, symbol)) for guard in self.basis.guards]
+
+    @cached_property
+    def needs(self) -> list[Need]:
+        return [need for need in self.all_needs if free_symbols(need.cond) <= self.ranges.keys()]
+
+    @cached_property
+    def runtime_needs(self) -> list[Need]:
+        return [need for need in self.all_needs if not free_symbols(need.cond) <= self.ranges.keys()]
+
+    @cached_property
+    def region(self) -> Region:
+        return Region(self.ranges, [need.cond for need in self.needs])
+
+
+def _constant(bound: int | str | None) -> int | None:
+    return bound if isinstance(bound, int) else None
+
+
+def _has_hints(report: Report) -> bool:
+    return any(info.hint is not None for info in report.symbols.values())
+
+
+def _unhinted(symbols: dict[str, SymbolSpec]) -> dict[str, SymbolSpec]:
+    return {name: spec._replace(hint=None) for name, spec in symbols.items()}
