@@ -1,7 +1,7 @@
 # `t[key]` and `t[key] = value`: views for numbers and slices, then one `index` or `index_put` for tensors.
 helpers: |
   def as_subscript_item(item):
-      if isinstance(item, (list, tuple, range)):
+      if is_sequence(item) or is_array(item):
           tensor = torch.tensor(item, device="cpu")
           return tensor if tensor.dtype == torch.bool else tensor.long()
       return item

@@ -12,7 +12,7 @@ from shapecli.ops.binding import INTEGERS, NUMBERS, REALS, TENSORS
 from shapecli.ops.namespaces import NAMESPACES, TENSOR, Namespace
 from shapecli.ops.registry import OpFunction
 from shapecli.ops.results import NamedResult
-from shapecli.ops.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, store
+from shapecli.ops.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, shape_of, store
 from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, product
 from shapecli.tensor import Device, DType, FakeTensor
 from shapecli.tensor.needs import Unmet, require
@@ -88,7 +88,7 @@ class TorchHost:
             namespaces = self._runtime.namespaces
             return namespaces.members.get((value, name)) or namespaces.member(value, name)
         if kind in TENSORS:
-            return self._tensor_attribute(value, name)
+            return shape_of(self._runtime, value) if name == "shape" else self._tensor_attribute(value, name)
         if name in PROPERTIES.get(kind, ()):
             return PROPERTIES[kind][name](value)
         if isinstance(value, NamedResult) and name in value.fields:
@@ -126,7 +126,7 @@ class TorchHost:
     def has_attribute(self, value: Any, name: str) -> bool:
         if type(value) in TENSORS:
             return (
-                name in TENSOR_PROPERTIES
+                name in ("shape", *TENSOR_PROPERTIES)
                 or name in (getattr(value, "attributes", None) or ())
                 or self.has_attribute(TENSOR, name)
             )

@@ -10,6 +10,7 @@ from typing import Any
 
 from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor import Constant, Device, DType, FakeTensor, Storage
+from shapecli.tensor.fake import TorchSize
 
 Replay = Callable[[Sequence[FakeTensor], dict[int, Storage]], Any]
 
@@ -35,7 +36,7 @@ def freeze(values: Iterable[Any], key: list[Any], tensors: list[FakeTensor], dep
             key.append(value)
         elif kind in _EQUAL_TO_INTS:
             key += (kind, value)
-        elif (kind is list or kind is tuple) and depth < _DEEPEST:
+        elif (kind is list or kind is tuple or kind is TorchSize) and depth < _DEEPEST:
             key += (kind, len(value))
             freeze(value, key, tensors, depth + 1)
         elif kind is slice and depth < _DEEPEST:

@@ -14,6 +14,7 @@ from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor import Constant, Device, DType, FakeTensor, JaggedTensor, parse_device
 from shapecli.tensor.devices import LAYOUTS, MEMORY_FORMATS
 from shapecli.tensor.dtypes import TORCH_DTYPES
+from shapecli.tensor.fake import TorchSize
 
 if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime
@@ -47,7 +48,7 @@ NAMESPACES = {
         ),
         Namespace("torch.ops.aten"),
         TENSOR,
-        Namespace("torch.Size", tuple),
+        Namespace("torch.Size", TorchSize),
         Namespace("torch.dtype", DType),
         Namespace("torch.device", Device),
         Namespace("torch.layout", Constant),
@@ -151,7 +152,7 @@ class Namespaces:
                 else NotImplemented
             )
         if kind.path == "torch.Size" and len(args) < 2 and not kwargs:
-            return tuple(runtime.interpreter.iterate(args[0])) if args else ()
+            return TorchSize(runtime.interpreter.iterate(args[0]) if args else ())
         if kind is TENSOR:
             return runtime.dispatcher.call(runtime.registry.function("torch.Tensor"), args, kwargs)
         return NotImplemented

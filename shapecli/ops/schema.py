@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from shapecli.findings import Failure, did_you_mean
@@ -178,5 +179,6 @@ class _Parser:
         return value
 
 
+@lru_cache(maxsize=4096)
 def parse_schema(text: str) -> Schema:
     return _Parser(text).schema()

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
 from shapecli.lang import Native, plain
+from shapecli.lang.values import Iterator
 from shapecli.symbolic import Size, SymInt, product
 from shapecli.tensor import Device, DType, FakeTensor, JaggedTensor, Storage
 from shapecli.tensor.devices import DEVICE_TYPES, LAYOUTS
 from shapecli.tensor.dtypes import to_complex, to_real
+from shapecli.tensor.fake import TorchSize
 
 if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime
@@ -39,6 +41,11 @@ def _entry(run: Runtime, entries: tuple[Size, ...], dim: Any) -> Any:
     if not entries:
         raise Failure("invalid-argument", f"a 0-d tensor has no dimension {dim}")
     return entries[wrap_dim(run, dim, len(entries))]
+
+
+def shape_of(run: Runtime, tensor: FakeTensor | JaggedTensor) -> tuple[Size, ...]:
+    """Rules get a plain tuple, which the interpreter handles faster."""
+    return tensor.shape if run.dispatcher.in_step else TorchSize(tensor.shape)
 
 
 def _is_alias_of(run: Runtime, tensor: FakeTensor, other: Any) -> bool:
@@ -72,7 +79,7 @@ def _is_on(kind: str, tensor: FakeTensor) -> bool:
 
 
 TENSOR_PROPERTIES: dict[str, Callable[[Any], Any]] = {
-    **{name: attrgetter(name) for name in ("shape", "ndim", "dtype", "device")},
+    **{name: attrgetter(name) for name in ("ndim", "dtype", "device")},
     **{f"is_{kind}": partial(_is_on, kind) for kind in DEVICE_TYPES},
     **dict.fromkeys(("is_sparse", "is_quantized", "is_mkldnn", "requires_grad"), lambda tensor: False),
     **dict.fromkeys(("grad", "grad_fn"), lambda tensor: None),
@@ -87,7 +94,7 @@ TENSOR_METHODS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(
         ("numel", "nelement"), lambda run, t: (t.values if type(t) is JaggedTensor else t).numel()
     ),
-    "size": lambda run, tensor, dim=None: _entry(run, tensor.shape, dim),
+    "size": lambda run, tensor, dim=None: _entry(run, shape_of(run, tensor), dim),
     "stride": lambda run, tensor, dim=None: _entry(run, tensor.stride, dim),
     "storage_offset": lambda run, tensor: tensor.offset,
     "element_size": lambda run, tensor: tensor.dtype.itemsize,
@@ -96,6 +103,8 @@ TENSOR_METHODS: dict[str, Callable[..., Any]] = {
     "is_alias_of": _is_alias_of,
     "requires_grad_": _requires_grad_,
     "__deepcopy__": _deep_copy,
+    "__len__": lambda run, tensor: run.host.builtin("len", [tensor]),
+    "__iter__": lambda run, tensor: Iterator(iter(run.host.iterate(tensor)), "iterator"),
 }
 PROPERTIES: dict[type, dict[str, Callable[[Any], Any]]] = {
     DType: {

@@ -16,6 +16,22 @@ if TYPE_CHECKING:
 Shape = tuple[Size, ...]
 
 
+class TorchSize(tuple[Size, ...]):
+    """`torch.Size`. It must differ from a tuple, because the old constructors read one as sizes and the other as values."""
+
+    __slots__ = ()
+
+    def __getitem__(self, key: Any) -> Any:
+        found = super().__getitem__(key)
+        return TorchSize(found) if type(key) is slice else found
+
+    def __add__(self, other: tuple[Any, ...]) -> Any:
+        return TorchSize((*self, *other))
+
+    def __radd__(self, other: tuple[Any, ...]) -> Any:
+        return TorchSize((*other, *self))
+
+
 def show_shape(shape: Iterable[object]) -> str:
     return f"[{', '.join(map(str, shape))}]"
 
