@@ -22,10 +22,11 @@ ops:
   - each:
       - {name: special_softmax, python: [torch.special.softmax]}
       - {name: special_log_softmax, python: [torch.special.log_softmax], keywords: "*, "}
-      - {name: _safe_softmax, python: [torch._safe_softmax]}
-    defaults: {keywords: ""}
+      - {name: _safe_softmax, python: [torch._safe_softmax], dtypes: BOOL + REALS}
+    defaults: {keywords: "", dtypes: ALL_DTYPES}
     schema: aten::$name(Tensor self, int dim, ${keywords}ScalarType? dtype=None) -> Tensor
     meta: |
+      require_dtype(self, $dtypes)
       return normalised_along(self, dim, dtype)
     examples:
       - aten.$name(f16[a, b], 1, dtype=torch.float32) -> f32[a, b]

@@ -89,3 +89,30 @@ ops:
     examples:
       - i64[a, b].mode() -> (i64[a], i64[a])
       - f32[a, 0].mode() -> shape-mismatch
+
+  - each: [quantile, nanquantile]
+    schema:
+      - aten::$name(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation="linear") -> Tensor
+      - aten::$name.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation="linear") -> Tensor
+    python: [torch.$name, Tensor.$name]
+    out: true
+    meta: |
+      require_dtype(self, FULL_FLOATS)
+      require_choice(interpolation, ("linear", "lower", "higher", "midpoint", "nearest"), "interpolation")
+      require(self.numel() > 0, f"the empty {self} has no quantiles")
+      if is_tensor(q):
+          require_same_dtype(self, q)
+          require_rank(q, (0, 1), "q")
+      for fraction in (known_values(q) or ()) if is_tensor(q) else [q]:
+          require(0 <= fraction <= 1, f"q must be from 0 to 1, not {fraction}", "invalid-argument")
+      dims = reduced_dims(self, dim)
+      count = math.prod(size_at(self, d) for d in dims)
+      require(count <= 2**24, f"quantiles take at most {2**24} elements, but {self} has {count} to rank")
+      result = new_reduced(self, dims, keepdim)
+      return new_like(self, [*result.shape, *q.shape]).movedim(-1, 0) if is_tensor(q) and q.ndim else result
+    examples:
+      - f32[a, 9].$name(0.5, dim=1, keepdim=True) -> f32[a, 1]
+      - f64[a, b, c].$name(f64[n], 1, interpolation="nearest") -> f64[n, a, c] if b <= 2**24
+      - f32[a].$name(1.5) -> invalid-argument
+      - f32[a].$name(f64[n]) -> dtype-mismatch
+      - f32[0].$name(0.5) -> shape-mismatch

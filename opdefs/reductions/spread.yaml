@@ -1,4 +1,4 @@
-# Variance and its relatives.
+# Variance, covariance and their relatives.
 helpers: |
   def spread_of(self, dim, keepdim, correction):
       require_dtype(self, INEXACT + COMPLEX32)
@@ -40,3 +40,31 @@ ops:
     examples:
       - torch.$name(c64[a, b], 1) -> (f32[a], c64[a])
       - torch.$name(i64[a]) -> dtype-mismatch
+
+  - schema: aten::cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
+    python: [torch.cov, Tensor.cov]
+    meta: |
+      require_rank(self, (0, 1, 2))
+      require_dtype(self, NUMBERS)
+      count = size_at(self, -1)
+      for name, weights, dtypes in (("fweights", fweights, INTEGERS), ("aweights", aweights, FLOATS)):
+          if weights is not None:
+              require_rank(weights, (0, 1), name)
+              require_dtype(weights, dtypes, name)
+              require(weights.numel() == count > 0, f"{name} must weigh each of the {count} observations in {self}, but is {weights}")
+      dtype = float_type(result_type(self if self.ndim else self[None], aweights))
+      return new_like(self, [self.shape[0]] * 2 if self.ndim == 2 and self.shape[0] != 1 else [], dtype)
+    examples:
+      - i64[a, b].cov() -> f32[a, a] if a != 1
+      - f32[3, b].cov(fweights=i64[b], aweights=f64[b]) -> f64[3, 3]
+      - f32[1, b].cov() -> f32[()]
+      - f32[3, 4].cov(fweights=i64[3]) -> shape-mismatch
+      - f32[3, 4].cov(fweights=f32[4]) -> dtype-mismatch
+
+  - schema: aten::corrcoef(Tensor self) -> Tensor
+    python: [torch.corrcoef, Tensor.corrcoef]
+    meta: |
+      return self.cov()
+    examples:
+      - c64[3, b].corrcoef() -> c64[3, 3]
+      - f32[a, b, c].corrcoef() -> shape-mismatch

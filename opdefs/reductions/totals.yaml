@@ -86,6 +86,10 @@ ops:
     schema: aten::$name.$overload(Tensor self, $dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
     python: [torch.$name]
     meta: |
+      if "$name" == "mean" and dtype is None:
+          require_dtype(self, INEXACT, on_gpu=COMPLEX32)
+      if "$name" == "nansum" and self.is_floating_point():
+          require_dtype(out, FLOATS, "out")
       out_form(out, aten.$name(self, dim, keepdim, dtype=dtype or out.dtype), [], False)
       return out
     examples:
@@ -95,7 +99,7 @@ ops:
   - schema: aten::mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
     python: [torch.mean]
     meta: |
-      return aten.mean.out(self, None, dtype=dtype, out=out)
+      return aten.mean.out(self, None, dtype=dtype or self.dtype, out=out)
     examples:
       - torch.mean(f32[a, b], out=f32[0]) -> f32[()]
 
@@ -152,3 +156,34 @@ ops:
     examples:
       - bool[a, b].$name() -> bool[()]
       - f32[a].$name() -> dtype-mismatch
+
+  - schema: aten::sum_to_size(Tensor self, SymInt[] size) -> Tensor
+    python: [Tensor.sum_to_size]
+    may_alias: true
+    meta: |
+      require(len(size) <= self.ndim, f"{self} cannot be summed to {size}, which has more dimensions")
+      pairs = list(zip(reversed(size), reversed(self.shape)))
+      require(all((wanted == 1) | (wanted == n) for wanted, n in pairs), f"{self} cannot be summed to {size}: a size can only become 1")
+      # With nothing to sum, the input itself comes back, which for an integer one decides the dtype.
+      is_same = len(size) == self.ndim > 0 and all(wanted == n for wanted, n in pairs)
+      dtype = accumulator_type(self, None)
+      if layout_choice(is_same) if dtype == self.dtype else is_same:
+          return make_view(self, size, self.stride())
+      require_kernel_unless(self.numel() == 0, self, BOOL + NUMBERS, dtype, COMPLEX32)
+      return new_like(self, size, dtype)
+    examples:
+      - f32[a, b, c].sum_to_size(b, 1) -> f32[b, 1]
+      - f32[a, b].sum_to_size(1, b) -> f32[1, b]
+      - i32[a, b].sum_to_size(a, b) -> i32[a, b]
+      - i32[a, b].sum_to_size(1, b) -> i64[1, b] if a != 1
+      - f32[2, 3].sum_to_size(2) -> shape-mismatch
+
+  - schema: aten::hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
+    python: [torch.hash_tensor, Tensor.hash_tensor]
+    out: true
+    meta: |
+      require_choice(mode, (0,), "mode")
+      return new_like(self.amax(dim, keepdim), dtype=torch.uint64)
+    examples:
+      - f32[a, b].hash_tensor(0) -> u64[b]
+      - f32[a, 0].hash_tensor() -> shape-mismatch
