@@ -8,18 +8,18 @@ helpers: |
       return not isinstance(data, (int, float, torch.Tensor)) and hasattr(data, "to_tensor")
 
   def shape_of_data(data):
+      """The lengths of the first sequence at each depth, and what the innermost starts with."""
       shape = []
       while is_sequence(data):
           require(len(shape) < 64, "the data is nested too deeply", "invalid-argument")
           shape.append(len(data))
           data = data[0] if len(data) else None
-      return [*shape, *data.shape] if is_array(data) else shape
+      return shape, data
 
   def elements_of_data(data, shape):
       """The numbers and one-element tensors in nested sequences, in row-major order."""
       items = [data]
       for dim, size in enumerate(shape):
-          items = [item.to_tensor() if is_array(item) else item for item in items]
           for item in items:
               nested = is_sequence(item) or (is_tensor(item) and item.ndim > 0)
               require(nested, f"the data must have {size} items at depth {dim}, but has {item}")
@@ -42,7 +42,9 @@ helpers: |
       data = data.to_tensor() if is_array(data) else data
       if is_tensor(data):
           return data.to(device or data.device, dtype or data.dtype, copy=copy)
-      shape = shape_of_data(data)
+      shape, first = shape_of_data(data)
+      if is_array(first):
+          return torch.stack([tensor_from(item, dtype, device) for item in data])
       items = elements_of_data(data, shape)
       result = created(shape, dtype or dtype_of_data(items), None, device)
       for item in items:
@@ -52,16 +54,16 @@ helpers: |
 
   def legacy_tensor(arguments, size, dtype, device):
       """The old constructors take sizes, a sequence of values, or a tensor to alias."""
+      if size is not None:
+          require(not arguments, f"size={size} cannot be combined with {arguments}", "invalid-argument")
+          return created(size, dtype, None, device)
       first = arguments[0] if len(arguments) == 1 else None
       if is_tensor(first):
           require((first.dtype, first.device.type) == (dtype, device.type), f"{first} must be {dtype} on {device.type}", "dtype-mismatch")
           return first.detach()
-      if isinstance(first, torch.Size):
-          if isinstance((), torch.Size) and all(isinstance(n, int) and not known(n < 0) for n in first):
-              unsupported(f"{first} may be a torch.Size or a tuple of values; use torch.empty or torch.tensor")
-      if first is not None and not isinstance(first, (int, float)):
+      if first is not None and not isinstance(first, (int, float, torch.Size)):
           return tensor_from(first, dtype, device)
-      return torch.empty(size if size is not None else arguments or [0], dtype=dtype, device=device)
+      return torch.empty(first if isinstance(first, torch.Size) else arguments or [0], dtype=dtype, device=device)
 
 ops:
   - schema: python::tensor(Any data, *, ScalarType? dtype=None, Device? device=None, bool pin_memory=False) -> Tensor
@@ -78,7 +80,7 @@ ops:
       - torch.tensor([f32[2], f32[2]]) -> shape-mismatch
       - torch.tensor("text") -> invalid-argument
 
-  - schema: python::as_tensor(Any data, ScalarType? dtype=None, Device? device=None) -> Tensor
+  - schema: python::as_tensor(Any data, *, ScalarType? dtype=None, Device? device=None) -> Tensor
     python: [torch.as_tensor]
     may_alias: true
     meta: |
@@ -158,5 +160,7 @@ ops:
       return legacy_tensor(arguments, size, self.dtype, device or self.device)
     examples:
       - i64[a].new(a, 2) -> i64[a, 2]
+      - i64[a].new(f32[a, b].size()) -> i64[a, b]
+      - i64[a].new((a, b)) -> i64[2]
       - f16[a].new([1, 2, 3]) -> f16[3]
       - i64[a].new(f32[a]) -> dtype-mismatch

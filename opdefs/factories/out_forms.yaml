@@ -24,7 +24,8 @@ ops:
     meta: |
       result = torch.$name($arguments, dtype=dtype or out.dtype, layout=layout, device=device or out.device)
       common_device(out, result)
-      out_form(out, result, [], False)
+      out_form(out, result, [], apart=False, casts=False)
+      mark_written(out)
       return out
     examples:
       - torch.$name($sample, out=f64[0]).flatten() -> f64[3]

@@ -2,6 +2,11 @@
 helpers: |
   SAMPLED_FLOATS = INEXACT + COMPLEX32
 
+  def require_sampled_dtype(tensor, dtypes, what="the dtype"):
+      """An empty tensor is never given to the kernel, so its dtype goes unchecked."""
+      if not known(tensor.numel() == 0):
+          require_dtype(tensor, dtypes, what)
+
   def with_random_integers(result, low, high):
       require_dtype(result, ORDERED, "the dtype")
       if high is not None:
@@ -14,15 +19,17 @@ helpers: |
       return result
 
   def require_coin_flips(self, p):
-      require_dtype(self, ORDERED)
+      require_sampled_dtype(self, ORDERED)
       if is_tensor(p):
-          require_dtype(p, FLOATS, "the probabilities")
+          require_sampled_dtype(p, FLOATS, "the probabilities")
           require_expandable(p, self.shape)
       else:
           require_probability(p)
 
 ops:
-  - each: [rand, randn]
+  - each:
+      - {name: rand, fill: uniform_}
+      - {name: randn, fill: normal_}
     schema:
       - aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
       - >-
@@ -30,15 +37,15 @@ ops:
         Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.$name]
     meta: |
-      result = created(size, dtype, layout, device)
-      require_dtype(result, SAMPLED_FLOATS, "the dtype")
-      return result
+      return created(size, dtype, layout, device).$fill()
     examples:
       - torch.$name(a, b) -> f32[a, b]
       - torch.$name((a,), generator=None, dtype=torch.complex64) -> c64[a]
       - torch.$name(3, dtype=torch.int64) -> dtype-mismatch
 
-  - each: [rand_like, randn_like]
+  - each:
+      - {name: rand_like, fill: uniform_}
+      - {name: randn_like, fill: normal_}
     schema:
       - >-
         aten::$name(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
@@ -48,9 +55,7 @@ ops:
         Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: [torch.$name]
     meta: |
-      result = created_like(self, dtype, layout, device, memory_format)
-      require_dtype(result, SAMPLED_FLOATS, "the dtype")
-      return result
+      return created_like(self, dtype, layout, device, memory_format).$fill()
     examples:
       - torch.$name(i64[a, b], dtype=torch.float16) -> f16[a, b]
       - torch.$name(i64[a]) -> dtype-mismatch
@@ -117,7 +122,7 @@ ops:
     out: true
     meta: |
       tensors = [operand for operand in (mean, std) if is_tensor(operand)]
-      require_dtype(tensors[0], SAMPLED_FLOATS)
+      require_sampled_dtype(tensors[0], SAMPLED_FLOATS)
       if is_tensor(std):
           require_dtype(std, ORDERED, "std")
       require_not_below(std, 0, "std")
@@ -158,7 +163,7 @@ ops:
   - schema: aten::bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
     python: [torch.bernoulli]
     meta: |
-      out_form(out, new_like(self, dtype=out.dtype), [], False)
+      out_form(out, new_like(self, dtype=out.dtype), [], apart=False, casts=False)
       return out.bernoulli_(self)
     examples:
       - torch.bernoulli(f32[a], out=i64[0]) -> i64[a]

@@ -12,9 +12,7 @@ helpers: |
           require_fits(number, self.dtype, "the bound")
 
   def sampled(self, dtypes):
-      """An empty tensor is never given to the kernel, so its dtype goes unchecked."""
-      if not known(self.numel() == 0):
-          require_dtype(self, dtypes)
+      require_sampled_dtype(self, dtypes)
       return new_preserving(self)
 
 ops:
@@ -26,7 +24,8 @@ ops:
     inplace: ["Tensor.${name}_"]
     meta: |
       require_above($positive, 0, "$positive")
-      return sampled(self, FLOATS)
+      require_dtype(self, FLOATS)
+      return new_preserving(self)
     examples:
       - f16[a, b].${name}_() -> f16[a, b]
       - i64[a].${name}_() -> dtype-mismatch
@@ -52,7 +51,7 @@ ops:
   - schema: aten::normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
     python: [Tensor.normal_]
     meta: |
-      return inplace_form(self, aten.normal_functional(self, mean, std), [])
+      return updated(self, aten.normal_functional(self, mean, std))
     examples:
       - f32[a, b].normal_(std=0.02) -> f32[a, b]
       - f32[1].expand(3).normal_() -> overlapping-write

@@ -6,31 +6,32 @@ ops:
       - {name: tanh, parameters: Tensor output, operands: "grad_output, output", dtypes: INEXACT}
       - {name: silu, dtypes: INEXACT}
       - hardsigmoid
-      - {name: hardswish, out: true}
+      - {name: hardswish, out: false}
       - {name: logit, parameters: "Tensor self, float? eps=None"}
-      - {name: hardtanh, parameters: "Tensor self, Scalar min_val, Scalar max_val", sample: "-1, 1"}
-      - {name: softplus, parameters: "Tensor self, Scalar beta, Scalar threshold", sample: "1, 20"}
-      - {name: softshrink, parameters: "Tensor self, Scalar lambd", sample: 0.5}
-      - {name: threshold, parameters: "Tensor self, Scalar threshold", operands: "self, grad_output", dtypes: REALS, sample: 0}
-    defaults: {parameters: Tensor self, operands: "grad_output, self", dtypes: FLOATS, sample: ""}
+      - {name: hardtanh, parameters: "Tensor self, Scalar min_val, Scalar max_val", numbers: "min_val, max_val", sample: "-1, 1"}
+      - {name: softplus, parameters: "Tensor self, Scalar beta, Scalar threshold", numbers: "beta, threshold", sample: "1, 20"}
+      - {name: softshrink, parameters: "Tensor self, Scalar lambd", numbers: lambd, sample: 0.5}
+      - {name: threshold, parameters: "Tensor self, Scalar threshold", numbers: threshold, operands: "self, grad_output", dtypes: REALS, sample: 0}
+    defaults: {parameters: Tensor self, operands: "grad_output, self", numbers: "", dtypes: FLOATS, sample: ""}
     schema: aten::${name}_backward(Tensor grad_output, $parameters) -> Tensor
     out: {default: grad_input(grad_input)}
     out_casts: true
     meta: |
-      return pointwise([$operands], $dtypes)
+      return pointwise_with([$operands], [$numbers], $dtypes)
     examples:
       - aten.${name}_backward(f32[a, b], f32[a, b], $sample) -> f32[a, b]
       - aten.${name}_backward(f32[2], f32[3], $sample) -> shape-mismatch
 
   - schema: aten::hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
     meta: |
-      return pointwise([grad_out, self], FLOATS)
+      return pointwise_with([grad_out, self], [lambd])
     examples:
       - aten.hardshrink_backward(f32[a], f32[a], 0.5) -> f32[a]
 
   - schema: aten::mish_backward(Tensor grad_output, Tensor self) -> Tensor
     meta: |
       result = pointwise([grad_output, self], FLOATS)
+      require_castable(result.dtype, self.dtype)
       return make_tensor(result.shape, self.dtype, result.device, result.stride())
     examples:
       - aten.mish_backward(f64[a], f32[a]) -> f32[a]
@@ -49,7 +50,7 @@ ops:
     meta: |
       if is_result:
           require_not_below(alpha, 0, "to find the gradient from the result, alpha")
-      return pointwise([grad_output, self_or_result], FLOATS)
+      return pointwise_with([grad_output, self_or_result], [alpha, scale, input_scale])
     examples:
       - aten.elu_backward(f32[a], 1, 1, 1, False, f32[a]) -> f32[a]
       - aten.elu_backward(f32[a], -1, 1, 1, True, f32[a]) -> invalid-argument
@@ -58,7 +59,7 @@ ops:
     meta: |
       if self_is_result:
           require_not_below(negative_slope, 0, "to find the gradient from the result, the slope")
-      return pointwise([self, grad_output], FLOATS)
+      return pointwise_with([self, grad_output], [negative_slope])
     examples:
       - aten.leaky_relu_backward(f32[a], f32[a], 0.1, False) -> f32[a]
       - aten.leaky_relu_backward(f32[a], f32[a], -0.1, True) -> invalid-argument
@@ -77,9 +78,8 @@ ops:
   - schema: aten::log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
     meta: |
       require_same_dtype(grad_output, self)
-      pointwise([self, grad_output, buffer] if self.is_cpu else [self, grad_output], FLOATS)
-      require_expandable(self, grad_output.shape)
-      return new_preserving(grad_output)
+      result = pointwise([self, buffer, grad_output] if self.is_cpu else [self, grad_output], FLOATS)
+      return new_preserving(grad_output) if known(result.shape == grad_output.shape) else result
     examples:
       - aten.log_sigmoid_backward(f32[a, b], f32[a, b], f32[a, b]) -> f32[a, b]
       - aten.log_sigmoid_backward(f32[2], f32[3], f32[3]) -> shape-mismatch

@@ -10,24 +10,18 @@ helpers: |
           require_fits(limit, self.dtype, "the limit")
       return new_preserving(self)
 
-  def activation(self, *parameters):
-      """The result of an activation that takes floats only."""
-      for parameter in parameters:
-          require_fits(parameter, promote_types(self.dtype, torch.float32), "the parameter")
-      return pointwise([self], FLOATS)
-
   def halved_shape(self, dim):
       require_min_rank(self, 1)
       dim = wrap_dim(dim, self.ndim)
       require(self.shape[dim] % 2 == 0, f"dimension {dim} of {self} must be even to be halved")
       return replaced(self.shape, dim, self.shape[dim] // 2)
 
-  def randomly_leaky(self, noise, training):
+  def randomly_leaky(self, noise, slopes, training):
       require_dtype(self, (torch.bfloat16, *FULL_FLOATS) if training else FLOATS, on_gpu=HALVES)
       require_shape(noise, self.shape, "the noise")
       if training:
           require_same_dtype(self, noise)
-      return new_like(self)
+      return new_like(pointwise_with([self], slopes))
 
 ops:
   - schema: aten::relu(Tensor self) -> Tensor
@@ -64,7 +58,7 @@ ops:
     schema: aten::$name(Tensor self, $parameters) -> Tensor
     out: true
     meta: |
-      return activation(self, $numbers)
+      return pointwise_with([self], [$numbers])
     examples:
       - aten.$name(f16[a, b], 2) -> f16[a, b]
       - aten.$name(i64[a]) -> dtype-mismatch
@@ -74,7 +68,7 @@ ops:
     inplace: [torch.celu_, F.celu_]
     meta: |
       require(not is_comparable(alpha) or alpha != 0, "alpha must not be 0, since celu divides by it", "invalid-argument")
-      return activation(self, alpha)
+      return pointwise_with([self], [alpha])
     examples:
       - torch.celu(f32[a, b]) -> f32[a, b]
       - torch.celu(f32[a], 0) -> invalid-argument
@@ -106,7 +100,7 @@ ops:
     meta: |
       require_not_below(lambd, 0, "lambd")
       require_fits(lambd, self.dtype, "lambd")
-      return activation(self)
+      return pointwise_with([self], [lambd])
     examples:
       - F.softshrink(f32[a, b]) -> f32[a, b]
       - F.softshrink(f32[a], -1) -> invalid-argument
@@ -117,9 +111,8 @@ ops:
     out: true
     out_casts: true
     meta: |
-      require_fits(threshold, torch.float32 if self.dtype in HALVES else self.dtype, "the threshold")
       require_fits(value, self.dtype)
-      return pointwise([self], REALS)
+      return pointwise_with([self], [threshold], REALS)
     examples:
       - torch.threshold(i64[a], 0.5, 2.5) -> i64[a]
       - torch.threshold(f16[a], 0, -1e9) -> invalid-argument
@@ -179,7 +172,7 @@ ops:
     inplace: [torch.rrelu_, F.rrelu_]
     meta: |
       require_not_below(upper, lower, "upper")
-      return randomly_leaky(self, self, training)
+      return randomly_leaky(self, self, [lower, upper], training)
     examples:
       - torch.rrelu(f32[a, b], training=True) -> f32[a, b]
       - torch.rrelu(f32[a], 0.3, 0.1) -> invalid-argument
@@ -189,7 +182,7 @@ ops:
       bool training=False, Generator? generator=None) -> Tensor
     inplace: true
     meta: |
-      return randomly_leaky(self, noise, training)
+      return randomly_leaky(self, noise, [lower, upper], training)
     examples:
       - aten.rrelu_with_noise(f32[a, b], f32[a, b]) -> f32[a, b]
       - aten.rrelu_with_noise(f32[2], f32[3]) -> shape-mismatch
@@ -198,7 +191,7 @@ ops:
       aten::rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333,
       bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
     meta: |
-      return randomly_leaky(self, noise, training), new_preserving(noise)
+      return randomly_leaky(self, noise, [lower, upper], training), new_preserving(noise)
     examples:
       - aten.rrelu_with_noise_functional(f32[a], f32[a]) -> (f32[a], f32[a])
 

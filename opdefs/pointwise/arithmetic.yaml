@@ -192,9 +192,7 @@ ops:
   - schema:
       - aten::floor_divide(Tensor self, Tensor other) -> Tensor
       - aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
-      - aten::floor_divide.Tensor(Tensor self, Tensor other) -> Tensor  # the name of its in-place form
     python: [torch.floor_divide, Tensor.floor_divide, Tensor.__floordiv__]
-    inplace: [Tensor.__ifloordiv__]
     out: true
     out_casts: true
     scalars: true
@@ -205,6 +203,17 @@ ops:
       - (torch.tensor([n, 7]) // 2).tolist() -> (n // 2, 3)
       - i64[a] // 0 -> invalid-argument
       - c64[a] // 2 -> dtype-mismatch
+
+  - schema:
+      - aten::floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
+      - aten::floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
+    python: [Tensor.floor_divide_, Tensor.__ifloordiv__]
+    scalars: true
+    meta: |
+      return updated(self, quotient(self, other, "floor"), other)
+    examples:
+      - i32[a, b].floor_divide_(i64[b]) -> i32[a, b]
+      - i32[a].floor_divide_(0.5) -> dtype-mismatch
 
   - schema:
       - aten::remainder.Tensor(Tensor self, Tensor other) -> Tensor
@@ -255,7 +264,7 @@ ops:
       - aten::pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
     python: [Tensor.pow_, Tensor.__ipow__]
     meta: |
-      return inplace_form(self, power(self, exponent), [exponent] if is_tensor(exponent) else [])
+      return updated(self, power(self, exponent), exponent)
     examples:
       - f32[a, b].pow_(i64[b]) -> f32[a, b]
       - i64[a].pow_(0.5) -> dtype-mismatch

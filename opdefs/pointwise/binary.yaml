@@ -4,12 +4,6 @@ helpers: |
       dtype = torch.complex128 if result_type(self, exponent).is_complex else torch.float64
       return power(*[new_preserving(t, dtype) if is_tensor(t) and t.dtype != dtype else t for t in (self, exponent)])
 
-  def with_scaled_term(operands, value, dtypes):
-      """The result of `self + value * (tensor1 op tensor2)`."""
-      result = pointwise(operands, dtypes)
-      require_fits(value, torch.float32 if result.dtype in HALVES else result.dtype)
-      return result
-
 ops:
   - each:
       - {name: atan2, to_float: "True"}
@@ -84,7 +78,6 @@ ops:
 
   - schema: aten::ldexp.Tensor(Tensor self, Tensor other) -> Tensor
     python: [torch.ldexp, Tensor.ldexp]
-    inplace: [torch.ldexp_]
     out: {Tensor: out}
     out_casts: true
     meta: |
@@ -96,6 +89,14 @@ ops:
       - torch.ldexp(f16[()], i32[a]) -> f16[a]
       - torch.ldexp(i64[a], i64[a]) -> f32[a]
       - torch.ldexp(f32[2], i64[3]) -> shape-mismatch
+
+  - schema: aten::ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
+    python: [torch.ldexp_, Tensor.ldexp_]
+    meta: |
+      return updated(self, self.ldexp(other), other)
+    examples:
+      - f32[a, b].ldexp_(i64[b]) -> f32[a, b]
+      - i64[a].ldexp_(i64[a]) -> dtype-mismatch
 
   - schema:
       - aten::float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
@@ -136,22 +137,28 @@ ops:
       - torch.$name(f32[a], f64[a]) -> dtype-mismatch
       - torch.$name(bf16[a], bf16[a]) -> dtype-mismatch
 
-  - schema:
-      - aten::lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
-      - aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
+  - schema: aten::lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
     python: [torch.lerp, Tensor.lerp]
     inplace: true
     out: true
     out_casts: true
     meta: |
-      require_same_dtype(self, end, weight if is_tensor(weight) and weight.ndim else None)
-      if is_tensor(weight):
-          return pointwise([self, end, weight], INEXACT)
-      return with_scaled_term([self, end], weight, INEXACT)
+      require_same_dtype(self, end)
+      return pointwise_with([self, end], [weight], INEXACT)
     examples:
       - torch.lerp(f32[a, 1], f32[b], 0.5) -> f32[a, b]
-      - torch.lerp(f32[a], f32[a], f64[()]) -> f32[a]
       - torch.lerp(f32[a], f64[a], 0.5) -> dtype-mismatch
+
+  - schema: aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
+    python: [torch.lerp, Tensor.lerp]
+    inplace: true
+    out: true
+    meta: |
+      require_same_dtype(self, end, weight if weight.ndim else None)
+      return pointwise([self, end, weight], INEXACT)
+    examples:
+      - torch.lerp(f32[a], f32[a], f64[()]) -> f32[a]
+      - torch.lerp(f32[a], f32[a], f64[a]) -> dtype-mismatch
 
   - schema:
       - aten::addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
@@ -162,7 +169,7 @@ ops:
     out_casts: true
     keeps_tensors: [value]
     meta: |
-      return with_scaled_term([self, tensor1, tensor2], value, NUMBERS + COMPLEX32)
+      return pointwise_with([self, tensor1, tensor2], [value], NUMBERS + COMPLEX32)
     examples:
       - torch.addcmul(f32[a, 1], f64[b], i64[b], value=2) -> f64[a, b]
       - f32[3].addcmul_(f32[2, 3], f32[3]) -> shape-mismatch
@@ -177,7 +184,7 @@ ops:
     keeps_tensors: [value]
     meta: |
       require(tensor1.dtype not in BITS or tensor2.dtype not in BITS, f"one of {tensor1} and {tensor2} must hold floats", "dtype-mismatch")
-      return with_scaled_term([self, tensor1, tensor2], value, INEXACT)
+      return pointwise_with([self, tensor1, tensor2], [value], INEXACT)
     examples:
       - torch.addcdiv(i64[a], i64[a], f32[a]) -> f32[a]
       - torch.addcdiv(f32[a], i64[a], i64[a]) -> dtype-mismatch

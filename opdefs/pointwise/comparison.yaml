@@ -76,6 +76,7 @@ ops:
     meta: |
       if self.ndim != other.ndim or known(self.shape != other.shape):
           return False
+      require_kernel(result_type(self, other), self.device, BOOL + NUMBERS, "the operands", on_gpu=COMPLEX32)
       same = known_values(self == other) if known(self.shape == other.shape) else None
       return new_dynamic_number(torch.bool) if same is None else all(same)
     examples:

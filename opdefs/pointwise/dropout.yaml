@@ -92,7 +92,7 @@ ops:
 
   - schema: aten::native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
     meta: |
-      return grad_output * mask * 1.0
+      return grad_output * mask * float(scale)
     examples:
       - aten.native_dropout_backward(f16[a, b], bool[a, b], 2.0) -> f16[a, b]
       - aten.native_dropout_backward(f32[2], bool[3], 2.0) -> shape-mismatch

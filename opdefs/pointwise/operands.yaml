@@ -14,6 +14,17 @@ helpers: |
           require_kernel(dtype, made.device, dtypes, "the input" if len(operands) == 1 else "the operands", on_gpu)
       return made
 
+  def pointwise_with(operands, numbers, dtypes=FLOATS):
+      """The same for an op whose `numbers` take no part in promotion. Kernels for halves hold them as float32."""
+      result = pointwise(operands, dtypes)
+      for number in numbers:
+          require_fits(number, torch.float32 if result.dtype in HALVES else result.dtype)
+      return result
+
+  def updated(self, result, *others):
+      """An in-place op that cannot be derived, since its overloads or checks differ from the plain op's."""
+      return inplace_form(self, result, [other for other in others if is_tensor(other)])
+
   def is_constant(number):
       return not isinstance(number, (torch.Tensor, torch.SymInt, torch.SymFloat, torch.SymBool))
 

@@ -7,23 +7,16 @@ helpers: |
       result = pointwise([self, *limits], ORDERED if one_tensor else REALS)
       for limit in limits:
           require_fits(limit, result.dtype, "the limit")
-      if low is None:
-          return extremum(result, min, self, high)
       if high is None:
           return extremum(result, max, self, low)
-      computed(result, lambda a, least, most: min(max(a, least), most), [self, low, high], exact_type(result))
-      least, most = uniform_value(low), uniform_value(high)
-      if least is not None and most is not None:
-          with_monotonic_range(result, lambda a: min(max(a, least), most), self)
-      return result
-
-  def exact_type(result):
-      """Python's min and max agree with PyTorch's on integers and finite floats."""
-      return torch.int64 if result.dtype == torch.bool else result.dtype
+      if low is not None:
+          self = extremum(elementwise([self, low], result.dtype), max, self, low)
+      return extremum(result, min, self, high)
 
   def extremum(result, choose, self, other):
-      """Gives `result` what is known of `choose(self, other)`."""
-      computed(result, choose, [self, other], exact_type(result))
+      """Gives `result` what is known of `choose(self, other)`. Python's min and max do not carry NaN."""
+      if result.dtype != torch.bool:
+          computed(result, lambda a, b: choose(a, b) if a == a and b == b else None, [self, other])
       limit = uniform_value(other)
       return result if limit is None else with_monotonic_range(result, lambda a: choose(a, limit), self)
 
@@ -35,10 +28,7 @@ helpers: |
       require_fits(value, self.dtype)
 
   def chosen(result, condition, yes, no):
-      flags = known_values(result) if known_values(condition) is None else known_values(condition.expand(result.shape))
-      if flags and all(is_constant(flag) for flag in flags):
-          computed(result, lambda flag, a, b: a if flag else b, [condition, yes, no])
-      return result
+      return computed(result, lambda flag, a, b: (a if flag else b) if is_constant(flag) else None, [condition, yes, no])
 
 ops:
   - schema:
@@ -99,38 +89,41 @@ ops:
       - f32[1].expand(3).masked_fill_(bool[3], 0) -> f32[3]
       - f32[3].masked_fill_(bool[2, 3], 0) -> shape-mismatch
 
-  - each: [clamp, clip]
-    schema:
-      - aten::$name(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
-      - aten::$name.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+  - each:
+      - clamp
+      - clip
+      - {name: clamp_min, parameters: Scalar min, limits: "min, None"}
+      - {name: clamp_max, parameters: Scalar max, limits: "None, max"}
+    defaults: {parameters: "Scalar? min=None, Scalar? max=None", limits: "min, max"}
+    schema: aten::$name(Tensor self, $parameters) -> Tensor
+    python: [torch.$name, Tensor.$name]
+    inplace: ["torch.${name}_"]
+    out: true
+    meta: |
+      return clamped(self, $limits)
+    examples:
+      - i64[a].$name(0.5) -> f32[a]
+      - torch.tensor(n).clamp(2, 4).item() -> min(max(n, 2), 4)
+      - f32[a].$name(None) -> invalid-argument
+      - i32[a].${name}_(1e-6) -> dtype-mismatch
+      - c64[a].$name(0) -> dtype-mismatch
+
+  - each:
+      - clamp
+      - clip
+      - {name: clamp_min, parameters: Tensor min, limits: "min, None"}
+      - {name: clamp_max, parameters: Tensor max, limits: "None, max"}
+    defaults: {parameters: "Tensor? min=None, Tensor? max=None", limits: "min, max"}
+    schema: aten::$name.Tensor(Tensor self, $parameters) -> Tensor
     python: [torch.$name, Tensor.$name]
     inplace: ["torch.${name}_"]
     out: true
     out_casts: true
     meta: |
-      return clamped(self, min, max)
-    examples:
-      - i64[a].$name(0, 0.5) -> f32[a]
-      - f32[a, 1].$name(max=f64[b]) -> f64[a, b]
-      - torch.tensor(n).$name(max=4).item() -> min(n, 4)
-      - f32[a].$name() -> invalid-argument
-      - c64[a].$name(0) -> dtype-mismatch
-
-  - each:
-      - {name: min, limits: "min, None"}
-      - {name: max, limits: "None, max"}
-    schema:
-      - aten::clamp_$name(Tensor self, Scalar $name) -> Tensor
-      - aten::clamp_$name.Tensor(Tensor self, Tensor $name) -> Tensor
-    python: [torch.clamp_$name, Tensor.clamp_$name]
-    inplace: ["torch.clamp_${name}_"]
-    out: true
-    out_casts: true
-    meta: |
       return clamped(self, $limits)
     examples:
-      - i32[a].clamp_$name(1e-6) -> f32[a]
-      - i32[a].clamp_${name}_(1e-6) -> dtype-mismatch
+      - f32[a, 1].$name(f64[b]) -> f64[a, b]
+      - f32[2].$name(f32[3]) -> shape-mismatch
 
   - each:
       - {name: maximum, choose: max}

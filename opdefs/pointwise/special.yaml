@@ -105,6 +105,7 @@ ops:
       return self.round(decimals=decimals)
     examples:
       - torch.special.round(f32[a], decimals=1) -> f32[a]
+      - torch.special.round(c64[a]) -> dtype-mismatch
 
   - each:
       - {name: logit, python: [torch.logit, Tensor.logit], inplace: [torch.logit_]}
@@ -141,7 +142,7 @@ ops:
   - schema: aten::polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
     python: [Tensor.polygamma_]
     meta: |
-      return inplace_form(self, torch.polygamma(n, self), [])
+      return updated(self, torch.polygamma(n, self))
     examples:
       - f32[a].polygamma_(1) -> f32[a]
       - i64[a].polygamma_(1) -> dtype-mismatch

@@ -115,7 +115,7 @@ ops:
     python: [Tensor.$name]
     meta: |
       require(not self.dtype.is_complex, f"the magnitudes of {self} are real and cannot be taken in place", "dtype-mismatch")
-      return inplace_form(self, magnitude(self), [])
+      return updated(self, magnitude(self))
     examples:
       - i32[a].$name() -> i32[a]
       - c64[a].$name() -> dtype-mismatch
@@ -145,7 +145,7 @@ ops:
     inplace: [torch.round_]
     out: true
     meta: |
-      return self.round() if known(decimals == 0) else pointwise([self], FLOATS)
+      return pointwise([self], FLOATS)
     examples:
       - f32[a].round(decimals=2) -> f32[a]
       - i64[a].round(decimals=2) -> dtype-mismatch
