@@ -1,18 +1,22 @@
 # Pooling to a given size.
 helpers: |
   def require_adaptive_pool(self, axes, output_size):
-      require_dtype(self, FLOATS)
       require_rank(self, (axes + 1, axes + 2))
       require_length(output_size, axes, "output_size")
       require_at_least(output_size, 0, "output_size")
       require_filled(self, self.ndim - axes)
 
-  def adaptive_average(self, axes, output_size):
+  def adaptively_averaged(self, axes, output_size):
+      require_adaptive_pool(self, axes, output_size)
+      result = new_pooled(self, output_size)
+      require_kernel_unless(axes < 3 and result.numel() == 0, self, FLOATS)
+      return result
+
+  def averaged_to(self, axes, output_size):
+      """Pooling to a single element is a mean, which takes more kinds of input."""
       require_length(output_size, axes, "output_size")
       if not all(known(size == 1) for size in output_size):
-          require_adaptive_pool(self, axes, output_size)
-          return new_pooled(self, output_size) if axes < 3 else new_like(self, [*self.shape[:-3], *output_size])
-      # Pooling to a single element is a mean, which takes more kinds of input.
+          return adaptively_averaged(self, axes, output_size)
       require_dtype(self, INEXACT)
       require_min_rank(self, axes)
       return new_feature_map(self, output_size)
@@ -29,8 +33,7 @@ ops:
     schema: aten::_adaptive_avg_pool${n}d(Tensor self, SymInt[$n] output_size) -> Tensor
     python: ["torch._adaptive_avg_pool${n}d"]
     meta: |
-      require_adaptive_pool(self, $n, output_size)
-      return new_pooled(self, output_size) if $n == 2 else new_like(self, [*self.shape[:-3], *output_size])
+      return adaptively_averaged(self, $n, output_size)
     examples:
       - aten._adaptive_avg_pool${n}d(f32[b, c, n$rest], [7$rest]) -> f32[b, c, 7$rest]
       - aten._adaptive_avg_pool${n}d(f32[b, c, 0$rest], [7$rest]) -> shape-mismatch
@@ -39,15 +42,16 @@ ops:
     python: [torch.adaptive_avg_pool1d, F.adaptive_avg_pool1d]
     meta: |
       require_rank(self, (2, 3))
-      return adaptive_average(self, 1, output_size)
+      return averaged_to(self, 1, output_size)
     examples:
       - F.adaptive_avg_pool1d(f32[b, c, n], m) -> f32[b, c, m]
+      - F.adaptive_avg_pool1d(i64[0, c, n], 5) -> i64[0, c, 5]
       - F.adaptive_avg_pool1d(f32[n], 1) -> shape-mismatch
 
   - each: [{n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
     schema: aten::adaptive_avg_pool${n}d(Tensor self, SymInt[$n] output_size) -> Tensor
     meta: |
-      return adaptive_average(self, $n, output_size)
+      return averaged_to(self, $n, output_size)
     examples:
       - aten.adaptive_avg_pool${n}d(c64[b, c, n$rest], [1$rest]) -> c64[b, c, 1$rest]
       - aten.adaptive_avg_pool${n}d(c64[b, c, n$rest], [2$rest]) -> dtype-mismatch
@@ -67,7 +71,8 @@ ops:
     meta: |
       require_adaptive_pool(self, $n, output_size)
       require_filled(self, 1)
-      return new_pooled_with_indices(self, output_size)
+      require_dtype(self, FLOATS)
+      return new_pooled(self, output_size), new_pooled(self, output_size, torch.int64)
     examples:
       - aten.adaptive_max_pool${n}d(f32[b, c, n$rest], [2$rest]) -> (f32[b, c, 2$rest], i64[b, c, 2$rest])
       - aten.adaptive_max_pool${n}d(f32[b, 0, n$rest], [2$rest]) -> shape-mismatch
@@ -98,7 +103,7 @@ ops:
       require_filled(grad_output, 1)
       result = aten._adaptive_avg_pool${n}d(self, grad_output.shape[-$n:])
       require_gradient(grad_output, result)
-      return new_feature_map(self, []) if $n == 2 else new_like(self)
+      return new_pooled(self, self.shape[-$n:])
     examples:
       - aten._adaptive_avg_pool${n}d_backward(f32[b, c, 2$rest], f32[b, c, n$rest]) -> f32[b, c, n$rest]
       - aten._adaptive_avg_pool${n}d_backward(f32[c, 2$rest], f32[b, c, n$rest]) -> shape-mismatch
@@ -109,7 +114,8 @@ ops:
       require_rank(grad_output, self.ndim, "the gradient")
       require_filled(grad_output, 1)
       result, _ = aten.adaptive_max_pool${n}d(self, grad_output.shape[-$n:])
-      return pooling_gradient(grad_output, self, result, indices)
+      require_pooling_gradient(grad_output, indices, result)
+      return new_pooled(self, self.shape[-$n:])
     examples:
       - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 2$rest]) -> f32[c, n$rest]
       - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 3$rest]) -> shape-mismatch

@@ -8,6 +8,9 @@ helpers: |
       require(query.shape[-1] == key.shape[-1], f"the query {query} and the key {key} must have the same last size")
       require(key.shape[-2] == value.shape[-2], f"the key {key} and the value {value} must be equally long")
 
+  def additive_mask_dtypes(query):
+      return (torch.float32,) if query.dtype == torch.float32 else (torch.float32, query.dtype)
+
   def require_head_groups(query, tensor):
       heads, groups = query.shape[-3], tensor.shape[-3]
       require(groups > 0 and heads % groups == 0, f"the {heads} heads of {query} cannot share the {groups} of {tensor} evenly")
@@ -22,26 +25,25 @@ helpers: |
 
   def attention_shapes(query, key, value, attn_mask, enable_gqa):
       """The shapes of the result and of the attention weights."""
-      require_attention_operands(query, key, value)
       batch = broadcast_shapes(query.shape[:-2], attention_batch(query, key, enable_gqa))
       weights = [*batch, query.shape[-2], key.shape[-2]]
       if attn_mask is not None:
-          require_dtype(attn_mask, tuple({torch.bool: 0, torch.float32: 0, query.dtype: 0}), "the mask")
+          require_dtype(attn_mask, BOOL + additive_mask_dtypes(query), "the mask")
           require_expandable(attn_mask, weights)
       batch = broadcast_shapes(batch, attention_batch(query, value, enable_gqa))
       return [*batch, query.shape[-2], value.shape[-1]], weights
 
-  def fits_fused_attention(query, key, value, attn_mask, dropout_p, enable_gqa):
-      """The condition under which a fused kernel runs in place of two matmuls."""
-      on_cpu = query.device.type == "cpu"
-      if any(tensor.ndim != 4 for tensor in (query, key, value)) or (on_cpu and not known(dropout_p == 0)):
+  def considers_fused_attention(query, key, value, dropout_p, enable_gqa):
+      """The first half of the condition under which a fused kernel runs in place of two matmuls."""
+      if any(tensor.ndim != 4 for tensor in (query, key, value)) or (query.is_cpu and not known(dropout_p == 0)):
           return False
-      if on_cpu and attn_mask is not None and attn_mask.ndim not in (2, 4):
+      alike = (key.shape[:2] == value.shape[:2]) & (query.shape[0] == key.shape[0])
+      return alike if enable_gqa else alike & (query.shape[1] == key.shape[1])
+
+  def fits_fused_attention(query, key, value, attn_mask):
+      if query.is_cpu and attn_mask is not None and attn_mask.ndim not in (2, 4):
           return False
-      fits = (query.shape[3] == value.shape[3]) & (key.shape[1] == value.shape[1]) & (query.stride(3) == 1)
-      for tensor in (key, value):
-          fits &= (tensor.shape[0] == query.shape[0]) & (tensor.stride(3) == 1)
-      return fits if enable_gqa else fits & (query.shape[1] == key.shape[1])
+      return (query.shape[3] == value.shape[3]) & all(tensor.stride(3) == 1 for tensor in (query, key, value))
 
   def require_fused_attention(query, key, value):
       for tensor in (query, key, value):
@@ -60,9 +62,19 @@ ops:
       bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
     python: [F.scaled_dot_product_attention]
     meta: |
+      require_attention_operands(query, key, value)
+      # With nothing to attend to, or nothing that attends, the batch is the query's and is not broadcast.
+      idle = (value.numel() == 0) | (query.shape[-2] == 0)
+      unbroadcast = [*query.shape[:-1], value.shape[-1]]
+      if known(idle):
+          return new_like(query, unbroadcast)
       shape, _ = attention_shapes(query, key, value, attn_mask, enable_gqa)
+      require(not idle or shape == unbroadcast, f"an empty {query} or {value} does not broadcast")
       require_argument(not known(dropout_p > 1), f"dropout_p must be at most 1, not {dropout_p}")
-      fused = fits_fused_attention(query, key, value, attn_mask, dropout_p, enable_gqa)
+      fused = considers_fused_attention(query, key, value, dropout_p, enable_gqa)
+      if attn_mask is not None:
+          require(attn_mask.ndim >= 2 or not fused, f"for these operands the mask must be at least 2-d, not {attn_mask}")
+      fused = fused is not False and fused & fits_fused_attention(query, key, value, attn_mask)
       if attn_mask is not None:
           require_argument(not is_causal or fused, "attn_mask and is_causal cannot be combined for these operands")
       # Only a fused kernel keeps the order in which the query lies in memory.
@@ -77,6 +89,8 @@ ops:
       - F.scaled_dot_product_attention(q := f32[2, 5, 3, 8].transpose(1, 2), q, q, dropout_p=0.1).stride() -> (120, 40, 8, 1)
       - F.scaled_dot_product_attention(f32[b, 8, s, d], f32[b, 2, t, d], f32[b, 2, t, d]) -> shape-mismatch
       - F.scaled_dot_product_attention(q := f32[b, 4, d], q, q, bool[4, 5]) -> shape-mismatch
+      - F.scaled_dot_product_attention(q := f32[b, h, 4, d], q, q, bool[4]) -> shape-mismatch
+      - F.scaled_dot_product_attention(f32[1, s, d], f32[3, 0, d], f32[3, 0, e]) -> f32[1, s, e]
       - F.scaled_dot_product_attention(q := f32[b, 4, d], q, q, i64[4, 4]) -> dtype-mismatch
 
   - schema: aten::_scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None,
@@ -85,6 +99,7 @@ ops:
     python: [torch._scaled_dot_product_attention_math]
     meta: |
       require_argument(attn_mask is None or not is_causal, "attn_mask and is_causal cannot be combined")
+      require_attention_operands(query, key, value)
       return [new_like(query, shape) for shape in attention_shapes(query, key, value, attn_mask, enable_gqa)]
     examples:
       - aten._scaled_dot_product_attention_math(f32[b, s, d], f32[b, t, d], f32[b, t, e]) -> (f32[b, s, e], f32[b, s, t])
@@ -99,7 +114,7 @@ ops:
       require_argument(dropout_p == 0, f"this kernel has no dropout, but dropout_p is {dropout_p}")
       if attn_mask is not None:
           require_rank(attn_mask, (2, 4), "the mask")
-          require_dtype(attn_mask, tuple({torch.float32: 0, query.dtype: 0}), "the mask")
+          require_dtype(attn_mask, additive_mask_dtypes(query), "the mask")
           require_expandable(attn_mask, [*query.shape[:3], key.shape[2]])
       return new_preserving(query), new_with_heads_inside(query, query.shape[:3], promote_types(query.dtype, torch.float32))
     examples:
@@ -114,6 +129,8 @@ ops:
       require_gradient(grad_out, result)
       require_shape(out, result.shape, "out")
       require_shape(logsumexp, sums.shape, "logsumexp")
+      require_dtype(logsumexp, (sums.dtype,), "logsumexp")
+      require_same_dtype(query, out)
       return [new_with_heads_inside(tensor, tensor.shape) for tensor in (query, key, value)]
     examples:
       - aten._scaled_dot_product_flash_attention_for_cpu_backward(q := f32[b, h, s, d], q, k := f32[b, h, t, d], k, q, f32[b, h, s],

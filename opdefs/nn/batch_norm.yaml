@@ -1,11 +1,14 @@
 # Batch and instance normalisation, which keep running statistics for each channel.
 helpers: |
-  def require_per_channel(input, weight, bias, running_mean, running_var):
+  def require_per_channel(input, **vectors):
       require_min_rank(input, 2)
-      channels = input.shape[1]
-      for what, tensor in {"weight": weight, "bias": bias, "running_mean": running_mean, "running_var": running_var}.items():
+      for what, tensor in vectors.items():
           if tensor is not None:
-              require(tensor.numel() == channels, f"{input} has {channels} channels, but {what} is {tensor}")
+              require(tensor.shape == input.shape[1:2], f"{input} has {input.shape[1]} channels, but {what} is {tensor}")
+
+  def require_channel_to_read(count, weight, bias):
+      """Given an empty input, PyTorch still applies the first weight and bias."""
+      require(count > 0 or (weight is None and bias is None), "a weight or a bias needs at least one channel to apply to")
 
   def require_running_statistics(running_mean, running_var, training):
       given = [tensor for tensor in (running_mean, running_var) if tensor is not None]
@@ -16,13 +19,16 @@ helpers: |
               mark_written(tensor)
 
   def new_batch_normed(input):
-      """Of an input that fits both memory formats, the result is contiguous."""
-      format = suggested_format(input)
-      return new_like(input, format=None if format == torch.contiguous_format or has_format(input) else format)
+      """The first memory format that the input fits, or else the nearest."""
+      formats = {4: [torch.channels_last], 5: [torch.channels_last_3d]}.get(input.ndim)
+      for format in [torch.contiguous_format, *formats] if formats else []:
+          if has_format(input, format):
+              return new_like(input, format=format)
+      return new_feature_map(input, [])
 
   def batch_normed(input, weight, bias, running_mean, running_var, training):
       """The result, with the mean and inverse deviation that the backward pass reads."""
-      require_per_channel(input, weight, bias, running_mean, running_var)
+      require_per_channel(input, weight=weight, bias=bias, running_mean=running_mean, running_var=running_var)
       require_running_statistics(running_mean, running_var, training)
       dtype = statistics_dtype(input, weight, bias, running_mean, running_var)
       saved = [input.shape[1] if training or input.device.type != "cpu" else 0]
@@ -37,16 +43,24 @@ ops:
       float momentum, float eps, bool cudnn_enabled) -> Tensor
     python: [torch.batch_norm]
     meta: |
-      return batch_normed(input, weight, bias, running_mean, running_var, training)[0]
+      if known(input.numel() == 0):  # it is cloned, and checked no further
+          given = [tensor[0] for tensor in (weight, bias) if tensor is not None]
+          return new_like(input, dtype=result_type(input, *given))
+      # Where all is contiguous, the kernel reads the weight and bias as flat memory.
+      if known(contiguity(input)):
+          weight, bias = [tensor.flatten() if tensor is not None and has_format(tensor) else tensor for tensor in (weight, bias)]
+      result, _, _ = batch_normed(input, weight, bias, running_mean, running_var, training)
+      require_channel_to_read(input.shape[1], weight, bias)
+      return result
     examples:
       - torch.batch_norm(f32[b, 8, n], None, None, f32[8], f32[8], False, 0.1, 1e-5, True) -> f32[b, 8, n]
+      - torch.batch_norm(u8[0], None, None, None, None, True, 0.1, 1e-5, True) -> u8[0]
       - torch.batch_norm(f32[b, 8, n], None, None, None, None, False, 0.1, 1e-5, True) -> invalid-argument
 
   - schema: functional::batch_norm(Tensor input, Tensor? running_mean, Tensor? running_var, Tensor? weight=None, Tensor? bias=None,
       bool training=False, float momentum=0.1, float eps=1e-05) -> Tensor
     python: [F.batch_norm]
     meta: |
-      require_min_rank(input, 2)
       if training:
           count = math.prod(replaced(input.shape, 1))
           require(count != 1, f"training needs more than one value for each channel, but {input} has {count}")
@@ -67,6 +81,7 @@ ops:
       return native_batch_normed(input, weight, bias, running_mean, running_var, training)
     examples:
       - torch.native_batch_norm(f32[b, c], None, None, None, None, True, 0.1, 1e-5) -> (f32[b, c], f32[c], f32[c])
+      - torch.native_batch_norm(f32[b, 1], None, None, f32[()], f32[1], True, 0.1, 1e-5) -> shape-mismatch
       - torch.native_batch_norm(f32[0, c], None, None, None, None, True, 0.1, 1e-5) -> shape-mismatch
 
   - schema:
@@ -90,12 +105,22 @@ ops:
       - aten._native_batch_norm_legit_no_training(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5) -> (f32[b, c], f32[0], f32[0])
 
   - schema: aten::_native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean,
-      Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
+      Tensor running_var, bool training, float momentum, float eps)
+      -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
     meta: |
       running = new_preserving(running_mean), new_preserving(running_var)
       return (*native_batch_normed(input, weight, bias, *running, training), *running)
     examples:
       - aten._native_batch_norm_legit_functional(f32[b, c], None, None, f32[c], f32[c], True, 0.1, 1e-5)[3:] -> (f32[c], f32[c])
+
+  - schema: aten::_batch_norm_with_update_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean,
+      Tensor running_var, float momentum, float eps)
+      -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
+    meta: |
+      running = new_preserving(running_mean), new_preserving(running_var)
+      return (*aten._batch_norm_with_update(input, weight, bias, *running, momentum, eps), *running)
+    examples:
+      - aten._batch_norm_with_update_functional(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5)[3:] -> (u8[0], f32[c], f32[c])
 
   - each:
       - {name: _batch_norm_with_update, training: "True", mean: Tensor(a!), var: Tensor(b!), saved: c}
@@ -111,11 +136,11 @@ ops:
   - schema: aten::native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var,
       Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
     meta: |
-      statistics = (save_mean, save_invstd) if train else (running_mean, running_var)
-      require_per_channel(input, weight, None, *statistics)
-      require_running_statistics(*statistics, False)
+      mean, spread = (save_mean, save_invstd) if train else (running_mean, running_var)
+      require_argument(mean is not None and spread is not None, f"the {'saved' if train else 'running'} statistics are missing")
+      require_per_channel(input, weight=weight, mean=mean, variance=spread)
       require_gradient(grad_out, input)
-      dtype = statistics_dtype(input, weight, *statistics)
+      dtype = statistics_dtype(input, weight, running_mean, running_var, save_mean, save_invstd)
       per_channel = [new_like(input, [input.shape[1]], dtype) for _ in range(2)]
       return wanted_gradients(output_mask, new_feature_map(input, []), *per_channel)
     examples:
@@ -124,11 +149,21 @@ ops:
       - aten.native_batch_norm_backward(f32[b, 3], f32[b, 4], None, None, None, f32[4], f32[4], True, 1e-5, [True] * 3)
         -> shape-mismatch
 
+  - schema: aten::batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var,
+      Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
+    meta: |
+      statistics = running_mean, running_var, save_mean, save_var
+      return aten.native_batch_norm_backward(grad_out, input, weight, *statistics, update, eps, output_mask)
+    examples:
+      - aten.batch_norm_backward(x := f32[b, c], x, v := f32[c], v, v, v, v, True, 1e-5, [True] * 3, u8[0])
+        -> (f32[b, c], f32[c], f32[c])
+
   - schema: aten::instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var,
       bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
     python: [torch.instance_norm]
     meta: |
       batch_normed(input, weight, bias, running_mean, running_var, use_input_stats)
+      require_channel_to_read(input.shape[0] * input.shape[1], weight, bias)
       return new_like(input)
     examples:
       - torch.instance_norm(f32[b, c, n], f32[c], None, None, None, True, 0.1, 1e-5, True) -> f32[b, c, n]

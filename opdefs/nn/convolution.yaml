@@ -29,15 +29,20 @@ helpers: |
           return replaced(conv_strides(inserted(shape, 2, 1), *images, groups), 2)
       for tensor in (input, weight):
           format = suggested_format(tensor)
-          if format == torch.channels_last or (format == torch.channels_last_3d and has_fast_conv3d(input, weight, groups)):
+          if format == torch.channels_last or (format == torch.channels_last_3d and keeps_3d_format(input, weight, groups)):
               return strides_for(shape, format)
       return strides_for(shape)
 
-  def has_fast_conv3d(input, weight, groups):
-      if input.device.type != "cpu":
-          return True
-      large = (input.shape[0] > 1) | (groups > 1) | (min(weight.shape[-2:]) > 3) | (math.prod(input.shape[:4]) > 20480)
-      return input.dtype in (*HALVES, torch.float32) and layout_choice(large, default=True)
+  def keeps_3d_format(input, weight, groups):
+      return input.device.type != "cpu" or layout_choice(runs_on_onednn(input, weight, groups), default=True)
+
+  def runs_on_onednn(input, weight, groups):
+      """When the CPU leaves a convolution to oneDNN. Some processors do so for half precision too."""
+      if input.device.type != "cpu" or input.dtype != torch.float32:
+          return False
+      wide = weight.ndim > 3 and min(weight.shape[-2:]) > 3
+      large = (input.shape[0] > 1) | (groups > 1) | wide | (math.prod(input.shape[:4]) > 20480)
+      return large & (input.shape[0] > 0)
 
   def convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups):
       require_rank(weight, (3, 4, 5), "the weight")
@@ -51,15 +56,14 @@ helpers: |
           sizes = [transposed_conv_size(*window, more) for window, more in zip(windows, extra)]
       else:
           sizes = [window_count(*window) for window in windows]
-      if hinted(input.shape[1] == 0):
-          require(input.shape[1] == 0, f"{input} was taken to have no channels")
+      if counts_as_zero(input.shape[1]):
           return new_like(input, [input.shape[0], 0, *sizes])
       require_filled(weight, 1)
       for size in input.shape[2:]:
           require(size > 0 or input.shape[0] == 0, f"{input} may be empty only in its batch or channels")
       require_same_dtype(input, weight, bias)
       dilated = not all(known(step == 1) for step in dilation)
-      require_dtype(input, (torch.int64, *FLOATS) if transposed or dilated else REALS)
+      require_kernel_unless(input.shape[0] == 0, input, (torch.int64, *FLOATS) if transposed or dilated else REALS)
       shape = [input.shape[0], channels, *sizes]
       return make_tensor(shape, input.dtype, input.device, conv_strides(shape, input, weight, groups))
 
@@ -174,25 +178,33 @@ ops:
       (time, batch, channels), (kernel, taken, made) = self.shape, weight.shape
       require(channels == taken, f"the weight {weight} takes {taken} channels, but {self} has {channels}")
       require_shape(bias, [made], "the bias")
+      self.view(time * batch, channels)  # the kernel reads it as a matrix, without copying
       return new_like(self, [time + 2 * pad - kernel + 1, batch, made])
     examples:
       - F.conv_tbc(f32[t, b, 4], f32[3, 4, 8], f32[8], 1) -> f32[t, b, 8]
       - F.conv_tbc(f32[t, b, 5], f32[3, 4, 8], f32[8], 1) -> shape-mismatch
+      - F.conv_tbc(f32[b, t, 4].transpose(0, 1), f32[3, 4, 8], f32[8], 1) -> invalid-view
 
   - schema: aten::convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride,
       SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask)
       -> (Tensor, Tensor, Tensor)
     meta: |
-      require_dtype(input, FLOATS)
+      require_kernel_unless(not any(output_mask[:2]), input, FLOATS)
+      require_argument(transposed or not any(output_padding), "only a transposed convolution has an output_padding")
       result = convolved(input, weight, None, stride, padding, dilation, transposed, output_padding, groups)
       require_gradient(grad_output, result)
       grads = [
           make_tensor(like.shape, like.dtype, like.device, conv_strides(like.shape, input, weight, groups))
           for like in (input, weight)
       ]
-      return wanted_gradients(output_mask, *grads, new_like(weight, [result.shape[1]]))
+      of_input, of_weight, of_bias = output_mask
+      # oneDNN computes the last two together, and returns the weight's unasked.
+      of_weight = of_weight or (of_bias and bool(runs_on_onednn(input, weight, groups)))
+      return wanted_gradients([of_input, of_weight, of_bias], *grads, new_like(weight, [result.shape[1]]))
     examples:
       - aten.convolution_backward(f32[b, 6, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1, [True] * 3)
         -> (f32[b, 4, n], f32[6, 4, 1], f32[6])
+      - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 1], [4], [1], [0], [1], False, [0], 1, [False, False, True])
+        -> (None, f32[4, 4, 1], f32[4])
       - aten.convolution_backward(f32[b, 5, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1, [True] * 3)
         -> shape-mismatch

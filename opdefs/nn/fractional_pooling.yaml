@@ -34,9 +34,9 @@ ops:
       - aten.fractional_max_pool${n}d(f32[c, 8$rest], [2] * $n, [4$halved], f32[1, c, $n]) -> (f32[c, 4$halved], i64[c, 4$halved])
       - aten.fractional_max_pool${n}d(f32[c, 8$rest], [2] * $n, [8$halved], f32[1, c, $n]) -> shape-mismatch
 
-  - each: [{n: 2, rest: ", 8", halved: ", 4"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4"}]
+  - each: [{n: 2, rest: ", 8", halved: ", 4", ratio: "float[]"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4", ratio: "float[3]"}]
     schema: functional::fractional_max_pool${n}d_with_indices(Tensor input, int[$n] kernel_size, int[$n]? output_size=None,
-      float[$n]? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> (Tensor, Tensor)
+      $ratio? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> (Tensor, Tensor)
     python: ["F.fractional_max_pool${n}d_with_indices"]
     meta: |
       if output_size is None:
@@ -52,7 +52,7 @@ ops:
 
   - each: [{n: 2, rest: ", 8", halved: ", 4"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4"}]
     schema: functional::fractional_max_pool${n}d(Tensor input, int[$n] kernel_size, int[$n]? output_size=None,
-      float[$n]? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Any
+      Any output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Any
     python: ["F.fractional_max_pool${n}d"]
     meta: |
       results = F.fractional_max_pool${n}d_with_indices(input, kernel_size, output_size, output_ratio, True, _random_samples)
@@ -65,8 +65,8 @@ ops:
       Tensor indices) -> Tensor
     meta: |
       require_rank(self, ($n + 1, $n + 2))
-      result = new_like(self, [*self.shape[:-$n], *output_size])
-      return new_like(pooling_gradient(grad_output, self, result, indices))
+      require_pooling_gradient(grad_output, indices, new_like(self, [*self.shape[:-$n], *output_size]))
+      return new_like(self)
     examples:
       - aten.fractional_max_pool${n}d_backward(f32[c, 4$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved]) -> f32[c, 8$rest]
       - aten.fractional_max_pool${n}d_backward(f32[c, 3$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved]) -> shape-mismatch

@@ -24,12 +24,6 @@ helpers: |
       require_dtype(input, dtypes, on_gpu=HALVES)
       return new_feature_map(input, sizes)
 
-  def upsampling_gradient(grad_output, axes, output_size, input_size):
-      require_dtype(grad_output, FLOATS, "the gradient")
-      require_resizable(input_size, axes, output_size)
-      require_shape(grad_output, [*input_size[:2], *output_size], "the gradient")
-      return new_like(grad_output, input_size, format=suggested_format(grad_output))
-
   def interpolation_kernel(mode, axes, antialias):
       """The op behind a mode of `F.interpolate` that blends neighbours."""
       kernels = {
@@ -133,24 +127,28 @@ ops:
   - each:
       - {name: upsample_nearest1d, n: 1, rank: 3, rest: "", options: "float? scales=None"}
       - {name: upsample_nearest2d, options: "float? scales_h=None, float? scales_w=None"}
-      - {name: upsample_nearest3d, n: 3, rank: 5, rest: ", 4, 4",
+      - {name: upsample_nearest3d, n: 3, rank: 5, rest: ", 4, 4", keeps_format: "False",
          options: "float? scales_d=None, float? scales_h=None, float? scales_w=None"}
       - {name: _upsample_nearest_exact1d, n: 1, rank: 3, rest: "", options: "float? scales=None"}
       - {name: _upsample_nearest_exact2d, options: "float? scales_h=None, float? scales_w=None"}
-      - {name: _upsample_nearest_exact3d, n: 3, rank: 5, rest: ", 4, 4",
+      - {name: _upsample_nearest_exact3d, n: 3, rank: 5, rest: ", 4, 4", keeps_format: "False",
          options: "float? scales_d=None, float? scales_h=None, float? scales_w=None"}
       - {name: upsample_linear1d, n: 1, rank: 3, rest: "", options: "bool align_corners, float? scales=None"}
       - {name: upsample_bilinear2d}
-      - {name: upsample_bicubic2d}
-      - {name: _upsample_bilinear2d_aa}
-      - {name: _upsample_bicubic2d_aa}
-      - {name: _upsample_lanczos2d_aa}
+      - {name: upsample_bicubic2d, keeps_format: "False"}
+      - {name: _upsample_bilinear2d_aa, dtypes: FULL_FLOATS}
+      - {name: _upsample_bicubic2d_aa, dtypes: FULL_FLOATS, keeps_format: "False"}
+      - {name: _upsample_lanczos2d_aa, dtypes: FULL_FLOATS, keeps_format: "False"}
       - {name: upsample_trilinear3d, n: 3, rank: 5, rest: ", 4, 4",
          options: "bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None"}
-    defaults: {n: 2, rank: 4, rest: ", 4", options: "bool align_corners, float? scales_h=None, float? scales_w=None"}
+    defaults: {n: 2, rank: 4, rest: ", 4", dtypes: FLOATS, keeps_format: "True",
+               options: "bool align_corners, float? scales_h=None, float? scales_w=None"}
     schema: aten::${name}_backward(Tensor grad_output, SymInt[$n] output_size, SymInt[$rank] input_size, $options) -> Tensor
     meta: |
-      return upsampling_gradient(grad_output, $n, output_size, input_size)
+      require_dtype(grad_output, $dtypes, "the gradient", on_gpu=HALVES)
+      require_resizable(input_size, $n, output_size)
+      require_shape(grad_output, [*input_size[:2], *output_size], "the gradient")
+      return new_like(grad_output, input_size, format=suggested_format(grad_output) if $keeps_format else None)
     examples:
       - aten.${name}_backward(f32[b, c, m$rest], [m$rest], [b, c, n$rest], False) -> f32[b, c, n$rest]
       - aten.${name}_backward(f32[b, c, 5$rest], [6$rest], [b, c, n$rest], False) -> shape-mismatch

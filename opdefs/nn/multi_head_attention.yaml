@@ -74,8 +74,8 @@ ops:
           require_rank(attn_mask, (2, 3), "attn_mask")
       if key_padding_mask is not None:
           require_shape(key_padding_mask, [*batch, sources], "key_padding_mask")
-      elif is_causal and not need_weights:
-          attn_mask = None  # the hint is trusted
+      elif is_causal and not need_weights and (batch or attn_mask.ndim == 2):
+          attn_mask = None  # the hint is trusted, and the mask not looked at
       if attn_mask is not None:
           require_shape(attn_mask, [math.prod(batch) * num_heads, targets, sources][-attn_mask.ndim:], "attn_mask")
       require_mask_dtypes(query, [mask for mask in (attn_mask, key_padding_mask) if mask is not None], need_weights)

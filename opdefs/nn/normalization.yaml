@@ -113,11 +113,14 @@ ops:
     meta: |
       require_channel_groups(input, C, group, weight, bias)
       require(input.numel() == N * C * HxW, f"{input} does not hold {N} x {C} x {HxW} elements")
+      packed = contiguity(input, suggested_format(input))
+      require_of_layout(packed, f"{input} must be contiguous or channels-last", "invalid-argument", "use `F.group_norm`")
       dtype = statistics_dtype(input, weight, bias)
       return new_group_normed(input), new_like(input, [N, group], dtype), new_like(input, [N, group], dtype)
     examples:
       - aten.native_group_norm(f32[b, 8, n], None, None, b, 8, n, 2, 1e-5) -> (f32[b, 8, n], f32[b, 2], f32[b, 2])
       - aten.native_group_norm(f32[b, 8, 4], None, None, b, 8, 5, 2, 1e-5) -> shape-mismatch
+      - aten.native_group_norm(f32[b, 4, 8].transpose(1, 2), None, None, b, 8, 4, 2, 1e-5) -> invalid-argument
 
   - schema: aten::native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N,
       SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
@@ -141,6 +144,7 @@ ops:
           return new_like(v, [], v.dtype.to_real())
       require_min_rank(v, 1)
       dim = wrap_dim(dim, v.ndim)
+      require(v.shape[dim] > 0, f"dimension {dim} of {v} must not be empty")
       return new_like(v, replaced([1] * v.ndim, dim, v.shape[dim]), v.dtype.to_real())
     examples:
       - torch.norm_except_dim(f32[a, b, c], 2, 1) -> f32[1, b, 1]
@@ -152,7 +156,7 @@ ops:
     meta: |
       if dim in (0, v.ndim - 1) and torch.float16 not in (v.dtype, g.dtype):
           return aten._weight_norm_interface(v, g, dim)[0]
-      return v * (g / aten.norm_except_dim(v, 2, dim))
+      return v.contiguous() * (g / aten.norm_except_dim(v, 2, dim))
     examples:
       - torch._weight_norm(f32[a, b, k], f32[1, 1, k], 2) -> f32[a, b, k]
       - torch._weight_norm(f32[a, 4, k], f32[1, 3, 1], 1) -> shape-mismatch
@@ -170,11 +174,25 @@ ops:
       - aten._weight_norm_interface(bf16[a, b], bf16[a, 1]) -> (bf16[a, b], f32[a, 1])
       - aten._weight_norm_interface(f32[4, b], f32[3, 1]) -> shape-mismatch
 
-  - schema: functional::normalize(Tensor input, float p=2.0, int[1]? dim=1, float eps=1e-12) -> Tensor
-    python: [F.normalize]
+  - schema: aten::_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim)
+      -> (Tensor, Tensor)
     meta: |
-      require_dtype(input, FLOATS + COMPLEX)
-      return input / torch.linalg.vector_norm(input, p, dim, keepdim=True).expand(input.shape)
+      weight, norms = aten._weight_norm_interface(saved_v, saved_g, dim)
+      require_gradient(grad_w, weight)
+      require_shape(saved_norms, norms.shape, "saved_norms")
+      require_same_dtype(norms, saved_norms)
+      for tensor in (saved_v, saved_g, saved_norms):
+          require_of_layout(contiguity(tensor), f"the saved {tensor} must be contiguous", "invalid-argument")
+      return new_like(saved_v), new_like(saved_g)
+    examples:
+      - aten._weight_norm_interface_backward(f32[a, b], f32[a, b], f32[a, 1], f32[a, 1], 0) -> (f32[a, b], f32[a, 1])
+
+  - schema: functional::normalize(Tensor input, float p=2.0, int[1]? dim=1, float eps=1e-12, Tensor? out=None) -> Tensor
+    python: [F.normalize]
+    may_alias: true
+    meta: |
+      norms = torch.linalg.vector_norm(input, p, dim, keepdim=True)
+      return torch.div(input, norms.expand(input.shape), out=out)
     examples:
       - F.normalize(f32[b, d], dim=-1) -> f32[b, d]
       - F.normalize(f32[d]) -> invalid-argument
@@ -184,7 +202,7 @@ ops:
     may_alias: true
     meta: |
       require_min_rank(input, 3)
-      if input.numel() == 0:
+      if known(input.numel() == 0) or (input.dtype.is_integer and counts_as_zero(input.numel())):
           return input
       require_argument(size > 0, f"size must be positive, not {size}")
       require_dtype(input, AVERAGED if input.ndim == 3 else (torch.int64, *FULL_FLOATS), on_gpu=HALVES)

@@ -13,6 +13,21 @@ helpers: |
           require(shape[dim] >= 0, f"the padding {pad} crops more than dimension {dim} of {self} has")
       return shape
 
+  def new_constant_padded(self, shape, only_crops):
+      """A call that only crops gives a clone of a slice, which keeps any order of dimensions."""
+      format = suggested_format(self)
+      if not known(contiguity(self, format)) and layout_choice(only_crops):
+          return new_preserving(make_view(self, shape, self.stride()))
+      return new_like(self, shape, format=format)
+
+  def padded_values(self, pad, value):
+      """Models put a 0 before cumulative lengths, and then read them as numbers."""
+      values = known_values(self)
+      if values is None or self.ndim != 1 or len(pad) != 2 or not all(is_constant(amount) and 0 <= amount <= 64 for amount in pad):
+          return None
+      filler = known_values(torch.full([1], value, dtype=self.dtype))
+      return filler and [*filler * pad[0], *values, *filler * pad[1]]
+
   def edge_padded(self, axes, padding, reflects):
       require_dtype(self, NUMBERS)
       require_length(padding, 2 * axes, "the padding")
@@ -23,7 +38,7 @@ helpers: |
               require(before < size and after < size, f"dimension {dim} of {self} is too short to reflect by {before} and {after}")
       shape = padded_shape(self, padding)
       require(sum(shape[-axes:]) > 0, f"the padding {padding} leaves nothing of {self}")
-      return new_pooled(self, shape[-axes:]) if axes > 1 else new_like(self, shape)
+      return new_feature_map(self, shape[-axes:])
 
 ops:
   - schema: aten::constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
@@ -34,13 +49,10 @@ ops:
       for dim, before, after in padding_pairs(self, pad):
           cropped[dim] += min(before, 0) + min(after, 0)
           require(cropped[dim] >= 0, f"the padding {pad} crops more than dimension {dim} of {self} has")
-      padded = new_like(self, shape, format=suggested_format(self))
-      if not any(known(amount > 0) for amount in pad):
-          # A call that only crops is a clone of a slice.
-          clone = new_preserving(make_view(self, shape, self.stride()))
-          if not has_format(clone, suggested_format(self)) and layout_choice(max([0, *pad]) == 0):
-              return clone
-      return padded
+      only_crops = max([0, *pad]) == 0
+      if not known(only_crops):
+          require_fits(value, self.dtype)
+      return with_values(new_constant_padded(self, shape, only_crops), padded_values(self, pad, value))
     examples:
       - torch.constant_pad_nd(f32[a, b], [1, 2, 0, n]) -> f32[a + n, b + 3]
       - torch.constant_pad_nd(bool[a, b], [0, -b % 8]) -> bool[a, b + -b % 8]
@@ -89,13 +101,15 @@ ops:
     meta: |
       require_choice(mode, ("constant", "reflect", "replicate", "circular"), "mode")
       if mode == "constant":
-          return aten.constant_pad_nd(self, pad, 0.0 if value is None else value)
+          return aten.constant_pad_nd(self, pad, 0.0 if value is None else float(value))
       require_argument(value is None or value == 0, f"the mode {mode!r} takes no value")
       axes = len(padding_pairs(self, pad))
       require_argument(axes in (1, 2, 3), f"the mode {mode!r} pads 1, 2 or 3 dimensions, not {axes}")
       return aten._pad_circular(self, pad) if mode == "circular" else edge_padded(self, axes, pad, mode == "reflect")
     examples:
       - F.pad(f32[b, s], (0, 1), value=-1) -> f32[b, s + 1]
+      - F.pad(torch.tensor([3, 7]), (1, 0)).tolist() -> [0, 3, 7]
+      - F.pad(f16[b, s], (0, 1), value=-1e9) -> invalid-argument
       - F.pad(f32[b, c, h, w], (1, 1, 2, 2), "replicate") -> f32[b, c, h + 4, w + 2]
       - F.pad(f32[b, c, h, w], (1, 1), "reflect") -> shape-mismatch
       - F.pad(f32[b, c, n], (1, 1), "circular", 1.0) -> invalid-argument

@@ -60,6 +60,7 @@ ops:
       require_shuffled_images(self, upscale_factor)
       (channels, height, width), area = self.shape[-3:], upscale_factor**2
       require(channels % area == 0, f"the {channels} channels of {self} do not form groups of {area}")
+      require_not_in_format(self, torch.channels_last_3d)
       return new_feature_map(self, [channels // area, height * upscale_factor, width * upscale_factor])
     examples:
       - F.pixel_shuffle(f32[b, c, h, w], 2) -> f32[b, c // 4, 2 * h, 2 * w] if c % 4 == 0
@@ -71,9 +72,13 @@ ops:
       require_shuffled_images(self, downscale_factor)
       (channels, height, width), side = self.shape[-3:], downscale_factor
       require(height % side == 0 and width % side == 0, f"{self} does not divide into squares of {side} pixels a side")
+      if counts_as_zero(self.numel()):
+          return new_like(self)  # PyTorch returns an empty input as it is
+      require_not_in_format(self, torch.channels_last_3d)
       return new_feature_map(self, [channels * side**2, height // side, width // side])
     examples:
       - F.pixel_unshuffle(f32[c, h, 6], 3) -> f32[9 * c, h // 3, 2] if h % 3 == 0
+      - F.pixel_unshuffle(f32[0, 3, 4, 4], 2) -> f32[0, 3, 4, 4]
       - F.pixel_unshuffle(f32[c, 4, 6], 3) -> shape-mismatch
 
   - each: [channel_shuffle, native_channel_shuffle]

@@ -15,20 +15,23 @@ helpers: |
       """Pooling in one dimension runs on images of one row, and takes its layout from them."""
       if len(sizes) == 1:
           return new_pooled(self.unsqueeze(-2), [1, *sizes], dtype).squeeze(-2)
-      if self.ndim == len(sizes) + 1:
-          return new_like(self, [self.shape[0], *sizes], dtype)
+      if len(sizes) == 3:  # of the 3-d kernels, only that of max pooling knows channels-last
+          return new_like(self, [*self.shape[:-3], *sizes], dtype)
       return new_feature_map(self, sizes, dtype)
 
-  def new_pooled_with_indices(self, sizes):
-      return new_pooled(self, sizes), new_pooled(self, sizes, torch.int64)
+  def new_max_pooled(self, sizes, dtype=None):
+      if len(sizes) < 3:
+          return new_pooled(self, sizes, dtype)
+      if self.ndim == 4 and not has_format(self) and has_format(self.unsqueeze(0), torch.channels_last_3d):
+          return new_like(self, [1, self.shape[0], *sizes], dtype, torch.channels_last_3d).squeeze(0)
+      require_not_in_format(self, torch.channels_last)
+      return new_feature_map(self, sizes, dtype)
 
-  def pooling_gradient(grad_output, self, result, indices=None):
-      require_dtype(self, FLOATS)
+  def require_pooling_gradient(grad_output, indices, result):
+      require_dtype(result, FLOATS)
       require_gradient(grad_output, result)
-      if indices is not None:
-          require_dtype(indices, (torch.int64,), "the indices")
-          require_shape(indices, result.shape, "the indices")
-      return new_feature_map(self, [])
+      require_dtype(indices, (torch.int64,), "the indices")
+      require_shape(indices, result.shape, "the indices")
 
 ops:
   - each: [{n: 1, rest: "", python: [torch.max_pool1d_with_indices]}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
@@ -36,7 +39,8 @@ ops:
       int[$n] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
     meta: |
       require_dtype(self, REALS)
-      return new_pooled_with_indices(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
+      sizes = pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode)
+      return new_max_pooled(self, sizes), new_max_pooled(self, sizes, torch.int64)
     examples:
       - aten.max_pool${n}d_with_indices(f32[b, c, n$rest], [1]) -> (f32[b, c, n$rest], i64[b, c, n$rest])
       - aten.max_pool${n}d_with_indices(f32[b, c, n$rest], [2], [2], [2]) -> invalid-argument
@@ -60,7 +64,7 @@ ops:
     python: ["torch.max_pool${n}d"]
     meta: |
       require_dtype(self, REALS)
-      return new_pooled(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
+      return new_max_pooled(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
     examples:
       - torch.max_pool${n}d(f32[b, c, n$rest], 3, 2, 1) -> f32[b, c, (n + 1) // 2$rest]
       - torch.max_pool${n}d(bool[b, c, n$rest], 1) -> dtype-mismatch
@@ -118,7 +122,7 @@ ops:
       sizes = pooled_sizes(self, 3, kernel_size, stride, padding, [1], ceil_mode)
       for size, kernel in zip(self.shape[-3:], per_axis(kernel_size, 3, "kernel_size")):
           require(size >= kernel, f"{self} is smaller than the kernel {kernel_size}, and here padding does not count")
-      return new_like(self, [*self.shape[:-3], *sizes])
+      return new_pooled(self, sizes)
     examples:
       - F.avg_pool3d(f32[b, c, d, 4, 4], 3, 1, 1) -> f32[b, c, d, 4, 4] if d >= 3
       - F.avg_pool3d(f16[b, c, 4, 4, 4], 2) -> dtype-mismatch
@@ -128,7 +132,8 @@ ops:
       int[$n] padding, int[$n] dilation, bool ceil_mode, Tensor indices) -> Tensor
     meta: |
       result = aten.max_pool${n}d(self, kernel_size, stride, padding, dilation, ceil_mode)
-      return pooling_gradient(grad_output, self, result, indices)
+      require_pooling_gradient(grad_output, indices, result)
+      return new_max_pooled(self, self.shape[-$n:])
     examples:
       - aten.max_pool${n}d_with_indices_backward(x := f32[c, n$rest], x, [1], [], [0], [1], False, x.long()) -> f32[c, n$rest]
       - aten.max_pool${n}d_with_indices_backward(x := f32[c, 4$rest], x, [2], [], [0], [1], False, x.long()) -> shape-mismatch
@@ -139,20 +144,27 @@ ops:
     meta: |
       result = aten.avg_pool${n}d(self, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override)
       require_gradient(grad_output, result)
-      return new_feature_map(self, []) if $n == 2 else new_like(self)
+      return new_pooled(self, self.shape[-$n:])
     examples:
       - aten.avg_pool${n}d_backward(x := f32[c, n$rest], x, [1], [], [0], False, True, None) -> f32[c, n$rest]
       - aten.avg_pool${n}d_backward(x := f32[c, 4$rest], x, [2], [], [0], False, True, None) -> shape-mismatch
 
-  - each: [{n: 1, rest: ""}, {n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
-    schema: functional::lp_pool${n}d(Tensor input, float norm_type, int[$n] kernel_size, int[$n]? stride=None,
+  - each:
+      - {n: 1, rest: "", kernel: int}
+      - {n: 2, rest: ", 1", kernel: "int[2]"}
+      - {n: 3, rest: ", 1, 1", kernel: "int[3]"}
+    schema: functional::lp_pool${n}d(Tensor input, float norm_type, $kernel kernel_size, int[$n]? stride=None,
       bool ceil_mode=False) -> Tensor
     python: ["F.lp_pool${n}d"]
     meta: |
       require_argument(norm_type != 0, "norm_type must not be 0")
+      if abs(norm_type) == math.inf:
+          return F.max_pool${n}d(input.abs(), kernel_size, stride, ceil_mode=ceil_mode)
+      require_length(kernel_size if $n > 1 else [kernel_size], $n, "kernel_size")
       powers = new_preserving(input, result_type(input, norm_type))
       means = aten.avg_pool${n}d(powers, kernel_size, stride or [], [0], ceil_mode)
       return new_preserving(means, float_type(means.dtype))
     examples:
       - F.lp_pool${n}d(f32[b, c, n$rest], 2, 1, 2) -> f32[b, c, (n + 1) // 2$rest]
+      - F.lp_pool${n}d(f16[b, c, n$rest], math.inf, 1) -> f16[b, c, n$rest]
       - F.lp_pool${n}d(f32[b, c, 1$rest], 2, 3) -> shape-mismatch

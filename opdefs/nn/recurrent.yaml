@@ -10,7 +10,6 @@ helpers: |
               require_shape(bias, [gates * cells], "a bias")
 
   def stepped_cell(gates, input, states, *weights):
-      require_dtype(input, INEXACT)
       require_rank(input, 2)
       require_rank(states[0], 2, "the hidden state")
       require_same_dtype(input, *states)
@@ -22,7 +21,6 @@ helpers: |
 
   def stacked_cells(gates, input, batch, states, params, has_biases, num_layers, bidirectional):
       """Checks all layers, and returns the width of the output. `states` holds h, and for an LSTM c."""
-      require_dtype(input, INEXACT)
       require_same_dtype(input, *states)
       directions = 2 if bidirectional else 1
       for state in states:
@@ -62,11 +60,14 @@ helpers: |
       require_argument(len(hx) == 2, f"an LSTM has the two states h and c, not {len(hx)}")
 
 ops:
-  - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1}, {name: gru, gates: 3}]
+  - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1, dtypes: REALS}, {name: gru, gates: 3}]
+    defaults: {dtypes: INEXACT}
     schema: aten::${name}_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
     python: ["torch.${name}_cell"]
     meta: |
-      return stepped_cell($gates, input, [hx], w_ih, w_hh, b_ih, b_hh)[0]
+      require_dtype(input, $dtypes)
+      (state,) = stepped_cell($gates, input, [hx], w_ih, w_hh, b_ih, b_hh)
+      return state if $gates == 1 else hx - state  # a GRU blends in the old state, and follows its layout
     examples:
       - torch.${name}_cell(f32[b, 4], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> f32[b, 8]
       - torch.${name}_cell(f32[b, 5], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> shape-mismatch
@@ -76,12 +77,14 @@ ops:
     python: [torch.lstm_cell]
     meta: |
       require_lstm_states(hx)
+      require_dtype(input, INEXACT)
       return stepped_cell(4, input, hx, w_ih, w_hh, b_ih, b_hh)
     examples:
       - torch.lstm_cell(f32[b, 4], [f32[b, 8], f32[b, 8]], f32[32, 4], f32[32, 8], f32[32], f32[32]) -> (f32[b, 8], f32[b, 8])
       - torch.lstm_cell(f32[2, 4], [f32[3, 8], f32[3, 8]], f32[32, 4], f32[32, 8]) -> shape-mismatch
 
-  - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1}, {name: gru, gates: 3}]
+  - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1, dtypes: REALS}, {name: gru, gates: 3}]
+    defaults: {dtypes: INEXACT}
     schema:
       - aten::$name.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train,
         bool bidirectional, bool batch_first) -> (Tensor, Tensor)
@@ -90,6 +93,7 @@ ops:
     python: [torch.$name]
     mixed_devices: true
     meta: |
+      require_dtype(hx, $dtypes, "the state")
       common_device(input, data, hx, *params)
       layers = (params, has_biases, num_layers, bidirectional)
       if data is None:
@@ -112,6 +116,7 @@ ops:
     mixed_devices: true
     meta: |
       require_lstm_states(hx)
+      require_dtype(hx[0], INEXACT, "the state")
       common_device(input, data, *hx, *params)
       layers = (params, has_biases, num_layers, bidirectional)
       return recurred(4, input, hx, layers, batch_first) if data is None else recurred_packed(4, data, batch_sizes, hx, layers)

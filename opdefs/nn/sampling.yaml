@@ -6,7 +6,7 @@ helpers: |
   def grid_sampled(input, grid, axes, interpolation_mode):
       require_rank(input, axes + 2)
       require_rank(grid, axes + 2, "the grid")
-      require_dtype(input, FLOATS)
+      require_kernel_unless(grid.numel() == 0, input, FLOATS)
       require_same_dtype(input, grid)
       require(grid.shape[0] == input.shape[0], f"the input {input} and the grid {grid} must have the same batch")
       require(grid.shape[-1] == axes, f"each point of the grid {grid} must have {axes} coordinates")
@@ -61,7 +61,9 @@ ops:
     python: [torch.affine_grid_generator]
     meta: |
       require_argument(len(size) in (4, 5), f"size must be that of a 4-d or 5-d batch of images, not {size}")
-      require_dtype(theta, FLOATS, "theta")
+      require_dtype(theta, REALS, "theta")
+      if theta.is_cpu and theta.dtype in HALVES:
+          require(min(size[2:]) > 1, f"the CPU makes no {theta.dtype} grid with a side of 1, as in {size}", "dtype-mismatch")
       axes = len(size) - 2
       require_shape(theta, [size[0], axes, axes + 1], f"for images of {size}, theta")
       return new_like(theta, [size[0], *size[2:], axes])
@@ -72,6 +74,7 @@ ops:
   - schema: functional::affine_grid(Tensor theta, SymInt[] size, bool? align_corners=None) -> Tensor
     python: [F.affine_grid]
     meta: |
+      require_dtype(theta, FLOATS, "theta")
       require_at_least(size, 1, "size")
       return aten.affine_grid_generator(theta, size, bool(align_corners))
     examples:

@@ -1,14 +1,16 @@
 # Putting the maxima of a pooling back where their indices say.
 helpers: |
   def unpooled(self, indices, axes, output_size):
-      require_dtype(self, FLOATS)
       require_dtype(indices, (torch.int64,), "the indices")
       require_rank(self, (axes + 1, axes + 2))
       require_filled(self, 1)
       require_shape(indices, self.shape, "the indices")
       require_length(output_size, axes, "output_size")
-      require_indices(indices, math.prod(output_size))
-      return new_pooled(self, output_size) if axes < 3 else new_like(self, [*self.shape[:-3], *output_size])
+      result = new_pooled(self, output_size)
+      if not known(result.numel() == 0):
+          require_dtype(self, FLOATS)
+          require_indices(indices, math.prod(output_size))
+      return result
 
   def unpooled_sizes(input, axes, kernel_size, stride, padding, output_size):
       """The sizes that pool to those of `input`. They are ambiguous by up to a stride, which `output_size` settles."""
@@ -49,7 +51,10 @@ ops:
     python: ["F.max_unpool${n}d"]
     meta: |
       stride = kernel_size if stride is None else stride
-      return unpooled(input, indices, $n, unpooled_sizes(input, $n, kernel_size, stride, padding, output_size))
+      sizes = unpooled_sizes(input, $n, kernel_size, stride, padding, output_size)
+      if $n == 1:  # it runs on images of one column
+          return unpooled(input.unsqueeze(-1), indices.unsqueeze(-1), 2, [*sizes, 1]).squeeze(-1)
+      return unpooled(input, indices, $n, sizes)
     examples:
       - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2) -> f32[b, c, 2 * n$doubled]
       - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2, output_size=[b, c, 2 * n + 1$doubled]) -> f32[b, c, 2 * n + 1$doubled]

@@ -23,6 +23,12 @@ helpers: |
       require_rank(tensor, (axes + 1, axes + 2))
       require_filled(tensor, tensor.ndim - axes - 1)
 
+  def counts_as_zero(size):
+      """A branch, for ops that treat empty inputs apart. A data-dependent size is required not to be 0."""
+      if is_unbacked(size) and not known(size == 0):
+          require(size > 0, f"the size {size} must not be 0")
+      return bool(size == 0)
+
   def window_span(kernel, dilation):
       return dilation * (kernel - 1) + 1
 
@@ -39,6 +45,9 @@ helpers: |
   def new_feature_map(like, sizes, dtype=None):
       """A new tensor with these last sizes, which is channels-last if `like` is."""
       return new_like(like, [*like.shape[:like.ndim - len(sizes)], *sizes], dtype, suggested_format(like))
+
+  def require_not_in_format(tensor, format):
+      require_argument(suggested_format(tensor) != format, f"this op cannot read {tensor} as {format}; make it contiguous")
 
   def require_gradient(grad, result):
       require_shape(grad, result.shape, "the gradient")
