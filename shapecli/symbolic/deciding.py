@@ -20,10 +20,12 @@ from shapecli.symbolic.conditions import (
 from shapecli.symbolic.division import is_constant_division, modulo
 from shapecli.symbolic.evaluation import UNDEFINED, evaluate, nested_atoms
 from shapecli.symbolic.facts import Facts, Point
+from shapecli.symbolic.intervals import Interval
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.reduction import reduce
 from shapecli.symbolic.sizes import MAX, MIN, SymInt, free_symbols, split, symbol
 
+GRID_WIDTHS = (16, 8, 5, 3)  # by the number of symbols
 SMALL_BOX = 64
 LARGE_BOX = 4096
 MAX_WORK = 1500
@@ -41,6 +43,8 @@ def decide(facts: Facts, cond: Cond) -> bool | None:
     names = sorted(cond.symbols)
     spans = [facts.range_of(name) for name in names]
     seen = _outcomes(facts, cond, names, _probes(facts, cond, names))
+    if len(seen) < 2 and len(names) <= len(GRID_WIDTHS):
+        seen |= _outcomes(facts, cond, names, _grid(spans))
     if len(seen) == 2:
         return None
     bounded = all(isinstance(end, int) for span in spans for end in span)
@@ -85,6 +89,15 @@ def _probes(facts: Facts, cond: SymBool, names: list[str]) -> Iterator[list[int]
     for value in (max(least), max(least) + 1, max(usual)):
         if all(low <= value <= high for low, high in map(facts.range_of, names)):
             yield [value] * len(names)
+
+
+def _grid(spans: list[Interval]) -> Iterable[Iterable[int]]:
+    """The smallest sizes. Trying them costs far less than a proof that fails."""
+    width = GRID_WIDTHS[len(spans) - 1]
+    starts = [int(low if isinstance(low, int) else min(high - width, -2)) for low, high in spans]
+    return product(
+        *[range(start, int(min(high + 1, start + width))) for start, (_, high) in zip(starts, spans)]
+    )
 
 
 def _near_zero(facts: Facts, cond: SymBool, names: list[str], usual: list[int]) -> Iterator[list[int]]:
@@ -168,9 +181,10 @@ class _Refutation:
             if choice.kind == OR and all(reduce(facts, part) is not True for part in choice.parts):
                 return list(choice.parts)
         atoms: dict[SymInt, None] = {}
-        for fact in (cond, *related):
-            for leaf in comparisons(fact):
-                nested_atoms(leaf.size, atoms)
+        # Not from inside an `or`, where a division may have no value and so no case would hold.
+        for fact in (*(cond.parts or (cond,)), *related):
+            if not fact.parts:
+                nested_atoms(fact.size, atoms)
         for factor in atoms:
             if factor.kind in (MIN, MAX):
                 first, second = factor.args[:2]

@@ -9,6 +9,7 @@ from shapecli.symbolic.sizes import (
     Terms,
     all_terms,
     content,
+    degree,
     is_linear,
     leading_coefficient,
     monomial_product,
@@ -91,7 +92,7 @@ def _primitive_factors(size: SymInt) -> tuple[SymInt, ...]:
         return (size,)
     if len(size.terms) == 1 and not size.const:
         return next(iter(size.terms))
-    if len(size.terms) > MAX_TERMS or len(next(iter(size.terms))) > 16:
+    if len(size.terms) > MAX_TERMS or degree(size) > 16:
         return (size,)
     for candidate in _candidates(size):
         quotient = exact_quotient(size, candidate)

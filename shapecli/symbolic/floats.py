@@ -1,7 +1,7 @@
 """Float arithmetic over sizes, and the way back to integers.
 
 Rounding is followed faithfully. It is replaced by integer division only where IEEE arithmetic gives the
-same integer for every size that a tensor can have (below 2**40, say).
+same integer as long as no intermediate value reaches 2**53, which no tensor's size comes near.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from shapecli.symbolic.sizes import (
     NO_SYMBOLS,
     Size,
     SymInt,
+    all_terms,
     atom,
     order_key,
     product,
@@ -154,7 +155,8 @@ def _combined_ratio(op: str, a: Ratio | None, b: Ratio | None) -> Ratio | None:
     else:
         return None
     too_fine = result.exact and isinstance(result.denominator, int) and abs(result.denominator) > 2**16
-    return None if too_fine else result
+    too_long = any(abs(n) > 2**32 for n in all_terms(result.numerator).values())
+    return None if too_fine or too_long else result
 
 
 def float_binary(op: str, a: Number, b: Number) -> float | SymFloat:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import gcd
 
 from shapecli.symbolic.conditions import EQ
 from shapecli.symbolic.division import as_congruence, floor_div
 from shapecli.symbolic.evaluation import UNDEFINED, evaluate, map_arguments, map_atoms, substitute
-from shapecli.symbolic.extrema import extremum
+from shapecli.symbolic.extrema import extremum, lone_extremum
 from shapecli.symbolic.factoring import divide_terms, exact_quotient
 from shapecli.symbolic.facts import PRIME, Facts, Point
 from shapecli.symbolic.inequalities import is_nonnegative
@@ -15,6 +16,7 @@ from shapecli.symbolic.sizes import (
     DIV,
     MAX,
     MIN,
+    SUM,
     SYMBOL,
     Size,
     SymInt,
@@ -26,6 +28,7 @@ from shapecli.symbolic.sizes import (
 )
 
 MAX_REWRITES = 8
+MAX_PIECEWISE_WEIGHT = 200
 MAX_COMPARED_ARGUMENTS = 12
 
 
@@ -40,9 +43,29 @@ def fold(facts: Facts, size: Size) -> Size:
     folded = facts.memos.folded
     found = folded.get(size)
     if found is None:
-        found = _rewritten(facts, map_atoms(size, lambda factor: fold_atom(facts, factor)))
+        found = _rewritten(facts, _absorbed(facts, map_atoms(size, lambda factor: fold_atom(facts, factor))))
         folded[size] = found
     return found
+
+
+def _absorbed(facts: Facts, size: Size) -> Size:
+    """`s - max(0, s - 3)` is `min(3, s)`."""
+    if (
+        isinstance(size, int)
+        or size.kind != SUM
+        or not size.depth
+        or len(size.terms) > MAX_COMPARED_ARGUMENTS
+    ):
+        return size
+    for factor in size.atoms:
+        if factor.kind in (MIN, MAX) and (scale := size.terms.get((factor,))) is not None:
+            kind = factor.kind if scale > 0 else MIN + MAX - factor.kind
+            rest = size - scale * factor
+            if not factor.symbols.isdisjoint(free_symbols(rest)):
+                joined = extremum(kind, tuple([scale * arg + rest for arg in factor.args]))
+                if weight_of(joined) < size.weight:
+                    return fold(facts, joined)
+    return size
 
 
 def fold_atom(facts: Facts, factor: SymInt) -> Size:
@@ -65,12 +88,34 @@ def _settled(facts: Facts, factor: SymInt) -> Size:
         return _quotient(facts, factor)
     if factor.kind not in (MIN, MAX) or len(factor.args) > MAX_COMPARED_ARGUMENTS:
         return factor
-    sign = 1 if factor.kind == MIN else -1
-    args = list(factor.args)
-    for arg in reversed(factor.args):
-        if any(other is not arg and is_nonnegative(facts, sign * (arg - other)) for other in args):
+    return _without_losers(facts, factor.kind, _unnested(factor), lambda size: size)
+
+
+def _without_losers(facts: Facts, kind: int, args: list[Size], solve: Callable[[Size], Size]) -> Size:
+    sign = 1 if kind == MIN else -1
+    for arg in args[::-1]:
+        if any(other is not arg and is_nonnegative(facts, solve(sign * (arg - other))) for other in args):
             args.remove(arg)
-    return extremum(factor.kind, tuple(args))
+    return extremum(kind, tuple(args))
+
+
+def _unnested(factor: SymInt) -> list[Size]:
+    """The arguments. In `max(0, min(9, max(0, x)))` the inner 0 adds nothing, and goes."""
+    bound = factor.args[0]
+    if not isinstance(bound, int):
+        return list(factor.args)
+    sign = 1 if factor.kind == MAX else -1
+
+    def pruned(size: Size) -> Size:
+        found = lone_extremum(size) if isinstance(size, SymInt) and size.depth else None
+        if found is None:
+            return size
+        kind, args = found
+        if kind == factor.kind:
+            args = [arg for arg in args if not isinstance(arg, int) or sign * arg > sign * bound]
+        return min(size, extremum(kind, tuple(map(pruned, args))), key=weight_of)
+
+    return list(dict.fromkeys(map(pruned, factor.args)))
 
 
 def _quotient(facts: Facts, factor: SymInt) -> Size:
@@ -78,6 +123,12 @@ def _quotient(facts: Facts, factor: SymInt) -> Size:
     if facts.rules and (exact := _by_divisibility(facts, x, m)) is not None:
         return exact
     if isinstance(m, int):
+        # Division keeps the order, so it can move inside a minimum or maximum and may settle it.
+        if x.depth and (found := lone_extremum(x)) is not None and len(found[1]) <= MAX_COMPARED_ARGUMENTS:
+            inside = list(dict.fromkeys(floor_div(arg, m) for arg in found[1]))
+            moved = _without_losers(facts, found[0], inside, lambda size: size)
+            if weight_of(moved) < factor.weight:
+                return fold(facts, moved)
         return _without_small_terms(facts, factor) if len(x.terms) > 1 else factor
     if is_nonnegative(facts, m - 1):
         for guess in _guesses(facts, factor):
@@ -204,6 +255,20 @@ def simplified(facts: Facts, size: SymInt) -> Size:
                 value = shown(facts, facts.resolve(symbol(name)))
                 if isinstance(value, int) or symbol_name(value) or facts.declared.is_unbacked(name):
                     renamed[name] = value
-        return min(substitute(size, renamed), result, key=weight_of)
+        return min(_piecewise(facts, substitute(size, renamed)), result, key=weight_of)
     except UNDEFINED:
         return size
+
+
+def _piecewise(facts: Facts, size: Size) -> Size:
+    """Keep the size as it is written, but for the atoms that become simpler."""
+
+    def simpler(factor: SymInt) -> Size:
+        if factor.kind == SYMBOL:
+            return factor
+        kept = map_arguments(factor, lambda arg: _piecewise(facts, arg))
+        if isinstance(kept, SymInt) and kept.kind in (MIN, MAX) and len(kept.args) <= MAX_COMPARED_ARGUMENTS:
+            kept = _without_losers(facts, kept.kind, list(kept.args), lambda arg: solved(facts, arg))
+        return min(kept, shown(facts, solved(facts, factor)), key=weight_of)
+
+    return size if isinstance(size, int) or size.weight > MAX_PIECEWISE_WEIGHT else map_atoms(size, simpler)

@@ -15,7 +15,7 @@ from shapecli.symbolic.division import is_constant_division
 from shapecli.symbolic.evaluation import UNDEFINED, evaluate
 from shapecli.symbolic.factoring import exact_quotient
 from shapecli.symbolic.facts import Facts, Point
-from shapecli.symbolic.sizes import DIV, MAX, MIN, SYMBOL, Size, SymInt, is_linear, scaled_down, split
+from shapecli.symbolic.sizes import DIV, MAX, MIN, SYMBOL, Size, SymInt, degree, is_linear, scaled_down, split
 
 MAX_STEPS = 64
 MAX_DEPTH = 12
@@ -73,6 +73,7 @@ class _Proof:
         self.facts = facts
         self.steps = 0
         self.examples = _examples(facts, goal)
+        self.max_degree = degree(goal) + 1
 
     def of(self, size: Size, used: tuple[SymInt, ...]) -> bool:
         if isinstance(size, int):
@@ -81,7 +82,7 @@ class _Proof:
         low, high = facts.interval(size)
         if low >= 0 or high < 0:
             return low >= 0
-        if not _is_worth_trying(facts, size):
+        if degree(size) > self.max_degree or not _is_worth_trying(facts, size):
             return False
         size = scaled_down(size, gcd(*size.terms.values()))
         if facts.known and compare(GE, size) in facts.known:
@@ -169,7 +170,7 @@ class _Proof:
     def _inner_bounds(size: SymInt, pivot: SymInt) -> Iterator[tuple[Size, bool]]:
         """A fact about `h // 2` also bears on `h`."""
         for factor in size.atoms:
-            if is_constant_division(factor) and pivot.name in factor.symbols:
+            if is_constant_division(factor) and pivot.name in factor.symbols and pivot not in size.atoms:
                 x, m = factor.args
                 yield x - m * factor, False
                 yield m * factor + m - 1 - x, False

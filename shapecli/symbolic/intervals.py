@@ -19,6 +19,7 @@ from shapecli.symbolic.sizes import (
     Monomial,
     Size,
     SymInt,
+    degree,
     is_linear,
     split,
 )
@@ -121,7 +122,7 @@ class Intervals:
         # Counting a symbol from its least value shows that `a * b - a - b + 1` is not negative.
         pivot = next(iter(size.terms))[0]
         start = self.of(pivot)[0]
-        if not isinstance(start, int) or len(next(iter(size.terms))) > 6 or len(size.terms) > 12:
+        if not isinstance(start, int) or degree(size) > 6 or len(size.terms) > 12:
             return ANY
         coefficient, rest = split(size, pivot)
         least, most = times(self.of(coefficient), (0, self.of(pivot)[1] - start))

@@ -92,7 +92,11 @@ def _natural(size: Size) -> Size:
 def _cost(size: Size) -> tuple[int, int]:
     if isinstance(size, int):
         return 0, 0
-    return len(size.terms), size.weight + sum(n < 0 for n in size.terms.values())
+    remainders = [f.args[0] for f in size.atoms if f.kind == MOD and isinstance(f.args[0], SymInt)]
+    minus_signs = sum(n < 0 for n in size.terms.values()) + 2 * sum(
+        leading_coefficient(x) < 0 for x in remainders
+    )
+    return len(size.terms), size.weight + minus_signs
 
 
 def _remainder_forms(size: SymInt, quotient: SymInt) -> Iterator[Size]:

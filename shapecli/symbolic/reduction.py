@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import gcd, prod
 
 from shapecli.symbolic.conditions import (
@@ -33,14 +34,18 @@ from shapecli.symbolic.sizes import (
     MAX,
     MIN,
     SYMBOL,
+    Monomial,
+    Size,
     SymInt,
     is_linear,
+    leading_coefficient,
     product,
     scaled_down,
     split,
 )
 
 MAX_ALTERNATIVES = 8
+MAX_FACTORED_MODULUS = 4096
 
 
 def reduce(facts: Facts, cond: Cond) -> Cond:
@@ -220,7 +225,26 @@ def _canonical_congruence(size: SymInt) -> Cond | None:
     common = gcd(*x.terms.values())
     if gcd(common, m) == 1:
         x, residue = scaled_down(x, common), residue * pow(common, -1, m)
+    if residue % m == 0 and len(x.terms) == 1 and leading_coefficient(x) == 1 and m <= MAX_FACTORED_MODULUS:
+        return eq(modulo(*_without_powers(next(iter(x.terms)), m)), 0)
     return eq(modulo(x, m), residue % m)
+
+
+def _without_powers(monomial: Monomial, m: int) -> tuple[Size, int]:
+    """`a ** 2 * b` is even if `a * b` is, and 4 divides `a ** 2` if 2 divides `a`."""
+    powers = Counter(monomial)
+    root = gcd(*powers.values())
+    if max(powers.values()) == 1:
+        return product(monomial), m
+    primes: Counter[int] = Counter()
+    for prime in range(2, m + 1):
+        while m % prime == 0:
+            primes[prime] += 1
+            m //= prime
+    needed = {prime: -(-times // root) for prime, times in primes.items()}
+    most = max(needed.values(), default=1)
+    smaller = product(factor ** min(power // root, most) for factor, power in powers.items())
+    return smaller, prod(prime**times for prime, times in needed.items())
 
 
 def _by_cases(facts: Facts, size: SymInt) -> Cond | None:

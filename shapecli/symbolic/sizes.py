@@ -377,6 +377,10 @@ def leading_coefficient(size: SymInt) -> int:
     return next(iter(size.terms.values()))
 
 
+def degree(size: SymInt) -> int:
+    return len(next(iter(size.terms)))
+
+
 def is_linear(size: SymInt) -> bool:
     """Whether every term is an integer times one atom."""
     return len(next(iter(size.terms))) == 1

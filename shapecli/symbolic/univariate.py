@@ -7,14 +7,15 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from shapecli.symbolic.conditions import AND, EQ, GE, Cond, SymBool, both, comparisons, either, eq, ge, le, ne
-from shapecli.symbolic.division import modulo
-from shapecli.symbolic.evaluation import holds, substitute
+from shapecli.symbolic.division import floor_div, modulo
+from shapecli.symbolic.evaluation import holds, map_atoms, substitute
 from shapecli.symbolic.intervals import INF, Interval, Intervals
-from shapecli.symbolic.sizes import DIV, SymInt, symbol
+from shapecli.symbolic.sizes import DIV, MAX, MIN, Size, SymInt, symbol
 
 MAX_PERIOD = 1024
 SHORT_PERIOD = 8
 MAX_STEPS = 400
+MAX_WEIGHT = 200
 MAX_GAPS = 3
 SMALL_BLOCK = 8
 FAR = 2**64
@@ -60,12 +61,32 @@ def _truth(cond: Cond, intervals: Intervals) -> bool | None:
         answers = {_truth(part, intervals) for part in cond.parts}
         decisive = cond.kind != AND
         return decisive if decisive in answers else None if None in answers else not decisive
-    low, high = intervals.of(cond.size)
+    low, high = intervals.of(_settled(cond.size, intervals))
     if cond.kind == GE:
         return True if low >= 0 else False if high < 0 else None
     if low > 0 or high < 0 or low == high:
         return (low == 0 == high) == (cond.kind == EQ)
     return None
+
+
+def _settled(size: Size, intervals: Intervals) -> Size:
+    """Replace each minimum and maximum by the argument that wins throughout the block, if one does."""
+
+    def winner(factor: SymInt) -> Size:
+        if factor.kind not in (DIV, MIN, MAX):
+            return factor
+        args = [_settled(arg, intervals) for arg in factor.args]
+        if factor.kind == DIV:
+            return factor if args[1] == 0 else floor_div(*args)
+        sign = 1 if factor.kind == MAX else -1
+        wins = (arg for arg in args if all(intervals.of(sign * (arg - other))[0] >= 0 for other in args))
+        return next(wins, factor)
+
+    return (
+        size
+        if isinstance(size, int) or not size.depth or size.weight > MAX_WEIGHT
+        else map_atoms(size, winner)
+    )
 
 
 def _floor(end: float, step: int) -> float:

@@ -14,17 +14,21 @@ from shapecli.symbolic.conditions import (
     is_plain,
     join,
     map_leaves,
+    negate,
 )
+from shapecli.symbolic.deciding import decide
 from shapecli.symbolic.division import as_congruence
 from shapecli.symbolic.evaluation import UNDEFINED
 from shapecli.symbolic.factoring import factors
 from shapecli.symbolic.facts import Facts
 from shapecli.symbolic.folding import modulus_of, newest_internal, shown
 from shapecli.symbolic.intervals import Interval
+from shapecli.symbolic.learning import learn
 from shapecli.symbolic.reduction import reduce
-from shapecli.symbolic.sizes import Size, SymInt, is_linear, leading_coefficient, symbol, weight_of
+from shapecli.symbolic.sizes import Size, SymInt, degree, is_linear, leading_coefficient, symbol, weight_of
 from shapecli.symbolic.univariate import solve
 
+MAX_TIDIED_WEIGHT = 80
 MAX_FACTORED_TERMS = 24
 MAX_FACTORED_DEGREE = 6
 
@@ -34,7 +38,26 @@ def readable(facts: Facts, cond: Cond) -> Cond:
     cond = reduce(facts, cond)
     if not isinstance(cond, SymBool):
         return cond
-    return in_user_symbols(facts, _solved(facts, cond))
+    cond = _solved(facts, cond)
+    if isinstance(cond, SymBool) and len(cond.symbols) > 1 and (cond.kind == OR or cond.depth > 1):
+        cond = _without_repeats(facts, cond)
+    return in_user_symbols(facts, cond)
+
+
+def _without_repeats(facts: Facts, cond: SymBool) -> Cond:
+    """`b == 0 or (b >= 1 and d >= 2)` is `b == 0 or d >= 2`: a part matters only where the others do not."""
+    if not cond.parts:
+        answer = decide(facts, cond)
+        return cond if answer is None else answer
+    if cond.weight > MAX_TIDIED_WEIGHT:
+        return cond
+    parts: list[Cond] = list(cond.parts)
+    for at in reversed(range(len(parts))):
+        others = join(cond.kind, parts[:at] + parts[at + 1 :])
+        with facts.trial():
+            if learn(facts, others if cond.kind == AND else negate(others)):
+                parts[at] = _without_repeats(facts, cond.parts[at])
+    return join(cond.kind, parts)
 
 
 def in_user_symbols(facts: Facts, cond: Cond) -> Cond:
@@ -52,7 +75,7 @@ def _factored_equality(leaf: SymBool) -> Cond:
     size = leaf.size
     if leaf.kind == GE or len(size.symbols) < 2 or is_linear(size) or len(size.terms) > MAX_FACTORED_TERMS:
         return leaf
-    if len(next(iter(size.terms))) > MAX_FACTORED_DEGREE or len(factors(size)[1]) > 1:
+    if degree(size) > MAX_FACTORED_DEGREE or len(factors(size)[1]) > 1:
         return leaf
     if not all(any(monomial.count(factor) > 1 for monomial in size.terms) for factor in size.atoms):
         return leaf
