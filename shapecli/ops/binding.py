@@ -34,7 +34,7 @@ _NUMPY_SPELLINGS |= {"axis": "dim", "keepdims": "keepdim"}
 
 
 class Mismatch(Exception):
-    """Why an overload does not fit. `progress` counts the arguments that did, to find the nearest overload."""
+    """Why an overload does not fit. `progress` counts the arguments that did, to find the nearest one."""
 
     progress = 0
 

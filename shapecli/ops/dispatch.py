@@ -25,7 +25,7 @@ _DEEPEST_ARGUMENT = 64
 
 def leaves(values: Any, depth: int = 0) -> list[Any]:
     """The values within nested lists, tuples and slices."""
-    found = []
+    found: list[Any] = []
     for value in values if depth < _DEEPEST_ARGUMENT else ():
         if type(value) is slice:
             found += (value.start, value.stop, value.step)

@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 
 class Op(NamedTuple):
-    """One overload. A derived form (`inplace`, `inplace_view`, `out`, `copy`) runs the rule of the overload `base`."""
+    """One overload. A derived form (`inplace`, `inplace_view`, `out`, `copy`) runs the rule of `base`."""
 
     schema: Schema
     entry: Entry
@@ -41,6 +41,9 @@ class Op(NamedTuple):
     base: str = ""
 
     def __str__(self) -> str:
+        """The name in messages; an op that exists only in Python goes by its name there."""
+        if self.python and self.schema.name.startswith(("python::", "functional::")):
+            return self.python[0].removeprefix("Tensor.__").removesuffix("__")
         return self.schema.name.replace("::", ".")
 
 

@@ -14,7 +14,7 @@ from shapecli.ops.naming import check_call, name_of_tensor
 from shapecli.ops.registry import OpFunction
 from shapecli.ops.results import tensors_in
 from shapecli.source import Span
-from shapecli.symbolic import Cond, DataDependent, Size, free_symbols, negate
+from shapecli.symbolic import DataDependent, Size, SymBool, free_symbols, negate
 from shapecli.tensor import FakeTensor
 from shapecli.tensor.needs import Unmet
 
@@ -37,6 +37,10 @@ def explain_step(
     if not isinstance(error, Failure):
         return data_dependent(runtime, error, called)
     found = error.finding
+    if found.code == "invalid-opdef":
+        caller = runtime.interpreter.where()
+        notes, labels = [f"it was called at {caller}"], [Label(caller, "called here")]
+        error.finding = found._replace(notes=(*found.notes, *notes), labels=(*found.labels, *labels))
     if found.code.endswith(("-mismatch", "-view", "-write", "-argument")):
         tensors = list(dict.fromkeys(tensors_in(leaves([*args, *kwargs.values()]))))
         operands = [_operand(runtime, tensor, found.code) for tensor in tensors[:_MOST_OPERANDS]]
@@ -66,7 +70,9 @@ def _origins(runtime: Runtime, found: Finding, tensors: Sequence[FakeTensor]) ->
             traces = {str(tensor.dtype): lambda t, dtype=tensor.dtype: t.dtype is dtype}
         elif found.code == "device-mismatch":
             traces = {f"device {tensor.device}": lambda t, device=tensor.device: t.device is device}
-        elif found.code != "shape-mismatch" or not traces:
+        elif found.code in ("invalid-view", "overlapping-write") or (
+            found.code == "shape-mismatch" and not traces
+        ):
             traces = {str(tensor): lambda t: False}
         for what, has_it in traces.items():
             source = tensor
@@ -99,12 +105,11 @@ def explain_need(runtime: Runtime, error: Unmet) -> Failure:
         at = ", ".join(f"{name} = {value}" for name, value in why.hints.items())
         notes.append(f"this needs `{shown}`, which is false at the hints ({at})")
     elif why.conflicts:
-        notes.append(
-            f"this needs `{shown}`, which contradicts {' and '.join(f'`{g.text}`' for g in why.conflicts)}"
-        )
+        earlier = " and ".join(f"`{guard.text}`" for guard in why.conflicts)
+        notes.append(f"this needs `{shown}`, which contradicts {earlier}")
     else:
         notes.append(f"this needs `{shown}`, which no sizes in range satisfy")
-    if why.works:
+    if why.works and not runtime.env.has_unbacked(error.condition):
         notes.append(f"it would work with {why.works}")
     labels = [
         Label(g.origin.span, f"`{g.text}` was established here") for g in why.conflicts if g.origin.span
@@ -114,19 +119,19 @@ def explain_need(runtime: Runtime, error: Unmet) -> Failure:
 
 
 def data_dependent(runtime: Runtime, error: DataDependent, asker: str) -> Failure:
-    condition: Cond = error.condition
+    condition = error.condition
     makers = [
         runtime.fates.symbols[n] for n in sorted(free_symbols(condition) & runtime.fates.symbols.keys())
     ]
     notes = [f"{made.name} is {made.role}, made by {made.maker} at line {made.span.line}" for made in makers]
     here = runtime.interpreter.where()
     labels = [Label(made.span, f"{made.name} is made here") for made in makers if made.span != here]
-    if isinstance(condition, int) or not runtime.host.is_condition(condition) or asker == "a count":
+    if not isinstance(condition, SymBool) or asker == "a count":
         message = f"{asker} needs a fixed number, but it depends on the data"
         fix = "use tensor operations that take a symbolic size, or pin it with `torch._check(n == ...)`"
     elif any(made.value is condition or made.value is negate(condition) for made in makers):
         message = f"{asker} depends on the data: it needs the value of a boolean"
-        fix = "use `torch.cond` or `torch.where` to keep both outcomes, or state the outcome with `torch._check`"
+        fix = "keep both outcomes with `torch.cond` or `torch.where`, or state one with `torch._check`"
     else:
         message = f"{asker} depends on the data: cannot tell whether `{runtime.env.show(condition)}`"
         fix = (

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shapecli.findings import Failure
 from shapecli.ops.dispatch import leaves
+from shapecli.ops.entries import Op
 from shapecli.ops.targets import TARGETS
 from shapecli.source import Span
 from shapecli.symbolic import (
@@ -32,12 +33,12 @@ if TYPE_CHECKING:
 
 class UnbackedSymbol:
     def __init__(
-        self, name: str, span: Span, ops: Sequence[str], role: str, avoided_by: Sequence[Cond]
+        self, name: str, span: Span, ops: Sequence[Op], role: str, avoided_by: Sequence[Cond]
     ) -> None:
         self.name = name
         self.span = span
         self.ops = ops  # from the user's call to the op that made it
-        self.maker = ops[-1]
+        self.maker = str(ops[-1]) if ops else "arithmetic"
         self.role = role  # what it stands for, in words
         self.avoided_by = avoided_by  # had these been known, it would not have been made
         self.value: Any = symbol(name)  # what the program gets; for a float or a bool, not the symbol itself
@@ -80,6 +81,7 @@ class Fates:
         self.target = target
         self.symbols: dict[str, UnbackedSymbol] = {}
         self.pending: list[UnbackedSymbol] = []  # made in the running step
+        self._derived: dict[tuple[Any, ...], UnbackedSymbol] = {}
         self.leaking_steps: set[Span] = set()
 
     def make(
@@ -89,7 +91,7 @@ class Fates:
         runtime, dispatcher = self._runtime, self._runtime.dispatcher
         name = symbol_name(runtime.env.new_unbacked(low, high))
         assert name is not None
-        ops = [str(op) for op in dispatcher.running] or ["Python"]
+        ops = tuple(dispatcher.running)
         made = self.symbols[name] = UnbackedSymbol(name, runtime.interpreter.where(), ops, role, avoided_by)
         dispatcher.note_effect()
         if dispatcher.in_step:
@@ -119,10 +121,19 @@ class Fates:
         if dtype.is_complex:
             raise Failure("unsupported", "a data-dependent complex number is not supported")
         narrow = dtype.kind < FLOAT_KIND and dtype.itemsize < 4
-        made = self.make(*(dtype.integer_limits if narrow else (None, None)), role)
+        low, high = dtype.integer_limits if narrow else (None, None)
+        made = self.make(low, high, role)
         made.item_of = item_of
         if not dtype.is_integer:
             made.value = unknown_float() if dtype.is_floating_point else eq(made.value, 1)
+        return made.value
+
+    def derived_number(self, question: tuple[Any, ...], dtype: DType, role: str) -> Any:
+        """An int or bool computed from unknown floats. The same computation gives the same symbol."""
+        made = self._derived.get(question)
+        if made is None or self.symbols.get(made.name) is not made:
+            self.make_number(dtype, role)
+            made = self._derived[question] = next(reversed(self.symbols.values()))
         return made.value
 
     def read_number(self, tensor: FakeTensor, own_step: bool = False) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure, Finding, Label
+from shapecli.ops.builtin import is_builtin
 from shapecli.ops.fates import UnbackedSymbol, mentioned_in, quantities
 from shapecli.ops.naming import check_call, name_of_tensor
 from shapecli.ops.targets import TARGETS
@@ -26,6 +27,7 @@ def report_leak(
     is_error = (fates.target or TARGETS[-1]) in versions
     names = ", ".join(made.name for made in leaked)
     subject = f"unbacked symbols {names} leak" if len(leaked) > 1 else f"unbacked symbol {names} leaks"
+    step = leaked[0].ops[0] if leaked[0].ops else "this call"
     notes = [note for made in leaked for note in _story(made, result)]
     notes.append(f"torch.compile stops here with PendingUnbackedSymbolNotFound on {' and '.join(versions)}")
     if not is_error:
@@ -43,8 +45,7 @@ def report_leak(
     runtime.interpreter.report(
         Finding(
             "unbacked-leak",
-            f"{subject} out of {_step_name(leaked[0])}"
-            + ("" if is_error else f" on {' and '.join(versions)}"),
+            f"{subject} out of {step}" + ("" if is_error else f" on {' and '.join(versions)}"),
             span,
             tuple(notes),
             _verified_fix(runtime, leaked, list(dict.fromkeys(conditions)), result, rerun),
@@ -54,18 +55,21 @@ def report_leak(
     )
 
 
-def _step_name(made: UnbackedSymbol) -> str:
-    return made.ops[0].removeprefix("python.")
-
-
 def _story(made: UnbackedSymbol, result: Any) -> list[str]:
-    path = " -> ".join(dict.fromkeys(op.removeprefix("python.") for op in made.ops))
-    holders = [str(q) for q in quantities(result) if type(q) is not SymFloat and made.name in free_symbols(q)]
-    if holders:
-        why = f"the result has it only within `{holders[0]}`, and only {made.name} itself or a multiple binds it"
-    else:
+    name, path = made.name, " -> ".join(dict.fromkeys(map(str, made.ops))) or made.maker
+    holders = [q for q in quantities(result) if type(q) is not SymFloat and name in free_symbols(q)]
+    if not holders:
         why = "no size, stride, offset or number of the result mentions it"
-    return [f"{made.name} is {made.role}, made by {path}", f"nothing binds {made.name}: {why}"]
+    else:
+        why = f"the result has it only within `{holders[0]}`, and only {name} itself or a multiple binds it"
+    notes = [f"{name} is {made.role}, made by {path}", f"nothing binds {name}: {why}"]
+    if holders and _is_of_user_rule(made):
+        notes.append("a rule can make the size itself the symbol, with `new_dynamic_size(min=..., max=...)`")
+    return notes
+
+
+def _is_of_user_rule(made: UnbackedSymbol) -> bool:
+    return bool(made.ops) and not is_builtin(made.ops[0].entry.meta)
 
 
 def _verified_fix(
@@ -80,13 +84,14 @@ def _verified_fix(
     if not read and not conditions:
         # Declaring this consumes exactly the symbols that the result does not mention.
         dropped = not mentioned_in(result) & {made.name for made in leaked}
-        own = leaked[0].ops[0].partition(".")[0] not in ("aten", "python", "functional")
-        declare = f"if the tracer does discard it, declare `consumes_unbacked: true` on {leaked[0].ops[0]}"
-        return declare if dropped and own else None
+        if not dropped or not _is_of_user_rule(leaked[0]):
+            return None
+        return f"if the tracer does discard it, declare `consumes_unbacked: true` on {leaked[0].ops[0]}"
     # The tensors that were read remember their symbols, just as after an `item()` of the user's.
+    names = [name_of_tensor(runtime, tensor) for tensor in read]
     steps = [
-        f"pass `{name_of_tensor(runtime, tensor) or '<tensor>'}.item()` in place of the tensor"
-        for tensor in read
+        f"pass `{name}.item()` in place of `{name}`" if name else "call `.item()` on the 0-d tensor"
+        for name in dict.fromkeys(names)
     ]
     for needed in ([], conditions):
         if (read or needed) and _runs_clean(runtime, needed, rerun):

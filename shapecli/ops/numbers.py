@@ -50,6 +50,7 @@ _ROUNDINGS = {
     "math.ceil": "ceil",
     "math.trunc": "trunc",
 }
+_FLOAT_OPERATORS = ("+", "-", "*", "/", "//", "%", "**")
 _CONDITIONS = (bool, SymBool)
 _FLOATS = (float, SymFloat)
 
@@ -92,16 +93,15 @@ def binary(run: Runtime, spelling: str, left: Any, right: Any) -> Any:
 
 
 def _float_binary(run: Runtime, spelling: str, left: Any, right: Any) -> Any:
-    if spelling in COMPARISONS:
-        answer = symbolic.float_compare(spelling, left, right)
-        return (
-            run.fates.make_number(BOOL, "a comparison of data-dependent floats") if answer is None else answer
-        )
-    return (
-        symbolic.float_binary(spelling, left, right)
-        if spelling in ("+", "-", "*", "/", "//", "%", "**")
-        else NotImplemented
-    )
+    if spelling in _FLOAT_OPERATORS:
+        return symbolic.float_binary(spelling, left, right)
+    if spelling not in COMPARISONS:
+        return NotImplemented
+    answer = symbolic.float_compare(spelling, left, right)
+    if answer is None:
+        role = "a comparison of data-dependent floats"
+        return run.fates.derived_number((spelling, left, right), BOOL, role)
+    return answer
 
 
 def unary(run: Runtime, spelling: str, operand: Any) -> Any:
@@ -121,7 +121,9 @@ def builtin(run: Runtime, name: str, args: Sequence[Any]) -> Any:
     if name in _ROUNDINGS and len(args) == 1:
         rounded = args[0] if whole else symbolic.float_to_int(_ROUNDINGS[name], args[0])
         return (
-            run.fates.make_number(INT64, "a rounded float") if rounded is None else run.env.simplify(rounded)
+            run.fates.derived_number((name, *args), INT64, "a rounded float")
+            if rounded is None
+            else run.env.simplify(rounded)
         )
     if whole and name in ("min", "max", "abs"):
         return run.env.simplify(

@@ -194,7 +194,9 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "with_values_of": lambda run, tensor, source: contents.copy_values(run.env, tensor, source),
     # Data-dependent values
     "new_dynamic_size": new_dynamic_size,
-    "new_dynamic_number": lambda run, dtype, item_of=None: run.fates.make_number(dtype, "the value", item_of),
+    "new_dynamic_number": lambda run, dtype, item_of=None: run.fates.make_number(
+        dtype, "the value of an element", item_of
+    ),
     "remembered": lambda run, tensor, question, answer: run.fates.recall(
         tensor, question, _call(run, answer)
     ),

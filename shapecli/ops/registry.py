@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class OpFunction:
-    """What a name such as `torch.add`, `aten.add` or `aten.add.Tensor` calls. With no overloads, it has no rule."""
+    """What `torch.add`, `aten.add` or `aten.add.Tensor` calls. With no overloads, it has no rule."""
 
     __slots__ = ("binders", "from_python", "name")
 

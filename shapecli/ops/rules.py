@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from shapecli.findings import Failure, Label
+from shapecli.findings import Failure
 from shapecli.lang import Native, Raised
 from shapecli.ops.builtin import builtin_layer, is_builtin
 from shapecli.ops.entries import Op
@@ -83,13 +83,10 @@ class Rules:
         """A Python error within a rule."""
         cause = error.finding.message
         if not is_builtin(op.entry.meta):
-            caller = self._runtime.interpreter.where()
             return Failure(
                 "invalid-opdef",
                 f"the rule of {op.schema.full_name} fails with {cause}",
-                op.entry.span if is_builtin(error.place) else error.place,
-                notes=[f"it was called at {caller}"],
-                labels=[Label(caller, "called here")],
+                error.place if error.place and not is_builtin(error.place) else op.entry.span,
             )
         shown = ", ".join(
             f"{name}={self._runtime.interpreter.describe(value)}" for name, value in values.items()

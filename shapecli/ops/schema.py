@@ -166,6 +166,7 @@ class _Parser:
                 self.accept(",")
             return items
         token = self.tokens[-1]
+        value: Any
         try:
             if token in _NAMED_DEFAULTS:
                 value = _NAMED_DEFAULTS[token]

@@ -52,7 +52,7 @@ def expanded_strides(env: ShapeEnv, shape: Shape, stride: Shape, target: Sequenc
     if extra < 0:
         message = f"cannot expand {show_shape(shape)} to {show_shape(target)}, which has fewer dimensions"
         raise Failure("shape-mismatch", message)
-    result: list[Size] = [0] * extra + list(stride)
+    result: list[Size] = [*[0] * extra, *stride]
     for dim in range(-len(shape), 0):
         size, wanted = shape[dim], target[dim]
         if size == wanted:

@@ -111,7 +111,7 @@ def set_values(tensor: FakeTensor, values: Sequence[Any] | None) -> FakeTensor:
 
 
 def set_progression(tensor: FakeTensor, start: Any, step: Size = 0) -> FakeTensor:
-    """Record that a new tensor counts from `start` by `step`; with no step, that it is filled with `start`."""
+    """Record that a new tensor counts from `start` by `step`, or is filled with `start`."""
     first = _as_stored(start, tensor.dtype)
     if first is not None and (step == 0 or (tensor.dtype.is_integer and tensor.dtype.itemsize >= 4)):
         tensor.storage.contents = Progression(first, step)

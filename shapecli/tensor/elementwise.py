@@ -51,8 +51,8 @@ def common_device(tensors: Sequence[FakeTensor]) -> Device:
         if first is None:
             first = tensor
         elif not first.device.holds_same_memory(tensor.device):
-            message = f"tensors must be on one device, but {first} is on {first.device} and {tensor} on {tensor.device}"
-            raise Failure("device-mismatch", message)
+            places = f"{first} is on {first.device} and {tensor} on {tensor.device}"
+            raise Failure("device-mismatch", f"tensors must be on one device, but {places}")
     return CPU if first is None else first.device
 
 

@@ -17,7 +17,7 @@ Shape = tuple[Size, ...]
 
 
 class TorchSize(tuple[Size, ...]):
-    """`torch.Size`. It must differ from a tuple, because the old constructors read one as sizes and the other as values."""
+    """`torch.Size`. The old constructors read one as sizes, but a plain tuple as values."""
 
     __slots__ = ()
 
@@ -108,7 +108,7 @@ class FakeTensor:
 
 
 class JaggedTensor:
-    """A batch of rows of unequal length: `values` holds them end to end, and `offsets` says where each starts.
+    """Rows of unequal length: `values` holds them end to end, and `offsets` says where each starts.
 
     `ragged` is the symbol that stands in `shape` for their length, at position `ragged_dim`. It belongs
     to the offsets, so it is equal only among tensors that share them.

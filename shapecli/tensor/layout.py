@@ -29,7 +29,7 @@ CHANNELS_LAST_FORMAT = {rank: format for format, rank in _CHANNELS_LAST_RANK.ite
 
 
 def decide_if_filled(env: ShapeEnv, condition: Cond, shape: Sequence[Size]) -> bool | None:
-    """`decide_layout`, given that a tensor of this shape has elements: an empty one's strides do not matter."""
+    """`decide_layout`, given that this shape has elements: an empty tensor's strides do not matter."""
     answer = env.decide_layout(condition)
     if answer is None and (filled := [ge(n, 1) for n in shape if env.decide_layout(ge(n, 1)) is None]):
         mark = env.checkpoint()

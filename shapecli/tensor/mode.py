@@ -8,7 +8,7 @@ from typing import overload
 
 from shapecli import limits
 from shapecli.findings import Failure
-from shapecli.symbolic import ShapeEnv, Size, eq, free_symbols
+from shapecli.symbolic import ShapeEnv, Size, SymInt, eq, free_symbols
 from shapecli.tensor.devices import CPU, Device
 from shapecli.tensor.dtypes import FLOAT32, INT64, DType
 from shapecli.tensor.fake import FakeTensor, JaggedTensor, Metadata, Storage, show_shape
@@ -63,7 +63,7 @@ class FakeMode:
     def new_jagged(
         self, shape: Sequence[Size | None], dtype: DType, device: Device, ragged: str
     ) -> JaggedTensor:
-        """A jagged input; `shape` has None for the ragged size. Inputs with one ragged name share their offsets."""
+        """A jagged input, with None for its ragged size. Inputs with one ragged name share offsets."""
         batch, *inner = shape
         if batch is None or inner.count(None) != 1:
             raise Failure("invalid-program", "a jagged shape has a batch size, and one ragged size after it")
@@ -89,7 +89,7 @@ class FakeMode:
     def refakeify(self, tensor: FakeTensor | JaggedTensor, name: str = "") -> FakeTensor | JaggedTensor:
         """This mode's copy of another mode's tensor. Tensors that aliased before alias after.
 
-        Within one environment it keeps its symbols. Otherwise each symbolic size gets a new one, called after `name`.
+        Within one environment it keeps its symbols. Otherwise it gets new ones, called after `name`.
         """
         if isinstance(tensor, JaggedTensor):
             return self._refakeify_jagged(tensor, name or "x")
@@ -108,13 +108,13 @@ class FakeMode:
         return FakeTensor(self, meta, self._adopted_storages[old])
 
     def _renew(self, source: ShapeEnv, size: Size, name: str) -> Size:
-        """A new symbol for a symbolic size. It keeps the range that the declarations alone give, and the hint."""
+        """A new symbol for a symbolic size, with its hint and the range that the declarations give."""
         size = source.simplify(size)
         if isinstance(size, int):
             return size
         declared = ShapeEnv()
         for info in (source.symbols[symbol] for symbol in sorted(free_symbols(size))):
-            if info.backed:
+            if not isinstance(info.min, SymInt) and not isinstance(info.max, SymInt):
                 declared.declare(info.name, info.min, info.max)
         low, high = (0, None) if source.has_unbacked(size) else declared.bounds(size)
         hint = source.hinted(size) if source.has_written_hints(size) else None

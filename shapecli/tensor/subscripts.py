@@ -17,7 +17,7 @@ def subscript_items(key: Any) -> list[Any]:
     if isinstance(key, tuple):
         return list(key)
     if isinstance(key, list) and len(key) <= _LONGEST_LEGACY_TUPLE:
-        parts = FakeTensor | list | tuple | range | slice
+        parts = (FakeTensor, list, tuple, range, slice)
         if any(item is None or item is ... or isinstance(item, parts) for item in key):
             return list(key)
     return [key]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
@@ -73,7 +74,7 @@ def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Ques
     rest = list(reversed(shape))
     runs = _runs(meta, holds)
     for number, (length, stride) in enumerate(runs, 1):
-        counts = list(accumulate(rest, lambda a, b: a * b, initial=1))
+        counts: list[Size] = [1, *accumulate(rest, operator.mul)]
         if number == len(runs):
             taken = len(rest)
         else:

@@ -1,0 +1,58 @@
+import textwrap
+
+import pytest
+
+from tests.ops.support import only_finding, run
+from tests.support import shapes
+
+
+def test_each_disagreeing_size_is_traced_to_where_it_first_appeared():
+    body = """
+        wide = x.repeat(1, 2)
+        h = wide.relu()
+        out = h @ w
+    """
+    finding = only_finding(run(body, x="f32[n, 5]", w="f32[7, 3]"))
+    assert {(label.place.line, label.text) for label in finding.labels} == {
+        (3, "size 10 comes from here"),
+        (1, "size 7 comes from here"),
+    }
+    assert "h: f32[n, 10], w: f32[7, 3]" in finding.notes[0]
+
+
+def test_a_need_that_is_false_at_the_hints_says_which_sizes_would_work():
+    finding = only_finding(run("out = x.view(-1, 4)", "symbols: {n: {hint: 6}}", x="f32[n]"))
+    notes = " ".join(finding.notes)
+    assert "n = 6" in notes and "would work" in notes and "n % 4 == 0" in notes
+
+
+def test_a_check_that_contradicts_an_earlier_one_points_at_both():
+    finding = only_finding(run("out = i.item()\ntorch._check(out > 3)\ntorch._check(out < 2)", i="i32[]"))
+    assert (finding.code, finding.place.line, finding.labels[0].place.line) == ("invalid-argument", 5, 4)
+
+
+def test_a_data_dependent_choice_names_the_maker_and_a_check_that_settles_it():
+    body = "rows = x[mask]\n{}\nout = 1 if rows.shape[0] > 2 else 2"
+    finding = only_finding(run(body.format(""), x="f32[8]", mask="bool[8]"))
+    assert (finding.code, finding.place.line, finding.labels[0].place.line) == ("data-dependent", 5, 3)
+    check = finding.fix.split("`")[1]
+    assert shapes(run(body.format(check), x="f32[8]", mask="bool[8]")) == {"out": "1"}
+
+
+@pytest.mark.parametrize(
+    "call", ["torch.ops.my.op(x, [1, 2], scale=0.5)", "torch.frobnicate(x, None)", "x.frob(2)"]
+)
+def test_the_skeleton_for_an_unknown_op_works_when_pasted(call):
+    finding = only_finding(run(f"out = {call}", x="f32[n]"))
+    assert finding.code == "unknown-op" and "f32[n]" in finding.notes[0]
+    skeleton = textwrap.dedent(finding.fix.partition("\n")[2])
+    assert shapes(run(f"out = {call}", skeleton, x="f32[n]")) == {"out": "f32[n]"}
+
+
+def test_a_misspelt_op_gets_a_suggestion():
+    assert "did you mean `Tensor.reshape`?" in only_finding(run("out = x.reshap(-1)", x="f32[n]")).notes
+
+
+def test_bad_arguments_show_the_nearest_overload():
+    finding = only_finding(run("out = x.transpose(0, 'last')", x="f32[n, n]"))
+    assert finding.code == "invalid-argument" and "`dim1` must be int, not str" in finding.message
