@@ -77,7 +77,7 @@ ops:
 
   - schema: aten::log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
     meta: |
-      require_same_dtype(grad_output, self)
+      require_same_dtype(grad_output, self, buffer)
       result = pointwise([self, buffer, grad_output] if self.is_cpu else [self, grad_output], FLOATS)
       return new_preserving(grad_output) if known(result.shape == grad_output.shape) else result
     examples:

@@ -107,7 +107,6 @@ ops:
 
   - schema: aten::threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
     python: [torch.threshold]
-    inplace: [torch.threshold_, F.threshold_]
     out: true
     out_casts: true
     meta: |
@@ -116,6 +115,15 @@ ops:
     examples:
       - torch.threshold(i64[a], 0.5, 2.5) -> i64[a]
       - torch.threshold(f16[a], 0, -1e9) -> invalid-argument
+
+  - schema: aten::threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
+    python: [torch.threshold_, F.threshold_]
+    meta: |
+      aten.threshold(self, threshold, value)  # writing an element twice is harmless, so overlap is allowed
+      return self
+    examples:
+      - F.threshold_(f32[1].expand(a), 0, 1) -> f32[a]
+      - F.threshold_(bool[a], 0, 1) -> dtype-mismatch
 
   - schema: aten::log_sigmoid(Tensor self) -> Tensor
     python: [F.logsigmoid]
@@ -204,11 +212,11 @@ ops:
       - mish
       - hardswish
       - hardsigmoid
-      - {name: elu, parameters: "Scalar alpha=1.0,", arguments: alpha}
-      - {name: celu, parameters: "Scalar alpha=1.0,", arguments: alpha}
-      - {name: leaky_relu, parameters: "Scalar negative_slope=0.01,", arguments: negative_slope}
-      - {name: rrelu, parameters: "Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False,", arguments: "lower, upper, training"}
-      - {name: threshold, parameters: "Scalar threshold, Scalar value,", arguments: "threshold, value", sample: "0, 1,"}
+      - {name: elu, parameters: "float alpha=1.0,", arguments: alpha}
+      - {name: celu, parameters: "float alpha=1.0,", arguments: alpha}
+      - {name: leaky_relu, parameters: "float negative_slope=0.01,", arguments: negative_slope}
+      - {name: rrelu, parameters: "float lower=0.125, float upper=0.3333333333333333, bool training=False,", arguments: "lower, upper, training"}
+      - {name: threshold, parameters: "float threshold, float value,", arguments: "threshold, value", sample: "0, 1,"}
     defaults: {parameters: "", arguments: "", sample: ""}
     schema: functional::$name(Tensor input, $parameters Any inplace=False) -> Tensor
     python: [F.$name]
@@ -220,7 +228,7 @@ ops:
       - F.$name(x := f32[a], $sample inplace=True).is_alias_of(x) -> True
       - F.$name(bool[a], $sample) -> dtype-mismatch
 
-  - schema: functional::hardtanh(Tensor input, Scalar min_val=-1.0, Scalar max_val=1.0, Any inplace=False) -> Tensor
+  - schema: functional::hardtanh(Tensor input, float min_val=-1.0, float max_val=1.0, Any inplace=False) -> Tensor
     python: [F.hardtanh]
     may_alias: true
     meta: |

@@ -84,10 +84,12 @@ ops:
       if self.dtype.is_floating_point and other.dtype in BITS:
           require_dtype(other, INTEGERS, "the exponent")
           return elementwise([self, other], self.dtype)
-      return self * torch.pow(2.0, other)
+      two = 2.0 if self.dtype in BITS or self.dtype == torch.float32 else self.new_full([], 2)
+      return self * torch.pow(two, other)
     examples:
       - torch.ldexp(f16[()], i32[a]) -> f16[a]
       - torch.ldexp(i64[a], i64[a]) -> f32[a]
+      - torch.ldexp(c128[()], i32[a]) -> c128[a]
       - torch.ldexp(f32[2], i64[3]) -> shape-mismatch
 
   - schema: aten::ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)

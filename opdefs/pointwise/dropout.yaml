@@ -79,8 +79,11 @@ ops:
     python: [torch.native_dropout]
     may_alias: true
     meta: |
-      if not is_unbacked(input.numel()) and input.numel() == 0:  # the mask then has the input's dtype
-          return input, new_preserving(input)
+      if input.is_cpu:
+          if is_unbacked(input.numel()):
+              require(input.numel() != 0, f"the mask of an empty {input} would not be bool")
+          if input.numel() == 0:
+              return input, new_preserving(input)
       if train is None or train:
           require_probability(p)
           require_dtype(input, INEXACT + COMPLEX32)

@@ -184,6 +184,30 @@ ops:
       - c128[a].angle() -> f64[a]
       - i64[a].angle() -> f32[a]
 
+  - schema: aten::conj_physical(Tensor self) -> Tensor
+    python: [torch.conj_physical, Tensor.conj_physical]
+    out: true
+    may_alias: true
+    meta: |
+      return aten._conj_physical(self) if self.dtype.is_complex else self
+    examples:
+      - c64[a, b].conj_physical() -> c64[a, b]
+      - (x := f32[a]).conj_physical().is_alias_of(x) -> True
+
+  - schema: aten::_conj_physical(Tensor self) -> Tensor
+    meta: |
+      return new_preserving(self)
+    examples:
+      - aten._conj_physical(c64[a, b].t()).stride() -> (1, b)
+
+  - schema: aten::conj_physical_(Tensor(a!) self) -> Tensor(a!)
+    python: [torch.conj_physical_, Tensor.conj_physical_]
+    meta: |
+      return updated(self, self) if self.dtype.is_complex else self
+    examples:
+      - c64[a].conj_physical_() -> c64[a]
+      - c64[1].expand(3).conj_physical_() -> overlapping-write
+
   - schema: aten::nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
     python: [torch.nan_to_num, Tensor.nan_to_num]
     inplace: [torch.nan_to_num_]
