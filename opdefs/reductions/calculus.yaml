@@ -24,6 +24,8 @@ helpers: |
   def slopes_along(self, dim, spacing, edge_order):
       count = self.shape[dim]
       require(count > edge_order, f"a gradient of order {edge_order} needs {edge_order + 1} samples along dimension {dim} of {self}")
+      if edge_order == 1 or not is_tensor(spacing):
+          require_dtype(self, NUMBERS)
       if is_tensor(spacing):
           require_rank(spacing, 1, "each tensor of coordinates")
           require_dtype(spacing, NUMBERS, "each tensor of coordinates")
@@ -81,7 +83,7 @@ ops:
       dims = range(self.ndim) if dim is None else wrap_dims(dim if isinstance(dim, list) else [dim], self.ndim)
       steps = spacing if isinstance(spacing, list) else [1 if spacing is None else spacing] * len(dims)
       require(len(steps) == len(dims), f"{len(dims)} dimensions need as many spacings, not {len(steps)}", "invalid-argument")
-      require_dtype(self, [dtype for dtype in NUMBERS if dtype != torch.uint8])
+      require(self.dtype != torch.uint8, f"the differences of {self} could be negative, so it cannot be uint8", "dtype-mismatch")
       return [slopes_along(self, d, step, edge_order) for d, step in zip(dims, steps)]
     examples:
       - torch.gradient(i64[a, b]) -> (f32[a, b], f32[a, b]) if a >= 2 and b >= 2

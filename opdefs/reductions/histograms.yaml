@@ -11,7 +11,8 @@ helpers: |
       if is_tensor(bins):
           require_same_dtype(points, bins)
           require_rank(bins, 1, "the edges of the bins")
-      require_dtype(points, FLOATS if is_tensor(bins) or limits is not None else FULL_FLOATS)
+      seeks_limits = not is_tensor(bins) and limits is None and not known(points.numel() == 0)
+      require_dtype(points, FULL_FLOATS if seeks_limits else FLOATS)
       count = bins.shape[0] - 1 if is_tensor(bins) else bins
       require(count > 0, f"there must be at least one bin, not {count}", "invalid-argument")
       return count
@@ -106,9 +107,9 @@ ops:
       if weights is not None:
           require_shape(weights, self.shape, "weights")
           dtype = torch.float32 if weights.dtype == torch.float32 else torch.float64
-      if bounds is not None and known(count > 0):
-          require(bounds[0] >= 0, f"the values to count must not be negative, but {self} reaches {bounds[0]}", "invalid-argument")
-          return new_like(self, [max(bounds[1] + 1, minlength)], dtype)
+      if bounds is not None:
+          require(count == 0 or bounds[0] >= 0, f"cannot count negative values, but {self} reaches {bounds[0]}", "invalid-argument")
+          return new_like(self, [max(min(count, 1) * (bounds[1] + 1), minlength)], dtype)
       most = max(self.dtype.integer_limits[1] + 1, minlength) if self.dtype.itemsize < 4 else None
       return new_like(self, [new_dynamic_size(max(minlength, min(count, 1)), most)], dtype)
     examples:

@@ -54,6 +54,7 @@ ops:
   - schema: aten::kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
     python: [torch.kthvalue, Tensor.kthvalue]
     out: {default: values}
+    writes_apart: true
     meta: |
       dim = wrap_dim(dim, self.ndim)
       require(1 <= k <= size_at(self, dim), f"dimension {dim} of {self} has no element of rank {k}; ranks start at 1")
@@ -62,6 +63,7 @@ ops:
     examples:
       - f32[a, b].kthvalue(3) -> (f32[a], i64[a]) if b >= 3
       - f32[a].kthvalue(0) -> shape-mismatch
+      - torch.kthvalue(x := f32[a], 1, out=(x, i64[()])) -> overlapping-write
       - bool[a].kthvalue(1) -> dtype-mismatch
 
   - each: [median, nanmedian]

@@ -69,9 +69,12 @@ ops:
 
   - schema: aten::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
     meta: |
-      return distinct_elements(self, return_inverse, return_counts, True) if dim is None else distinct_slices(self, dim)
+      if dim is None or (dim == 0 and self.ndim == 1):
+          return distinct_elements(self, return_inverse, return_counts, is_consecutive=True)
+      return distinct_slices(self, dim)
     examples:
       - aten.unique_consecutive(i32[a, b], True) -> (i32[u0], i64[a, b], i64[0])
+      - aten.unique_consecutive(i32[a], dim=0) -> (i32[u0], i64[0], i64[0])
       - aten.unique_consecutive(i32[a, b], dim=1) -> (i32[a, u0], i64[b], i64[u0])
 
   - each: [{name: unique_dim, sorted: "bool sorted=True, "}, {name: unique_dim_consecutive, sorted: ""}]

@@ -19,7 +19,7 @@ class _Isolated:
 
     def observe(self, trials: Sequence[Trial]) -> list[Observation]:
         return [
-            Observation(Refused(f"the process {result.how}")) if isinstance(result, Died) else result
+            Observation(Refused(f"a fault: the process {result.how}")) if isinstance(result, Died) else result
             for result in self._worker.map(eager.observe, trials)
         ]
 

@@ -30,27 +30,34 @@ def _admitted_near(prediction: Prediction, sizes: Sizes, least: int) -> Sizes:
     return {name: found.get(name, size) for name, size in sizes.items()}
 
 
-def typical_sizes(prediction: Prediction) -> Sizes:
+def typical_sizes(prediction: Prediction, first: int = 2) -> Sizes:
     """Small, distinct sizes of at least 2 that the guards admit, as far as they allow that."""
-    return _admitted_near(prediction, {name: 2 + n for n, name in enumerate(prediction.example.symbols)}, 2)
+    return _admitted_near(
+        prediction, {name: first + n for n, name in enumerate(prediction.example.symbols)}, 2
+    )
 
 
-def with_each_at(sizes: Sizes, value: int) -> list[Sizes]:
+def sizes_for_layouts(prediction: Prediction) -> list[Sizes]:
+    """Strides show only in long dimensions, but kernels also treat those of size 1 specially."""
+    return _distinct([typical_sizes(prediction, first=5), *_with_each_at(typical_sizes(prediction), 1)])
+
+
+def _with_each_at(sizes: Sizes, value: int) -> list[Sizes]:
     """Sizes that are equal change together too, since guards may be what makes them equal."""
     alone = [sizes | {name: value} for name in sizes]
     together = [
         {name: value if size == old else size for name, size in sizes.items()} for old in sizes.values()
     ]
-    return distinct([*alone, *together])
+    return _distinct([*alone, *together])
 
 
 def varied_sizes(prediction: Prediction) -> list[Sizes]:
     """Sizes on both sides of the guards, 0 and 1 among them."""
     typical, generator = typical_sizes(prediction), random.Random(0)
     starts = [{name: generator.randint(1, 9) for name in typical} for _ in range(_RANDOM_STARTS)]
-    return distinct(
+    return _distinct(
         [
-            *(typical, *with_each_at(typical, 0), *with_each_at(typical, 1)),
+            *(typical, *_with_each_at(typical, 0), *_with_each_at(typical, 1)),
             *(dict.fromkeys(typical, size) for size in (0, 1, 2)),
             *(typical | {name: size + step} for name, size in typical.items() for step in (-1, 1)),
             *(_admitted_near(prediction, start, 1) for start in starts),
@@ -58,5 +65,5 @@ def varied_sizes(prediction: Prediction) -> list[Sizes]:
     )
 
 
-def distinct(candidates: Iterable[Sizes]) -> list[Sizes]:
+def _distinct(candidates: Iterable[Sizes]) -> list[Sizes]:
     return list({tuple(sizes.items()): sizes for sizes in candidates}.values())

@@ -74,7 +74,7 @@ def _cases(example: Example, registry: Registry) -> Iterator[_Case]:
             symbolic[0] = Prediction(example, registry, least=0)
             candidates = sizing.varied_sizes(general)
         elif variant.layouts:
-            candidates += sizing.with_each_at(candidates[0], 1)
+            candidates = sizing.sizes_for_layouts(general)
         for sizes in candidates:
             smallest = min(sizes.values(), default=2)
             # An error may rest on a symbol not being 0 or 1, which need not hold here.

@@ -14,10 +14,15 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     **{ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.Pow: pow, ast.MatMult: operator.matmul},
     **{ast.BitAnd: operator.and_, ast.BitOr: operator.or_, ast.BitXor: operator.xor},
     **{ast.LShift: operator.lshift, ast.RShift: operator.rshift},
-    **{ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Invert: operator.invert, ast.Not: operator.not_},
     **{ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Is: operator.is_, ast.IsNot: operator.is_not},
     **{ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge},
     **{ast.In: lambda item, items: item in items, ast.NotIn: lambda item, items: item not in items},
+}
+_UNARY: dict[type, Callable[[Any], Any]] = {
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.invert,
+    ast.Not: operator.not_,
 }
 _BUILTINS: dict[str, Any] = {
     function.__name__: function
@@ -77,7 +82,7 @@ class Walker(ast.NodeVisitor):
         return self._items(node.elts)
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
-        return _OPERATORS[type(node.op)](self.visit(node.operand))
+        return _UNARY[type(node.op)](self.visit(node.operand))
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
         return _OPERATORS[type(node.op)](self.visit(node.left), self.visit(node.right))
