@@ -10,9 +10,6 @@ helpers: |
       require_dtype(x2, FLOATS)
       return new_like(x1, (*broadcast_shapes(batch1, batch2), rows1, rows2))
 
-  def require_distance_order(p):
-      require(p >= 0, f"p must be at least 0, not {p}", "invalid-argument")
-
 ops:
   - each:
       - {name: cdist, parameters: "float p=2.0, int? compute_mode=None"}
@@ -20,18 +17,16 @@ ops:
     schema: aten::$name(Tensor x1, Tensor x2, $parameters) -> Tensor
     meta: |
       result = pair_distances(x1, x2)
-      require_distance_order(p)
+      require_not_below(p, 0, "p")
       require_choice(compute_mode or 0, (0, 1, 2), "compute_mode")
-      if x1.dtype != x2.dtype or x1.dtype in HALVES:
-          empty = (result.numel() == 0) | (x1.shape[-1] == 0)
-          if not (hinted(empty) and empty):
-              require_same_dtype(x1, x2)
-              large = (x1.shape[-2] > 25) | (x2.shape[-2] > 25)
-              require(
-                  p == 2 and (compute_mode == 1 or (not compute_mode and large)),
-                  f"{x1.dtype} works only where a matrix product is used: for p=2, with over 25 rows or `use_mm_for_euclid_dist`",
-                  "dtype-mismatch",
-              )
+      if not known((result.numel() == 0) | (x1.shape[-1] == 0)):
+          require_same_dtype(x1, x2)
+          large = (x1.shape[-2] > 25) | (x2.shape[-2] > 25)
+          require(
+              x1.dtype not in HALVES or (p == 2 and (compute_mode == 1 or (not compute_mode and large))),
+              f"{x1.dtype} works only where a matrix product is used: for p=2, with over 25 rows or `use_mm_for_euclid_dist`",
+              "dtype-mismatch",
+          )
       return result
     examples:
       - aten.$name(c64[m, k], c64[n, k], 2.0, None) -> dtype-mismatch
@@ -76,7 +71,7 @@ ops:
       require_min_rank(self, 2)
       require_of_layout(contiguity(self), f"the input must be contiguous, but {self} has strides {list(self.stride())}", "invalid-argument")
       rows = self.shape[0]
-      require_dtype_unless_empty(self, FULL_FLOATS, (rows <= 1) | (self.shape[1] == 0))
+      require_kernel_unless((rows <= 1) | (self.shape[1] == 0), self, FULL_FLOATS)
       return new_like(self, [rows * (rows - 1) // 2])
     examples:
       - aten._pdist_forward(f32[5, k]) -> f32[10]
@@ -87,7 +82,7 @@ ops:
     meta: |
       require_rank(self, 2)
       require_dtype(self, FLOATS)
-      require_distance_order(p)
+      require_not_below(p, 0, "p")
       return aten._pdist_forward(new_like(self), p)
     examples:
       - F.pdist(f32[n, k]) -> f32[n * (n - 1) // 2]
@@ -124,7 +119,9 @@ ops:
     meta: |
       dtype = result_type(x1, x2)
       require_kernel(dtype, x1.device, FLOATS)
-      require_argument(eps >= 0, f"eps must be at least 0, not {eps}")
+      require_not_below(eps, 0, "eps")
+      if x1.dtype in FLOATS and x2.dtype in FLOATS:
+          dtype = promote_types(x1.dtype, x2.dtype)  # a 0-d operand is expanded, so it counts in full
       return aten.linalg_vector_norm(new_like(x1, broadcast_shapes(x1.shape, x2.shape), dtype), 2, dim)
     examples:
       - F.cosine_similarity(f32[a, 1, k], f16[b, k], dim=-1) -> f32[a, b]

@@ -24,11 +24,10 @@ helpers: |
               first = operand.shape[labels.index(label)]
               require(size == first, f"the subscript `{name}` is both {first} and {size} in {operand}")
               earlier = sizes.get(label, 1)
-              if not hinted(earlier == 1):
-                  if not hinted(size == 1):
-                      require(size == earlier, f"the subscript `{name}` is {earlier} in {sources[label]}, but {size} in {operand}")
-              else:
+              if hinted(earlier == 1):
                   sources[label] = operand
+              elif not hinted(size == 1):
+                  require(size == earlier, f"the subscript `{name}` is {earlier} in {sources[label]}, but {size} in {operand}")
               sizes[label] = broadcast_shapes([earlier], [size])[0]
       return sizes
 
@@ -49,18 +48,14 @@ helpers: |
       sizes, strides = dict(zip(labels, operand.shape)), {}
       for label, stride in zip(labels, operand.stride()):
           strides[label] = strides.get(label, 0) + stride
-      return make_view(operand, [sizes.get(label, 1) for label in order], [strides.get(label, 0) for label in order])
+      return make_view(operand, [sizes.get(label, 1) for label in order], [strides.get(label, 1) for label in order])
 
   def summed_over(operand, dims):
-      if not dims:
-          return operand
-      require_dtype_unless_empty(operand, BOOL + NUMBERS, operand.numel() == 0, on_gpu=COMPLEX32)
-      dtype = torch.int64 if operand.dtype in BOOL + INTEGERS else operand.dtype
-      return new_like(operand, [1 if dim in dims else size for dim, size in enumerate(operand.shape)], dtype)
+      return operand.sum(list(dims), keepdim=True) if dims else operand
 
-  def long_dims(operand, for_strides):
-      """The dimensions whose size is not 1. If only strides depend on the answer, symbols need no guard."""
-      return [dim for dim, size in enumerate(operand.shape) if not (layout_choice(size == 1) if for_strides else size == 1)]
+  def long_dims(operand, exact_from):
+      """The dimensions whose size is not 1. Before `exact_from`, only strides depend on the answer."""
+      return [dim for dim, size in enumerate(operand.shape) if not (layout_choice(size == 1) if dim < exact_from else size == 1)]
 
   def contracted_pair(left, right, dims, in_left, in_right):
       """A batched product over `dims`. In memory come the shared dimensions, those of `left`, then the rest."""
@@ -80,8 +75,9 @@ helpers: |
   def contracted_operands(operands, rank, path):
       """Joins aligned operands in pairs. A dimension from `rank` on is summed once no other operand has it."""
       # A size of 1 skips a sum or a product, and those widen integers and refuse mixed dtypes.
-      uniform = all(operand.dtype == operands[0].dtype for operand in operands) and operands[0].dtype in INEXACT + (torch.int64,)
-      pending = [(operand, long_dims(operand, uniform)) for operand in operands]
+      dtypes = {operand.dtype for operand in operands}
+      steady = len(dtypes) == 1 and operands[0].dtype in INEXACT + (torch.int64,)
+      pending = [(operand, long_dims(operand, operand.ndim if steady else rank)) for operand in operands]
       for step in range(len(operands) - 1):
           first, second = sorted(path[2 * step:2 * step + 2]) if path else (0, 1)
           require(0 <= first < second < len(pending), f"the path {path} names no two operands in step {step}", "invalid-argument")

@@ -1,10 +1,5 @@
 # Products of matrices and vectors. Their results are contiguous whatever the operands' strides.
 helpers: |
-  def require_dtype_unless_empty(tensor, allowed, empty, on_gpu=()):
-      """For ops that return before they choose a kernel when `empty` holds."""
-      if tensor.dtype not in allowed and not (hinted(empty) and empty):
-          require_dtype(tensor, allowed, on_gpu=on_gpu)
-
   def require_factors(left, right):
       """The last dimension of `left` is contracted with the rows of `right`, or with all of a vector."""
       dim = -2 if right.ndim > 1 else -1
@@ -19,7 +14,7 @@ helpers: |
       require(left.dtype == right.dtype, f"cannot multiply {left} by {right}: their dtypes differ", "dtype-mismatch")
       if left.dtype not in NUMBERS:
           empty = left.ndim + right.ndim > 2 and (left.numel() == 0) | (right.numel() == 0)
-          require_dtype_unless_empty(left, NUMBERS, empty, on_gpu=COMPLEX32)
+          require_kernel_unless(empty, left, NUMBERS, on_gpu=COMPLEX32)
 
   def fixed_rank_product(left, right, left_rank, right_rank):
       """The shape of a product that does not broadcast."""
@@ -40,18 +35,14 @@ helpers: |
       require(out_dtype == factor.dtype or widens, f"a product of {factor.dtype} cannot be given as {out_dtype}", "dtype-mismatch")
       return out_dtype
 
-  def require_real_weights(dtype, *weights):
-      for weight in weights:
-          if isinstance(weight, complex) and not dtype.is_complex:
-              require(weight.imag == 0, f"a {dtype} result cannot be scaled by {weight}", "dtype-mismatch")
-
   def scaled_sum(addend, factor, shape, beta, alpha, out_dtype=None):
       """`beta * addend + alpha * product`, where the product has the given shape."""
       dtype = product_dtype(factor, out_dtype)
       if addend.dtype != dtype:
           require_same_dtype(addend, factor)
       require_expandable(addend, shape)
-      require_real_weights(dtype, beta, alpha)
+      for what, weight in (("beta", beta), ("alpha", alpha)):
+          require_fits(weight, torch.float32 if dtype in HALVES else dtype, what)
       return make_tensor(shape, dtype, factor.device)
 
   def matrix_product(left, right):
@@ -67,8 +58,9 @@ helpers: |
 
   def require_unusual_bias(input, weight, bias, shape):
       """A contiguous bias vector joins the product of the flattened input; any other is added to the result."""
+      same_either_way = bias.ndim == 1 and weight.ndim == 2 and bias.dtype == input.dtype
       is_vector = bias.ndim == 1 or len([size for size in bias.shape if size != 1]) == 1
-      if input.ndim == 2 or (is_vector and bias.is_contiguous() and input.is_contiguous()):
+      if same_either_way or input.ndim == 2 or (is_vector and bias.is_contiguous() and input.is_contiguous()):
           require_rank(weight, 2, "with this bias, the weight")
           require(bias.dtype == input.dtype, f"the bias {bias} must have the dtype of the input {input}", "dtype-mismatch")
           shape = (math.prod(shape[:-1]), shape[-1])
@@ -138,7 +130,7 @@ ops:
       - F.linear(f32[b, s, k], f32[n, k], f64[n]) -> dtype-mismatch
 
   - each:
-      - {name: mm, ranks: "2, 2", batch: ""}
+      - {name: mm, ranks: "2, 2", batch: "", python: [torch.mm, Tensor.mm, torch.spmm, torch.dsmm]}
       - {name: bmm, ranks: "3, 3", batch: "b, "}
     schema:
       - aten::$name(Tensor self, Tensor mat2) -> Tensor
@@ -202,9 +194,13 @@ ops:
     inplace: [torch.addmv_]
     out: true
     meta: |
-      return scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha)
+      result = scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha)
+      if not known(self.shape == result.shape) and mat.numel() == 0 and beta != 0:
+          return new_like(self)  # with nothing to multiply, PyTorch scales `self` and forgets to broadcast it
+      return result
     examples:
       - torch.addmv(f32[1], f32[m, k], f32[k]) -> f32[m]
+      - torch.addmv(f32[()], f32[3, 0], f32[0]) -> f32[()]
       - torch.addmv(f32[1, m], f32[m, k], f32[k]) -> shape-mismatch
 
   - schema: aten::addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor

@@ -15,7 +15,7 @@ helpers: |
 
   def require_lapack_dtype(matrices, if_empty=()):
       """`if_empty` lists further dtypes that pass when there is nothing to compute."""
-      require_dtype_unless_empty(matrices, LAPACK_DTYPES, matrices.dtype in if_empty and matrices.numel() == 0)
+      require_kernel_unless(matrices.dtype in if_empty and matrices.numel() == 0, matrices, LAPACK_DTYPES)
 
   def column_major(like, shape=None, dtype=None):
       """New matrices that lie in memory column by column, as LAPACK leaves them."""
@@ -40,3 +40,11 @@ ops:
     examples:
       - aten._linalg_check_errors(i32[b], "linalg.inv", is_matrix=False) -> None
       - aten._linalg_check_errors(i64[b], "linalg.inv", is_matrix=False) -> dtype-mismatch
+
+  - schema: aten::linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
+    python: [torch.linalg.diagonal]
+    meta: |
+      return A.diagonal(offset, dim1, dim2)
+    examples:
+      - torch.linalg.diagonal(f32[b, m, n]) -> f32[b, min(m, n)]
+      - torch.linalg.diagonal(f32[n]) -> invalid-argument

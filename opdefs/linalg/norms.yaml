@@ -11,23 +11,20 @@ helpers: |
       require(widens, f"the norm of {self} cannot be computed in {dtype}, only in a wider dtype of the same kind", "dtype-mismatch")
       return dtype.to_real()
 
-  def norm_shape(self, dims, keepdim):
-      return [1 if dim in dims else size for dim, size in enumerate(self.shape) if keepdim or dim not in dims]
-
-  def require_real_order(ord):
-      require(not isinstance(ord, complex), f"the order of a norm must be real, not {ord}", "invalid-argument")
+  def require_real_number(number, what):
+      require(not isinstance(number, complex), f"{what} must be real, not {number}", "invalid-argument")
 
 ops:
   - schema: aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.vector_norm]
     out: true
     meta: |
-      require_real_order(ord)
-      dims = wrap_dims(dim, self.ndim) if dim else range(self.ndim)
+      require_real_number(ord, "the order")
+      dims = reduced_dims(self, dim)
       if ord < 0 or ord == inf:
           for d in dims:
               require(size_at(self, d) > 0, f"there is no {ord}-norm of no elements, and dimension {d} of {self} is empty")
-      return new_like(self, norm_shape(self, dims, keepdim), norm_dtype(self, dtype))
+      return new_reduced(self, dims, keepdim, norm_dtype(self, dtype))
     examples:
       - torch.linalg.vector_norm(c64[a, b, c], dim=(0, -1), keepdim=True) -> f32[1, b, 1]
       - torch.linalg.vector_norm(f16[a, 0], dtype=torch.float32) -> f32[()]
@@ -46,9 +43,9 @@ ops:
       require_argument(len(dim) == 2, f"a matrix norm is taken over 2 dimensions, not {dim}")
       dims = wrap_dims(dim, self.ndim)
       rows, columns = [self.shape[d] for d in dims]
-      result = new_like(self, norm_shape(self, dims, keepdim), norm_dtype(self, dtype))
+      result = new_reduced(self, dims, keepdim, norm_dtype(self, dtype))
       if ord in (2, -2, "nuc"):
-          require_kernel(dtype or self.dtype, self.device, LAPACK_DTYPES, "for singular values, the input")
+          require_dtype(self, LAPACK_DTYPES, "for singular values, the input")
       if ord in (-1, -2, -inf):
           candidates = columns if ord == -1 else rows if ord == -inf else min(rows, columns)
           require(candidates > 0, f"the {ord}-norm is a minimum, and {self} leaves nothing to take it of")
@@ -92,8 +89,7 @@ ops:
       - aten.norm(c64[a, b], 1, [1], True) -> f32[a, 1]
       - aten.norm(i64[a]) -> dtype-mismatch
 
-  - schema:
-      - python::norm(Tensor self, Any p="fro", int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  - schema: python::norm(Tensor self, Any p="fro", int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
     python: [torch.norm, Tensor.norm]
     out: true
     meta: |
@@ -151,9 +147,10 @@ ops:
     meta: |
       require_min_rank(self, 2)
       require_dtype(self, INEXACT)
-      require_real_order(p)
+      require_real_number(p, "p")
       require_argument(p > 0, f"p must be positive, not {p}")
-      require_argument(not isinstance(maxnorm, complex) and maxnorm >= 0, f"maxnorm must be at least 0, not {maxnorm}")
+      require_real_number(maxnorm, "maxnorm")
+      require_not_below(maxnorm, 0, "maxnorm")
       kept = wrap_dim(dim, self.ndim)
       aten.linalg_vector_norm(self, p, [d for d in range(self.ndim) if d != kept])
       return new_like(self)

@@ -1,8 +1,4 @@
 # Powers and exponentials of matrices, and matrices of powers.
-helpers: |
-  def power_dtype(x):
-      return torch.int64 if x.dtype in BOOL + INTEGERS else x.dtype
-
 ops:
   - each:
       - {name: linalg_matrix_power, python: [torch.linalg.matrix_power]}
@@ -14,7 +10,7 @@ ops:
       if self.dtype not in LAPACK_DTYPES:
           require(n >= 0, f"a negative power inverts, which needs {dtype_list(LAPACK_DTYPES)}, not {self}", "dtype-mismatch")
       if self.dtype not in NUMBERS and n != 1:
-          require_dtype_unless_empty(self, NUMBERS + (BOOL if n == 0 else ()), self.numel() == 0)
+          require_kernel_unless(self.numel() == 0, self, NUMBERS + (BOOL if n == 0 else ()))
       return column_major(self) if layout_choice(n == -1) else new_like(self)
     examples:
       - aten.$name(i64[b, n, n], 3) -> i64[b, n, n]
@@ -41,7 +37,7 @@ ops:
       shape = x.shape or (1,)
       columns = shape[-1] if N is None else N
       require_argument(columns > 1, f"there must be at least 2 columns, not {columns}")
-      return new_like(x, (*shape, columns), power_dtype(x))
+      return new_like(x, (*shape, columns), accumulator_type(x, None))
     examples:
       - torch.linalg.vander(i32[b, n], N=4) -> i64[b, n, 4]
       - torch.linalg.vander(f32[n]) -> f32[n, n] if n >= 2
@@ -52,7 +48,7 @@ ops:
     meta: |
       require_rank(x, 1)
       require_dtype(x, BOOL + NUMBERS)
-      return new_like(x, (x.shape[0], x.shape[0] if N is None else N), power_dtype(x))
+      return new_like(x, (x.shape[0], x.shape[0] if N is None else N), accumulator_type(x, None))
     examples:
       - torch.vander(f32[n]) -> f32[n, n]
       - torch.vander(f32[n], -1) -> invalid-argument

@@ -4,7 +4,6 @@ helpers: |
       """Contracts pairs of dimensions, which broadcast. The result has those that are left of each, in order."""
       require(len(left_dims) == len(right_dims), f"{list(left_dims)} and {list(right_dims)} do not form pairs", "invalid-argument")
       require(left.ndim and right.ndim or not left_dims, f"{left} and {right} have no dimensions to contract", "invalid-argument")
-      require_factor_dtypes(left, right)
       left_dims, right_dims = wrap_dims(left_dims, left.ndim), wrap_dims(right_dims, right.ndim)
       for i, j in zip(left_dims, right_dims):
           ours, theirs = left.shape[i], right.shape[j]
@@ -12,7 +11,15 @@ helpers: |
               ours == theirs or (hinted(ours == 1) and ours == 1) or (hinted(theirs == 1) and theirs == 1),
               f"dimension {i} of {left} is {ours}, but dimension {j} of {right} is {theirs}",
           )
-      return new_like(left, norm_shape(left, left_dims, False) + norm_shape(right, right_dims, False))
+      result = new_like(left, new_reduced(left, left_dims, False).shape + new_reduced(right, right_dims, False).shape)
+      # One number from operands that are not contiguous is a sum of products, which bools have too.
+      by_sum = left.dtype == right.dtype == torch.bool and known(result.numel() == 1)
+      if not by_sum or (lies_in_order(left, left_dims) and lies_in_order(right, right_dims)):
+          require_factor_dtypes(left, right)
+      return result
+
+  def lies_in_order(tensor, dims):
+      return tensor.movedim(dims, list(range(len(dims)))).is_contiguous()
 
   def chained_product(factors):
       result = factors[0]
@@ -26,7 +33,7 @@ helpers: |
           require(dtype == torch.bool, f"{what} may be a bool only for a bool result, not for {dtype}", "dtype-mismatch")
       elif dtype not in INEXACT:
           require(isinstance(weight, int), f"{what} must be an integer for a {dtype} result, not {weight}", "dtype-mismatch")
-      require_real_weights(dtype, weight)
+      require_fits(weight, dtype, what)
 
 ops:
   - each: [outer, ger]
@@ -70,6 +77,7 @@ ops:
     examples:
       - torch.inner(f32[a, b, k], f32[c, k]) -> f32[a, b, c]
       - torch.inner(i64[()], f32[a, k]) -> f32[a, k]
+      - torch.inner(torch.empty(6, dtype=torch.bool)[::2], torch.empty(3, dtype=torch.bool)).dtype -> torch.bool
       - torch.inner(f32[a, 1], f32[b, 4]) -> shape-mismatch
 
   - schema: aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
@@ -191,6 +199,7 @@ ops:
       require(input1.ndim == input2.ndim and input1.shape[:-1] == input2.shape[:-1], f"the batch shapes of {input1} and {input2} differ")
       for input, features in zip((input1, input2), weight.shape[1:]):
           require(input.shape[-1] == features, f"the input {input} has {input.shape[-1]} features, but the weight {weight} takes {features}")
+          require(features > 0, f"the input {input} has no features")
       require_same_dtype(input1, input2, weight, bias)
       require_factor_dtypes(input1, weight)
       result = new_like(input1, input1.shape[:-1] + weight.shape[:1])
@@ -216,7 +225,12 @@ ops:
           require_rank(operand, rank - len(absent), "an operand")
           terms.append([SUBSCRIPT_LETTERS[dim] for dim in range(rank) if dim not in wrap_dims(absent, rank)])
       sizes = label_sizes(terms, [i1, i2, i3])
-      return new_like(i1, [sizes.get(SUBSCRIPT_LETTERS[dim], 1) for dim in range(rank) if dim not in wrap_dims(sumdim, rank)])
+      kept = [SUBSCRIPT_LETTERS[dim] for dim in range(rank) if dim not in wrap_dims(sumdim, rank)]
+      # The result takes each size from the last operand that has the dimension, so that one cannot broadcast.
+      last = dict(zip(sum(terms, []), i1.shape + i2.shape + i3.shape))
+      shape = [last.get(label, 1) for label in kept]
+      require(shape == [sizes.get(label, 1) for label in kept], f"{i1}, {i2} and {i3} broadcast to more than {shape}")
+      return new_like(i1, shape)
     examples:
       - aten._trilinear(f32[b, j], f32[n, j, k], f32[b, k], [1, 3], [0], [1, 2], [2, 3]) -> f32[b, n]
       - aten._trilinear(f32[b, 2], f32[n, 3, k], f32[b, k], [1, 3], [0], [1, 2], [2, 3]) -> shape-mismatch

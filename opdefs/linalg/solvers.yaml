@@ -163,11 +163,11 @@ ops:
     python: [torch.linalg.ldl_solve]
     out: true
     meta: |
-      result = column_major(B, solution_shape(LD, B))
+      shape = solution_shape(LD, B)
       require_same_dtype(LD, B)
       require_pivots(pivots, LD, BOOL + INTEGERS)
-      require_lapack_dtype(result, if_empty=HALVES + COMPLEX32)
-      return result
+      require_lapack_dtype(LD, if_empty=HALVES + COMPLEX32)
+      return column_major(B, shape)
     examples:
       - torch.linalg.ldl_solve(*torch.linalg.ldl_factor(f32[b, n, n]), f32[n, k]) -> f32[b, n, k]
       - torch.linalg.ldl_solve(f32[n, n], f32[n], f32[n, k]) -> dtype-mismatch
@@ -184,9 +184,12 @@ ops:
       require_lapack_dtype(self)
       driver = lstsq_driver(driver, self.device)
       vectors = holds_vectors(self, b)
-      others, height, count = matrix_parts(b.unsqueeze(-1) if vectors else b)
+      b = b.unsqueeze(-1) if vectors else b
+      height, count = b.shape[-2:]
       require(height == rows, f"{self} has {rows} rows, but the right-hand side {b} has {height}")
-      common = broadcast_shapes(batch, others)
+      require(driver != "gelsd" or count > 0 or self.numel() == 0, f"the driver gelsd needs a column in the right-hand side {b}")
+      common = broadcast_shapes(batch, b.shape[:len(batch)])
+      require_expandable(b, (*common, rows, count))
       # The solution overwrites the right-hand side, in a buffer that is tall enough for either.
       solution = column_major(self, (*common, max(rows, columns), count)).narrow(-2, 0, columns)
       return (
@@ -199,6 +202,7 @@ ops:
       - torch.linalg.lstsq(f32[b, m, n], f32[b, m, k]) -> (f32[b, n, k], f32[0], i64[b], f32[0])
       - torch.linalg.lstsq(c64[5, 3], c64[5], driver="gels") -> (c64[3], f32[1], i64[0], f32[0])
       - torch.linalg.lstsq(f32[5, 3], f32[5, k], driver="gelsd") -> (f32[3, k], f32[_], i64[()], f32[3])
+      - torch.linalg.lstsq(f32[2, 5, 3], f32[5, 4]) -> shape-mismatch
       - torch.linalg.lstsq(f32[5, 3], f32[4, k]) -> shape-mismatch
 
   - schema:

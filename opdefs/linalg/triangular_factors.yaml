@@ -85,7 +85,7 @@ ops:
     out: true
     meta: |
       batch, rows, columns = matrix_parts(LU_data)
-      require_dtype_unless_empty(LU_data, BOOL + NUMBERS, LU_data.numel() == 0)
+      require_kernel_unless(LU_data.numel() == 0, LU_data, BOOL + NUMBERS)
       if unpack_pivots:
           require_pivots(LU_pivots, LU_data)
       rank = min(rows, columns)

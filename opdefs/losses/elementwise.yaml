@@ -18,21 +18,30 @@ helpers: |
       require_shape(weight, input.shape, "the weight")
       return reduced_loss(loss(*torch.broadcast_tensors(input, target), 0, *options) * weight, reduction)
 
+  def squared_errors(input, target, reduction):
+      """Unlike the kernel of `mse_loss`, this takes integers and complex numbers."""
+      return reduced_loss((input - target) ** 2, reduction)
+
   def require_matching_target(input, target):
       require(input.shape == target.shape, f"the target {target} must have the shape of the input {input}")
 
 ops:
-  - each:
-      - {name: mse_loss, options: "", check: "pass"}
-      - {name: smooth_l1_loss, options: ", float beta=1.0", check: 'require_argument(beta >= 0, f"beta must be at least 0, not {beta}")'}
-    schema: aten::$name(Tensor self, Tensor target, int reduction=1$options) -> Tensor
+  - schema: aten::mse_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
     out: true
     meta: |
-      $check
       return regression_loss(self, target, reduction)
     examples:
-      - aten.$name(f32[a, b], i64[b], 0) -> f32[a, b]
-      - aten.$name(i64[a], i64[a]) -> dtype-mismatch
+      - aten.mse_loss(f32[a, b], i64[b], 0) -> f32[a, b]
+      - aten.mse_loss(i64[a], i64[a]) -> dtype-mismatch
+
+  - schema: aten::smooth_l1_loss(Tensor self, Tensor target, int reduction=1, float beta=1.0) -> Tensor
+    out: true
+    meta: |
+      require_not_below(beta, 0, "beta")
+      return regression_loss(self, target, reduction)
+    examples:
+      - aten.smooth_l1_loss(f16[a, b], f32[b], 0) -> f32[a, b]
+      - aten.smooth_l1_loss(c64[a], c64[a]) -> dtype-mismatch
 
   - schema: aten::l1_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
     meta: |
@@ -44,7 +53,7 @@ ops:
   - schema: aten::huber_loss(Tensor self, Tensor target, int reduction=1, float delta=1.0) -> Tensor
     out: true
     meta: |
-      require_argument(delta > 0, f"delta must be positive, not {delta}")
+      require_positive_option(delta, "delta")
       require_dtype(self, INEXACT)
       losses = regression_loss(self, target, 0)
       return reduced_loss(new_preserving(self if known(self.shape == losses.shape) else losses, self.dtype), reduction)
@@ -52,13 +61,14 @@ ops:
       - aten.huber_loss(f16[a, b], f32[b], 0) -> f16[a, b]
       - aten.huber_loss(f32[a], f32[a], 1, 0.0) -> invalid-argument
 
-  - each: [mse_loss, l1_loss]
+  - each: [{name: mse_loss, weighted: squared_errors}, {name: l1_loss, weighted: aten.l1_loss}]
     schema: >-
       functional::$name(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None, str reduction="mean",
       Tensor? weight=None) -> Tensor
     python: [F.$name]
     meta: |
-      return weighted_loss(aten.$name, input, target, weight, reduction_number(reduction, size_average, reduce))
+      loss = aten.$name if weight is None else $weighted
+      return weighted_loss(loss, input, target, weight, reduction_number(reduction, size_average, reduce))
     examples:
       - F.$name(f32[a, b], f32[a, b]) -> f32[()]
       - F.$name(f32[n, 1], f32[n], reduction="none") -> f32[n, n]
@@ -208,8 +218,7 @@ ops:
       if not is_tensor(var):
           require_argument(isinstance(var, float) and var >= 0, f"var must be a tensor or a float of at least 0, not {var}")
           var = elementwise([input], float_type(input.dtype))
-      require_dtype(var, BOOL + REALS, "var")
-      var = new_preserving(var, float_type(var.dtype))
+      require_dtype(var, FLOATS, "var")
       if var.ndim == input.ndim - 1:
           require_shape(var, input.shape[:-1], f"for the input {input}, var")
           var = var.unsqueeze(-1)
@@ -219,26 +228,42 @@ ops:
           var.shape == input.shape or (shared is not None and var.shape == replaced(input.shape, shared, 1)),
           f"var {var} must have the shape of the input {input}, but for one dimension of size 1",
       )
-      return reduced_loss(var.log() + (input - target) / var, LOSS_REDUCTIONS.index(reduction))
+      return reduced_loss(new_preserving(var) + (input - target) / var, LOSS_REDUCTIONS.index(reduction))
     examples:
       - F.gaussian_nll_loss(f32[a, b], f32[b], f32[a], reduction="none") -> f32[a, b]
       - F.gaussian_nll_loss(f32[a, b], f32[a, b], f64[1, b]) -> f64[()]
       - F.gaussian_nll_loss(f32[a, b], f32[a, b], 0.5) -> f32[()]
+      - F.gaussian_nll_loss(f32[a], f32[a], i64[a]) -> dtype-mismatch
       - F.gaussian_nll_loss(f32[2, 3], f32[2, 3], f32[1, 1]) -> shape-mismatch
 
   - each:
-      - {name: mse_loss, options: "", given: "", out: {default: grad_input(grad_input)}}
-      - {name: smooth_l1_loss, options: ", float beta", given: ", 1.0", out: {default: grad_input(grad_input)}}
-      - {name: huber_loss, options: ", float delta", given: ", 1.0", out: {default: out(grad_input)}}
-      - {name: soft_margin_loss, options: "", given: "", out: {default: grad_input(grad_input)}}
+      - {name: mse_loss, options: "", given: ""}
+      - {name: smooth_l1_loss, options: ", float beta"}
+      - {name: huber_loss, options: ", float delta", dtypes: FLOATS, out: {default: out(grad_input)}}
+    defaults: {given: ", 1.0", dtypes: REALS}
     schema: aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target, int reduction$options) -> Tensor
+    out: {default: grad_input(grad_input)}
     meta: |
-      require_dtype(self, FLOATS)
-      require_same_dtype(self, target, grad_output)
-      return new_like(self, broadcast_shapes(self.shape, target.shape, grad_output.shape))
+      require_dtype(self, $dtypes)
+      require_castable(result_type(self, target, grad_output), self.dtype)
+      require(self.dtype in FLOATS or reduction != 1 or self.numel() > 0, f"{self} has no mean", "dtype-mismatch")
+      gradient = elementwise([self, target, grad_output], self.dtype)
+      return new_like(self) if known(gradient.shape == self.shape) else gradient
     examples:
       - aten.${name}_backward(f32[()], f32[a, b], f32[b], 1$given) -> f32[a, b]
       - aten.${name}_backward(f32[()], f32[a, 3], f32[4], 1$given) -> shape-mismatch
+
+  - schema: aten::soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
+    out: {default: grad_input(grad_input)}
+    meta: |
+      require_dtype(self, INEXACT)
+      require_castable(target.dtype, self.dtype)
+      gradient = elementwise([target, -target * self], self.dtype)
+      require_loss_factor(grad_output, gradient, "the gradient")
+      return gradient
+    examples:
+      - aten.soft_margin_loss_backward(f32[()], f32[a, b], i64[b], 1) -> f32[a, b]
+      - aten.soft_margin_loss_backward(f32[3], f32[1], f32[1], 0) -> shape-mismatch
 
   - schema: aten::binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=1) -> Tensor
     out: {default: grad_input(grad_input)}

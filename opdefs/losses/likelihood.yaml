@@ -58,7 +58,8 @@ helpers: |
 ops:
   - schema: aten::cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=1, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
     meta: |
-      require_argument(label_smoothing <= 1, f"label_smoothing must be at most 1, not {label_smoothing}")
+      smooths = is_comparable(label_smoothing) and label_smoothing > 0
+      require_argument(not smooths or label_smoothing <= 1, f"label_smoothing must be at most 1, not {label_smoothing}")
       if self.ndim == target.ndim and (target.dtype.is_floating_point or self.ndim != 1 or self.shape == target.shape):
           require(
               self.shape == target.shape,
@@ -66,7 +67,7 @@ ops:
               f"or class indices of the shape {list(sample_shape(self))}, not {target}",
           )
           return soft_target_loss(self, target, weight, reduction, ignore_index)
-      if label_smoothing > 0:
+      if smooths:
           require_class_weight(weight, self)
           require(reduction != 0 or target.ndim < self.ndim, f"the target of the one sample {self} must be 0-d, not {target}")
       return likelihood_loss(self, target, weight, reduction, ignore_index)
@@ -145,6 +146,9 @@ ops:
           require(grad_output.ndim <= 1 and grad_output.numel() == 1, f"the gradient must be one number, not {grad_output}")
       require(total_weight.numel() == 1, f"total_weight must be one number, not {total_weight}")
       require_same_dtype(self, grad_output, total_weight)
+      require(target.ndim < self.ndim or self.numel() == 1, f"the target of the one sample {self} must be 0-d, not {target}")
+      if self.ndim == 4:
+          require_of_layout(contiguity(new_preserving(self)), f"{self} with strides {list(self.stride())} must be row-major", "invalid-argument")
       return new_like(self)
     examples:
       - aten.${name}_backward(f32[()], f32[n, c$rest], i64[n$rest], None, 1, -100, f32[()]) -> f32[n, c$rest]

@@ -28,9 +28,10 @@ ops:
     python: [torch.hinge_embedding_loss]
     meta: |
       require_dtype(self, REALS)
-      return reduced_loss(torch.where(target != 1, margin - self, new_like(self)), reduction)
+      return reduced_loss(torch.where(target != 1, self, new_like(self)), reduction)
     examples:
       - torch.hinge_embedding_loss(f16[a, b], i64[b], 1.0, 0) -> f16[a, b]
+      - torch.hinge_embedding_loss(u8[a], i8[a], 0.5, 0) -> u8[a]
       - torch.hinge_embedding_loss(c64[a], i64[a]) -> dtype-mismatch
 
   - schema: aten::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=1) -> Tensor
@@ -85,7 +86,7 @@ ops:
       float eps=1e-06, bool swap=False, bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.triplet_margin_loss]
     meta: |
-      require_argument(margin > 0, f"the margin must be positive, not {margin}")
+      require_positive_option(margin, "the margin")
       return aten.triplet_margin_loss(anchor, positive, negative, margin, p, eps, swap, reduction_number(reduction, size_average, reduce))
     examples:
       - F.triplet_margin_loss(f32[n, k], f32[n, k], f32[n, k], swap=True) -> f32[()]
@@ -96,7 +97,7 @@ ops:
       Any distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Tensor
     python: [F.triplet_margin_with_distance_loss]
     meta: |
-      require_argument(margin > 0, f"the margin must be positive, not {margin}")
+      require_positive_option(margin, "the margin")
       distance = torch.pairwise_distance if distance_function is None else distance_function
       return triplet_loss(distance, anchor, positive, negative, swap, reduction_number(reduction))
     examples:

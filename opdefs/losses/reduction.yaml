@@ -18,3 +18,6 @@ helpers: |
   def reduced_loss(losses, reduction):
       """For losses made of pointwise ops, which keep their strides if they are not reduced."""
       return losses.mean() if reduction == 1 else losses.sum() if reduction == 2 else losses
+
+  def require_positive_option(number, what):
+      require(not is_comparable(number) or number > 0, f"{what} must be positive, not {number}", "invalid-argument")

@@ -65,7 +65,7 @@ helpers: |
       order = order_after_passes(dims_by_stride(preserved_strides(signal), signal.shape), passes)
       if any(size is not None for size in sizes):
           # Padding copies the signal, which forgets its strides; trimming does not.
-          padded = order_after_passes(dims_by_stride(strides_for(signal.shape, suggested_format(signal)), signal.shape), passes)
+          padded = order_after_passes(dims_by_stride(strides_for(read, suggested_format(signal)), read), passes)
           if padded != order and layout_choice(any(new > old for new, old in zip(read, signal.shape))):
               order = padded
       return new_spectrum(signal, shape, dtype, order)
@@ -153,11 +153,12 @@ ops:
     out: true
     meta: |
       last = wrap_dim(dim[-1], self.ndim)
-      needed = last_dim_size // 2 + 1
-      require(self.shape[last] >= needed, f"{last_dim_size} points need {needed} frequencies, but dimension {last} of {self} has fewer")
+      given, half = self.shape[last], last_dim_size // 2 + 1
+      require(given == half or given == last_dim_size, f"{last_dim_size} points have {half} frequencies, but {self} has {given}")
       return fft_kernel(self, "c2r", dim, replaced(self.shape, last, last_dim_size))
     examples:
       - aten._fft_c2r(c128[a, 5], [1], 0, 9) -> f64[a, 9]
+      - aten._fft_c2r(c64[a, 10], [1], 0, 8) -> shape-mismatch
       - aten._fft_c2r(c64[a, 5], [1], 0, 16) -> shape-mismatch
 
   - each: [fftshift, ifftshift]

@@ -25,7 +25,10 @@ helpers: |
       require(n_fft <= length, f"a frame of {n_fft} samples does not fit into {signal}")
       count = 1 + (length - (width if align_to_window else n_fft)) // hop
       frames = new_like(signal, (*signal.shape[:-1], count, n_fft), dtype)
-      if signal.ndim == 2 and not has_format(signal) and layout_choice(signal.stride(0) < hop * signal.stride(1)):
+      if align_to_window:
+          padded = length + (n_fft - width) // 2 * 2
+          require(hop * (count - 1) + n_fft <= padded, f"aligned to a window of {width}, the last frame overruns {signal}")
+      elif signal.ndim == 2 and not has_format(signal) and layout_choice(signal.stride(0) < hop * signal.stride(1)):
           frames = new_like(signal, (count, signal.shape[0], n_fft), dtype).transpose(0, 1)
       spectrum = (torch.fft.fft if dtype.is_complex or onesided is False else torch.fft.rfft)(frames).mT
       return torch.view_as_real(spectrum) if return_complex is False else spectrum
