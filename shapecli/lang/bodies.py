@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 # A long program is honest work, so each of its statements brings this much budget with it.
 _STEPS_PER_STATEMENT = 600
-_STEPS_PER_FAILURE = 5000
 # From so many lines on, looking for lines that are alike pays.
 LONG_BODY = 60
 
@@ -109,7 +108,6 @@ def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
         raise error
     it.handlers, it.handling = 0, ()
     it.report(error)
-    it.steps_left -= _STEPS_PER_FAILURE
     if it.steps_left < 0 and finding.code != "limit":
         it.report(it.exhausted())
     return finding.code == "limit" or it.steps_left < 0

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from shapecli.findings import Failure
+from shapecli.findings import Failure, Finding
 from shapecli.lang import bodies, rules
+from shapecli.lang.errors import Raised
 from shapecli.lang.frames import Code, Frame, Unit
 from shapecli.lang.host import Host
 from shapecli.lang.positions import Tracker
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 # A step is about one syntax node's worth of work.
 STEP_BUDGET = 50_000_000
+_STEPS_PER_FINDING = 4000
 # Enough for the deepest calls and expressions allowed, and safely within an 8 MB C stack.
 _PYTHON_RECURSION = 9000
 _NOWHERE = Code("<host>", Unit(Snippet(Source("<host>", ""), ""), "rule"))
@@ -63,6 +65,7 @@ class Interpreter(Tracker):
         self.observer: Callable[[Span, dict[str, Any]], None] | None = None
         self.program_scope: dict[str, Any] = {}
         self.rule_globals: dict[Any, rules.RuleGlobals] = {}
+        self.symbolic_texts: set[str] = set()  # how sizes were written where Python would write digits
         self._modules: Modules | None = None
 
     call = calls.call
@@ -116,6 +119,17 @@ class Interpreter(Tracker):
         self.steps_left -= steps
         if self.steps_left < 0:
             raise self.exhausted()
+
+    def locate(self, problem: Failure | Finding) -> Finding:
+        # A loop may go on after each error, so errors must cost what they take.
+        self.steps_left -= _STEPS_PER_FINDING
+        finding = super().locate(problem)
+        name = problem.misspelt[0] if isinstance(problem, Raised) and problem.misspelt else ""
+        if any(text in name for text in self.symbolic_texts) and not finding.message.startswith("NameError"):
+            message = f"the key or name '{name}' may be made from a symbolic size"
+            fix = "give the symbol one value, in `symbols:` or with --set"
+            return finding._replace(code="unsupported", message=message, fix=fix)
+        return finding
 
     def exhausted(self) -> Failure:
         message = f"the program did not end within its budget of {STEP_BUDGET:,} steps"

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from shapecli.source import Span
 
 MISSING: Any = object()
+# Under this key a module's globals hold an opaque value that may have defined any name, as by `import *`.
+STAR_IMPORT = "*"
 
 
 class Unknown:
@@ -31,7 +33,7 @@ UNKNOWN = Unknown()
 class Opaque:
     """A value from code that cannot be read. It is harmless until something depends on it."""
 
-    __slots__ = ("cause", "derived", "origin", "reason", "span")
+    __slots__ = ("cause", "derived", "origin", "reason", "span", "stand_in")
 
     def __init__(
         self,
@@ -41,12 +43,14 @@ class Opaque:
         *,
         derived: bool = False,
         cause: Finding | None = None,
+        stand_in: str | None = None,
     ) -> None:
         self.origin = origin
         self.reason = reason
         self.span = span
         self.derived = derived  # computed from `origin`, rather than `origin` itself
         self.cause = cause  # what stopped the statement that should have made this value
+        self.stand_in = stand_in or ("lambda *args, **kwargs: ..." if derived else "...")
 
     def member(self, name: str) -> Opaque:
         return self if self.derived else Opaque(f"{self.origin}.{name}", self.reason, self.span)
@@ -61,11 +65,10 @@ class Opaque:
             message = f"{need} depends on `{self.origin}`, which could not be computed"
             notes = [self.cause.message, *self.cause.notes]
             return OpaqueUse("unsupported", message, notes=notes, fix=self.cause.fix, labels=labels)
-        stub = "lambda *args, **kwargs: ..." if self.derived else "..."
         return OpaqueUse(
             "unsupported",
             f"{need} depends on `{self.origin}`, which {self.reason}",
-            fix=f'give it a stand-in in the program: stubs: {{{self.origin}: "{stub}"}}',
+            fix=f'give it a stand-in in the program: stubs: {{{self.origin}: "{self.stand_in}"}}',
             labels=[Label(self.span, "imported here")] if self.span else [],
         )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import textwrap
+import warnings
 from typing import Any, NamedTuple
 
 from shapecli.files import Files
@@ -129,11 +130,18 @@ def run(
     return Run(names, interpreter.findings, interpreter.host, interpreter, shown)
 
 
+def shown_by_python(text: str) -> list[str]:
+    """What CPython shows for a snippet, which is always one of the tests' own."""
+    shown: list[str] = []
+    names = {"show": lambda *values: shown.append(" ".join(map(repr, values))), "__name__": __name__}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exec(compile(textwrap.dedent(text), "snippet", "exec", dont_inherit=True), names)
+    return shown
+
+
 def assert_same_as_python(text: str) -> None:
-    """The snippet, which is our own, shows the same values in the interpreter as in CPython."""
-    expected: list[str] = []
-    names = {"show": lambda *values: expected.append(" ".join(map(repr, values))), "__name__": __name__}
-    exec(compile(textwrap.dedent(text), "snippet", "exec", dont_inherit=True), names)
+    expected = shown_by_python(text)
     result = run(text)
     assert not result.findings, [(str(f.span), f.message) for f in result.findings]
     assert expected, "the snippet shows nothing"

@@ -118,7 +118,7 @@ def test_what_cannot_be_read_harms_nothing_unrelated(project):
         ("len(widths)", "argparse.ArgumentParser"),
         ("device == 'cpu'", "argparse.ArgumentParser"),
         ("Model(1).forward(a)", "absent.layers.fused"),
-        ("Model(1).config", "absent.layers.Mixin.config"),
+        ("Model(1).config", "absent.layers.Mixin"),
         ("text", "open"),
     ],
 )
@@ -126,6 +126,13 @@ def test_a_branch_on_an_opaque_value_names_the_stub(project, use, named):
     finding = project(f"from script import *\nif {use}: x = 1", {"script.py": SCRIPT}).finding
     assert (finding.code, finding.span.line) == ("unsupported", 2)
     assert f"stubs: {{{named}: " in finding.fix
+
+
+@pytest.mark.parametrize(
+    "text", ["exec('SIZE = 3')", "import random\nsizes = [1, 2]\nrandom.shuffle(sizes)\nSIZE = sizes[0]"]
+)
+def test_what_an_unrun_effect_may_have_set_is_opaque(project, text):
+    assert project("from p import SIZE\nrange(SIZE) or show(1)", {"p.py": text}).finding.code == "unsupported"
 
 
 def test_stubs_stand_in_for_missing_names(project):
@@ -138,3 +145,26 @@ def test_a_missing_module_is_named_with_its_import(project):
     finding = project("from modle import Net\n\nNet()", {"model.py": ""}).finding
     assert (finding.code, finding.span.line, finding.labels[0].span.line) == ("unsupported", 3, 1)
     assert "`modle.Net`, which is not in the program's `path`" in finding.message
+
+
+def test_an_import_whose_handler_only_complains_is_taken_to_succeed(project):
+    text = "try:\n    import absent\nexcept ImportError:\n    raise ImportError('install it')\nSIZE = 1"
+    assert project("from p import SIZE\nshow(SIZE)", {"p.py": text}).shown == ["1"]
+
+
+def test_arguments_for_an_unknown_base_are_neither_an_error_nor_forgotten(project):
+    text = """
+        from absent import Pretrained
+        class Known:
+            def __init__(self):
+                self.ready = True
+        class Model(Pretrained, Known):
+            def __init__(self, **options):
+                super().__init__(**options)
+                self.heads = getattr(self, "heads", 8)
+            def forward(self): ...
+    """
+    body = "from p import Model\nshow(Model().heads, Model(heads=2).ready)\nif Model(heads=2).heads: x = 1"
+    result = project(body, {"p.py": text})
+    assert result.shown == ["8 True"]
+    assert 'stubs: {absent.Pretrained: "nn.Module"}' in result.finding.fix

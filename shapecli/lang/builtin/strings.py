@@ -69,6 +69,25 @@ def _replace(it: Interpreter, text: str, old: Any, new: Any, count: Any = -1, /)
     return text.replace(old, new, count)
 
 
+@method("translate", str)
+def _translate(it: Interpreter, text: str, table: Any, /) -> str:
+    it.tick(4 * len(text))
+    mapping = dict(mapping_items(it, table))
+    parts = [_argument(it, mapping.get(ord(character), character)) for character in text]
+    return str(
+        _join(it, "", [chr(part) if type(part) is int else part for part in parts if part is not None])
+    )
+
+
+def make_table(it: Interpreter, /, *args: Any) -> dict[int, Any]:
+    """`str.maketrans`."""
+    parts: list[Any] = [
+        dict(mapping_items(it, arg)) if len(args) == 1 else _argument(it, arg) for arg in args
+    ]
+    it.tick(6 * sum(map(len, parts)))
+    return str.maketrans(*parts)
+
+
 @method("join", str, bytes)
 def _join(it: Interpreter, separator: Any, values: Any, /) -> Any:
     parts = [payload(part) for part in collect(it, values)]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from shapecli.lang.builtin.containers import from_keys, update
 from shapecli.lang.builtin.objects import checked
 from shapecli.lang.builtin.registry import BUILTINS
+from shapecli.lang.builtin.strings import make_table
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime import comparisons, operators, subscripts
 from shapecli.lang.runtime.attributes import METHODS
@@ -39,6 +40,7 @@ def twin_of(kind: type) -> Class:
     if kind is list:
         attrs["__iadd__"] = Builtin(_extended, "__iadd__", binds=True, pure=False)
     if kind is str:
+        attrs["maketrans"] = Builtin(make_table, "maketrans")
         attrs["__str__"] = _on_payload(kind, "__str__", lambda it, text: text)
     twin = Class(kind.__name__, (OBJECT,), attrs)
     twin.payload_type = kind

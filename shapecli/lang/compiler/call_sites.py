@@ -12,10 +12,11 @@ from shapecli.lang.compiler.expressions import items
 from shapecli.lang.compiler.scopes import Scope, loader
 from shapecli.lang.errors import python_error
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.runtime.calls import CALLERS, call, call_foreign
+from shapecli.lang.runtime.attributes import METHODS, attribute
+from shapecli.lang.runtime.calls import CALLERS, call, call_builtin, call_foreign, call_function
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.protocols import mapping_items
-from shapecli.lang.values import UNKNOWN, VAGUE, Opaque, payload
+from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, payload
 
 # Functions whose first argument is a condition that is required rather than decided.
 _CHECKS = frozenset({"_check", "_check_value", "_check_index", "_check_type", "_assert", "_assert_scalar"})
@@ -32,6 +33,8 @@ def _call(node: ast.Call, scope: Scope) -> Evaluate:
         return _require(node, scope)
     if name in ("super", "locals", "vars", "globals") and not node.args and not node.keywords:
         return _super(node, scope) if name == "super" else _namespace(name, scope)
+    if type(node.func) is ast.Attribute and not spreads and not node.keywords:
+        return _method_call(node, node.func, scope)
     callee = expression(node.func, scope)
     if spreads or node.keywords:
         return _general(node, callee, _arguments(node, scope, spreads), _keywords(node, scope))
@@ -44,6 +47,37 @@ def _call(node: ast.Call, scope: Scope) -> Evaluate:
         args = gather(frame)
         frame.at = node
         return caller(type(function), call_foreign)(frame.interpreter, function, args, None)
+
+    return run
+
+
+def _method_call(node: ast.Call, func: ast.Attribute, scope: Scope) -> Evaluate:
+    """`owner.name(...)`, which in the common cases needs no bound method."""
+    owner, name = expression(func.value, scope), scope.mangle(func.attr)
+    gather, caller = _arguments(node, scope, False), CALLERS.get
+    builtins = {kind: methods[name] for kind, methods in METHODS.items() if name in methods}
+    scope.cost += 3
+
+    def run(frame: Frame) -> Any:
+        value, it = owner(frame), frame.interpreter
+        kind = type(value)
+        if kind is Instance:
+            method = value.cls.found.get(name)
+            if type(method) is Function and name not in value.attrs and not value.cls.intercepts:
+                args = [value, *gather(frame)]
+                frame.at = node
+                return call_function(it, method, args, None)
+        elif kind in builtins:
+            args = [value, *gather(frame)]
+            frame.at = node
+            return call_builtin(it, builtins[kind], args, None)
+        frame.at = func
+        method = NotImplemented if kind in OWN_TYPES or tuple in builtins else it.host.attribute(value, name)
+        if method is NotImplemented:
+            method = attribute(it, value, name)
+        args = gather(frame)
+        frame.at = node
+        return caller(type(method), call_foreign)(it, method, args, None)
 
     return run
 

@@ -28,6 +28,7 @@ def _class(node: ast.ClassDef, scope: Scope) -> Evaluate:
     else:
         steps = [sequence(node.body, inner)]
     code = Code(node.name, scope.unit, node)
+    documentation = ast.get_docstring(node, clean=False)
     scope.cost += inner.cost + 50
 
     def run_body(body: Frame) -> None:
@@ -43,6 +44,7 @@ def _class(node: ast.ClassDef, scope: Scope) -> Evaluate:
             options.update({name: evaluate(frame)} if name else mapping_items(it, evaluate(frame)))
         frame.at = node
         body = Frame(__module__=frame.function.globals.get("__name__"), __qualname__=inner.prefix[:-1])
+        body["__doc__"] = documentation
         body.interpreter, body.at = it, node
         body.function = Function(code, frame.function.globals, frame, {})
         it.resume(body, lambda: run_body(body))

@@ -10,11 +10,11 @@ from shapecli.lang.compiler.dispatch import compiles, expression
 from shapecli.lang.compiler.scopes import Scope, loader, storer
 from shapecli.lang.errors import INTEGER_BOUND, Abandon, too_large
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.runtime.attributes import FINDERS, absent, find_on_foreign
+from shapecli.lang.runtime.attributes import METHODS, attribute
 from shapecli.lang.runtime.operators import BINARY, binary, unary
 from shapecli.lang.runtime.protocols import as_key, collect, mapping_items, reserve
 from shapecli.lang.runtime.subscripts import subscript
-from shapecli.lang.values import MISSING, UNKNOWN, VAGUE, vaguest
+from shapecli.lang.values import MISSING, OWN_TYPES, UNKNOWN, VAGUE, Instance, vaguest
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
@@ -185,14 +185,22 @@ def _dict(node: ast.Dict, scope: Scope) -> Evaluate:
 
 @compiles(ast.Attribute)
 def _attribute(node: ast.Attribute, scope: Scope) -> Evaluate:
-    owner, name, finder = expression(node.value, scope), scope.mangle(node.attr), FINDERS.get
+    owner, name = expression(node.value, scope), scope.mangle(node.attr)
+    asks_host = name not in METHODS[tuple]
     scope.cost += 2
 
     def run(frame: Frame) -> Any:
         value = owner(frame)
         frame.at = node
-        found = finder(type(value), find_on_foreign)(frame.interpreter, value, name, True)
-        return absent(frame.interpreter, value, name) if found is MISSING else found
+        if type(value) is Instance:
+            cls = value.cls
+            if name in value.attrs and cls.found.get(name) is MISSING and not cls.intercepts:
+                return value.attrs[name]
+        elif asks_host and type(value) not in OWN_TYPES:
+            found = frame.interpreter.host.attribute(value, name)
+            if found is not NotImplemented:
+                return found
+        return attribute(frame.interpreter, value, name)
 
     return run
 
@@ -298,7 +306,7 @@ def _formatted(node: ast.FormattedValue, scope: Scope) -> Evaluate:
     evaluate = expression(node.value, scope)
     spec_of = node.format_spec and expression(node.format_spec, scope)
     conversion = chr(node.conversion) if node.conversion > 0 else ""
-    scope.cost += 3
+    scope.cost += 20
 
     def run(frame: Frame) -> Any:
         value = evaluate(frame)

@@ -91,6 +91,9 @@ def try_steps(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resu
 
 
 def _catches_import_error(handler: ast.ExceptHandler) -> bool:
+    """A handler that only complains says that the package is needed, and so is there for the user."""
+    if type(handler.body[-1]) is ast.Raise:
+        return False
     if handler.type is None:
         return True
     return any(type(part) is ast.Name and part.id in _CATCH_IMPORT_ERROR for part in ast.walk(handler.type))
@@ -120,7 +123,7 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
             if exception is None or not isinstance(failure, Failure):
                 raise
             it.mark(failure)
-            it.tick(60)
+            it.tick(150)
             for handler, kind_of, handle in handlers:
                 if not kind_of or is_instance(it, exception, kind_of(frame)) is True:
                     return (yield from _handle(frame, handler.name, handle, failure, exception, scope))

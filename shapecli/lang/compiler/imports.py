@@ -6,17 +6,17 @@ import ast
 from typing import Any
 
 from shapecli.lang.compiler.dispatch import compiles
-from shapecli.lang.compiler.scopes import STAR_IMPORT, Scope, storer
+from shapecli.lang.compiler.scopes import Scope, storer
 from shapecli.lang.errors import python_error
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.values import Opaque
+from shapecli.lang.values import STAR_IMPORT, Opaque
 
 
 @compiles(ast.Import)
 def _import(node: ast.Import, scope: Scope) -> Evaluate:
     aliases = [(alias, storer(alias.asname or alias.name.partition(".")[0], scope)) for alias in node.names]
     may_fail = scope.import_may_fail
-    scope.cost += 20 * len(aliases)
+    scope.cost += 50 * len(aliases)
 
     def run(frame: Frame) -> None:
         modules = frame.interpreter.modules
@@ -47,7 +47,7 @@ def _import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
     may_fail = scope.import_may_fail
     if node.names[0].name == "*" and scope.kind != "module":
         raise scope.syntax_error(node, "`import *` is only allowed at the top of a module")
-    scope.cost += 20 * len(aliases)
+    scope.cost += 50 * len(aliases)
 
     def run(frame: Frame) -> None:
         modules = frame.interpreter.modules

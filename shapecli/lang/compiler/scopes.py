@@ -11,11 +11,9 @@ from shapecli.findings import Failure
 from shapecli.lang.builtin.namespace import builtin_named, builtin_names
 from shapecli.lang.errors import misspelt
 from shapecli.lang.frames import Evaluate, Frame, Store, Unit
-from shapecli.lang.values import MISSING
+from shapecli.lang.values import MISSING, STAR_IMPORT
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-# Under this key a module's globals hold the opaque module that it star-imported.
-STAR_IMPORT = "*"
 # Starts the name of a numbered variable in a statement that many lines share.
 SLOT = "#"
 

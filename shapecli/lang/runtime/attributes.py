@@ -68,9 +68,11 @@ def absent(it: Interpreter, value: Any, name: str) -> Any:
     kind = type(value)
     owner = value.receiver if kind is Super else value
     if type(owner) in OBJECTS:
-        bases = (owner if type(owner) is Class else owner.cls).unknown_bases
-        if bases:
-            return it.opaque_member(bases[0], name)
+        cls = owner if type(owner) is Class else owner.cls
+        if cls.unknown_bases:
+            from shapecli.lang.runtime.unknown_bases import inherited
+
+            return inherited(it, cls, name)
     if kind is Function and value.opaque_decorator is not None:
         return value.opaque_decorator.result()
     if kind is Module:
@@ -160,10 +162,21 @@ def _find_on_super(it: Interpreter, proxy: Super, name: str, needed: bool) -> An
     owner = receiver if through_class else receiver.cls
     for cls in owner.mro[owner.mro.index(proxy.after) + 1 :]:
         if name in cls.attrs:
-            if cls is OBJECT and name == "__init__" and owner.unknown_bases:
-                return Builtin(lambda it, *args, **kwargs: None, name)
-            return bind(it, cls.attrs[name], MISSING if through_class else receiver, owner)
-    return MISSING
+            found = bind(it, cls.attrs[name], MISSING if through_class else receiver, owner)
+            if name == "__init__" and owner.unknown_bases and type(receiver) is Instance:
+                return _past_unknown_base(proxy, cls, found)
+            return found
+    # `Generic` leaves no trace among the bases, but what it would lend changes nothing.
+    return Builtin(lambda it, arguments: owner, name) if name == "__class_getitem__" else MISSING
+
+
+def _past_unknown_base(proxy: Super, next_known: Class, known: Any) -> Any:
+    from shapecli.lang.runtime.unknown_bases import initialiser
+
+    if next_known is OBJECT:
+        return initialiser(proxy.receiver, None)
+    skips_unknown = len(proxy.after.unknown_bases) > len(next_known.unknown_bases)
+    return initialiser(proxy.receiver, known) if skips_unknown else known
 
 
 def _find_on_function(it: Interpreter, function: Function, name: str, needed: bool) -> Any:

@@ -199,7 +199,9 @@ def instantiate(it: Interpreter, cls: Class, args: Sequence[Any], kwargs: Keywor
             if not cls.unknown_bases:
                 raise python_error("TypeError", f"{cls.name}() takes no arguments")
             # What the unknown base does with the arguments cannot be told.
-            return cls.unknown_bases[0].result()
+            from shapecli.lang.runtime.unknown_bases import inherited
+
+            return inherited(it, cls, "__init__")
     else:
         instance = call(it, it.bind(new, MISSING, cls), [cls, *args], kwargs)
         if type(instance) not in (Instance, Class) or cls not in instance.cls.mro:
@@ -219,8 +221,8 @@ def _call_instance(it: Interpreter, instance: Instance, args: Sequence[Any], kwa
         return call_function(it, method, [instance, *args], kwargs)
     if method is not MISSING:
         return call(it, it.bind(method, instance, instance.cls), args, kwargs)
-    if base := unknown_base(instance):
-        return Opaque(base.origin, base.reason, base.span).result()
+    if unknown_base(instance):
+        return it.attribute(instance, "__call__")
     raise python_error("TypeError", f"'{instance.cls.name}' object is not callable")
 
 

@@ -91,6 +91,7 @@ def compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
 
 def try_compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     left_kind, right_kind = type(left), type(right)
+    it.steps_left -= 6
     if left_kind in SCALARS and right_kind in SCALARS:
         if left_kind is str or left_kind is bytes:
             it.steps_left -= len(left) >> 6

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure, did_you_mean
 from shapecli.lang.compiler.dispatch import statement
-from shapecli.lang.compiler.scopes import STAR_IMPORT, Scope
+from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.top_level import tolerant
 from shapecli.lang.errors import Raised, misspelt, new_exception, python_error
 from shapecli.lang.frames import Code, Evaluate, Frame, Unit
 from shapecli.lang.parsing import parse
 from shapecli.lang.runtime.protocols import collect
-from shapecli.lang.values import MISSING, UNKNOWN, Function, Module, Opaque, is_foreign
+from shapecli.lang.values import MISSING, STAR_IMPORT, UNKNOWN, Function, Module, Opaque, is_foreign
 from shapecli.source import Snippet, Source
 
 if TYPE_CHECKING:
@@ -141,6 +141,7 @@ class Modules:
     def _run(self, module: Module, code: Code, steps: list[Evaluate]) -> None:
         it, frame = self.it, Frame()
         module.attrs["__package__"] = module.name if module.folders else module.name.rpartition(".")[0]
+        module.attrs["__doc__"] = ""
         module.attrs["__file__"] = code.unit.snippet.source.path
         frame.interpreter, frame.at = it, None
         frame.function = Function(code, module.attrs, None, {})

@@ -62,7 +62,7 @@ UNARY: dict[str, tuple[str, Callable[[Any], Any]]] = {
 }
 _SEQUENCES = (tuple, list, str, bytes)
 _SET_LIKE = SETS | {DICT_KEYS, DICT_ITEMS}
-_HOST_STEPS = 15
+_HOST_STEPS = 25
 
 
 def binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
@@ -81,6 +81,7 @@ def _mismatch(symbol: str, left: Any, right: Any) -> Exception:
 
 def try_binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     left_kind, right_kind = type(left), type(right)
+    it.steps_left -= 8
     if left_kind in NUMBERS and right_kind in NUMBERS:
         return _arithmetic(it, symbol, left, right)
     if left_kind in VAGUE or right_kind in VAGUE:
@@ -187,6 +188,10 @@ def augmented(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
             return UNKNOWN
         reserve(it, len(left) + len(items), 0)
         left += items
+        return left
+    if kind is set and type(right) in SETS and symbol in ("|", "-"):
+        it.tick(8 * len(right))
+        (left.update if symbol == "|" else left.difference_update)(right)
         return left
     if kind is dict and symbol == "|":
         left.update(mapping_items(it, right))
