@@ -114,7 +114,8 @@ def _is_jagged(spec: TensorSpec, node: Mapping) -> bool:
     for key in ("stride", "offset", "storage"):
         if key in node.entries:
             raise Failure("invalid-program", f"a jagged tensor takes no `{key}`", node.keys[key].span)
-    if len(spec.shape) < 2 or isinstance(spec.shape[1], int) or not spec.shape[1].text.isidentifier():
+    ragged = spec.shape[1] if len(spec.shape) > 1 else None
+    if not isinstance(ragged, Formula) or ragged.names != (identifier(ragged.text),):
         message = "the second size of a jagged tensor is ragged, so it must be a name"
         raise Failure("invalid-program", message, node.entries["shape"].span, fix="write `[batch, j, 64]`")
     return True

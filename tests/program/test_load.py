@@ -45,6 +45,7 @@ def test_spellings_of_a_tensor(spec, shown):
         ("{dtype: f32, shape: [2], storage: w}", 6, "not an input"),
         ("{dtype: f32, shape: [2], storage: x}", 6, "circle"),
         ("{dtype: f32, shape: [2, 3], layout: jagged}", 26, "must be a name"),
+        ("{dtype: f32, shape: [2, if], layout: jagged}", 26, "must be a name"),
         ("{dtype: f32, shape: [j, j], layout: jagged}", 27, "ragged"),
     ],
 )
