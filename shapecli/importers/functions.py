@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from shapecli.importers.graph import Call, Global, Item, Operation, Value
 from shapecli.importers.syntax import Unreadable, excerpt
@@ -31,6 +32,7 @@ _SPELLINGS = (
 )
 
 
+@lru_cache(maxsize=2048)
 def global_named(name: str) -> Global:
     """A function from outside PyTorch becomes the op `python::NAME`, for which a user can write a rule."""
     if not re.fullmatch(r"(#\w+:)?[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", name, re.ASCII):

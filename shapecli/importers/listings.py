@@ -16,7 +16,8 @@ _DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
 _FORWARD = "def forward("
 _ANNOTATION = re.compile(r': "?(?:[a-z]+\d\w*\[|Sym\()')
 _LONGEST_INTERRUPTION = 200  # lines
-_MOST_LISTINGS = 5000
+_LONGEST_STATEMENT = 50_000  # lines
+_MOST_LISTINGS = 1000
 _SIGNATURE_LINE = re.compile(r"Graph signature:|Range constraints:|# (in|out)puts|\w*: [A-Z_]+\b")
 
 
@@ -88,13 +89,15 @@ def _statements(lines: Iterator[Line]) -> Iterator[Line]:
     for first in lines:
         pieces = [first.text]
         depth = _opened_brackets(first.text)
-        while depth > 0 and (line := next(lines, None)):
+        while depth > 0 and len(pieces) < _LONGEST_STATEMENT and (line := next(lines, None)):
             if _FORWARD in line.text:  # the statement was cut off, and the next graph has begun
                 yield first
                 return
             pieces.append(line.text)
             depth += _opened_brackets(line.text)
         yield first._replace(text="\n".join(pieces))
+        if depth > 0:
+            return
 
 
 def _opened_brackets(text: str) -> int:
