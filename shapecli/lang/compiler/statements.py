@@ -133,7 +133,8 @@ def loop_body(node: ast.For | ast.While, scope: Scope, build: Any = sequence) ->
     scope.in_loop = True
     try:
         body = build(node.body, scope)
-        return body, scope.cost - before + 4
+        # Endless loops are the user's, while the honest work of a large model is done in our own layers.
+        return body, (scope.cost - before + 4) * (1 if scope.unit.internal else 3)
     finally:
         scope.in_loop, scope.cost = in_loop, before
 
