@@ -19,8 +19,8 @@ helpers: |
       if is_tensor(value):
           values = known_values(value)
           return with_progression(result, values[0]) if values else result
-      if result.dtype not in HALVES or not known(result.numel() == 1):  # a lone half is written unchecked
-          require_fits(value, result.dtype)
+      lone_half = result.dtype in HALVES and known(result.numel() == 1)  # it is written by way of a double
+      require_fits(value, torch.float64 if lone_half else result.dtype)
       return with_progression(result, value)
 
   def dtype_of_number(value):
@@ -44,7 +44,9 @@ ops:
   - each:
       - {name: zeros, value: 0}
       - {name: ones, value: 1}
-    schema: aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+    schema: >-
+      aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool? pin_memory=None) -> Tensor
     python: [torch.$name]
     meta: |
       return with_progression(created(size, dtype, layout, device), $value)
@@ -54,7 +56,9 @@ ops:
       - torch.$name((), dtype=int).item() -> $value
       - torch.$name(2.0) -> invalid-argument
 
-  - schema: aten::full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  - schema: >-
+      aten::full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool? pin_memory=None) -> Tensor
     python: [torch.full]
     keeps_tensors: [fill_value]
     meta: |
@@ -64,7 +68,9 @@ ops:
       - torch.full([a], f64[()]) -> f32[a]
       - torch.full([a], 300, dtype=torch.uint8) -> invalid-argument
 
-  - schema: aten::scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  - schema: >-
+      aten::scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool? pin_memory=None) -> Tensor
     python: [torch.scalar_tensor]
     meta: |
       return filled_with(created([], dtype, layout, device), s)

@@ -9,14 +9,26 @@ ops:
       - {name: full, parameters: "SymInt[] size, Scalar fill_value", arguments: "size, fill_value", sample: "[3], 1"}
       - {name: randperm, parameters: SymInt n, arguments: n, sample: 3}
       - {name: randint, parameters: "SymInt high, SymInt[] size", arguments: "high, size", sample: "9, [3]"}
-      - {name: randint, overload: low_out, parameters: "SymInt low, SymInt high, SymInt[] size", arguments: "low, high, size", sample: "1, 9, [3]"}
+      - name: randint
+        overload: low_out
+        parameters: "SymInt low, SymInt high, SymInt[] size"
+        arguments: "low, high, size"
+        sample: "1, 9, [3]"
       - {name: normal, parameters: "float mean, float std, SymInt[] size", arguments: "mean, std, size", sample: "0, 1, [3]"}
       - {name: arange, parameters: Scalar end, arguments: end, sample: 3}
-      - {name: arange, overload: start_out, parameters: "Scalar start, Scalar end, Scalar step=1", arguments: "start, end, step", sample: "1, 4"}
+      - name: arange
+        overload: start_out
+        parameters: "Scalar start, Scalar end, Scalar step=1"
+        arguments: "start, end, step"
+        sample: "1, 4"
       - {name: linspace, parameters: "Scalar start, Scalar end, SymInt steps", arguments: "start, end, steps", sample: "0, 1, 3"}
-      - {name: logspace, parameters: "Scalar start, Scalar end, SymInt steps, float base=10", arguments: "start, end, steps", sample: "0, 1, 3"}
-      - {name: eye, parameters: "SymInt n, SymInt? m=None", arguments: "n, n if m is None else m", sample: "3, 1"}
-    defaults: {overload: out, parameters: "SymInt[] size", arguments: size}
+      - name: logspace
+        parameters: "Scalar start, Scalar end, SymInt steps, float base=10"
+        arguments: "start, end, steps"
+        sample: "0, 1, 3"
+      - {name: eye, parameters: SymInt n, arguments: n, sample: 3, count: 9}
+      - {name: eye, overload: m_out, parameters: "SymInt n, SymInt m", arguments: "n, m", sample: "3, 1"}
+    defaults: {overload: out, parameters: "SymInt[] size", arguments: size, count: 3}
     schema: >-
       python::$name.$overload($parameters, *, Tensor(a!) out, ScalarType? dtype=None, Layout? layout=None,
       Device? device=None, Generator? generator=None) -> Tensor(a!)
@@ -25,8 +37,7 @@ ops:
       result = torch.$name($arguments, dtype=dtype or out.dtype, layout=layout, device=device or out.device)
       common_device(out, result)
       out_form(out, result, [], apart=False, casts=False)
-      mark_written(out)
       return out
     examples:
-      - torch.$name($sample, out=f64[0]).flatten() -> f64[3]
+      - torch.$name($sample, out=f64[0]).flatten() -> f64[$count]
       - torch.$name($sample, out=f64[0], dtype=torch.float32) -> dtype-mismatch

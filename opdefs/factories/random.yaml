@@ -21,7 +21,7 @@ helpers: |
   def require_coin_flips(self, p):
       require_sampled_dtype(self, ORDERED)
       if is_tensor(p):
-          require_sampled_dtype(p, FLOATS, "the probabilities")
+          require_sampled_dtype(new_like(self, dtype=p.dtype), FLOATS, "the probabilities")
           require_expandable(p, self.shape)
       else:
           require_probability(p)
@@ -31,7 +31,9 @@ ops:
       - {name: rand, fill: uniform_}
       - {name: randn, fill: normal_}
     schema:
-      - aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - >-
+        aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+        bool? pin_memory=None) -> Tensor
       - >-
         aten::$name.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None,
         Device? device=None, bool? pin_memory=None) -> Tensor
@@ -98,7 +100,9 @@ ops:
       - torch.randint_like(c64[a], $sample) -> dtype-mismatch
 
   - schema:
-      - aten::randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - >-
+        aten::randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None,
+        bool? pin_memory=None) -> Tensor
       - >-
         aten::randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None,
         Device? device=None, bool? pin_memory=None) -> Tensor
@@ -119,7 +123,6 @@ ops:
       - aten::normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
       - aten::normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
     python: [torch.normal]
-    out: true
     meta: |
       tensors = [operand for operand in (mean, std) if is_tensor(operand)]
       require_sampled_dtype(tensors[0], SAMPLED_FLOATS)
@@ -131,6 +134,21 @@ ops:
       - torch.normal(f16[a, 1], f32[b]) -> f16[a, b]
       - torch.normal(0.0, f64[a]) -> f64[a]
       - torch.normal(f32[a], -1.0) -> invalid-argument
+
+  - schema:
+      - aten::normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+      - aten::normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+      - aten::normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+    python: [torch.normal]
+    meta: |
+      require_not_below(std, 0, "std")
+      require(not is_tensor(std) or not std.dtype.is_complex, f"std must be real, not {std}", "dtype-mismatch")
+      shape = broadcast_shapes(mean.shape if is_tensor(mean) else (), std.shape if is_tensor(std) else out.shape)
+      out_form(out, new_like(out, shape), [], apart=False, casts=False)
+      return out.normal_().mul_(std).add_(mean)
+    examples:
+      - torch.normal(f32[a, 1], f32[b], out=f64[0]) -> f64[a, b]
+      - torch.normal(f32[3], 1.0, out=f32[2]) -> shape-mismatch
 
   - schema: >-
       aten::normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None,

@@ -7,6 +7,8 @@ helpers: |
       for number in (start, end, step):
           finite = not isinstance(number, complex) and (not is_constant(number) or math.isfinite(number))
           require(finite, f"a range needs finite real numbers, not {number}", "invalid-argument")
+      if is_constant(start) and is_constant(end) and is_constant(step):
+          require_direction(start, end, step)  # before an integer dtype truncates them
 
   def require_direction(start, end, step):
       require(step != 0, f"the step from {start} to {end} must not be 0", "invalid-argument")
@@ -30,7 +32,8 @@ helpers: |
       if result.dtype in INDICES and isinstance(start, int) and isinstance(step, int):
           return with_progression(result, start, step)
       count = result.shape[0]
-      if all(is_constant(number) for number in (count, start, step)) and count <= 1024 and isinstance(step, int):
+      whole = all(isinstance(number, int) and is_constant(number) for number in (count, start, step))
+      if whole and is_worth_computing(count, result.dtype):
           with_values(result, [start + n * step for n in range(count)])
       return result
 
@@ -51,8 +54,9 @@ helpers: |
       """As in the kernel, the first half counts up from `start` and the second down from `end`."""
       count = result.shape[0]
       if result.dtype.is_integer and isinstance(start, int) and isinstance(end, int) and known(count >= 2):
-          with_range(result, (min(start, end), max(start, end)))
-      if result.dtype not in FULL_FLOATS or not all(is_constant(n) for n in (start, end, count)) or count > 1024:
+          with_range(result, (min(int(start), int(end)), max(int(start), int(end))))
+      fixed = all(is_constant(number) for number in (start, end, count))
+      if result.dtype not in FULL_FLOATS or not fixed or not is_worth_computing(count, result.dtype):
           return result
       start, end = stored_as([start, end], result.dtype)
       (step,) = stored_as([stored_as([end - start], result.dtype)[0] / max(count - 1, 1)], result.dtype)
@@ -60,8 +64,12 @@ helpers: |
 
 ops:
   - schema:
-      - aten::arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-      - aten::arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - >-
+        aten::arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+        bool? pin_memory=None) -> Tensor
+      - >-
+        aten::arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+        bool? pin_memory=None) -> Tensor
       - >-
         aten::arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None,
         Device? device=None, bool? pin_memory=None) -> Tensor

@@ -18,13 +18,14 @@ helpers: |
 ops:
   - each:
       - {name: log_normal, parameters: "float mean=1, float std=2", positive: std, bad: "0, 0"}
-      - {name: cauchy, parameters: "float median=0, float sigma=1", positive: sigma, bad: "0, 0"}
+      - {name: cauchy, parameters: "float median=0, float sigma=1", positive: sigma, bad: "0, 0", check: require_dtype}
       - {name: exponential, parameters: float lambd=1, positive: lambd, bad: 0}
+    defaults: {check: require_sampled_dtype}
     schema: aten::$name(Tensor self, $parameters, *, Generator? generator=None) -> Tensor
     inplace: ["Tensor.${name}_"]
     meta: |
       require_above($positive, 0, "$positive")
-      require_dtype(self, FLOATS)
+      $check(self, FLOATS)
       return new_preserving(self)
     examples:
       - f16[a, b].${name}_() -> f16[a, b]

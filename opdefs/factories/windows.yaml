@@ -14,7 +14,9 @@ ops:
       - hamming
       - kaiser
     schema:
-      - aten::${name}_window(SymInt window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - >-
+        aten::${name}_window(SymInt window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+        bool? pin_memory=None) -> Tensor
       - >-
         aten::${name}_window.periodic(SymInt window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None,
         Device? device=None, bool? pin_memory=None) -> Tensor
@@ -49,7 +51,10 @@ ops:
       - {name: general_hamming, parameters: "float alpha=0.54,"}
       - {name: gaussian, parameters: "float std=1.0,", check: 'require_above(std, 0, "std")'}
       - {name: kaiser, parameters: "float beta=12.0,", check: 'require_not_below(beta, 0, "beta")'}
-      - {name: general_cosine, parameters: "float[] a,", sample: "a=[0.5]", check: 'require_argument(len(a) > 0 or M <= 1, "a must not be empty")'}
+      - name: general_cosine
+        parameters: "float[] a,"
+        sample: "a=[0.5]"
+        check: 'require_argument(len(a) > 0 or M <= 1, "a must not be empty")'
     defaults: {parameters: "", check: "", sample: ""}
     schema: >-
       python::signal_$name(SymInt M, *, $parameters bool sym=True, ScalarType? dtype=None, Layout? layout=None,

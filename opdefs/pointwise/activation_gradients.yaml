@@ -11,7 +11,12 @@ ops:
       - {name: hardtanh, parameters: "Tensor self, Scalar min_val, Scalar max_val", numbers: "min_val, max_val", sample: "-1, 1"}
       - {name: softplus, parameters: "Tensor self, Scalar beta, Scalar threshold", numbers: "beta, threshold", sample: "1, 20"}
       - {name: softshrink, parameters: "Tensor self, Scalar lambd", numbers: lambd, sample: 0.5}
-      - {name: threshold, parameters: "Tensor self, Scalar threshold", numbers: threshold, operands: "self, grad_output", dtypes: REALS, sample: 0}
+      - name: threshold
+        parameters: "Tensor self, Scalar threshold"
+        numbers: threshold
+        operands: "self, grad_output"
+        dtypes: REALS
+        sample: 0
     defaults: {parameters: Tensor self, operands: "grad_output, self", numbers: "", dtypes: FLOATS, sample: ""}
     schema: aten::${name}_backward(Tensor grad_output, $parameters) -> Tensor
     out: {default: grad_input(grad_input)}
@@ -39,6 +44,8 @@ ops:
   - schema: aten::gelu_backward(Tensor grad_output, Tensor self, *, str approximate="none") -> Tensor
     meta: |
       require_choice(approximate, ("none", "tanh"), "approximate")
+      if approximate == "none" and self.is_cpu and self.dtype != torch.float64 and known(contiguity(self)):
+          require_shape(grad_output, self.shape, "grad_output")  # oneDNN takes this case, and does not broadcast
       return pointwise([grad_output, self], FLOATS)
     examples:
       - aten.gelu_backward(f16[a, b], f16[a, b]) -> f16[a, b]

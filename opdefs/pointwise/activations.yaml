@@ -21,6 +21,8 @@ helpers: |
       require_shape(noise, self.shape, "the noise")
       if training:
           require_same_dtype(self, noise)
+          if not known(self.numel() == 0):
+              require_not_below(slopes[1], slopes[0], "upper")
       return new_like(pointwise_with([self], slopes))
 
 ops:
@@ -51,7 +53,10 @@ ops:
       - aten.$name(bool[a]) -> dtype-mismatch
 
   - each:
-      - {name: elu, parameters: "Scalar alpha=1, Scalar scale=1, Scalar input_scale=1", numbers: "alpha, scale, input_scale", inplace: [F.elu_]}
+      - name: elu
+        parameters: "Scalar alpha=1, Scalar scale=1, Scalar input_scale=1"
+        numbers: "alpha, scale, input_scale"
+        inplace: [F.elu_]
       - {name: leaky_relu, parameters: Scalar negative_slope=0.01, numbers: negative_slope, inplace: [F.leaky_relu_]}
       - {name: softplus, parameters: "Scalar beta=1, Scalar threshold=20", numbers: "beta, threshold", python: [F.softplus]}
       - {name: hardshrink, parameters: Scalar lambd=0.5, numbers: lambd, python: [torch.hardshrink, Tensor.hardshrink, F.hardshrink]}
@@ -199,7 +204,8 @@ ops:
       aten::rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333,
       bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
     meta: |
-      return randomly_leaky(self, noise, [lower, upper], training), new_preserving(noise)
+      randomly_leaky(self, noise, [lower, upper], training)
+      return new_preserving(self), new_preserving(noise)
     examples:
       - aten.rrelu_with_noise_functional(f32[a], f32[a]) -> (f32[a], f32[a])
 
@@ -215,7 +221,9 @@ ops:
       - {name: elu, parameters: "float alpha=1.0,", arguments: alpha}
       - {name: celu, parameters: "float alpha=1.0,", arguments: alpha}
       - {name: leaky_relu, parameters: "float negative_slope=0.01,", arguments: negative_slope}
-      - {name: rrelu, parameters: "float lower=0.125, float upper=0.3333333333333333, bool training=False,", arguments: "lower, upper, training"}
+      - name: rrelu
+        parameters: "float lower=0.125, float upper=0.3333333333333333, bool training=False,"
+        arguments: "lower, upper, training"
       - {name: threshold, parameters: "float threshold, float value,", arguments: "threshold, value", sample: "0, 1,"}
     defaults: {parameters: "", arguments: "", sample: ""}
     schema: functional::$name(Tensor input, $parameters Any inplace=False) -> Tensor

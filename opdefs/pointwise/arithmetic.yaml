@@ -80,7 +80,7 @@ ops:
       - python::add.alpha_first(Tensor self, Scalar alpha, Tensor other) -> Tensor
     python: [torch.add, Tensor.add, Tensor.__add__, Tensor.__radd__]
     inplace: [Tensor.__iadd__]
-    out: {Tensor: out}
+    out: {Tensor: out, Scalar: none}
     out_casts: true
     scalars: true
     keeps_tensors: [alpha]
@@ -107,7 +107,7 @@ ops:
       - aten::$name.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
     python: [torch.$name, Tensor.$name]
     inplace: true
-    out: {Tensor: out}
+    out: {Tensor: out, Scalar: none}
     out_casts: true
     scalars: true
     keeps_tensors: [alpha]
@@ -136,7 +136,7 @@ ops:
       - aten::$name.Scalar(Tensor self, Scalar other) -> Tensor
     python: [torch.$name, Tensor.$name]
     inplace: true
-    out: {Tensor: out}
+    out: {Tensor: out, Scalar: none}
     out_casts: true
     scalars: true
     meta: |
@@ -154,7 +154,9 @@ ops:
       - torch.$name(f32[2], f32[3]) -> shape-mismatch
 
   - each:
-      - {name: div, python: [torch.div, Tensor.div, Tensor.__truediv__, Tensor.__div__], inplace: [Tensor.__itruediv__, Tensor.__idiv__]}
+      - name: div
+        python: [torch.div, Tensor.div, Tensor.__truediv__, Tensor.__div__]
+        inplace: [Tensor.__itruediv__, Tensor.__idiv__]
       - divide
     schema:
       - aten::$name.Tensor(Tensor self, Tensor other) -> Tensor
@@ -163,7 +165,7 @@ ops:
       - aten::$name.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
     python: [torch.$name, Tensor.$name]
     inplace: true
-    out: {Tensor: out, Tensor_mode: out_mode}
+    out: {Tensor: out, Tensor_mode: out_mode, Scalar: none, Scalar_mode: none}
     out_casts: true
     scalars: true
     meta: |
@@ -180,7 +182,7 @@ ops:
       - aten::true_divide.Scalar(Tensor self, Scalar other) -> Tensor
     python: [torch.true_divide, Tensor.true_divide]
     inplace: true
-    out: {Tensor: out}
+    out: {Tensor: out, Scalar: none}
     out_casts: true
     scalars: true
     meta: |
@@ -193,7 +195,7 @@ ops:
       - aten::floor_divide(Tensor self, Tensor other) -> Tensor
       - aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
     python: [torch.floor_divide, Tensor.floor_divide, Tensor.__floordiv__]
-    out: true
+    out: {Scalar: none}
     out_casts: true
     scalars: true
     meta: |
@@ -221,7 +223,7 @@ ops:
       - aten::remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
     python: [torch.remainder, Tensor.remainder, Tensor.__mod__]
     inplace: [Tensor.__imod__]
-    out: true
+    out: {Scalar_Tensor: none}
     out_casts: true
     meta: |
       return integer_division(self, other, lambda a, b: a % b)

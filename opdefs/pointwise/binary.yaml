@@ -79,11 +79,11 @@ ops:
   - schema: aten::ldexp.Tensor(Tensor self, Tensor other) -> Tensor
     python: [torch.ldexp, Tensor.ldexp]
     out: {Tensor: out}
-    out_casts: true
     meta: |
       if self.dtype.is_floating_point and other.dtype in BITS:
           require_dtype(other, INTEGERS, "the exponent")
-          return elementwise([self, other], self.dtype)
+          result = elementwise([self, other], self.dtype)
+          return new_preserving(self) if known(result.shape == self.shape) else result
       two = 2.0 if self.dtype in BITS or self.dtype == torch.float32 else self.new_full([], 2)
       return self * torch.pow(two, other)
     examples:

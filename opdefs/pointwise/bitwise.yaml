@@ -15,11 +15,9 @@ ops:
       - aten::bitwise_$name.Tensor(Tensor self, Tensor other) -> Tensor
       - aten::bitwise_$name.Scalar(Tensor self, Scalar other) -> Tensor
       - aten::bitwise_$name.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-      - aten::__${name}__.Tensor(Tensor self, Tensor other) -> Tensor
-      - aten::__${name}__.Scalar(Tensor self, Scalar other) -> Tensor
-    python: [torch.bitwise_$name, Tensor.bitwise_$name, "Tensor.__${name}__"]
-    inplace: ["Tensor.__i${name}__"]
-    out: true
+    python: [torch.bitwise_$name, Tensor.bitwise_$name]
+    inplace: true
+    out: {Scalar_Tensor: none}
     out_casts: true
     meta: |
       return bitwise(self, other, lambda a, b: a $operator b, BITS)
@@ -30,23 +28,38 @@ ops:
       - f32[a] $operator bool[a] -> dtype-mismatch
 
   - each:
-      - {name: lshift, side: left, operator: "<<"}
-      - {name: rshift, side: right, operator: ">>"}
+      - {name: left, operator: "<<"}
+      - {name: right, operator: ">>"}
     schema:
-      - aten::bitwise_${side}_shift.Tensor(Tensor self, Tensor other) -> Tensor
-      - aten::bitwise_${side}_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-      - aten::bitwise_${side}_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-      - aten::__${name}__.Tensor(Tensor self, Tensor other) -> Tensor
-      - aten::__${name}__.Scalar(Tensor self, Scalar other) -> Tensor
-    python: ["torch.bitwise_${side}_shift", "Tensor.bitwise_${side}_shift", "Tensor.__${name}__"]
-    inplace: ["Tensor.__i${name}__"]
-    out: true
+      - aten::bitwise_${name}_shift.Tensor(Tensor self, Tensor other) -> Tensor
+      - aten::bitwise_${name}_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
+      - aten::bitwise_${name}_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
+    python: ["torch.bitwise_${name}_shift", "Tensor.bitwise_${name}_shift"]
+    inplace: true
+    out: {Scalar_Tensor: none}
     out_casts: true
     meta: |
       return bitwise(self, other, lambda a, b: a $operator b if 0 <= b < 64 else None, INTEGERS)
     examples:
       - u8[a, b] $operator i32[b] -> i32[a, b]
       - f32[a] $operator 1 -> dtype-mismatch
+
+  - each:
+      - {name: and, op: bitwise_and}
+      - {name: or, op: bitwise_or}
+      - {name: xor, op: bitwise_xor}
+      - {name: lshift, op: bitwise_left_shift}
+      - {name: rshift, op: bitwise_right_shift}
+    schema:
+      - aten::__${name}__.Tensor(Tensor self, Tensor other) -> Tensor
+      - aten::__${name}__.Scalar(Tensor self, Scalar other) -> Tensor
+    python: ["Tensor.__${name}__"]
+    inplace: ["Tensor.__i${name}__"]
+    meta: |
+      return aten.$op(self, other)
+    examples:
+      - i32[a, b].__i${name}__(i64[b]) -> i32[a, b]
+      - bool[a].__i${name}__(1) -> dtype-mismatch
 
   # The reflected operators: `1 << x` calls `x.__rlshift__(1)`.
   - each:

@@ -69,14 +69,18 @@ helpers: |
       values = known_values(make_view(operand, shape, expanded_strides(operand, shape)))
       return values if values is None or operand.dtype == dtype else stored_as(values, dtype)
 
+  def is_worth_computing(count, dtype):
+      """Tables of indices are checked, but long runs of floats are weights that nobody reads back."""
+      return count <= (128 if dtype.is_floating_point else 1024)
+
   def computed(result, function, operands, dtype=None):
       """Gives `result` its values if those of all operands are known. They are first cast to `dtype`."""
+      count, dtype = result.numel(), dtype or result.dtype
+      if not is_constant(count) or not is_worth_computing(count, result.dtype) or dtype in HALVES:
+          return result
       for operand in operands:
           if is_tensor(operand) and not known_values(operand):
               return result
-      dtype = dtype or result.dtype
-      if dtype in HALVES or not is_constant(result.numel()) or result.numel() > 1024:
-          return result
       columns = [broadcast_values(operand, result.shape, dtype) for operand in operands]
       if not all(columns):
           return result

@@ -37,7 +37,7 @@ ops:
       - aten::where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
       - aten::where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
     python: [torch.where]
-    out: true
+    out: {ScalarOther: none, ScalarSelf: none, Scalar: none}
     meta: |
       require(condition.dtype in (torch.bool, torch.uint8), f"the condition must be bool, not {condition}", "dtype-mismatch")
       dtype = result_type(self, other)

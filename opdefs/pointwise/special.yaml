@@ -1,7 +1,7 @@
 # torch.special, and the functions of torch that take a parameter and have a twin there.
 ops:
   - each:
-      - airy_ai
+      - {name: airy_ai, input: x}
       - bessel_j0
       - bessel_j1
       - bessel_y0
@@ -10,9 +10,9 @@ ops:
       - modified_bessel_i1
       - modified_bessel_k0
       - modified_bessel_k1
-      - scaled_modified_bessel_k0
-      - scaled_modified_bessel_k1
-      - spherical_bessel_j0
+      - {name: scaled_modified_bessel_k0, input: x}
+      - {name: scaled_modified_bessel_k1, input: x}
+      - {name: spherical_bessel_j0, input: x}
       - erfcx
       - log_ndtr
       - ndtri
@@ -33,13 +33,13 @@ ops:
       - {name: expm1, dtypes: INEXACT}
       - {name: log1p, dtypes: INEXACT}
       - {name: sinc, dtypes: INEXACT}
-    defaults: {dtypes: FULL_FLOATS}
-    schema: aten::special_$name(Tensor self) -> Tensor
+    defaults: {dtypes: FULL_FLOATS, input: self}
+    schema: aten::special_$name(Tensor $input) -> Tensor
     python: [torch.special.$name]
     out: true
     out_casts: true
     meta: |
-      return pointwise([self], $dtypes, to_float=True)
+      return pointwise([$input], $dtypes, to_float=True)
     examples:
       - torch.special.$name(i64[a, b]) -> f32[a, b]
       - torch.special.$name(c32[a]) -> dtype-mismatch

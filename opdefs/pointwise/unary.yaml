@@ -179,14 +179,15 @@ ops:
     out: true
     out_casts: true
     meta: |
-      return pointwise([self], INEXACT, to_float=True, result=float_type(self.dtype).to_real(), on_gpu=COMPLEX32)
+      result = pointwise([self], INEXACT, to_float=True, on_gpu=COMPLEX32)
+      return new_like(self, dtype=self.dtype.to_real()) if self.dtype.is_complex else result
     examples:
       - c128[a].angle() -> f64[a]
+      - c64[a, b].t().angle().stride() -> (a, 1)
       - i64[a].angle() -> f32[a]
 
   - schema: aten::conj_physical(Tensor self) -> Tensor
     python: [torch.conj_physical, Tensor.conj_physical]
-    out: true
     may_alias: true
     meta: |
       return aten._conj_physical(self) if self.dtype.is_complex else self
@@ -199,6 +200,15 @@ ops:
       return new_preserving(self)
     examples:
       - aten._conj_physical(c64[a, b].t()).stride() -> (1, b)
+
+  - schema: aten::conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+    python: [torch.conj_physical]
+    meta: |
+      out_form(out, pointwise([self]), [self], apart=False, casts=False)
+      return out
+    examples:
+      - torch.conj_physical(c64[a], out=c64[0]) -> c64[a]
+      - torch.conj_physical(c64[a], out=f32[a]) -> dtype-mismatch
 
   - schema: aten::conj_physical_(Tensor(a!) self) -> Tensor(a!)
     python: [torch.conj_physical_, Tensor.conj_physical_]
