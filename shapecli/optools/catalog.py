@@ -44,7 +44,8 @@ class Rule(NamedTuple):
         """`sum`, `aten.sum`, `aten.sum.default`, `torch.sum`, `reductions`, `reductions/totals` and so on."""
         names = {self.family, self.family.partition("/")[0], *self.python_names}
         for op in self.overloads:
-            qualified = (str(op), f"{op}.{op.schema.overload or 'default'}")
+            dotted = op.schema.name.replace("::", ".")
+            qualified = (dotted, f"{dotted}.{op.schema.overload or 'default'}")
             names.update(qualified, (name.partition(".")[2] for name in qualified))
         return names | {name.rpartition(".")[2] for name in self.python_names}
 

@@ -10,7 +10,7 @@ from shapecli.render.terminal import Piece, Terminal
 
 
 def _op_names(rules: Sequence[Rule]) -> set[str]:
-    return {str(op) for rule in rules for op in rule.overloads}
+    return {op.schema.name for rule in rules for op in rule.overloads}
 
 
 def _counts(rules: Sequence[Rule]) -> list[str]:
@@ -36,7 +36,9 @@ def print_ops(rules: Sequence[Rule]) -> None:
     rows: dict[str, tuple[str, dict[str, None]]] = {}
     for rule in rules:
         for op in rule.overloads:
-            rows.setdefault(str(op), (rule.family, {}))[1].update(dict.fromkeys(op.python))
+            rows.setdefault(op.schema.name.replace("::", "."), (rule.family, {}))[1].update(
+                dict.fromkeys(op.python)
+            )
     terminal = Terminal()
     terminal.table(
         [

@@ -43,7 +43,7 @@ def _schema_fault(ours: Schema, text: str) -> str | None:
 
 def declaration_faults(rule: Rule, pytorch: PyTorch) -> Iterator[Finding]:
     span = rule.entry.span
-    schemas = [op.schema for op in rule.overloads if str(op).partition(".")[0] not in _OUR_NAMESPACES]
+    schemas = [op.schema for op in rule.overloads if op.schema.name.partition("::")[0] not in _OUR_NAMESPACES]
     for schema, real in zip(schemas, pytorch.declarations([schema.full_name for schema in schemas])):
         if real is None:
             fix = None if is_builtin(span) else "name the module that registers it with `--import`"

@@ -21,7 +21,9 @@ from shapecli.tensor import DTYPE_NAMES, show_shape
 
 _MOST_ELEMENTS = 2_000_000
 _MOST_VALUES = 64
-_CAUSED_BY_DATA = r"(?i)LinAlgError|singular|positive.definite|converge|overlap add|\bnan\b|non-finite"
+_CAUSED_BY_DATA = (
+    r"(?i)LinAlgError|singular|positive.definite|converge|overlap add|\bnan\b|non-finite|allocated size"
+)
 _NOT_INSTALLED = (
     r"not compiled with|not linked with support|no NVIDIA driver|No CUDA GPUs|can't allocate memory"
     r"|from the '(?!CPU')\w+' backend|pin_memory|accelerator|No module named"
@@ -52,6 +54,8 @@ def declaration(name: str) -> str | None:
     else:
         first, *path = name.split(".")
         root = {"torch": torch, "Tensor": torch.Tensor, "F": torch.nn.functional}[first]
+        if first == "Tensor" and not hasattr(root, path[0]):  # jagged tensors have further methods
+            root = torch.nested.nested_tensor([torch.zeros(1)], layout=torch.jagged)
     for part in path:
         if not hasattr(root, part):
             return None

@@ -46,7 +46,7 @@ def attribute(value: Any, name: str) -> Any:
     if isinstance(value, torch.Tensor):
         if name == "is_alias_of":
             return lambda other: value.untyped_storage() is other.untyped_storage()
-        is_allowed = name in TENSOR_PROPERTIES or name in TENSOR_METHODS or _has_rule(f"Tensor.{name}")
+        is_allowed = name in ("shape", *TENSOR_PROPERTIES, *TENSOR_METHODS) or _has_rule(f"Tensor.{name}")
     elif path := _namespace_paths().get(id(value)):
         constants = torch.dtype | torch.layout | torch.memory_format | float | None
         is_allowed = (
