@@ -40,15 +40,32 @@ def _call(node: ast.Call, scope: Scope) -> Evaluate:
         return _general(node, callee, _arguments(node, scope, spreads), _keywords(node, scope))
     if name == "len" and len(node.args) == 1:
         return _len(node, callee, expression(node.args[0], scope))
-    gather, caller = _arguments(node, scope, spreads), CALLERS.get
+    return _positional(node, callee, scope)
 
-    def run(frame: Frame) -> Any:
+
+def _positional(node: ast.Call, callee: Evaluate, scope: Scope) -> Evaluate:
+    """Most calls have one or two arguments, and gather them without a further closure."""
+    caller = CALLERS.get
+    if len(node.args) not in (1, 2):
+        gather = items(node.args, scope)
+
+        def run(frame: Frame) -> Any:
+            function = callee(frame)
+            args = gather(frame)
+            frame.at = node
+            return caller(type(function), call_foreign)(frame.interpreter, function, args, None)
+
+        return run
+    first = expression(node.args[0], scope)
+    second = expression(node.args[1], scope) if len(node.args) == 2 else None
+
+    def run_short(frame: Frame) -> Any:
         function = callee(frame)
-        args = gather(frame)
+        args = [first(frame), second(frame)] if second else [first(frame)]
         frame.at = node
         return caller(type(function), call_foreign)(frame.interpreter, function, args, None)
 
-    return run
+    return run_short
 
 
 def _method_call(node: ast.Call, func: ast.Attribute, scope: Scope) -> Evaluate:

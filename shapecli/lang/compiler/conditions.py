@@ -59,12 +59,30 @@ def _compare(node: ast.Compare, scope: Scope) -> Evaluate:
     right = expression(node.comparators[0], scope)
     if kind in _SYMBOLS:
         return _ordering(node, _SYMBOLS[kind], left, right, constant)
+    if kind in (ast.In, ast.NotIn):
+        return _membership(node, left, right, constant, test)
 
     def run(frame: Frame) -> Any:
         a = left(frame)
         b = right(frame)
         frame.at = node
         return test(frame.interpreter, a, b)
+
+    return run
+
+
+def _membership(node: ast.Compare, left: Evaluate, right: Evaluate, constant: Any, test: Test) -> Evaluate:
+    when_found = type(node.ops[0]) is ast.In
+    is_short_literal = type(constant) is tuple and len(constant) < 20
+
+    def run(frame: Frame) -> Any:
+        item = left(frame)
+        container = right(frame)
+        frame.at = node
+        kind = type(item)
+        if (kind is str and type(container) is dict) or (is_short_literal and (kind is str or kind is int)):
+            return (item in container) is when_found
+        return test(frame.interpreter, item, container)
 
     return run
 
