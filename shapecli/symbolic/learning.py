@@ -61,6 +61,7 @@ class _Lesson:
     def __init__(self, facts: Facts, pending: list[Cond]) -> None:
         self.facts = facts
         self.pending = pending
+        self.bounds: list[SymBool] = []  # implied by the facts, but not yet part of a range
         self.steps = 0
         self.solved: set[SymBool] = set()
 
@@ -69,7 +70,10 @@ class _Lesson:
         return self.steps < MAX_CONSEQUENCES
 
     def finish(self, added: list[SymBool] | None) -> bool:
-        while self.pending:
+        while self.pending or self.bounds:
+            if not self.pending:
+                self._tighten(self.bounds.pop())
+                continue
             self.steps += 1
             self.facts.declared.work += 2
             piece = reduce(self.facts, self.pending.pop())
@@ -80,6 +84,11 @@ class _Lesson:
                     added.append(piece)
                 self._take(piece)
         return True
+
+    def _tighten(self, bound: SymBool) -> None:
+        facts = self.facts
+        if min(bound.symbols) not in facts.replacements and facts.interval(bound.size)[0] < 0:
+            self._plain(bound)
 
     def _take(self, cond: SymBool) -> None:
         if cond.kind == AND:
@@ -228,7 +237,18 @@ class _Lesson:
                     bound = ge(factor, -(most // most_scale) if isinstance(most_scale, int) else 1)
                 else:
                     continue
-                self.pending.append(bound)
+                if isinstance(bound, SymBool) and factor.kind != SYMBOL:
+                    x, m = factor.args
+                    edge = bound.size.const
+                    bound = (
+                        ge(x, -m * edge) if leading_coefficient(bound.size) > 0 else le(x, m * edge + m - 1)
+                    )
+                if isinstance(bound, SymBool) and is_plain(bound):
+                    self.bounds.append(bound)
+
+    def _is_violated(self, fact: SymBool) -> bool:
+        low, high = self.facts.interval(fact.size)
+        return fact.kind != NE and (high < 0 or (fact.kind == EQ and low > 0))
 
     def _revisit(self, name: str, news: SymBool | None) -> None:
         """Learn again the facts about a symbol that have become simpler."""
@@ -236,6 +256,9 @@ class _Lesson:
         for fact in facts.related(name) if self.is_early else ():
             if fact is news or fact not in facts.known:
                 continue
+            if fact.kind != OR and self._is_violated(fact):
+                self.pending.append(False)
+                return
             if fact.kind == OR:
                 is_stale = any(reduce(facts, leaf) is not leaf for leaf in comparisons(fact))
             else:

@@ -41,6 +41,11 @@ def test_written_hints_stay_and_default_ones_follow():
     assert env.explain(cond("c == 12")).hints == {"b": 5}
 
 
+def test_a_written_hint_rules_out_a_default_one_through_a_guard():
+    env = env_with("b % a == 0", a=(2, None), b=(2, 7, 2))
+    assert env.require(cond("a >= 3")) is False
+
+
 def test_a_branch_follows_the_hints():
     env = env_with(s=(1, None, 3))
     assert env.branch(cond("s > 4")) is False

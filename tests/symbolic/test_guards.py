@@ -73,6 +73,11 @@ def test_divisibility_and_unwritten_bounds_do_not_narrow(guard):
     assert env_with(guard, s=(2, 100)).narrowings() == []
 
 
+def test_a_guard_between_two_symbols_can_narrow_one():
+    (narrowing,) = env_with("s <= n", s=(1, 100), n=(1, 50)).narrowings()
+    assert "`s` is declared with max 100, but it can be at most 50" in narrowing.message
+
+
 def refused(env, text):
     before = guard_texts(env)
     assert env.require(cond(text)) is False
