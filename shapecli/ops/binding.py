@@ -118,6 +118,8 @@ class Binder:
             return [self._convert_item(parameter, item, lenient) for item in value]
         if value is None and (kind.optional or parameter.default is None):
             return None
+        if value is None and self._from_python and parameter.default == []:
+            return []
         if not kind.is_list:
             return self._convert_item(parameter, value, lenient)
         value = plain(value)

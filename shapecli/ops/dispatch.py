@@ -204,11 +204,11 @@ class Dispatcher:
         tensors = [tensor for value in values.values() for tensor in tensors_in(value)]
         if len(tensors) > 1 and not entry.mixed_devices:
             common_device(tensors)
-        written = [values[parameter.name] for parameter in op.schema.parameters if parameter.type.written]
         targets = [
-            (tensor, tensor.meta)
-            for value in written
-            for tensor in tensors_in(value)
+            (tensor, None if parameter.keyword_only else tensor.meta)
+            for parameter in op.schema.parameters
+            if parameter.type.written
+            for tensor in tensors_in(values[parameter.name])
             if type(tensor) is FakeTensor
         ]
         pending = len(runtime.fates.pending)
@@ -219,8 +219,8 @@ class Dispatcher:
             self.running.pop()
         result = checked_result(op, values, result)
         for tensor, meta in targets:
-            # An op such as `squeeze_` changes the view and leaves the data alone.
-            if tensor.meta is meta or op.form == "out":
+            # An op such as `squeeze_` changes the view and leaves the data alone; `out=` does both.
+            if meta is None or tensor.meta is meta:
                 tensor.storage.mark_written()
         if entry.consumes_unbacked and len(runtime.fates.pending) > pending:
             runtime.fates.consume(pending, entry.consumes_unbacked, result)

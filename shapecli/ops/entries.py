@@ -107,8 +107,8 @@ def overloads_of(entry: Entry) -> list[Op]:
         if entry.inplace is not None and takes_tensor:
             form = "inplace_view" if schema.parameters[0].type.alias else "inplace"
             ops.append(Op(_inplace_schema(schema), entry, _inplace_python(entry), form, base))
-        if entry.out is not None:
-            spelling = dict(entry.out).get(schema.overload or "default")
+        spelling = dict(entry.out or ()).get(schema.overload or "default")
+        if entry.out is not None and spelling != "none":
             functions = (*_plain(entry.python, "torch."), *_plain(entry.python, "F."))
             ops.append(Op(_out_schema(schema, spelling), entry, functions, "out", base))
         if entry.copy:

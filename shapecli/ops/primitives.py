@@ -206,7 +206,9 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
         values, offsets, ragged_dim
     ),
     "jagged_parts": lambda run, tensor: (tensor.values, tensor.offsets, tensor.ragged_dim),
-    # The state behind `torch.set_default_dtype` and `torch.autocast`
+    # For the interpreted library: `nn.Module`, `torch.set_default_dtype` and `torch.autocast`
+    "enter_module": lambda run, module: run.modules.enter(module),
+    "leave_module": lambda run, call, result: run.modules.leave(call, result),
     "set_defaults": set_defaults,
     "set_call_hook": set_call_hook,
 }

@@ -12,6 +12,7 @@ from shapecli.ops.builtin import LIBRARY
 from shapecli.ops.dispatch import Dispatcher
 from shapecli.ops.fates import Fates, UnbackedSymbol
 from shapecli.ops.host import TorchHost
+from shapecli.ops.modules import Modules
 from shapecli.ops.namespaces import Namespaces
 from shapecli.ops.registry import Registry
 from shapecli.ops.rules import Rules
@@ -43,6 +44,8 @@ class Runtime:
         self.interpreter = Interpreter(
             self.host, files=files or Files(), paths=paths, stubs=dict(stubs or {}), library=LIBRARY
         )
+        self.modules = Modules(self)
+        self.interpreter.module_path = self.modules.running_path
         self._input_spans: dict[FakeTensor | JaggedTensor, Span] = {}
         self.env.origin = lambda: Origin(self.interpreter.where(), self.dispatcher.culprit())
 

@@ -1,0 +1,5 @@
+"""The private questions that model code puts to PyTorch."""
+
+from torch._switch import nothing
+
+_log_api_usage_once = _get_tracing_state = nothing

@@ -1,0 +1,64 @@
+"""The names of `torch` that are not ops. Those of its submodules load when first asked for."""
+
+import _shapecli
+import torch
+from _interpreter import opaque
+
+__version__ = "2.13.0"
+
+_ELSEWHERE = {
+    **dict.fromkeys(["no_grad", "enable_grad", "set_grad_enabled", "inference_mode"], "autograd"),
+    **dict.fromkeys(["is_grad_enabled", "is_inference_mode_enabled"], "autograd"),
+    **dict.fromkeys(["autocast", "is_autocast_enabled", "get_autocast_dtype", "GradScaler"], "amp"),
+    **dict.fromkeys(["get_autocast_gpu_dtype", "get_autocast_cpu_dtype", "is_autocast_cpu_enabled"], "amp"),
+    **dict.fromkeys(["finfo", "iinfo"], "_type_info"),
+    "compile": "compiler",
+}
+_WITHOUT_EFFECT = [
+    *["set_num_threads", "set_num_interop_threads", "set_printoptions", "set_float32_matmul_precision"],
+    *["use_deterministic_algorithms", "set_flush_denormal", "set_rng_state", "save"],
+]
+_UNREADABLE = ["load", "initial_seed", "seed", "get_rng_state", "get_num_threads"]
+
+
+def __getattr__(name):
+    if name in _ELSEWHERE:
+        return getattr(getattr(torch, _ELSEWHERE[name]), name)
+    if name in _WITHOUT_EFFECT:
+        return lambda *args, **kwargs: None
+    if name in _UNREADABLE:
+        return opaque(f"torch.{name}")
+    raise AttributeError(f"module 'torch' has no attribute '{name}'")
+
+
+class Generator:
+    def __init__(self, device="cpu"):
+        self.device = torch.device(device)
+
+    def manual_seed(self, seed):
+        return self
+
+
+default_generator = Generator()
+manual_seed = default_generator.manual_seed
+get_default_dtype = _shapecli.default_dtype
+get_default_device = _shapecli.default_device
+
+
+def is_tensor(obj):
+    return isinstance(obj, torch.Tensor)
+
+
+def set_default_dtype(d):
+    if not d.is_floating_point:
+        raise TypeError(f"the default dtype must be a floating-point one, not {d}")
+    _shapecli.set_defaults(dtype=d)
+
+
+def set_default_device(device):
+    _shapecli.set_defaults(device=torch.device(device or "cpu"))
+
+
+def set_default_tensor_type(t):
+    example = torch.empty(0).type(t)
+    _shapecli.set_defaults(example.dtype, example.device)

@@ -1,0 +1,35 @@
+"""What `no_grad`, `autocast` and their like have in common."""
+
+
+class Switch:
+    """A context manager that also decorates functions. As it is, it switches nothing."""
+
+    def __init__(self, *args, **kwargs):
+        pass
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, error, trace):
+        return None
+
+    def __call__(self, function):
+        def within(*args, **kwargs):
+            with self:
+                return function(*args, **kwargs)
+
+        within.__name__ = getattr(function, "__name__", "within")
+        return within
+
+
+def unchanged(function=None, *args, **kwargs):
+    """A decorator, with or without arguments, that has no bearing on shapes."""
+    return function if callable(function) else unchanged
+
+
+def nothing(*args, **kwargs):
+    return None
+
+
+def never(*args, **kwargs):
+    return False

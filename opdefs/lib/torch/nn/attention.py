@@ -1,0 +1,9 @@
+"""The choice of an attention kernel has no bearing on shapes."""
+
+from torch._switch import Switch
+
+sdpa_kernel = Switch
+
+
+class SDPBackend:
+    MATH, FLASH_ATTENTION, EFFICIENT_ATTENTION, CUDNN_ATTENTION, OVERRIDEABLE = range(5)

@@ -1,0 +1,43 @@
+"""A softmax over many classes, in clusters."""
+
+from collections import namedtuple
+from itertools import pairwise
+
+import torch
+from _interpreter import require
+from torch.nn.modules.container import ModuleList, Sequential
+from torch.nn.modules.linear import Linear
+from torch.nn.modules.module import Layer
+
+_Output = namedtuple("_Output", ["output", "loss"])
+
+
+class AdaptiveLogSoftmaxWithLoss(Layer):
+    def __init__(
+        self, in_features, n_classes, cutoffs, div_value=4.0, head_bias=False, device=None, dtype=None
+    ):
+        super().__init__()
+        self.in_features, self.n_classes, self.cutoffs = in_features, n_classes, [*cutoffs, n_classes]
+        if not cutoffs or any(low >= high for low, high in pairwise([0, *self.cutoffs])):
+            raise ValueError(f"the cutoffs {list(cutoffs)} must rise from above 0 to below {n_classes}")
+        self.head = Linear(in_features, cutoffs[0] + len(cutoffs), head_bias, device, dtype)
+        self.tail = ModuleList()
+        for number, (low, high) in enumerate(pairwise(self.cutoffs), 1):
+            width = int(in_features // div_value**number)
+            sizes = (in_features, width), (width, high - low)
+            self.tail.append(Sequential(*[Linear(*size, False, device, dtype) for size in sizes]))
+
+    def forward(self, input_, target_):
+        require(
+            target_.ndim <= 1 and input_.shape[:-1] == target_.shape,
+            f"{input_} needs one target a row, not {target_}",
+        )
+        output = self.head(input_).gather(-1, target_.unsqueeze(-1)).squeeze(-1)
+        return _Output(output, output.mean())
+
+    def log_prob(self, input):
+        require(input.ndim == 2, f"the input must be 2-d, not {input}")
+        return self.head(input).new_empty(input.shape[0], self.n_classes)
+
+    def predict(self, input):
+        return torch.argmax(self.log_prob(input), 1)

@@ -1,0 +1,183 @@
+"""The transformer, its stacks and their layers."""
+
+import copy
+
+import torch
+import torch.nn.functional as F
+from _interpreter import require
+from torch.nn.modules.attention import MultiheadAttention
+from torch.nn.modules.container import ModuleList
+from torch.nn.modules.dropout import Dropout
+from torch.nn.modules.linear import Linear
+from torch.nn.modules.module import Layer, Module
+from torch.nn.modules.normalization import LayerNorm
+
+
+def _get_activation_fn(activation):
+    if activation not in ("relu", "gelu"):
+        raise RuntimeError(f"the activation must be 'relu' or 'gelu', not {activation!r}")
+    return getattr(F, activation)
+
+
+def _get_clones(module, N):
+    return ModuleList([copy.deepcopy(module) for _ in range(N)])
+
+
+class _Block(Module):
+    """Some attentions, then a feed-forward network, each with a residual path, a norm and dropout."""
+
+    def __init__(
+        self, d_model, nhead, dim_feedforward=2048, dropout=0.1, activation="relu", layer_norm_eps=1e-5,
+        batch_first=False, norm_first=False, bias=True, device=None, dtype=None,
+    ):  # fmt: skip
+        super().__init__()
+        shared = {"bias": bias, "device": device, "dtype": dtype}
+        for name in self._attentions:
+            self.add_module(
+                name, MultiheadAttention(d_model, nhead, dropout, batch_first=batch_first, **shared)
+            )
+        self.linear1 = Linear(d_model, dim_feedforward, **shared)
+        self.dropout = Dropout(dropout)
+        self.linear2 = Linear(dim_feedforward, d_model, **shared)
+        for number in range(1, len(self._attentions) + 2):
+            self.add_module(f"norm{number}", LayerNorm(d_model, layer_norm_eps, **shared))
+            self.add_module(f"dropout{number}", Dropout(dropout))
+        self.norm_first = norm_first
+        self.activation = _get_activation_fn(activation) if isinstance(activation, str) else activation
+
+    def _residual(self, x, norm, branch):
+        return x + branch(norm(x)) if self.norm_first else norm(x + branch(x))
+
+    def _attend(self, attention, x, memory, mask, padding, is_causal):
+        return attention(x, memory, memory, padding, need_weights=False, attn_mask=mask, is_causal=is_causal)[
+            0
+        ]
+
+    def _sa_block(self, x, attn_mask, key_padding_mask, is_causal=False):
+        return self.dropout1(self._attend(self.self_attn, x, x, attn_mask, key_padding_mask, is_causal))
+
+    def _ff_block(self, x):
+        dropout = getattr(self, f"dropout{len(self._attentions) + 1}")
+        return dropout(self.linear2(self.dropout(self.activation(self.linear1(x)))))
+
+
+class TransformerEncoderLayer(_Block):
+    _attentions = ("self_attn",)
+
+    def forward(self, src, src_mask=None, src_key_padding_mask=None, is_causal=False):
+        x = self._residual(
+            src, self.norm1, lambda x: self._sa_block(x, src_mask, src_key_padding_mask, is_causal)
+        )
+        return self._residual(x, self.norm2, self._ff_block)
+
+
+class TransformerDecoderLayer(_Block):
+    _attentions = ("self_attn", "multihead_attn")
+
+    def _mha_block(self, x, mem, attn_mask, key_padding_mask, is_causal=False):
+        return self.dropout2(
+            self._attend(self.multihead_attn, x, mem, attn_mask, key_padding_mask, is_causal)
+        )
+
+    def forward(
+        self, tgt, memory, tgt_mask=None, memory_mask=None, tgt_key_padding_mask=None,
+        memory_key_padding_mask=None, tgt_is_causal=False, memory_is_causal=False,
+    ):  # fmt: skip
+        own, across = (tgt_mask, tgt_key_padding_mask, tgt_is_causal), (memory_mask, memory_key_padding_mask)
+        x = self._residual(tgt, self.norm1, lambda x: self._sa_block(x, *own))
+        x = self._residual(x, self.norm2, lambda x: self._mha_block(x, memory, *across, memory_is_causal))
+        return self._residual(x, self.norm3, self._ff_block)
+
+
+class _Stack(Module):
+    def __init__(self, layer, num_layers, norm):
+        super().__init__()
+        self.layers, self.num_layers, self.norm = _get_clones(layer, num_layers), num_layers, norm
+
+    def _run(self, x, *args, **kwargs):
+        for layer in self.layers:
+            x = layer(x, *args, **kwargs)
+        return x if self.norm is None else self.norm(x)
+
+
+class TransformerEncoder(_Stack):
+    def __init__(self, encoder_layer, num_layers, norm=None, enable_nested_tensor=True, mask_check=True):
+        super().__init__(encoder_layer, num_layers, norm)
+
+    def forward(self, src, mask=None, src_key_padding_mask=None, is_causal=None):
+        return self._run(
+            src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=bool(is_causal)
+        )
+
+
+class TransformerDecoder(_Stack):
+    def __init__(self, decoder_layer, num_layers, norm=None):
+        super().__init__(decoder_layer, num_layers, norm)
+
+    def forward(
+        self, tgt, memory, tgt_mask=None, memory_mask=None, tgt_key_padding_mask=None,
+        memory_key_padding_mask=None, tgt_is_causal=None, memory_is_causal=False,
+    ):  # fmt: skip
+        return self._run(
+            tgt,
+            memory,
+            tgt_mask=tgt_mask,
+            memory_mask=memory_mask,
+            tgt_key_padding_mask=tgt_key_padding_mask,
+            memory_key_padding_mask=memory_key_padding_mask,
+            tgt_is_causal=bool(tgt_is_causal),
+            memory_is_causal=memory_is_causal,
+        )
+
+
+class Transformer(Layer):
+    def __init__(
+        self, d_model=512, nhead=8, num_encoder_layers=6, num_decoder_layers=6, dim_feedforward=2048,
+        dropout=0.1, activation="relu", custom_encoder=None, custom_decoder=None, layer_norm_eps=1e-5,
+        batch_first=False, norm_first=False, bias=True, device=None, dtype=None,
+    ):  # fmt: skip
+        super().__init__()
+        self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
+        options = (
+            dim_feedforward,
+            dropout,
+            activation,
+            layer_norm_eps,
+            batch_first,
+            norm_first,
+            bias,
+            device,
+            dtype,
+        )
+
+        def stack(kind, layer, count):
+            return kind(
+                layer(d_model, nhead, *options),
+                count,
+                LayerNorm(d_model, layer_norm_eps, True, *options[-3:]),
+            )
+
+        self.encoder = custom_encoder or stack(
+            TransformerEncoder, TransformerEncoderLayer, num_encoder_layers
+        )
+        self.decoder = custom_decoder or stack(
+            TransformerDecoder, TransformerDecoderLayer, num_decoder_layers
+        )
+
+    def forward(
+        self, src, tgt, src_mask=None, tgt_mask=None, memory_mask=None, src_key_padding_mask=None,
+        tgt_key_padding_mask=None, memory_key_padding_mask=None, src_is_causal=None, tgt_is_causal=None,
+        memory_is_causal=False,
+    ):  # fmt: skip
+        if src.ndim == 3:
+            batch = 0 if self.batch_first else 1
+            require(src.shape[batch] == tgt.shape[batch], f"the batch sizes of {src} and {tgt} differ")
+        memory = self.encoder(
+            src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal
+        )
+        masks = tgt_mask, memory_mask, tgt_key_padding_mask, memory_key_padding_mask
+        return self.decoder(tgt, memory, *masks, tgt_is_causal, memory_is_causal)
+
+    @staticmethod
+    def generate_square_subsequent_mask(sz, device=None, dtype=None):
+        return torch.empty(sz, sz, device=device, dtype=dtype)

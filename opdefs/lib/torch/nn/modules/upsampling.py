@@ -1,0 +1,19 @@
+"""Upsampling."""
+
+from torch.nn.modules.stateless import Stateless
+
+
+class Upsample(
+    Stateless, calls="interpolate", size=None, scale_factor=None, mode="nearest", align_corners=None,
+    recompute_scale_factor=None,
+): ...  # fmt: skip
+
+
+class UpsamplingNearest2d(Upsample):
+    def __init__(self, size=None, scale_factor=None):
+        super().__init__(size, scale_factor)
+
+
+class UpsamplingBilinear2d(Upsample):
+    def __init__(self, size=None, scale_factor=None):
+        super().__init__(size, scale_factor, "bilinear", align_corners=True)

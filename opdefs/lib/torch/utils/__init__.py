@@ -1,0 +1,1 @@
+"""Of `torch.utils`, only checkpointing takes part in a forward pass."""
