@@ -1,7 +1,7 @@
 # Factories called with `out=`, which then decides the dtype and the device.
 ops:
   - each:
-      - {name: empty, sample: 3}
+      - {name: empty, options: "MemoryFormat? memory_format=None,", arguments: "size, memory_format=memory_format", sample: 3}
       - {name: zeros, sample: 3}
       - {name: ones, sample: 3}
       - {name: rand, sample: 3}
@@ -14,7 +14,12 @@ ops:
         parameters: "SymInt low, SymInt high, SymInt[] size"
         arguments: "low, high, size"
         sample: "1, 9, [3]"
-      - {name: normal, parameters: "float mean, float std, SymInt[] size", arguments: "mean, std, size", sample: "0, 1, [3]"}
+      - name: normal
+        overload: float_float_out
+        parameters: float mean, float std, SymInt[] size
+        options: Generator? generator=None,
+        arguments: mean, std, size
+        sample: 0, 1, [3]
       - {name: arange, parameters: Scalar end, arguments: end, sample: 3}
       - name: arange
         overload: start_out
@@ -28,10 +33,12 @@ ops:
         sample: "0, 1, 3"
       - {name: eye, parameters: SymInt n, arguments: n, sample: 3, count: 9}
       - {name: eye, overload: m_out, parameters: "SymInt n, SymInt m", arguments: "n, m", sample: "3, 1"}
-    defaults: {overload: out, parameters: "SymInt[] size", arguments: size, count: 3}
-    schema: >-
-      python::$name.$overload($parameters, *, Tensor(a!) out, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, Generator? generator=None) -> Tensor(a!)
+    defaults: {overload: out, parameters: "SymInt[] size", arguments: size, options: "", count: 3}
+    schema:
+      - aten::$name.$overload($parameters, *, $options Tensor(a!) out) -> Tensor(a!)
+      - >-
+        python::$name.$overload($parameters, *, Tensor(a!) out, ScalarType? dtype=None, Layout? layout=None,
+        Device? device=None, Generator? generator=None) -> Tensor(a!)
     python: [torch.$name]
     meta: |
       result = torch.$name($arguments, dtype=dtype or out.dtype, layout=layout, device=device or out.device)

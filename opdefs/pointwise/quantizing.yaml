@@ -34,6 +34,7 @@ ops:
       require(0 <= axis < self.ndim, f"axis {axis} must be a dimension of {self}, counted from the front", "invalid-argument")
       require_shape(scale, [self.shape[axis]], "the scale")
       require_shape(zero_point, scale.shape, "the zero point")
+      require(zero_point.dtype != torch.int32 or self.shape[axis] > 0, f"{self} has no channels along axis {axis}")
       return fake_quantized(self, known_values(zero_point) if zero_point.dtype.is_integer else None, quant_min, quant_max)
     examples:
       - torch.fake_quantize_per_channel_affine(f32[a, b], f32[b], i32[b], 1, -128, 127) -> f32[a, b]
