@@ -76,3 +76,30 @@ ops:
     examples:
       - torch.can_cast(torch.float64, torch.float16) -> True
       - torch.can_cast(torch.float32, torch.int64) -> False
+
+  - each:
+      - {name: is_pinned, python: [Tensor.is_pinned]}
+      - {name: is_inference, python: [torch.is_inference, Tensor.is_inference]}
+      - {name: is_conj, python: [torch.is_conj, Tensor.is_conj]}
+      - {name: is_neg, python: [torch.is_neg, Tensor.is_neg]}
+    schema: python::$name(Tensor self) -> bool
+    meta: |
+      return new_dynamic_number(torch.bool)  # a fake tensor does not keep this flag
+    examples:
+      - isinstance(f32[a].$name(), bool) -> True
+
+  - schema: aten::is_set_to(Tensor self, Tensor tensor) -> bool
+    python: [Tensor.is_set_to]
+    meta: |
+      return self.is_alias_of(tensor) and (self.shape, self.stride(), self.storage_offset()) == (tensor.shape, tensor.stride(), tensor.storage_offset())
+    examples:
+      - (x := f32[2, 3]).is_set_to(x.detach()) -> True
+      - (x := f32[2, 3]).is_set_to(x.t()) -> False
+
+  - each: [share_memory_, to_dense]
+    schema: python::$name(Tensor(a) self) -> Tensor(a)
+    python: [Tensor.$name]
+    meta: |
+      return self
+    examples:
+      - f32[a].$name() -> f32[a]

@@ -37,12 +37,10 @@ ops:
     python: [torch.is_nonzero, Tensor.is_nonzero, Tensor.__bool__]
     meta: |
       require(self.numel() == 1, f"only a tensor of one element is true or false, but {self} has {self.numel()}")
-      value = self.item()
-      if self.dtype == torch.bool or known_values(self):
-          return value if self.dtype == torch.bool else value != 0
-      return read_in_own_step(self) != 0
+      return is_set(read_in_own_step(self))
     examples:
       - torch.tensor([2]).is_nonzero() -> True
+      - isinstance(f32[1].is_nonzero(), bool) -> True
       - f32[2].is_nonzero() -> shape-mismatch
 
   - schema: python::tolist(Tensor self) -> Any
@@ -122,7 +120,7 @@ ops:
       - {name: sym_float, arguments: Scalar a, value: float(a), example: "(a) > 0 -> True"}
       - {name: sym_sqrt, arguments: Scalar a, value: math.sqrt(a), example: "(4) == 2 -> True", python: [torch.sym_sqrt, torch._sym_sqrt]}
       - {name: sym_sum, arguments: "Scalar[] args", value: sum(args), example: "([a, b, 1]) -> a + b + 1"}
-      - {name: sym_ite, arguments: "bool b, Scalar t, Scalar f", value: "t if known(t == f) or b else f", example: "(a > 0, a, b) -> a"}
+      - {name: sym_ite, arguments: "bool b, Scalar t, Scalar f", value: "f + int(b) * (t - f)", example: "(a > 0, a, b) -> a"}
     schema: python::$name($arguments) -> Scalar
     python: [torch.$name]
     meta: |

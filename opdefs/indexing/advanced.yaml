@@ -131,10 +131,7 @@ ops:
     meta: |
       unchecked = unchecked_indices(mask, indices)
       if self.numel() == 0:
-          shape = list(self.shape)
-          for dim, index in enumerate(indices):
-              shape[dim] = shape[dim] if index is None else max(shape[dim], 1)
-          return new_like(self, indexed_shape(new_like(self, shape), unchecked, counted=True))
+          unsupported("a masked index into an empty tensor is not supported")
       return aten.index(self, unchecked).masked_fill(~mask, fill)
     examples:
       - aten._unsafe_masked_index(f32[a, b], bool[n, b], [i64[n]], 0) -> f32[n, b]

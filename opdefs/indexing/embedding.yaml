@@ -25,7 +25,7 @@ helpers: |
           require_shape(per_sample_weights, [indices.numel()], "per_sample_weights")
       bags = offsets.shape[0] - include_last_offset
       require(bags >= 0, "with include_last_offset there must be at least one offset")
-      require(bags > 0 or indices.numel() == 0, f"there is no bag for the indices {indices}")
+      require(mode != 2 or bags > 0 or indices.numel() == 0, f"there is no bag for the indices {indices}")
       integers = lambda *shape: new_like(weight, shape, promote_types(indices.dtype, offsets.dtype))
       # The CPU sums unit-stride tables in one pass, which keeps no map from indices to bags.
       unit_strides = weight.stride(1) == 1 and (per_sample_weights is None or per_sample_weights.stride(0) == 1)
@@ -129,6 +129,7 @@ ops:
       require_dtype(grad, FLOATS, "the gradient")
       require_dtype(indices, INDICES, "the indices")
       require_indices(indices, num_weights)
+      require(indices.is_contiguous() and offsets.is_contiguous(), "the indices and offsets must be contiguous", "invalid-view")
       require_dtype(offsets, INDICES, "the offsets")
       require_same_dtype(grad, per_sample_weights)
       if mode == 2:
@@ -148,6 +149,7 @@ ops:
       require_dtype(grad, FLOATS, "the gradient")
       require_rank(indices, 1, "the indices")
       require_indices(new_like(indices), grad.shape[0], "a bag")
+      require(indices.is_contiguous(), f"the indices {indices} must be contiguous", "invalid-view")
       require_rank(offsets, 1, "the offsets")
       require_same_dtype(grad, weight)
       require(grad.shape[1] == weight.shape[1], f"the gradient {grad} and the table {weight} differ in width")

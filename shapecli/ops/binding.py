@@ -27,6 +27,7 @@ ACCEPTED: dict[str, frozenset[type]] = {
     "ScalarType": frozenset((DType,)),
     "Device": frozenset((Device,)),
 }
+_WHOLE_LISTS = (list, tuple, type(None))
 _CONSTANT_KINDS = {"Layout": "layout", "MemoryFormat": "memory_format"}
 _PYTHON_DTYPES: dict[Any, DType] = {int: INT64, float: FLOAT64, bool: BOOL}
 _NUMPY_SPELLINGS = {"input": "self", "x": "self", "a": "self", "x1": "self", "x2": "other"}
@@ -84,7 +85,7 @@ class Binder:
         last = len(self._positional) - 1
         variadic = last >= 0 and self._positional[last].variadic
         if variadic or (
-            self._spreads and len(args) > last and not isinstance(plain(args[last]), list | tuple)
+            self._spreads and len(args) > last and not isinstance(plain(args[last]), _WHOLE_LISTS)
         ):
             args = [*args[:last], list(args[last:])] if len(args) >= last else args
         if len(args) > last + 1:

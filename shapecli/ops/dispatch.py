@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime
 
 _DEEPEST_ARGUMENT = 64
+# What a call, running its rule, and explaining its failure take from the interpreter's step budget.
+_CALL_COST, _RULE_COST, _FAILURE_COST = 150, 400, 5000
 
 
 def leaves(values: Any, depth: int = 0) -> list[Any]:
@@ -86,6 +88,7 @@ class Dispatcher:
             if tensor.mode.env is not env:
                 message = f"{tensor} belongs to another shape environment; re-fakeify it into this one first"
                 raise Failure("invalid-argument", message)
+        self._runtime.interpreter.steps_left -= _CALL_COST
         remembered = self._memo.get(key) if key else None
         if remembered is not None:
             replay, written = remembered
@@ -130,6 +133,7 @@ class Dispatcher:
         except (Failure, DataDependent) as error:
             from shapecli.ops.explaining import explain_step
 
+            runtime.interpreter.steps_left -= _FAILURE_COST
             failure = explain_step(runtime, error, function, args, kwargs)
             runtime.fates.abandon_step(mark)
             if runtime.interpreter.catching or failure.finding.code == "limit":
@@ -148,6 +152,7 @@ class Dispatcher:
         tensors: list[FakeTensor],
     ) -> Any:
         effects, writes = self._effects, [tensor.storage.writes for tensor in tensors]
+        self._runtime.interpreter.tick(_RULE_COST)
         op, values = self._select(function, args, kwargs)
         if key is None:
             found = leaves(values.values())

@@ -129,10 +129,12 @@ class Fates:
         return made.value
 
     def derived_number(self, question: tuple[Any, ...], dtype: DType, role: str) -> Any:
-        """An int or bool computed from unknown floats. The same computation gives the same symbol."""
+        """An int or bool that no formula gives. The same computation gives the same symbol."""
         made = self._derived.get(question)
         if made is None or self.symbols.get(made.name) is not made:
+            before = len(self.pending)
             self.make_number(dtype, role)
+            del self.pending[before:]  # the tracer has no such symbol, so it cannot leak
             made = self._derived[question] = next(reversed(self.symbols.values()))
         return made.value
 

@@ -58,10 +58,16 @@ _FLOATS = (float, SymFloat)
 def as_number(run: Runtime, value: Any) -> Any:
     """A bool as 0 or 1; anything else as it is."""
     if type(value) is SymBool:
+        if (known := run.env.decide(value)) is not None:
+            return int(known)
         unbacked = [run.fates.symbols.get(name) for name in symbolic.free_symbols(value)]
         if len(unbacked) == 1 and unbacked[0] and unbacked[0].value is value:
             return symbolic.symbol(unbacked[0].name)
-        return int(run.host.truth(value))
+        if run.env.hinted(value) is not None:
+            return int(run.host.truth(value))
+        made = run.fates.derived_number(("int", value), BOOL, f"1 if {value}, else 0")
+        run.env.assume(_LOGIC["=="](made, value))
+        return as_number(run, made)
     return int(value) if type(value) is bool else value
 
 
