@@ -37,7 +37,7 @@ ops:
       - aten::bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
       - aten::bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
     python: [torch.bucketize]
-    out: true
+    out: {Scalar: none}
     meta: |
       require_rank(boundaries, 1, "boundaries")
       return positions_in(boundaries, self, out_int32)

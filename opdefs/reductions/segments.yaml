@@ -22,6 +22,7 @@ ops:
           require(lengths.numel() > 0, f"lengths must not be empty, but is {lengths}")
           size = data.shape[axis]
           for line in known_lines(lengths, [lengths.ndim - 1]) or ():
+              require(min(line) >= 0, f"lengths must not be negative, but are {line}", "invalid-argument")
               require(sum(line) == size, f"the lengths add up to {sum(line)}, but {data} has {size} along axis {axis}")
       return new_like(data, shape)
     examples:
@@ -29,6 +30,7 @@ ops:
       - torch.segment_reduce(f32[a, b], "max", offsets=i32[a, n], axis=1) -> f32[a, n - 1]
       - torch.segment_reduce(f32[a, b], "mean", lengths=torch.tensor([2, 3])) -> f32[2, b] if a == 5
       - torch.segment_reduce(f32[a, b], "sum", lengths=i64[n], axis=1) -> shape-mismatch
+      - torch.segment_reduce(f32[2], "sum", lengths=torch.tensor([-1, 3])) -> invalid-argument
       - torch.segment_reduce(f32[a], "sum") -> invalid-argument
 
   - schema: aten::_segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor

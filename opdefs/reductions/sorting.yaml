@@ -71,7 +71,7 @@ ops:
       - aten::$name(Tensor self) -> Tensor
       - aten::$name.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
     python: [torch.$name, Tensor.$name]
-    out: {dim: dim_values}
+    out: {default: none, dim: dim_values}
     meta: |
       require_kernel_unless(dim is None and self.numel() == 0, self, REALS)
       return new_like(self, []) if dim is None else values_and_indices(self, dim, keepdim)
@@ -80,6 +80,7 @@ ops:
       - f32[a, b].$name(0, keepdim=True) -> (f32[1, b], i64[1, b])
       - f32[0, b].$name() -> f32[()]
       - f32[0, b].$name(0) -> shape-mismatch
+      - torch.$name(f32[a], out=f32[0]) -> invalid-argument
       - bool[a].$name() -> dtype-mismatch
 
   - schema: aten::mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)

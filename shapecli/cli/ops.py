@@ -102,12 +102,14 @@ def test_ops(operands: tuple[str, ...], opdefs: tuple[str, ...], style: str) -> 
 @click.option(
     "--import", "modules", multiple=True, metavar="MODULE", help="Import a module or .py file with kernels."
 )
+@click.option("--explore", is_flag=True, help="Also try other ranks, numbers, flags and forms of each call.")
 @click.option("--show-skipped", is_flag=True, help="Say which examples could not be tried, and why.")
 @_format_option
 def verify_ops(
     operands: tuple[str, ...],
     opdefs: tuple[str, ...],
     modules: tuple[str, ...],
+    explore: bool,
     show_skipped: bool,
     style: str,
 ) -> None:
@@ -123,9 +125,8 @@ def verify_ops(
         rules = catalog.chosen()
         faults = calls = skipped = 0
         with start_pytorch(modules) as pytorch:
-            for verdict in with_progress(
-                (verify_rule(r, catalog.registry, pytorch) for r in rules), len(rules)
-            ):
+            verdicts = (verify_rule(rule, catalog.registry, pytorch, explore=explore) for rule in rules)
+            for verdict in with_progress(verdicts, len(rules)):
                 _print_findings(verdict.findings + verdict.skipped * show_skipped, style)
                 faults += len(verdict.findings)
                 calls += verdict.calls

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import copy
 import re
 from typing import NamedTuple
 
@@ -50,6 +51,25 @@ class _Literals(ast.NodeTransformer):
         return ast.Call(ast.Name(MAKE_TENSOR, ast.Load()), [ast.Constant(len(self.dtypes) - 1), shape], [])
 
 
+class _WrittenLiterals(ast.NodeTransformer):
+    def __init__(self, dtypes: tuple[DType, ...]) -> None:
+        self._dtypes = dtypes
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        match node:
+            case ast.Call(ast.Name(name), [ast.Constant(int(number)), ast.Tuple(sizes)]) if (
+                name == MAKE_TENSOR
+            ):
+                shape = sizes[0] if len(sizes) == 1 else ast.Tuple(sizes, ast.Load())
+                return ast.Subscript(ast.Name(self._dtypes[number].short, ast.Load()), shape, ast.Load())
+        return node
+
+
+def written_form(expression: Expression) -> str:
+    return ast.unparse(_WrittenLiterals(expression.dtypes).visit(copy.deepcopy(expression.tree)))
+
+
 def _expression(tree: ast.expr) -> Expression:
     literals = _Literals()
     return Expression(literals.visit(tree), tuple(literals.dtypes), tuple(literals.ranks))
@@ -85,6 +105,12 @@ def span_of(snippet: Snippet) -> Span:
     return span if snippet.anchor else span._replace(end_column=len(span.source.line(span.end_line)) + 1)
 
 
+def read_call(text: str, span: Span) -> Example:
+    """An example that expects nothing yet."""
+    call = _expression(_tree(text, span))
+    return Example(span, call, _free_names(call.tree))
+
+
 def read_example(snippet: Snippet) -> Example:
     span = span_of(snippet)
     left, arrow, right = snippet.text.strip().rpartition(" -> ")
@@ -92,8 +118,7 @@ def read_example(snippet: Snippet) -> Example:
         raise _unreadable(
             "it has no ` -> `", span, "write `CALL -> RESULT`, as in `f32[a, b].t() -> f32[b, a]`"
         )
-    call = _expression(_tree(left, span))
-    example = Example(span, call, _free_names(call.tree))
+    example = read_call(left, span)
     if (right := right.strip()) in CODES:
         return example._replace(code=right)
     if re.fullmatch(r"[a-z]{3,}(-[a-z]{2,})+", right) and right.partition("-")[0] not in example.symbols:

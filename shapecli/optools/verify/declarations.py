@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from keyword import iskeyword
 
 from shapecli.findings import Failure, Finding
 from shapecli.ops.builtin import is_builtin
@@ -20,7 +21,8 @@ def _signature(parameter: Parameter) -> tuple[object, ...]:
         default = [default] * parameter.type.length
     if parameter.type.base in ("ScalarType", "MemoryFormat", "Layout") and default not in (NO_DEFAULT, None):
         default = "a constant"  # which PyTorch prints as a number
-    return parameter.name, default, parameter.keyword_only, parameter.type.written
+    name = parameter.name + "_" * iskeyword(parameter.name)  # a rule cannot have a variable `from`
+    return name, default, parameter.keyword_only, parameter.type.written
 
 
 def _schema_fault(ours: Schema, text: str) -> str | None:

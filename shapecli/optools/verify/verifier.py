@@ -9,12 +9,13 @@ from typing import NamedTuple
 from shapecli.findings import Failure, Finding
 from shapecli.ops import Registry
 from shapecli.optools.catalog import Rule
-from shapecli.optools.examples import Example, read_example
+from shapecli.optools.examples import Example, read_example, written_form
 from shapecli.optools.prediction import Prediction
 from shapecli.optools.variants import AS_WRITTEN, variants_of
 from shapecli.optools.verify import sizing
 from shapecli.optools.verify.comparing import Comparison, Difference, Harm, shown
 from shapecli.optools.verify.declarations import declaration_faults
+from shapecli.optools.verify.neighbours import neighbours_of
 from shapecli.optools.verify.observations import FILLS, Observation, PyTorch, Refused, Returned, Trial
 
 _NO_CLAIM = ("unsupported", "unknown-op", "data-dependent", "limit", "unbacked-leak")
@@ -44,19 +45,39 @@ class _Case(NamedTuple):
         return any(not info.backed for p in self.predictions for info in p.env.symbols.values())
 
 
-def verify_rule(rule: Rule, registry: Registry, pytorch: PyTorch) -> Verdict:
-    findings, calls, skipped = list(declaration_faults(rule, pytorch)), 0, []
+def verify_rule(rule: Rule, registry: Registry, pytorch: PyTorch, *, explore: bool = False) -> Verdict:
+    """With `explore`, the calls that are one edit away from an example are tried too."""
+    findings, verdicts = list(declaration_faults(rule, pytorch)), []
     for snippet in rule.entry.examples:
         try:
-            verdict = _verify_example(read_example(snippet), registry, pytorch)
+            example = read_example(snippet)
         except Failure as failure:
-            if failure.finding.span is None:
-                raise
-            verdict = Verdict([failure.finding], 0, [])
-        findings += verdict.findings
-        calls += verdict.calls
-        skipped += verdict.skipped
-    return Verdict(findings, calls, skipped)
+            findings.append(failure.finding)
+            continue
+        verdicts.append(_verdict(example, list(_cases(example, registry)), pytorch))
+        if explore and not example.code and not _asks_about_layout(example):
+            verdicts += [_explored(other, registry, pytorch) for other in neighbours_of(example, registry)]
+    return Verdict(
+        findings + [finding for verdict in verdicts for finding in verdict.findings],
+        sum(verdict.calls for verdict in verdicts),
+        [finding for verdict in verdicts for finding in verdict.skipped],
+    )
+
+
+def _explored(neighbour: Example, registry: Registry, pytorch: PyTorch) -> Verdict:
+    general = Prediction(neighbour, registry)
+    sizes = sizing.typical_sizes(general)
+    predictions = _with_claims([general] if sizing.admits(general, sizes) else [])
+    if not predictions or min(sizes.values(), default=2) < 2:
+        predictions = _with_claims([Prediction(neighbour, registry, sizes=sizes)])
+    cases = [_Case(Trial(neighbour.call, AS_WRITTEN, sizes), predictions)] if predictions else []
+    findings, calls, _ = _verdict(neighbour, cases, pytorch)
+    note = f"the call is {written_form(neighbour.call)}"
+    return Verdict([found._replace(notes=(note, *found.notes[:-1])) for found in findings], calls, [])
+
+
+def _with_claims(predictions: list[Prediction]) -> list[Prediction]:
+    return [p for p in predictions if not p.error or p.error.code not in _NO_CLAIM]
 
 
 def _asks_about_layout(example: Example) -> bool:
@@ -85,7 +106,7 @@ def _cases(example: Example, registry: Registry) -> Iterator[_Case]:
             ]
             if not variant.dtypes or not predictions:
                 predictions.append(Prediction(example, registry, variant, sizes=sizes) if sizes else general)
-            predictions = [p for p in predictions if not p.error or p.error.code not in _NO_CLAIM]
+            predictions = _with_claims(predictions)
             if predictions and smallest >= least:
                 yield _Case(Trial(example.call, variant, sizes), predictions)
 
@@ -137,8 +158,7 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 yield from (Difference(Harm.WRONG_LAYOUT, fault) for fault in comparison.layout_faults())
 
 
-def _verify_example(example: Example, registry: Registry, pytorch: PyTorch) -> Verdict:
-    cases = list(_cases(example, registry))
+def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verdict:
     observed = _observe(cases, pytorch)
     tried = [(case, seen) for case, seen in zip(cases, observed) if not _obstacle(case, seen)]
     if not tried:
