@@ -61,15 +61,17 @@ ops:
       require_dtype(x1, FULL_FLOATS)
       require_same_dtype(x1, x2, grad, cdist)
       require_shape(grad, distances.shape, "the gradient")
+      if distances.numel() == 0 or x1.shape[-1] == 0:
+          return new_like(x1)
       return new_like(x1, distances.shape[:-2] + x1.shape[-2:])
     examples:
       - aten._cdist_backward(f32[b, m, n], f32[m, k], f32[b, n, k], 2.0, f32[b, m, n]) -> f32[b, m, k]
-      - aten._cdist_backward(f32[m, n], f32[m, 3], f32[n, 4], 2.0, f32[m, n]) -> shape-mismatch
+      - aten._cdist_backward(f32[m, n], f32[m, k], f64[n, k], 2.0, f32[m, n]) -> dtype-mismatch
 
   - schema: aten::_pdist_forward(Tensor self, float p=2.0) -> Tensor
     meta: |
       require_min_rank(self, 2)
-      require_of_layout(contiguity(self), f"the input must be contiguous, but {self} has strides {list(self.stride())}", "invalid-argument")
+      require_contiguous_operand(self, "the input")
       rows = self.shape[0]
       require_kernel_unless((rows <= 1) | (self.shape[1] == 0), self, FULL_FLOATS)
       return new_like(self, [rows * (rows - 1) // 2])
@@ -92,6 +94,7 @@ ops:
     meta: |
       require_shape(grad, aten._pdist_forward(self, p).shape, "the gradient")
       require_same_dtype(self, grad, pdist)
+      require_contiguous_operand(pdist, "pdist")
       return new_like(self)
     examples:
       - aten._pdist_backward(f32[10], f32[5, k], 2.0, f32[10]) -> f32[5, k]

@@ -56,6 +56,9 @@ helpers: |
           shape = (*broadcast_shapes(left.shape[:-2], right.shape[:-2]), *left.shape[-2:-1], right.shape[-1])
       return make_tensor(shape, left.dtype, left.device)
 
+  def require_features(input, weight, count):
+      require(input.shape[-1] == count, f"the input {input} has {input.shape[-1]} features, but the weight {weight} takes {count}")
+
   def require_unusual_bias(input, weight, bias, shape):
       """A contiguous bias vector joins the product of the flattened input; any other is added to the result."""
       same_either_way = bias.ndim == 1 and weight.ndim == 2 and bias.dtype == input.dtype
@@ -66,7 +69,8 @@ helpers: |
           shape = (math.prod(shape[:-1]), shape[-1])
       require_castable(bias.dtype, input.dtype)
       if bias.ndim and shape and not hinted(bias.shape[-1] == 1):
-          require(bias.shape[-1] == shape[-1], f"the bias {bias} has {bias.shape[-1]} features, but the weight {weight} gives {shape[-1]}")
+          count = bias.shape[-1]
+          require(count == shape[-1], f"the bias {bias} has {count} features, but the weight {weight} gives {shape[-1]}")
       require_expandable(bias, shape)
 
 ops:
@@ -109,10 +113,7 @@ ops:
     meta: |
       require(input.ndim > 0, f"the input must be at least 1-d, not {input}")
       require(weight.ndim in (1, 2), f"the weight must be [out_features, in_features], not {weight}")
-      require(
-          input.shape[-1] == weight.shape[-1],
-          f"the input {input} has {input.shape[-1]} features, but the weight {weight} takes {weight.shape[-1]}",
-      )
+      require_features(input, weight, weight.shape[-1])
       require_factor_dtypes(input, weight)
       shape = input.shape[:-1] + weight.shape[:-1]
       if bias is not None and not (weight.ndim == 2 and bias.dtype == input.dtype and known(bias.shape == shape[-1:])):
@@ -164,14 +165,12 @@ ops:
   - each:
       - {name: addmm, left: mat1, right: mat2, ranks: "2, 2", batch: ""}
       - {name: baddbmm, left: batch1, right: batch2, ranks: "3, 3", batch: "b, "}
-    schema:
-      - aten::$name(Tensor self, Tensor $left, Tensor $right, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-      - aten::$name.dtype(Tensor self, Tensor $left, Tensor $right, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+    schema: aten::$name(Tensor self, Tensor $left, Tensor $right, *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.$name, Tensor.$name]
     inplace: true
     out: true
     meta: |
-      return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha, out_dtype)
+      return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha)
     examples:
       - torch.$name(f32[n], f32[${batch}m, k], f32[${batch}k, n], beta=0.5) -> f32[${batch}m, n]
       - torch.$name(f32[5], f32[${batch}m, k], f32[${batch}k, 4]) -> shape-mismatch
@@ -179,7 +178,23 @@ ops:
       - torch.$name(f64[n], f32[${batch}m, k], f32[${batch}k, n]) -> dtype-mismatch
       - torch.$name(f32[n], f32[${batch}m, k], f32[${batch}k, n], alpha=1j) -> dtype-mismatch
 
-  - schema: aten::_addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
+  - each:
+      - {name: addmm, left: mat1, right: mat2, ranks: "2, 2", batch: ""}
+      - {name: baddbmm, left: batch1, right: batch2, ranks: "3, 3", batch: "b, "}
+    schema: >-
+      aten::$name.dtype(Tensor self, Tensor $left, Tensor $right, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1)
+      -> Tensor
+    python: [torch.$name]
+    out: true
+    meta: |
+      return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha, out_dtype)
+    examples:
+      - torch.$name(f32[n].cuda(), f16[${batch}m, k].cuda(), f16[${batch}k, n].cuda(), torch.float32) -> f32[${batch}m, n]
+      - torch.$name(f32[n], f16[${batch}m, k], f16[${batch}k, n], torch.float32) -> invalid-argument
+
+  - schema: >-
+      aten::_addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1,
+      bool use_gelu=False) -> Tensor
     python: [torch._addmm_activation]
     out: true
     meta: |

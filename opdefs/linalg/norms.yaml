@@ -15,7 +15,9 @@ helpers: |
       require(not isinstance(number, complex), f"{what} must be real, not {number}", "invalid-argument")
 
 ops:
-  - schema: aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  - schema: >-
+      aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *,
+      ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.vector_norm]
     out: true
     meta: |
@@ -33,8 +35,12 @@ ops:
       - torch.linalg.vector_norm(f64[a], dtype=torch.float32) -> dtype-mismatch
 
   - schema:
-      - aten::linalg_matrix_norm.str_ord(Tensor self, str ord="fro", int[] dim=[-2, -1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-      - aten::linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2, -1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+      - >-
+        aten::linalg_matrix_norm.str_ord(Tensor self, str ord="fro", int[] dim=[-2, -1], bool keepdim=False, *,
+        ScalarType? dtype=None) -> Tensor
+      - >-
+        aten::linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2, -1], bool keepdim=False, *,
+        ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.matrix_norm]
     out: true
     meta: |

@@ -70,14 +70,17 @@ ops:
       require_reflector_batch(input2, self, "tau")
       require_reflector_batch(input3, self, "the other factor")
       require(input2.shape[-1] == min(rows, columns), f"tau must have {min(rows, columns)} entries for {self}, not {input2}")
-      require(input3.shape[-2 if left else -1] == rows, f"{input3} must have {rows} {'rows' if left else 'columns'} to be multiplied by Q")
+      dim, kind = (-2, "rows") if left else (-1, "columns")
+      require(input3.shape[dim] == rows, f"{input3} must have {rows} {kind} to be multiplied by Q")
       require_lapack_dtype(self)
       return column_major(input3)
     examples:
       - torch.ormqr(*torch.geqrf(f32[b, m, n]), f32[b, k, m], left=False) -> f32[b, k, m]
       - torch.ormqr(f32[5, 3], f32[3], f32[4, k]) -> shape-mismatch
 
-  - schema: aten::_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
+  - schema: >-
+      aten::_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U,
+      Tensor S, Tensor Vh)
     out: {default: U}
     meta: |
       batch, rows, columns = matrix_parts(A)

@@ -14,11 +14,15 @@ helpers: |
       result = new_like(left, new_reduced(left, left_dims, False).shape + new_reduced(right, right_dims, False).shape)
       # One number from operands that are not contiguous is a sum of products, which bools have too.
       by_sum = left.dtype == right.dtype == torch.bool and known(result.numel() == 1)
-      if not by_sum or (lies_in_order(left, left_dims) and lies_in_order(right, right_dims)):
+      if not by_sum or (is_flat(left, left_dims, right, right_dims) and is_flat(right, right_dims, left, left_dims)):
           require_factor_dtypes(left, right)
       return result
 
-  def lies_in_order(tensor, dims):
+  def is_flat(tensor, dims, other, other_dims):
+      """Whether `tensor` is contiguous in the order of `dims`, once summed where `other` broadcasts."""
+      for dim, paired in zip(dims, other_dims):
+          if other.shape[paired] == 1:
+              tensor = new_reduced(tensor, [dim], True)
       return tensor.movedim(dims, list(range(len(dims)))).is_contiguous()
 
   def chained_product(factors):
@@ -77,7 +81,7 @@ ops:
     examples:
       - torch.inner(f32[a, b, k], f32[c, k]) -> f32[a, b, c]
       - torch.inner(i64[()], f32[a, k]) -> f32[a, k]
-      - torch.inner(torch.empty(6, dtype=torch.bool)[::2], torch.empty(3, dtype=torch.bool)).dtype -> torch.bool
+      - torch.inner(bool[6][::2], bool[3]) -> bool[()]
       - torch.inner(f32[a, 1], f32[b, 4]) -> shape-mismatch
 
   - schema: aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
@@ -105,6 +109,7 @@ ops:
       - torch.tensordot(f32[a, j, k], f32[j, k, b]) -> f32[a, b]
       - torch.tensordot(f32[j, a], f32[b, k], ([0], [1])) -> f32[a, b] if j == k
       - torch.tensordot(f32[a, 3], f32[4, b], 1) -> shape-mismatch
+      - torch.tensordot(bool[1, 1], bool[2, 2], ([0, 1], [1, 0])) -> dtype-mismatch
       - torch.tensordot(f32[a], f64[b], 0) -> dtype-mismatch
 
   - schema: aten::linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
@@ -196,9 +201,10 @@ ops:
     meta: |
       require_rank(weight, 3, "the weight")
       require_min_rank(input1, 1)
-      require(input1.ndim == input2.ndim and input1.shape[:-1] == input2.shape[:-1], f"the batch shapes of {input1} and {input2} differ")
+      require_min_rank(input2, 1)
+      require(input1.shape[:-1] == input2.shape[:-1], f"the batch shapes of {input1} and {input2} differ")
       for input, features in zip((input1, input2), weight.shape[1:]):
-          require(input.shape[-1] == features, f"the input {input} has {input.shape[-1]} features, but the weight {weight} takes {features}")
+          require_features(input, weight, features)
           require(features > 0, f"the input {input} has no features")
       require_same_dtype(input1, input2, weight, bias)
       require_factor_dtypes(input1, weight)

@@ -165,7 +165,7 @@ ops:
     meta: |
       shape = solution_shape(LD, B)
       require_same_dtype(LD, B)
-      require_pivots(pivots, LD, BOOL + INTEGERS)
+      require_pivots(pivots, LD, INTEGERS)
       require_lapack_dtype(LD, if_empty=HALVES + COMPLEX32)
       return column_major(B, shape)
     examples:
@@ -228,13 +228,16 @@ ops:
 
   - schema:
       - aten::linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-      - aten::linalg_matrix_rank.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+      - >-
+        aten::linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None,
+        bool hermitian=False) -> Tensor
       - aten::linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
-      - aten::linalg_matrix_rank.tol_tensor(Tensor self, Tensor tol, bool hermitian=False) -> Tensor
+      - aten::linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
     python: [torch.linalg.matrix_rank]
     out: {tol_tensor: out_tol_tensor}
     meta: |
-      return new_like(self, tolerance_batch(self, hermitian, atol, rtol, tol), torch.int64)
+      matrices = input if self is None else self
+      return new_like(matrices, tolerance_batch(matrices, hermitian, atol, rtol, tol), torch.int64)
     examples:
       - torch.linalg.matrix_rank(f32[b, m, n], atol=0.1) -> i64[b]
       - torch.linalg.matrix_rank(f32[n]) -> shape-mismatch

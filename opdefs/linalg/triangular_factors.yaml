@@ -46,7 +46,9 @@ ops:
       - torch.$name(f32[b, n, n]) -> f32[b, n, n]
       - torch.$name(f32[3, 4]) -> shape-mismatch
 
-  - schema: aten::linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
+  - schema: >-
+      aten::linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots,
+      Tensor info)
     python: [torch.linalg.lu_factor_ex]
     out: true
     meta: |
@@ -80,7 +82,9 @@ ops:
       - f32[b, n, n].lu(get_infos=True) -> (f32[b, n, n], i32[b, n], i32[b])
       - torch.lu(f32[n]) -> shape-mismatch
 
-  - schema: aten::lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
+  - schema: >-
+      aten::lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P,
+      Tensor L, Tensor U)
     python: [torch.lu_unpack]
     out: true
     meta: |
@@ -110,7 +114,9 @@ ops:
       - torch.linalg.lu(f32[m, n].cuda(), pivot=False).P -> f32[0]
       - torch.linalg.lu(bf16[m, n]) -> dtype-mismatch
 
-  - schema: aten::linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
+  - schema: >-
+      aten::linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD,
+      Tensor pivots, Tensor info)
     python: [torch.linalg.ldl_factor_ex]
     out: true
     meta: |

@@ -39,14 +39,13 @@ ops:
       - >-
         aten::ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0,
         int reduction=1, bool zero_infinity=False) -> Tensor
-    python: [torch.ctc_loss]
     mixed_devices: true
     meta: |
       longest_ctc_target(log_probs.unsqueeze(1) if log_probs.ndim == 2 else log_probs, targets, input_lengths, target_lengths, blank)
       return new_loss(log_probs, log_probs.shape[1:-1], reduction)
     examples:
-      - torch.ctc_loss(f32[t, c], i64[7], [20], [7], 0, 0) -> f32[()] if t >= 20
-      - torch.ctc_loss(f32[50, 2, c], i64[7], [50, 50], [3, 3]) -> shape-mismatch
+      - aten.ctc_loss(f32[t, c], i64[7], [20], [7], 0, 0) -> f32[()] if t >= 20
+      - aten.ctc_loss(f32[50, 2, c], i64[7], [50, 50], [3, 3]) -> shape-mismatch
 
   - schema: >-
       functional::ctc_loss(Tensor log_probs, Tensor targets, Any input_lengths, Any target_lengths, int blank=0,
@@ -89,6 +88,7 @@ ops:
         Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
     mixed_devices: true
     meta: |
+      require_dtype(targets, INDICES, "the targets")
       longest_ctc_target(log_probs, targets, input_lengths, target_lengths, blank)
       require_shape(grad, log_probs.shape[1:2], "the gradient")
       require_same_dtype(log_probs, grad, neg_log_likelihood, log_alpha)

@@ -88,7 +88,9 @@ ops:
       - F.smooth_l1_loss(f32[a, 4], f64[4], reduction="none") -> f64[a, 4]
       - F.smooth_l1_loss(f32[a], f32[a], beta=-1.0) -> invalid-argument
 
-  - schema: functional::huber_loss(Tensor input, Tensor target, str reduction="mean", float delta=1.0, Tensor? weight=None) -> Tensor
+  - schema: >-
+      functional::huber_loss(Tensor input, Tensor target, str reduction="mean", float delta=1.0, Tensor? weight=None)
+      -> Tensor
     python: [F.huber_loss]
     meta: |
       return weighted_loss(aten.huber_loss, input, target, weight, reduction_number(reduction), delta)
@@ -107,7 +109,9 @@ ops:
       - aten.soft_margin_loss(f32[a, b], i64[b], 0) -> f32[a, b]
       - aten.soft_margin_loss(f32[b], f32[a, b]) -> shape-mismatch
 
-  - schema: functional::soft_margin_loss(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
+  - schema: >-
+      functional::soft_margin_loss(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
+      str reduction="mean") -> Tensor
     python: [F.soft_margin_loss]
     meta: |
       return aten.soft_margin_loss(input, target, reduction_number(reduction, size_average, reduce))
@@ -139,8 +143,9 @@ ops:
       - F.binary_cross_entropy(f32[a, b], f32[a, b], f32[b], reduction="none") -> f32[a, b]
       - F.binary_cross_entropy(f32[n, 1], f32[n]) -> shape-mismatch
 
-  - schema: aten::binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=1) -> Tensor
-    python: [torch.binary_cross_entropy_with_logits]
+  - schema: >-
+      aten::binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None,
+      int reduction=1) -> Tensor
     out: true
     meta: |
       require_dtype(self, FLOATS)
@@ -163,21 +168,21 @@ ops:
     python: [F.binary_cross_entropy_with_logits]
     meta: |
       require_matching_target(input, target)
-      return aten.binary_cross_entropy_with_logits(input, target, weight, pos_weight, reduction_number(reduction, size_average, reduce))
+      reduction = reduction_number(reduction, size_average, reduce)
+      return aten.binary_cross_entropy_with_logits(input, target, weight, pos_weight, reduction)
     examples:
       - F.binary_cross_entropy_with_logits(f32[a, b], f32[a, b], pos_weight=f32[b]) -> f32[()]
       - F.binary_cross_entropy_with_logits(f32[n, 1], f32[n]) -> shape-mismatch
       - F.binary_cross_entropy_with_logits(f32[n], i64[n]) -> dtype-mismatch
 
   - schema: aten::kl_div(Tensor self, Tensor target, int reduction=1, *, bool log_target=False) -> Tensor
-    python: [torch.kl_div]
     meta: |
       require_dtype(self, FLOATS)
       require_dtype(target, FLOATS, "the target")
       return reduced_loss(target.exp() * (target - self), reduction)
     examples:
-      - torch.kl_div(f16[a, b], f32[b], 0) -> f32[a, b]
-      - torch.kl_div(f32[a], i64[a]) -> dtype-mismatch
+      - aten.kl_div(f16[a, b], f32[b], 0) -> f32[a, b]
+      - aten.kl_div(f32[a], i64[a]) -> dtype-mismatch
 
   - schema: >-
       functional::kl_div(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None, str reduction="mean",
@@ -210,7 +215,9 @@ ops:
       - F.poisson_nll_loss(f32[a, b], f32[a, b], log_input=False) -> f32[()]
       - F.poisson_nll_loss(f32[3], f32[4]) -> shape-mismatch
 
-  - schema: functional::gaussian_nll_loss(Tensor input, Tensor target, Tensor var, bool full=False, float eps=1e-06, str reduction="mean") -> Tensor
+  - schema: >-
+      functional::gaussian_nll_loss(Tensor input, Tensor target, Tensor var, bool full=False, float eps=1e-06,
+      str reduction="mean") -> Tensor
     python: [F.gaussian_nll_loss]
     scalars: true
     meta: |
@@ -238,13 +245,11 @@ ops:
 
   - each:
       - {name: mse_loss, options: "", given: ""}
-      - {name: smooth_l1_loss, options: ", float beta"}
-      - {name: huber_loss, options: ", float delta", dtypes: FLOATS, out: {default: out(grad_input)}}
-    defaults: {given: ", 1.0", dtypes: REALS}
+      - {name: smooth_l1_loss, options: ", float beta", given: ", 1.0"}
     schema: aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target, int reduction$options) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
-      require_dtype(self, $dtypes)
+      require_dtype(self, REALS)
       require_castable(result_type(self, target, grad_output), self.dtype)
       require(self.dtype in FLOATS or reduction != 1 or self.numel() > 0, f"{self} has no mean", "dtype-mismatch")
       gradient = elementwise([self, target, grad_output], self.dtype)
@@ -252,6 +257,16 @@ ops:
     examples:
       - aten.${name}_backward(f32[()], f32[a, b], f32[b], 1$given) -> f32[a, b]
       - aten.${name}_backward(f32[()], f32[a, 3], f32[4], 1$given) -> shape-mismatch
+
+  - schema: aten::huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
+    out: {default: out(grad_input)}
+    meta: |
+      require_dtype(self, FLOATS)
+      require_same_dtype(self, target, grad_output)
+      return aten.mse_loss_backward(grad_output, self, target, reduction)
+    examples:
+      - aten.huber_loss_backward(f32[()], f32[a, b], f32[b], 1, 1.0) -> f32[a, b]
+      - aten.huber_loss_backward(f64[()], f32[a, b], f32[b], 1, 1.0) -> dtype-mismatch
 
   - schema: aten::soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
     out: {default: grad_input(grad_input)}
@@ -265,7 +280,9 @@ ops:
       - aten.soft_margin_loss_backward(f32[()], f32[a, b], i64[b], 1) -> f32[a, b]
       - aten.soft_margin_loss_backward(f32[3], f32[1], f32[1], 0) -> shape-mismatch
 
-  - schema: aten::binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=1) -> Tensor
+  - schema: >-
+      aten::binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None,
+      int reduction=1) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       require_same_dtype(self, grad_output)

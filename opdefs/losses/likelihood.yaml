@@ -56,7 +56,9 @@ helpers: |
       return new_like(scores, sample_shape(scores) if reduction == 0 else (), result_type(scores, target, weight))
 
 ops:
-  - schema: aten::cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=1, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
+  - schema: >-
+      aten::cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
+      SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
     meta: |
       smooths = is_comparable(label_smoothing) and label_smoothing > 0
       require_argument(not smooths or label_smoothing <= 1, f"label_smoothing must be at most 1, not {label_smoothing}")
@@ -108,7 +110,9 @@ ops:
   - each:
       - {name: nll_loss, ranks: "(1, 2)", rest: ""}
       - {name: nll_loss2d, ranks: 4, rest: ", h, w"}
-    schema: aten::${name}_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
+    schema: >-
+      aten::${name}_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index)
+      -> (Tensor output, Tensor total_weight)
     out: {default: output}
     meta: |
       require_rank(self, $ranks)
@@ -148,7 +152,7 @@ ops:
       require_same_dtype(self, grad_output, total_weight)
       require(target.ndim < self.ndim or self.numel() == 1, f"the target of the one sample {self} must be 0-d, not {target}")
       if self.ndim == 4:
-          require_of_layout(contiguity(new_preserving(self)), f"{self} with strides {list(self.stride())} must be row-major", "invalid-argument")
+          require_contiguous_operand(new_preserving(self), "the gradient, which lies in memory as the input does,")
       return new_like(self)
     examples:
       - aten.${name}_backward(f32[()], f32[n, c$rest], i64[n$rest], None, 1, -100, f32[()]) -> f32[n, c$rest]
@@ -163,10 +167,7 @@ ops:
       require_min_rank(linear_weight, 2, "linear_weight")
       outputs = linear_weight.shape[:-1]
       require(input.ndim == 2 or len(outputs) == 1, f"with linear_weight {linear_weight}, the input must be a batch, not {input}")
-      require(
-          input.shape[-1] == linear_weight.shape[-1],
-          f"the input {input} has {input.shape[-1]} features, but linear_weight {linear_weight} takes {linear_weight.shape[-1]}",
-      )
+      require_features(input, linear_weight, linear_weight.shape[-1])
       if linear_bias is not None:
           require_shape(linear_bias, outputs, "linear_bias")
       require_same_dtype(input, linear_weight, linear_bias)

@@ -25,42 +25,51 @@ helpers: |
 
 ops:
   - schema: aten::hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=1) -> Tensor
-    python: [torch.hinge_embedding_loss]
     meta: |
       require_dtype(self, REALS)
       return reduced_loss(torch.where(target != 1, self, new_like(self)), reduction)
     examples:
-      - torch.hinge_embedding_loss(f16[a, b], i64[b], 1.0, 0) -> f16[a, b]
-      - torch.hinge_embedding_loss(u8[a], i8[a], 0.5, 0) -> u8[a]
-      - torch.hinge_embedding_loss(c64[a], i64[a]) -> dtype-mismatch
+      - aten.hinge_embedding_loss(f16[a, b], i64[b], 1.0, 0) -> f16[a, b]
+      - aten.hinge_embedding_loss(u8[a], i8[a], 0.5, 0) -> u8[a]
+      - aten.hinge_embedding_loss(c64[a], i64[a]) -> dtype-mismatch
 
   - schema: aten::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=1) -> Tensor
-    python: [torch.margin_ranking_loss]
     meta: |
-      require_same_rank(input1, input2, target)
       return hinge(-target * (input1 - input2), reduction)
     examples:
-      - torch.margin_ranking_loss(f32[n], f32[1], i64[n], 0.5, 0) -> f32[n]
-      - torch.margin_ranking_loss(f32[n, 1], f32[n, 1], i64[n]) -> shape-mismatch
+      - aten.margin_ranking_loss(f32[n], f32[1], i64[n], 0.5, 0) -> f32[n]
+      - aten.margin_ranking_loss(f32[3], f32[3], i64[4]) -> shape-mismatch
 
   - schema: aten::cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=1) -> Tensor
-    python: [torch.cosine_embedding_loss]
     meta: |
       require_rank(target, (0, 1), "the target")
       require_rank(input1, target.ndim + 1, f"for the target {target}, the input")
       require_same_rank(input1, input2)
       lengths = [(input * input).sum(-1) + 0.0 for input in (input1, input2)]
       cosines = (input1 * input2).sum(-1) / (lengths[0] * lengths[1])
-      return hinge(torch.where(target == 1, cosines, cosines), reduction)
+      return hinge(torch.where(target == 1, 1 - cosines, cosines - margin), reduction)
     examples:
-      - torch.cosine_embedding_loss(f32[n, k], f32[1, k], i64[n], 0.0, 0) -> f32[n]
-      - torch.cosine_embedding_loss(f32[n, k], f32[n, k], i64[n, 1]) -> shape-mismatch
+      - aten.cosine_embedding_loss(f32[n, k], f32[1, k], i64[n], 0.0, 0) -> f32[n]
+      - aten.cosine_embedding_loss(f32[n, k], f32[n, k], i64[n, 1]) -> shape-mismatch
+
+  - schema: >-
+      functional::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, bool? size_average=None,
+      bool? reduce=None, str reduction="mean") -> Tensor
+    python: [F.margin_ranking_loss]
+    meta: |
+      require_same_rank(input1, input2, target)
+      return aten.margin_ranking_loss(input1, input2, target, margin, reduction_number(reduction, size_average, reduce))
+    examples:
+      - F.margin_ranking_loss(f32[n], f32[n], i64[n]) -> f32[()]
+      - F.margin_ranking_loss(f32[n, 1], f32[n, 1], i64[n]) -> shape-mismatch
 
   - each:
-      - {name: hinge_embedding_loss, inputs: "Tensor input", passed: "input", margin: 1.0, given: "f32[n]"}
-      - {name: margin_ranking_loss, given: "f32[n], f32[n]"}
-      - {name: cosine_embedding_loss, given: "f32[n, k], f32[n, k]"}
-    defaults: {inputs: "Tensor input1, Tensor input2", passed: "input1, input2", margin: 0.0}
+      - {name: hinge_embedding_loss, inputs: Tensor input, passed: input, margin: 1.0, given: "f32[n]"}
+      - name: cosine_embedding_loss
+        inputs: Tensor input1, Tensor input2
+        passed: input1, input2
+        margin: 0.0
+        given: f32[n, k], f32[n, k]
     schema: >-
       functional::$name($inputs, Tensor target, float margin=$margin, bool? size_average=None, bool? reduce=None,
       str reduction="mean") -> Tensor
@@ -74,12 +83,11 @@ ops:
   - schema: >-
       aten::triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2.0,
       float eps=1e-06, bool swap=False, int reduction=1) -> Tensor
-    python: [torch.triplet_margin_loss]
     meta: |
       return triplet_loss(lambda a, b: aten.pairwise_distance(a, b, p), anchor, positive, negative, swap, reduction)
     examples:
-      - torch.triplet_margin_loss(f32[n, k], f32[n, k], f32[1, k], reduction=0) -> f32[n]
-      - torch.triplet_margin_loss(f32[n, k], f32[n, k], f32[k]) -> shape-mismatch
+      - aten.triplet_margin_loss(f32[n, k], f32[n, k], f32[1, k], reduction=0) -> f32[n]
+      - aten.triplet_margin_loss(f32[n, k], f32[n, k], f32[k]) -> shape-mismatch
 
   - schema: >-
       functional::triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2.0,
@@ -87,7 +95,8 @@ ops:
     python: [F.triplet_margin_loss]
     meta: |
       require_positive_option(margin, "the margin")
-      return aten.triplet_margin_loss(anchor, positive, negative, margin, p, eps, swap, reduction_number(reduction, size_average, reduce))
+      reduction = reduction_number(reduction, size_average, reduce)
+      return aten.triplet_margin_loss(anchor, positive, negative, margin, p, eps, swap, reduction)
     examples:
       - F.triplet_margin_loss(f32[n, k], f32[n, k], f32[n, k], swap=True) -> f32[()]
       - F.triplet_margin_loss(f32[n, k], f32[n, k], f32[n, k], margin=0.0) -> invalid-argument
@@ -104,7 +113,9 @@ ops:
       - F.triplet_margin_with_distance_loss(*[f32[n, k]] * 3, distance_function=torch.sub, reduction="none") -> f32[n, k]
       - F.triplet_margin_with_distance_loss(f32[n, 3], f32[n, 3], f32[n, 4]) -> shape-mismatch
 
-  - schema: aten::multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=1) -> Tensor
+  - schema: >-
+      aten::multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None,
+      int reduction=1) -> Tensor
     out: true
     meta: |
       require_choice(p, (1, 2), "p")
@@ -112,7 +123,7 @@ ops:
       samples = self.shape[0] if self.ndim == 2 else 1
       require(target.ndim <= 1 and target.numel() == samples, f"the target {target} must name one class for each sample of {self}")
       if weight is not None:
-          require(weight.ndim <= 1 and weight.numel() == classes, f"the weight {weight} must have one entry for each of {classes} classes")
+          require(weight.ndim <= 1 and weight.numel() == classes, f"the weight {weight} must have {classes} entries, one a class")
       require_same_dtype(self, weight)
       require_class_indices(target, classes)
       return new_loss(self, target.shape, reduction)
@@ -175,7 +186,9 @@ ops:
       - F.multilabel_margin_loss(f32[n, c], i64[n, c], reduction="none") -> f32[n]
       - F.multilabel_margin_loss(f32[b, n, c], i64[b, n, c]) -> shape-mismatch
 
-  - schema: aten::multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
+  - schema: >-
+      aten::multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction,
+      Tensor is_target) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       require_same_dtype(grad_output, aten.multilabel_margin_loss(self, target, reduction), is_target)

@@ -77,7 +77,8 @@ helpers: |
       require_dtype(signal, FLOATS if kind == "r2c" else COMPLEX + COMPLEX32)
       require(signal.numel() > 0, f"{signal} has no points to transform")
       dtype = fft_dtype(signal, kind, [(shape if kind == "c2r" else signal.shape)[dim] for dim in dims])
-      return new_spectrum(signal, shape, dtype, order_after_passes(dims_by_stride(signal.stride(), signal.shape), fft_passes(kind, dims)))
+      order = order_after_passes(dims_by_stride(signal.stride(), signal.shape), fft_passes(kind, dims))
+      return new_spectrum(signal, shape, dtype, order)
 
 ops:
   - each:
