@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
     from shapecli.lang.templates import Line
 
-# A long program is honest work, so each of its statements brings this much budget with it.
+# A long program is honest work, so this much of what each statement spends is free.
 _STEPS_PER_STATEMENT = 600
 # From so many lines on, looking for lines that are alike pays.
 LONG_BODY = 60
@@ -51,8 +51,7 @@ def run_body(it: Interpreter, snippet: Snippet, names: dict[str, Any]) -> None:
 def _run_statements(frame: Frame, steps: Sequence[ast.stmt | Line], scope: Scope) -> None:
     it, code = frame.interpreter, frame.function.code
     for position, step in enumerate(steps):
-        allowance = it.steps_left
-        it.steps_left += _STEPS_PER_STATEMENT
+        before = it.steps_left
         try:
             if isinstance(step, ast.stmt):
                 code.unit, frame.at = scope.unit, step
@@ -63,8 +62,8 @@ def _run_statements(frame: Frame, steps: Sequence[ast.stmt | Line], scope: Scope
                 if template.run is None:
                     template.run = _compile_shared(step, scope)
                 template.run(frame)
-            if it.steps_left > allowance:
-                it.steps_left = allowance
+            if it.steps_left < before:
+                it.steps_left = min(it.steps_left + _STEPS_PER_STATEMENT, before)
             continue
         except Abandon:
             stops = False

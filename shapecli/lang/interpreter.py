@@ -60,6 +60,7 @@ class Interpreter(Tracker):
         self.stubs = stubs or {}
         self.library = library
         self.steps_left = STEP_BUDGET
+        self._grants_left = 2 * STEP_BUDGET
         self.handlers = 0  # the user's `try` blocks now active
         self.handling: tuple[tuple[Failure, Instance], ...] = ()
         self.observer: Callable[[Span, dict[str, Any]], None] | None = None
@@ -120,6 +121,12 @@ class Interpreter(Tracker):
         if self.steps_left < 0:
             raise self.exhausted()
 
+    def grant(self, steps: int) -> None:
+        """Adds to the budget for work that a larger model honestly needs, up to a bound for the whole run."""
+        steps = max(0, min(steps, self._grants_left))
+        self._grants_left -= steps
+        self.steps_left += steps
+
     def locate(self, problem: Failure | Finding) -> Finding:
         # A loop may go on after each error, so errors must cost what they take.
         self.steps_left -= _STEPS_PER_FINDING
@@ -132,7 +139,7 @@ class Interpreter(Tracker):
         return finding
 
     def exhausted(self) -> Failure:
-        message = f"the program did not end within its budget of {STEP_BUDGET:,} steps"
+        message = "the program did not end within its budget of steps"
         return Failure("limit", message, fix="look for an endless loop, or check a smaller model")
 
     def resume(self, frame: Frame, step: Callable[[], Any]) -> Any:

@@ -3,7 +3,8 @@
 import pytest
 
 from shapecli.findings import Failure
-from tests.lang.support import run
+from shapecli.lang.interpreter import STEP_BUDGET
+from tests.lang.support import new_interpreter, run
 
 DOUBLED = "t = (0,)\nfor _ in range(200): t = (t, t)\n"
 NESTED = "t = ()\nfor _ in range(20000): t = (t,)\n"
@@ -126,3 +127,12 @@ def test_nothing_reaches_real_python(text, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert outcome(text).code in ("unsupported", "invalid-argument")
     assert not list(tmp_path.iterdir())
+
+
+def test_grants_add_to_the_budget_only_up_to_a_bound():
+    it = new_interpreter()
+    it.grant(10)
+    assert it.steps_left == STEP_BUDGET + 10
+    it.grant(10**12)
+    it.grant(10)
+    assert it.steps_left == 3 * STEP_BUDGET

@@ -96,6 +96,7 @@ _FUNCTIONS: dict[str, Any] = {
     "payload": lambda it, value: payload(value),
     "payload_type": lambda it, cls: checked(cls, (Class,)).payload_type,
     "has_unknown_base": lambda it, cls: bool(checked(cls, (Class,)).unknown_bases),
+    "grant_steps": lambda it, steps: it.grant(index(it, steps)),
     "index": index,
     "parameters": _parameters,
     "is_generator_function": _is_generator_function,

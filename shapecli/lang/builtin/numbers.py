@@ -52,6 +52,8 @@ def _as_number(it: Interpreter, value: Any) -> Any:
 def _int(it: Interpreter, value: Any = 0, /, base: Any = MISSING) -> Any:
     if type(value) is int and base is MISSING:
         return value
+    if base is not MISSING and not (2 <= index(it, base) <= 36 or index(it, base) == 0):
+        raise python_error("ValueError", "the base of int() must be 0, or from 2 to 36")
     if type(text := payload(value)) in (str, bytes) and len(text) > INTEGER_BITS:
         raise too_large()
     return numeric(it, "int", int, value, *([] if base is MISSING else [index(it, base)]))
