@@ -29,7 +29,7 @@ ops:
       int quant_min, int quant_max) -> Tensor
     python: [torch.fake_quantize_per_channel_affine]
     meta: |
-      require_dtype(scale, (torch.float32, torch.bfloat16), "the scale")
+      require_dtype(scale, (torch.float32,), "the scale", on_gpu=(torch.bfloat16,))
       require_dtype(zero_point, (torch.int32, torch.float16, torch.float32), "the zero point")
       require(0 <= axis < self.ndim, f"axis {axis} must be a dimension of {self}, counted from the front", "invalid-argument")
       require_shape(scale, [self.shape[axis]], "the scale")
