@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapecli.compare import changes
+from shapecli.compare.layout import without_layout_guards
 from shapecli.compare.matching import View
 from shapecli.compare.model import Comparison, Relation
 from shapecli.compare.sides import Side, doubts_of, failures_of
@@ -21,6 +22,15 @@ _RELATIONS: dict[tuple[bool | None, bool | None], Relation] = {
 def compare(left: Side, right: Side) -> Comparison:
     if _is_same_run(left, right):
         return Comparison(left.label, right.label, "same", kept=tuple((name, name) for name in left.ranges))
+    comparison = _compare(left, right)
+    if any(witness.outcome == "branch" for witness in comparison.witnesses):
+        wider = without_layout_guards(left), without_layout_guards(right)
+        if wider != (left, right):
+            return _compare(*wider)
+    return comparison
+
+
+def _compare(left: Side, right: Side) -> Comparison:
     forward, backward = View(left, right), View(right, left)
     if not forward.has_common_ground:
         known = bool(left.shapes and right.shapes)

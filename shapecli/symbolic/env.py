@@ -395,7 +395,7 @@ class ShapeEnv:
 
     def guards(self) -> list[Guard]:
         if self._reported is None:
-            self._reported = reported(self.declared, self._records)
+            self._reported = reported(self.declared, self._records, self._facts.sample)
         return list(self._reported)
 
     def narrowings(self) -> list[Narrowing]:

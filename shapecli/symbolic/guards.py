@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -42,7 +42,10 @@ class Record(NamedTuple):
     origin: Origin
 
 
-def reported(declared: Declarations, records: Sequence[Record]) -> list[Guard]:
+def reported(
+    declared: Declarations, records: Sequence[Record], sample: Mapping[str, int] | None
+) -> list[Guard]:
+    """`sample` meets every guard on backed symbols."""
     pieces: dict[SymBool, tuple[int, Record]] = {}
     for number, record in enumerate(records):
         for piece in conjuncts(record.condition):
@@ -51,9 +54,9 @@ def reported(declared: Declarations, records: Sequence[Record]) -> list[Guard]:
 
     # A runtime guard never stands in for one that can be checked before the program runs.
     backed = [piece for piece in pieces if not declared.any_unbacked(piece)]
-    kept = {cond: None for group in components(backed) for cond in _needed(Facts(declared), group)}
+    kept = {cond: None for group in components(backed) for cond in _needed(declared, sample, group)}
     if len(backed) < len(pieces):
-        facts = Facts(declared)
+        facts = Facts(declared, sample)
         for cond in kept:
             learn(facts, cond)
         unbacked = [piece for piece in pieces if declared.any_unbacked(piece)]
@@ -82,16 +85,14 @@ def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
     return kept[::-1]
 
 
-def _needed(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
+def _needed(declared: Declarations, sample: Mapping[str, int] | None, conds: list[SymBool]) -> list[SymBool]:
     if len(conds) == 1:
         return conds
-    with facts.trial():
-        kept = _not_implied_by_later(facts, conds)
-    for cond in list(kept[1:]) if 2 < len(kept) <= SMALL_GROUP else ():
-        with facts.trial():
-            consistent = all(learn(facts, other) for other in kept if other is not cond)
-            if consistent and decide(facts, cond) is True:
-                kept.remove(cond)
+    kept = _not_implied_by_later(Facts(declared, sample), conds)
+    for cond in kept[1:] if 2 < len(kept) <= SMALL_GROUP else ():
+        facts = Facts(declared, sample)
+        if all(learn(facts, other) for other in kept if other is not cond) and decide(facts, cond) is True:
+            kept.remove(cond)
     return kept
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from shapecli.symbolic.sizes import DIV, MAX, MIN, Size, SymInt, symbol
 
 MAX_PERIOD = 1024
 SHORT_PERIOD = 8
-MAX_STEPS = 400
+MAX_STEPS = 600
+MAX_WORK = 12_000  # steps times the condition's length
 MAX_WEIGHT = 200
 MAX_GAPS = 3
 SMALL_BLOCK = 8
@@ -36,8 +38,9 @@ def solve(cond: SymBool, span: Interval) -> Solution:
     period = lcm(*[_period(leaf.size) for leaf in comparisons(cond)])
     attempts = [period] if period <= SHORT_PERIOD else [1, period] if period <= MAX_PERIOD else [1]
     for step in attempts:
+        budget = iter(range(min(MAX_STEPS + 4 * step, MAX_WORK // cond.weight)))
         try:
-            classes = [_runs(cond, name, step, residue, span) for residue in range(step)]
+            classes = [_runs(cond, name, step, residue, span, budget) for residue in range(step)]
         except (_TooHard, OverflowError):
             continue
         return _described(symbol(name), classes, span)
@@ -93,14 +96,16 @@ def _floor(end: float, step: int) -> float:
     return end // step if isinstance(end, int) else end
 
 
-def _runs(cond: SymBool, name: str, step: int, residue: int, span: Interval) -> list[Interval]:
+def _runs(
+    cond: SymBool, name: str, step: int, residue: int, span: Interval, budget: Iterator[int]
+) -> list[Interval]:
     """The first and last value of each unbroken run of solutions among `step * k + residue`."""
     local = cond if step == 1 else substitute(cond, {name: step * symbol(name) + residue})
     runs: list[Interval] = []
     blocks = [(-_floor(residue - span[0], step), _floor(span[1] - residue, step))]
-    for _ in range(MAX_STEPS if step <= SHORT_PERIOD else MAX_STEPS // 4):
-        if not blocks:
-            return [(step * first + residue, step * last + residue) for first, last in runs]
+    while blocks:
+        if next(budget, None) is None:
+            raise _TooHard
         low, high = block = blocks.pop()
         if low > high:
             continue
@@ -116,7 +121,7 @@ def _runs(cond: SymBool, name: str, step: int, residue: int, span: Interval) -> 
             if runs and runs[-1][1] == first - 1:
                 first = runs.pop()[0]
             runs.append((first, last))
-    raise _TooHard
+    return [(step * first + residue, step * last + residue) for first, last in runs]
 
 
 def _middle(low: float, high: float) -> float:

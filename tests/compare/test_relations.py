@@ -73,6 +73,7 @@ def test_relations_and_witnesses_agree_with_trying_all_small_sizes(tmp_path_fact
         (program("y = x.view(a, b // 2, 2)"), program(dims="a, 2 * k")),
         (program("y = x @ x"), program(dims="n, n")),
         (program("y = x @ torch.ones(8, 3)"), program(dims="a, 8")),
+        (program("y = x.view(-1, 6)"), program("y = x.t().reshape(-1, 6)")),
         (program(dims="a * b"), program(dims="n")),
         (program(dims="past + new, 4"), program(dims="n, 4", symbols="{n: {min: 2}}")),
     ],
@@ -92,6 +93,12 @@ def test_a_witness_says_where_the_other_side_fails(tmp_path):
 def test_a_witness_may_take_another_branch(tmp_path):
     (witness,) = compared(tmp_path, program(), program("y = x[:, :4] if b > 4 else x"))["witnesses"]
     assert witness["outcome"] == "branch" and "takes another branch at line 4" in witness["message"]
+
+
+def test_a_branch_of_an_op_counts_if_it_changes_a_shape(tmp_path):
+    left, right = (program(body, outputs="y") for body in ("y = x", "y = x.squeeze(0)"))
+    (witness,) = compared(tmp_path, left, right)["witnesses"]
+    assert (witness["outcome"], witness["inputs"]) == ("branch", {"x": [1, 1]})
 
 
 def test_a_size_that_broadcasts_is_no_witness(tmp_path):
