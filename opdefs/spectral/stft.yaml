@@ -24,11 +24,11 @@ helpers: |
       length = signal.shape[-1]
       require(n_fft <= length, f"a frame of {n_fft} samples does not fit into {signal}")
       count = 1 + (length - (width if align_to_window else n_fft)) // hop
-      frames = new_like(signal, (*signal.shape[:-1], count, n_fft), dtype)
       if align_to_window:
-          padded = length + (n_fft - width) // 2 * 2
-          require(hop * (count - 1) + n_fft <= padded, f"aligned to a window of {width}, the last frame overruns {signal}")
-      elif signal.ndim == 2 and not has_format(signal) and layout_choice(signal.stride(0) < hop * signal.stride(1)):
+          signal = F.pad(signal, [(n_fft - width) // 2] * 2)
+          require(hop * (count - 1) + n_fft <= signal.shape[-1], f"aligned to a window of {width}, the last frame overruns {signal}")
+      frames = new_like(signal, (*signal.shape[:-1], count, n_fft), dtype)
+      if signal.ndim == 2 and not has_format(signal) and layout_choice(signal.stride(0) < hop * signal.stride(1)):
           frames = new_like(signal, (count, signal.shape[0], n_fft), dtype).transpose(0, 1)
       spectrum = (torch.fft.fft if dtype.is_complex or onesided is False else torch.fft.rfft)(frames).mT
       return torch.view_as_real(spectrum) if return_complex is False else spectrum
@@ -47,6 +47,7 @@ ops:
       - torch.stft(c64[100], 16, center=False) -> c64[16, 22]
       - torch.stft(f32[2, 100], 16, return_complex=False).stride() -> (468, 2, 18, 1)
       - torch.stft(f32[b, 1000], 400, window=f32[256], return_complex=True) -> shape-mismatch
+      - torch.stft(c64[20, 2].t(), 4, 4, center=False, align_to_window=True).stride() -> (4, 1, 8)
       - torch.stft(f32[b, 1000], 400) -> invalid-argument
 
   - schema: >-
