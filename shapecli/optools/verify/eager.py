@@ -21,7 +21,10 @@ from shapecli.tensor import DTYPE_NAMES, show_shape
 
 _MOST_ELEMENTS = 2_000_000
 _MOST_VALUES = 64
-_CAUSED_BY_DATA = r"(?i)LinAlgError|singular|positive.definite|converge|overlap add|\bnan\b|non-finite|allocated size|to sum to"
+_CAUSED_BY_DATA = (
+    r"(?i)LinAlgError|singular|positive.definite|converge|overlap add|\bnan\b|non-finite|infinity"
+    r"|allocated size|to sum to|zero_point` must be"
+)
 _NOT_INSTALLED = (
     r"not compiled with|not linked with support|no NVIDIA driver|No CUDA GPUs|can't allocate memory"
     r"|from the '(?!CPU')\w+' backend|pin_memory|accelerator|No module named"
