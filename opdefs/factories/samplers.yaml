@@ -57,7 +57,7 @@ ops:
       - f32[a, b].normal_(std=0.02) -> f32[a, b]
       - f32[1].expand(3).normal_() -> overlapping-write
 
-  - schema: aten::uniform(Tensor self, float from_=0, float to=1, *, Generator? generator=None) -> Tensor
+  - schema: aten::uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
     inplace: [Tensor.uniform_]
     meta: |
       require_uniform(self, from_, to)
@@ -70,7 +70,7 @@ ops:
   - schema:
       - aten::random(Tensor self, *, Generator? generator=None) -> Tensor
       - aten::random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
-      - aten::random.from(Tensor self, int from_, int? to, *, Generator? generator=None) -> Tensor
+      - aten::random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
     inplace: [Tensor.random_]
     meta: |
       return with_random_integers(new_preserving(self), 0 if from_ is None else from_, to)

@@ -29,14 +29,7 @@ def _named_modules(root: Instance) -> Iterator[tuple[str, Instance]]:
                 pending.append((f"{path}.{name}" if path else str(name), child))
 
 
-def parameter_count(module: Instance) -> Size:
-    """The elements of the module's parameters and its descendants'; a tied weight counts once."""
-    tables = (inner.attrs.get("_parameters") for _, inner in _named_modules(module))
-    tensors = {t for table in tables if type(table) is dict for t in table.values() if type(t) is FakeTensor}
-    return total([tensor.numel() for tensor in tensors])
-
-
-class ModuleCall:
+class TracedCall:
     """One call of a module. `depth` counts the module calls around it."""
 
     def __init__(self, module: Instance, path: str, depth: int) -> None:
@@ -45,11 +38,18 @@ class ModuleCall:
         self.depth = depth
         self.result: Any = UNKNOWN
 
+    def parameter_count(self) -> Size:
+        """The elements of the module's parameters and its descendants'; a tied weight counts once."""
+        tables = (inner.attrs.get("_parameters") for _, inner in _named_modules(self.module))
+        values = (value for table in tables if type(table) is dict for value in table.values())
+        return total([tensor.numel() for tensor in {v for v in values if type(v) is FakeTensor}])
+
 
 class Modules:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self.calls: list[ModuleCall] | None = None  # a list while tracing
+        self.calls: list[TracedCall] | None = None  # a list while tracing
+        self._open: list[TracedCall] = []
         self._paths: dict[tuple[int, int], str] = {}  # by the ids of a root and of a module within it
 
     def _running(self) -> list[Instance]:
@@ -69,15 +69,20 @@ class Modules:
             filter(None, (self._path_within(running[0], module) for module in reversed(running))), None
         )
 
-    def enter(self, module: Instance) -> ModuleCall | None:
-        if self.calls is None:
+    def enter(self, module: Instance) -> TracedCall | None:
+        if self.calls is None or not _is_module(module):
             return None
         running = self._running()
-        call = ModuleCall(module, self._path_within(running[0], module) or "", len(running) - 1)
+        # A call that ended in an exception was never left.
+        callers = {id(caller) for caller in running if caller is not module}
+        self._open = [call for call in self._open if id(call.module) in callers]
+        call = TracedCall(module, self._path_within(running[0], module) or "", len(self._open))
         self.calls.append(call)
+        self._open.append(call)
         return call
 
-    def leave(self, call: ModuleCall | None, result: Any) -> Any:
+    def leave(self, call: TracedCall | None, result: Any) -> Any:
         if call is not None:
             call.result = result
+            self._open = self._open[: call.depth]
         return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from keyword import iskeyword
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
@@ -62,7 +63,8 @@ class Rules:
         schemas = [op.schema] if len(op.entry.schemas) == 1 else map(parse_schema, op.entry.schemas)
         parameters = tuple(dict.fromkeys(p.name for schema in schemas for p in schema.parameters))
         lookup = partial(self.lookup, builtin=is_builtin(op.entry.meta))
-        return self._runtime.interpreter.define_rule(str(op), parameters, op.entry.meta, lookup), parameters
+        variables = [f"{name}_" if iskeyword(name) else name for name in parameters]
+        return self._runtime.interpreter.define_rule(str(op), variables, op.entry.meta, lookup), parameters
 
     def _run_form(self, op: Op, values: dict[str, Any]) -> Any:
         base = self._runtime.registry.overload(op.base)
