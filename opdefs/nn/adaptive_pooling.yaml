@@ -4,7 +4,7 @@ helpers: |
       require_rank(self, (axes + 1, axes + 2))
       require_length(output_size, axes, "output_size")
       require_at_least(output_size, 0, "output_size")
-      require_filled(self, self.ndim - axes)
+      require_filled(self, 1 if axes == 3 else self.ndim - axes)
 
   def adaptively_averaged(self, axes, output_size):
       require_adaptive_pool(self, axes, output_size)
@@ -75,6 +75,7 @@ ops:
       return new_pooled(self, output_size), new_pooled(self, output_size, torch.int64)
     examples:
       - aten.adaptive_max_pool${n}d(f32[b, c, n$rest], [2$rest]) -> (f32[b, c, 2$rest], i64[b, c, 2$rest])
+      - aten.adaptive_max_pool${n}d(f32[2, 4$rest, 3].movedim(-1, 1), [2$rest])[0].is_contiguous() -> $n == 3
       - aten.adaptive_max_pool${n}d(f32[b, 0, n$rest], [2$rest]) -> shape-mismatch
 
   - each: [{n: 1, rest: ""}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]

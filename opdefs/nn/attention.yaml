@@ -1,12 +1,17 @@
 # Scaled dot-product attention, and the kernels that it chooses between.
 helpers: |
-  def require_attention_operands(query, key, value):
+  def require_attention_operands(query, key, value, attn_mask=None):
       for what, tensor in (("the query", query), ("the key", key), ("the value", value)):
           require_min_rank(tensor, 2, what)
       require_same_dtype(query, key, value)
       require_dtype(query, FLOATS, "the query")
       require(query.shape[-1] == key.shape[-1], f"the query {query} and the key {key} must have the same last size")
       require(key.shape[-2] == value.shape[-2], f"the key {key} and the value {value} must be equally long")
+      if attn_mask is not None:
+          require_dtype(attn_mask, BOOL + additive_mask_dtypes(query), "the mask")
+
+  def require_dropout_rate(rate):
+      require_argument(not (known(rate < 0) or known(rate > 1)), f"dropout_p must be from 0 to 1, not {rate}")
 
   def additive_mask_dtypes(query):
       return (torch.float32,) if query.dtype == torch.float32 else (torch.float32, query.dtype)
@@ -28,7 +33,6 @@ helpers: |
       batch = broadcast_shapes(query.shape[:-2], attention_batch(query, key, enable_gqa))
       weights = [*batch, query.shape[-2], key.shape[-2]]
       if attn_mask is not None:
-          require_dtype(attn_mask, BOOL + additive_mask_dtypes(query), "the mask")
           require_expandable(attn_mask, weights)
       batch = broadcast_shapes(batch, attention_batch(query, value, enable_gqa))
       return [*batch, query.shape[-2], value.shape[-1]], weights
@@ -52,6 +56,7 @@ helpers: |
       require(key.shape[:2] == value.shape[:2], f"the key {key} and the value {value} must have the same batch and heads")
       require(query.shape[0] == key.shape[0], f"the query {query} and the key {key} must have the same batch")
       require_head_groups(query, key)
+      require(query.shape[2] > 0 and key.shape[2] > 0, f"neither the query {query} nor the key {key} may have a length of 0")
 
   def new_with_heads_inside(like, shape, dtype=None):
       """A new [batch, heads, length, ...] tensor that lies in memory as [batch, length, heads, ...]."""
@@ -62,7 +67,8 @@ ops:
       bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
     python: [F.scaled_dot_product_attention]
     meta: |
-      require_attention_operands(query, key, value)
+      require_attention_operands(query, key, value, attn_mask)
+      require_dropout_rate(dropout_p)
       # With nothing to attend to, or nothing that attends, the batch is the query's and is not broadcast.
       idle = (value.numel() == 0) | (query.shape[-2] == 0)
       unbroadcast = [*query.shape[:-1], value.shape[-1]]
@@ -70,13 +76,13 @@ ops:
           return new_like(query, unbroadcast)
       shape, _ = attention_shapes(query, key, value, attn_mask, enable_gqa)
       require(not idle or shape == unbroadcast, f"an empty {query} or {value} does not broadcast")
-      require_argument(not known(dropout_p > 1), f"dropout_p must be at most 1, not {dropout_p}")
       fused = considers_fused_attention(query, key, value, dropout_p, enable_gqa)
-      if attn_mask is not None:
-          require(attn_mask.ndim >= 2 or not fused, f"for these operands the mask must be at least 2-d, not {attn_mask}")
-      fused = fused is not False and fused & fits_fused_attention(query, key, value, attn_mask)
-      if attn_mask is not None:
-          require_argument(not is_causal or fused, "attn_mask and is_causal cannot be combined for these operands")
+      if attn_mask is not None and attn_mask.ndim < 2:
+          require(not fused, f"for these operands the mask must be at least 2-d, not {attn_mask}")
+      if fused is not False:
+          fused &= fits_fused_attention(query, key, value, attn_mask)
+      if attn_mask is not None and is_causal:
+          require_argument(fused, "attn_mask and is_causal cannot be combined for these operands")
       # Only a fused kernel keeps the order in which the query lies in memory.
       if fused is not False and not known(contiguity(query)) and layout_choice(fused, shape, True):
           return make_tensor(shape, query.dtype, query.device, preserved_strides(query))
@@ -99,7 +105,7 @@ ops:
     python: [torch._scaled_dot_product_attention_math]
     meta: |
       require_argument(attn_mask is None or not is_causal, "attn_mask and is_causal cannot be combined")
-      require_attention_operands(query, key, value)
+      require_attention_operands(query, key, value, attn_mask)
       return [new_like(query, shape) for shape in attention_shapes(query, key, value, attn_mask, enable_gqa)]
     examples:
       - aten._scaled_dot_product_attention_math(f32[b, s, d], f32[b, t, d], f32[b, t, e]) -> (f32[b, s, e], f32[b, s, t])

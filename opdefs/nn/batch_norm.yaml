@@ -140,6 +140,7 @@ ops:
       require_argument(mean is not None and spread is not None, f"the {'saved' if train else 'running'} statistics are missing")
       require_per_channel(input, weight=weight, mean=mean, variance=spread)
       require_gradient(grad_out, input)
+      require_filled(input, 0)
       dtype = statistics_dtype(input, weight, running_mean, running_var, save_mean, save_invstd)
       per_channel = [new_like(input, [input.shape[1]], dtype) for _ in range(2)]
       return wanted_gradients(output_mask, new_feature_map(input, []), *per_channel)

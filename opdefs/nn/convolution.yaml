@@ -173,7 +173,7 @@ ops:
     meta: |
       require_rank(self, 3)
       require_rank(weight, 3, "the weight")
-      require_same_dtype(self, weight, bias)
+      require_same_dtype(self, weight)
       require_dtype(self, NUMBERS)
       (time, batch, channels), (kernel, taken, made) = self.shape, weight.shape
       require(channels == taken, f"the weight {weight} takes {taken} channels, but {self} has {channels}")
@@ -197,14 +197,15 @@ ops:
           make_tensor(like.shape, like.dtype, like.device, conv_strides(like.shape, input, weight, groups))
           for like in (input, weight)
       ]
-      of_input, of_weight, of_bias = output_mask
-      # oneDNN computes the last two together, and returns the weight's unasked.
-      of_weight = of_weight or (of_bias and bool(runs_on_onednn(input, weight, groups)))
-      return wanted_gradients([of_input, of_weight, of_bias], *grads, new_like(weight, [result.shape[1]]))
+      of_input, of_weight, of_bias = wanted_gradients(output_mask, *grads, new_like(weight, [result.shape[1]]))
+      if of_weight is None and of_bias is not None and runs_on_onednn(input, weight, groups):
+          # It computes the last two together, and returns the weight's unasked, as that of a 2-d or 3-d kernel.
+          of_weight = grads[1].unsqueeze(2) if weight.ndim == 3 else grads[1]
+      return of_input, of_weight, of_bias
     examples:
       - aten.convolution_backward(f32[b, 6, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1, [True] * 3)
         -> (f32[b, 4, n], f32[6, 4, 1], f32[6])
-      - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 1], [4], [1], [0], [1], False, [0], 1, [False, False, True])
-        -> (None, f32[4, 4, 1], f32[4])
+      - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 3], [4], [1], [1], [1], False, [0], 1, [False, False, True])
+        -> (None, f32[4, 4, 1, 3], f32[4])
       - aten.convolution_backward(f32[b, 5, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1, [True] * 3)
         -> shape-mismatch

@@ -64,9 +64,11 @@ ops:
     schema: aten::fractional_max_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] output_size,
       Tensor indices) -> Tensor
     meta: |
-      require_rank(self, ($n + 1, $n + 2))
+      require_feature_map(self, $n)
       require_pooling_gradient(grad_output, indices, new_like(self, [*self.shape[:-$n], *output_size]))
       return new_like(self)
     examples:
-      - aten.fractional_max_pool${n}d_backward(f32[c, 4$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved]) -> f32[c, 8$rest]
-      - aten.fractional_max_pool${n}d_backward(f32[c, 3$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved]) -> shape-mismatch
+      - aten.fractional_max_pool${n}d_backward(f32[c, 4$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved])
+        -> f32[c, 8$rest]
+      - aten.fractional_max_pool${n}d_backward(f32[c, 3$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved])
+        -> shape-mismatch

@@ -44,10 +44,12 @@ ops:
   - each:
       - {name: upsample_nearest1d, n: 1, rest: "", scales: "float? scales=None"}
       - {name: upsample_nearest2d}
-      - {name: upsample_nearest3d, n: 3, rest: ", 4, 4", scales: "float? scales_d=None, float? scales_h=None, float? scales_w=None"}
+      - {name: upsample_nearest3d, n: 3, rest: ", 4, 4",
+         scales: "float? scales_d=None, float? scales_h=None, float? scales_w=None"}
       - {name: _upsample_nearest_exact1d, n: 1, rest: "", scales: "float? scales=None"}
       - {name: _upsample_nearest_exact2d}
-      - {name: _upsample_nearest_exact3d, n: 3, rest: ", 4, 4", scales: "float? scales_d=None, float? scales_h=None, float? scales_w=None"}
+      - {name: _upsample_nearest_exact3d, n: 3, rest: ", 4, 4",
+         scales: "float? scales_d=None, float? scales_h=None, float? scales_w=None"}
     defaults: {n: 2, rest: ", 4", scales: "float? scales_h=None, float? scales_w=None"}
     schema:
       - aten::$name(Tensor self, SymInt[$n] output_size, $scales) -> Tensor

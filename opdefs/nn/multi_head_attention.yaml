@@ -19,7 +19,7 @@ helpers: |
   def attended_length(query, key, num_heads, static, appended):
       """How many positions there are to attend to, with ready-made keys and values or learned extra ones."""
       batch, width = math.prod(query.shape[1:-1]), query.shape[-1]
-      require_same_dtype(query, *static, *appended)
+      require_same_dtype(query, *static)
       lengths = []
       for letter, given in zip("kv", static):
           if given is None:
@@ -34,6 +34,7 @@ helpers: |
       require_argument(all(row is not None for row in appended), "bias_k and bias_v must be given together")
       require_argument(all(given is None for given in static), "bias_k and bias_v cannot extend static_k or static_v")
       for row in appended:
+          require(promote_types(query.dtype, row.dtype) == query.dtype, f"{row} is too precise for {query}", "dtype-mismatch")
           require(row.shape == (1, 1, width)[-row.ndim:], f"bias_k and bias_v must have the shape [1, 1, {width}], not {row}")
       return lengths[0], 1
 
@@ -65,7 +66,7 @@ ops:
       require(width == embed_dim_to_check, f"the layer is {embed_dim_to_check} wide, but the query is {query}")
       require(num_heads > 0 and width % num_heads == 0, f"a width of {width} does not split into {num_heads} heads")
       require_argument(attn_mask is not None or not is_causal, "is_causal is only a hint about attn_mask, which is missing")
-      require_argument(not (training and known(dropout_p > 1)), f"dropout_p must be at most 1, not {dropout_p}")
+      require_dropout_rate(dropout_p if training else 0)
       separate = [q_proj_weight, k_proj_weight, v_proj_weight] if use_separate_proj_weight else None
       require_projections(query, key, value, in_proj_weight, separate, in_proj_bias)
       sources, learned = attended_length(query, key, num_heads, [static_k, static_v], [bias_k, bias_v])
@@ -102,6 +103,7 @@ ops:
     meta: |
       require_rank(query, 3, "the query")
       require_dtype(query, FLOATS, "the query")
+      require_filled(query, 0)
       batch, length, width = query.shape
       require(width == embed_dim, f"the layer is {embed_dim} wide, but the query is {query}")
       require(num_head > 0 and width % num_head == 0, f"a width of {width} does not split into {num_head} heads")

@@ -168,6 +168,7 @@ ops:
       require_same_dtype(v, g)
       require_min_rank(v, 1)
       require_argument(dim in (0, v.ndim - 1), f"dim must be the first or the last dimension of {v}, not {dim}")
+      require(v.shape[dim] > 0, f"dimension {dim} of {v} must not be empty")
       require(g.numel() == v.shape[dim], f"{g} must have one element for each of the {v.shape[dim]} slices of {v}")
       return new_like(v), new_like(g, dtype=promote_types(g.dtype, torch.float32))
     examples:
@@ -206,6 +207,8 @@ ops:
           return input
       require_argument(size > 0, f"size must be positive, not {size}")
       require_dtype(input, AVERAGED if input.ndim == 3 else (torch.int64, *FULL_FLOATS), on_gpu=HALVES)
+      if input.ndim > 4:  # the squares are viewed as a batch of volumes
+          (input * input).view(*input.shape[:3], math.prod(input.shape[3:]))
       return input / new_like(input, dtype=float_type(input.dtype))
     examples:
       - F.local_response_norm(f32[b, c, h, w], 5) -> f32[b, c, h, w]

@@ -58,16 +58,23 @@ ops:
       - torch.max_pool1d(f32[c, n], 2, 2, 1, ceil_mode=True) -> f32[c, n // 2 + 1]
       - torch.max_pool1d(f32[c, 2], 3) -> shape-mismatch
 
-  - each: [{n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
+  - each:
+      - n: 2
+        examples:
+          - torch.max_pool2d(f32[b, c, h, w], 3, 2, 1) -> f32[b, c, (h + 1) // 2, (w + 1) // 2]
+          - torch.max_pool2d(f32[2, 4, 4, 3].permute(0, 3, 1, 2), 2).stride() -> (12, 1, 6, 3)
+          - torch.max_pool2d(bool[b, c, h, w], 1) -> dtype-mismatch
+      - n: 3
+        examples:
+          - torch.max_pool3d(f32[b, c, d, 4, 4], (1, 2, 2)) -> f32[b, c, d, 2, 2]
+          - torch.max_pool3d(f32[4, 4, 4, 3].permute(3, 0, 1, 2), 2).stride() -> (1, 12, 6, 3)
+          - torch.max_pool3d(f32[2, 4, 4, 3].permute(0, 3, 1, 2), 2) -> invalid-argument
     schema: aten::max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] stride=[], int[$n] padding=0, int[$n] dilation=1,
       bool ceil_mode=False) -> Tensor
     python: ["torch.max_pool${n}d"]
     meta: |
       require_dtype(self, REALS)
       return new_max_pooled(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
-    examples:
-      - torch.max_pool${n}d(f32[b, c, n$rest], 3, 2, 1) -> f32[b, c, (n + 1) // 2$rest]
-      - torch.max_pool${n}d(bool[b, c, n$rest], 1) -> dtype-mismatch
 
   - each: [{n: 1, rest: ""}, {n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
     schema: functional::max_pool${n}d(Tensor input, int[$n] kernel_size, int[$n]? stride=None, int[$n] padding=0,
@@ -110,6 +117,7 @@ ops:
       return new_pooled(self, pooled_sizes(self, 2, kernel_size, stride, padding, [1], ceil_mode))
     examples:
       - F.avg_pool2d(f32[b, c, h, w], 2, ceil_mode=True) -> f32[b, c, (h + 1) // 2, (w + 1) // 2]
+      - F.avg_pool2d(f32[b, c, 4, 4], 2, None) -> f32[b, c, 2, 2]
       - F.avg_pool2d(f32[b, c, h, w], (h, w)) -> f32[b, c, 1, 1]
       - F.avg_pool2d(f32[b, c, h, w], 1, divisor_override=0) -> invalid-argument
 

@@ -40,6 +40,7 @@ helpers: |
           require_gate_weights(input, gates, inputs, cells, outputs, *params[start:start + plain])
           if projects:
               require_shape(params[start + plain], [outputs, cells], "the projection")
+              require_same_dtype(input, params[start + plain])
       return outputs * directions
 
   def recurred(gates, input, states, layers, batch_first):
@@ -102,8 +103,8 @@ ops:
     examples:
       - torch.$name(f32[b, t, 4], f32[2, b, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]] * 2, False, 1, 0.0, False, True, True)
         -> (f32[b, t, 16], f32[2, b, 8])
-      - torch.$name(f32[n, 4], i64[t], f32[1, b, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False)
-        -> (f32[n, 8], f32[1, b, 8])
+      - torch.$name(f32[5, 4], torch.tensor([2, 2, 1]), f32[1, 2, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0,
+        False, False) -> (f32[5, 8], f32[1, 2, 8])
       - torch.$name(f32[t, 3, 4], f32[1, 2, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False, False)
         -> shape-mismatch
 

@@ -6,7 +6,7 @@ helpers: |
   def grid_sampled(input, grid, axes, interpolation_mode):
       require_rank(input, axes + 2)
       require_rank(grid, axes + 2, "the grid")
-      require_kernel_unless(grid.numel() == 0, input, FLOATS)
+      require_kernel_unless(axes == 2 and grid.numel() == 0, input, FLOATS)
       require_same_dtype(input, grid)
       require(grid.shape[0] == input.shape[0], f"the input {input} and the grid {grid} must have the same batch")
       require(grid.shape[-1] == axes, f"each point of the grid {grid} must have {axes} coordinates")
@@ -24,10 +24,7 @@ ops:
       - torch.grid_sampler(f32[b, c, h, w], f32[b, p, q, 2], 0, 0, False) -> f32[b, c, p, q]
       - torch.grid_sampler(f32[b, c, 4, 4, 4], f32[b, 2, 2, 2, 3], 2, 0, False) -> invalid-argument
 
-  - each:
-      - {name: grid_sampler_2d, n: 2, rest: ", 4"}
-      - {name: _grid_sampler_2d_cpu_fallback, n: 2, rest: ", 4"}
-      - {name: grid_sampler_3d, n: 3, rest: ", 4, 4"}
+  - each: [{name: grid_sampler_2d, n: 2, rest: ", 4"}, {name: grid_sampler_3d, n: 3, rest: ", 4, 4"}]
     schema: aten::$name(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
     python: [torch.$name]
     meta: |
@@ -61,7 +58,7 @@ ops:
     python: [torch.affine_grid_generator]
     meta: |
       require_argument(len(size) in (4, 5), f"size must be that of a 4-d or 5-d batch of images, not {size}")
-      require_dtype(theta, REALS, "theta")
+      require_dtype(theta, NUMBERS, "theta")
       if theta.is_cpu and theta.dtype in HALVES:
           require(min(size[2:]) > 1, f"the CPU makes no {theta.dtype} grid with a side of 1, as in {size}", "dtype-mismatch")
       axes = len(size) - 2

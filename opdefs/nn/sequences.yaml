@@ -39,7 +39,7 @@ ops:
       counts = known_values(lengths)
       if counts:
           for longer, shorter in zip([steps, *counts], [*counts, 1]):
-              require_argument(longer >= shorter, f"the lengths {counts} must be in descending order, from at most {steps} to at least 1")
+              require_argument(longer >= shorter, f"the lengths {counts} must descend, from at most {steps} to at least 1")
           total, longest = sum(counts), counts[0]
       else:
           total, longest = new_dynamic_size(batch, batch * steps), new_dynamic_size(1, steps)

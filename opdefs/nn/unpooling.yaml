@@ -57,5 +57,6 @@ ops:
       return unpooled(input, indices, $n, sizes)
     examples:
       - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2) -> f32[b, c, 2 * n$doubled]
-      - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2, output_size=[b, c, 2 * n + 1$doubled]) -> f32[b, c, 2 * n + 1$doubled]
+      - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2, output_size=[b, c, 2 * n + 1$doubled])
+        -> f32[b, c, 2 * n + 1$doubled]
       - F.max_unpool${n}d(f32[b, c, 2$rest], i64[b, c, 2$rest], 2, output_size=[6$doubled]) -> shape-mismatch
