@@ -41,6 +41,13 @@ def _compare(left: Side, right: Side) -> Comparison:
     gained = None if none_gained else find_witness(backward, "right")
     answers = (False if none_lost else bool(lost) or None, False if none_gained else bool(gained) or None)
     relation = _RELATIONS.get(answers, "unknown")
+    note = None
+    if left.status == right.status == "fails":
+        is_one_path = not any(guard.kind == "branch" for side in (left, right) for guard in side.basis.guards)
+        relation = "same" if is_one_path else "unknown"
+        note = "both sides fail " + ("at every size" if is_one_path else "on the branch that was checked")
+    elif relation == "unknown":
+        note = _why_unknown(left, right, answers[0] is None)
     overlap = changes.Overlap(forward)
     found = (
         *changes.input_changes(forward),
@@ -54,7 +61,6 @@ def _compare(left: Side, right: Side) -> Comparison:
         pair for pair in kept_symbols(forward).items() if pair[0] == pair[1] or not is_reallocation(forward)
     ]
     witnesses = tuple(witness for witness in (lost, gained) if witness is not None)
-    note = _why_unknown(left, right, answers[0] is None) if relation == "unknown" else None
     return Comparison(left.label, right.label, relation, witnesses, found, tuple(kept), note)
 
 

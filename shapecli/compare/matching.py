@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from shapecli.compare.sides import Side
 from shapecli.symbolic import Cond, Size, SymInt, eq, free_symbols, ge, le, substitute, symbol, symbol_name
 
 _UNKNOWN = "?"  # marks the other side's symbols while both sides' are in one expression
+_LONGEST_STEP = 65
 
 
 class Slot(NamedTuple):
@@ -83,15 +86,15 @@ class View:
         by_name = {name: symbol(name) for name in theirs if name in mine}
         by_position = {name: symbol(other) for name, other in zip(theirs, mine)}
         found: list[dict[str, Size]] = []
-        for guesses in (least | by_name, least | by_position, least):
-            translation, has_guessed = self._solve(guesses)
+        for guesses, residue in product((least | by_name, least | by_position, least), (None, 0, -1)):
+            translation, has_guessed = self._solve(guesses, residue)
             if translation not in found:
                 found.append(translation)
             if not has_guessed:
                 break
         return found
 
-    def _solve(self, guesses: dict[str, Size]) -> tuple[dict[str, Size], bool]:
+    def _solve(self, guesses: dict[str, Size], residue: int | None) -> tuple[dict[str, Size], bool]:
         known: dict[str, Size] = {name: symbol(_UNKNOWN + name) for name in self.theirs.ranges}
         unknown = dict.fromkeys(known)
         pending = list(dict.fromkeys((slot.theirs, slot.mine) for slot in self.slots))
@@ -102,6 +105,8 @@ class View:
             for theirs, mine in pending:
                 names = [name for name in free_symbols(theirs) if name in unknown]
                 value = self._inverse(theirs, known, names[0], mine) if len(names) == 1 else None
+                if value is None and residue is not None and free_symbols(theirs) == set(names[:1]):
+                    value, has_guessed = _multiplied_back(theirs, mine, residue), True
                 if value is not None:
                     known[names[0]] = value
                     del unknown[names[0]]
@@ -155,6 +160,16 @@ class View:
         proves = self.mine.region.proves
         attempts = [(t, [cond for cond in self.demands(t) if not proves(cond)]) for t in self.translations]
         return min(attempts, key=lambda attempt: len(attempt[1]))
+
+
+def _multiplied_back(theirs: Size, mine: Size, residue: int) -> Size | None:
+    """One of the values of `s` at which `s // 4` is my size: the one with the given remainder."""
+    for name in free_symbols(theirs):
+        for step in range(2, _LONGEST_STEP):
+            with suppress(ArithmeticError, ValueError):
+                if substitute(theirs, {name: symbol(name) + step}) - theirs == 1:
+                    return step * (mine - substitute(theirs, {name: residue})) + residue
+    return None
 
 
 def _least(low: int | None, high: int | None) -> int:

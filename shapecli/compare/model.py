@@ -39,7 +39,7 @@ class Comparison(NamedTuple):
     witnesses: tuple[Witness, ...] = ()
     changes: tuple[Change, ...] = ()
     kept: tuple[tuple[str, str], ...] = ()  # the symbols that both sides have, by their names on each
-    note: str | None = None  # why the relation is unknown
+    note: str | None = None  # why the relation is unknown, or that both sides fail
 
     @property
     def is_same(self) -> bool:

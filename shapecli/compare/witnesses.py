@@ -72,6 +72,9 @@ def _candidates(view: View) -> Iterator[Sizes]:
         if {} in examples and not seen:
             yield {}
             return
+    for demand in demands:
+        if (smallest := region.example(negate(demand), least=0)) and smallest not in seen:
+            yield smallest
 
 
 def _example(region: Region, cond: Cond, least: int) -> Sizes | None:

@@ -21,7 +21,7 @@ _MEANINGS = {
 
 
 def meaning(comparison: Comparison) -> str:
-    if comparison.relation == "same" and not comparison.is_same:
+    if comparison.relation == "same" and not comparison.is_same and comparison.note is None:
         return f"{_MEANINGS['same']}, with other results"
     return comparison.note or _MEANINGS[comparison.relation]
 

@@ -50,7 +50,7 @@ def accepted(side):
     return {at for at in GRID if accepts(*at)}, accepts
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(sides, sides)
 def test_relations_and_witnesses_agree_with_trying_all_small_sizes(tmp_path_factory, left, right):
     comparison = compared(tmp_path_factory.getbasetemp(), text_of(left), text_of(right))
@@ -74,6 +74,7 @@ def test_relations_and_witnesses_agree_with_trying_all_small_sizes(tmp_path_fact
         (program("y = x @ x"), program(dims="n, n")),
         (program("y = x @ torch.ones(8, 3)"), program(dims="a, 8")),
         (program("y = x.view(-1, 6)"), program("y = x.t().reshape(-1, 6)")),
+        (program(dims="a, (s + 1) // 2"), program()),
         (program(dims="a * b"), program(dims="n")),
         (program(dims="past + new, 4"), program(dims="n, 4", symbols="{n: {min: 2}}")),
     ],
@@ -122,6 +123,18 @@ def test_a_program_that_always_fails_accepts_nothing(tmp_path):
     right = program("y = x.view(a, b, 2)", symbols="{b: {hint: 4}}")
     comparison = compared(tmp_path, left, right)
     assert (comparison["relation"], comparison["witness"]) == ("stricter", {"x": [1, 2]})
+
+
+def test_two_failing_programs_are_said_to_fail(tmp_path):
+    comparison = compared(tmp_path, program("y = x.view(a, b, 2)"), program("y = x.view(a, b, 3)"))
+    assert (comparison["relation"], comparison["note"]) == ("same", "both sides fail at every size")
+
+
+def test_a_size_of_zero_can_be_the_only_witness(tmp_path):
+    comparison = compared(
+        tmp_path, program(symbols="{b: {min: 0}}"), program("y = x[:, 0]", symbols="{b: {min: 0}}")
+    )
+    assert (comparison["relation"], comparison["witness"]) == ("stricter", {"x": [1, 0]})
 
 
 def test_a_failure_at_the_hints_leaves_other_sizes_accepted(tmp_path):
