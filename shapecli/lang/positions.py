@@ -119,7 +119,8 @@ class Tracker:
 
     def report(self, problem: Failure | Finding) -> None:
         finding = self.locate(problem)
-        identity = (finding.code, finding.message, finding.span, finding.severity)
+        place = finding.span and (finding.span.source.path, *finding.span[1:])
+        identity = (finding.code, finding.message, place, finding.severity)
         if identity not in self._reported:
             self._reported.add(identity)
             self.findings.append(finding)

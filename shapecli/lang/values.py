@@ -53,17 +53,23 @@ class Opaque:
         self.stand_in = stand_in or ("lambda *args, **kwargs: ..." if derived else "...")
 
     def member(self, name: str) -> Opaque:
-        return self if self.derived else Opaque(f"{self.origin}.{name}", self.reason, self.span)
+        if self.derived or self.cause:
+            return self
+        return Opaque(f"{self.origin}.{name}", self.reason, self.span)
 
     def result(self) -> Opaque:
-        return self if self.derived else Opaque(self.origin, self.reason, self.span, derived=True)
+        if self.derived or self.cause:
+            return self
+        return Opaque(self.origin, self.reason, self.span, derived=True)
 
     def failure(self, need: str) -> Failure:
         """The `unsupported` to raise where `need` (such as "a size") cannot do without this value."""
         if self.cause is not None:
             labels = [Label(self.span, "not computed here")] if self.span else []
             message = f"{need} depends on `{self.origin}`, which could not be computed"
-            notes = [self.cause.message, *self.cause.notes]
+            notes = [self.cause.message, *self.cause.notes[:3]]
+            if not self.derived:
+                notes.append(f'a stub can also give the value itself: stubs: {{{self.origin}: "..."}}')
             return OpaqueUse("unsupported", message, notes=notes, fix=self.cause.fix, labels=labels)
         return OpaqueUse(
             "unsupported",
@@ -162,7 +168,9 @@ class Class:
         except KeyError:
             value = next((cls.attrs[name] for cls in self.mro if name in cls.attrs), MISSING)
             if self.interpreter is not None:
-                self.interpreter.tick(len(self.mro))
+                self.interpreter.tick(len(self.mro) + 5)
+            # A builtin class outlives the run, so it must not keep every name that a program tries.
+            if self.interpreter is not None or len(self.found) < 200:
                 self.found[name] = value
             return value
 

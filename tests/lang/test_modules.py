@@ -168,3 +168,29 @@ def test_arguments_for_an_unknown_base_are_neither_an_error_nor_forgotten(projec
     result = project(body, {"p.py": text})
     assert result.shown == ["8 True"]
     assert 'stubs: {absent.Pretrained: "nn.Module"}' in result.finding.fix
+
+
+def test_a_package_that_fails_is_one_finding_however_often_it_is_imported(project):
+    files = {"net/__init__.py": "1 // 0", "net/deep/leaf.py": ""}
+    assert project("import net.deep.leaf\nfrom net.deep import leaf", files).finding.span.text == "1 // 0"
+
+
+def test_a_stub_can_give_a_variable_that_could_not_be_computed(project):
+    files = {"p.py": "import os\nif 'WIDE' in os.environ: WIDTH = 2\nelse: WIDTH = 1\nAREA = WIDTH * WIDTH"}
+    assert 'stubs: {p.WIDTH: "..."}' in project("from p import AREA\nif AREA: x = 1", files).finding.notes[-1]
+    assert project("from p import AREA\nshow(AREA)", files, stubs={"p.WIDTH": "3"}).shown == ["9"]
+    assert project("from p import AREA\nshow(AREA)", files, stubs={"os.environ": "{}"}).shown == ["1"]
+
+
+def test_a_file_need_not_have_the_name_of_an_identifier(project):
+    body = "from importlib import import_module as load\nshow(load('01-net').SIZE, load('a/b'))"
+    assert project(body, {"01-net.py": "SIZE = 3", "a/b.py": ""}).shown == ["3 <opaque a/b>"]
+
+
+def test_a_cycle_is_not_an_error_once_an_import_may_have_been_skipped(project):
+    files = {
+        "p.py": "import absent\nif absent.eager: import q\nfrom q import B\nA = 1",
+        "q.py": "from p import A\nB = 2",
+    }
+    result = project("from p import B\nshow(B)", files)
+    assert (result.shown, result.findings) == (["2"], [])

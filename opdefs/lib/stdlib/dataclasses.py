@@ -94,33 +94,40 @@ def _initialiser(cls, found, frozen):
     if required != sorted(required, reverse=True):
         raise TypeError(f"in {cls.__name__}, a field without a default follows one with a default")
     store = object.__setattr__ if frozen else setattr
-    post_init = hasattr(cls, "__post_init__")
+    is_hooked = any(hasattr(type(getattr(cls, name, None)), "__set__") for name in found)
+    is_hooked = is_hooked or (not frozen and cls.__setattr__ is not object.__setattr__)
+    defaults = {name: f.default for name, f in found.items() if f.init or not f._is_required()}
+    undecided = [found[name] for name, default in defaults.items() if default is MISSING]
+    keywords = {name for name, f in found.items() if f.init}
+    init_only = [name for name, f in found.items() if f._init_only]
 
-    def __init__(self, /, *args, **named):
-        values = dict(zip(positional, args))
-        strange = [name for name in named if name not in found or not found[name].init or name in values]
-        if (strange or args) and has_unknown_base(cls) and (strange or len(args) != len(positional)):
+    def check_arguments(args, named):
+        strange = [name for name in named if name not in keywords or name in positional[: len(args)]]
+        if has_unknown_base(cls) and (strange or len(args) not in (0, len(positional))):
             unsupported(f"passing {title} fields that a base which cannot be read may declare")
         if len(args) > len(positional):
             raise TypeError(f"{title} takes {len(positional)} positional arguments but got {len(args)}")
         if strange:
             raise TypeError(f"{title} got an unexpected or repeated keyword argument '{strange[0]}'")
-        values.update(named)
-        init_only = []
-        for name, declared in found.items():
-            value = values.get(name, declared.default)
-            if name not in values and declared.default_factory is not MISSING:
-                value = declared.default_factory()
-            elif name not in values and declared.default is MISSING:
-                if declared.init:
-                    raise TypeError(f"{title} is missing the required argument '{name}'")
-                continue
-            if declared._init_only:
-                init_only.append(value)
-            else:
+
+    def __init__(self, /, *args, **named):
+        if args or not named.keys() <= keywords:
+            check_arguments(args, named)
+            named.update(zip(positional, args))
+        values = defaults | named
+        for declared in undecided:
+            if declared.name not in named:
+                if declared.default_factory is MISSING:
+                    raise TypeError(f"{title} is missing the required argument '{declared.name}'")
+                values[declared.name] = declared.default_factory()
+        extras = [values.pop(name) for name in init_only]
+        if is_hooked or type(self) is not cls:
+            for name, value in values.items():
                 store(self, name, value)
-        if post_init:
-            self.__post_init__(*init_only)
+        else:
+            vars(self).update(values)
+        if hasattr(cls, "__post_init__"):
+            self.__post_init__(*extras)
 
     accepted = sorted([f for f in found.values() if f.init], key=lambda f: f.kw_only)
     __init__._parameters = [("self", 1)] + [
@@ -211,8 +218,8 @@ def fields(value):
 
 
 def replace(instance, /, **changes):
-    kept = {f.name: getattr(instance, f.name) for f in fields(instance) if f.init and f.name not in changes}
-    return type(instance)(**kept, **changes)
+    kept = {f.name: getattr(instance, f.name) for f in fields(instance) if f.init}
+    return type(instance)(**(kept | changes))
 
 
 def _unpacked(value, build):

@@ -23,7 +23,6 @@ from shapecli.lang.values import (
     Module,
     Opaque,
     is_foreign,
-    payload,
 )
 
 if TYPE_CHECKING:
@@ -39,9 +38,13 @@ CONSTRUCTORS[Method] = Builtin(_bound_method, "MethodType")
 
 def native_members(name: str) -> dict[str, Any]:
     if name == "math":
-        from shapecli.lang.builtin.mathematics import MEMBERS
+        from shapecli.lang.builtin import mathematics
 
-        return MEMBERS
+        return mathematics.MEMBERS
+    if name == "copy":
+        from shapecli.lang.builtin import copying
+
+        return copying.MEMBERS
     return BUILTINS if name == "builtins" else _PRIMITIVES
 
 
@@ -93,7 +96,6 @@ _FUNCTIONS: dict[str, Any] = {
     "is_unknown": lambda it, value: value is UNKNOWN,
     "is_foreign": lambda it, value: is_foreign(value),
     "is_instance_object": lambda it, value: type(value) is Instance,
-    "payload": lambda it, value: payload(value),
     "payload_type": lambda it, cls: checked(cls, (Class,)).payload_type,
     "has_unknown_base": lambda it, cls: bool(checked(cls, (Class,)).unknown_bases),
     "grant_steps": lambda it, steps: it.grant(index(it, steps)),

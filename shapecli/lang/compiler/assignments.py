@@ -64,7 +64,19 @@ def _unpacking(node: ast.Tuple | ast.List, scope: Scope) -> Store:
         for store_one, value in zip(stores, values):
             store_one(frame, value)
 
-    return store
+    places = [scope.resolve(e.id) if type(e) is ast.Name else None for e in node.elts]
+    keys = [place[1] for place in places if place is not None and place[0] == 0]
+    if not len(keys) == count == 2:
+        return store
+    first, second = keys
+
+    def store_local_pair(frame: Frame, values: Any) -> None:
+        if type(values) is tuple and len(values) == 2:
+            frame[first], frame[second] = values
+        else:
+            store(frame, values)
+
+    return store_local_pair
 
 
 def _split(frame: Frame, value: Any, count: int, star: int | None) -> list[Any]:

@@ -36,7 +36,7 @@ def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], 
         if kind is ast.Attribute and type(inner.ctx) is not ast.Load:
             owner = _current_value(frame, inner.value, scope)
             if type(owner) in (Instance, Module) or (type(owner) is Class and owner.interpreter):
-                _replace(owner, scope.mangle(inner.attr), stand_in(inner.attr))
+                _replace(owner, scope.mangle(inner.attr), stand_in(ast.unparse(inner)))
         elif kind is ast.Subscript and type(inner.ctx) is not ast.Load:
             _spoil_container(frame, inner.value, scope, stand_in)
         elif kind is ast.Call and type(inner.func) is ast.Attribute and inner.func.attr in _MUTATORS:
@@ -72,4 +72,6 @@ def _spoil_container(frame: Frame, node: Any, scope: Scope, stand_in: Callable[[
     if type(node) is ast.Name:
         holder(frame, node.id, scope)[node.id] = stand_in(node.id)
     else:
-        _replace(_current_value(frame, node.value, scope), scope.mangle(node.attr), stand_in(node.attr))
+        _replace(
+            _current_value(frame, node.value, scope), scope.mangle(node.attr), stand_in(ast.unparse(node))
+        )

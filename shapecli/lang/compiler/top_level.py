@@ -32,10 +32,17 @@ def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
         except Failure as failure:
             if failure.finding.code not in _UNDECIDED:
                 raise
-            cause = it.locate(failure)
+            cause, it.modules.skipped_statements = it.locate(failure), True
 
             def stand_in(name: str) -> Any:
-                return Opaque(name, span=cause.span, derived=True, cause=cause)
+                # An attribute comes with its owner, and only a module's own variable can have a stub.
+                is_global = scope.kind == "module" and "." not in name
+                origin = (
+                    f"{it.describe(frame.function.globals.get('__name__'))}.{name}" if is_global else name
+                )
+                if origin in it.stubs:
+                    return it.modules.stub(origin)
+                return Opaque(origin, span=cause.span, derived=not is_global, cause=cause)
 
             spoil(frame, node, scope, stand_in)
         finally:

@@ -11,7 +11,7 @@ from shapecli.findings import Failure, did_you_mean
 from shapecli.lang.compiler.dispatch import statement
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.top_level import tolerant
-from shapecli.lang.errors import Raised, misspelt, new_exception, python_error
+from shapecli.lang.errors import Abandon, Raised, misspelt, new_exception, python_error
 from shapecli.lang.frames import Code, Evaluate, Frame, Unit
 from shapecli.lang.parsing import parse
 from shapecli.lang.runtime.protocols import collect
@@ -21,6 +21,8 @@ from shapecli.source import Snippet, Source
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
+# Large packages fill registries as they load.
+_STEPS_PER_MODULE = 50_000
 _NOT_FOUND = "is not in the program's `path`"
 _NOT_MODELLED = "shapecli does not model"
 
@@ -32,6 +34,7 @@ class Modules:
         self.it = it
         self._ours: dict[str, Module | None] = {}
         self._users: dict[str, Any] = {}
+        self.skipped_statements = False
         self._stubs: dict[str, Any] = {}
 
     def load(self, name: str, *, may_fail: bool = False) -> Any:
@@ -55,34 +58,32 @@ class Modules:
             found = self.library_module(name)
         if found is not None:
             return found
-        if name not in self._users:
-            self._users[name] = MISSING
-            try:
-                self._users[name] = self._find_in_parent(name)
-            except Failure:
-                del self._users[name]
-                raise
-        return self._users[name]
-
-    def _find_in_parent(self, name: str) -> Any:
+        if name in self._users:
+            return self._users[name]
+        if name.startswith("."):
+            return MISSING
         if not name:
             return Module("", "user", self.it.paths)
         parent_name, dot, last = name.rpartition(".")
         if not dot:
-            return self._user_module(name, last, self.it.paths)
-        if name.startswith("."):
-            return MISSING
-        del self._users[name]
+            return self._load_users(name, last, self.it.paths)
         parent = self._find(parent_name)
         if name in self._users:
             return self._users[name]
         if type(parent) is not Module or parent.kind != "user":
-            self._users[name] = MISSING
             return MISSING if parent is MISSING else self._attribute(parent, last)
-        self._users[name] = MISSING
-        found = self._user_module(name, last, parent.folders)
+        found = self._load_users(name, last, parent.folders)
         if found is not MISSING:
             parent.attrs[last] = found
+        return found
+
+    def _load_users(self, name: str, last: str, folders: tuple[str, ...]) -> Any:
+        self.it.tick(2000)
+        try:
+            found = self._users[name] = self._user_module(name, last, folders)
+        except (Failure, Abandon):
+            self._users.pop(name, None)
+            raise
         return found
 
     def _attribute(self, owner: Any, name: str) -> Any:
@@ -95,11 +96,12 @@ class Modules:
 
     def _user_module(self, name: str, last: str, folders: tuple[str, ...]) -> Any:
         files, portions = self.it.files, []
-        for folder in folders if last.isidentifier() else ():
+        for folder in folders if last and f"_{last}".replace("-", "_").isidentifier() else ():
             stem = os.path.normpath(os.path.join(folder, last))
             for path, inside in ((os.path.join(stem, "__init__.py"), (stem,)), (stem + ".py", ())):
                 if files.is_file(path) and self._is_within_path(path):
                     module = self._users[name] = Module(name, "user", inside)
+                    self.it.grant(_STEPS_PER_MODULE)
                     self._run(module, *_compile(files.read_source(path), "module"))
                     self._apply_stubs(module)
                     return module
@@ -127,7 +129,7 @@ class Modules:
         return self._ours[name]
 
     def _load_ours(self, name: str) -> None:
-        if name in ("math", "builtins", "_interpreter"):
+        if name in ("math", "copy", "builtins", "_interpreter"):
             from shapecli.lang.builtin.native_modules import native_members
 
             module = self._ours[name] = Module(name, "stdlib")
@@ -191,7 +193,7 @@ class Modules:
 
     def absent(self, module: Module, name: str) -> Any:
         full_name = f"{module.name}.{name}"
-        if module.kind == "stdlib":
+        if module.kind == "stdlib" or name in ("__path__", "__spec__", "__loader__", "__builtins__"):
             return Opaque(full_name, _NOT_MODELLED)
         if STAR_IMPORT in module.attrs:
             return self.it.opaque_member(module.attrs[STAR_IMPORT], name)
@@ -212,10 +214,8 @@ class Modules:
         if full_name in self.it.stubs:
             return self.stub(full_name)
         found = self._attribute(module, name)
-        if type(found) is Opaque and not found.derived and found.span is not None:
-            return Opaque(
-                found.origin, found.reason, self.it.where() if type(module) is Opaque else found.span
-            )
+        if type(module) is Opaque and type(found) is Opaque and found is not module:
+            return Opaque(found.origin, found.reason, self.it.where())
         if found is MISSING:
             found = self._find(full_name)
         if found is not MISSING:
@@ -224,6 +224,9 @@ class Modules:
             return Opaque(full_name, _NOT_MODELLED, self.it.where())
         if STAR_IMPORT in module.attrs:
             return self.absent(module, name)
+        if module.loading and self.skipped_statements:
+            # What was skipped may have imported the modules in an order that works.
+            return Opaque(full_name, "is not yet set in a cycle of imports", self.it.where())
         if module.folders and not may_fail and not module.loading:
             # It may be a compiled submodule, or one that the checkout lacks.
             hint = did_you_mean(name, _public(module))

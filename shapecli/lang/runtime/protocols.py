@@ -189,6 +189,9 @@ def collect(it: Interpreter, value: Any) -> list[Any]:
     if type(value) is list or isinstance(value, tuple):
         it.tick(len(value))
         return list(value)
+    if type(value) in SIZED:
+        reserve(it, len(value), 4)
+        return list(value)
     items = list(islice(iterate(it, value), SEQUENCE_LENGTH + 1))
     reserve(it, len(items), 6)
     return items
