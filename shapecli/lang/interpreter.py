@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure, Finding
 from shapecli.lang import bodies, rules
+from shapecli.lang.doubts import Doubts
 from shapecli.lang.errors import Raised
 from shapecli.lang.frames import Code, Frame, Unit
 from shapecli.lang.host import Host
@@ -66,7 +67,7 @@ class Interpreter(Tracker):
         self.observer: Callable[[Span, dict[str, Any]], None] | None = None
         self.program_scope: dict[str, Any] = {}
         self.rule_globals: dict[Any, rules.RuleGlobals] = {}
-        self.symbolic_texts: set[str] = set()  # how sizes were written where Python would write digits
+        self.doubts = Doubts()
         self._modules: Modules | None = None
 
     call = calls.call
@@ -131,12 +132,7 @@ class Interpreter(Tracker):
         # A loop may go on after each error, so errors must cost what they take.
         self.steps_left -= _STEPS_PER_FINDING
         finding = super().locate(problem)
-        name = problem.misspelt[0] if isinstance(problem, Raised) and problem.misspelt else ""
-        if any(text in name for text in self.symbolic_texts) and not finding.message.startswith("NameError"):
-            message = f"the key or name '{name}' may be made from a symbolic size"
-            fix = "give the symbol one value, in `symbols:` or with --set"
-            return finding._replace(code="unsupported", message=message, fix=fix)
-        return finding
+        return self.doubts.weigh(problem, finding) if isinstance(problem, Raised) else finding
 
     def exhausted(self) -> Failure:
         message = "the program did not end within its budget of steps"

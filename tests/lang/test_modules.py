@@ -194,3 +194,23 @@ def test_a_cycle_is_not_an_error_once_an_import_may_have_been_skipped(project):
     }
     result = project("from p import B\nshow(B)", files)
     assert (result.shown, result.findings) == (["2"], [])
+
+
+def test_a_registry_that_may_be_incomplete_does_not_give_an_error(project):
+    registry = """
+        import absent
+        table = {}
+        def register(name):
+            if absent.is_valid(name):
+                table[name] = 1
+        def build(name):
+            return table[name]
+    """
+    files = {
+        "registry.py": registry,
+        "p.py": "from registry import *\nregister('net')",
+        "q.py": "def f(): {}[1]",
+    }
+    findings = project("import p, q\np.build('net')\nq.f()", files).findings
+    assert [finding.code for finding in findings] == ["unsupported", "invalid-argument"]
+    assert "absent.is_valid" in findings[0].fix

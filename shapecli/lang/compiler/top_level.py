@@ -32,7 +32,8 @@ def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
         except Failure as failure:
             if failure.finding.code not in _UNDECIDED:
                 raise
-            cause, it.modules.skipped_statements = it.locate(failure), True
+            cause = it.locate(failure)
+            it.doubts.note_skipped(failure, cause, frame.depth)
 
             def stand_in(name: str) -> Any:
                 # An attribute comes with its owner, and only a module's own variable can have a stub.

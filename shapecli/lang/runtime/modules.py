@@ -34,7 +34,6 @@ class Modules:
         self.it = it
         self._ours: dict[str, Module | None] = {}
         self._users: dict[str, Any] = {}
-        self.skipped_statements = False
         self._stubs: dict[str, Any] = {}
 
     def load(self, name: str, *, may_fail: bool = False) -> Any:
@@ -224,7 +223,7 @@ class Modules:
             return Opaque(full_name, _NOT_MODELLED, self.it.where())
         if STAR_IMPORT in module.attrs:
             return self.absent(module, name)
-        if module.loading and self.skipped_statements:
+        if module.loading and self.it.doubts.skipped_statements:
             # What was skipped may have imported the modules in an order that works.
             return Opaque(full_name, "is not yet set in a cycle of imports", self.it.where())
         if module.folders and not may_fail and not module.loading:

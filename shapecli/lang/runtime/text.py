@@ -47,7 +47,7 @@ def _represent(it: Interpreter, value: Any, within: tuple[int, ...]) -> str:
         text = it.host.describe(value)
         if isinstance(text, str):
             if not it.frame.function.code.internal and it.host.is_instance(value, int) is True:
-                it.symbolic_texts.add(text)
+                it.doubts.symbolic_texts.add(text)
             return text
         return represent(it, tuple(value), within) if isinstance(value, tuple) else f"<{type_name(value)}>"
     if kind in OBJECTS:
