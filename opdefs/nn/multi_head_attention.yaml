@@ -38,6 +38,12 @@ helpers: |
           require(row.shape == (1, 1, width)[-row.ndim:], f"bias_k and bias_v must have the shape [1, 1, {width}], not {row}")
       return lengths[0], 1
 
+  def projected_output(query, weight, bias):
+      """The heads' results are projected as one matrix, with a row for each position of each sequence."""
+      require_rank(weight, 2, "the output weight")
+      rows = F.linear(new_like(query, [math.prod(query.shape[:-1]), query.shape[-1]]), weight, bias)
+      return new_like(rows, [*query.shape[:-1], rows.shape[1]])
+
   def require_mask_dtypes(query, masks, need_weights):
       """Boolean masks take the query's dtype, and then all are added up."""
       for mask in masks:
@@ -81,8 +87,7 @@ ops:
           require_shape(attn_mask, [math.prod(batch) * num_heads, targets, sources][-attn_mask.ndim:], "attn_mask")
       require_mask_dtypes(query, [mask for mask in (attn_mask, key_padding_mask) if mask is not None], need_weights)
 
-      require_rank(out_proj_weight, 2, "out_proj_weight")
-      result = F.linear(new_like(query), out_proj_weight, out_proj_bias)
+      result = projected_output(query, out_proj_weight, out_proj_bias)
       heads = [] if average_attn_weights else [num_heads]
       weights = new_like(query, [*batch, *heads, targets, sources + learned + int(add_zero_attn)])
       return result, weights if need_weights else None
@@ -113,8 +118,9 @@ ops:
           require_choice(mask_type, (0, 1, 2), "mask_type")
           require_shape(mask, [[length, length], [batch, length], [batch, num_head, length, length]][mask_type], "the mask")
       weights = new_like(query, [batch, *([] if average_attn_weights else [num_head]), length, length])
-      return F.linear(new_like(query), proj_weight, proj_bias), weights if need_weights else None
+      return projected_output(query, proj_weight, proj_bias), weights if need_weights else None
     examples:
       - aten._native_multi_head_attention(q := f32[b, s, 8], q, q, 8, 2, f32[24, 8], f32[24], f32[8, 8], f32[8])
         -> (f32[b, s, 8], f32[b, s, s])
       - aten._native_multi_head_attention(q := f32[b, s, 8], q, q, 8, 2, f32[16, 8], f32[16], f32[8, 8], f32[8]) -> shape-mismatch
+      - aten._native_multi_head_attention(q := f32[2, 2, 8], q, q, 8, 2, f32[24, 8], f32[24], f32[8, 8], f32[2, 8]) -> shape-mismatch

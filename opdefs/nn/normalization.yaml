@@ -60,10 +60,13 @@ ops:
       require(mean.numel() == rows and rstd.numel() == rows, f"{mean} and {rstd} must each have {rows} elements")
       require_gradient(grad_out, input)
       statistics_dtype(input, weight, mean, rstd)
+      for what, given, wanted in zip(("weight", "bias"), (weight, bias), output_mask[1:]):
+          require_argument(given is not None or not wanted, f"output_mask asks for the gradient of a {what} that is None")
       return wanted_gradients(output_mask, *[None if like is None else new_like(like) for like in (input, weight, bias)])
     examples:
       - aten.native_layer_norm_backward(f32[b, d], f32[b, d], [d], f32[b, 1], f32[b, 1], f32[d], None, [True, True, False])
         -> (f32[b, d], f32[d], None)
+      - aten.native_layer_norm_backward(x := f32[b, d], x, [d], f32[b, 1], f32[b, 1], f32[d], None, [True] * 3) -> invalid-argument
       - aten.native_layer_norm_backward(f32[4, d], f32[4, d], [d], f32[3, 1], f32[3, 1], None, None, [True, False, False])
         -> shape-mismatch
 

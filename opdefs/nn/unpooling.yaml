@@ -54,7 +54,9 @@ ops:
       sizes = unpooled_sizes(input, $n, kernel_size, stride, padding, output_size)
       if $n == 1:  # it runs on images of one column
           return unpooled(input.unsqueeze(-1), indices.unsqueeze(-1), 2, [*sizes, 1]).squeeze(-1)
-      return unpooled(input, indices, $n, sizes)
+      if $n == 3:
+          return aten.max_unpool3d(input, indices, sizes, stride, padding)
+      return aten.max_unpool2d(input, indices, sizes)
     examples:
       - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2) -> f32[b, c, 2 * n$doubled]
       - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2, output_size=[b, c, 2 * n + 1$doubled])

@@ -54,4 +54,5 @@ helpers: |
       require_same_dtype(result, grad)
 
   def wanted_gradients(output_mask, *gradients):
+      require_argument(len(output_mask) == len(gradients), f"output_mask must have {len(gradients)} entries, not {output_mask}")
       return [gradient if wanted else None for wanted, gradient in zip(output_mask, gradients)]
