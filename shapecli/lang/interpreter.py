@@ -67,6 +67,7 @@ class Interpreter(Tracker):
         self.observer: Callable[[Span, dict[str, Any]], None] | None = None
         self.program_scope: dict[str, Any] = {}
         self.rule_globals: dict[Any, rules.RuleGlobals] = {}
+        self.lent_to_numbers: dict[str, Any] = {}
         self.doubts = Doubts()
         self._modules: Modules | None = None
 

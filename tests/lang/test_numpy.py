@@ -73,6 +73,24 @@ CASES = [
         "np.float32(2), np.int64(2.7), np.isscalar(1), np.zeros(2).dtype == np.float64, list(np.arange(2)), np.pi",
         [2.0, 2, True, True, [0, 1], 3.141592653589793],
     ),
+    (
+        "np.ceil(2.5).astype(int), np.prod((2, 3)).item(), np.arange(3)[1].item(), np.sqrt(2).round(1), np.array([1.26]).round(1)",
+        [3, 6, 1, 1.4, ("float64", [1.3])],
+    ),
+    (
+        "np.atleast_1d(3), np.hstack([1, [2, 3]]), np.vstack([[1, 2], [3, 4]]), np.tile([1, 2], (2, 2)), np.flip([[1, 2], [3, 4]], 1)",
+        [
+            ("int64", [3]),
+            ("int64", [1, 2, 3]),
+            ("int64", [[1, 2], [3, 4]]),
+            ("int64", [[1, 2, 1, 2], [1, 2, 1, 2]]),
+            ("int64", [[2, 1], [4, 3]]),
+        ],
+    ),
+    (
+        "np.repeat([1, 2], 2), np.repeat([[1, 2], [3, 4]], [2, 1], axis=1), np.array_equal([1], [1]), np.logical_or([0, 1], 0)",
+        [("int64", [1, 1, 2, 2]), ("int64", [[1, 1, 2], [3, 3, 4]]), True, ("bool", [False, True])],
+    ),
 ]
 
 
@@ -114,7 +132,13 @@ def test_sizes_may_be_symbolic():
 
 
 @pytest.mark.parametrize(
-    "text", ["np.zeros(2).resize(3)", "np.zeros(2, order='F')", "[0] * np.linalg.norm([1])[0] or f()"]
+    "text",
+    [
+        "np.zeros(2).resize(3)",
+        "(np.sqrt(2) * 3).item()",
+        "np.zeros(2, order='F')",
+        "[0] * np.linalg.norm([1])[0] or f()",
+    ],
 )
 def test_what_is_not_modelled_is_unsupported(text):
     assert run(f"import numpy as np\n{text}").finding.code == "unsupported"

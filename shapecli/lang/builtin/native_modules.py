@@ -72,6 +72,11 @@ def _blank_copy(it: Interpreter, instance: Any, inner: Any = MISSING) -> Instanc
     return Instance(instance.cls, checked(inner, (kind,)) if kind else MISSING)
 
 
+def _lend_to_numbers(it: Interpreter, names: Any, function: Any) -> None:
+    """Has `function(number, name)` supply these attributes, which numpy's scalars have."""
+    it.lent_to_numbers.update(dict.fromkeys(map(it.describe, it.collect(names)), function))
+
+
 def _refuse(it: Interpreter, what: Any) -> None:
     raise unsupported(it.describe(what))
 
@@ -99,6 +104,7 @@ _FUNCTIONS: dict[str, Any] = {
     "payload_type": lambda it, cls: checked(cls, (Class,)).payload_type,
     "has_unknown_base": lambda it, cls: bool(checked(cls, (Class,)).unknown_bases),
     "grant_steps": lambda it, steps: it.grant(index(it, steps)),
+    "lend_to_numbers": _lend_to_numbers,
     "index": index,
     "parameters": _parameters,
     "is_generator_function": _is_generator_function,

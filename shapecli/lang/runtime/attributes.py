@@ -77,6 +77,8 @@ def absent(it: Interpreter, value: Any, name: str) -> Any:
         return value.opaque_decorator.result()
     if kind is Module:
         return it.modules.absent(value, name)
+    if name in it.lent_to_numbers and it.is_instance(value, (int, float)) is True:
+        return it.call(it.lent_to_numbers[name], [value, name])
     subject = f"class '{value.name}'" if kind is Class else f"'{type_name(value)}' object"
     message = f"{subject} has no attribute '{name}'"
     raise misspelt("AttributeError", message, name, lambda: attribute_names(value))

@@ -4,70 +4,13 @@ import math
 import operator
 from itertools import accumulate, product
 
-from _interpreter import is_foreign, is_opaque, opaque, require, unsupported
+from _interpreter import is_foreign, is_opaque, lend_to_numbers, opaque, require, unsupported
+
+from ._dtypes import BOOL, FLOAT, INT, dtype, promote
 
 _MOST_VALUES = 4096
-_KINDS = "buif"
-
-
-class dtype:
-    def __new__(cls, spec):
-        if isinstance(spec, dtype):
-            return spec
-        name = spec if isinstance(spec, str) else getattr(spec, "__name__", None)
-        name = {"int": "int64", "float": "float64", "double": "float64", "long": "int64"}.get(name, name)
-        return DTYPES[name] if name in DTYPES else unsupported(f"the numpy dtype {spec}")
-
-    def __call__(self, value=0):
-        return as_array(value).astype(self).item_or_self()
-
-    def __eq__(self, other):
-        return self is other or (isinstance(other, (str, type)) and self is dtype(other))
-
-    def __hash__(self):
-        return hash(self.name)
-
-    def __instancecheck__(self, value):
-        return False
-
-    def __deepcopy__(self, memo):
-        return self
-
-    def __repr__(self):
-        return self.name
-
-    def cast(self, value):
-        if self.kind in "bf" or is_opaque(value):
-            return bool(value) if self.kind == "b" else float(value)
-        value = int(value)
-        if is_foreign(value):
-            return value
-        lowest = 0 if self.kind == "u" else -(2 ** (self.bits - 1))
-        return (value - lowest) % 2**self.bits + lowest
-
-
-def _new_dtype(name, kind, bits):
-    made = object.__new__(dtype)
-    made.name, made.kind, made.bits, made.itemsize = name, kind, bits, bits // 8
-    return made
-
-
-DTYPES = {"bool": _new_dtype("bool", "b", 8), "uint8": _new_dtype("uint8", "u", 8)}
-DTYPES |= {f"int{bits}": _new_dtype(f"int{bits}", "i", bits) for bits in (8, 16, 32, 64)}
-DTYPES |= {f"float{bits}": _new_dtype(f"float{bits}", "f", bits) for bits in (16, 32, 64)}
-BOOL, INT, FLOAT = DTYPES["bool"], DTYPES["int64"], DTYPES["float64"]
-
-
-def promote(left, right):
-    low, high = sorted([left, right], key=lambda kind: (_KINDS.index(kind.kind), kind.bits))
-    if low.kind in ("b", high.kind):
-        return high
-    bits = min(max(high.bits, 2 * low.bits), 64)
-    return DTYPES[f"float{bits}" if high.kind == "f" else f"int{bits}"]
-
-
-def floating(kind):
-    return kind if kind.kind == "f" else promote(kind, DTYPES["float16"])
+# Scalars are Python's numbers. These are the ones that numpy made, by id, and so have its attributes.
+_SCALARS = {}
 
 
 def build(shape, kind, compute):
@@ -243,7 +186,10 @@ class ndarray:
         return opaque("numpy.ndarray.item") if self._values is None else self._values[0]
 
     def item_or_self(self):
-        return self if self.shape else self.item()
+        if self.shape:
+            return self
+        _SCALARS[id(self.item())] = self
+        return self.item()
 
     def __bool__(self):
         return bool(self.item())
@@ -283,6 +229,9 @@ class ndarray:
         return build(
             self.shape, kind, values is not None and (lambda: [kind.cast(value) for value in values])
         )
+
+    def round(self, decimals=0):
+        return elementwise(lambda value: round(value, decimals) if decimals else round(value), [self])
 
     def copy(self):
         return ndarray(self.shape, self.dtype, self._values and list(self._values))
@@ -337,7 +286,7 @@ class ndarray:
 
     def __getitem__(self, key):
         if type(key) is int and len(self.shape) == 1 and self._values is not None:
-            return self._values[key]
+            return ndarray((), self.dtype, [self._values[key]]).item_or_self()
         return self._view(*self._select(key)).item_or_self()
 
     def __setitem__(self, key, value):
@@ -446,3 +395,15 @@ def _choose(part, size, alone):
         chosen = [position for position, keep in enumerate(picks._values) if keep]
         return [len(chosen)], chosen
     return list(picks.shape), [range(size)[position] for position in picks._values]
+
+
+def _scalar_attribute(number, name):
+    if id(number) not in _SCALARS:
+        unsupported(f"`.{name}` of a number that may be one of numpy's")
+    scalar = _SCALARS[id(number)]
+    return (lambda kind: scalar.astype(kind).item_or_self()) if name == "astype" else getattr(scalar, name)
+
+
+lend_to_numbers(
+    ("astype", "dtype", "item", "max", "mean", "min", "round", "shape", "sum", "tolist"), _scalar_attribute
+)

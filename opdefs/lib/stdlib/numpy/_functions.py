@@ -5,7 +5,8 @@ import operator
 
 from _interpreter import is_opaque, opaque, require, unsupported
 
-from ._array import BOOL, DTYPES, FLOAT, INT, as_array, build, dtype, elementwise, floating, ndarray, promote
+from ._array import as_array, build, elementwise, ndarray
+from ._dtypes import BOOL, DTYPES, FLOAT, INT, dtype, floating, promote
 
 
 class _NoScalar:
@@ -53,6 +54,9 @@ for _name, _function in {
     _pointwise(_name, _function)
 _pointwise("rint", round, floating)
 _pointwise("divide", operator.truediv, lambda kind: kind if kind.kind == "f" else FLOAT)
+_pointwise("logical_and", lambda a, b: a and b, lambda kind: BOOL)
+_pointwise("logical_or", lambda a, b: a or b, lambda kind: BOOL)
+_pointwise("logical_not", operator.not_, lambda kind: BOOL)
 _pointwise("isnan", math.isnan, lambda kind: BOOL)
 _pointwise("isinf", math.isinf, lambda kind: BOOL)
 for (
@@ -70,7 +74,7 @@ def prod(a, axis=None, dtype=None, keepdims=False):
 
 @public
 def around(a, decimals=0):
-    return elementwise(lambda value: round(value, decimals) if decimals else round(value), [a])
+    return as_array(a).round(decimals)
 
 
 PUBLIC["round"], PUBLIC["product"] = PUBLIC["around"], PUBLIC["prod"]
@@ -219,6 +223,54 @@ def meshgrid(*axes, indexing="xy"):
     return [
         line.reshape([-1 if n == own else 1 for n in order]) * everywhere for own, line in enumerate(lines)
     ]
+
+
+@public
+def atleast_1d(a):
+    return as_array(a) if as_array(a).shape else as_array(a).reshape(1)
+
+
+@public
+def hstack(arrays):
+    arrays = [atleast_1d(part) for part in arrays]
+    return concatenate(arrays, min(arrays[0].ndim - 1, 1))
+
+
+@public
+def vstack(arrays):
+    return concatenate(
+        [part if as_array(part).ndim > 1 else as_array(part).reshape(1, -1) for part in arrays]
+    )
+
+
+@public
+def tile(A, reps):
+    reps, result = [reps] if isinstance(reps, int) else list(reps), as_array(A)
+    result = result.reshape([1] * (len(reps) - result.ndim) + list(result.shape))
+    for axis, count in enumerate(reps, result.ndim - len(reps)):
+        result = concatenate([result] * count if count else [result[(*[slice(None)] * axis, slice(0))]], axis)
+    return result
+
+
+@public
+def repeat(a, repeats, axis=None):
+    a, axis = (as_array(a).ravel(), 0) if axis is None else (as_array(a), range(as_array(a).ndim)[axis])
+    counts = [repeats] * a.shape[axis] if isinstance(repeats, int) else as_array(repeats).tolist()
+    picks = [position for position, count in enumerate(counts) for _ in range(count)]
+    return a.transpose([axis, *[n for n in range(a.ndim) if n != axis]])[asarray(picks, INT)].transpose(
+        [*range(1, axis + 1), 0, *range(axis + 1, a.ndim)]
+    )
+
+
+@public
+def flip(m, axis=None):
+    m = as_array(m)
+    return m[tuple([slice(None, None, -1 if axis in (None, n, n - m.ndim) else 1) for n in range(m.ndim)])]
+
+
+@public
+def array_equal(a, b):
+    return as_array(a).shape == as_array(b).shape and as_array(as_array(a) == b).all()
 
 
 @public
