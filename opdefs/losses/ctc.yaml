@@ -91,8 +91,11 @@ ops:
       require_dtype(targets, INDICES, "the targets")
       longest_ctc_target(log_probs, targets, input_lengths, target_lengths, blank)
       require_shape(grad, log_probs.shape[1:2], "the gradient")
+      require_shape(neg_log_likelihood, grad.shape, "neg_log_likelihood")
+      require_rank(log_alpha, 3, "log_alpha")
       require_same_dtype(log_probs, grad, neg_log_likelihood, log_alpha)
       return new_like(log_probs)
     examples:
       - aten._ctc_loss_backward(f32[b], f32[t, b, c], i64[b, s], i64[b], i64[b], f32[b], f32[b, t, k], 0) -> f32[t, b, c]
+      - aten._ctc_loss_backward(f32[b], f32[t, b, c], i64[b, s], i64[b], i64[b], f32[()], f32[b, t, k], 0) -> shape-mismatch
       - aten._ctc_loss_backward(f32[()], f32[t, b, c], i64[b, s], i64[b], i64[b], f32[b], f32[b, t, k], 0) -> shape-mismatch

@@ -32,6 +32,7 @@ ops:
       return regression_loss(self, target, reduction)
     examples:
       - aten.mse_loss(f32[a, b], i64[b], 0) -> f32[a, b]
+      - aten.mse_loss(f32[a], f32[a], -1) -> invalid-argument
       - aten.mse_loss(i64[a], i64[a]) -> dtype-mismatch
 
   - schema: aten::smooth_l1_loss(Tensor self, Tensor target, int reduction=1, float beta=1.0) -> Tensor

@@ -13,10 +13,12 @@ helpers: |
 
   def new_loss(like, shape, reduction):
       """For kernels that reduce as they go: contiguous losses of that shape, or one number."""
+      require_choice(reduction, (0, 1, 2), "reduction")
       return new_like(like, shape if reduction == 0 else ())
 
   def reduced_loss(losses, reduction):
       """For losses made of pointwise ops, which keep their strides if they are not reduced."""
+      require_choice(reduction, (0, 1, 2), "reduction")
       return losses.mean() if reduction == 1 else losses.sum() if reduction == 2 else losses
 
   def require_positive_option(number, what):

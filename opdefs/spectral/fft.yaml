@@ -1,6 +1,10 @@
 # Fourier transforms. Each takes a signal that is real or complex ("r" or "c") to one that is, and a real
 # signal's spectrum is stored by half along the last transformed dimension.
 helpers: |
+  def require_dims_from_front(dims):
+      """The kernels do not wrap dimensions, and read stray memory for a negative one."""
+      require(all(dim >= 0 for dim in dims), f"the dimensions {dims} must be counted from the front", "invalid-argument")
+
   def dims_by_stride(strides, shape):
       """The dimensions from the outermost in memory to the innermost."""
       long = [dim for dim, size in enumerate(shape) if not known(size == 1)]
@@ -134,6 +138,7 @@ ops:
     out: true
     meta: |
       require_dtype(self, COMPLEX + COMPLEX32)
+      require_dims_from_front(dim)
       return fft_kernel(self, "c2c", dim, self.shape) if dim else new_preserving(self)
     examples:
       - aten._fft_c2c(c64[a, n], [1], 0, True) -> c64[a, n]
@@ -143,6 +148,7 @@ ops:
     python: [torch._fft_r2c]
     out: true
     meta: |
+      require_dims_from_front(dim)
       last = wrap_dim(dim[-1], self.ndim)
       return fft_kernel(self, "r2c", dim, replaced(self.shape, last, self.shape[last] // 2 + 1) if onesided else self.shape)
     examples:
@@ -153,12 +159,14 @@ ops:
     python: [torch._fft_c2r]
     out: true
     meta: |
+      require_dims_from_front(dim)
       last = wrap_dim(dim[-1], self.ndim)
       given, half = self.shape[last], last_dim_size // 2 + 1
       require(given == half or given == last_dim_size, f"{last_dim_size} points have {half} frequencies, but {self} has {given}")
       return fft_kernel(self, "c2r", dim, replaced(self.shape, last, last_dim_size))
     examples:
       - aten._fft_c2r(c128[a, 5], [1], 0, 9) -> f64[a, 9]
+      - aten._fft_c2r(c128[a, 5], [-1], 0, 9) -> invalid-argument
       - aten._fft_c2r(c64[a, 10], [1], 0, 8) -> shape-mismatch
       - aten._fft_c2r(c64[a, 5], [1], 0, 16) -> shape-mismatch
 

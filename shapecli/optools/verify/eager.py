@@ -23,7 +23,7 @@ _MOST_ELEMENTS = 2_000_000
 _MOST_VALUES = 64
 _CAUSED_BY_DATA = (
     r"(?i)LinAlgError|singular|positive.definite|converge|overlap add|\bnan\b|non-finite|infinity"
-    r"|allocated size|to sum to|zero_point` must be"
+    r"|\] is zero|allocated size|to sum to|zero_point` must be"
 )
 _NOT_INSTALLED = (
     r"not compiled with|not linked with support|no NVIDIA driver|No CUDA GPUs|can't allocate memory"
