@@ -69,7 +69,7 @@ def _setdefault(it: Interpreter, mapping: dict[Any, Any], key: Any, default: Any
 
 @method("pop", dict, pure=False)
 def _pop_key(it: Interpreter, mapping: dict[Any, Any], key: Any, default: Any = MISSING, /) -> Any:
-    value = mapping.pop(as_key(it, key), default)
+    value = mapping.pop(as_key(it, key), default) if mapping else default
     if value is MISSING:
         raise key_error(it, key, mapping)
     return value
