@@ -9,7 +9,6 @@ from shapecli.symbolic.sizes import (
     DIV,
     Size,
     SymInt,
-    Terms,
     atom,
     content,
     leading_coefficient,
@@ -62,18 +61,14 @@ def _by_constant(a: SymInt, m: int) -> Size:
             x, k = inner[0].args
             return floor_div((x if sign == 1 else k - 1 - x) + k * rest, k * m)
 
-    # (m * x + y) // m == x + y // m, leaving each coefficient of y as near to 0 as it can be
-    whole: Terms = {}
-    left: Terms = {}
-    for monomial, n in a.terms.items():
-        whole[monomial] = (n + (m - 1) // 2) // m
-        left[monomial] = n - m * whole[monomial]
-    remainder = polynomial(left, a.const % m)
+    # (m * x + y) // m == x + y // m. Splitting `3 * a // 2` as well would double a size at each nesting.
+    remainder = polynomial({monomial: n for monomial, n in a.terms.items() if n % m}, a.const % m)
     if remainder is not a:
+        whole = {monomial: n // m for monomial, n in a.terms.items() if not n % m}
         return polynomial(whole, a.const // m) + floor_div(remainder, m)
 
     # -x // m == -((x + m - 1) // m)
-    if next((n for n in a.terms.values() if 2 * n != m), 1) < 0:
+    if leading_coefficient(a) < 0:
         return -floor_div(m - 1 - a, m)
     return atom(DIV, (a, m))
 

@@ -60,12 +60,13 @@ class Declarations:
 class Memos:
     """Answers that hold until the facts change."""
 
-    __slots__ = ("folded", "intervals", "proofs", "reduced", "resolved")
+    __slots__ = ("atoms", "folded", "intervals", "proofs", "reduced", "resolved")
 
     def __init__(self, facts: Facts) -> None:
         self.intervals = Intervals(facts.range_of)
         self.resolved: dict[SymInt, Size] = {}
         self.folded: dict[SymInt, Size] = {}
+        self.atoms: dict[SymInt, Size] = {}
         self.reduced: dict[SymBool, Cond] = {}
         self.proofs: dict[SymInt, bool] = {}
 

@@ -15,6 +15,7 @@ from weakref import WeakValueDictionary
 from shapecli.symbolic.conditions import Cond, both, ge, negate
 from shapecli.symbolic.division import ceil_div, floor_div
 from shapecli.symbolic.extrema import size_max, size_min
+from shapecli.symbolic.factoring import exact_quotient
 from shapecli.symbolic.sizes import (
     CEIL,
     FLOOR,
@@ -154,6 +155,9 @@ def _combined_ratio(op: str, a: Ratio | None, b: Ratio | None) -> Ratio | None:
         result = Ratio(whole, 1, True) if op == "//" else Ratio(rest, a.denominator * b.denominator, True)
     else:
         return None
+    quotient = exact_quotient(result.numerator, result.denominator) if op == "/" and a.exact else None
+    if quotient is not None:
+        result = Ratio(quotient, 1, True)
     too_fine = result.exact and isinstance(result.denominator, int) and abs(result.denominator) > 2**16
     too_long = any(abs(n) > 2**32 for n in all_terms(result.numerator).values())
     return None if too_fine or too_long else result

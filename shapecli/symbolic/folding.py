@@ -71,6 +71,13 @@ def _absorbed(facts: Facts, size: Size) -> Size:
 def fold_atom(facts: Facts, factor: SymInt) -> Size:
     if factor.kind == SYMBOL:
         return factor
+    atoms = facts.memos.atoms
+    if factor not in atoms:
+        atoms[factor] = _folded_atom(facts, factor)
+    return atoms[factor]
+
+
+def _folded_atom(facts: Facts, factor: SymInt) -> Size:
     rebuilt = map_arguments(factor, lambda arg: fold(facts, arg))
     if rebuilt is not factor:
         # The arguments are folded now; normalising may have made new atoms of them.
@@ -111,9 +118,11 @@ def _unnested(factor: SymInt) -> list[Size]:
         if found is None:
             return size
         kind, args = found
-        if kind == factor.kind:
-            args = [arg for arg in args if not isinstance(arg, int) or sign * arg > sign * bound]
-        return min(size, extremum(kind, tuple(map(pruned, args))), key=weight_of)
+        is_idle = [
+            kind == factor.kind and isinstance(arg, int) and sign * arg <= sign * bound for arg in args
+        ]
+        kept = [pruned(arg) for arg, idle in zip(args, is_idle) if not idle]
+        return size if kept == args else min(size, extremum(kind, tuple(kept)), key=weight_of)
 
     return list(dict.fromkeys(map(pruned, factor.args)))
 

@@ -7,12 +7,14 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from shapecli.source import Span
-from shapecli.symbolic.conditions import Cond, SymBool, both, conjuncts
+from shapecli.symbolic.conditions import EQ, Cond, SymBool, both, conjuncts, eq
 from shapecli.symbolic.deciding import decide
+from shapecli.symbolic.division import as_congruence
 from shapecli.symbolic.facts import Declarations, Facts
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.printing import range_text
 from shapecli.symbolic.search import components
+from shapecli.symbolic.sizes import SymInt, leading_coefficient, symbol
 from shapecli.symbolic.wording import readable
 
 GuardKind = Literal["requires", "branch", "runtime"]
@@ -52,6 +54,8 @@ def reported(
             if isinstance(piece, SymBool):
                 pieces.setdefault(piece, (number, record))
 
+    _join_remainders(declared, pieces)
+
     # A runtime guard never stands in for one that can be checked before the program runs.
     backed = [piece for piece in pieces if not declared.any_unbacked(piece)]
     kept = {cond: None for group in components(backed) for cond in _needed(declared, sample, group)}
@@ -62,8 +66,9 @@ def reported(
         unbacked = [piece for piece in pieces if declared.any_unbacked(piece)]
         kept |= dict.fromkeys(_not_implied_by_later(facts, unbacked))
 
+    order = {piece: (pieces[piece][0], at) for at, piece in enumerate(pieces)}
     guards = []
-    for _, run in groupby([piece for piece in pieces if piece in kept], key=lambda piece: pieces[piece][0]):
+    for _, run in groupby(sorted(kept, key=order.__getitem__), key=lambda piece: pieces[piece][0]):
         conds = list(run)
         record = pieces[conds[0]][1]
         for cond in _with_ranges_joined(conds):
@@ -72,6 +77,31 @@ def reported(
                 kind = "requires"
             guards.append(Guard(cond, str(cond), kind, record.origin))
     return guards
+
+
+def _join_remainders(declared: Declarations, pieces: dict[SymBool, tuple[int, Record]]) -> None:
+    """Five halvings that must each be undone come to `h % 32 == 0`, which replaces them at the last one."""
+    groups: dict[str, list[SymBool]] = {}
+    for piece in pieces:
+        if len(piece.symbols) == 1 and piece.kind == EQ and piece.size.depth:
+            groups.setdefault(min(piece.symbols), []).append(piece)
+    for name, group in groups.items():
+        if len(group) == 1 or all(_is_remainder_of(name, piece) for piece in group):
+            continue
+        facts = Facts(declared)
+        if not all(learn(facts, piece) for piece in group):
+            continue
+        form = facts.resolve(symbol(name))
+        if isinstance(form, SymInt):
+            step = leading_coefficient(form)
+            joined = eq(symbol(name) % step, form.const % step)
+            if isinstance(joined, SymBool):
+                pieces[joined] = pieces.pop(joined, pieces[group[-1]])
+
+
+def _is_remainder_of(name: str, cond: SymBool) -> bool:
+    congruence = as_congruence(cond.size)
+    return congruence is not None and congruence[0] is symbol(name)
 
 
 def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:

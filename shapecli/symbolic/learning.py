@@ -201,6 +201,12 @@ class _Lesson:
             return
         if cond.kind in (GE, EQ) and self.is_early:
             self._propagate(cond, names)
+        congruence = as_congruence(cond.size) if cond.kind == EQ and self.is_early else None
+        if congruence is not None and isinstance(congruence[1], int):
+            # A positive multiple of 6 is at least 6.
+            x, modulus, residue = congruence[0], congruence[1], congruence[2]
+            if isinstance(low := facts.interval(x)[0], int):
+                self.pending.append(ge(x, low + (residue - low) % modulus))
         for name in names:
             facts.append(facts.by_symbol, name, cond)
         if cond.kind == EQ:

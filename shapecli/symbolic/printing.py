@@ -222,9 +222,25 @@ def _side_text(size: Size) -> str:
     return str(size) if isinstance(size, int) else _product_text(size) or _sum_text(size)
 
 
+def _congruence_text(size: SymInt, sign: str) -> str | None:
+    """`(x + 1) % 2 == 1` is `x % 2 == 0`."""
+    remainder = size.atoms[0]
+    if remainder.kind != MOD or size.terms.get((remainder,)) not in (1, -1) or len(size.terms) > 1:
+        return None
+    x, m = remainder.args
+    residue = -size.const * leading_coefficient(size)
+    if not isinstance(m, int) or not 0 <= residue < m:
+        return None
+    shift = (_offset_from_product(x) or 0) if len(x.terms) > 1 and not is_linear(x) else x.const
+    return f"{_operand(x - shift)} % {m} {sign} {(residue - shift) % m}"
+
+
 def _comparison_text(cond: SymBool) -> str:
     size = _natural(cond.size)
-    assert isinstance(size, SymInt)
+    if isinstance(size, int):  # an identity, such as `a // 2 + (a + 1) // 2 == a`
+        size = cond.size
+    if cond.kind != GE and (text := _congruence_text(size, "==" if cond.kind == EQ else "!=")):
+        return text
     large, small = _sides(size)
     const = size.const
     offset = _offset_from_product(cond.size) if len(size.terms) > 2 else None

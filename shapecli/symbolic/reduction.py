@@ -25,7 +25,7 @@ from shapecli.symbolic.conditions import (
 from shapecli.symbolic.division import as_congruence, modulo
 from shapecli.symbolic.evaluation import UNDEFINED
 from shapecli.symbolic.extrema import lone_extremum
-from shapecli.symbolic.factoring import factors
+from shapecli.symbolic.factoring import exact_quotient, factors
 from shapecli.symbolic.facts import Facts
 from shapecli.symbolic.folding import solved
 from shapecli.symbolic.inequalities import is_nonnegative
@@ -39,6 +39,7 @@ from shapecli.symbolic.sizes import (
     SymInt,
     is_linear,
     leading_coefficient,
+    polynomial,
     product,
     scaled_down,
     split,
@@ -200,6 +201,8 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
         return cond
     if size.depth and (cases := _by_cases(facts, size)) is not None:
         return cases
+    if (above or below) and (parts := _by_remainders(facts, size if above else -size)) is not None:
+        return parts
     if above or below or len(size.terms) == 1:
         # Each half may be simple where the equality is not: `s // 2 == 3` is `6 <= s < 8`.
         halves = [reduce(facts, ge(size, 0)), reduce(facts, le(size, 0))]
@@ -220,8 +223,12 @@ def _canonical_congruence(size: SymInt) -> Cond | None:
     if not 0 <= residue < m:
         return False
     residue -= x.const
-    x = x - x.const
-    assert isinstance(x, SymInt)
+    half = (m - 1) // 2
+    x = polynomial({monomial: (n + half) % m - half for monomial, n in x.terms.items()})
+    if isinstance(x, int):
+        return residue % m == 0
+    if leading_coefficient(x) < 0:
+        x, residue = -x, -residue
     common = gcd(*x.terms.values())
     if gcd(common, m) == 1:
         x, residue = scaled_down(x, common), residue * pow(common, -1, m)
@@ -245,6 +252,20 @@ def _without_powers(monomial: Monomial, m: int) -> tuple[Size, int]:
     most = max(needed.values(), default=1)
     smaller = product(factor ** min(power // root, most) for factor, power in powers.items())
     return smaller, prod(prime**times for prime, times in needed.items())
+
+
+def _by_remainders(facts: Facts, size: SymInt) -> Cond | None:
+    """`h * w == 4 * (h // 2) * (w // 2)` leaves no room for a remainder of `h` or of `w`."""
+    quotients = [factor for factor in size.atoms if factor.kind == DIV]
+    for quotient in quotients[-2:] if len(quotients) > 1 and not is_linear(size) else ():
+        x, m = quotient.args
+        scale = exact_quotient(split(size, quotient)[0], m)
+        if scale is None or not is_nonnegative(facts, m - 1):
+            continue
+        for part in (-scale * (x - m * quotient), scale * (m * quotient + m - 1 - x)):
+            if size - part != 0 and is_nonnegative(facts, part) and is_nonnegative(facts, size - part):
+                return reduce(facts, both(eq(part, 0), eq(size - part, 0)))
+    return None
 
 
 def _by_cases(facts: Facts, size: SymInt) -> Cond | None:

@@ -11,7 +11,7 @@ from shapecli.symbolic.conditions import AND, EQ, GE, Cond, SymBool, both, compa
 from shapecli.symbolic.division import floor_div, modulo
 from shapecli.symbolic.evaluation import holds, map_atoms, substitute
 from shapecli.symbolic.intervals import INF, Interval, Intervals
-from shapecli.symbolic.sizes import DIV, MAX, MIN, Size, SymInt, symbol
+from shapecli.symbolic.sizes import DIV, MAX, MIN, Size, SymInt, remember, symbol
 
 MAX_PERIOD = 1024
 SHORT_PERIOD = 8
@@ -28,15 +28,26 @@ class Solution(NamedTuple):
     exact: bool  # otherwise `cond` is implied by the condition, and weaker
 
 
+_solutions: dict[tuple[SymBool, Interval], Solution] = {}
+
+
 class _TooHard(Exception):
     pass
 
 
 def solve(cond: SymBool, span: Interval) -> Solution:
     """The values within `span` at which a condition with one symbol holds."""
+    found = _solutions.get((cond, span))
+    return remember(_solutions, (cond, span), _solve(cond, span)) if found is None else found
+
+
+def _solve(cond: SymBool, span: Interval) -> Solution:
     (name,) = cond.symbols
     period = lcm(*[_period(leaf.size) for leaf in comparisons(cond)])
     attempts = [period] if period <= SHORT_PERIOD else [1, period] if period <= MAX_PERIOD else [1]
+    unlimited = Intervals(lambda _: (0, INF))
+    if 1 < period <= MAX_PERIOD and any(_repeats(leaf.size, unlimited) for leaf in comparisons(cond)):
+        attempts = [period, 1] if span[1] - span[0] > period else attempts
     for step in attempts:
         budget = iter(range(min(MAX_STEPS + 4 * step, MAX_WORK // cond.weight)))
         try:
@@ -45,6 +56,11 @@ def solve(cond: SymBool, span: Interval) -> Solution:
             continue
         return _described(symbol(name), classes, span)
     return Solution(True, False)
+
+
+def _repeats(size: SymInt, unlimited: Intervals) -> bool:
+    """Whether it is like a remainder, which no range of the symbol settles."""
+    return INF not in map(abs, unlimited.of(size)) and any(factor.kind == DIV for factor in size.atoms)
 
 
 def _period(size: SymInt) -> int:

@@ -81,6 +81,8 @@ def test_reported_guards_admit_exactly_what_was_required(spans, guards):
         (["a == 1 or b == 1", "a >= 2"], "b == 1", True),
         (["a == 1 or a == b"], "a <= b", True),
         (["s != 1", "s != 2"], "s >= 3", True),
+        (["a * b % 6 == 0"], "a * b >= 6", True),
+        ([], "3 * a // 2 == a + a // 2", True),
         (["2 * a == 3 * b"], "a % 3 == 0", True),
     ],
 )
@@ -113,6 +115,8 @@ def test_a_small_box_is_tried_in_full():
         ([], "(max(0, b - 2) + 2) // 3", "b // 3"),
         ([], "max(0, min(12, max(0, s - 9) - 2))", "max(0, min(12, s - 11))"),
         (["b % 2 == 0"], "max(0, b * b // 4 - b * b // 8)", "(b ** 2) // 4 - (b ** 2) // 8"),
+        (["h % 7 == 0", "w % 7 == 0"], "math.floor(b * (h // 7) * (w // 7) / (h * w / 7 / 7))", "b"),
+        ([], "min(64, a) + 1 - max(0, min(64, a) + 1 - 64)", "min(64, a + 1)"),
         (["b < 4"], "(4 * a + b) // 8", "a // 2"),
     ],
 )

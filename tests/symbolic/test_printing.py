@@ -37,6 +37,7 @@ def test_a_size_prints_as_written(text):
         "-16 <= u0 < 16",
         "-n <= u0 < n",
         "a == b",
+        "a == (a + 1) // 2 + a // 2",
         "a < b",
         "s <= 64",
         "b == 0 or a % b == 0",
