@@ -92,13 +92,13 @@ class _Outputs:
             self._refresh_tensor(node, old, value, in_flow)
         elif not (isinstance(old, Formula) and value.type == "int" and self._holds(old, value.value)):
             text = self._spell(value, in_flow, node.style if isinstance(node, Scalar) else self.style)
-            if (
-                key is not None
-                and node.span.line > key.span.line
-                and "#" not in key.source.line(key.span.line)
-            ):
-                self.editor.replace(between(key.span, node.span), ": ")
-            self.editor.replace(node.span, text)
+            self._replace_value(key, node, text)
+
+    def _replace_value(self, key: Scalar | None, node: Node, text: str) -> None:
+        """A block below its key becomes one value beside it."""
+        if key is not None and node.span.line > key.span.line and "#" not in key.source.line(key.span.line):
+            self.editor.replace(between(key.span, node.span), ": ")
+        self.editor.replace(node.span, text)
 
     def _refresh_tensor(self, node: Node, old: TensorSpec, value: Value, in_flow: bool) -> None:
         """What still holds keeps its spelling: the dtype's name, a constant's name, a `_`."""
@@ -122,7 +122,7 @@ class _Outputs:
         for name, extents, sizes in (("shape", old.shape, value.shape), ("stride", old.stride, value.stride)):
             if extents is not None and (texts := self._sizes(extents, sizes)) != _texts(extents):
                 listed = ", ".join(scalar(text, True, self.style) for text in texts)
-                self.editor.replace(fields[name].span, f"[{listed}]")
+                self._replace_value(node.keys[name], fields[name], f"[{listed}]")
 
     def _sizes(self, old: tuple[Extent, ...], new: tuple[int | str, ...]) -> list[str]:
         if len(old) != len(new):

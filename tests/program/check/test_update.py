@@ -57,6 +57,10 @@ def update(tmp_path):
             "outputs:\n  both:\n  - _ # c\n  - {n: 1}\n  - ~\n",
             f"outputs:\n  both:\n  - _ # c\n  - {{n: seq + 1}}\n  - ~\n{EVEN}\n",
         ),
+        (
+            "outputs:\n  out:\n    dtype: f32\n    shape:\n    - 1\n",
+            f"outputs:\n  out:\n    dtype: f32\n    shape: [batch, seq // 2, 16]\n{EVEN}\n",
+        ),
         ("guards: []\n", f"{EVEN}\n"),
         ("guards:\n", f"{EVEN}\n"),
         ("guards: [batch < 4]  # c\n", f"{EVEN}  # c\n"),
