@@ -157,11 +157,12 @@ ops:
   - schema: aten::_weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
     python: [torch._weight_norm]
     meta: |
-      if dim in (0, v.ndim - 1) and torch.float16 not in (v.dtype, g.dtype):
+      if dim in (0, v.ndim - 1):
           return aten._weight_norm_interface(v, g, dim)[0]
       return v.contiguous() * (g / aten.norm_except_dim(v, 2, dim))
     examples:
       - torch._weight_norm(f32[a, b, k], f32[1, 1, k], 2) -> f32[a, b, k]
+      - torch._weight_norm(f16[a, b], f32[a, 1]) -> dtype-mismatch
       - torch._weight_norm(f32[a, 4, k], f32[1, 3, 1], 1) -> shape-mismatch
 
   - schema: aten::_weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)
@@ -173,9 +174,10 @@ ops:
       require_argument(dim in (0, v.ndim - 1), f"dim must be the first or the last dimension of {v}, not {dim}")
       require(v.shape[dim] > 0, f"dimension {dim} of {v} must not be empty")
       require(g.numel() == v.shape[dim], f"{g} must have one element for each of the {v.shape[dim]} slices of {v}")
-      return new_like(v), new_like(g, dtype=promote_types(g.dtype, torch.float32))
+      return new_like(v), make_tensor(g.shape, promote_types(g.dtype, torch.float32), g.device, g.stride())
     examples:
       - aten._weight_norm_interface(bf16[a, b], bf16[a, 1]) -> (bf16[a, b], f32[a, 1])
+      - aten._weight_norm_interface(f32[a, b], f32[a, 2][:, :1])[1].stride() -> (2, 1)
       - aten._weight_norm_interface(f32[4, b], f32[3, 1]) -> shape-mismatch
 
   - schema: aten::_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim)
