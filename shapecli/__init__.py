@@ -3,9 +3,31 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from shapecli.program import Diagnostic, Guard, Place, Remark, Report, Step, Symbol, Value, infer
+    from shapecli.program import (
+        Diagnostic,
+        Guard,
+        ModuleCall,
+        Place,
+        Remark,
+        Report,
+        Step,
+        Symbol,
+        Value,
+        infer,
+    )
 
-__all__ = ["Diagnostic", "Guard", "Place", "Remark", "Report", "Step", "Symbol", "Value", "infer"]
+__all__ = [
+    "Diagnostic",
+    "Guard",
+    "ModuleCall",
+    "Place",
+    "Remark",
+    "Report",
+    "Step",
+    "Symbol",
+    "Value",
+    "infer",
+]
 
 if not TYPE_CHECKING:
 

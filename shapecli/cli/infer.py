@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from shapecli.cli.operands import source_of
+from shapecli.cli.operands import is_python, source_of
 from shapecli.cli.options import env_option, opdefs_option, sizes_option, target_option
 from shapecli.files import Files
 from shapecli.program import Options, Report, exit_status, infer_loaded, load_program_text
@@ -15,14 +15,30 @@ from shapecli.render.json_lines import json_line
 
 @click.command("infer")
 @click.argument("arguments", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option(
+    "--input",
+    "inputs",
+    multiple=True,
+    metavar="[NAME=]TENSOR",
+    help="An argument of a model, as f32[batch, 4].",
+)
+@click.option(
+    "--path", "folders", multiple=True, metavar="FOLDER", help="Look here too for a model's imports."
+)
+@click.option("-o", "--output", metavar="FILE", help="Save the call of a model as a program.")
+@click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 @sizes_option
 @env_option
 @target_option
 @opdefs_option
-@click.option("--trace", is_flag=True, help="Show the values of every statement.")
+@click.option("--trace", is_flag=True, help="Show the values of every statement and module.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
 def command(
     arguments: tuple[str, ...],
+    inputs: tuple[str, ...],
+    folders: tuple[str, ...],
+    output: str | None,
+    force: bool,
     sizes: dict[str, int],
     env: str | None,
     target: str | None,
@@ -32,12 +48,23 @@ def command(
 ) -> None:
     """Show the output shapes, guards and findings of programs.
 
+    FILE may be a model in Python source: model.py:'Net(width=64)' --input 'f32[batch, 8]'.
+
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """
     options = Options(sizes, env, target, opdefs, trace)
+    if (inputs or folders or output) and not any(map(is_python, arguments)):
+        raise click.UsageError("--input, --path and -o go with a model, such as model.py:'Net()'")
+    if output and len(arguments) > 1:
+        raise click.UsageError("-o saves one model, not several")
     status = 0
     for argument in arguments:
-        report = _report(argument, options)
+        if is_python(argument):
+            from shapecli.cli.models import infer_model
+
+            report = infer_model(argument, inputs, folders, options, output, force)
+        else:
+            report = _report(argument, options)
         status = max(status, exit_status(report.diagnostics))
         if style == "json":
             print(json_line(report), flush=True)

@@ -6,6 +6,10 @@ from shapecli.files import Files
 from shapecli.source import Source
 
 
+def is_python(argument: str) -> bool:
+    return ".py:" in argument or argument.endswith(".py")
+
+
 def source_of(argument: str, files: Files) -> Source:
     """Raises `Failure`."""
     if argument.endswith(".pt2"):

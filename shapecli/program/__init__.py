@@ -7,6 +7,7 @@ from shapecli.program.model import Options, Program, findings_of
 from shapecli.program.report import (
     Diagnostic,
     Guard,
+    ModuleCall,
     Place,
     Remark,
     Report,
@@ -22,6 +23,7 @@ __all__ = [
     "Analysis",
     "Diagnostic",
     "Guard",
+    "ModuleCall",
     "Options",
     "Place",
     "Program",

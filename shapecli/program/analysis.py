@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure, Finding
 from shapecli.program.model import Program
-from shapecli.program.report import Guard, Report, Step, Symbol, Value, diagnostic_of, place_of
+from shapecli.program.report import Guard, ModuleCall, Report, Step, Symbol, Value, diagnostic_of, place_of
 from shapecli.program.values import Describer
 from shapecli.source import Span
 from shapecli.symbolic import symbol
@@ -75,7 +75,18 @@ def report_of(analysis: Analysis) -> Report:
         tuple(diagnostic_of(finding, path) for finding in findings),
         tuple(analysis.written),
         tuple(analysis.trace),
+        _module_calls(analysis),
     )
+
+
+def _module_calls(analysis: Analysis) -> tuple[ModuleCall, ...]:
+    calls = []
+    for call in analysis.runtime.modules.calls or ():
+        output = analysis.describer.reportable({"": call.result}).get("", Value("unknown"))
+        count = analysis.env.simplify(call.parameter_count())
+        shown = count if isinstance(count, int) else str(count)
+        calls.append(ModuleCall(call.path, call.module.cls.name, call.depth, output, shown))
+    return tuple(calls)
 
 
 def _symbols(analysis: Analysis) -> dict[str, Symbol]:

@@ -108,6 +108,16 @@ class Step(NamedTuple):
     values: dict[str, Value]
 
 
+class ModuleCall(NamedTuple):
+    """One call of an `nn.Module`. `depth` counts the calls of modules around it."""
+
+    path: str
+    kind: str
+    depth: int
+    output: Value
+    parameters: int | str
+
+
 class Report(NamedTuple):
     program: str
     symbols: dict[str, Symbol]
@@ -117,6 +127,7 @@ class Report(NamedTuple):
     diagnostics: tuple[Diagnostic, ...] = ()
     written: tuple[str, ...] = ()  # the inputs whose storage the body writes
     trace: tuple[Step, ...] = ()
+    modules: tuple[ModuleCall, ...] = ()  # with the trace
 
     @property
     def ok(self) -> bool:

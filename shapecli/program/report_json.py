@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecli.program.report import Diagnostic, Guard, Place, Remark, Report, Step, Symbol, Value
+from shapecli.program.report import Diagnostic, Guard, ModuleCall, Place, Remark, Report, Step, Symbol, Value
 
 REPORT_VERSION = 1
 Json = dict[str, Any]
@@ -25,6 +25,8 @@ def report_to_json(report: Report) -> Json:
     }
     if report.trace:
         data["trace"] = [{**step.place._asdict(), "values": _values(step.values)} for step in report.trace]
+    if report.modules:
+        data["modules"] = [call._asdict() | {"output": _value(call.output)} for call in report.modules]
     return data
 
 
@@ -80,6 +82,9 @@ def report_from_json(data: Json) -> Report:
         tuple(diagnostic_from_json(diagnostic) for diagnostic in data["diagnostics"]),
         tuple(data.get("written", ())),
         tuple(Step(_read_place(step, path), _read_values(step["values"])) for step in data.get("trace", ())),
+        tuple(
+            ModuleCall(**call | {"output": _read_value(call["output"])}) for call in data.get("modules", ())
+        ),
     )
 
 

@@ -149,6 +149,7 @@ class _Family:
             stubs=member.stubs,
         )
         analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned)
+        runtime.modules.calls = [] if self.options.trace else None
         observer = analysis.record if self.options.trace else self.observer
         _run_body(analysis, observer if is_root else None)
         analysis.unbacked = unbacked | runtime.unbacked
@@ -215,11 +216,11 @@ def _run_body(analysis: Analysis, observer: Observer | None) -> None:
     analysis.findings += runtime.findings
     stopped = stopped or any(finding.code == "limit" for finding in analysis.findings)
     analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]
-    for name, spec in program.outputs.items():
+    for name, output in program.outputs.items():
         analysis.outputs[name] = UNKNOWN if stopped else scope.get(identifier(name), UNKNOWN)
         if identifier(name) not in scope and not stopped:
             message, fix = f"the body never assigns the output `{name}`", did_you_mean(name, scope)
-            analysis.findings.append(Finding("invalid-program", message, spec.span, fix=fix))
+            analysis.findings.append(Finding("invalid-program", message, output.span, fix=fix))
 
 
 def _narrowed(env: ShapeEnv) -> list[Finding]:

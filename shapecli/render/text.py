@@ -7,6 +7,7 @@ from itertools import groupby
 
 from shapecli.program.report import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
+from shapecli.render.module_tree import module_rows
 from shapecli.render.summary import tally
 from shapecli.render.terminal import Piece, Terminal
 
@@ -37,6 +38,7 @@ def write_report(terminal: Terminal, report: Report) -> None:
     if report.trace:
         _section(terminal, "inputs", [_value_row(name, value) for name, value in report.inputs.items()])
         _write_trace(terminal, report)
+    _section(terminal, "modules", module_rows(report.modules) if report.modules else [])
     _write_outputs(terminal, report)
     if report.guards:
         _write_guards(terminal, report)

@@ -1,0 +1,45 @@
+"""`shapecli infer model.py:EXPR`, and saving that call as a program."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+import click
+
+from shapecli.files import Files, reason_of, write_atomically
+from shapecli.findings import Failure
+from shapecli.program import Options, Report, exit_status, failed_report, infer_source
+from shapecli.program.model_call import ModelCall
+
+
+def infer_model(
+    argument: str,
+    inputs: Sequence[str],
+    folders: Sequence[str],
+    options: Options,
+    output: str | None,
+    force: bool,
+) -> Report:
+    """A model with findings is saved too; an invalid call is not."""
+    files = Files()
+    try:
+        call = ModelCall(argument, inputs, folders, files)
+        report = infer_source(call.source(), options, files)
+        if output and exit_status(report.diagnostics) < 2:
+            _save(output, call.source(output, options).text, force)
+    except Exception as error:
+        return failed_report(argument, error)
+    return report._replace(program=argument)
+
+
+def _save(path: str, text: str, force: bool) -> None:
+    if os.path.realpath(path).endswith(".py"):
+        raise Failure("invalid-program", f"{path} would be a program, not Python", fix="name it *.yaml")
+    if os.path.lexists(path) and not force:
+        raise Failure("invalid-program", f"{path} exists already", fix="pass --force to replace it")
+    try:
+        write_atomically(path, text.encode())
+    except (OSError, ValueError) as error:
+        raise Failure("invalid-program", f"cannot write {path}: {reason_of(error)}") from None
+    click.echo(f"wrote {path}", err=True)

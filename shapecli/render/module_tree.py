@@ -1,0 +1,50 @@
+"""The calls of modules as a tree, with each run of like layers folded into a line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from shapecli.program.report import ModuleCall
+from shapecli.render.terminal import Piece
+
+_SHORTEST_FOLD = 3
+
+
+class _Node(NamedTuple):
+    name: str  # the path from the module that called it
+    kind: str
+    output: str
+    parameters: str
+    children: list[_Node]
+
+
+def module_rows(calls: Sequence[ModuleCall]) -> list[list[Piece]]:
+    headings = ("", "class", "output", "parameters")
+    return [[(heading, "dim") for heading in headings], *_rows(_tree(calls), "")]
+
+
+def _tree(calls: Sequence[ModuleCall]) -> list[_Node]:
+    roots: list[_Node] = []
+    callers = [("", roots)]
+    for call in calls:
+        del callers[call.depth + 1 :]
+        prefix, siblings = callers[-1]
+        name = call.path.removeprefix(prefix) or ("(unnamed)" if call.depth else "(model)")
+        count = f"{call.parameters:,}" if isinstance(call.parameters, int) else call.parameters
+        siblings.append(_Node(name, call.kind, str(call.output), count if call.parameters else "", []))
+        callers.append((f"{call.path}.", siblings[-1].children))
+    return roots
+
+
+def _rows(nodes: list[_Node], indent: str) -> Iterator[list[Piece]]:
+    for _, group in groupby(nodes, key=lambda node: node._replace(name=re.sub(r"\d+$", "", node.name))):
+        alike = list(group)
+        is_folded = len(alike) >= _SHORTEST_FOLD
+        for node in alike[:1] if is_folded else alike:
+            yield [indent + node.name, (node.kind, "dim"), (node.output, "cyan"), node.parameters]
+            yield from _rows(node.children, indent + "  ")
+        if is_folded:
+            yield [(f"{indent}... {alike[-1].name}", "dim"), (f"{len(alike) - 1} more alike", "dim")]
