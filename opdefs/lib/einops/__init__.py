@@ -3,11 +3,13 @@
 import math
 
 import torch
-from _interpreter import is_opaque, is_unknown, require, unsupported
+from _interpreter import is_opaque, is_unknown, opaque, require, unsupported
+
+import einops
 from einops._patterns import EinopsError, flat, measure, parse, rest_of, spelt_out
 
 __all__ = ["EinopsError", "einsum", "pack", "parse_shape", "rearrange", "reduce", "repeat", "unpack"]
-__version__ = "0.8.1"
+__version__ = "0.8.2"
 
 _REDUCTIONS = {
     "min": "amin",
@@ -25,8 +27,6 @@ def _reduced(tensor, reduction, count):
     dims = tuple(range(tensor.ndim - count, tensor.ndim))
     if callable(reduction):
         return reduction(tensor, dims)
-    if reduction not in _REDUCTIONS:
-        raise EinopsError(f"the reduction must be one of {list(_REDUCTIONS)}, not {reduction!r}")
     if reduction in ("prod", "any", "all"):
         for dim in reversed(dims):
             tensor = getattr(tensor, reduction)(dim)
@@ -35,27 +35,35 @@ def _reduced(tensor, reduction, count):
 
 
 def reduce(tensor, pattern, reduction, **axes_lengths):
-    if isinstance(tensor, (list, tuple)):
+    if isinstance(tensor, tuple):
+        raise TypeError("einops takes a tensor or a list of tensors, not a tuple")
+    if isinstance(tensor, list):
         tensor = torch.stack(tensor)
     if is_unknown(tensor) or is_opaque(tensor):
         return tensor
     if not torch.is_tensor(tensor):
         unsupported("einops on anything but a tensor")
+    if not callable(reduction) and reduction not in (*_REDUCTIONS, "rearrange", "repeat"):
+        raise EinopsError(f"the reduction must be one of {list(_REDUCTIONS)}, not {reduction!r}")
     if pattern.count("->") != 1:
         raise EinopsError(f"{pattern!r} must have one `->`")
-    lengths = dict(axes_lengths)
+    lengths = {axis: n.item() if torch.is_tensor(n) else n for axis, n in axes_lengths.items()}
     left, right = [parse(side, lengths) for side in pattern.split("->")]
+    if reduction in ("rearrange", "repeat") and "..." in left and "..." not in flat(right):
+        raise EinopsError(f"in {pattern!r}, `...` stands on one side only")
     if "..." in flat(right) + flat(left) and "..." not in left:
         raise EinopsError(f"in {pattern!r}, `...` must stand on the left, outside brackets")
     rest = rest_of(tensor, left, pattern)
     left, right = spelt_out(left, rest), spelt_out(right, rest)
     before, after = flat(left), flat(right)
+    if "_" in before + after:
+        raise EinopsError(f"in {pattern!r}, `_` is not the name of an axis")
     gone, new = [axis for axis in before if axis not in after], [axis for axis in after if axis not in before]
     if (gone and reduction in ("rearrange", "repeat")) or (new and reduction != "repeat"):
         raise EinopsError(f"in {pattern!r}, the axes {gone + new} stand on one side only")
-    if unmatched := [axis for axis in new if axis not in lengths] + [
-        a for a in axes_lengths if a not in before + after
-    ]:
+    unmatched = [axis for axis in new if axis not in lengths]
+    unmatched += [axis for axis in axes_lengths if axis not in before + after]
+    if unmatched:
         raise EinopsError(f"in {pattern!r}, the axes {unmatched} need both a place and a length")
     measure(tensor, left, lengths, pattern)
     tensor = tensor.reshape([lengths[axis] for axis in before])
@@ -77,15 +85,25 @@ def repeat(tensor, pattern, **axes_lengths):
 
 
 def parse_shape(x, pattern):
-    groups = parse(pattern, {})
+    lengths = {}
+    groups = parse(pattern, lengths)
     groups = spelt_out(groups, rest_of(x, groups, pattern))
-    return {
-        group[0]: size for group, size in zip(groups, x.shape) if group and group[0][0] not in "_.0123456789"
-    }
+    if any(len(group) > 1 for group in groups):
+        raise EinopsError(f"parse_shape takes no composite axes, as in {pattern!r}")
+    measure(x, [[f"_{n}"] if group == ["_"] else group for n, group in enumerate(groups)], lengths, pattern)
+    return {axis: size for axis, size in lengths.items() if axis[0].isalpha()}
+
+
+def asnumpy(tensor):
+    return tensor.detach().cpu().numpy()
 
 
 def einsum(*tensors_and_pattern):
     *tensors, pattern = tensors_and_pattern
+    if not isinstance(pattern, str) or "->" not in pattern:
+        raise ValueError("the last argument of einops.einsum is the pattern, with its `->`")
+    if "(" in pattern:
+        raise NotImplementedError(f"einsum takes no composite axes, as in {pattern!r}")
     letters = {"...": "..."}
 
     def lettered(side):
@@ -124,3 +142,11 @@ def unpack(tensor, packed_shapes, pattern):
         part.reshape(*part.shape[:before], *shape, *part.shape[before + 1 :])
         for part, shape in zip(parts, packed_shapes)
     ]
+
+
+def __getattr__(name):
+    if name in ("einops", "packing"):
+        return einops
+    if name.startswith("__"):
+        raise AttributeError(f"module 'einops' has no attribute '{name}'")
+    return opaque(f"einops.{name}")

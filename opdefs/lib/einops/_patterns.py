@@ -24,7 +24,7 @@ def parse(side, lengths):
         if token.isdecimal():
             axes = [] if token == "1" else [f"{token}#{len(lengths)}"]
             lengths.update({axis: int(token) for axis in axes})
-        elif token == "..." or token.isidentifier():
+        elif token in ("...", "_") or (token.isidentifier() and "_" not in (token[0], token[-1])):
             axes = [token]
         else:
             raise EinopsError(f"{token!r} is not the name of an axis")

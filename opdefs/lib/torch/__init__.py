@@ -1,10 +1,9 @@
 """The names of `torch` that are not ops. Those of its submodules load when first asked for."""
 
 import _shapecli
-import torch
 from _interpreter import opaque
 
-__version__ = "2.13.0"
+import torch
 
 _ELSEWHERE = {
     **dict.fromkeys(["no_grad", "enable_grad", "set_grad_enabled", "inference_mode"], "autograd"),
@@ -13,12 +12,23 @@ _ELSEWHERE = {
     **dict.fromkeys(["get_autocast_gpu_dtype", "get_autocast_cpu_dtype", "is_autocast_cpu_enabled"], "amp"),
     **dict.fromkeys(["finfo", "iinfo"], "_type_info"),
     "compile": "compiler",
+    "vmap": "func",
+    "__version__": "version",
 }
 _WITHOUT_EFFECT = [
     *["set_num_threads", "set_num_interop_threads", "set_printoptions", "set_float32_matmul_precision"],
     *["use_deterministic_algorithms", "set_flush_denormal", "set_rng_state", "save"],
+    *["set_anomaly_enabled", "set_warn_always", "clear_autocast_cache"],
 ]
-_UNREADABLE = ["load", "initial_seed", "seed", "get_rng_state", "get_num_threads"]
+_UNREADABLE = [
+    "are_deterministic_algorithms_enabled",
+    "load",
+    "initial_seed",
+    "seed",
+    "get_rng_state",
+    "get_num_threads",
+    "get_float32_matmul_precision",
+]
 
 
 def __getattr__(name):
@@ -37,6 +47,13 @@ class Generator:
 
     def manual_seed(self, seed):
         return self
+
+    set_state = manual_seed
+
+    def seed(self):
+        return opaque("torch.Generator.seed")
+
+    initial_seed = get_state = seed
 
 
 default_generator = Generator()

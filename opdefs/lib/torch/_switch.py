@@ -1,4 +1,6 @@
-"""What `no_grad`, `autocast` and their like have in common."""
+"""Stand-ins for the parts of PyTorch that have no bearing on shapes."""
+
+import torch
 
 
 class Switch:
@@ -18,7 +20,7 @@ class Switch:
             with self:
                 return function(*args, **kwargs)
 
-        within.__name__ = getattr(function, "__name__", "within")
+        within.__name__, within.__wrapped__ = getattr(function, "__name__", "within"), function
         return within
 
 
@@ -33,3 +35,8 @@ def nothing(*args, **kwargs):
 
 def never(*args, **kwargs):
     return False
+
+
+def unmodelled(module):
+    """A module's `__getattr__`, which makes opaque the rest of what PyTorch has there."""
+    return lambda name: torch._unmodelled.member(module, name)

@@ -23,6 +23,7 @@ class finfo:
         fraction, exponent, self.max = _FLOAT_FORMATS[dtype]
         self.min, self.eps, self.bits = -self.max, 2.0**-fraction, 8 * dtype.itemsize
         self.tiny = self.smallest_normal = 2.0**exponent
+        self.dtype = str(dtype).removeprefix("torch.")
         self.resolution = 10.0 ** -int(fraction * 0.30103)
 
 

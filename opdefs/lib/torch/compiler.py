@@ -1,7 +1,10 @@
 """`torch.compile` and its switches leave eager behaviour as it is."""
 
-from torch._switch import never, nothing, unchanged
+from torch._switch import Switch, never, nothing, unchanged, unmodelled
 
 compile = disable = allow_in_graph = assume_constant_result = unchanged
 is_compiling = is_dynamo_compiling = is_exporting = never
 reset = cudagraph_mark_step_begin = nothing
+nested_compile_region = unchanged
+set_stance = Switch
+__getattr__ = unmodelled(__name__)

@@ -1,6 +1,7 @@
 """A single process, with no process group."""
 
 from _interpreter import opaque
+
 from torch._switch import never
 
 is_initialized = never

@@ -1,9 +1,12 @@
 """Nothing is ever being traced by FX."""
 
-from torch._switch import unchanged
+from torch._switch import unchanged, unmodelled
 
-wrap = unchanged
+wrap = has_side_effect = unchanged
 
 
 class Proxy:
     pass
+
+
+__getattr__ = unmodelled(__name__)

@@ -3,7 +3,7 @@
 import torch
 from torch._switch import never, unchanged
 
-script = script_method = script_if_tracing = _script_if_tracing = trace = unchanged
+script = script_method = script_if_tracing = _script_if_tracing = trace = freeze = unchanged
 ignore = unused = export = interface = _overload = _overload_method = unchanged
 is_scripting = is_tracing = never
 
@@ -16,7 +16,15 @@ def Attribute(value, type):
     return value
 
 
+def fork(func, *args, **kwargs):
+    return [func(*args, **kwargs)]
+
+
+def wait(future):
+    return future[0]
+
+
 def __getattr__(name):
     if name == "ScriptModule":
         return torch.nn.Module
-    raise AttributeError(f"module 'torch.jit' has no attribute '{name}'")
+    return torch._unmodelled.member(__name__, name)

@@ -1,8 +1,9 @@
 """Custom ops. A call runs the fake rule as one step, so the symbols that it makes can leak."""
 
 import _shapecli
+
 import torch
-from torch._switch import nothing, unchanged
+from torch._switch import nothing, unchanged, unmodelled
 
 _ops = {}
 
@@ -26,7 +27,7 @@ class CustomOpDef:
     def __init__(self, name, mutates_args=()):
         self.name, self.mutates_args = name, mutates_args
         self.kernel = self.fake = None
-        self.default = self
+        self.default, self.has_python_signature = self, False
         namespace, _, short = name.partition("::")
         setattr(getattr(torch.ops, namespace), short, self)
         _ops[name] = self
@@ -42,12 +43,30 @@ class CustomOpDef:
         return fn
 
     def __call__(self, *args, **kwargs):
+        if self.fake is not None and self.has_python_signature:
+            args, kwargs = self._with_defaults(args, kwargs)
         if self.fake is None and self.kernel is None:
             _shapecli.unsupported(f"{self.name} has neither a fake rule nor a kernel in Python")
         if self.fake is None:
             return self.kernel(*args, **kwargs)
         written = self._written(args, kwargs)
         return torch.ops.library.custom_op(self.fake, list(args), kwargs, written)
+
+    def _with_defaults(self, args, kwargs):
+        """The fake rule may name its parameters otherwise, so it gets by position all that it can."""
+        import inspect
+
+        args, kwargs = list(args), dict(kwargs)
+        for parameter in list(inspect.signature(self.kernel).parameters.values())[len(args) :]:
+            if parameter.kind != parameter.KEYWORD_ONLY and parameter.name in kwargs:
+                args.append(kwargs.pop(parameter.name))
+            elif parameter.kind != parameter.KEYWORD_ONLY and parameter.default is not parameter.empty:
+                args.append(parameter.default)
+            elif parameter.default is not parameter.empty:
+                kwargs.setdefault(parameter.name, parameter.default)
+            elif parameter.name not in kwargs:
+                raise TypeError(f"{self.name} needs the argument `{parameter.name}`")
+        return args, kwargs
 
     def _written(self, args, kwargs):
         if not self.mutates_args:
@@ -74,7 +93,7 @@ def custom_op(name, fn=None, /, *, mutates_args, device_types=None, schema=None,
     if fn is None:
         return lambda function: custom_op(name, function, mutates_args=mutates_args)
     op = CustomOpDef(name, mutates_args)
-    op.kernel = fn
+    op.kernel, op.has_python_signature = fn, True
     return op
 
 
@@ -112,3 +131,5 @@ class Library:
 triton_op = custom_op
 impl_abstract = register_fake
 register_autograd = register_autocast = opcheck = nothing
+register_vmap = register_torch_dispatch = unchanged
+__getattr__ = unmodelled(__name__)

@@ -1,13 +1,16 @@
 """Gradient modes and custom functions. No gradient is ever computed."""
 
+from _interpreter import unsupported
+
 import torch
-from torch._switch import Switch, nothing
+from torch._switch import Switch
 from torch.autograd.function import Function
 
 __all__ = ["Function", "Variable", "enable_grad", "grad", "inference_mode", "no_grad", "set_grad_enabled"]
 
 # Programs run as under `no_grad`, unless they say otherwise.
 _enabled = [False]
+_inferring = [False]
 
 
 def is_grad_enabled():
@@ -15,15 +18,14 @@ def is_grad_enabled():
 
 
 def is_inference_mode_enabled():
-    return False
+    return _inferring[-1]
 
 
 class _GradMode(Switch):
     enabled = False
 
     def __new__(cls, function=None, *args, **kwargs):
-        mode = object.__new__(cls)
-        return mode(function) if callable(function) else mode
+        return cls()(function) if callable(function) else object.__new__(cls)
 
     def __enter__(self):
         _enabled.append(self.enabled)
@@ -37,7 +39,16 @@ class no_grad(_GradMode):
 
 
 class inference_mode(_GradMode):
-    pass
+    def __init__(self, mode=True):
+        self.enabled = not mode
+
+    def __enter__(self):
+        _inferring.append(not self.enabled)
+        super().__enter__()
+
+    def __exit__(self, kind, error, trace):
+        _inferring.pop()
+        super().__exit__(kind, error, trace)
 
 
 class enable_grad(_GradMode):
@@ -70,9 +81,19 @@ class Variable(metaclass=_VariableType):
         return data.detach().requires_grad_(requires_grad)
 
 
-def grad(outputs, inputs, *args, **kwargs):
+def grad(outputs, inputs, *args, allow_unused=None, is_grads_batched=False, **kwargs):
+    if allow_unused or is_grads_batched:
+        unsupported("autograd.grad with allow_unused or is_grads_batched")
     return tuple(torch.empty_like(tensor) for tensor in ([inputs] if torch.is_tensor(inputs) else inputs))
 
 
-backward = nothing
+def backward(*args, **kwargs):
+    unsupported("a backward pass")
+
+
+def __getattr__(name):
+    is_own_part = name in ("grad_mode", "variable")
+    return torch.autograd if is_own_part else torch._unmodelled.member(__name__, name)
+
+
 detect_anomaly = set_detect_anomaly = Switch

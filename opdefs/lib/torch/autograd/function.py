@@ -1,5 +1,6 @@
 """`autograd.Function`: only `forward` runs."""
 
+import torch
 from torch._switch import nothing, unchanged
 
 once_differentiable = unchanged
@@ -20,10 +21,10 @@ class Function(FunctionCtx):
     def apply(cls, *args, **kwargs):
         context = FunctionCtx()
         context.needs_input_grad = (False,) * len(args)
-        if cls.setup_context is None:
-            return cls.forward(context, *args, **kwargs)
-        output = cls.forward(*args, **kwargs)
-        cls.setup_context(context, args, output)
+        with torch.no_grad():
+            output = cls.forward(*([context] if cls.setup_context is None else []), *args, **kwargs)
+        if cls.setup_context is not None:
+            cls.setup_context(context, args, output)
         return output
 
     def __call__(self, *args, **kwargs):

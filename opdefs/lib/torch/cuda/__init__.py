@@ -1,7 +1,8 @@
 """A machine without a GPU, as eager PyTorch on the CPU reports it. Tensors can still be placed on `cuda`."""
 
-import torch
 from _interpreter import opaque
+
+import torch
 from torch._switch import Switch, never, nothing
 
 is_available = is_initialized = is_bf16_supported = is_current_stream_capturing = never

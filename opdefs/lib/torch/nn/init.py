@@ -2,6 +2,9 @@
 
 import math
 
+from _interpreter import require
+from _shapecli import mark_written
+
 import torch
 
 _GAINS = {"tanh": 5 / 3, "relu": math.sqrt(2), "selu": 0.75, "sigmoid": 1, "linear": 1}
@@ -47,21 +50,33 @@ def trunc_normal_(tensor, mean=0.0, std=1.0, a=-2.0, b=2.0, generator=None):
     return _randomised(tensor)
 
 
-def zeros_(tensor):
-    tensor.zero_()
+def constant_(tensor, val):
+    tensor.fill_(val)
     return tensor
 
 
-def constant_(tensor, val):
-    return zeros_(tensor)
+def zeros_(tensor):
+    return constant_(tensor, 0)
+
+
+def ones_(tensor):
+    return constant_(tensor, 1)
+
+
+def _patterned(tensor):
+    if torch.is_tensor(tensor):
+        mark_written(tensor)
+    return tensor
 
 
 def eye_(tensor):
-    return zeros_(_require_rank(tensor, 2, 2))
+    return _patterned(_require_rank(tensor, 2, 2))
 
 
 def dirac_(tensor, groups=1):
-    return zeros_(_require_rank(tensor, 3, 5))
+    rows = _require_rank(tensor, 3, 5).shape[0]
+    require(rows % groups == 0, f"{rows} channels do not divide into {groups} groups")
+    return _patterned(tensor)
 
 
 def xavier_uniform_(tensor, gain=1.0, generator=None):
@@ -79,7 +94,6 @@ def sparse_(tensor, sparsity, std=0.01, generator=None):
     return _randomised(_require_rank(tensor, 2, 2))
 
 
-ones_ = zeros_
 xavier_normal_ = orthogonal_ = xavier_uniform_
 kaiming_normal_ = kaiming_uniform_
 _no_grad_trunc_normal_, _no_grad_normal_, _no_grad_uniform_ = trunc_normal_, normal_, uniform_

@@ -1,1 +1,5 @@
-"""Of `torch.utils`, only checkpointing takes part in a forward pass."""
+"""Of `torch.utils`, only checkpointing and trees of tensors take part in a forward pass."""
+
+from torch._switch import unmodelled
+
+__getattr__ = unmodelled(__name__)

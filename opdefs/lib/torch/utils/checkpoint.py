@@ -1,5 +1,7 @@
 """Checkpointing changes what is kept for the backward pass, and nothing else."""
 
+from torch._switch import unmodelled
+
 
 def checkpoint(function, *args, **kwargs):
     own = ("use_reentrant", "preserve_rng_state", "context_fn", "determinism_check", "debug", "early_stop")
@@ -10,3 +12,6 @@ def checkpoint_sequential(functions, segments, input, use_reentrant=None, **kwar
     for function in functions:
         input = function(input)
     return input
+
+
+__getattr__ = unmodelled(__name__)

@@ -15,7 +15,7 @@ _FILES = {
     "lazy": "LazyLinear" + _ranked("LazyConv LazyConvTranspose LazyBatchNorm LazyInstanceNorm"),
     "batchnorm": "SyncBatchNorm" + _ranked("BatchNorm"),
     "instancenorm": _ranked("InstanceNorm"),
-    "normalization": "LayerNorm RMSNorm GroupNorm LocalResponseNorm",
+    "normalization": "LayerNorm RMSNorm GroupNorm LocalResponseNorm CrossMapLRN2d",
     "pooling": _ranked("MaxPool AvgPool MaxUnpool LPPool AdaptiveMaxPool AdaptiveAvgPool")
     + _ranked("FractionalMaxPool", "23"),
     "padding": _ranked("ConstantPad ZeroPad ReflectionPad ReplicationPad CircularPad"),
@@ -26,7 +26,9 @@ _FILES = {
         LogSoftmax Softmax2d
     """,
     "attention": "MultiheadAttention",
-    "transformer": "Transformer TransformerEncoder TransformerDecoder TransformerEncoderLayer TransformerDecoderLayer",
+    "transformer": """
+        Transformer TransformerEncoder TransformerDecoder TransformerEncoderLayer TransformerDecoderLayer
+    """,
     "rnn": "RNNBase RNN LSTM GRU RNNCellBase RNNCell LSTMCell GRUCell",
     "sparse": "Embedding EmbeddingBag",
     "upsampling": "Upsample UpsamplingNearest2d UpsamplingBilinear2d",
@@ -37,7 +39,7 @@ _FILES = {
         L1Loss MSELoss SmoothL1Loss HuberLoss CrossEntropyLoss NLLLoss NLLLoss2d BCELoss BCEWithLogitsLoss
         KLDivLoss CTCLoss PoissonNLLLoss GaussianNLLLoss SoftMarginLoss MarginRankingLoss HingeEmbeddingLoss
         CosineEmbeddingLoss MultiMarginLoss MultiLabelMarginLoss MultiLabelSoftMarginLoss TripletMarginLoss
-        TripletMarginWithDistanceLoss
+        TripletMarginWithDistanceLoss LinearCrossEntropyLoss
     """,
 }
 _FILE_OF = {name: file for file, names in _FILES.items() for name in names.split()}
@@ -48,6 +50,8 @@ __all__ += _FILE_OF
 def __getattr__(name):
     if name == "DataParallel":
         return torch.nn.parallel.DataParallel
+    if name in ("channelshuffle", "fold", "pixelshuffle"):
+        return torch.nn.modules.flatten
     if name not in _FILE_OF:
-        raise AttributeError(f"module 'torch.nn' has no attribute '{name}'")
+        return torch._unmodelled.member("torch.nn", name)
     return getattr(getattr(torch.nn.modules, _FILE_OF[name]), name)

@@ -3,8 +3,9 @@
 from collections import namedtuple
 from itertools import pairwise
 
-import torch
 from _interpreter import require
+
+import torch
 from torch.nn.modules.container import ModuleList, Sequential
 from torch.nn.modules.linear import Linear
 from torch.nn.modules.module import Layer
@@ -20,7 +21,9 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
         self.in_features, self.n_classes, self.cutoffs = in_features, n_classes, [*cutoffs, n_classes]
         if not cutoffs or any(low >= high for low, high in pairwise([0, *self.cutoffs])):
             raise ValueError(f"the cutoffs {list(cutoffs)} must rise from above 0 to below {n_classes}")
-        self.head = Linear(in_features, cutoffs[0] + len(cutoffs), head_bias, device, dtype)
+        self.div_value, self.head_bias, self.n_clusters = div_value, head_bias, len(cutoffs)
+        self.shortlist_size, self.head_size = cutoffs[0], cutoffs[0] + len(cutoffs)
+        self.head = Linear(in_features, self.head_size, head_bias, device, dtype)
         self.tail = ModuleList()
         for number, (low, high) in enumerate(pairwise(self.cutoffs), 1):
             width = int(in_features // div_value**number)
@@ -33,6 +36,7 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
             f"{input_} needs one target a row, not {target_}",
         )
         output = self.head(input_).gather(-1, target_.unsqueeze(-1)).squeeze(-1)
+        output = output.to(input_.dtype)  # autocast does not lower it
         return _Output(output, output.mean())
 
     def log_prob(self, input):

@@ -1,13 +1,16 @@
 """Multi-head attention."""
 
+from _interpreter import require
+
 import torch
 import torch.nn.functional as F
-from _interpreter import require
 from torch.nn.modules.linear import NonDynamicallyQuantizableLinear
-from torch.nn.modules.module import Layer
+from torch.nn.modules.module import Layer, Module
 
 
-class MultiheadAttention(Layer):
+class MultiheadAttention(Module):
+    _optional = Layer._optional
+
     def __init__(
         self, embed_dim, num_heads, dropout=0.0, bias=True, add_bias_kv=False, add_zero_attn=False, kdim=None,
         vdim=None, batch_first=False, device=None, dtype=None,
@@ -30,8 +33,11 @@ class MultiheadAttention(Layer):
             self._optional(name, add_bias_kv, 1, 1, embed_dim, **placement)
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, **placement)
 
+    def _reset_parameters(self):
+        pass
+
     def _is_fused(self, query, key, value, masks):
-        """Whether eager runs its one kernel for inference, whose result is contiguous."""
+        """Whether eager runs its one kernel for inference, which ignores `is_causal`."""
         plain = self.in_proj_bias is not None and self.bias_k is None and not self.add_zero_attn
         inferring = not (self.training or torch.is_grad_enabled() or torch.is_autocast_enabled())
         return (
@@ -48,17 +54,12 @@ class MultiheadAttention(Layer):
         average_attn_weights=True, is_causal=False,
     ):  # fmt: skip
         swaps = self.batch_first and query.ndim == 3
+        is_fused = swaps and self._is_fused(query, key, value, (attn_mask, key_padding_mask))
+        inputs = [tensor.transpose(0, 1) if swaps else tensor for tensor in (query, key, value)]
+        inward = self.in_proj_weight, self.in_proj_bias, self.bias_k, self.bias_v, self.add_zero_attn
+        outward = self.dropout, self.out_proj.weight, self.out_proj.bias, self.training
         output, weights = F.multi_head_attention_forward(
-            *[tensor.transpose(0, 1) if swaps else tensor for tensor in (query, key, value)],
-            *[
-                self.embed_dim,
-                self.num_heads,
-                self.in_proj_weight,
-                self.in_proj_bias,
-                self.bias_k,
-                self.bias_v,
-            ],
-            *[self.add_zero_attn, self.dropout, self.out_proj.weight, self.out_proj.bias, self.training],
+            *[*inputs, self.embed_dim, self.num_heads, *inward, *outward],
             key_padding_mask=key_padding_mask,
             need_weights=need_weights,
             attn_mask=attn_mask,
@@ -67,10 +68,7 @@ class MultiheadAttention(Layer):
             k_proj_weight=self.k_proj_weight,
             v_proj_weight=self.v_proj_weight,
             average_attn_weights=average_attn_weights,
-            is_causal=is_causal,
+            is_causal=is_causal and not is_fused,
         )
-        if swaps:
-            output = output.transpose(0, 1)
-            if self._is_fused(query, key, value, (attn_mask, key_padding_mask)):
-                output = output.contiguous()
-        return output, weights
+        output = output.transpose(0, 1) if swaps else output
+        return output.contiguous() if is_fused else output, weights

@@ -1,8 +1,9 @@
 """Batch normalisation."""
 
+from _interpreter import require
+
 import torch
 import torch.nn.functional as F
-from _interpreter import require
 from torch.nn.modules.module import Layer
 
 
@@ -26,6 +27,9 @@ class _NormBase(Layer):
             self._buffers[name] = (
                 torch.empty(shape, device=device, dtype=kind) if track_running_stats else None
             )
+
+    def reset_running_stats(self):
+        pass
 
     def _check_input_dim(self, input):
         require(input.ndim in self._ranks, f"{type(self).__name__} does not take the {input.ndim}-d {input}")
@@ -64,4 +68,7 @@ class SyncBatchNorm(_BatchNorm):
 
     @classmethod
     def convert_sync_batchnorm(cls, module, process_group=None):
+        for inner in module.modules():
+            if isinstance(inner, _BatchNorm):
+                inner.__class__, inner.process_group = SyncBatchNorm, process_group
         return module

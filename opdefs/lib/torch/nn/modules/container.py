@@ -1,6 +1,7 @@
 """Modules that hold other modules or parameters."""
 
 from _interpreter import index
+
 from torch import Tensor
 from torch.nn.modules.module import Module
 from torch.nn.parameter import Parameter
@@ -68,7 +69,7 @@ class _Listed(Module):
 class Sequential(_Listed):
     def __init__(self, *args):
         super().__init__()
-        named = len(args) == 1 and isinstance(args[0], dict)
+        named = len(args) == 1 and isinstance(args[0], dict) and type(args[0]) is not dict
         for name, module in args[0].items() if named else enumerate(args):
             self.add_module(str(name), module)
 
@@ -76,7 +77,9 @@ class Sequential(_Listed):
         return list(self._modules)[position]
 
     def _slice(self, part):
-        return self.__class__(dict(list(self._modules.items())[part]))
+        from collections import OrderedDict
+
+        return self.__class__(OrderedDict(list(self._modules.items())[part]))
 
     def __add__(self, other):
         return Sequential(*self, *other)
@@ -168,8 +171,12 @@ class ParameterDict(_Keyed):
     def keys(self):
         return self._keys.keys()
 
+    def update(self, parameters):
+        is_plain = type(parameters) is dict
+        super().update([(key, parameters[key]) for key in sorted(parameters)] if is_plain else parameters)
+
     def get(self, key, default=None):
-        return self[key] if key in self._keys else default  # noqa: SIM401 - this is `get`
+        return self[key] if key in self._keys else default
 
     def __getitem__(self, key):
         return getattr(self, key)

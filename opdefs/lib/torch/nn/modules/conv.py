@@ -1,7 +1,8 @@
 """Convolutions and their transposes."""
 
-import torch.nn.functional as F
 from _interpreter import require
+
+import torch.nn.functional as F
 from torch.nn.modules.module import Layer
 from torch.nn.modules.utils import _ntuple
 from torch.nn.parameter import new_parameter

@@ -8,6 +8,9 @@ class _Distance(Stateless):
         return self._call(x1, x2)
 
 
-# fmt: off
-class CosineSimilarity(_Distance, calls="cosine_similarity", dim=1, eps=1e-8): ...
-class PairwiseDistance(_Distance, calls="pairwise_distance", p=2.0, eps=1e-6, keepdim=False): ...
+class CosineSimilarity(_Distance, calls="cosine_similarity", dim=1, eps=1e-8):
+    pass
+
+
+class PairwiseDistance(_Distance, calls="pairwise_distance", p=2.0, eps=1e-6, keepdim=False):
+    norm = property(lambda self: self.p)

@@ -1,12 +1,14 @@
 """Dropout."""
 
+from _interpreter import is_opaque
+
 from torch.nn.modules.stateless import Stateless
 
 
 class _DropoutNd(Stateless, p=0.5, inplace=False):
     def _keep(self, name, value):
-        if name == "p" and isinstance(value, float):
-            assert 0 <= value <= 1, f"a dropout probability must be from 0 to 1, not {value}"
+        if name == "p" and not is_opaque(value) and not 0 <= value <= 1:
+            raise ValueError(f"a dropout probability must be from 0 to 1, not {value}")
         super()._keep(name, value)
 
     def forward(self, input):

@@ -11,6 +11,11 @@ class Flatten(Stateless, start_dim=1, end_dim=-1):
 
 
 class Unflatten(Stateless, dim=NEEDED, unflattened_size=NEEDED):
+    def __init__(self, dim, unflattened_size):
+        if isinstance(unflattened_size, int):
+            raise TypeError(f"unflattened_size must be a tuple of sizes, not {unflattened_size}")
+        super().__init__(dim, unflattened_size)
+
     def forward(self, input):
         return input.unflatten(self.dim, self.unflattened_size)
 

@@ -1,5 +1,7 @@
 """Instance normalisation."""
 
+from _interpreter import require
+
 import torch.nn.functional as F
 from torch.nn.modules.batchnorm import _NormBase
 
@@ -14,6 +16,11 @@ class _InstanceNorm(_NormBase):
     def forward(self, input):
         self._check_input_dim(input)
         unbatched = input.ndim == self._ranks[0]
+        if self.affine:
+            channels = input.shape[-self._ranks[0]]
+            require(
+                channels == self.num_features, f"{input} has {channels} channels, not {self.num_features}"
+            )
         tensors = self.running_mean, self.running_var, self.weight, self.bias
         from_input = self.training or not self.track_running_stats
         batch = input.unsqueeze(0) if unbatched else input

@@ -1,26 +1,36 @@
 """Layers that take their input size from their first call."""
 
+from _interpreter import unsupported
+
 from torch.nn.modules import batchnorm, conv, instancenorm, linear
 
+_SIZES = ("in_features", "in_channels", "num_features")
 
-def _lazy(layer, size_of):
+
+class LazyModuleMixin:
+    def __init__(self, *args, **kwargs):
+        unsupported("a lazy layer other than PyTorch's own")
+
+
+def _lazy(layer, size_of, **defaults):
     class Lazy(layer):
         def __init__(self, *args, **kwargs):
-            # Until then its parameters are empty, and only carry a dtype and a device.
+            kwargs = (defaults if len(args) < 3 else {}) | kwargs
+            # Until the first call its parameters are empty, and only carry a dtype and a device.
             layer.__init__(self, 0, *args, **kwargs)
             self._arguments = args, kwargs
 
         def forward(self, input, *args, **kwargs):
-            if self._arguments is not None:
-                arguments, options = self._arguments
+            if hasattr(self, "_arguments"):
+                arguments, options = self.__dict__.pop("_arguments")
                 sized = layer(size_of(self, input), *arguments, **options)
-                for tensor in [*self.parameters(), *self.buffers()][:1]:
-                    sized.to(tensor.device, tensor.dtype)
-                kept = ("training", "_forward_pre_hooks", "_forward_hooks")
-                self.__dict__.update(
-                    {name: value for name, value in sized.__dict__.items() if name not in kept}
-                )
-                self._arguments = None
+                for table in ("_parameters", "_buffers"):
+                    for name, tensor in vars(self)[table].items():
+                        if tensor is not None:
+                            tensor.data = tensor.new_empty(getattr(sized, name).shape)
+                vars(self).update({name: size for name, size in vars(sized).items() if name in _SIZES})
+                if type(self) is Lazy:
+                    self.__class__ = layer
             return layer.forward(self, input, *args, **kwargs)
 
     Lazy.__name__ = f"Lazy{layer.__name__}"
@@ -37,6 +47,11 @@ LazyBatchNorm1d, LazyBatchNorm2d, LazyBatchNorm3d = (
     _lazy(getattr(batchnorm, f"BatchNorm{rank}d"), lambda layer, input: input.shape[1]) for rank in (1, 2, 3)
 )
 LazyInstanceNorm1d, LazyInstanceNorm2d, LazyInstanceNorm3d = (
-    _lazy(getattr(instancenorm, f"InstanceNorm{rank}d"), lambda layer, input: input.shape[-layer._ranks[0]])
+    _lazy(
+        getattr(instancenorm, f"InstanceNorm{rank}d"),
+        lambda layer, input: input.shape[1],
+        affine=True,
+        track_running_stats=True,
+    )
     for rank in (1, 2, 3)
 )

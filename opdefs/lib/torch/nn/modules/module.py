@@ -1,42 +1,70 @@
 """`nn.Module`: a tree of submodules, parameters and buffers, with hooks around `forward`."""
 
-import torch
-from _interpreter import is_opaque
+from _interpreter import grant_steps, is_opaque
 from _shapecli import enter_module, leave_module
+
+import torch
 from torch.nn.parameter import Buffer, Parameter, can_have_gradient, new_parameter
 
 _TABLES = ("_parameters", "_buffers", "_modules")
-
-
-class RemovableHandle:
-    def __init__(self, hooks):
-        self.hooks = hooks
-
-    def remove(self):
-        self.hooks.pop(self, None)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, kind, error, trace):
-        self.remove()
-
-
-class _LoadResult:
-    missing_keys = unexpected_keys = ()
-
-    def __iter__(self):
-        return iter(([], []))
+_MEMBERS = {"_parameters": "an nn.Parameter", "_buffers": "a tensor", "_modules": "a module"}
+_STEPS_PER_MODULE = 8000
 
 
 def _joined(prefix, name):
     return f"{prefix}.{name}" if prefix else name
 
 
-class Module:
-    call_super_init = False
+def _set_plain(module, name, value):
+    state = module.__dict__
+    for table in _TABLES if "_modules" in state else ():
+        if name in state[table]:
+            if not (value is None or is_opaque(value) or (table == "_buffers" and torch.is_tensor(value))):
+                raise TypeError(f"`{name}` must be {_MEMBERS[table]} or None, not {type(value).__name__}")
+            state[table][name] = value
+            return
+    object.__setattr__(module, name, value)
 
-    def __init__(self):
+
+def _register(module, table, name, value, kind):
+    if table not in module.__dict__:
+        raise AttributeError(f"cannot assign `{name}` before Module.__init__() is called")
+    if not isinstance(name, str) or not name or "." in name:
+        raise KeyError(f"{name!r} is no name for a member: it must be text without a dot")
+    if name not in module.__dict__[table] and hasattr(module, name):
+        raise KeyError(f"the attribute `{name}` already exists")
+    if not (value is None or is_opaque(value) or isinstance(value, kind)):
+        raise TypeError(f"`{name}` must be {_MEMBERS[table]} or None, not {type(value).__name__}")
+    module.__dict__[table][name] = value
+
+
+def _named_tensors(root, table, prefix, recurse, remove_duplicate):
+    seen = set()
+    for path, module in root.named_modules(None, prefix, remove_duplicate) if recurse else [(prefix, root)]:
+        for name, tensor in list(module.__dict__[table].items()):
+            if tensor is not None and not (remove_duplicate and id(tensor) in seen):
+                seen.add(id(tensor))
+                yield _joined(path, name), tensor
+
+
+def _member(module, target, kind):
+    for name in target.split(".") if target else ():
+        module = getattr(module, name)
+    if not (isinstance(module, kind) or is_opaque(module)):
+        raise AttributeError(f"`{target}` is not a {kind.__name__}")
+    return module
+
+
+def _floats_to(module, dtype):
+    return module._apply(lambda t: t.to(dtype) if torch.is_tensor(t) and t.is_floating_point() else t)
+
+
+class Module:
+    call_super_init = dump_patches = False
+    _version = 1
+
+    def __init__(self, *args, **kwargs):
+        grant_steps(_STEPS_PER_MODULE)
         self.__dict__.update(
             training=True,
             _parameters={},
@@ -45,26 +73,23 @@ class Module:
             _non_persistent_buffers_set=set(),
             _forward_pre_hooks={},
             _forward_hooks={},
+            _hooks_with_kwargs=set(),
         )
         if self.call_super_init:
-            super().__init__()
+            super().__init__(*args, **kwargs)
+        elif args or kwargs:
+            raise TypeError(f"{type(self).__name__}.__init__() takes no arguments")
 
     def forward(self, *args, **kwargs):
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
 
     def __call__(self, *args, **kwargs):
         call = enter_module(self)
-        for hook, with_kwargs in list(self._forward_pre_hooks.values()):
-            changed = hook(self, args, kwargs) if with_kwargs else hook(self, args)
-            if changed is not None and with_kwargs:
-                args, kwargs = changed
-            elif changed is not None:
-                args = changed if isinstance(changed, tuple) else (changed,)
-        result = self.forward(*args, **kwargs)
-        for hook, with_kwargs in list(self._forward_hooks.values()):
-            changed = hook(self, args, kwargs, result) if with_kwargs else hook(self, args, result)
-            result = result if changed is None else changed
-        return leave_module(call, result)
+        if self._forward_pre_hooks or self._forward_hooks:
+            return leave_module(call, torch.utils.hooks.call_with_hooks(self, args, kwargs))
+        return leave_module(call, self.forward(*args, **kwargs))
+
+    _call_impl = _wrapped_call_impl = __call__
 
     def __getattr__(self, name):
         state = self.__dict__
@@ -81,7 +106,7 @@ class Module:
         elif isinstance(value, torch.Tensor) and isinstance(value, (Parameter, Buffer)):
             table = "_parameters" if isinstance(value, Parameter) else "_buffers"
         else:
-            return self._set_plain(name, value)
+            return _set_plain(self, name, value)
         if table not in state:
             raise AttributeError(f"cannot assign `{name}` before Module.__init__() is called")
         for other in (state, *[state[other] for other in _TABLES if other != table]):
@@ -90,21 +115,6 @@ class Module:
         if table == "_buffers" and not value.persistent:
             self._non_persistent_buffers_set.add(name)
 
-    def _set_plain(self, name, value):
-        state = self.__dict__
-        for table in _TABLES if "_modules" in state else ():
-            if name in state[table]:
-                if not (
-                    value is None or is_opaque(value) or (table == "_buffers" and torch.is_tensor(value))
-                ):
-                    kind = {"_parameters": "an nn.Parameter", "_buffers": "a tensor", "_modules": "a module"}[
-                        table
-                    ]
-                    raise TypeError(f"`{name}` must be {kind} or None, not {type(value).__name__}")
-                state[table][name] = value
-                return
-        object.__setattr__(self, name, value)
-
     def __delattr__(self, name):
         for table in _TABLES:
             if name in self.__dict__[table]:
@@ -112,52 +122,41 @@ class Module:
                 return
         object.__delattr__(self, name)
 
-    def _register(self, table, name, value, kind):
-        if table not in self.__dict__:
-            raise AttributeError(f"cannot assign `{name}` before Module.__init__() is called")
-        if not isinstance(name, str) or not name or "." in name:
-            raise KeyError(f"{name!r} is no name for a member: it must be text without a dot")
-        if hasattr(self, name) and name not in self.__dict__[table]:
-            raise KeyError(f"the attribute `{name}` already exists")
-        if not (value is None or is_opaque(value) or isinstance(value, kind)):
-            raise TypeError(f"`{name}` must be a {kind.__name__} or None, not {type(value).__name__}")
-        self.__dict__[table][name] = value
-
     def register_parameter(self, name, param):
-        self._register("_parameters", name, param, Parameter)
+        _register(self, "_parameters", name, param, Parameter)
 
     def register_buffer(self, name, tensor, persistent=True):
-        self._register("_buffers", name, tensor, torch.Tensor)
-        (self._non_persistent_buffers_set.discard if persistent else self._non_persistent_buffers_set.add)(
-            name
-        )
+        _register(self, "_buffers", name, tensor, torch.Tensor)
+        unsaved = self._non_persistent_buffers_set
+        (unsaved.discard if persistent else unsaved.add)(name)
 
     def add_module(self, name, module):
-        self._register("_modules", name, module, Module)
+        _register(self, "_modules", name, module, Module)
 
     register_module = add_module
 
     def get_submodule(self, target):
-        found = self
-        for name in target.split(".") if target else ():
-            found = getattr(found, name)
-        return found
+        return _member(self, target, Module)
 
-    get_parameter = get_buffer = get_submodule
+    def get_parameter(self, target):
+        return _member(self, target, Parameter)
+
+    def get_buffer(self, target):
+        return _member(self, target, torch.Tensor)
 
     def set_submodule(self, target, module, strict=False):
         parent, _, name = target.rpartition(".")
         setattr(self.get_submodule(parent), name, module)
 
     def named_children(self):
-        seen = set()
-        for name, module in list(self._modules.items()):
-            if isinstance(module, Module) and id(module) not in seen:
-                seen.add(id(module))
-                yield name, module
+        firsts = {}
+        for name, module in self._modules.items():
+            if isinstance(module, Module):
+                firsts.setdefault(id(module), (name, module))
+        return iter(list(firsts.values()))
 
     def children(self):
-        return (module for _, module in self.named_children())
+        return iter([module for _, module in self.named_children()])
 
     def named_modules(self, memo=None, prefix="", remove_duplicate=True):
         seen, pending = set() if memo is None else memo, [(prefix, self)]
@@ -175,21 +174,11 @@ class Module:
     def modules(self):
         return (module for _, module in self.named_modules())
 
-    def _named_tensors(self, table, prefix, recurse, remove_duplicate):
-        seen = set()
-        for path, module in (
-            self.named_modules(None, prefix, remove_duplicate) if recurse else [(prefix, self)]
-        ):
-            for name, tensor in list(module.__dict__[table].items()):
-                if tensor is not None and not (remove_duplicate and id(tensor) in seen):
-                    seen.add(id(tensor))
-                    yield _joined(path, name), tensor
-
     def named_parameters(self, prefix="", recurse=True, remove_duplicate=True):
-        return self._named_tensors("_parameters", prefix, recurse, remove_duplicate)
+        return _named_tensors(self, "_parameters", prefix, recurse, remove_duplicate)
 
     def named_buffers(self, prefix="", recurse=True, remove_duplicate=True):
-        return self._named_tensors("_buffers", prefix, recurse, remove_duplicate)
+        return _named_tensors(self, "_buffers", prefix, recurse, remove_duplicate)
 
     def parameters(self, recurse=True):
         return (tensor for _, tensor in self.named_parameters(recurse=recurse))
@@ -206,15 +195,10 @@ class Module:
         return state
 
     def load_state_dict(self, state_dict, strict=True, assign=False):
-        """Checks the shapes that it can see. Weights that come from a file are taken to fit."""
-        own = self.state_dict()
-        for name, tensor in own.items():
-            given = None if is_opaque(state_dict) else state_dict.get(name)
-            if torch.is_tensor(given) and torch.is_tensor(tensor):
-                assert given.shape == tensor.shape, f"`{name}` is {tensor}, but the state has {given}"
-            if torch.is_tensor(tensor):
-                tensor.zero_()  # whatever was known of its values no longer holds
-        return _LoadResult()
+        return torch.nn.modules._loading.load(self, state_dict, strict, assign)
+
+    def _load_from_state_dict(self, *args, **kwargs):
+        pass
 
     def apply(self, fn):
         for module in self.children():
@@ -236,6 +220,10 @@ class Module:
     def to(self, *args, **kwargs):
         memory_format = kwargs.pop("memory_format", None)
 
+        for dtype in [*args, kwargs.get("dtype")]:
+            if isinstance(dtype, torch.dtype) and not (dtype.is_floating_point or dtype.is_complex):
+                raise TypeError(f"a module takes a floating-point or complex dtype, not {dtype}")
+
         def convert(tensor):
             moved = tensor.to(*args, **kwargs)
             if not torch.is_tensor(moved):
@@ -245,20 +233,17 @@ class Module:
 
         return self._apply(convert)
 
-    def _floats_to(self, dtype):
-        return self._apply(lambda t: t.to(dtype) if torch.is_tensor(t) and t.is_floating_point() else t)
-
     def float(self):
-        return self._floats_to(torch.float32)
+        return _floats_to(self, torch.float32)
 
     def double(self):
-        return self._floats_to(torch.float64)
+        return _floats_to(self, torch.float64)
 
     def half(self):
-        return self._floats_to(torch.float16)
+        return _floats_to(self, torch.float16)
 
     def bfloat16(self):
-        return self._floats_to(torch.bfloat16)
+        return _floats_to(self, torch.bfloat16)
 
     def type(self, dst_type):
         return self._apply(lambda tensor: tensor.type(dst_type))
@@ -273,6 +258,8 @@ class Module:
         return self._apply(lambda tensor: torch.empty_like(tensor, device=device), recurse)
 
     def train(self, mode=True):
+        if not (isinstance(mode, bool) or is_opaque(mode)):
+            raise ValueError(f"the mode must be True or False, not {mode!r}")
         self.__dict__["training"] = mode
         for module in self.children():
             module.train(mode)
@@ -286,32 +273,38 @@ class Module:
             tensor.requires_grad_(requires_grad)
         return self
 
-    def _add_hook(self, hooks, hook, prepend, with_kwargs):
-        handle, others = RemovableHandle(hooks), dict(hooks)
-        hooks.clear()
-        hooks.update(
-            {handle: (hook, with_kwargs)} | others if prepend else others | {handle: (hook, with_kwargs)}
-        )
-        return handle
-
     def register_forward_pre_hook(self, hook, *, prepend=False, with_kwargs=False):
-        return self._add_hook(self._forward_pre_hooks, hook, prepend, with_kwargs)
+        return torch.utils.hooks.add_hook(self, self._forward_pre_hooks, hook, prepend, with_kwargs)
 
     def register_forward_hook(self, hook, *, prepend=False, with_kwargs=False, always_call=False):
-        return self._add_hook(self._forward_hooks, hook, prepend, with_kwargs)
+        return torch.utils.hooks.add_hook(self, self._forward_hooks, hook, prepend, with_kwargs)
 
-    def _unused_hook(self, *args, **kwargs):
-        return RemovableHandle({})
+    def register_backward_hook(self, *args, **kwargs):
+        return torch.utils.hooks.RemovableHandle({})
 
-    register_backward_hook = register_full_backward_hook = register_full_backward_pre_hook = _unused_hook
-    register_state_dict_pre_hook = register_state_dict_post_hook = _register_state_dict_hook = _unused_hook
-    register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = _unused_hook
-    register_load_state_dict_post_hook = _unused_hook
+    register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
 
-    def _without_effect(self, *args, **kwargs):
+    def register_state_dict_pre_hook(self, *args, **kwargs):
+        """Such hooks are not run. They may rename entries, so loading then checks no names."""
+        self.__dict__["_has_state_hooks"] = True
+        return torch.utils.hooks.RemovableHandle({})
+
+    register_state_dict_post_hook = _register_state_dict_hook = register_state_dict_pre_hook
+    register_load_state_dict_pre_hook = _register_load_state_dict_pre_hook = register_state_dict_pre_hook
+    register_load_state_dict_post_hook = register_state_dict_pre_hook
+
+    def share_memory(self):
         return self
 
-    zero_grad = share_memory = compile = _without_effect
+    def zero_grad(self, set_to_none=True):
+        pass
+
+    def compile(self, *args, **kwargs):
+        pass
+
+    def __dir__(self):
+        own = [*self.__dict__, *self._parameters, *self._buffers, *self._modules]
+        return [name for name in [*dir(type(self)), *own] if not name[0].isdigit()]
 
     def _get_name(self):
         return self.__class__.__name__
@@ -331,5 +324,3 @@ class Layer(Module):
 
     def reset_parameters(self):
         pass
-
-    _reset_parameters = reset_running_stats = reset_parameters

@@ -1,7 +1,8 @@
 """Normalisation that keeps no running statistics."""
 
-import torch.nn.functional as F
 from _interpreter import require
+
+import torch.nn.functional as F
 from torch.nn.modules.module import Layer
 from torch.nn.modules.stateless import NEEDED, Stateless
 from torch.nn.modules.utils import _single
@@ -48,6 +49,11 @@ class GroupNorm(Layer):
         return F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
 
 
-class LocalResponseNorm(
-    Stateless, calls="local_response_norm", size=NEEDED, alpha=1e-4, beta=0.75, k=1.0
-): ...
+class LocalResponseNorm(Stateless, calls="local_response_norm", size=NEEDED, alpha=1e-4, beta=0.75, k=1.0):
+    pass
+
+
+class CrossMapLRN2d(Stateless, size=NEEDED, alpha=1e-4, beta=0.75, k=1):
+    def forward(self, input):
+        require(input.ndim == 4, f"CrossMapLRN2d takes a 4-d input, not {input}")
+        return F.local_response_norm(input, self.size, self.alpha, self.beta, self.k).contiguous()

@@ -1,7 +1,8 @@
 """Recurrent layers and cells."""
 
+from _interpreter import is_opaque, require
+
 import torch
-from _interpreter import require
 from torch.nn.modules.module import Layer
 from torch.nn.utils.rnn import PackedSequence, batch_size_of
 
@@ -25,19 +26,16 @@ class RNNBase(Layer):
         bidirectional=False, proj_size=0, device=None, dtype=None,
     ):  # fmt: skip
         super().__init__()
-        require(
-            hidden_size > 0 and num_layers > 0,
-            "hidden_size and num_layers must be positive",
-            "invalid-argument",
-        )
-        require(
-            0 <= proj_size < hidden_size,
-            f"proj_size {proj_size} must be below {hidden_size}",
-            "invalid-argument",
-        )
+        require(hidden_size > 0, f"hidden_size must be positive, not {hidden_size}", "invalid-argument")
+        require(num_layers > 0, f"num_layers must be positive, not {num_layers}", "invalid-argument")
+        require(0 <= proj_size < hidden_size, f"proj_size must be below {hidden_size}", "invalid-argument")
         require(proj_size == 0 or mode == "LSTM", "only an LSTM has a projection", "invalid-argument")
+        if not is_opaque(dropout) and (isinstance(dropout, bool) or not 0 <= dropout <= 1):
+            raise ValueError(f"a dropout probability must be from 0 to 1, not {dropout}")
         self.__dict__.update(mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers)
-        self.__dict__.update(bias=bias, batch_first=batch_first, dropout=dropout, bidirectional=bidirectional)
+        self.__dict__.update(
+            bias=bias, batch_first=batch_first, dropout=dropout * 1.0, bidirectional=bidirectional
+        )
         self.proj_size, self._all_weights = proj_size, []
         directions = ["", "_reverse"] if bidirectional else [""]
         gates, width = _GATES[mode] * hidden_size, proj_size or hidden_size
@@ -58,6 +56,10 @@ class RNNBase(Layer):
         return [[getattr(self, name) for name in names] for names in self._all_weights]
 
     @property
+    def _flat_weights_names(self):
+        return [name for names in self._all_weights for name in names]
+
+    @property
     def _flat_weights(self):
         return [weight for weights in self.all_weights for weight in weights]
 
@@ -71,37 +73,24 @@ class RNNBase(Layer):
         if hx is None:
             return [like.new_zeros(shape) for shape in shapes]
         states = list(hx) if self.mode == "LSTM" else [hx]
-        require(
-            len(states) == len(shapes) and all(map(torch.is_tensor, states)),
-            f"bad state: {hx}",
-            "invalid-argument",
-        )
+        if len(states) != len(shapes) or not all(map(torch.is_tensor, states)):
+            raise TypeError(
+                f"the state must be {'two tensors' if self.mode == 'LSTM' else 'a tensor'}, not {hx}"
+            )
         return [_require_state(state, shape) for state, shape in zip(states, shapes)]
 
     def forward(self, input, hx=None):
         is_packed = isinstance(input, PackedSequence)
         data = input.data if is_packed else input
-        require(
-            data.ndim in ((2,) if is_packed else (2, 3)),
-            f"{self.mode} does not take the {data.ndim}-d {data}",
-        )
-        require(
-            data.shape[-1] == self.input_size,
-            f"input_size is {self.input_size}, but {data} ends in {data.shape[-1]}",
-        )
+        ranks, width = (2,) if is_packed else (2, 3), self.input_size
+        require(data.ndim in ranks, f"{self.mode} does not take the {data.ndim}-d {data}")
+        require(data.shape[-1] == width, f"input_size is {width}, but {data} ends in {data.shape[-1]}")
         run, batch_dim = getattr(torch, self.mode.lower()), 0 if self.batch_first else 1
-        options = (
-            self._flat_weights,
-            self.bias,
-            self.num_layers,
-            self.dropout,
-            self.training,
-            self.bidirectional,
-        )
+        modes = self.dropout, self.training, self.bidirectional
+        options = self._flat_weights, self.bias, self.num_layers, *modes
         unbatched = not is_packed and data.ndim == 2
-        states = self._states(
-            hx, data, [] if unbatched else [batch_size_of(input) if is_packed else data.shape[batch_dim]]
-        )
+        batch = [] if unbatched else [batch_size_of(input) if is_packed else data.shape[batch_dim]]
+        states = self._states(hx, data, batch)
         if unbatched:
             data, states = data.unsqueeze(batch_dim), [state.unsqueeze(1) for state in states]
         start = states if self.mode == "LSTM" else states[0]

@@ -1,8 +1,9 @@
 """Embedding tables."""
 
+from _interpreter import require
+
 import torch
 import torch.nn.functional as F
-from _interpreter import require
 from torch.nn.modules.module import Layer
 from torch.nn.parameter import Parameter
 
@@ -44,8 +45,9 @@ class Embedding(_Table):
 
 class EmbeddingBag(_Table):
     def __init__(
-        self, num_embeddings, embedding_dim, max_norm=None, norm_type=2.0, scale_grad_by_freq=False, mode="mean",
-        sparse=False, _weight=None, include_last_offset=False, padding_idx=None, device=None, dtype=None,
+        self, num_embeddings, embedding_dim, max_norm=None, norm_type=2.0, scale_grad_by_freq=False,
+        mode="mean", sparse=False, _weight=None, include_last_offset=False, padding_idx=None, device=None,
+        dtype=None,
     ):  # fmt: skip
         super().__init__(num_embeddings, embedding_dim, padding_idx, _weight, False, device, dtype)
         self.max_norm, self.norm_type, self.scale_grad_by_freq = max_norm, norm_type, scale_grad_by_freq

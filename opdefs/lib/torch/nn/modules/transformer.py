@@ -2,14 +2,15 @@
 
 import copy
 
+from _interpreter import require
+
 import torch
 import torch.nn.functional as F
-from _interpreter import require
 from torch.nn.modules.attention import MultiheadAttention
 from torch.nn.modules.container import ModuleList
 from torch.nn.modules.dropout import Dropout
 from torch.nn.modules.linear import Linear
-from torch.nn.modules.module import Layer, Module
+from torch.nn.modules.module import Module
 from torch.nn.modules.normalization import LayerNorm
 
 
@@ -39,8 +40,10 @@ class _Block(Module):
         self.linear1 = Linear(d_model, dim_feedforward, **shared)
         self.dropout = Dropout(dropout)
         self.linear2 = Linear(dim_feedforward, d_model, **shared)
-        for number in range(1, len(self._attentions) + 2):
+        numbers = range(1, len(self._attentions) + 2)
+        for number in numbers:
             self.add_module(f"norm{number}", LayerNorm(d_model, layer_norm_eps, **shared))
+        for number in numbers:
             self.add_module(f"dropout{number}", Dropout(dropout))
         self.norm_first = norm_first
         self.activation = _get_activation_fn(activation) if isinstance(activation, str) else activation
@@ -49,9 +52,8 @@ class _Block(Module):
         return x + branch(norm(x)) if self.norm_first else norm(x + branch(x))
 
     def _attend(self, attention, x, memory, mask, padding, is_causal):
-        return attention(x, memory, memory, padding, need_weights=False, attn_mask=mask, is_causal=is_causal)[
-            0
-        ]
+        options = {"key_padding_mask": padding, "attn_mask": mask, "is_causal": is_causal}
+        return attention(x, memory, memory, need_weights=False, **options)[0]
 
     def _sa_block(self, x, attn_mask, key_padding_mask, is_causal=False):
         return self.dropout1(self._attend(self.self_attn, x, x, attn_mask, key_padding_mask, is_causal))
@@ -64,11 +66,28 @@ class _Block(Module):
 class TransformerEncoderLayer(_Block):
     _attentions = ("self_attn",)
 
-    def forward(self, src, src_mask=None, src_key_padding_mask=None, is_causal=False):
-        x = self._residual(
-            src, self.norm1, lambda x: self._sa_block(x, src_mask, src_key_padding_mask, is_causal)
+    @property
+    def activation_relu_or_gelu(self):
+        kind = getattr(self.activation, "__name__", type(self.activation).__name__)
+        return {"relu": 1, "gelu": 2}.get(kind.lower(), 0)
+
+    def _is_fused(self, src):
+        """Whether eager runs its one kernel for inference, which ignores `is_causal`."""
+        attention = self.self_attn
+        return (
+            src.ndim == 3
+            and isinstance(attention, MultiheadAttention)
+            and attention.batch_first
+            and self.activation_relu_or_gelu
+            and attention._is_fused(src, src, src, ())
         )
-        return self._residual(x, self.norm2, self._ff_block)
+
+    def forward(self, src, src_mask=None, src_key_padding_mask=None, is_causal=False):
+        is_fused = self._is_fused(src)
+        masks = src_mask, src_key_padding_mask, is_causal and not is_fused
+        x = self._residual(src, self.norm1, lambda x: self._sa_block(x, *masks))
+        x = self._residual(x, self.norm2, self._ff_block)
+        return x.contiguous() if is_fused else x
 
 
 class TransformerDecoderLayer(_Block):
@@ -103,6 +122,7 @@ class _Stack(Module):
 class TransformerEncoder(_Stack):
     def __init__(self, encoder_layer, num_layers, norm=None, enable_nested_tensor=True, mask_check=True):
         super().__init__(encoder_layer, num_layers, norm)
+        self.enable_nested_tensor, self.mask_check = enable_nested_tensor, mask_check
 
     def forward(self, src, mask=None, src_key_padding_mask=None, is_causal=None):
         return self._run(
@@ -130,7 +150,7 @@ class TransformerDecoder(_Stack):
         )
 
 
-class Transformer(Layer):
+class Transformer(Module):
     def __init__(
         self, d_model=512, nhead=8, num_encoder_layers=6, num_decoder_layers=6, dim_feedforward=2048,
         dropout=0.1, activation="relu", custom_encoder=None, custom_decoder=None, layer_norm_eps=1e-5,
@@ -138,31 +158,21 @@ class Transformer(Layer):
     ):  # fmt: skip
         super().__init__()
         self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
-        options = (
-            dim_feedforward,
-            dropout,
-            activation,
-            layer_norm_eps,
-            batch_first,
-            norm_first,
-            bias,
-            device,
-            dtype,
-        )
+        options = dim_feedforward, dropout, activation, layer_norm_eps, batch_first, norm_first
+        shared = {"bias": bias, "device": device, "dtype": dtype}
 
         def stack(kind, layer, count):
-            return kind(
-                layer(d_model, nhead, *options),
-                count,
-                LayerNorm(d_model, layer_norm_eps, True, *options[-3:]),
-            )
+            norm = LayerNorm(d_model, layer_norm_eps, **shared)
+            return kind(layer(d_model, nhead, *options, **shared), count, norm)
 
-        self.encoder = custom_encoder or stack(
-            TransformerEncoder, TransformerEncoderLayer, num_encoder_layers
-        )
-        self.decoder = custom_decoder or stack(
-            TransformerDecoder, TransformerDecoderLayer, num_decoder_layers
-        )
+        if custom_encoder is None:
+            custom_encoder = stack(TransformerEncoder, TransformerEncoderLayer, num_encoder_layers)
+        if custom_decoder is None:
+            custom_decoder = stack(TransformerDecoder, TransformerDecoderLayer, num_decoder_layers)
+        self.encoder, self.decoder = custom_encoder, custom_decoder
+
+    def _reset_parameters(self):
+        pass
 
     def forward(
         self, src, tgt, src_mask=None, tgt_mask=None, memory_mask=None, src_key_padding_mask=None,
@@ -175,8 +185,11 @@ class Transformer(Layer):
         memory = self.encoder(
             src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal
         )
-        masks = tgt_mask, memory_mask, tgt_key_padding_mask, memory_key_padding_mask
-        return self.decoder(tgt, memory, *masks, tgt_is_causal, memory_is_causal)
+        return self.decoder(
+            tgt, memory, tgt_mask=tgt_mask, memory_mask=memory_mask,
+            tgt_key_padding_mask=tgt_key_padding_mask, memory_key_padding_mask=memory_key_padding_mask,
+            tgt_is_causal=tgt_is_causal, memory_is_causal=memory_is_causal,
+        )  # fmt: skip
 
     @staticmethod
     def generate_square_subsequent_mask(sz, device=None, dtype=None):

@@ -2,7 +2,9 @@
 
 
 def _ntuple(n, name="parse"):
-    return lambda x: tuple(x) if isinstance(x, (list, tuple, range)) else (x,) * n
+    return lambda x: (
+        tuple(x) if isinstance(x, (list, tuple, range, str)) or hasattr(x, "__iter__") else (x,) * n
+    )
 
 
 _single, _pair, _triple, _quadruple = map(_ntuple, (1, 2, 3, 4))

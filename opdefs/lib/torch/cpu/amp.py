@@ -1,0 +1,8 @@
+"""The older spelling of `torch.amp` for the CPU."""
+
+from torch import amp
+
+
+class autocast(amp.autocast):
+    def __init__(self, enabled=True, dtype=None, cache_enabled=True):
+        super().__init__("cpu", dtype, enabled)

@@ -1,0 +1,82 @@
+"""What all distributions share."""
+
+from _interpreter import require, unsupported
+
+import torch
+
+
+class Distribution:
+    has_rsample = _has_classes = False
+
+    def __init__(self, batch_shape=(), event_shape=(), validate_args=None):
+        self._batch_shape, self._event_shape = torch.Size(batch_shape), torch.Size(event_shape)
+
+    @property
+    def batch_shape(self):
+        return self._batch_shape
+
+    @property
+    def event_shape(self):
+        return self._event_shape
+
+    @staticmethod
+    def set_default_validate_args(value):
+        pass
+
+    def _extended_shape(self, sample_shape=()):
+        return torch.Size([*sample_shape, *self._batch_shape, *self._event_shape])
+
+    def _validate_sample(self, value):
+        if not torch.is_tensor(value):
+            raise ValueError(f"the value must be a tensor, not {value!r}")
+        event = value.shape[value.ndim - len(self._event_shape) :]
+        require(
+            event == self._event_shape, f"{value} must end in the event's shape, {list(self._event_shape)}"
+        )
+
+    def sample(self, sample_shape=()):
+        return self.rsample(sample_shape)
+
+    def rsample(self, sample_shape=()):
+        raise NotImplementedError(f"{type(self).__name__} has no rsample")
+
+    def expand(self, batch_shape, _instance=None):
+        unsupported("Distribution.expand")
+
+    @property
+    def stddev(self):
+        return self.variance.sqrt()
+
+
+class Family(Distribution):
+    """`_like` has the shape and dtype of the parameters, and nothing is known of its values."""
+
+    has_rsample = True
+
+    def __init__(self, like, event_rank=0):
+        self._like = torch.empty_like(like)
+        batch_rank = like.ndim - event_rank
+        super().__init__(like.shape[:batch_rank], like.shape[batch_rank:])
+
+    def _draw(self, sample_shape):
+        return self._like.new_empty(self._extended_shape(sample_shape))
+
+    def sample(self, sample_shape=()):
+        return self._draw(sample_shape)
+
+    def rsample(self, sample_shape=()):
+        return self._draw(sample_shape) if self.has_rsample else super().rsample(sample_shape)
+
+    def log_prob(self, value):
+        self._validate_sample(value)
+        density = value * self._like
+        return density.sum(-1) if self._event_shape else density
+
+    def entropy(self):
+        return self._like.new_empty(self._batch_shape)
+
+    @property
+    def mean(self):
+        return self._like
+
+    variance = mode = mean

@@ -1,0 +1,40 @@
+"""`Module.load_state_dict`. It checks what it can see; weights from a file are taken to fit."""
+
+from collections import namedtuple
+
+from _interpreter import is_opaque, opaque, require
+from _shapecli import mark_written
+
+import torch
+from torch.nn.modules.module import Module
+
+_IncompatibleKeys = namedtuple("_IncompatibleKeys", ["missing_keys", "unexpected_keys"])
+
+
+def _rewrites_state(module):
+    overrides = type(module)._load_from_state_dict is not Module._load_from_state_dict
+    return overrides or hasattr(module, "_has_state_hooks") or hasattr(module, "get_extra_state")
+
+
+def load(module, state, strict, assign):
+    own = {
+        name: tensor for name, tensor in module.state_dict(keep_vars=True).items() if torch.is_tensor(tensor)
+    }
+    for tensor in own.values():
+        mark_written(tensor)  # whatever was known of its values no longer holds
+    if is_opaque(state) or any(map(_rewrites_state, module.modules())):
+        return _IncompatibleKeys(opaque("missing_keys"), opaque("unexpected_keys"))
+    for name, tensor in own.items():
+        if torch.is_tensor(given := state.get(name)):
+            is_old_scalar = tensor.ndim == 0 and given.shape == (1,)
+            require(
+                is_old_scalar or given.shape == tensor.shape,
+                f"`{name}` is {tensor}, but the state has {given}",
+            )
+            if assign:
+                tensor.data = given
+    missing = [name for name in own if name not in state and not name.endswith("num_batches_tracked")]
+    unexpected = [name for name in state if name not in own]
+    if strict and (missing or unexpected):
+        raise RuntimeError(f"the state lacks {missing}, and the module lacks {unexpected}")
+    return _IncompatibleKeys(missing, unexpected)

@@ -1,0 +1,6 @@
+"""A machine without such a device."""
+
+from torch._switch import never, unmodelled
+
+is_available = never
+__getattr__ = unmodelled(__name__)
