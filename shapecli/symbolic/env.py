@@ -18,6 +18,7 @@ from shapecli.symbolic.hints import Hints
 from shapecli.symbolic.intervals import ANY, INF, finite
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.narrowing import Narrowing, SymbolInfo, find_narrowings
+from shapecli.symbolic.reduction import reduce
 from shapecli.symbolic.sizes import Size, SymInt, free_symbols, symbol
 from shapecli.symbolic.wording import factored, in_user_symbols, readable
 
@@ -207,7 +208,7 @@ class ShapeEnv:
 
     def _small_symbols(self, cond: SymBool) -> list[SymInt]:
         """The symbols that a question about strides takes to be at least 2."""
-        names = cond.symbols | free_symbols(in_user_symbols(self._facts, readable(self._facts, cond)))
+        names = cond.symbols | free_symbols(in_user_symbols(self._facts, reduce(self._facts, cond)))
         spans = [(name, self._interval(symbol(name))) for name in sorted(names)]
         return [symbol(name) for name, (low, high) in spans if 0 <= low < 2 <= high]
 

@@ -21,7 +21,7 @@ SUM, SYMBOL, DIV, MIN, MAX, FLOOR, CEIL, MOD = range(8)
 MAX_DEGREE = 256
 MAX_NESTING = 48  # every walk over a size recurses a few frames for each level
 MAX_WEIGHT = 200_000
-MEMO_ENTRIES = 30_000
+MEMO_ENTRIES = 8_000
 NO_SYMBOLS: frozenset[str] = frozenset()
 
 Size: TypeAlias = "int | SymInt"

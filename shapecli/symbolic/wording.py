@@ -16,7 +16,6 @@ from shapecli.symbolic.conditions import (
     map_leaves,
     negate,
 )
-from shapecli.symbolic.deciding import decide
 from shapecli.symbolic.division import as_congruence
 from shapecli.symbolic.evaluation import UNDEFINED
 from shapecli.symbolic.factoring import factors
@@ -47,8 +46,8 @@ def readable(facts: Facts, cond: Cond) -> Cond:
 def _without_repeats(facts: Facts, cond: SymBool) -> Cond:
     """`b == 0 or (b >= 1 and d >= 2)` is `b == 0 or d >= 2`: a part matters only where the others do not."""
     if not cond.parts:
-        answer = decide(facts, cond)
-        return cond if answer is None else answer
+        answer = reduce(facts, cond)
+        return answer if isinstance(answer, bool) else cond
     if cond.weight > MAX_TIDIED_WEIGHT:
         return cond
     parts: list[Cond] = list(cond.parts)
