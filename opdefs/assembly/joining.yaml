@@ -26,7 +26,7 @@ helpers: |
       format = suggested_format(first)
       if format != torch.contiguous_format and any(suggested_format(tensor) != format for tensor in tensors):
           format = torch.contiguous_format
-      shape = replaced(first.shape, dim, sum([part.shape[dim] for part in parts]))
+      shape = replaced(first.shape, dim, total([part.shape[dim] for part in parts]))
       return joined_values(new_like(first, shape, dtype, format), parts, dim)
 
 ops:

@@ -43,7 +43,9 @@ helpers: |
 
   INDEX_REDUCTIONS = ("prod", "mean", "amax", "amin")
 
-  def reducible_dtypes(reduce):
+  def reducible_dtypes(reduce, include_self):
+      if not include_self and reduce not in ("sum", "prod", "mean"):
+          return REALS
       return {"sum": NUMBERS + BOOL, "prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL)
 
 ops:
@@ -96,7 +98,7 @@ ops:
     out: true
     meta: |
       require_choice(reduce, ("sum", *INDEX_REDUCTIONS, "max", "min"), "reduce")
-      require_dtype(self, reducible_dtypes(reduce))
+      require_dtype(self, reducible_dtypes(reduce, include_self))
       return scatter_result(self, dim, index, src)
     examples:
       - f32[a].scatter_reduce(0, i64[n], f32[n], "amax") -> f32[a]
@@ -164,7 +166,7 @@ ops:
     out: true
     meta: |
       require_choice(reduce, INDEX_REDUCTIONS, "reduce")
-      require_dtype(self, reducible_dtypes(reduce))
+      require_dtype(self, reducible_dtypes(reduce, include_self))
       return self.index_add(dim, index, source)
     examples:
       - f32[a, b].index_reduce(0, i64[n], f32[n, b], "mean") -> f32[a, b]

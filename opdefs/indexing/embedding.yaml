@@ -16,7 +16,7 @@ helpers: |
       require_table(weight, indices)
       require_dtype(weight, FLOATS, "the table")
       require_dtype(offsets, INDICES, "the offsets")
-      require_rank(indices, (1, 2), "the indices")
+      require_rank(indices, 1 if mode == 2 else (1, 2), "the indices")
       require_rank(offsets, 1, "the offsets")
       require_choice(mode, (0, 1, 2), "the mode")
       if per_sample_weights is not None:

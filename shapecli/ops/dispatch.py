@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime
 
 _DEEPEST_ARGUMENT = 64
-# What a call, running its rule, and explaining its failure take from the interpreter's step budget.
-_CALL_COST, _RULE_COST, _FAILURE_COST = 150, 400, 5000
+# What a call, and explaining its failure, take from the interpreter's step budget.
+_CALL_COST, _FAILURE_COST = 100, 5000
 
 
 def leaves(values: Any, depth: int = 0) -> list[Any]:
@@ -152,7 +152,6 @@ class Dispatcher:
         tensors: list[FakeTensor],
     ) -> Any:
         effects, writes = self._effects, [tensor.storage.writes for tensor in tensors]
-        self._runtime.interpreter.tick(_RULE_COST)
         op, values = self._select(function, args, kwargs)
         if key is None:
             found = leaves(values.values())

@@ -85,8 +85,7 @@ class TorchHost:
     def attribute(self, value: Any, name: str) -> Any:
         kind = type(value)
         if kind is Namespace or kind is OpFunction:
-            namespaces = self._runtime.namespaces
-            return namespaces.members.get((value, name)) or namespaces.member(value, name)
+            return self._runtime.namespaces.member(value, name)
         if kind in TENSORS:
             return shape_of(self._runtime, value) if name == "shape" else self._tensor_attribute(value, name)
         if name in PROPERTIES.get(kind, ()):

@@ -88,10 +88,11 @@ class Namespaces:
         return {name: self.predefined(name) for name in (*_PREDEFINED, "math")}
 
     def member(self, parent: Namespace | OpFunction, name: str) -> Any:
-        if (parent, name) not in self.members:
+        found = self.members.get((parent, name), MISSING)
+        if found is MISSING:
             found = self._find(parent, name) if type(parent) is Namespace else self._overload(parent, name)
             self.members[parent, name] = found
-        return self.members[parent, name]
+        return found
 
     def _overload(self, function: Any, name: str) -> Any:
         if name == "__name__":

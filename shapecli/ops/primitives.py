@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from shapecli.findings import Failure
 from shapecli.lang import python_error
 from shapecli.ops.tensor_attributes import wrap_dim
-from shapecli.symbolic import Cond, Size, SymInt, ge
+from shapecli.symbolic import Cond, Size, SymInt, ge, total
 from shapecli.tensor import Device, DType, FakeTensor, Storage, contents, dtypes, layout, needs, views
 from shapecli.tensor import elementwise as pointwise
 from shapecli.tensor.broadcast import broadcast_shapes, expanded_strides
@@ -141,6 +141,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "unsupported": unsupported,
     # Shapes and dtypes
     "wrap_dim": wrap_dim,
+    "total": lambda run, sizes: total(_sizes(run, sizes)),
     "broadcast_shapes": lambda run, *shapes: broadcast_shapes(run.env, shapes),
     "complete_shape": lambda run, tensor, shape: views.complete_shape(run.env, tensor, shape),
     "result_type": lambda run, *operands: pointwise.result_type(operands, run.mode.default_dtype),

@@ -154,6 +154,8 @@ def overlap(env: ShapeEnv, a: FakeTensor, b: FakeTensor, *, identical: bool) -> 
         return False
     if a.meta == b.meta and not identical:
         return False
+    if env.has_unbacked(a.offset - b.offset):
+        return False  # only the data says how far apart they lie, and the data is taken to be valid
     a_start, b_start = a.offset * a.dtype.itemsize, b.offset * b.dtype.itemsize
     a_end, b_end = a_start + a.numel() * a.dtype.itemsize, b_start + b.numel() * b.dtype.itemsize
     shared = both(gt(a.numel(), 0), gt(b.numel(), 0), lt(a_start, b_end), lt(b_start, a_end))

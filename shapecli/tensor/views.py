@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from shapecli.findings import Failure
 from shapecli.symbolic import Cond, ShapeEnv, Size, both, eq, exact_quotient, ge, ne, product
@@ -63,12 +63,14 @@ def _runs(meta: Metadata, holds: _Question) -> list[tuple[Size, Size]]:
             runs[-1] = (runs[-1][0] * size, runs[-1][1])
         elif not holds(eq(size, 1)):
             runs.append((size, stride))
-    return runs or [(1, meta.stride[-1] if meta.stride else 1)]
+    last = meta.stride[-1] if meta.stride else 1
+    # Eager starts from the last stride even where that size is 1, which sets the strides of trailing 1s.
+    return runs if runs and runs[0][1] == last else [(1, last), *runs]
 
 
 def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Question) -> Shape | None:
     """Lay `shape` over the tensor's runs. No new dimension may straddle two of them."""
-    if shape == meta.shape:
+    if shape == meta.shape and 1 not in shape:
         return meta.stride
     strides: list[Size] = []
     rest = list(reversed(shape))
@@ -80,8 +82,8 @@ def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Ques
         else:
             ends = [eq(count, length) for count in counts]
             certain = (n for n, end in enumerate(ends) if env.decide(end))
-            taken = next(certain, 0) or next((n for n, end in enumerate(ends) if n and holds(end)), 0)
-            if not taken:
+            taken = next(chain(certain, (n for n, end in enumerate(ends) if n and holds(end))), -1)
+            if taken < 0:
                 return None
             while taken < len(rest) and rest[taken] == 1:
                 taken += 1

@@ -122,6 +122,10 @@ def test_needs_on_a_symbol_are_runtime_guards():
     ]
 
 
+def test_a_write_back_to_the_same_row_needs_only_its_position_in_range():
+    assert guards(run("t[i.item()] += 1\nout = t", target="torch-2.13", **INPUTS)) == ["-8 <= u0 < 8"]
+
+
 def test_a_check_on_a_float_settles_the_same_comparison():
     body = "f = row[0].item()\ntorch._check(f > 0.5)\nout = 1 if f > 0.5 else 2"
     assert shapes(run(body, **INPUTS)) == {"out": "1"}

@@ -35,6 +35,11 @@ def test_a_view_exists_exactly_when_some_strides_reach_the_same_elements(case):
         assert found is None or positions(wanted, found) == places
 
 
+def test_trailing_sizes_of_1_get_eagers_strides():
+    (mode,) = mode_with()
+    assert view_strides(mode.env, tensor(mode, [4, 1], [1, 4]).meta, (1, 4, 1, 1)) == (4, 1, 4, 4)
+
+
 def test_splitting_a_dimension_needs_only_divisibility():
     mode, b, s = mode_with("b", "s")
     x = tensor(mode, [b, s, 768])
