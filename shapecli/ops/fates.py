@@ -31,6 +31,10 @@ if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime
 
 
+# Calls on a new symbol cannot be remembered, so an honest loop over positions needs more steps than others.
+_STEPS_PER_SYMBOL = 3000
+
+
 class UnbackedSymbol:
     def __init__(
         self, name: str, span: Span, ops: Sequence[Op], role: str, avoided_by: Sequence[Cond]
@@ -94,6 +98,7 @@ class Fates:
         ops = tuple(dispatcher.running)
         made = self.symbols[name] = UnbackedSymbol(name, runtime.interpreter.where(), ops, role, avoided_by)
         dispatcher.note_effect()
+        runtime.interpreter.grant(_STEPS_PER_SYMBOL)
         if dispatcher.in_step:
             self.pending.append(made)
         return made
