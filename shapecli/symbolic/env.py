@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple, overload
 
@@ -38,16 +38,20 @@ class Checkpoint(NamedTuple):
 
 
 class ShapeEnv:
-    def __init__(self, origin: Callable[[], Origin] = Origin) -> None:
+    def __init__(
+        self, origin: Callable[[], Origin] = Origin, defaults: Mapping[str, int] | None = None
+    ) -> None:
+        """`defaults` are the first values to try for hints that the user did not write."""
         self.origin = origin
         self.symbols: dict[str, SymbolInfo] = {}
         self.revision = 0
         self.backed_revision = 0  # stays the same while only facts about unbacked symbols arrive
         self.declared = Declarations()
         self._facts = Facts(self.declared)
-        self._hints = Hints(self.declared, self._facts)
+        self._hints = Hints(self.declared, self._facts, defaults or {})
         self._facts.sample = self._hints.values
         self._records: list[Record] = []
+        self._explained: list[SymBool] = []
         self._unbacked_count = 0
         self._answers: dict[SymBool, bool] = {}  # more facts never change these
         self._open: dict[SymBool, None] = {}
@@ -404,8 +408,19 @@ class ShapeEnv:
 
     def explain(self, cond: Cond) -> Explanation:
         """After `require` said False: why, and which sizes would work."""
+        if isinstance(cond, SymBool):
+            self._explained.append(cond)
         guards = [Guard(cond, str(cond), kind, origin) for cond, kind, origin in self._records]
         return explain(self._facts, self._hints.written, guards, cond)
+
+    def other_defaults(self, numbers: Iterable[int]) -> Iterator[tuple[dict[str, int], Cond]]:
+        """After errors: default hints that take another branch, each with the condition that it meets.
+
+        `numbers` are sizes that the errors name. Nothing comes if no branch followed a default hint.
+        """
+        from shapecli.symbolic.retrying import other_defaults
+
+        return other_defaults(self._hints, self._records, self._explained, numbers)
 
     def implies(self, conds: Iterable[Cond], cond: Cond) -> bool:
         """Whether the declared ranges and `conds` alone prove `cond`."""

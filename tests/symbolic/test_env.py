@@ -207,3 +207,24 @@ def test_a_backed_guard_under_a_choice_on_data_is_unconditional():
     with env.supposing(u > 0):
         assert env.require(cond("s % 2 == 0")) and env.require(u < 9)
     assert guard_texts(env) == ["s % 2 == 0", "u0 <= 8"]
+
+
+def test_other_defaults_meet_what_a_branch_ruled_out():
+    env = env_with()
+    assert env.branch(cond("a == 1")) is False
+    assert not env.require(cond("a * b == b")) and env.explain(cond("a * b == b")).conflicts
+    ((defaults, _),) = env.other_defaults([])
+    again = ShapeEnv(defaults=defaults)
+    assert again.branch(eq(again.declare("a"), 1)) is True
+
+
+def test_other_defaults_try_the_numbers_for_a_count():
+    env = env_with("s >= 4")
+    first = env.specialize(symbol("s"))
+    assert [defaults for defaults, _ in env.other_defaults([first, 2, 8])] == [{"s": 8}]
+
+
+def test_a_written_hint_has_no_other_default():
+    env = env_with(s=(1, None, 5))
+    assert env.specialize(symbol("s")) == 5
+    assert list(env.other_defaults([8])) == []

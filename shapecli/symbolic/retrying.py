@@ -1,0 +1,35 @@
+"""Other default hints for a run that failed after a branch followed the first ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from shapecli.symbolic.conditions import EQ, Cond, SymBool, conjuncts, eq, is_plain
+from shapecli.symbolic.evaluation import holds, substitute
+from shapecli.symbolic.guards import Record
+from shapecli.symbolic.hints import Hints
+from shapecli.symbolic.search import find_sizes
+from shapecli.symbolic.sizes import symbol
+
+MOST_WISHES = 16
+
+
+def other_defaults(
+    hints: Hints, records: Sequence[Record], refused: Sequence[SymBool], numbers: Iterable[int]
+) -> Iterator[tuple[dict[str, int], Cond]]:
+    """Hints that meet a refused condition, or give a symbol that a branch fixed one of the numbers."""
+    declared, written = hints.declared, hints.written
+    branches = [record.condition for record in records if record.kind == "branch"]
+    branches = [cond for cond in branches if not cond.symbols <= written.keys()]
+    if not branches:
+        return
+    pieces = [piece for cond in branches for piece in conjuncts(cond) if isinstance(piece, SymBool)]
+    fixed = [min(piece.symbols) for piece in pieces if piece.kind == EQ and is_plain(piece)]
+    wishes: list[Cond] = [cond for cond in refused if not declared.any_unbacked(cond)]
+    wishes += [eq(symbol(name), number) for number in dict.fromkeys(numbers) for name in fixed]
+    required = [substitute(record.condition, written) for record in records if record.kind == "requires"]
+    for wish in wishes[:MOST_WISHES]:
+        if isinstance(wish, SymBool):
+            found = find_sizes(declared, [*required, substitute(wish, written)], hints.values)
+            if found and not all(holds(cond, hints.values | found) for cond in branches):
+                yield found, wish
