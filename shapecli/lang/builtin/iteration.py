@@ -92,8 +92,8 @@ def _reversed(it: Interpreter, values: Any, /) -> Any:
         return Iterator((subscript(it, values, position) for position in positions), "reversed")
     if kind is Iterator or kind in SETS:
         raise python_error("TypeError", f"'{type_name(values)}' object is not reversible")
-    if is_foreign(values) and (flipped := it.host.builtin("reversed", [values])) is not NotImplemented:
-        return flipped
+    if is_foreign(values) and it.host.has_attribute(values, "__reversed__"):
+        return it.call(it.attribute(values, "__reversed__"), ())
     return Iterator(reversed(collect(it, values)), "reversed")
 
 

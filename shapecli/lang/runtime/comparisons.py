@@ -208,7 +208,7 @@ def contains(it: Interpreter, container: Any, item: Any) -> Any:
     if kind is dict or kind in _SET_LIKE:
         if not is_foreign(item) or it.host.is_instance(item, int) is not True:
             try:
-                return as_key(it, item) in container
+                return as_key(it, frozenset(item) if item_kind is set and kind in SETS else item) in container
             except Abandon:
                 return UNKNOWN
     elif kind is str or kind is bytes:

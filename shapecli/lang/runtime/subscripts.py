@@ -25,6 +25,7 @@ from shapecli.lang.values import (
     Instance,
     Opaque,
     is_foreign,
+    payload,
     vaguest,
 )
 
@@ -53,6 +54,20 @@ def _position(it: Interpreter, sequence: Any, key: Any) -> Any:
     raise python_error("TypeError", message)
 
 
+def _plain_key(key: Any) -> Any:
+    """A key for the host, in which members of integer enums and the like are their builtin values."""
+    key = payload(key)
+    if type(key) is tuple:
+        return tuple([_plain_part(part) for part in key])
+    return _plain_part(key)
+
+
+def _plain_part(part: Any) -> Any:
+    if type(part) is slice and Instance in (type(part.start), type(part.stop), type(part.step)):
+        return slice(payload(part.start), payload(part.stop), payload(part.step))
+    return payload(part) if type(part) is Instance else part
+
+
 def _out_of_range(sequence: Any, position: int) -> Raised:
     size = "" if type(sequence) is range else f" of length {len(sequence)}"
     return python_error("IndexError", f"index {position} is out of range for a {type_name(sequence)}{size}")
@@ -77,7 +92,7 @@ def subscript(it: Interpreter, value: Any, key: Any) -> Any:
         return result
     if kind not in OWN_TYPES:
         it.steps_left -= _HOST_STEPS
-        result = it.host.subscript(value, key)
+        result = it.host.subscript(value, _plain_key(key))
         if result is not NotImplemented:
             return result
     elif kind is dict:
@@ -137,7 +152,7 @@ def set_subscript(it: Interpreter, value: Any, key: Any, new: Any) -> None:
             return
     elif is_foreign(value):
         it.steps_left -= _HOST_STEPS
-        if it.host.set_subscript(value, key, new) is not NotImplemented:
+        if it.host.set_subscript(value, _plain_key(key), payload(new)) is not NotImplemented:
             return
     raise python_error("TypeError", f"'{type_name(value)}' object does not support item assignment")
 
