@@ -74,5 +74,6 @@ class Prediction:
         dtype = DTYPE_NAMES[changed] if changed else self.example.call.dtypes[number]
         strides = [self.env.simplify(step) for step in strides_of(shape, self.variant.layouts.get(number))]
         tensor = self._runtime.mode.new_tensor(shape, dtype, stride=strides)
+        self._runtime.declare_input(tensor, self.example.span)
         self.storages.append(tensor.storage)
         return tensor

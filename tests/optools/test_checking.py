@@ -22,6 +22,7 @@ def check(text):
         "f32[a - 4].sum() -> f32[()]",
         "[bool(n) for n in (x := f32[0, 2]).shape + (x.ndim,)] -> [False, True, True]",
         "f32[3].view(2) -> shape-mismatch",
+        "i64[a].long().mean() -> dtype-mismatch",
     ],
 )
 def test_true_examples_hold(example):
