@@ -22,3 +22,8 @@ def test_gives_the_shape_without_a_guard(body, shape):
         f"inputs: {{x: 'f32[s, 4]'}}\nbody: |\n  {body}\n  assert y.shape == {shape}\noutputs: [y]\n"
     )
     assert (report.ok, list(report.guards)) == (True, [])
+
+
+def test_an_argument_error_names_the_layer_that_the_user_called():
+    (error,) = infer_text("inputs: {x: 'f32[4]'}\nbody: y = nn.Conv2d(3)\noutputs: [x]\n").diagnostics
+    assert error.message.startswith("TypeError: Conv2d.__init__() is missing")

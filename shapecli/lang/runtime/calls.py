@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
 from shapecli.lang.errors import Abandon, misspelt, python_error, translated, unsupported
-from shapecli.lang.frames import RETURN_NONE, Frame
+from shapecli.lang.frames import RETURN_NONE, Code, Frame
 from shapecli.lang.runtime.protocols import type_name, unknown_base
 from shapecli.lang.values import (
     MISSING,
@@ -85,6 +85,14 @@ def check_limits(it: Interpreter, frame: Frame) -> None:
         raise Failure("limit", message, notes=[f"the last call is to `{frame.function.name}`"])
 
 
+def _title(code: Code, args: Sequence[Any]) -> str:
+    """How an error names a function. Our own layers share private bases, which the user never named."""
+    is_method = "." in code.qualified_name and code.positional[:1] == ("self",)
+    if code.internal and is_method and args and type(args[0]) is Instance:
+        return f"{args[0].cls.name}.{code.name}"
+    return code.qualified_name
+
+
 def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -> Frame:
     code = function.code
     names = code.positional
@@ -95,7 +103,7 @@ def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -
         expected += 1
     elif len(args) > len(names):
         takes = f"{len(names)} positional argument{'s' * (len(names) != 1)}"
-        raise python_error("TypeError", f"{code.qualified_name}() takes {takes} but got {len(args)}")
+        raise python_error("TypeError", f"{_title(code, args)}() takes {takes} but got {len(args)}")
     extra: dict[str, Any] = {}
     if code.star_star is not None:
         frame[code.star_star] = extra
@@ -104,13 +112,13 @@ def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -
         for name, value in kwargs.items():
             if name in code.keywords:
                 if name in frame:
-                    message = f"{code.qualified_name}() got multiple values for argument '{name}'"
+                    message = f"{_title(code, args)}() got multiple values for argument '{name}'"
                     raise python_error("TypeError", message)
                 frame[name] = value
             elif code.star_star is not None:
                 extra[name] = value
             else:
-                message = f"{code.qualified_name}() got an unexpected keyword argument '{name}'"
+                message = f"{_title(code, args)}() got an unexpected keyword argument '{name}'"
                 raise misspelt("TypeError", message, name, lambda: code.keywords)
     if len(frame) < expected:
         for name, value in function.defaults.items():
@@ -119,7 +127,7 @@ def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -
         if len(frame) < expected:
             absent = [f"'{name}'" for name in (*names, *code.keyword_only) if name not in frame]
             what = f"argument{'s' * (len(absent) > 1)} {', '.join(absent)}"
-            raise python_error("TypeError", f"{code.qualified_name}() is missing the required {what}")
+            raise python_error("TypeError", f"{_title(code, args)}() is missing the required {what}")
     return frame
 
 
