@@ -40,7 +40,7 @@ helpers: |
 
   def assign(target, value):
       if is_tensor(value) and value.ndim:
-          target.copy_(without_leading_ones(value, target.ndim))
+          target.copy_(expanded(without_leading_ones(value, target.ndim), target.shape))
       else:
           require_no_self_overlap(target.fill_(value))
 
@@ -81,6 +81,7 @@ ops:
     examples:
       - f32[a, b].__setitem__(0, f32[1, 1, b]) -> None
       - f32[a, b].__setitem__(bool[a], f32[b]) -> None
+      - (x := f32[4, 3]).__setitem__(..., x[0]) -> None
       - f32[a, 3].__setitem__(0, f32[4]) -> shape-mismatch
       - f32[a].__setitem__(i64[b], f64[b]) -> dtype-mismatch
 

@@ -130,7 +130,17 @@ class TorchHost:
                 or self.has_attribute(TENSOR, name)
             )
         found = self.attribute(value, name)
-        return bool(found.binders) if type(found) is OpFunction else found is not NotImplemented
+        if type(found) is not OpFunction:
+            return found is not NotImplemented
+        return bool(found.binders) or (type(value) is Namespace and self._only_lacks_a_rule(value, name))
+
+    def _only_lacks_a_rule(self, owner: Namespace, name: str) -> bool:
+        """Denying a name that PyTorch has would send the user's code down a path that it never takes."""
+        interpreter = self._runtime.interpreter
+        if interpreter.frame.function.code.internal:
+            return False
+        listing = interpreter.library_module("torch._unmodelled")
+        return interpreter.call(interpreter.attribute(listing, "is_listed"), [owner.path, name]) is True
 
     def set_attribute(self, value: Any, name: str, new: Any) -> Any:
         if type(value) is Namespace and not value.kinds:

@@ -110,6 +110,9 @@ class Namespaces:
             return NAMESPACES[path]
         if name == "__name__":
             return parent.path.rpartition(".")[2] if parent.kinds else parent.path
+        if name in ("__dict__", "__dir__") and not parent.kinds:
+            members = runtime.interpreter.call(self._in_library("torch._members", "Members"), [parent])
+            return members if name == "__dict__" else Native(lambda: members, name)
         if parent.path == "torch.ops":
             return Namespace(path)
         if parent.path.startswith("torch.ops."):
