@@ -31,7 +31,7 @@ def run_program(
     """
     if options.target is not None:
         check_target(options.target, None)
-    analysis = _Family(program, options, {}, on_statement).run()
+    analysis = _run_family(program, options, {}, on_statement)
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
@@ -46,19 +46,39 @@ def run_program(
     return analysis
 
 
+def _run_family(
+    root: Program, options: Options, separate: dict[int, Analysis], observer: Observer | None = None
+) -> Analysis:
+    def run(default_hints: dict[str, int]) -> Analysis:
+        return _Family(root, options, separate, observer, default_hints).run()
+
+    first = run({})
+    if observer is not None or not first.findings:  # an observer must not see statements twice
+        return first
+    from shapecli.program.retrying import with_better_defaults
+
+    return with_better_defaults(first, run)
+
+
 class _Family:
     """Runs a program, and those that it links with `env: shared`, in one shape environment."""
 
     def __init__(
-        self, root: Program, options: Options, separate: dict[int, Analysis], observer: Observer | None = None
+        self,
+        root: Program,
+        options: Options,
+        separate: dict[int, Analysis],
+        observer: Observer | None,
+        default_hints: dict[str, int],
     ) -> None:
+        self.default_hints = default_hints
         self.observer = observer
         self.root = root
         self.options = options
         self.separate = separate  # the runs of programs linked with `env: fresh`
         self.members = symbols.family_of(root)
         self.variation = symbols.variation_of(root, options)
-        self.env = ShapeEnv()
+        self.env = ShapeEnv(defaults=default_hints)
         self.modes = {id(member): FakeMode(self.env) for member in self.members}
         self.done: dict[int, Analysis] = {}
         self.findings: list[Finding] = []
@@ -88,7 +108,7 @@ class _Family:
                 key = id(link.program)
                 if key not in self.separate:
                     options = Options(target=self.options.target)
-                    self.separate[key] = _Family(link.program, options, self.separate).run()
+                    self.separate[key] = _run_family(link.program, options, self.separate)
                 self.findings += [f for f in self.separate[key].findings if f.severity == "error"]
                 inputs[name] = _take_output(self.separate[key], link, name, self.modes[id(member)])
         return inputs
@@ -134,7 +154,9 @@ class _Family:
         inputs = make_inputs(member.inputs, linked, sizes, mode)
         unbacked = {name: made for run in self.done.values() for name, made in run.unbacked.items()}
         if is_root and self.options.env in ("shared", "fresh"):
-            mode = FakeMode(self.env if self.options.env == "shared" else ShapeEnv())
+            mode = FakeMode(
+                self.env if self.options.env == "shared" else ShapeEnv(defaults=self.default_hints)
+            )
             old = inputs
             inputs = {name: t if t is UNKNOWN else mode.refakeify(t, name) for name, t in old.items()}
             if mode.env is not self.env:

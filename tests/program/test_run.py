@@ -79,6 +79,12 @@ def test_narrowing_names_the_line_and_leaves_inputs_as_declared():
     assert (str(report.inputs["x"]), shapes(report)) == ("f32[n]", {"a": "f32[6]"})
 
 
+def test_a_default_hint_causes_no_error():
+    body = "out = torch.stack([x[i] for i in range(a)]).t() @ torch.ones(8, 3)"
+    report = infer_text(f"inputs:\n  x: f32[a, b]\nbody: {body}\noutputs: out")
+    assert (shapes(report), guards(report)) == ({"out": "f32[b, 3]"}, ["a == 8"])
+
+
 def test_aliases_and_writes():
     report = infer_text("""
         inputs:
