@@ -9,64 +9,34 @@ largest process.
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from programs import attention
+from timing import SHAPECLI, Cost, measure
+
 ROUNDS = 5
-PROGRAM = """\
-symbols:
-  batch: {{max: 64}}
-  seq: {{max: {longest}}}
-inputs:
-  x: f32[batch, seq, {width}]
-  w_qkv: f32[3 * {width}, {width}]
-  w_out: f32[{width}, {width}]
-body: |
-  projected = F.linear(x, w_qkv).split({width}, dim=-1)
-  q, k, v = [t.view(batch, seq, {heads}, {size}).transpose(1, 2) for t in projected]
-  weights = (q @ k.transpose(-2, -1) / {size} ** 0.5).softmax(-1)
-  mixed = (weights @ v).transpose(1, 2).reshape(batch, seq, {width})
-  out = F.linear(mixed, w_out)
-outputs: [out]
-"""
-
-
-def write_programs(folder: Path, count: int) -> None:
-    for number in range(count):
-        heads, size = 2 + number % 40, 8 * (1 + number // 40)
-        text = PROGRAM.format(longest=512 + number, heads=heads, size=size, width=heads * size)
-        (folder / f"{number}.yaml").write_text(text)
-
-
-def measure(folder: Path, cache: Path, *arguments: str) -> tuple[float, int]:
-    """Seconds and megabytes."""
-    call = [sys.executable, "-m", "shapecli", *arguments]
-    env = {**os.environ, "SHAPECLI_CACHE_DIR": str(cache)}
-    start = time.perf_counter()
-    with subprocess.Popen(call, cwd=folder, env=env, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"shapecli {' '.join(arguments)} failed")
-    return time.perf_counter() - start, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+CALLS = {"one infer": ("infer", "0.yaml"), "check, cold": ("check",), "check, cached": ("check",)}
 
 
 def main(count: int) -> None:
-    calls = {"one infer": ("infer", "0.yaml"), "check, cold": ("check",), "check, cached": ("check",)}
-    samples: dict[str, list[tuple[float, int]]] = {name: [] for name in calls}
-    with tempfile.TemporaryDirectory() as programs:
-        write_programs(Path(programs), count)
+    costs: dict[str, list[Cost]] = {name: [] for name in CALLS}
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        for number in range(count):
+            program = attention(heads=2 + number % 40, size=8 * (1 + number // 40))
+            symbols = f"symbols: {{batch: {{max: 64}}, seq: {{max: {512 + number}}}}}\n"
+            (folder / f"{number}.yaml").write_text(symbols + program.yaml())
         for _ in range(ROUNDS):
             with tempfile.TemporaryDirectory() as cache:
-                measure(Path(programs), Path(cache), "infer", "0.yaml")  # indexes the op library
-                for name, arguments in calls.items():
-                    samples[name].append(measure(Path(programs), Path(cache), *arguments))
-    unit = min(samples["one infer"])[0]
+                measure([*SHAPECLI, "infer", "0.yaml"], cwd=folder, cache=Path(cache))  # indexes the ops
+                for name, arguments in CALLS.items():
+                    costs[name].append(measure([*SHAPECLI, *arguments], cwd=folder, cache=Path(cache)))
+    unit = min(cost.wall for cost in costs["one infer"])
     print(f"{count} programs, {os.cpu_count()} cores")
-    for name, found in samples.items():
-        seconds, megabytes = min(found)
+    for name, found in costs.items():
+        _, seconds, megabytes = min(found, key=lambda cost: cost.wall)
         print(f"{name:14} {seconds:6.2f} s {seconds / unit:5.1f} times {megabytes:4} MB")
 
 

@@ -1,4 +1,4 @@
-"""The baseline: run a generated program, given as JSON, under PyTorch's FakeTensorMode with symbolic sizes."""
+"""The baseline: run a generated program, given as JSON, under FakeTensorMode with symbolic sizes."""
 
 from __future__ import annotations
 

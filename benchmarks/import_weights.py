@@ -9,13 +9,12 @@ in turns, and prints the ratios. Needs no PyTorch, but a Unix and room for the l
 from __future__ import annotations
 
 import argparse
-import os
 import statistics
-import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
+
+from timing import SHAPECLI, measure
 
 DEFAULT_ARCHIVE = Path(__file__).resolve().parent.parent / "tests/importers/fixtures/pairs.pt2"
 MEGABYTE = bytes(1 << 20)
@@ -33,19 +32,6 @@ def copy_with_padding(source: Path, target: Path, megabytes: int) -> None:
                     member.write(MEGABYTE)
 
 
-def measure(archive: Path) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one import."""
-    command = [sys.executable, "-m", "shapecli", "import", str(archive)]
-    printing = (os.POSIX_SPAWN_OPEN, 1, f"{archive}.yaml", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-    start = time.perf_counter()
-    _, status, usage = os.wait4(
-        os.posix_spawn(sys.executable, command, os.environ, file_actions=[printing]), 0
-    )
-    if status:
-        raise SystemExit(f"importing {archive} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("archive", nargs="?", type=Path, default=DEFAULT_ARCHIVE)
@@ -56,13 +42,13 @@ def main() -> None:
         small, large = Path(folder, "small.pt2"), Path(folder, "large.pt2")
         copy_with_padding(args.archive, small, 0)
         copy_with_padding(args.archive, large, round(args.gigabytes * 1024))
-        turns = [(measure(small), measure(large)) for _ in range(args.runs)]
+        turns = [[measure([*SHAPECLI, "import", path]) for path in (small, large)] for _ in range(args.runs)]
         medians = []
         for archive, runs in zip((small, large), zip(*turns)):
-            seconds, memory = map(statistics.median, zip(*runs))
+            _, seconds, memory = map(statistics.median, zip(*runs))
             medians.append((seconds, memory))
             print(
-                f"{archive.stat().st_size / (1 << 20):9.2f} MB archive: {seconds:.3f} s, {memory:.1f} MB peak"
+                f"{archive.stat().st_size / (1 << 20):9.2f} MB archive: {seconds:.3f} s, {memory:.0f} MB peak"
             )
     time_ratio, memory_ratio = (after / before for before, after in zip(*medians))
     print(f"large / small: time {time_ratio:.2f}, memory {memory_ratio:.2f}")

@@ -15,16 +15,18 @@ import tempfile
 from pathlib import Path
 
 from programs import attention, decoder, resnet
-from timing import SHAPECLI, best, measure
+from timing import SHAPECLI, Cost, best, measure
 
 ROUNDS, BASELINE_ROUNDS = 7, 2
 PROGRAMS = {"attention": attention(), "resnet-152": resnet(), "decoder": decoder(layers=230)}
 
 
+def shown(cost: Cost) -> str:
+    return f"{cost.cpu:6.2f} s {cost.megabytes:3} MB"
+
+
 def main(python: str | None) -> None:
-    print(
-        f"{'program':11} {'statements':>10} {'shapecli':>15} {'first run':>10} {'FakeTensor':>15} {'ratio':>6}"
-    )
+    print("program     statements        shapecli  first run      FakeTensor  ratio")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         for name, program in PROGRAMS.items():
@@ -33,10 +35,10 @@ def main(python: str | None) -> None:
             infer = [*SHAPECLI, "infer", "--format", "json", str(as_yaml)]
             ours = best(ROUNDS, infer)
             first = min(measure(infer, cache=folder / f"{name}-{n}").cpu for n in range(ROUNDS))
-            row = f"{name:11} {len(program.body):10,} {ours.cpu:6.2f} s {ours.megabytes:3} MB {first / ours.cpu:9.1f}x"
+            row = f"{name:11} {len(program.body):10,} {shown(ours)} {first / ours.cpu:9.1f}x"
             if python:
                 peer = best(BASELINE_ROUNDS, [python, Path(__file__).with_name("fake_tensor.py"), as_json])
-                row += f" {peer.cpu:6.2f} s {peer.megabytes:3} MB {peer.cpu / ours.cpu:5.0f}x"
+                row += f" {shown(peer)} {peer.cpu / ours.cpu:5.0f}x"
             print(row)
 
 

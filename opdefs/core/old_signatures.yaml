@@ -51,7 +51,7 @@ ops:
     examples:
       - torch.$name(1, $result, -2, $operands) -> $result
       - torch.$name(1, $result, $operands) -> $result
-      - torch.$name(1, f64[1], $operands) -> dtype-mismatch
+      - torch.$name(1, f32[1, 1, 1, 2], $operands) -> shape-mismatch
 
   - each:
       - {name: addmm, operands: "f32[m, k], f32[k, n]", result: "f32[m, n]"}
@@ -68,7 +68,7 @@ ops:
     examples:
       - $result.$name(1, -2, $operands) -> $result
       - $result.$name(1, $operands) -> $result
-      - f64[1].$name(1, $operands) -> dtype-mismatch
+      - f32[1, 1, 1, 2].$name(1, $operands) -> shape-mismatch
 
   - each:
       - {name: addmm, operands: "f32[m, k], f32[k, n]", result: "f32[m, n]"}
@@ -85,4 +85,4 @@ ops:
     examples:
       - $result.${name}_(1, -2, $operands) -> $result
       - $result.${name}_(1, $operands) -> $result
-      - f64[1].${name}_(1, $operands) -> dtype-mismatch
+      - f32[1, 1, 1, 2].${name}_(1, $operands) -> shape-mismatch

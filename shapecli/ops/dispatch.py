@@ -102,7 +102,7 @@ class Dispatcher:
         if not self.in_step:
             origin = (self._runtime.interpreter.position(), tensors)
             for made in (result,) if type(result) is FakeTensor else tensors_in(result):
-                if made.origin is None:
+                if made.origin is None and made not in tensors:
                     made.origin = origin
         return result
 

@@ -60,35 +60,33 @@ def _operand(runtime: Runtime, tensor: FakeTensor, code: str) -> str:
 
 def _origins(runtime: Runtime, found: Finding, tensors: Sequence[FakeTensor]) -> list[Label]:
     """Where each size, dtype or layout that the message names first appeared."""
-    prose = re.sub(r"\w*\[[^\]]*\]|dimension -?\d+|\d+(-d| dimensions)", "", found.message)
     here = runtime.interpreter.where()
-    labels: dict[Span, list[str]] = {}
-    for tensor in tensors:
-        named = [n for n in dict.fromkeys(tensor.shape) if n != 1 and _mentions(prose, n)]
-        traces: dict[str, Any] = {f"size {n}": lambda t, n=n: n in t.shape for n in named}
-        if found.code == "dtype-mismatch":
-            traces = {str(tensor.dtype): lambda t, dtype=tensor.dtype: t.dtype is dtype}
-        elif found.code == "device-mismatch":
-            traces = {f"device {tensor.device}": lambda t, device=tensor.device: t.device is device}
-        elif found.code in ("invalid-view", "overlapping-write") or (
-            found.code == "shape-mismatch" and not traces
-        ):
-            traces = {str(tensor): lambda t: False}
-        for what, has_it in traces.items():
-            source = tensor
-            while source.origin and (parent := next(filter(has_it, source.origin[1]), None)):
-                source = parent
-            span = runtime.place_of(source)
-            if (
-                span
-                and (span.source, span.line) != (here.source, here.line)
-                and what not in labels.get(span, ())
-            ):
-                labels.setdefault(span, []).append(what)
+    labels: dict[Span, dict[str, None]] = {}
+    for tensor, what, has_it in _traits(found, tensors):
+        while tensor.origin and (parent := next(filter(has_it, tensor.origin[1]), None)):
+            tensor = parent
+        span = runtime.place_of(tensor)
+        if span and (span.source, span.line) != (here.source, here.line):
+            labels.setdefault(span, {})[what] = None
     return [
         Label(span, f"{' and '.join(whats)} come{'s' * (len(whats) == 1)} from here")
         for span, whats in labels.items()
     ]
+
+
+def _traits(found: Finding, tensors: Sequence[FakeTensor]) -> list[tuple[FakeTensor, str, Any]]:
+    """What the finding holds against each operand, with a test for an earlier tensor that had it too."""
+    if found.code == "dtype-mismatch":
+        return [(t, str(t.dtype), lambda other, t=t: other.dtype is t.dtype) for t in tensors]
+    if found.code == "device-mismatch":
+        return [(t, f"device {t.device}", lambda other, t=t: other.device is t.device) for t in tensors]
+    whole = [(t, str(t), lambda other: False) for t in tensors]
+    if found.code in ("invalid-view", "overlapping-write"):
+        return whole
+    prose = re.sub(r"\w*\[[^\]]*\]|dimension -?\d+|\d+(-d| dimensions)", "", found.message)
+    named = [(t, n) for t in tensors for n in dict.fromkeys(t.shape) if n != 1 and _mentions(prose, n)]
+    sizes = [(t, f"size {n}", lambda other, n=n: n in other.shape) for t, n in named]
+    return sizes or (whole if found.code == "shape-mismatch" else [])
 
 
 def _mentions(text: str, size: Size) -> bool:

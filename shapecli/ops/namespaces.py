@@ -72,6 +72,8 @@ _TORCH_CONSTANTS = {
     **MEMORY_FORMATS,
     **{"inf": math.inf, "nan": math.nan, "pi": math.pi, "e": math.e, "newaxis": None},
 }
+# Their results are not dense tensors, and models often keep them aside without computing on them.
+_OPAQUE_METHODS = ("to_sparse", "data_ptr", "storage", "untyped_storage")
 _PYTHON_PREFIXES = {"torch.nn.functional": "F", "torch.Tensor": "Tensor"}
 
 
@@ -106,6 +108,8 @@ class Namespaces:
 
     def _find(self, parent: Namespace, name: str) -> Any:
         runtime, path = self._runtime, f"{parent.path}.{name}"
+        if path in runtime.interpreter.stubs:
+            return runtime.interpreter.import_module(path)
         if path in NAMESPACES:
             return NAMESPACES[path]
         if name == "__name__":
@@ -131,6 +135,8 @@ class Namespaces:
         if parent is TENSOR and name in TENSOR_METHODS:
             return Native(partial(TENSOR_METHODS[name], runtime), name)
         function = runtime.registry.function(f"{_PYTHON_PREFIXES.get(parent.path, parent.path)}.{name}")
+        if parent is TENSOR and not function.binders and name.startswith(_OPAQUE_METHODS):
+            return Opaque(path, "is a part of PyTorch that shapecli does not model")
         if function.binders or parent is TENSOR:
             return function
         found = self._in_library(parent.path, name)
