@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from itertools import islice
 
 from shapecli.findings import Finding
 from shapecli.program.analysis import Analysis
 
-_MOST_RUNS = 4
+_MOST_RUNS = 6
 _ABOUT_SIZES = ("shape-mismatch", "invalid-argument", "invalid-view")
 
 
@@ -17,14 +16,29 @@ def _errors(analysis: Analysis) -> list[Finding]:
     return [finding for finding in analysis.findings if finding.severity == "error"]
 
 
+def _is_raise(error: Finding) -> bool:
+    return error.span is not None and re.match(r"raise\b|assert\s+False\b", error.span.text) is not None
+
+
 def with_better_defaults(first: Analysis, run: Callable[[dict[str, int]], Analysis]) -> Analysis:
-    """A later run replaces the first only if it has no error, and rests on what the first one lacked."""
-    errors = _errors(first)
-    if not errors or any(error.code not in _ABOUT_SIZES for error in errors):
-        return first
-    numbers = [int(number) for number in re.findall(r"\b\d{1,9}\b", errors[0].message)]
-    for defaults, wish in islice(first.env.other_defaults(sorted(numbers, reverse=True)), _MOST_RUNS):
-        again = run(defaults)
-        if not _errors(again) and again.env.decide(wish):
-            return again
-    return first
+    """A later run replaces the first only if it rests on what the first one lacked.
+
+    It must also be free of errors, unless it only got past a `raise`, behind which may be another.
+    """
+    best, chosen, runs = first, dict[str, int](), 0
+    passed: set[str] = set()
+    while (errors := _errors(best)) and errors[0].code in _ABOUT_SIZES:
+        error = errors[0]
+        passed.add(str(error.span))
+        numbers = sorted(map(int, re.findall(r"\b\d{1,9}\b", error.message)), reverse=True)
+        for defaults, wish in best.env.other_defaults(numbers, error.span if _is_raise(error) else None):
+            if (runs := runs + 1) > _MOST_RUNS:
+                return best
+            again = run(chosen | defaults)
+            left = {str(finding.span) for finding in _errors(again)}
+            if again.env.decide(wish) and (not left or (_is_raise(error) and passed.isdisjoint(left))):
+                best, chosen = again, chosen | defaults
+                break
+        else:
+            break
+    return best

@@ -26,9 +26,12 @@ from shapecli.symbolic.reduction import reduce
 from shapecli.symbolic.sizes import MAX, MIN, SymInt, free_symbols, split, symbol
 
 GRID_WIDTHS = (16, 8, 5, 3)  # by the number of symbols
+SPREAD = 7
 SMALL_BOX = 64
 LARGE_BOX = 4096
 MAX_WORK = 1500
+MIN_WORK = 100
+MAX_EVALUATED = 100_000  # points times the condition's length
 MAX_CASES_DEEP = 12
 MAX_SYMBOLS = 12
 SMALL_PRIMES = (2, 3, 5, 7, 11, 13)
@@ -51,16 +54,16 @@ def decide(facts: Facts, cond: Cond) -> bool | None:
     box = prod(high - low + 1 for low, high in spans) if bounded else LARGE_BOX + 1
     if box > SMALL_BOX:
         for outcome in sorted(seen) or (True, False):
-            if _Refutation(facts).of(negate(cond) if outcome else cond):
+            if _Refutation(facts).attempt(negate(cond) if outcome else cond):
                 return outcome
-    if box <= LARGE_BOX:
+    if box <= SMALL_BOX or (box <= LARGE_BOX and box * cond.weight <= MAX_EVALUATED):
         everything = product(*[range(int(low), int(high) + 1) for low, high in spans])
         seen = _outcomes(facts, cond, names, everything, exhaustive=True)
         if len(seen) == 1:
             return seen.pop()
         if box <= SMALL_BOX and any(facts.related(name) for name in names):
             return next(
-                (o for o in (True, False) if _Refutation(facts).of(negate(cond) if o else cond)), None
+                (o for o in (True, False) if _Refutation(facts).attempt(negate(cond) if o else cond)), None
             )
     return None
 
@@ -68,7 +71,7 @@ def decide(facts: Facts, cond: Cond) -> bool | None:
 def _probes(facts: Facts, cond: SymBool, names: list[str]) -> Iterator[list[int]]:
     """A few points that are likely to show a condition both true and false."""
     sample = Point(facts)
-    usual, least, unusual = [], [], []
+    usual, least, far, unusual = [], [], [], []
     for name in names:
         low, high = facts.range_of(name)
         start = int(low) if isinstance(low, int) else int(min(high, 0)) - 7
@@ -79,6 +82,7 @@ def _probes(facts: Facts, cond: SymBool, names: list[str]) -> Iterator[list[int]
         end = int(high) if isinstance(high, int) else 1000 * abs(middle) + 1
         usual.append(middle)
         least.append(start)
+        far.append(min(end, 4 * abs(middle)))
         unusual.append([n for n in (start, middle + 1, end, start + 1, middle - 1, 0) if low <= n <= high])
     yield usual
     yield least
@@ -86,6 +90,12 @@ def _probes(facts: Facts, cond: SymBool, names: list[str]) -> Iterator[list[int]
     for at, values in enumerate(unusual):
         for value in values:
             yield [*usual[:at], value, *usual[at + 1 :]]
+    for step in range(1, SPREAD):
+        spread = [
+            low + (max(middle, high) - low) * step // SPREAD for low, middle, high in zip(least, usual, far)
+        ]
+        yield spread
+        yield from ([*usual[:at], value, *usual[at + 1 :]] for at, value in enumerate(spread))
     for value in (max(least), max(least) + 1, max(usual)):
         if all(low <= value <= high for low, high in map(facts.range_of, names)):
             yield [value] * len(names)
@@ -148,8 +158,18 @@ class _Refutation:
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
-        self.deadline = facts.declared.work + MAX_WORK
+        self.deadline = 0
         self.depth = 0
+
+    def attempt(self, cond: Cond) -> bool:
+        """A program whose questions keep failing gets less work for each, so that it still ends soon."""
+        declared = self.facts.declared
+        start = declared.work
+        self.deadline = start + max(MIN_WORK, MAX_WORK // (1 + declared.wasted // (2 * MAX_WORK)))
+        if self.of(cond):
+            return True
+        declared.wasted += declared.work - start
+        return False
 
     def of(self, cond: Cond) -> bool:
         facts = self.facts
@@ -207,4 +227,4 @@ class _Refutation:
 
 def is_impossible(facts: Facts, cond: Cond) -> bool:
     """Like `decide(...) is False`, for a caller that has already failed to find an example."""
-    return _Refutation(facts).of(cond) or decide(facts, cond) is False
+    return _Refutation(facts).attempt(cond) or decide(facts, cond) is False

@@ -413,14 +413,17 @@ class ShapeEnv:
         guards = [Guard(cond, str(cond), kind, origin) for cond, kind, origin in self._records]
         return explain(self._facts, self._hints.written, guards, cond)
 
-    def other_defaults(self, numbers: Iterable[int]) -> Iterator[tuple[dict[str, int], Cond]]:
+    def other_defaults(
+        self, numbers: Iterable[int], dead_end: Span | None = None
+    ) -> Iterator[tuple[dict[str, int], Cond]]:
         """After errors: default hints that take another branch, each with the condition that it meets.
 
-        `numbers` are sizes that the errors name. Nothing comes if no branch followed a default hint.
+        `numbers` are sizes that the errors name, and `dead_end` is a `raise` that was reached. Nothing
+        comes if no branch followed a default hint.
         """
         from shapecli.symbolic.retrying import other_defaults
 
-        return other_defaults(self._hints, self._records, self._explained, numbers)
+        return other_defaults(self._hints, self._records, self._explained, numbers, dead_end)
 
     def implies(self, conds: Iterable[Cond], cond: Cond) -> bool:
         """Whether the declared ranges and `conds` alone prove `cond`."""

@@ -18,9 +18,12 @@ from shapecli.symbolic.sizes import (
     scaled_down,
     split,
     term_order,
+    with_const,
 )
 
 MAX_TERMS = 200  # larger polynomials are left whole
+MAX_OFFSET_TERMS = 40
+MAX_ROOT = 256
 _factored: dict[SymInt, tuple[int, tuple[SymInt, ...]]] = {}
 
 
@@ -79,12 +82,33 @@ def exact_quotient(a: Size, b: Size) -> Size | None:
 
 
 def factors(size: SymInt) -> tuple[int, tuple[SymInt, ...]]:
-    """An integer and polynomials whose product is `size`. Complete when no atom is squared."""
+    """An integer and polynomials whose product is `size`. Squares of sums of several atoms are left whole."""
     found = _factored.get(size)
     if found is None:
         scale = content(size) * (1 if leading_coefficient(size) > 0 else -1)
         found = remember(_factored, size, (scale, _primitive_factors(scaled_down(size, scale))))
     return found
+
+
+def offset_from_product(size: SymInt) -> int | None:
+    """The constant by which a sum of several terms exceeds a product, if it does."""
+    if len(size.terms) > MAX_OFFSET_TERMS or is_linear(size):
+        return None
+    if len(factors(size)[1]) > 1:
+        return 0
+    if len(size.terms) == 1:
+        return None
+    if len(factors(with_const(size, 0))[1]) > 1:
+        return size.const
+    # Where a factor `x + k` is 0, the size is the offset.
+    coefficient, _ = split(size, size.atoms[0])
+    for part in factors(coefficient)[1] if isinstance(coefficient, SymInt) else ():
+        if part.body == part.atoms[0].body:
+            slope, rest = split(size, part.atoms[0])
+            offset = rest - slope * part.const
+            if isinstance(offset, int):
+                return offset
+    return None
 
 
 def _primitive_factors(size: SymInt) -> tuple[SymInt, ...]:
@@ -101,9 +125,24 @@ def _primitive_factors(size: SymInt) -> tuple[SymInt, ...]:
     return (size,)
 
 
+def _linear_factors(size: SymInt) -> list[SymInt]:
+    """`x - 2` for `x ** 2 - 4 * x + 4`: a root's numerator divides the constant."""
+    powers = [(len(monomial), n) for monomial, n in all_terms(size).items()]
+    top, lead = powers[0]
+    for numerator in (n for n in range(1, min(abs(size.const), MAX_ROOT) + 1) if size.const % n == 0):
+        for denominator in (n for n in range(1, min(lead, MAX_ROOT) + 1) if lead % n == 0):
+            for root in (numerator, -numerator):
+                if not sum(n * root**power * denominator ** (top - power) for power, n in powers):
+                    factor = polynomial({size.atoms: denominator}, -root)
+                    return [factor] if isinstance(factor, SymInt) else []
+    return []
+
+
 def _candidates(size: SymInt) -> list[SymInt]:
     """A factor either is an atom, or lacks some atom and so divides that atom's coefficient."""
     found = [] if size.const else list(next(reversed(size.terms)))
+    if len(size.atoms) == 1 and size.const:
+        return _linear_factors(size)
     for pivot in size.atoms[:2]:
         coefficient, _ = split(size, pivot)
         if isinstance(coefficient, SymInt):

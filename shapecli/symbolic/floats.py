@@ -130,7 +130,11 @@ def _ratio(value: Number) -> Ratio | None:
         return None
     numerator, denominator = value.as_integer_ratio()
     short = denominator <= SHORT_MANTISSA and abs(numerator) <= SHORT_MANTISSA**2
-    return Ratio(numerator, denominator, True) if short else None
+    if short:
+        return Ratio(numerator, denominator, True)
+    # A literal such as 0.1 is a quotient, correctly rounded.
+    is_decimal = abs(value) < SHORT_MANTISSA and round(value * 1000) / 1000 == value
+    return Ratio(round(value * 1000), 1000, False) if is_decimal else None
 
 
 def _is_power_of_two(size: Size) -> bool:

@@ -11,10 +11,12 @@ from shapecli.symbolic.conditions import EQ, Cond, SymBool, both, conjuncts, eq
 from shapecli.symbolic.deciding import decide
 from shapecli.symbolic.division import as_congruence
 from shapecli.symbolic.facts import Declarations, Facts
+from shapecli.symbolic.intervals import ANY
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.printing import range_text
 from shapecli.symbolic.search import components
 from shapecli.symbolic.sizes import SymInt, leading_coefficient, symbol
+from shapecli.symbolic.univariate import solve
 from shapecli.symbolic.wording import readable
 
 GuardKind = Literal["requires", "branch", "runtime"]
@@ -88,15 +90,36 @@ def _join_remainders(declared: Declarations, pieces: dict[SymBool, tuple[int, Re
     for name, group in groups.items():
         if len(group) == 1 or all(_is_remainder_of(name, piece) for piece in group):
             continue
-        facts = Facts(declared)
-        if not all(learn(facts, piece) for piece in group):
-            continue
-        form = facts.resolve(symbol(name))
-        if isinstance(form, SymInt):
-            step = leading_coefficient(form)
-            joined = eq(symbol(name) % step, form.const % step)
-            if isinstance(joined, SymBool):
-                pieces[joined] = pieces.pop(joined, pieces[group[-1]])
+        joined: Cond | None = group[0]
+        for piece in group[1:SMALL_GROUP]:
+            joined = _as_one(both(joined, piece)) if isinstance(joined, SymBool) else None
+        if len(group) > SMALL_GROUP or not isinstance(joined, SymBool):
+            joined = _as_remainder(declared, name, group)
+        if isinstance(joined, SymBool) and not joined.parts:
+            pieces[joined] = pieces.pop(joined, pieces[group[-1]])
+            for piece in group:
+                if (
+                    piece is not joined
+                    and len(group) <= SMALL_GROUP
+                    and _as_one(both(joined, piece)) is joined
+                ):
+                    del pieces[piece]
+
+
+def _as_one(cond: Cond) -> Cond | None:
+    if not isinstance(cond, SymBool):
+        return None
+    solution = solve(cond, ANY)
+    return solution.cond if solution.exact else solution.window
+
+
+def _as_remainder(declared: Declarations, name: str, group: list[SymBool]) -> Cond | None:
+    facts = Facts(declared)
+    form = facts.resolve(symbol(name)) if all(learn(facts, piece) for piece in group) else 0
+    if not isinstance(form, SymInt):
+        return None
+    step = leading_coefficient(form)
+    return eq(symbol(name) % step, form.const % step)
 
 
 def _is_remainder_of(name: str, cond: SymBool) -> bool:

@@ -18,6 +18,7 @@ from shapecli.symbolic.facts import Facts, Point
 from shapecli.symbolic.sizes import DIV, MAX, MIN, SYMBOL, Size, SymInt, degree, is_linear, scaled_down, split
 
 MAX_STEPS = 64
+WEIGHT_OF_A_STEP = 16  # a long size counts as several steps
 MAX_DEPTH = 12
 MAX_PIVOTS = 6
 MAX_TERMS = 60
@@ -87,8 +88,8 @@ class _Proof:
         size = scaled_down(size, gcd(*size.terms.values()))
         if facts.known and compare(GE, size) in facts.known:
             return True
-        self.steps += 1
-        facts.declared.work += 1
+        self.steps += 1 + size.weight // WEIGHT_OF_A_STEP
+        facts.declared.work += 1 + size.weight // WEIGHT_OF_A_STEP
         if self.steps > MAX_STEPS or len(used) > MAX_DEPTH or self._fails_at_example(size):
             return False
         if facts.known and compare(NE, size + 1) in facts.known and self.of(size + 1, (*used, size)):
@@ -121,7 +122,7 @@ class _Proof:
                 continue
             if self.steps > MAX_STEPS:
                 return False
-            self.facts.declared.work += 1
+            self.facts.declared.work += 1 + (size.weight + bound.weight) // WEIGHT_OF_A_STEP
             slope, _ = split(bound, pivot)
             ratio = exact_quotient(coefficient, slope)
             if ratio is not None and is_equality:

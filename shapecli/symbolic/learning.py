@@ -99,8 +99,8 @@ class _Lesson:
             return
         elif len(cond.symbols) == 1 and cond not in self.solved and self.is_early:
             self.solved.add(cond)
-            self.facts.declared.work += 20
             solution = solve(cond, self.facts.range_of(min(cond.symbols)))
+            self.facts.declared.work += solution.steps * (1 + cond.weight // 16)
             self.pending += [solution.cond] if solution.exact else [cond, solution.cond]
         else:
             self._store(cond)

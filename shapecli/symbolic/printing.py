@@ -8,7 +8,7 @@ from itertools import groupby
 
 from shapecli.symbolic.conditions import AND, EQ, GE, SymBool
 from shapecli.symbolic.division import floor_div, is_constant_division
-from shapecli.symbolic.factoring import exact_quotient, factors
+from shapecli.symbolic.factoring import exact_quotient, factors, offset_from_product
 from shapecli.symbolic.floats import OPERATORS, Number, SymFloat
 from shapecli.symbolic.sizes import (
     CEIL,
@@ -44,7 +44,7 @@ def _product_text(size: SymInt) -> str | None:
     """`(h - 2) * (w - 2)`, not its four terms."""
     if len(size.terms) + bool(size.const) == 1:
         return None
-    offset = _offset_from_product(size)
+    offset = offset_from_product(size)
     if offset is None:
         return None
     scale, parts = factors(with_const(size, size.const - offset))
@@ -53,27 +53,6 @@ def _product_text(size: SymInt) -> str | None:
         pieces.append(_power_text(_operand(part), len(list(repeats))))
     text = "-" * (scale < 0) + " * ".join(pieces)
     return f"{text} {'+' if offset > 0 else '-'} {abs(offset)}" if offset else text
-
-
-def _offset_from_product(size: SymInt) -> int | None:
-    """The constant by which a sum of several terms exceeds a product, if it does."""
-    if len(size.terms) > TIDY_TERMS or is_linear(size):
-        return None
-    if len(factors(size)[1]) > 1:
-        return 0
-    if len(size.terms) == 1:
-        return None
-    if len(factors(with_const(size, 0))[1]) > 1:
-        return size.const
-    # Where a factor `x + k` is 0, the size is the offset.
-    coefficient, _ = split(size, size.atoms[0])
-    for part in factors(coefficient)[1] if isinstance(coefficient, SymInt) else ():
-        if part.body == part.atoms[0].body:
-            slope, rest = split(size, part.atoms[0])
-            offset = rest - slope * part.const
-            if isinstance(offset, int):
-                return offset
-    return None
 
 
 def _natural(size: Size) -> Size:
@@ -231,7 +210,7 @@ def _congruence_text(size: SymInt, sign: str) -> str | None:
     residue = -size.const * leading_coefficient(size)
     if not isinstance(m, int) or not 0 <= residue < m:
         return None
-    shift = (_offset_from_product(x) or 0) if len(x.terms) > 1 and not is_linear(x) else x.const
+    shift = (offset_from_product(x) or 0) if len(x.terms) > 1 and not is_linear(x) else x.const
     return f"{_operand(x - shift)} % {m} {sign} {(residue - shift) % m}"
 
 
@@ -243,7 +222,7 @@ def _comparison_text(cond: SymBool) -> str:
         return text
     large, small = _sides(size)
     const = size.const
-    offset = _offset_from_product(cond.size) if len(size.terms) > 2 else None
+    offset = offset_from_product(cond.size) if len(size.terms) > 2 else None
     if offset:
         whole = cond.size - offset
         const = offset

@@ -25,7 +25,7 @@ from shapecli.symbolic.conditions import (
 from shapecli.symbolic.division import as_congruence, modulo
 from shapecli.symbolic.evaluation import UNDEFINED
 from shapecli.symbolic.extrema import lone_extremum
-from shapecli.symbolic.factoring import exact_quotient, factors
+from shapecli.symbolic.factoring import exact_quotient, factors, offset_from_product
 from shapecli.symbolic.facts import Facts
 from shapecli.symbolic.folding import solved
 from shapecli.symbolic.inequalities import is_nonnegative
@@ -43,6 +43,7 @@ from shapecli.symbolic.sizes import (
     product,
     scaled_down,
     split,
+    with_const,
 )
 
 MAX_ALTERNATIVES = 8
@@ -190,6 +191,8 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
         _, parts = factors(size)
         if len(parts) > 1:
             return reduce(facts, either(*[eq(part, 0) for part in parts]))
+        if (ones := _all_ones(facts, size)) is not None:
+            return reduce(facts, ones)
     if size.depth and (congruence := _canonical_congruence(size)) is not None and congruence is not cond:
         return reduce(facts, congruence)
     above, below = is_nonnegative(facts, size), is_nonnegative(facts, -size)
@@ -210,6 +213,17 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
         if not any(isinstance(h, SymBool) and h.kind == GE and h.size.body in sides for h in halves):
             return both(*halves)
     return cond
+
+
+def _all_ones(facts: Facts, size: SymInt) -> Cond | None:
+    """A product of sizes is 1 only if each of them is."""
+    offset = offset_from_product(size) if size.const else None
+    if not offset:
+        return None
+    scale, parts = factors(with_const(size, size.const - offset))
+    if scale != -offset or not all(is_nonnegative(facts, part) for part in parts):
+        return None
+    return both(*[eq(part, 1) for part in parts])
 
 
 def _canonical_congruence(size: SymInt) -> Cond | None:

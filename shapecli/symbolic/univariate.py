@@ -26,6 +26,8 @@ FAR = 2**64
 class Solution(NamedTuple):
     cond: Cond
     exact: bool  # otherwise `cond` is implied by the condition, and weaker
+    window: Cond | None = None  # the same values, if they are one stretch of every period
+    steps: int = 0  # what it cost
 
 
 _solutions: dict[tuple[SymBool, Interval], Solution] = {}
@@ -48,14 +50,17 @@ def _solve(cond: SymBool, span: Interval) -> Solution:
     unlimited = Intervals(lambda _: (0, INF))
     if 1 < period <= MAX_PERIOD and any(_repeats(leaf.size, unlimited) for leaf in comparisons(cond)):
         attempts = [period, 1] if span[1] - span[0] > period else attempts
+    spent = 0
     for step in attempts:
-        budget = iter(range(min(MAX_STEPS + 4 * step, MAX_WORK // cond.weight)))
+        allowed = min(MAX_STEPS + 4 * step, MAX_WORK // cond.weight)
+        budget = iter(range(allowed))
         try:
             classes = [_runs(cond, name, step, residue, span, budget) for residue in range(step)]
         except (_TooHard, OverflowError):
+            spent += allowed
             continue
-        return _described(symbol(name), classes, span)
-    return Solution(True, False)
+        return _described(symbol(name), classes, span)._replace(steps=spent + next(budget, allowed))
+    return Solution(True, False, None, spent)
 
 
 def _repeats(size: SymInt, unlimited: Intervals) -> bool:
@@ -175,12 +180,31 @@ def _described(x: SymInt, classes: list[list[Interval]], span: Interval) -> Solu
     )
     gaps = _gaps(runs, step, spacing)
     if gaps is None or len(gaps) > MAX_GAPS:
-        return Solution(hull, False)
+        return Solution(hull, False, _window(x, classes, span))
     outside = [
         ne(x, before + spacing) if after - before == 2 * spacing else either(le(x, before), ge(x, after))
         for before, after in gaps
     ]
     return Solution(both(hull, *outside), True)
+
+
+def _window(x: SymInt, classes: list[list[Interval]], span: Interval) -> Cond | None:
+    """`((x + 7) // 8) % 4 == 0`, for the last 8 of every 32 values."""
+    step = len(classes)
+    is_whole = [
+        len(runs) == 1 and runs[0][0] <= span[0] + step - 1 and runs[0][1] >= span[1] - step + 1
+        for runs in classes
+    ]
+    if span[1] - span[0] < step or any(runs and not whole for runs, whole in zip(classes, is_whole)):
+        return None
+    period = next(n for n in range(1, step + 1) if is_whole == is_whole[:n] * (step // n))
+    starts = [at for at in range(period) if is_whole[at] and not is_whole[at - 1]]
+    if len(starts) != 1:
+        return None
+    shifted, width = x + -starts[0] % period, sum(is_whole[:period])
+    if period % width:
+        return None if width == period - 1 else le(modulo(shifted, period), width - 1)
+    return eq(modulo(shifted // width, period // width), 0)
 
 
 def _gaps(runs: list[Interval], step: int, spacing: int) -> list[tuple[int, int]] | None:

@@ -108,7 +108,7 @@ def _solved_for_symbol(facts: Facts, cond: SymBool) -> Cond:
     if not is_plain(cond) and not is_range:
         solution = solve(cond, span)
         if not solution.exact:
-            return cond
+            return cond if solution.window is None else min(cond, solution.window, key=weight_of)
         if not isinstance(solution.cond, SymBool):
             return solution.cond
         cond = solution.cond

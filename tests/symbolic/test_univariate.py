@@ -20,6 +20,11 @@ def test_a_solution_admits_the_same_values(first, second, word, span):
     if not isinstance(cond, SymBool):
         return
     solution = solve(cond, span)
+    assert solution.window is None or all(
+        holds(solution.window, {"a": a}) == holds(cond, {"a": a})
+        for a in range(-60, 120)
+        if span[0] <= a <= span[1]
+    )
     points = [{"a": a} for a in range(-60, 120) if span[0] <= a <= span[1]]
     for point, value in zip(points, values_of(text, points)):
         if value or (value is not None and solution.exact):
