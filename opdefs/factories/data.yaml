@@ -7,6 +7,9 @@ helpers: |
       """Whether `data` is one of the stand-in numpy's arrays."""
       return not isinstance(data, (int, float, torch.Tensor)) and hasattr(data, "to_tensor")
 
+  def is_numpy_float(item):
+      return isinstance(item, float) and type(item) is not float and hasattr(item, "dtype")
+
   def shape_of_data(data):
       """The lengths of the first sequence at each depth, and what the innermost starts with."""
       shape = []
@@ -32,7 +35,7 @@ helpers: |
       return items
 
   def dtype_of_data(items):
-      dtypes = {result_type(item) for item in items} or {default_dtype()}
+      dtypes = {torch.float64 if is_numpy_float(item) else result_type(item) for item in items} or {default_dtype()}
       dtype = dtypes.pop()
       for other in dtypes:
           dtype = promote_types(dtype, other)
@@ -47,6 +50,7 @@ helpers: |
           return torch.stack([tensor_from(item, dtype, device) for item in data])
       items = elements_of_data(data, shape)
       result = created(shape, dtype or dtype_of_data(items), None, device)
+      items = [float(item) if isinstance(item, float) else item for item in items]
       for item in items:
           if result.dtype.is_integer or isinstance(item, complex):
               require_fits(item, result.dtype)

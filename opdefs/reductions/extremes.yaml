@@ -8,7 +8,8 @@ helpers: |
       bounds = value_range(self)
       if bounds is not None and len(dims) >= self.ndim:
           return with_values(result, [bounds[choose(0, 1)]])
-      return with_folded(result, self, dims, choose) if self.dtype.is_integer else result
+      has_order = self.dtype.is_integer or (self.dtype.is_floating_point and all(value == value for value in known_values(self) or ()))
+      return with_folded(result, self, dims, choose) if has_order else result
 
 ops:
   - each: [{name: amax, choose: max}, {name: amin, choose: min}]
@@ -19,6 +20,7 @@ ops:
       return extreme_of(self, reduced_dims(self, dim), keepdim, $choose)
     examples:
       - f32[a, b, c].$name((0, 2)) -> f32[b]
+      - int(torch.tensor([8.0, 8.5]).$name()) -> 8
       - bool[a, b].$name(keepdim=True) -> bool[1, 1]
       - f32[a - 1, b].$name(0) -> f32[b] if a >= 2
       - f32[0, b].$name(0) -> shape-mismatch

@@ -16,6 +16,9 @@ class Host(Protocol):
     def truth(self, value: Any) -> bool:
         """`bool(value)` where control flow needs an answer now."""
 
+    def condition(self, value: Any) -> Any:
+        """`bool(value)` left undecided: a bool or a symbolic condition."""
+
     def index(self, value: Any) -> int:
         """A concrete integer, for `range`, a list position, a repeat count or a dict key."""
 

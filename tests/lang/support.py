@@ -44,6 +44,8 @@ class RecordingHost:
         self.decided.append(value.text)
         return bool(value.hint)
 
+    condition = truth
+
     def index(self, value):
         self.decided.append(f"{value} == {value.hint}")
         return int(value.hint)

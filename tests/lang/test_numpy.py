@@ -15,6 +15,20 @@ def flat(value):
 CASES = [
     ("np.prod((2, 3, 4))", 24),
     ("np.prod([])", 1.0),
+    ("(np.sqrt(4) * 3).item(), (1 - np.sqrt(4)).astype(int)", [6.0, -1]),
+    ("np.ones(1, np.float32) * np.sqrt(4)", ("float64", [2.0])),
+    ("np.pad([[1, 2]], ((1, 0), (0, 1)))", ("int64", [[0, 0, 0], [1, 2, 0]])),
+    ("np.array_split(np.arange(3), 2)", [("int64", [0, 1]), ("int64", [2])]),
+    ("np.arange(6).reshape(2, 3) @ np.arange(6).reshape(3, 2)", ("int64", [[10, 13], [28, 40]])),
+    ("np.dot([1, 2], [3, 1]), np.diag([[1, 2], [3, 4]])", [5, ("int64", [1, 4])]),
+    ("np.mgrid[:2, 1:3]", ("int64", [[[0, 0], [1, 1]], [[1, 2], [1, 2]]])),
+    ("np.ogrid[:2, :1]", [("int64", [[0], [1]]), ("int64", [[0]])]),
+    ("np.argsort([3, 1, 2]), np.sort([3, 1, 2])", [("int64", [1, 2, 0]), ("int64", [1, 2, 3])]),
+    ("np.hanning(3), np.logspace(0, 2, 3)", [("float64", [0.0, 1.0, 0.0]), ("float64", [1.0, 10.0, 100.0])]),
+    (
+        "np.moveaxis(np.ones((2, 3, 4)), 0, -1).shape, np.linalg.pinv(np.ones((2, 3))).shape",
+        [[3, 4, 2], [3, 2]],
+    ),
     (
         "int(np.ceil(7 / 2)), np.floor(2.5), np.sqrt(16), np.log2(8), np.round(2.5), np.power(2, 3), np.abs(-2)",
         [4, 2.0, 4.0, 3.0, 2.0, 8, 2],
@@ -135,7 +149,7 @@ def test_sizes_may_be_symbolic():
     "text",
     [
         "np.zeros(2).resize(3)",
-        "(np.sqrt(2) * 3).item()",
+        "(np.prod([2, 3]) * 300).item()",
         "np.zeros(2, order='F')",
         "[0] * np.linalg.norm([1])[0] or f()",
     ],

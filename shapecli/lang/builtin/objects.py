@@ -87,6 +87,8 @@ def _vars(it: Interpreter, value: Any, /) -> Any:
 
 @builtin("dir")
 def _dir(it: Interpreter, value: Any, /) -> Any:
+    if is_foreign(value) and it.host.has_attribute(value, "__dir__"):
+        return it.call(it.attribute(value, "__dir__"), [])
     if is_foreign(value) or type(value) not in (Instance, Class, Module):
         return vaguest(value) or Opaque("dir", "is not modelled for this value", derived=True)
     names = call_special(it, value, "__dir__") if type(value) is Instance else MISSING

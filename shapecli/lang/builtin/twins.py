@@ -14,7 +14,7 @@ from shapecli.lang.errors import python_error
 from shapecli.lang.runtime import comparisons, operators, subscripts
 from shapecli.lang.runtime.attributes import METHODS
 from shapecli.lang.runtime.protocols import as_key, call_special, collect, truth
-from shapecli.lang.values import MISSING, OBJECT, Builtin, Class, Instance, payload
+from shapecli.lang.values import MISSING, OBJECT, Builtin, Class, Instance, is_foreign, payload
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -55,7 +55,12 @@ def visible(cls: Class) -> Any:
 def _on_payload(kind: type, name: str, function: Callable[..., Any]) -> Builtin:
     def apply(it: Interpreter, receiver: Any, /, *args: Any, **kwargs: Any) -> Any:
         value = payload(receiver)
-        return function(it, value if isinstance(value, kind) else checked(value, ()), *args, **kwargs)
+        if kind is float and value is not receiver and is_foreign(value):
+            if not name.startswith("__"):
+                return it.call(it.attribute(value, name), args, kwargs)
+        elif not isinstance(value, kind):
+            checked(value, ())
+        return function(it, value, *args, **kwargs)
 
     return Builtin(apply, name, binds=True, pure=kind not in _MUTABLE)
 
@@ -66,7 +71,9 @@ def _new(it: Interpreter, kind: type, cls: Any, args: Any, kwargs: dict[str, Any
     value = kind() if kind in _MUTABLE else it.call(kind, args, kwargs)
     # A symbolic integer cannot be a payload, and an unknown one stays unknown.
     value = as_key(it, value) if kind is int else value
-    return Instance(cls, checked(value, (kind,))) if type(cls) is Class else value
+    if type(cls) is not Class:
+        return value
+    return Instance(cls, value if kind is float and is_foreign(value) else checked(value, (kind,)))
 
 
 def _fill(it: Interpreter, container: Any, values: Any = (), /) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any
 
+from shapecli.findings import Failure
 from shapecli.lang.compiler.assignments import target
 from shapecli.lang.compiler.call_sites import deferred_message
 from shapecli.lang.compiler.conditions import condition
@@ -14,6 +15,7 @@ from shapecli.lang.compiler.spoiling import abandon
 from shapecli.lang.errors import BASE_EXCEPTION, Abandon, Raised, new_exception, python_error
 from shapecli.lang.frames import BREAK, CONTINUE, RETURN_NONE, Evaluate, Frame
 from shapecli.lang.runtime.comparisons import as_condition
+from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import give_up, iterate, truth
 from shapecli.lang.values import UNKNOWN, VAGUE, Class, Instance, Opaque
 
@@ -65,15 +67,15 @@ def _jump(node: ast.stmt, scope: Scope) -> Evaluate:
 
 def decide(frame: Frame, value: Any, node: ast.If | ast.While) -> bool:
     frame.at = node.test
-    if type(value) is Opaque and type(node) is ast.If and _only_reports(node):
+    if type(value) is Opaque and type(node) is ast.If and _only_reports([node]):
         frame.interpreter.tick(100)
         return False
     return truth(frame.interpreter, value)
 
 
-def _only_reports(node: ast.If) -> bool:
-    """Whether the statement does nothing but print or log, whichever way it goes."""
-    for inner in own_statements([node]):
+def _only_reports(nodes: list[Any]) -> bool:
+    """Whether the statements do nothing but print or log, whichever way they go."""
+    for inner in own_statements(nodes):
         if type(inner) is ast.Expr and type(inner.value) is ast.Call:
             callee = inner.value.func
             if (
@@ -90,6 +92,10 @@ def _only_reports(node: ast.If) -> bool:
 def _if(node: ast.If, scope: Scope) -> Evaluate:
     if len(node.orelse) == 1 and type(node.orelse[0]) is ast.If:
         return _ladder(node, scope)
+    if scope.unit.role == "module" and not node.orelse:
+        raises = type(node.body[-1]) is ast.Raise
+        if _only_reports(node.body[: -1 if raises else None]):
+            return _sanity_check(node, scope, raises)
     test = condition(node.test, scope)
     then, otherwise = block(node.body, scope), block(node.orelse, scope) if node.orelse else None
 
@@ -99,6 +105,33 @@ def _if(node: ast.If, scope: Scope) -> Evaluate:
             if value is True or (value is not False and decide(frame, value, node)):
                 return then(frame)
             return otherwise(frame) if otherwise else None
+        except Abandon:
+            return abandon(frame, node, scope)
+
+    return run
+
+
+def _sanity_check(node: ast.If, scope: Scope, raises: bool) -> Evaluate:
+    """An `if` that only complains. Where it tests data, the data is taken to be valid."""
+    test, complain = condition(node.test, scope, past_calls=True), block(node.body, scope)
+
+    def is_taken(frame: Frame, value: Any) -> bool:
+        it = frame.interpreter
+        frame.at = node.test
+        value = as_condition(it, value)
+        try:
+            return decide(frame, value, node)
+        except Failure as failure:
+            if failure.finding.code != "data-dependent" or (raises and it.catching):
+                raise
+        if raises:
+            it.host.require(negation(it, value), lambda: "this `if` raises", "invalid-argument")
+        return False
+
+    def run(frame: Frame) -> Any:
+        try:
+            value = test(frame)
+            return complain(frame) if value is not False and is_taken(frame, value) else None
         except Abandon:
             return abandon(frame, node, scope)
 

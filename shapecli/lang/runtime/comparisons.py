@@ -51,6 +51,7 @@ def as_condition(it: Interpreter, value: Any) -> Any:
             return value
         if it.host.is_instance(value, int) is True:
             return it.host.binary("!=", value, 0)
+        return it.host.condition(value)
     return truth(it, value)
 
 

@@ -240,6 +240,7 @@ def negation(it: Interpreter, value: Any) -> Any:
         return not value
     if kind in VAGUE:
         return value
-    if kind not in OWN_TYPES and it.host.is_condition(value):
-        return it.host.unary("~", value)
+    if is_foreign(value):
+        value = value if it.host.is_condition(value) else it.host.condition(value)
+        return not value if type(value) is bool else it.host.unary("~", value)
     return not truth(it, value)

@@ -10,7 +10,9 @@ Inf = inf
 
 def __getattr__(name):
     # Most files import numpy and never use it, so the rest is read on first use.
-    functions = vars(import_module("numpy._functions"))
-    if name.startswith("_") or name not in functions["PUBLIC"]:
-        raise AttributeError(name)
-    return globals().setdefault(name, functions["PUBLIC"][name])
+    public = import_module("numpy._functions").PUBLIC
+    for module in () if name.startswith("_") else ("_functions", "_tables", "_linear"):
+        import_module(f"numpy.{module}")
+        if name in public:
+            return globals().setdefault(name, public[name])
+    raise AttributeError(name)

@@ -7,10 +7,13 @@ from itertools import accumulate, product
 from _interpreter import is_foreign, is_opaque, lend_to_numbers, opaque, require, unsupported
 
 from ._dtypes import BOOL, FLOAT, INT, dtype, promote
+from ._scalars import Float64
 
 _MOST_VALUES = 4096
 # Scalars are Python's numbers. These are the ones that numpy made, by id, and so have its attributes.
 _SCALARS = {}
+_FLOATS = {float, Float64}
+_NUMBERS = {int, *_FLOATS}
 
 
 def build(shape, kind, compute):
@@ -23,14 +26,20 @@ def build(shape, kind, compute):
 def as_array(value):
     if isinstance(value, ndarray):
         return value
+    if type(value) is Float64:
+        return ndarray((), FLOAT, [float(value)])
     if isinstance(value, (bool, int, float)):
         return ndarray(
             (), BOOL if isinstance(value, bool) else INT if isinstance(value, int) else FLOAT, [value]
         )
     if is_opaque(value):
         value = list(value)
+    if is_foreign(value) and hasattr(value, "numpy"):
+        return value.numpy()
     if not isinstance(value, (list, tuple, range)):
         unsupported(f"making a numpy array of a {type(value).__name__}")
+    if value and set(map(type, value)) <= _FLOATS:
+        return build([len(value)], FLOAT, lambda: [float(item) for item in value])
     rows = [as_array(item) for item in value]
     if not rows:
         return ndarray((0,), FLOAT, [])
@@ -75,6 +84,13 @@ def broadcast_shape(shapes):
 
 def elementwise(function, operands, result_kind=None):
     """`result_kind` maps the operands' common dtype to the result's."""
+    types = set(map(type, operands))
+    if types <= _NUMBERS:
+        # Tables are often filled one number at a time.
+        kind = FLOAT if types & _FLOATS else INT
+        if (result_kind(kind) if result_kind else kind) is FLOAT:
+            value = _safely(function)(*[n if type(n) is int else float(n) for n in operands])
+            return value if is_opaque(value) else Float64(value)
     if any(is_foreign(operand) and not isinstance(operand, (int, float)) for operand in operands):
         unsupported("mixing numpy arrays and tensors")
     arrays = [as_array(operand) for operand in operands]
@@ -85,6 +101,8 @@ def elementwise(function, operands, result_kind=None):
         elif array.dtype.kind != kind.kind and (array.dtype.kind == "f" or kind.kind == "b"):
             # A number counts only when it is of a higher kind than the arrays.
             kind = promote(kind, array.dtype)
+    if Float64 in types:
+        kind = FLOAT
     kind = result_kind(kind) if result_kind else kind
     shape, apply = broadcast_shape([array.shape for array in arrays]), _safely(function)
     known = all(array._values is not None for array in arrays)
@@ -97,6 +115,8 @@ def _operator(function, result_kind=None):
         return other if is_opaque(other) else elementwise(function, (self, other), result_kind)
 
     def reflected(self, other):
+        if is_foreign(other) and hasattr(other, "numpy"):
+            return as_array(reflected(self, other.numpy())).to_tensor()
         return other if is_opaque(other) else elementwise(function, (other, self), result_kind)
 
     def in_place(self, other):
@@ -122,6 +142,7 @@ class ndarray:
         self._revision = 0
         # For a view: the array that owns the values, and how often that had been written.
         self._base = self._seen = None
+        self._transposed = None  # the array and the axes that this one is a transpose of
 
     @property
     def _values(self):
@@ -151,6 +172,16 @@ class ndarray:
     __or__, __ror__, __ior__ = _operator(operator.or_)
     __eq__, __ne__, __lt__ = _test(operator.eq), _test(operator.ne), _test(operator.lt)
     __le__, __gt__, __ge__ = _test(operator.le), _test(operator.gt), _test(operator.ge)
+
+    def __matmul__(self, other):
+        from ._linear import matmul
+
+        return matmul(self, other)
+
+    def dot(self, other):
+        from ._linear import dot
+
+        return dot(self, other)
 
     def __neg__(self):
         return elementwise(operator.neg, [self])
@@ -188,6 +219,8 @@ class ndarray:
     def item_or_self(self):
         if self.shape:
             return self
+        if self.dtype is FLOAT and type(self.item()) is float:
+            return Float64(self.item())
         _SCALARS[id(self.item())] = self
         return self.item()
 
@@ -213,6 +246,8 @@ class ndarray:
         """What `torch.from_numpy` gives."""
         import torch
 
+        if self._transposed is not None:
+            return self._transposed[0].to_tensor().permute(list(self._transposed[1]))
         kind, values = getattr(torch, self.dtype.name), self._values
         if values and not any(is_opaque(value) or is_foreign(value) for value in values):
             return torch.tensor(self.tolist(), dtype=kind)
@@ -261,7 +296,9 @@ class ndarray:
     def transpose(self, *axes):
         axes = (axes[0] if len(axes) == 1 else axes) or range(self.ndim)[::-1]
         shape = [self.shape[axis] for axis in axes]
-        return self._view(shape, lambda: _positions(shape, [_strides(self.shape)[axis] for axis in axes]))
+        view = self._view(shape, lambda: _positions(shape, [_strides(self.shape)[axis] for axis in axes]))
+        view._transposed = self, axes
+        return view
 
     def _select(self, key):
         """The shape that a subscript picks, and a function that lists the picked positions."""

@@ -3,7 +3,7 @@
 import math
 import operator
 
-from _interpreter import is_opaque, opaque, require, unsupported
+from _interpreter import is_opaque, require, unsupported
 
 from ._array import as_array, build, elementwise, ndarray
 from ._dtypes import BOOL, DTYPES, FLOAT, INT, dtype, floating, promote
@@ -284,31 +284,3 @@ def unique(a, return_counts=False):
     distinct = sorted(set(values))
     found = asarray(distinct, as_array(a).dtype)
     return (found, asarray([values.count(value) for value in distinct], INT)) if return_counts else found
-
-
-class _Random:
-    """Random arrays have a shape but no known values."""
-
-    def _of_shape(self, shape):
-        shape = (shape,) if isinstance(shape, int) else tuple(shape or ())
-        return ndarray(shape, FLOAT, None) if shape else opaque("numpy.random")
-
-    def rand(self, *shape):
-        return self._of_shape(shape)
-
-    def normal(self, loc=0.0, scale=1.0, size=None):
-        return self._of_shape(size)
-
-    def uniform(self, low=0.0, high=1.0, size=None):
-        return self._of_shape(size)
-
-    def seed(self, seed=None):
-        return None
-
-    def __getattr__(self, name):
-        return opaque(f"numpy.random.{name}")
-
-    randn = rand
-
-
-PUBLIC["random"] = _Random()

@@ -1,0 +1,54 @@
+"""Random arrays have a shape but no known values. A random number is opaque."""
+
+from _interpreter import opaque
+
+from ._array import as_array, broadcast_shape, ndarray
+from ._dtypes import FLOAT, INT
+from ._dtypes import dtype as as_dtype
+
+
+def _drawn(name, size, kind, *parameters):
+    if size is None:
+        size = broadcast_shape([(), *[as_array(given).shape for given in parameters if given is not None]])
+    shape = (size,) if isinstance(size, int) else tuple(size)
+    return ndarray(shape, kind, None) if shape else opaque(f"numpy.random.{name}")()
+
+
+def rand(*shape):
+    return _drawn("rand", shape, FLOAT)
+
+
+def randn(*shape):
+    return _drawn("randn", shape, FLOAT)
+
+
+def random(size=None):
+    return _drawn("random", size, FLOAT)
+
+
+def normal(loc=0.0, scale=1.0, size=None):
+    return _drawn("normal", size, FLOAT, loc, scale)
+
+
+def uniform(low=0.0, high=1.0, size=None):
+    return _drawn("uniform", size, FLOAT, low, high)
+
+
+def randint(low, high=None, size=None, dtype=int):
+    return _drawn("randint", size, as_dtype(dtype), low, high)
+
+
+def permutation(x):
+    return (
+        ndarray((x,), INT, None)
+        if isinstance(x, int)
+        else ndarray(as_array(x).shape, as_array(x).dtype, None)
+    )
+
+
+def choice(a, size=None, replace=True, p=None):
+    return _drawn("choice", size, INT if isinstance(a, int) else as_array(a).dtype)
+
+
+def seed(seed=None):
+    return None

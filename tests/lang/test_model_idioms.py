@@ -1,0 +1,91 @@
+"""Habits of published model files. The expected results are eager PyTorch's."""
+
+import textwrap
+
+import pytest
+
+from shapecli import infer
+from tests.support import codes, guards, shapes, write
+
+
+@pytest.fixture
+def check(tmp_path):
+    """The report of `text` as the body of a function of `x` in an imported file."""
+
+    def run(text, stubs="{}"):
+        header = "import numpy as np\nimport torch\nfrom torch import nn\ndef f(x):\n"
+        write(tmp_path / "net.py", f"{header}{textwrap.indent(textwrap.dedent(text), '    ')}\n")
+        program = f"inputs: {{x: 'f32[b, 4]'}}\nstubs: {stubs}\noutputs: [out]\n"
+        return infer(write(tmp_path / "p.yaml", program + "body: |\n  from net import f\n  out = f(x)\n"))
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("return torch.tensor([np.exp(-n / 2) for n in range(3)])", "f64[3]"),
+        ("return torch.tensor(1 / np.sqrt(len(x)))", "f64[]"),
+        ("return torch.tensor(float(np.sqrt(2)))", "f32[]"),
+        ("return torch.tensor(np.float32(2))", "f32[]"),
+        ("return np.sqrt(2) * x / np.log(len(x) + 1)", "f32[b, 4]"),
+        ("return x + np.ones(4)", "f64[b, 4]"),
+        ("return torch.LongTensor(np.random.randint(0, 9, len(x)))", "i64[b]"),
+        ("return nn.__dict__['Linear'](4, 2)(x)", "f32[b, 2]"),
+        ("return x if 'silu' in dir(nn.functional) and 'sulu' not in dir(nn.functional) else 0", "f32[b, 4]"),
+        ("return eval('nn.Linear')(4, 2, device=eval('None'))(x)", "f32[b, 2]"),
+        ("return torch.functional.norm(x, dim=1)", "f32[b]"),
+        (
+            "return nn.quantized.FloatFunctional().cat([torch.ao.quantization.QuantStub()(x), x])",
+            "f32[2 * b, 4]",
+        ),
+        ("with torch.random.fork_rng(): return x", "f32[b, 4]"),
+        ("nn.Module().register_buffer('heads', x.to_sparse())\nreturn x", "f32[b, 4]"),
+        ("if x.isnan().any() or x.isinf().any(): print('diverged')\nreturn x", "f32[b, 4]"),
+    ],
+)
+def test_gives_the_shape_without_a_guard(check, text, shape):
+    report = check(text)
+    assert (shapes(report), guards(report)) == ({"out": shape}, [])
+
+
+def test_a_transposed_array_is_not_contiguous(check):
+    assert codes(check("return torch.from_numpy(np.ones((2, 3)).T).view(6)")) == ["invalid-view"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "assert (x > 0).all()",
+        "assert not x.isnan().any()",
+        "if x.isnan().any() or x.isinf().any():\n  print(x)\n  raise ValueError('diverged')",
+    ],
+)
+def test_a_check_of_the_data_is_a_runtime_guard(check, text):
+    report = check(f"{text}\nreturn x")
+    assert shapes(report) == {"out": "f32[b, 4]"}
+    assert {guard.kind for guard in report.guards} == {"runtime"}
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("if x.isnan().any(): x = x[0]", "data-dependent"),
+        ("try:\n  if x.isnan().any(): raise ValueError\nexcept ValueError: x = x[0]", "data-dependent"),
+        ("if torch.tensor(3) > 2: raise ValueError", "invalid-argument"),
+        ("assert torch.tensor(3) < 2", "invalid-argument"),
+        ("x = eval('x[0]')", "unsupported"),
+        ("x = x.to_sparse()", "unsupported"),
+        ("x = x[: len(list(nn.__dict__))]", "unsupported"),
+    ],
+)
+def test_is_not_passed_over(check, text, code):
+    assert codes(check(f"{text}\nreturn x")) == [code]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [("x.to_sparse()", "torch.Tensor.to_sparse"), ("torch.load(x)", "torch.load")]
+)
+def test_the_suggested_stub_settles_a_part_of_pytorch(check, text, name):
+    assert f"stubs: {{{name}:" in check(f"return {text}").diagnostics[0].fix
+    assert shapes(check(f"return {text}", f"{{{name}: 'lambda t: t[0]'}}")) == {"out": "f32[4]"}
