@@ -18,7 +18,7 @@ _FULL = """
 """
 _POLICIES = {
     "cpu": {
-        "lower": _LOWER,
+        "lower": _LOWER + "affine_grid",
         "full": _FULL
         + """
             avg_pool3d adaptive_avg_pool3d adaptive_max_pool3d max_pool3d max_unpool2d max_unpool3d
@@ -30,9 +30,9 @@ _POLICIES = {
             linalg_solve linalg_svd linalg_svdvals linalg_tensorinv linalg_tensorsolve fft_fft fft_ifft
             fft_fft2 fft_ifft2 fft_fftn fft_ifftn fft_rfft fft_irfft fft_rfft2 fft_irfft2 fft_rfftn
             fft_irfftn fft_hfft fft_ihfft grid_sampler_2d grid_sampler_3d lp_pool3d max_unpool1d lu orgqr
-            pad local_response_norm fake_quantize_per_tensor_affine
+            pad local_response_norm fake_quantize_per_tensor_affine interpolate
         """,
-        "widest": "index_copy",
+        "widest": "index_copy cat stack",
         "state": "gru gru_cell lstm_cell",
         "unknown": "cov corrcoef linalg_pinv linalg_matrix_power matrix_power linalg_matrix_exp matrix_exp",
     },
@@ -45,7 +45,9 @@ _POLICIES = {
             linalg_matrix_norm normalize cosine_similarity dist pdist renorm logsumexp softmax log_softmax
             softmin sum cumsum cumprod interpolate
         """,
-        "widest": "addcdiv addcmul atan2 bilinear cross dot vdot grid_sample grid_sampler index_put scatter_add",
+        "widest": """
+            addcdiv addcmul atan2 bilinear cross dot vdot grid_sample grid_sampler index_put scatter_add
+        """,
         "refused": "binary_cross_entropy",
     },
 }
@@ -96,7 +98,15 @@ _CPU_CONDITIONS = {
     "pad": _pad_has_own_kernel,
     "max_pool3d": lambda args, kwargs: not _argument(args, kwargs, 6, "return_indices"),
     "local_response_norm": lambda args, kwargs: args[0].ndim > 3,
+    "interpolate": lambda args, kwargs: args[0].ndim == 5 and _argument(args, kwargs, 3, "mode") == "area",
 }
+_CHECK_DTYPES_FIRST_ON_CPU = ("tensordot", "inner", "linalg_multi_dot", "chain_matmul")
+
+
+def _is_spared_on_cpu(name, args, kwargs, dtypes):
+    if name in _CHECK_DTYPES_FIRST_ON_CPU and len(set(dtypes)) > 1:
+        return True
+    return name in _CPU_CONDITIONS and not _CPU_CONDITIONS[name](args, kwargs)
 
 
 def is_eligible(value, device):
@@ -112,10 +122,10 @@ def dtype_for(device, lower, name, args, kwargs):
     values = [*args, *kwargs.values()]
     values += [item for value in values if isinstance(value, (list, tuple)) for item in value]
     dtypes = [value.dtype for value in values if is_eligible(value, device)]
-    if not dtypes or (
-        device == "cpu" and name in _CPU_CONDITIONS and not _CPU_CONDITIONS[name](args, kwargs)
-    ):
+    if not dtypes or (device == "cpu" and _is_spared_on_cpu(name, args, kwargs, dtypes)):
         return None
+    if policy == "widest" and not set(dtypes) <= {lower, torch.float32}:
+        raise RuntimeError(f"under autocast to {lower}, {name} takes only that dtype and float32")
     if policy == "unknown":
         unsupported(f"autocast of {name}")
     if policy == "refused":

@@ -23,7 +23,7 @@ _NAMES = {
     "torch.Tensor": """
         apply_ as_subclass ccol_indices coalesce col_indices const_data_ptr crow_indices data_ptr dense_dim
         dequantize dim_order eig grad_dtype index indices int_repr ipu is_coalesced is_distributed is_ipu
-        is_maia is_shared is_sparse_csr is_vulkan lstsq map2_ map_ module_load mtia name output_nr
+        is_maia is_shared is_sparse_csr is_vulkan lstsq map2_ map_ module_load mtia output_nr
         q_per_channel_* q_scale q_zero_point qscheme reinforce resize_as_sparse_ retains_grad row_indices
         slice_inverse smm solve sparse_dim sparse_mask sparse_resize_* sspaddmm storage storage_type symeig
         to_mkldnn to_sparse* untyped_storage volatile xpu _base _version
@@ -32,6 +32,17 @@ _NAMES = {
     "torch.nn": """
         Container LinearCrossEntropyOptions common_types factory_kwargs grad intrinsic qat quantizable
         quantized _reduction
+    """,
+    "torch.nn.Module": """
+        _backward_hooks _backward_pre_hooks _compiled_call_impl _fill_padding_idx_with_zero _forward_hooks_*
+        _forward_pre_hooks_with_kwargs _init_flat_weights _load_state_dict_post_hooks
+        _load_state_dict_pre_hooks _named_members _save_to_state_dict _slow_forward _state_dict_hooks
+        _state_dict_pre_hooks _update_flat_weights check_forward_args check_hidden_size
+        get_expected_cell_size get_expected_hidden_size merge_masks permute_hidden use_nested_tensor
+    """,
+    "torch.distributions.Distribution": """
+        arg_constraints cdf enumerate_support has_enumerate_support icdf param_shape perplexity sample_n
+        support _param _num_events _unbroadcasted_scale_tril _validate_args
     """,
     "torch.nn.functional": """
         ScalingType SwizzleType Tensor grad grouped_mm scaled_grouped_mm scaled_mm torch _*
@@ -62,15 +73,14 @@ _NAMES = {
 }
 
 
-def is_real(module, name):
-    """For a module that is not listed, any name may be real."""
-    names = _NAMES.get(module, "*").split()
+def is_listed(module, name):
+    names = _NAMES.get(module, "").split()
     prefixes = tuple([listed[:-1] for listed in names if listed.endswith("*")])
-    return not name.startswith("__") and (name in names or name.startswith(prefixes))
+    return name in names or (name.startswith(prefixes) and not name.startswith("__"))
 
 
 def member(module, name):
-    """What the `__getattr__` of a module gives for a name that it lacks."""
-    if not is_real(module, name):
+    """What a module gives for a name that it lacks. In one without a list, any name may be real."""
+    if name.startswith("__") or (module in _NAMES and not is_listed(module, name)):
         raise AttributeError(f"module '{module}' has no attribute '{name}'")
     return opaque(f"{module}.{name}")

@@ -1,6 +1,6 @@
 """What all distributions share."""
 
-from _interpreter import require, unsupported
+from _interpreter import opaque, require, unsupported
 
 import torch
 
@@ -22,6 +22,11 @@ class Distribution:
     @staticmethod
     def set_default_validate_args(value):
         pass
+
+    def __getattr__(self, name):
+        if not torch._unmodelled.is_listed("torch.distributions.Distribution", name):
+            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        return opaque(f"torch.distributions.{type(self).__name__}.{name}")
 
     def _extended_shape(self, sample_shape=()):
         return torch.Size([*sample_shape, *self._batch_shape, *self._event_shape])

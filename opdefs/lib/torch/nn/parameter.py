@@ -75,4 +75,8 @@ def can_have_gradient(tensor):
 
 def new_parameter(*shape, device=None, dtype=None):
     """A layer's parameter. Its values are never needed, so it is not initialised."""
-    return Parameter.__new__(Parameter, torch.empty(shape, device=device, dtype=dtype))
+    tensor = torch.empty(shape, device=device, dtype=dtype)
+    if dtype is not None:
+        return Parameter(tensor)
+    tensor._is_parameter = tensor.requires_grad = True  # the usual case, without the checks
+    return tensor

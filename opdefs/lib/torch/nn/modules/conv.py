@@ -4,8 +4,7 @@ from _interpreter import require
 
 import torch.nn.functional as F
 from torch.nn.modules.module import Layer
-from torch.nn.modules.utils import _ntuple
-from torch.nn.parameter import new_parameter
+from torch.nn.modules.utils import _ntuple, derived
 
 _PADDING_MODES = ("zeros", "reflect", "replicate", "circular")
 
@@ -27,10 +26,10 @@ class _ConvNd(Layer):
         self.__dict__.update(stride=stride, padding=padding, dilation=dilation, groups=groups)
         self.__dict__.update(transposed=transposed, output_padding=output_padding, padding_mode=padding_mode)
         outer, inner = (in_channels, out_channels) if transposed else (out_channels, in_channels)
-        self.weight = new_parameter(outer, inner // groups, *kernel_size, device=device, dtype=dtype)
+        self._optional("weight", True, outer, inner // groups, *kernel_size, device=device, dtype=dtype)
         self._optional("bias", bias, out_channels, device=device, dtype=dtype)
 
-    @property
+    @derived
     def _reversed_padding_repeated_twice(self):
         if self.padding == "same":
             totals = [spread * (size - 1) for spread, size in zip(self.dilation, self.kernel_size)]

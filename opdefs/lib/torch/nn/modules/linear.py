@@ -16,8 +16,8 @@ class Identity(Module):
 class Linear(Layer):
     def __init__(self, in_features, out_features, bias=True, device=None, dtype=None):
         super().__init__()
-        self.in_features, self.out_features = in_features, out_features
-        self.weight = new_parameter(out_features, in_features, device=device, dtype=dtype)
+        self.__dict__.update(in_features=in_features, out_features=out_features)
+        self._optional("weight", True, out_features, in_features, device=device, dtype=dtype)
         self._optional("bias", bias, out_features, device=device, dtype=dtype)
 
     def forward(self, input):

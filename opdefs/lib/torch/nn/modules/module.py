@@ -1,6 +1,6 @@
 """`nn.Module`: a tree of submodules, parameters and buffers, with hooks around `forward`."""
 
-from _interpreter import grant_steps, is_opaque
+from _interpreter import grant_steps, is_opaque, opaque
 from _shapecli import enter_module, leave_module
 
 import torch
@@ -97,6 +97,8 @@ class Module:
             for table in _TABLES:
                 if name in state[table]:
                     return state[table][name]
+        if "_" in name and torch._unmodelled.is_listed("torch.nn.Module", name):
+            return opaque(f"torch.nn.Module.{name}")
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
     def __setattr__(self, name, value):
@@ -109,8 +111,10 @@ class Module:
             return _set_plain(self, name, value)
         if table not in state:
             raise AttributeError(f"cannot assign `{name}` before Module.__init__() is called")
-        for other in (state, *[state[other] for other in _TABLES if other != table]):
-            other.pop(name, None)
+        state.pop(name, None)
+        for other in _TABLES:
+            if other != table and name in state[other]:
+                del state[other][name]
         state[table][name] = value
         if table == "_buffers" and not value.persistent:
             self._non_persistent_buffers_set.add(name)
@@ -166,10 +170,9 @@ class Module:
                 if remove_duplicate:
                     seen.add(id(module))
                 yield path, module
-                inner = reversed(list(module._modules.items()))
-                pending += [
-                    (_joined(path, name), child) for name, child in inner if isinstance(child, Module)
-                ]
+                for name, child in reversed(module._modules.items()) if module._modules else ():
+                    if isinstance(child, Module):
+                        pending.append((f"{path}.{name}" if path else name, child))
 
     def modules(self):
         return (module for _, module in self.named_modules())

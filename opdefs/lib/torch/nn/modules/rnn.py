@@ -4,6 +4,7 @@ from _interpreter import is_opaque, require
 
 import torch
 from torch.nn.modules.module import Layer
+from torch.nn.modules.utils import derived
 from torch.nn.utils.rnn import PackedSequence, batch_size_of
 
 _GATES = {"LSTM": 4, "GRU": 3, "RNN_TANH": 1, "RNN_RELU": 1}
@@ -55,11 +56,11 @@ class RNNBase(Layer):
     def all_weights(self):
         return [[getattr(self, name) for name in names] for names in self._all_weights]
 
-    @property
+    @derived
     def _flat_weights_names(self):
         return [name for names in self._all_weights for name in names]
 
-    @property
+    @derived
     def _flat_weights(self):
         return [weight for weights in self.all_weights for weight in weights]
 

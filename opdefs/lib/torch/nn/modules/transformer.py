@@ -12,6 +12,7 @@ from torch.nn.modules.dropout import Dropout
 from torch.nn.modules.linear import Linear
 from torch.nn.modules.module import Module
 from torch.nn.modules.normalization import LayerNorm
+from torch.nn.modules.utils import derived
 
 
 def _get_activation_fn(activation):
@@ -66,7 +67,7 @@ class _Block(Module):
 class TransformerEncoderLayer(_Block):
     _attentions = ("self_attn",)
 
-    @property
+    @derived
     def activation_relu_or_gelu(self):
         kind = getattr(self.activation, "__name__", type(self.activation).__name__)
         return {"relu": 1, "gelu": 2}.get(kind.lower(), 0)

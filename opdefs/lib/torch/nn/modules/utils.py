@@ -1,4 +1,4 @@
-"""One number for every dimension, or one for each."""
+"""Helpers for the layers' attributes."""
 
 
 def _ntuple(n, name="parse"):
@@ -12,3 +12,13 @@ _single, _pair, _triple, _quadruple = map(_ntuple, (1, 2, 3, 4))
 
 def _reverse_repeat_tuple(t, n):
     return tuple(item for item in reversed(t) for _ in range(n))
+
+
+class derived:
+    """An attribute that is worked out when it is read, unless it has been assigned."""
+
+    def __init__(self, compute):
+        self.compute = compute
+
+    def __get__(self, module, kind=None):
+        return self if module is None else self.compute(module)
