@@ -59,6 +59,7 @@ ops:
   - schema: python::getitem(Tensor(a) self, Any key) -> Tensor(a)
     python: [Tensor.__getitem__]
     may_alias: true
+    mixed_devices: true
     meta: |
       view, indices = apply_views(self, key)
       return aten.index.Tensor(view, indices) if indices else aliased(view)
@@ -87,6 +88,7 @@ ops:
 
   - schema: python::setitem.Scalar(Tensor(a!) self, Any key, Scalar value) -> ()
     python: [Tensor.__setitem__]
+    mixed_devices: true
     consumes_unbacked: true
     meta: |
       set_item(self, key, value)

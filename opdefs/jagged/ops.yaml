@@ -66,9 +66,10 @@ helpers: |
       result = call.dense(self=source, **({} if other is None else {"other": packed(other)}))
       if result is source:
           return call.first
-      if result.device != source.device:
-          unsupported("moving a jagged tensor to another device is not supported")
-      return unpacked(result, call.first)
+      _, offsets, ragged = jagged_parts(call.first)
+      moved = offsets.to(result.device)
+      share_ragged_size(offsets, moved)
+      return make_jagged(without_dims(result, [0]), moved, ragged)
 
   def jagged_on_last_dims(call):
       count = {"linear": 1, "embedding": 0}.get(call.name, len(call.arguments.get("normalized_shape", ())))

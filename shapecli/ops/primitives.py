@@ -206,6 +206,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "make_jagged": lambda run, values, offsets, ragged_dim=1: run.mode.jagged_from(
         values, offsets, ragged_dim
     ),
+    "share_ragged_size": lambda run, offsets, copy: run.mode.share_ragged_size(offsets, copy),
     "jagged_parts": lambda run, tensor: (tensor.values, tensor.offsets, tensor.ragged_dim),
     # For the interpreted library: `nn.Module`, `torch.set_default_dtype` and `torch.autocast`
     "enter_module": lambda run, module: run.modules.enter(module),

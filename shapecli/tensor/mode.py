@@ -60,6 +60,10 @@ class FakeMode:
             self._ragged_sizes[offsets] = self.new_symbol(free)
         return JaggedTensor(values, offsets, self._ragged_sizes[offsets], ragged_dim)
 
+    def share_ragged_size(self, offsets: FakeTensor, copy: FakeTensor) -> None:
+        """Offsets that moved to another device still cut the same rows."""
+        self._ragged_sizes[copy] = self._ragged_sizes[offsets]
+
     def new_jagged(
         self, shape: Sequence[Size | None], dtype: DType, device: Device, ragged: str
     ) -> JaggedTensor:

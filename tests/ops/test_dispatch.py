@@ -89,6 +89,16 @@ def test_tensors_must_share_a_device_except_0_d_ones_on_the_cpu():
     assert run("out = y + x", x=gpu, y="f32[]").outputs["out"].device == "cuda"
 
 
+@pytest.mark.parametrize(
+    "body", ["out = x[i]", "out = x[i > 0, :]", "x[i] = 0; out = x", "x[i > 0] = x[0] * 2; out = x"]
+)
+def test_an_index_on_the_cpu_serves_any_device_but_not_the_reverse(body):
+    on_gpu = run(body, x="{dtype: f32, shape: [2, 3], device: cuda}", i="i64[2]")
+    assert on_gpu.ok and on_gpu.outputs["out"].device == "cuda"
+    on_cpu = run(body, x="f32[2, 3]", i="{dtype: i64, shape: [2], device: cuda}")
+    assert codes(on_cpu) == ["device-mismatch"]
+
+
 @pytest.mark.parametrize("device", ["cpu", "cuda", "meta", "lazy"])
 def test_views_alias_and_copies_do_not_on_every_device(device):
     body = """

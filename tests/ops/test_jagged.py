@@ -40,7 +40,7 @@ def jagged(body):
         ("x.transpose(1, 2) @ x", "f32[b, 8, 8]"),
         ("F.scaled_dot_product_attention(*[h.transpose(1, 2)] * 3)", "f32[b, 2, j, 4]"),
         (
-            "F.scaled_dot_product_attention(h.transpose(1, 2), *[y.unflatten(2, (2, 4)).transpose(1, 2)] * 2)",
+            "F.scaled_dot_product_attention(h.transpose(1, 2), *[y.view(b, -1, 2, 4).transpose(1, 2)] * 2)",
             "f32[b, 2, j, 4]",
         ),
         ("x.values(), x.offsets()", "[f32[j_total, 8], i64[b + 1]]"),
@@ -72,3 +72,12 @@ def test_what_pytorch_supports(body, result):
 )
 def test_what_it_refuses(body, code):
     assert codes(jagged(body)) == [code]
+
+
+def test_on_another_device_it_keeps_its_ragged_size_and_takes_its_offsets_along():
+    report = jagged("x.to('cuda') + h.cuda().flatten(2)")
+    moved = report.outputs["out"]
+    assert shapes(report) == {"out": "f32[b, j, 8]"}
+    assert (moved.values.device, moved.offsets.device) == ("cuda", "cuda")
+    assert codes(jagged("x.cuda() + x")) == ["device-mismatch"]
+    assert codes(jagged("x.cuda() + y.cuda()")) == ["shape-mismatch"]
