@@ -183,6 +183,7 @@ def type_name(value: Any) -> str:
     """A value's type as a schema would spell it."""
     if isinstance(value, list | tuple):
         items = {type_name(item) for item in value[:64] if not isinstance(item, list | tuple)}
+        items = {"SymInt"} if items == {"int", "SymInt"} else items
         return f"{items.pop() if len(items) == 1 else 'Any'}[]"
     names: dict[type, str] = {
         int: "int",

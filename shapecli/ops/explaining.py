@@ -68,10 +68,16 @@ def _origins(runtime: Runtime, found: Finding, tensors: Sequence[FakeTensor]) ->
         span = runtime.place_of(tensor)
         if span and (span.source, span.line) != (here.source, here.line):
             labels.setdefault(span, {})[what] = None
-    return [
-        Label(span, f"{' and '.join(whats)} come{'s' * (len(whats) == 1)} from here")
-        for span, whats in labels.items()
-    ]
+    return [Label(span, _comes_from_here(list(whats))) for span, whats in labels.items()]
+
+
+def _comes_from_here(whats: list[str]) -> str:
+    if len(whats) == 1:
+        return f"{whats[0]} comes from here"
+    if all(what.startswith("size ") for what in whats):
+        *others, last = [what.removeprefix("size ") for what in whats]
+        return f"sizes {', '.join(others)} and {last} come from here"
+    return f"{' and '.join(whats)} come from here"
 
 
 def _traits(found: Finding, tensors: Sequence[FakeTensor]) -> list[tuple[FakeTensor, str, Any]]:
@@ -94,7 +100,7 @@ def _mentions(text: str, size: Size) -> bool:
 
 
 def explain_need(runtime: Runtime, error: Unmet) -> Failure:
-    """Add the hints that make the need false, the guards that it contradicts, and the sizes that would work."""
+    """Add the hints that make the need false, the guards that it contradicts, and sizes that would work."""
     if isinstance(error.condition, bool):
         return error
     why, found = runtime.env.explain(error.condition), error.finding
@@ -168,7 +174,7 @@ def _peers(runtime: Runtime, name: str) -> list[str]:
 
 def _skeleton(function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> str:
     def declared(value: Any, name: str) -> str:
-        kind = type_name(value).replace("int", "SymInt")
+        kind = re.sub(r"^int\b", "SymInt", type_name(value))
         known = kind.removesuffix("[]") in (
             "Tensor",
             "SymInt",
@@ -180,9 +186,9 @@ def _skeleton(function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any])
         )
         return f"{'Tensor?' if value is None else kind if known else 'Any'} {name}"
 
-    names = ["x", *(f"arg{n}" for n in range(1, len(args)))]
-    parameters = [*map(declared, args, names), *(declared(value, name) for name, value in kwargs.items())]
-    first = next((name for name, value in zip(names, args) if type(value) is FakeTensor), None)
+    named = {f"arg{n}" if n or "x" in kwargs else "x": value for n, value in enumerate(args)} | kwargs
+    parameters = [declared(value, name) for name, value in named.items()]
+    first = next((name for name, value in named.items() if type(value) is FakeTensor), None)
     name = f"mylib::{function.name.rpartition('.')[2]}" if function.from_python else function.name
     lines = ["ops:", f"  - schema: {name.removesuffix('.default')}({', '.join(parameters)}) -> Tensor"]
     if function.from_python:

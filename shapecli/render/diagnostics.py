@@ -30,7 +30,7 @@ def write_diagnostic(terminal: Terminal, diagnostic: Diagnostic) -> None:
     marks = [_Mark(diagnostic.place, "^", style)]
     marks += [_Mark(label.place, "-", GUTTER, label.text) for label in dict.fromkeys(diagnostic.labels)]
     margin = " " * max(len(str(mark.place.line)) for mark in marks)
-    for file in dict.fromkeys(mark.place.file for mark in marks):
+    for file in dict.fromkeys(mark.place.file for mark in marks if mark.place.file):
         in_file = [mark for mark in marks if mark.place.file == file]
         arrow = "-->" if file == diagnostic.place.file else ":::"
         terminal.line(margin, (arrow, GUTTER), " ", location(in_file[0].place))

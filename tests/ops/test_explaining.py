@@ -49,6 +49,20 @@ def test_the_skeleton_for_an_unknown_op_works_when_pasted(call):
     assert shapes(run(f"out = {call}", skeleton, x="f32[n]")) == {"out": "f32[n]"}
 
 
+@pytest.mark.parametrize(
+    ("arguments", "declared"),
+    [("x=x", "Tensor x"), ("3, x=x", "SymInt arg0, Tensor x"), ("x, [1, n]", "Tensor x, SymInt[] arg1")],
+)
+def test_the_skeleton_declares_keywords_and_lists_of_sizes(arguments, declared):
+    fix = only_finding(run(f"out = torch.ops.my.op({arguments})", x="f32[n]")).fix
+    assert f"my::op({declared}) -> Tensor" in fix and "x.new_empty(x.shape)" in fix
+
+
+def test_several_sizes_of_one_tensor_share_a_label():
+    finding = only_finding(run("out = x.view(b, s, 65)", x="f32[b, s, 64]"))
+    assert [label.text for label in finding.labels] == ["sizes b, s and 64 come from here"]
+
+
 def test_a_misspelt_op_gets_a_suggestion():
     assert "did you mean `Tensor.reshape`?" in only_finding(run("out = x.reshap(-1)", x="f32[n]")).notes
 

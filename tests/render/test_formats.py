@@ -64,6 +64,11 @@ def test_carets_stay_under_their_text(capsys, monkeypatch, before, columns):
     assert max(map(cell_len, lines)) <= columns
 
 
+def test_a_finding_without_a_file_has_no_arrow(capsys):
+    diagnostic = Diagnostic("error", "unknown-op", "no op is called `nope`", Place(""))
+    assert shown(capsys, diagnostic).strip() == "error[unknown-op]: no op is called `nope`"
+
+
 def test_text_from_files_is_only_text(capsys):
     finding = Diagnostic("error", "limit", HOSTILE, Place(HOSTILE, 1, 1, 1, 2, HOSTILE))
     for text in (shown(capsys, finding), concise_line(finding), github_line(finding)):
