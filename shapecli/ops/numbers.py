@@ -135,6 +135,10 @@ def builtin(run: Runtime, name: str, args: Sequence[Any]) -> Any:
         return run.env.simplify(
             size_min(*args) if name == "min" else size_max(*args, *[-args[0]] * (name == "abs"))
         )
+    if whole and name == "math.isqrt" and len(args) == 1:
+        root = builtin(run, "int", [symbolic.float_function("sqrt", args[0])])
+        if root * root == args[0]:  # only a perfect square is safe from the rounding of floats
+            return root
     if name in ("len", "complex"):
         if name == "len":
             return NotImplemented

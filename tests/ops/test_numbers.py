@@ -47,3 +47,8 @@ def test_sizes_and_tensors_have_their_python_types():
         out = x.shape.numel()
     """
     assert run(body, x="f32[n, 2]").diagnostics == ()
+
+
+def test_the_integer_root_of_a_square_needs_no_guard():
+    report = run("out = math.isqrt(16 * n * n)", x="f32[n]")
+    assert (report.outputs["out"].value, guards(report)) == ("4 * n", [])

@@ -2,6 +2,8 @@
 
 from torch._switch import unchanged, unmodelled
 
+from . import experimental as experimental
+
 wrap = has_side_effect = unchanged
 
 
