@@ -11,7 +11,7 @@ from tests.support import shapes
         ("guard_or_true(u > 2)", "True", [("u0 >= 3", "runtime")]),
         ("guard_or_false(u >= 0)", "True", []),
         ("guard_or_true(u < 0)", "False", []),
-        ("guard_or_false(n > 2)", "True", [("n >= 3", "branch")]),
+        ("guard_or_false(n > 2)", "n >= 3", []),
         ("statically_known_true(u <= n)", "True", []),
         ("statically_known_false(u > 2)", "False", [("u0 >= 3", "runtime")]),
         ("sym_and(n > 0, u > 2)", "u0 >= 3", []),
