@@ -14,8 +14,9 @@ def tally(diagnostics: Sequence[Diagnostic]) -> str:
     return ", ".join(count(number, noun) for number, noun in counts if number) or "no findings"
 
 
-def check_summary(programs: int, updated: int, diagnostics: Sequence[Diagnostic]) -> str:
+def check_summary(programs: int, updated: int, excluded: int, diagnostics: Sequence[Diagnostic]) -> str:
+    skipped = f" Skipped {count(excluded, 'program')} that pyproject.toml excludes." if excluded else ""
     if not programs and not diagnostics:
-        return "No programs to check."
+        return f"No programs to check.{skipped}"
     changed = f", updated {updated:,}" if updated else ""
-    return f"Checked {count(programs, 'program')}{changed}: {tally(diagnostics)}."
+    return f"Checked {count(programs, 'program')}{changed}: {tally(diagnostics)}.{skipped}"

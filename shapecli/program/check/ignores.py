@@ -33,10 +33,11 @@ def apply_ignores(report: Report, files: Files) -> Report:
         used.update(silencers)
         if not silencers:
             kept.append(diagnostic)
-    # An error hides what follows from it, so a comment further down may only seem idle.
-    if all(diagnostic.severity != "error" for diagnostic in kept):
-        idle = [ignore for ignore in ignores[report.program] if ignore not in used]
-        kept += [diagnostic_of(_unused(ignore), report.program) for ignore in idle]
+    idle = [ignore for ignore in ignores[report.program] if ignore not in used]
+    if any(diagnostic.severity == "error" for diagnostic in kept):
+        # An error hides what follows from it, so a well-formed comment further down may only seem idle.
+        idle = [ignore for ignore in idle if ignore.code not in CODES]
+    kept += [diagnostic_of(_unused(ignore), report.program) for ignore in idle]
     return report._replace(diagnostics=tuple(kept))
 
 

@@ -20,6 +20,7 @@ Watcher = Callable[[Iterable[Outcome], int], Iterable[Outcome]]
 class Checked(NamedTuple):
     reports: list[Report]
     updated: list[str]
+    excluded: int = 0
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
@@ -50,7 +51,7 @@ def check_paths(
     ]
     reports = {path: outcomes[path].report for path in selection.named + dependents}
     updated = _update(reports, options, use_cache) if update else []
-    return Checked(list(reports.values()), updated)
+    return Checked(list(reports.values()), updated, selection.excluded)
 
 
 def _update(reports: dict[str, Report], options: Options, use_cache: bool) -> list[str]:

@@ -19,20 +19,24 @@ class Selection(NamedTuple):
     named: list[str]  # programs that were named, or found in a named folder
     candidates: list[str]  # programs that count only if they turn out to read one of `changed`
     changed: frozenset[str]  # the real paths of the named files
+    excluded: int  # how many of the named programs the settings exclude
 
 
 def select(paths: Sequence[str], settings: Settings, opdefs: Sequence[str] = ()) -> Selection:
     finder = Finder(settings)
     named: dict[str, str] = {}
-    files = []
+    files, excluded = [], 0
     for path in paths or ["."]:
         if os.path.isdir(path):
             found = [file for file in finder.yaml_files(path) if program_text(file) is not None]
         else:
             files.append(path)
-            may_be_program = path.lower().endswith((*YAML_SUFFIXES, ".json")) and not finder.is_excluded(path)
             is_missing = not os.path.exists(path)  # checking it is what reports it
-            found = [path] if is_missing or (may_be_program and program_text(path) is not None) else []
+            may_be_program = not is_missing and path.lower().endswith((*YAML_SUFFIXES, ".json"))
+            is_program = may_be_program and program_text(path) is not None
+            is_excluded = is_program and finder.is_excluded(path)
+            excluded += is_excluded
+            found = [path] if is_missing or (is_program and not is_excluded) else []
         for file in found:
             named.setdefault(os.path.abspath(file), file)
     everything = bool(opdefs) or any(file.endswith("pyproject.toml") for file in files)
@@ -43,7 +47,8 @@ def select(paths: Sequence[str], settings: Settings, opdefs: Sequence[str] = ())
                 text = program_text(file)
                 if text is not None and (everything or _may_link(file, text)):
                     candidates.setdefault(key, file)
-    return Selection(list(named.values()), list(candidates.values()), frozenset(map(os.path.realpath, files)))
+    changed = frozenset(map(os.path.realpath, files))
+    return Selection(list(named.values()), list(candidates.values()), changed, excluded)
 
 
 def _may_link(path: str, text: str) -> bool:

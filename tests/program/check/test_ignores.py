@@ -17,6 +17,7 @@ PINS = "out = x.view(6)"
         (f"{PINS}  # shapecli: ignore", ["narrowed", "unused-ignore"]),
         (f"# shapecli: ignore[narrowed]\n  {PINS}", ["narrowed", "unused-ignore"]),
         ("out = x.sum(5)  # shapecli: ignore[invalid-argument]", []),
+        ("out = x.sum(5)  # shapecli: ignore[invalid-arg]", ["invalid-argument", "unused-ignore"]),
         ("out = (  # shapecli: ignore[invalid-program]", ["invalid-program"]),
         ("y = x.sum(5)\n  y.view(6)  # shapecli: ignore[narrowed]", ["invalid-argument"]),
         ("from model import loud; loud(x)", ["invalid-argument"]),

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import write
+from tests.support import run_cli, write
 
 PROGRAM = "inputs:\n  x: f32[n]\nbody: out = x\noutputs: [out]\n"
 OPS = "ops:\n  - schema: my::op(Tensor x) -> Tensor\n    meta: return x.clone()\n"
@@ -54,6 +54,7 @@ def test_excluded_files_are_skipped_even_by_name(project, check):
     write(project / "old/a.yaml", PROGRAM)
     write(project / "b.yaml", PROGRAM)
     assert check() == check("old/a.yaml", "b.yaml", "./b.yaml") == {"b.yaml": []}
+    assert "Skipped 1 program that pyproject.toml excludes." in run_cli("check", "old/a.yaml").stdout
 
 
 def test_a_missing_path_is_an_error(check):
