@@ -10,6 +10,7 @@ from shapecli.symbolic import Cond, free_symbols, symbol
 from shapecli.tensor import FakeTensor
 
 if TYPE_CHECKING:
+    from shapecli.ops.fates import UnbackedSymbol
     from shapecli.ops.runtime import Runtime
     from shapecli.source import Span
 
@@ -56,7 +57,16 @@ def check_call(runtime: Runtime, condition: Cond) -> str:
         spelling = spelling_of_symbol(runtime, name)
         spellings[name] = spelling or name
         if spelling is None:
-            made = runtime.fates.symbols[name]
-            unnamed.append(f"{name} is {made.role} from `{made.span.text}`")
+            unnamed.append(_meaning(runtime.fates.symbols[name]))
     text = re.sub(r"\w+", lambda word: spellings.get(word[0], word[0]), text)
     return f"`torch._check({text})`" + (f" (where {' and '.join(unnamed)})" if unnamed else "")
+
+
+def _meaning(made: UnbackedSymbol) -> str:
+    """Computing the value a second time would make another symbol, so the code must use the variable."""
+    name, code = made.name, made.span.text
+    if made.item_of is None:
+        return f"{name} is {made.role} from `{code}`"
+    if code.endswith(".item()"):
+        return f"{name} is a new variable that takes the place of `{code}`"
+    return f"{name} is the `.item()` of the 0-d tensor in `{code}`, and takes its place"

@@ -122,6 +122,13 @@ def set_call_hook(run: Runtime, hook: Any) -> Any:
     return previous
 
 
+def rename_running_op(run: Runtime, name: str) -> None:
+    """One rule runs all the ops that Python code defines; reports give each its own name."""
+    running = run.dispatcher.running
+    if running:
+        running[-1] = running[-1]._replace(schema=running[-1].schema._replace(name=str(name)))
+
+
 def _call(run: Runtime, function: Any) -> Callable[[], Any]:
     return lambda: run.interpreter.call(function, [])
 
@@ -213,4 +220,5 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "leave_module": lambda run, call, result: run.modules.leave(call, result),
     "set_defaults": set_defaults,
     "set_call_hook": set_call_hook,
+    "rename_running_op": rename_running_op,
 }

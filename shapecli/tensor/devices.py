@@ -38,7 +38,7 @@ def parse_device(text: str) -> Device:
             "invalid-argument",
             f"`{text}` is not a device",
             notes=[f"a device is one of {', '.join(DEVICE_TYPES)}, with an optional index such as `cuda:1`"],
-            fix=did_you_mean(kind, DEVICE_TYPES) if kind not in DEVICE_TYPES else None,
+            fix=did_you_mean(kind.replace("gpu", "cuda"), DEVICE_TYPES) if kind not in DEVICE_TYPES else None,
         )
     return _device(kind, int(index) if colon else None)
 

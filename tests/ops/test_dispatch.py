@@ -136,3 +136,7 @@ class TestRememberedCalls:
     def test_a_new_default_dtype_is_honoured(self):
         body = "a = torch.ones(2)\ntorch.set_default_dtype(torch.float64)\nout = a, torch.ones(2)"
         assert shapes(run(body)) == {"out": "[f32[2], f64[2]]"}
+
+
+def test_gpu_is_taken_for_a_slip_for_cuda():
+    assert only_finding(run("out = x.to('gpu')", x="f32[2]")).fix == "did you mean `cuda`?"

@@ -50,7 +50,7 @@ class CustomOpDef:
         if self.fake is None:
             return self.kernel(*args, **kwargs)
         written = self._written(args, kwargs)
-        return torch.ops.library.custom_op(self.fake, list(args), kwargs, written)
+        return torch.ops.library.custom_op(self.fake, list(args), kwargs, written, self.name)
 
     def _with_defaults(self, args, kwargs):
         """The fake rule may name its parameters otherwise, so it gets by position all that it can."""

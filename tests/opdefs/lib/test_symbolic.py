@@ -88,6 +88,7 @@ def test_a_custom_ops_fake_rule_is_one_step(size, found):
         out = pick(x).shape[1]
     """)
     assert (codes(report), str(report.outputs["out"])) == (found, "2")
+    assert report.symbols["u0"].maker == "mine.pick"
 
 
 def test_a_custom_op_writes_what_it_declares():
