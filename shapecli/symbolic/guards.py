@@ -70,7 +70,7 @@ def reported(
 
     order = {piece: (pieces[piece][0], at) for at, piece in enumerate(pieces)}
     guards = []
-    for _, run in groupby(sorted(kept, key=order.__getitem__), key=lambda piece: pieces[piece][0]):
+    for _, run in groupby(sorted(kept, key=order.__getitem__), key=lambda piece: _cause(*pieces[piece])):
         conds = list(run)
         record = pieces[conds[0]][1]
         for cond in _with_ranges_joined(conds):
@@ -79,6 +79,11 @@ def reported(
                 kind = "requires"
             guards.append(Guard(cond, str(cond), kind, record.origin))
     return guards
+
+
+def _cause(number: int, record: Record) -> object:
+    """A line that runs several times, as the test of a loop does, is one cause and gives one range."""
+    return (record.kind, record.origin) if record.origin.span else number
 
 
 def _join_remainders(declared: Declarations, pieces: dict[SymBool, tuple[int, Record]]) -> None:

@@ -52,3 +52,9 @@ def test_sizes_and_tensors_have_their_python_types():
 def test_the_integer_root_of_a_square_needs_no_guard():
     report = run("out = math.isqrt(16 * n * n)", x="f32[n]")
     assert (report.outputs["out"].value, guards(report)) == ("4 * n", [])
+
+
+def test_the_tests_of_one_loop_give_one_range():
+    assert guards(
+        run("out = x\nwhile len(out) > 1:\n    out = out[::2]", "symbols: {n: {hint: 40}}", x="f32[n]")
+    ) == ["33 <= n <= 64"]
