@@ -43,11 +43,6 @@ helpers: |
 
   INDEX_REDUCTIONS = ("prod", "mean", "amax", "amin")
 
-  def reducible_dtypes(reduce, include_self):
-      if not include_self and reduce not in ("sum", "prod", "mean"):
-          return REALS
-      return {"sum": NUMBERS + BOOL, "prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL)
-
 ops:
   - schema: aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
     python: [torch.gather, Tensor.gather]
@@ -98,10 +93,11 @@ ops:
     out: true
     meta: |
       require_choice(reduce, ("sum", *INDEX_REDUCTIONS, "max", "min"), "reduce")
-      require_dtype(self, reducible_dtypes(reduce, include_self))
+      require_dtype(self, {"sum": NUMBERS + BOOL, "prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL))
       return scatter_result(self, dim, index, src)
     examples:
       - f32[a].scatter_reduce(0, i64[n], f32[n], "amax") -> f32[a]
+      - bool[a].scatter_reduce(0, i64[n], bool[n], "amax", include_self=False) -> bool[a]
       - f32[a].scatter_reduce(0, i64[n], f32[n], "median") -> invalid-argument
 
   - schema: aten::take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
@@ -166,11 +162,12 @@ ops:
     out: true
     meta: |
       require_choice(reduce, INDEX_REDUCTIONS, "reduce")
-      require_dtype(self, reducible_dtypes(reduce, include_self))
+      require_dtype(self, REALS)
       return self.index_add(dim, index, source)
     examples:
       - f32[a, b].index_reduce(0, i64[n], f32[n, b], "mean") -> f32[a, b]
       - f32[a].index_reduce(0, i64[n], f32[n], "sum") -> invalid-argument
+      - bool[a].index_reduce(0, i64[n], bool[n], "amax") -> dtype-mismatch
 
   - each: [{name: index_fill, mark: "", result: new_preserving(self), python: [torch.index_fill, Tensor.index_fill]}, {name: index_fill_, mark: (a!), result: self, python: [Tensor.index_fill_]}]
     schema:

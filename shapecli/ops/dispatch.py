@@ -14,7 +14,7 @@ from shapecli.ops.memo import Replay, Unkeyable, aliasing, freeze, recipe
 from shapecli.ops.registry import OpFunction
 from shapecli.ops.results import checked_result, tensors_in
 from shapecli.symbolic import DataDependent
-from shapecli.tensor import FakeTensor, JaggedTensor
+from shapecli.tensor import FakeTensor, JaggedTensor, Metadata
 from shapecli.tensor.elementwise import common_device
 
 if TYPE_CHECKING:
@@ -36,6 +36,17 @@ def leaves(values: Any, depth: int = 0) -> list[Any]:
         else:
             found.append(value)
     return found
+
+
+def _written_by(op: Op, values: dict[str, Any]) -> list[tuple[FakeTensor, Metadata | None]]:
+    """The arguments marked `(a!)`, each with its present metadata unless it is an `out=`."""
+    return [
+        (tensor, None if parameter.keyword_only else tensor.meta)
+        for parameter in op.schema.parameters
+        if parameter.type.written
+        for tensor in tensors_in(values[parameter.name])
+        if type(tensor) is FakeTensor
+    ]
 
 
 class Dispatcher:
@@ -156,6 +167,8 @@ class Dispatcher:
         if key is None:
             found = leaves(values.values())
             if opaque := next((value for value in found if type(value) is Opaque), None):
+                for tensor, _ in _written_by(op, values):
+                    tensor.storage.mark_written()
                 return opaque.result()
             jagged = next((value for value in found if type(value) is JaggedTensor), None)
             if jagged and is_builtin(op.entry.meta):
@@ -208,13 +221,7 @@ class Dispatcher:
         tensors = [tensor for value in values.values() for tensor in tensors_in(value)]
         if len(tensors) > 1 and not entry.mixed_devices:
             common_device(tensors)
-        targets = [
-            (tensor, None if parameter.keyword_only else tensor.meta)
-            for parameter in op.schema.parameters
-            if parameter.type.written
-            for tensor in tensors_in(values[parameter.name])
-            if type(tensor) is FakeTensor
-        ]
+        targets = _written_by(op, values)
         pending = len(runtime.fates.pending)
         self.running.append(op)
         try:

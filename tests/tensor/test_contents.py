@@ -32,6 +32,11 @@ def test_constants_are_read_through_views():
     assert shapes(run(body)) == {"out": "[1, 3]"}
 
 
+def test_a_write_of_something_unreadable_ends_what_is_known():
+    body = "import missing\nt = torch.tensor([1, 2])\nt.copy_(missing.load())\nout = t[0].item()"
+    assert shapes(run(body)) == {"out": "u0"}
+
+
 def test_a_write_through_any_alias_ends_what_is_known():
     body = """
         t = torch.tensor([1, 2])
