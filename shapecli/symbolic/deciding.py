@@ -20,7 +20,7 @@ from shapecli.symbolic.conditions import (
 from shapecli.symbolic.division import is_constant_division, modulo
 from shapecli.symbolic.evaluation import UNDEFINED, evaluate, nested_atoms
 from shapecli.symbolic.facts import Facts, Point
-from shapecli.symbolic.intervals import Interval
+from shapecli.symbolic.intervals import INF, Interval
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.reduction import reduce
 from shapecli.symbolic.sizes import MAX, MIN, SymInt, free_symbols, split, symbol
@@ -30,7 +30,7 @@ SPREAD = 7
 SMALL_BOX = 64
 LARGE_BOX = 4096
 MAX_WORK = 1500
-MIN_WORK = 100
+MIN_WORK = 200
 MAX_EVALUATED = 100_000  # points times the condition's length
 MAX_CASES_DEEP = 12
 MAX_SYMBOLS = 12
@@ -158,25 +158,28 @@ class _Refutation:
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
-        self.deadline = 0
         self.depth = 0
 
     def attempt(self, cond: Cond) -> bool:
         """A program whose questions keep failing gets less work for each, so that it still ends soon."""
         declared = self.facts.declared
         start = declared.work
-        self.deadline = start + max(MIN_WORK, MAX_WORK // (1 + declared.wasted // (2 * MAX_WORK)))
-        if self.of(cond):
-            return True
-        declared.wasted += declared.work - start
-        return False
+        declared.deadline = start + max(MIN_WORK, MAX_WORK // (1 + declared.wasted // (2 * MAX_WORK)))
+        try:
+            with self.facts.trial():  # what was cut short must not be remembered
+                is_refuted = self.of(cond)
+        finally:
+            declared.deadline = INF
+        if not is_refuted:
+            declared.wasted += declared.work - start
+        return is_refuted
 
     def of(self, cond: Cond) -> bool:
         facts = self.facts
         cond = reduce(facts, cond)
         if not isinstance(cond, SymBool):
             return not cond
-        if facts.declared.work > self.deadline or self.depth > MAX_CASES_DEEP:
+        if facts.declared.work > facts.declared.deadline or self.depth > MAX_CASES_DEEP:
             return False
         if cond.kind == OR:
             return all(self.of(part) for part in cond.parts)

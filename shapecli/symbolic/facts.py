@@ -23,7 +23,7 @@ _ABSENT = object()
 class Declarations:
     """The symbols as they were made, before any guard."""
 
-    __slots__ = ("bounds", "order", "ranges", "unbacked", "wasted", "work")
+    __slots__ = ("bounds", "deadline", "order", "ranges", "unbacked", "wasted", "work")
 
     def __init__(self) -> None:
         self.ranges: dict[str, Interval] = {}
@@ -33,6 +33,7 @@ class Declarations:
         self.work = (
             0  # counts steps of reasoning, so that a search can give up at the same point in every run
         )
+        self.deadline: float = float("inf")  # the `work` past which no proof is attempted
         self.wasted = 0  # the part of `work` that case splits spent without finding a proof
 
     def add(self, name: str, span: Interval, unbacked: bool = False) -> None:

@@ -35,6 +35,8 @@ def is_nonnegative(facts: Facts, size: Size) -> bool:
     proofs = facts.memos.proofs
     found = proofs.get(size)
     if found is None:
+        if facts.declared.work > facts.declared.deadline:
+            return False
         found = proofs[size] = _is_worth_trying(facts, size) and _Proof(facts, size).of(size, ())
     return found
 

@@ -39,6 +39,7 @@ from shapecli.symbolic.sizes import (
 from shapecli.symbolic.univariate import solve
 
 MAX_CONSEQUENCES = 48  # after so many steps, only what must be kept is still added
+MAX_WORK = 2000
 MAX_PROPAGATED_TERMS = 6
 
 
@@ -63,11 +64,12 @@ class _Lesson:
         self.pending = pending
         self.bounds: list[SymBool] = []  # implied by the facts, but not yet part of a range
         self.steps = 0
+        self.deadline = facts.declared.work + MAX_WORK
         self.solved: set[SymBool] = set()
 
     @property
     def is_early(self) -> bool:
-        return self.steps < MAX_CONSEQUENCES
+        return self.steps < MAX_CONSEQUENCES and self.facts.declared.work < self.deadline
 
     def finish(self, added: list[SymBool] | None) -> bool:
         while self.pending or self.bounds:
@@ -260,7 +262,7 @@ class _Lesson:
         """Learn again the facts about a symbol that have become simpler."""
         facts = self.facts
         for fact in facts.related(name) if self.is_early else ():
-            if fact is news or fact not in facts.known:
+            if fact is news or fact not in facts.known or not self.is_early:
                 continue
             if fact.kind != OR and self._is_violated(fact):
                 self.pending.append(False)

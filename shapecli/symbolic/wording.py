@@ -28,6 +28,7 @@ from shapecli.symbolic.sizes import Size, SymInt, degree, is_linear, leading_coe
 from shapecli.symbolic.univariate import solve
 
 MAX_TIDIED_WEIGHT = 80
+MAX_TIDYING_WORK = 300
 MAX_FACTORED_TERMS = 24
 MAX_FACTORED_DEGREE = 6
 
@@ -39,11 +40,11 @@ def readable(facts: Facts, cond: Cond) -> Cond:
         return cond
     cond = _solved(facts, cond)
     if isinstance(cond, SymBool) and len(cond.symbols) > 1 and (cond.kind == OR or cond.depth > 1):
-        cond = _without_repeats(facts, cond)
+        cond = _without_repeats(facts, cond, facts.declared.work + MAX_TIDYING_WORK)
     return in_user_symbols(facts, cond)
 
 
-def _without_repeats(facts: Facts, cond: SymBool) -> Cond:
+def _without_repeats(facts: Facts, cond: SymBool, deadline: int) -> Cond:
     """`b == 0 or (b >= 1 and d >= 2)` is `b == 0 or d >= 2`: a part matters only where the others do not."""
     if not cond.parts:
         answer = reduce(facts, cond)
@@ -52,10 +53,12 @@ def _without_repeats(facts: Facts, cond: SymBool) -> Cond:
         return cond
     parts: list[Cond] = list(cond.parts)
     for at in reversed(range(len(parts))):
+        if facts.declared.work > deadline:
+            break
         others = join(cond.kind, parts[:at] + parts[at + 1 :])
         with facts.trial():
             if learn(facts, others if cond.kind == AND else negate(others)):
-                parts[at] = _without_repeats(facts, cond.parts[at])
+                parts[at] = _without_repeats(facts, cond.parts[at], deadline)
     return join(cond.kind, parts)
 
 
