@@ -42,7 +42,7 @@ class Host(Protocol):
         """Arithmetic, bitwise and comparison operators; augmented ones keep their `=` (`+=`)."""
 
     def builtin(self, name: str, args: Sequence[Any]) -> Any:
-        """`int`, `float`, `complex`, `abs`, `round`, `len`, `type`, two-argument `min` and `max`, `math.*`."""
+        """`int`, `float`, `complex`, `abs`, `round`, `len`, `type`, `min` and `max` of two, `math.*`."""
 
     def iterate(self, value: Any) -> Iterable[Any]: ...
 

@@ -211,6 +211,8 @@ class TorchHost:
     def builtin(self, name: str, args: Sequence[Any]) -> Any:
         first = args[0]
         if name == "type":
+            if type(first) is FakeTensor and "_is_parameter" in (first.attributes or ()):
+                return self.attribute(NAMESPACES["torch.nn"], "Parameter")
             kinds = (kind for kind in NAMESPACES.values() if type(first) in kind.kinds)
             return _BUILTIN_TYPES.get(type(first)) or next(kinds, type)
         if type(first) in TENSORS and name == "len":

@@ -114,6 +114,8 @@ class Namespaces:
             return NAMESPACES[path]
         if name == "__name__":
             return parent.path.rpartition(".")[2] if parent.kinds else parent.path
+        if name == "__all__" and not parent.kinds:
+            return self._exported(parent.path)
         if name in ("__dict__", "__dir__") and not parent.kinds:
             members = runtime.interpreter.call(self._in_library("torch._members", "Members"), [parent])
             return members if name == "__dict__" else Native(lambda: members, name)
@@ -141,6 +143,17 @@ class Namespaces:
             return function
         found = self._in_library(parent.path, name)
         return found if found is not MISSING else NotImplemented if name.startswith("__") else function
+
+    def _exported(self, path: str) -> list[str]:
+        prefix = _PYTHON_PREFIXES.get(path, path)
+        parts = (name.rpartition(".") for name in self._runtime.registry.names())
+        ops = sorted(name for owner, _, name in parts if owner == prefix and not name.startswith("_"))
+        others = self._in_library(path, "__all__")
+        return [
+            *ops,
+            *(others if type(others) is list else ()),
+            *(_TORCH_CONSTANTS if path == "torch" else ()),
+        ]
 
     def _in_library(self, path: str, name: str) -> Any:
         interpreter = self._runtime.interpreter

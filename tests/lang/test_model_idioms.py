@@ -39,6 +39,19 @@ def check(tmp_path):
             "return nn.quantized.FloatFunctional().cat([torch.ao.quantization.QuantStub()(x), x])",
             "f32[2 * b, 4]",
         ),
+        ("return x if isinstance(x.cuda(), torch.cuda.FloatTensor) else 0", "f32[b, 4]"),
+        ("return 0 if isinstance(x, torch.cuda.FloatTensor) else x", "f32[b, 4]"),
+        ("return x if type(nn.Parameter(x)) is nn.Parameter and type(x) is torch.Tensor else 0", "f32[b, 4]"),
+        (
+            "return x if isinstance(np.sqrt(2), np.floating) and not isinstance(2.0, np.float64) else 0",
+            "f32[b, 4]",
+        ),
+        ("a = np.eye(2)\na[0, 1] = np.linalg.norm(a)\nreturn torch.from_numpy(a)", "f64[2, 2]"),
+        ("a = np.eye(2)\nnp.fill_diagonal(a, 3)\nreturn x[:, : int(a[1, 1])]", "f32[b, 3]"),
+        (
+            "from torch.nn.parallel.distributed import DistributedDataParallel as D\nreturn D(nn.ReLU())(x)",
+            "f32[b, 4]",
+        ),
         ("with torch.random.fork_rng(): return x", "f32[b, 4]"),
         ("nn.Module().register_buffer('heads', x.to_sparse())\nreturn x", "f32[b, 4]"),
         ("if x.isnan().any() or x.isinf().any(): print('diverged')\nreturn x", "f32[b, 4]"),
@@ -89,3 +102,36 @@ def test_is_not_passed_over(check, text, code):
 def test_the_suggested_stub_settles_a_part_of_pytorch(check, text, name):
     assert f"stubs: {{{name}:" in check(f"return {text}").diagnostics[0].fix
     assert shapes(check(f"return {text}", f"{{{name}: 'lambda t: t[0]'}}")) == {"out": "f32[4]"}
+
+
+def run_files(folder, files, body):
+    for name, text in files.items():
+        write(folder / name, text)
+    program = (
+        f"path: [repo]\ninputs: {{x: 'f32[b, 4]'}}\noutputs: [out]\nbody: |\n{textwrap.indent(body, '  ')}"
+    )
+    return infer(write(folder / "p.yaml", program))
+
+
+def test_star_imports_of_torch_and_numpy(tmp_path):
+    imports = "".join(
+        f"from {name} import *\n" for name in ("numpy", "torch", "torch.nn", "torch.nn.functional")
+    )
+    text = imports + "def f(x):\n  with no_grad(): return relu(Linear(4, ndim([[1]]))(cat([x, x]))).to(half)"
+    report = run_files(tmp_path, {"repo/net.py": text}, "from net import f\nout = f(x)")
+    assert shapes(report) == {"out": "f16[2 * b, 2]"}
+
+
+@pytest.mark.parametrize(
+    ("folder", "found"),
+    [
+        ("os.path.join(os.path.dirname(os.path.abspath(__file__)), '..', 'lib')", True),
+        ("'lib'", True),
+        ("'../outside'", False),
+    ],
+)
+def test_sys_path_grows_within_the_path(tmp_path, folder, found):
+    files = dict.fromkeys(["repo/lib/layers.py", "outside/layers.py"], "def f(x): return x[0]")
+    files["repo/models/net.py"] = f"import os, sys\nsys.path.append({folder})\nfrom layers import f"
+    report = run_files(tmp_path, files, "from models.net import f\nout = f(x)")
+    assert codes(report) == ([] if found else ["unsupported"])

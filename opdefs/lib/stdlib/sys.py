@@ -1,9 +1,9 @@
-"""The constants of a 64-bit Python 3.11 or later, and `sys.modules` for reading."""
+"""The constants of a 64-bit Python 3.11 or later, `sys.modules` for reading, and `sys.path` for adding to."""
 
 from collections import namedtuple
 from types import SimpleNamespace
 
-from _interpreter import import_module, opaque
+from _interpreter import import_module, opaque, search_also
 
 maxsize = 2**63 - 1
 float_info = SimpleNamespace(max=1.7976931348623157e308, min=2.2250738585072014e-308, epsilon=2.0**-52)
@@ -27,4 +27,29 @@ class _Modules:
         return opaque(f"sys.modules.{name}")
 
 
-modules = _Modules()
+class _Path:
+    def insert(self, position, folder):
+        if isinstance(folder, str):
+            search_also(folder, position == 0)
+
+    def append(self, folder):
+        self.insert(None, folder)
+
+    def extend(self, folders):
+        for folder in folders:
+            self.append(folder)
+
+    def __iadd__(self, folders):
+        self.extend(folders)
+        return self
+
+    def __contains__(self, folder):
+        return False  # code asks before it adds, and adding twice is harmless
+
+    def _unknown(self, *args):
+        return opaque("sys.path")
+
+    __getitem__ = __add__ = __radd__ = __getattr__ = __iter__ = __len__ = _unknown
+
+
+modules, path = _Modules(), _Path()

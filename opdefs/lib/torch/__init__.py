@@ -29,6 +29,8 @@ _UNREADABLE = [
     "get_num_threads",
     "get_float32_matmul_precision",
 ]
+__all__ = ["Generator", "Size", "Tensor", "device", "dtype", "get_default_dtype", "is_tensor", "manual_seed"]
+__all__ += [name for name in _ELSEWHERE if not name.startswith("_")]
 
 
 def __getattr__(name):

@@ -113,6 +113,9 @@ _FUNCTIONS: dict[str, Any] = {
     "import_module": lambda it, name, may_fail=False: it.modules.load(
         it.describe(name), may_fail=may_fail is True
     ),
+    "search_also": lambda it, folder, first: it.modules.search_also(
+        it.describe(folder).replace("\0", ""), first=first is True
+    ),
     "unsupported": _refuse,
     "require": _require,
     "search": _search,

@@ -234,9 +234,8 @@ def _joining(node: ast.BoolOp, operands: list[tuple[Any, Evaluate]], past_calls:
                 value = evaluate(frame)
             elif result is UNKNOWN:
                 break
-            elif has_effects(operand):
-                frame.at = node
-                if truth(frame.interpreter, result) is not neutral:
+            elif has_effects(operand) and (settled := _settled(frame, node, result)) is not None:
+                if settled is not neutral:
                     return not neutral
                 result, value = neutral, evaluate(frame)
             else:
@@ -252,6 +251,17 @@ def _joining(node: ast.BoolOp, operands: list[tuple[Any, Evaluate]], past_calls:
         return result
 
     return run
+
+
+def _settled(frame: Frame, node: ast.BoolOp, pending: Any) -> bool | None:
+    """None where the data decides. The rest is then joined, and the whole test is what needs an answer."""
+    frame.at = node
+    try:
+        return truth(frame.interpreter, pending)
+    except Failure as failure:
+        if failure.finding.code != "data-dependent":
+            raise
+        return None
 
 
 def _ahead(frame: Frame, node: ast.BoolOp, evaluate: Evaluate, pending: Any, neutral: bool) -> Any:

@@ -113,7 +113,7 @@ def _if(node: ast.If, scope: Scope) -> Evaluate:
 
 def _sanity_check(node: ast.If, scope: Scope, raises: bool) -> Evaluate:
     """An `if` that only complains. Where it tests data, the data is taken to be valid."""
-    test, complain = condition(node.test, scope, past_calls=True), block(node.body, scope)
+    test, complain = condition(node.test, scope), block(node.body, scope)
 
     def is_taken(frame: Frame, value: Any) -> bool:
         it = frame.interpreter

@@ -35,6 +35,16 @@ class Modules:
         self._ours: dict[str, Module | None] = {}
         self._users: dict[str, Any] = {}
         self._stubs: dict[str, Any] = {}
+        self._folders = it.paths
+
+    def search_also(self, folder: str, *, first: bool) -> None:
+        """What adding to `sys.path` does. A relative folder is taken from each `path` folder."""
+        self.it.tick(500 * len(self._folders))
+        for root in self.it.paths:
+            inner = os.path.relpath(os.path.join(os.path.abspath(root), folder), root)
+            added = os.path.normpath(os.path.join(root, inner))
+            if inner.split(os.sep)[0] != os.pardir and added not in self._folders:
+                self._folders = (added, *self._folders) if first else (*self._folders, added)
 
     def load(self, name: str, *, may_fail: bool = False) -> Any:
         """A module by its absolute name. A missing one is opaque, unless a handler awaits `ImportError`."""
@@ -65,7 +75,7 @@ class Modules:
             return Module("", "user", self.it.paths)
         parent_name, dot, last = name.rpartition(".")
         if not dot:
-            return self._load_users(name, last, self.it.paths)
+            return self._load_users(name, last, self._folders)
         parent = self._find(parent_name)
         if name in self._users:
             return self._users[name]
@@ -143,7 +153,9 @@ class Modules:
         it, frame = self.it, Frame()
         module.attrs["__package__"] = module.name if module.folders else module.name.rpartition(".")[0]
         module.attrs["__doc__"] = ""
-        module.attrs["__file__"] = code.unit.snippet.source.path
+        module.attrs["__file__"] = os.path.abspath(code.unit.snippet.source.path)
+        for name in ("__spec__", "__loader__", *(("__path__",) if module.folders else ())):
+            module.attrs[name] = Opaque(f"{module.name}.{name}", _NOT_MODELLED)
         frame.interpreter, frame.at = it, None
         frame.function = Function(code, module.attrs, None, {})
         it.tick(code.cost)
@@ -235,14 +247,24 @@ class Modules:
 
     def exports(self, module: Any, name: str) -> dict[str, Any] | Opaque:
         """What `from module import *` binds, or an opaque stand-in for whatever it might bind."""
-        if type(module) is not Module:
-            return module if type(module) is Opaque else Opaque(name, _NOT_MODELLED)
+        if type(module) is Opaque:
+            return module
+        if type(module) is not Module or (module.kind != "user" and "__getattr__" in module.attrs):
+            return self._modelled_exports(module, name)
         listed = module.attrs.get("__all__")
         if listed is None or type(listed) is Opaque or listed is UNKNOWN:
             self.it.tick(6 * len(module.attrs))
             return {key: module.attrs[key] for key in _public(module)}
         names = map(self.it.describe, collect(self.it, listed))
         return {key: self.member(module, name, key, may_fail=False) for key in names}
+
+    def _modelled_exports(self, module: Any, name: str) -> dict[str, Any]:
+        """A module of ours has only a part of the real one's names. The others are opaque."""
+        listed = self._attribute(module, "__all__")
+        names = listed if type(listed) is list else _public(module) if type(module) is Module else []
+        self.it.tick(100 * len(names))
+        found = {key: self.member(module, name, key, may_fail=False) for key in names}
+        return found | {STAR_IMPORT: Opaque(name, _NOT_MODELLED)}
 
 
 def _public(module: Module) -> list[str]:

@@ -1,4 +1,4 @@
-"""numpy for scalars and small tables. Scalars are Python's own numbers; what is not here is opaque."""
+"""numpy for scalars and small tables. What is not here is opaque."""
 
 import math
 
@@ -11,8 +11,10 @@ Inf = inf
 def __getattr__(name):
     # Most files import numpy and never use it, so the rest is read on first use.
     public = import_module("numpy._functions").PUBLIC
-    for module in () if name.startswith("_") else ("_functions", "_tables", "_linear"):
+    for module in ("_functions", "_tables", "_linear"):
         import_module(f"numpy.{module}")
         if name in public:
             return globals().setdefault(name, public[name])
+    if name == "__all__":
+        return [*public, "pi", "e", "inf", "nan", "newaxis", "random", "linalg"]
     raise AttributeError(name)

@@ -10,7 +10,7 @@ from ._dtypes import BOOL, FLOAT, INT, dtype, promote
 from ._scalars import Float64
 
 _MOST_VALUES = 4096
-# Scalars are Python's numbers. These are the ones that numpy made, by id, and so have its attributes.
+# Scalars other than `float64` are Python's numbers. Those that numpy made, by id, have its attributes.
 _SCALARS = {}
 _FLOATS = {float, Float64}
 _NUMBERS = {int, *_FLOATS}
@@ -327,7 +327,8 @@ class ndarray:
         return self._view(*self._select(key)).item_or_self()
 
     def __setitem__(self, key, value):
-        (shape, pick), value = self._select(key), as_array(value)
+        shape, pick = self._select(key)
+        value = ndarray((), self.dtype, None) if is_opaque(value) else as_array(value)
         fits = broadcast_shape([tuple(shape), value.shape])
         require(
             math.prod(fits) == math.prod(shape), f"{value} does not fit the shape {shape}", "invalid-argument"

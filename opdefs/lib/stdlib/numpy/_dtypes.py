@@ -2,6 +2,8 @@
 
 from _interpreter import is_foreign, is_opaque, unsupported
 
+from ._scalars import Float64
+
 _KINDS = "buif"
 
 
@@ -25,7 +27,7 @@ class dtype:
         return hash(self.name)
 
     def __instancecheck__(self, value):
-        return False
+        return self is FLOAT and type(value) is Float64
 
     def __deepcopy__(self, memo):
         return self

@@ -7,15 +7,16 @@ from _interpreter import is_opaque, require, unsupported
 
 from ._array import as_array, build, elementwise, ndarray
 from ._dtypes import BOOL, DTYPES, FLOAT, INT, dtype, floating, promote
+from ._scalars import Float64
 
 
 class _NoScalar:
-    """The abstract scalar types. Scalars here are Python's numbers, which are none of them."""
+    """numpy's integers are Python's here, and so are not of this type."""
 
 
 PUBLIC = {**DTYPES, "ndarray": ndarray, "dtype": dtype, "bool_": BOOL, "double": FLOAT, "int_": INT}
 PUBLIC |= {"int": int, "float": float, "bool": bool, "long": INT, "single": DTYPES["float32"]}
-PUBLIC |= dict.fromkeys(("generic", "number", "integer", "floating"), _NoScalar)
+PUBLIC |= dict.fromkeys(("generic", "number", "floating"), Float64) | {"integer": _NoScalar}
 
 
 def _publish(name, function):

@@ -98,6 +98,12 @@ def logspace(start, stop, num=50, endpoint=True, base=10.0):
     return base ** linspace(start, stop, num, endpoint)
 
 
+@public
+def fill_diagonal(a, val):
+    for position in range(min(a.shape)):
+        a[(position,) * a.ndim] = val
+
+
 def _window(weight):
     def window(M):
         def values():

@@ -50,5 +50,10 @@ def choice(a, size=None, replace=True, p=None):
     return _drawn("choice", size, INT if isinstance(a, int) else as_array(a).dtype)
 
 
+def shuffle(x):
+    if isinstance(x, ndarray):
+        x[...] = opaque("numpy.random.shuffle")
+
+
 def seed(seed=None):
     return None

@@ -14,7 +14,20 @@ def device_count():
     return 0
 
 
+class _TensorType:
+    """Such as `torch.cuda.FloatTensor`."""
+
+    def __init__(self, on_cpu):
+        self._on_cpu = on_cpu
+
+    def __call__(self, *args, **kwargs):
+        return self._on_cpu(*args, **kwargs).cuda()
+
+    def __instancecheck__(self, value):
+        return isinstance(value, torch.Tensor) and value.is_cuda and value.dtype == self._on_cpu().dtype
+
+
 def __getattr__(name):
     if name.endswith("Tensor") and hasattr(torch, name):
-        return lambda *args, **kwargs: getattr(torch, name)(*args, **kwargs).cuda()
+        return globals().setdefault(name, _TensorType(getattr(torch, name)))
     return opaque(f"torch.cuda.{name}")

@@ -1,0 +1,60 @@
+"""The functions of paths that only work on text. They serve to find the folders added to `sys.path`."""
+
+from _interpreter import opaque
+
+
+def _of_text(function):
+    def checked(*paths):
+        if all(isinstance(path, str) for path in paths):
+            return function(*paths)
+        return opaque(f"os.path.{function.__name__}")(*paths)
+
+    return checked
+
+
+@_of_text
+def join(path, *more):
+    for part in more:
+        path = part if part.startswith("/") else path + "/" * (path[-1:] not in ("", "/")) + part
+    return path
+
+
+@_of_text
+def split(path):
+    cut = path.rfind("/") + 1
+    return path[:cut].rstrip("/") or path[:cut], path[cut:]
+
+
+@_of_text
+def dirname(path):
+    return split(path)[0]
+
+
+@_of_text
+def basename(path):
+    return split(path)[1]
+
+
+@_of_text
+def splitext(path):
+    cut = path.rfind(".") if "." in basename(path).lstrip(".") else len(path)
+    return path[:cut], path[cut:]
+
+
+@_of_text
+def normpath(path):
+    root, parts = "/" * path.startswith("/"), []
+    for part in path.split("/"):
+        if part == ".." and (root or (parts and parts[-1] != "..")):
+            del parts[-1:]
+        elif part not in ("", "."):
+            parts.append(part)
+    return root + "/".join(parts) or "."
+
+
+@_of_text
+def abspath(path):
+    return normpath(path) if path.startswith("/") else opaque("os.path.abspath")(path)
+
+
+realpath = abspath
