@@ -52,6 +52,9 @@ def check(tmp_path):
             "from torch.nn.parallel.distributed import DistributedDataParallel as D\nreturn D(nn.ReLU())(x)",
             "f32[b, 4]",
         ),
+        ("import os\nos.environ['WIDTH'] = '3'\nreturn x[:, : int(os.getenv('WIDTH', '1'))]", "f32[b, 3]"),
+        ("import sys\nassert __name__ in sys.modules\nreturn x", "f32[b, 4]"),
+        ("def g(): 'abc'\nreturn x[:, : len(g.__doc__)] if f.__doc__ is None else 0", "f32[b, 3]"),
         ("with torch.random.fork_rng(): return x", "f32[b, 4]"),
         ("nn.Module().register_buffer('heads', x.to_sparse())\nreturn x", "f32[b, 4]"),
         ("if x.isnan().any() or x.isinf().any(): print('diverged')\nreturn x", "f32[b, 4]"),
@@ -102,6 +105,12 @@ def test_is_not_passed_over(check, text, code):
 def test_the_suggested_stub_settles_a_part_of_pytorch(check, text, name):
     assert f"stubs: {{{name}:" in check(f"return {text}").diagnostics[0].fix
     assert shapes(check(f"return {text}", f"{{{name}: 'lambda t: t[0]'}}")) == {"out": "f32[4]"}
+
+
+def test_the_environment_is_unknown_until_a_stub_gives_it(check):
+    text = "import os\nreturn x[:, : int(os.getenv('WIDTH', '1'))]"
+    assert 'stubs: {os.environ: "{}"}' in check(text).diagnostics[0].fix
+    assert shapes(check(text, "{os.environ: '{}'}")) == {"out": "f32[b, 1]"}
 
 
 def run_files(folder, files, body):

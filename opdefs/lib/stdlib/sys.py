@@ -3,7 +3,7 @@
 from collections import namedtuple
 from types import SimpleNamespace
 
-from _interpreter import import_module, opaque, search_also
+from _interpreter import import_module, is_loaded, opaque, search_also
 
 maxsize = 2**63 - 1
 float_info = SimpleNamespace(max=1.7976931348623157e308, min=2.2250738585072014e-308, epsilon=2.0**-52)
@@ -18,7 +18,7 @@ class _Modules:
         return import_module(name)
 
     def __contains__(self, name):
-        return opaque("sys.modules")
+        return is_loaded(name) or opaque("sys.modules")
 
     def __setitem__(self, name, module):
         return None

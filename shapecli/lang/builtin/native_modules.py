@@ -77,6 +77,13 @@ def _lend_to_numbers(it: Interpreter, names: Any, function: Any) -> None:
     it.lent_to_numbers.update(dict.fromkeys(map(it.describe, it.collect(names)), function))
 
 
+def _opaque(it: Interpreter, name: Any, stand_in: Any = None) -> Opaque:
+    """With a `stand_in` to suggest, all that is computed from the value is blamed on `name` itself."""
+    if stand_in is None:
+        return Opaque(it.describe(name), "shapecli does not model")
+    return Opaque(it.describe(name), "shapecli cannot see", derived=True, stand_in=it.describe(stand_in))
+
+
 def _refuse(it: Interpreter, what: Any) -> None:
     raise unsupported(it.describe(what))
 
@@ -96,7 +103,7 @@ def _search(it: Interpreter, *args: Any) -> Any:
 
 
 _FUNCTIONS: dict[str, Any] = {
-    "opaque": lambda it, name: Opaque(it.describe(name), "shapecli does not model"),
+    "opaque": _opaque,
     "is_opaque": lambda it, value: type(value) is Opaque,
     "is_unknown": lambda it, value: value is UNKNOWN,
     "is_foreign": lambda it, value: is_foreign(value),
@@ -113,6 +120,7 @@ _FUNCTIONS: dict[str, Any] = {
     "import_module": lambda it, name, may_fail=False: it.modules.load(
         it.describe(name), may_fail=may_fail is True
     ),
+    "is_loaded": lambda it, name: it.modules.is_loaded(it.describe(name)),
     "search_also": lambda it, folder, first: it.modules.search_also(
         it.describe(folder).replace("\0", ""), first=first is True
     ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -186,11 +187,13 @@ def _find_on_function(it: Interpreter, function: Function, name: str, needed: bo
         return function.attrs[name]
     if not name.startswith("__"):
         return MISSING
+    if name == "__doc__":
+        node = function.code.node
+        return ast.get_docstring(node, clean=False) if isinstance(node, ast.FunctionDef) else None
     fields = {
         "__name__": function.name,
         "__qualname__": function.code.qualified_name,
         "__module__": function.globals.get("__name__"),
-        "__doc__": "",
         "__dict__": function.attrs,
         "__call__": function,
         "__class__": Function,

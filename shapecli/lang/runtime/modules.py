@@ -59,6 +59,9 @@ class Modules:
             raise python_error("ModuleNotFoundError", f"no module named '{name}'")
         return Opaque(name, _NOT_MODELLED if standard else _NOT_FOUND, self.it.where())
 
+    def is_loaded(self, name: str) -> bool:
+        return type(self._users.get(name) or self._ours.get(name)) is Module
+
     def _find(self, name: str) -> Any:
         if name in self.it.stubs:
             return self.stub(name)
