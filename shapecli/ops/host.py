@@ -232,7 +232,7 @@ class TorchHost:
             return UNKNOWN
         if not all(type(value) in REALS for value in values):
             return NotImplemented
-        return numbers.builtin(self._runtime, name, values)
+        return self._needing(lambda: numbers.builtin(self._runtime, name, values))
 
     def iterate(self, value: Any) -> Iterable[Any]:
         if type(value) not in TENSORS or not value.shape:

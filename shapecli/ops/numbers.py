@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import symbolic
 from shapecli.findings import Failure
+from shapecli.ops.float_domains import require_divisor, require_domain, require_power
 from shapecli.symbolic import (
     Size,
     SymBool,
@@ -23,7 +24,6 @@ from shapecli.symbolic import (
     size_min,
 )
 from shapecli.tensor.dtypes import BOOL, INT64
-from shapecli.tensor.needs import require
 
 if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime
@@ -51,6 +51,7 @@ _ROUNDINGS = {
     "math.trunc": "trunc",
 }
 _FLOAT_OPERATORS = ("+", "-", "*", "/", "//", "%", "**")
+_WIDEST_MASK = 64
 _CONDITIONS = (bool, SymBool)
 _FLOATS = (float, SymFloat)
 
@@ -75,9 +76,10 @@ def binary(run: Runtime, spelling: str, left: Any, right: Any) -> Any:
     if type(left) in _CONDITIONS and type(right) in _CONDITIONS and spelling in _LOGIC:
         return _LOGIC[spelling](left, right)
     left, right = as_number(run, left), as_number(run, right)
-    if spelling in ("/", "//", "%") and type(right) is not SymFloat:
-        nonzero = right != 0 if type(right) is float else ne(right, 0)
-        require(run.env, nonzero, lambda: f"division by zero: the divisor is {right}", "invalid-argument")
+    if spelling in ("/", "//", "%") and not (type(right) is int and right):
+        require_divisor(run.env, right)
+    elif spelling == "**":
+        require_power(run.env, left, right)
     if type(left) in _FLOATS or type(right) in _FLOATS or spelling == "/":
         return _float_binary(run, spelling, left, right)
     if spelling in EXACT:
@@ -91,11 +93,22 @@ def binary(run: Runtime, spelling: str, left: Any, right: Any) -> Any:
     if spelling in ("<<", ">>") and right >= 0:
         scale = run.interpreter.binary("**", 2, right)
         return left * scale if spelling == "<<" else left // scale
-    if spelling == "&" and type(right) is int and right >= 0 and right & (right + 1) == 0:
-        return left % (right + 1)
+    if spelling in ("&", "|", "^") and int in (type(left), type(right)):
+        size, mask = (left, right) if type(right) is int else (right, left)
+        if mask.bit_length() <= _WIDEST_MASK:
+            shared = run.env.simplify(_masked(size, mask))
+            return shared if spelling == "&" else size + mask - shared * (1 if spelling == "|" else 2)
     if spelling == "@":
         return NotImplemented
     return run.interpreter.binary(spelling, run.host.index(left), run.host.index(right))
+
+
+def _masked(size: Size, mask: int) -> Size:
+    """`size & mask`: each run of ones in the mask keeps the difference of two remainders."""
+    if mask < 0:
+        return size - _masked(size, ~mask)
+    edges = [bit for bit in range(mask.bit_length() + 1) if (mask ^ mask << 1) >> bit & 1]
+    return sum(size % 2**high - size % 2**low for low, high in zip(edges[::2], edges[1::2]))
 
 
 def _float_binary(run: Runtime, spelling: str, left: Any, right: Any) -> Any:
@@ -136,9 +149,12 @@ def builtin(run: Runtime, name: str, args: Sequence[Any]) -> Any:
             size_min(*args) if name == "min" else size_max(*args, *[-args[0]] * (name == "abs"))
         )
     if whole and name == "math.isqrt" and len(args) == 1:
+        require_domain(run.env, "sqrt", args)
         root = builtin(run, "int", [symbolic.float_function("sqrt", args[0])])
         if root * root == args[0]:  # only a perfect square is safe from the rounding of floats
             return root
+    if name == "math.pow" and len(args) == 2:
+        return symbolic.float_function("float", binary(run, "**", *args))
     if name in ("len", "complex"):
         if name == "len":
             return NotImplemented
@@ -153,4 +169,6 @@ def builtin(run: Runtime, name: str, args: Sequence[Any]) -> Any:
             return round(*fixed)
         interpreter = run.interpreter
         return interpreter.call(interpreter.attribute(interpreter.import_module(module), function), fixed)
-    return symbolic.float_function(name.removeprefix("math."), *args)
+    function = name.removeprefix("math.")
+    require_domain(run.env, function, args)
+    return symbolic.float_function(function, *args)

@@ -13,7 +13,9 @@ from tests.support import codes, guards
         "int(n / 2) + math.ceil(n / 3) + math.floor(n * 1.3)",
         "max(n, 4) - min(n, 7) + abs(5 - n)",
         "(n << 2) + (n >> 1) + (n & 3) + ~n",
-        "n ** 2 + int(n ** 0.5) + round(n / 4)",
+        "((n + 7) & ~7) + (0b10110 & n) + ((n - 20) | 5) * (n ^ -6) + (n & 0)",
+        "int(100 / (n * 0.3)) + int(9 / math.sqrt(n / 3)) + int(math.log(n / 7 + 1e-3) + 5 / (n**0.5 + 0.1))",
+        "n ** 2 + int(n ** 0.5) + int(math.pow(n, 3)) + round(n / 4)",
         "sum(divmod(n, 4)) + math.prod([n, 2, n])",
     ],
 )
@@ -58,3 +60,42 @@ def test_the_tests_of_one_loop_give_one_range():
     assert guards(
         run("out = x\nwhile len(out) > 1:\n    out = out[::2]", "symbols: {n: {hint: 40}}", x="f32[n]")
     ) == ["33 <= n <= 64"]
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "2.0 / float(n - 1)",
+        "1 / ((n - 3) / 2)",
+        "1 % ((n - 2) * 0.37)",
+        "1 / math.sqrt(n)",
+        "1 / math.log(n + 1)",
+        "n ** -0.5",
+        "(n - 4) ** -2",
+        "math.pow(n, -1)",
+        "math.sqrt(n - 5)",
+        "math.log(n)",
+        "math.log(8, n)",
+        "math.log2(n / 3 - 1)",
+        "math.acos(n / 8)",
+    ],
+)
+def test_float_arithmetic_is_guarded_exactly_where_python_raises(expression):
+    report = run(f"out = {expression}", "symbols: {n: {min: 0}}", x="f32[n]")
+    assert report.ok
+    for n in range(12):
+        names = {"n": n, "math": math}
+        if all(eval(guard, names) for guard in guards(report)):
+            assert isinstance(eval(expression, names), float)
+        else:
+            with pytest.raises((ZeroDivisionError, ValueError)):
+                eval(expression, names)
+
+
+def test_a_root_that_never_exists_is_an_error_with_its_reason():
+    (finding,) = run("out = math.sqrt(-n)", x="f32[n]").diagnostics
+    assert (finding.code, finding.message) == (
+        "invalid-argument",
+        "math.sqrt takes only a number >= 0, not -n",
+    )
+    assert "no sizes in range" in finding.notes[0]
