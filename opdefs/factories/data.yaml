@@ -98,7 +98,7 @@ ops:
     python: [torch.from_numpy]
     meta: |
       require(is_array(ndarray), f"from_numpy takes a numpy array, not {ndarray!r}", "invalid-argument")
-      return ndarray.to_tensor()
+      return torch._numpy_view.share(ndarray, ndarray.to_tensor())
     examples:
       - torch.from_numpy([1, 2]) -> invalid-argument
 

@@ -44,3 +44,11 @@ def test_a_write_through_any_alias_ends_what_is_known():
         out = t[0].item()
     """
     assert shapes(run(body, x="i64[1]")) == {"out": "u0"}
+
+
+@pytest.mark.parametrize(
+    "pair", ["t = torch.arange(4); a = t.numpy()", "a = np.arange(4); t = torch.from_numpy(a)"]
+)
+def test_a_write_through_numpy_ends_the_known_values(pair):
+    report = run(f"import numpy as np\n{pair}\nbefore = t[1].item()\na[1:][0] = 3\nout = before, t[1].item()")
+    assert shapes(report) == {"out": "[1, u0]"}

@@ -1,11 +1,18 @@
-"""`Tensor.numpy`."""
+"""`Tensor.numpy`, and the memory that it and `torch.from_numpy` share."""
 
-from _shapecli import known_values
+from _shapecli import known_values, mark_written
 from numpy._array import build, dtype
 
 
 def to_array(tensor):
-    return build(tensor.shape, dtype(str(tensor.dtype).removeprefix("torch.")), lambda: _listed(tensor))
+    array = build(tensor.shape, dtype(str(tensor.dtype).removeprefix("torch.")), lambda: _listed(tensor))
+    share(array, tensor)
+    return array
+
+
+def share(array, tensor):
+    array.watch(lambda: mark_written(tensor))
+    return tensor
 
 
 def _listed(tensor):

@@ -143,6 +143,7 @@ class ndarray:
         # For a view: the array that owns the values, and how often that had been written.
         self._base = self._seen = None
         self._transposed = None  # the array and the axes that this one is a transpose of
+        self._watchers = ()  # called after a write; each stands for a tensor over the same memory
 
     @property
     def _values(self):
@@ -153,7 +154,7 @@ class ndarray:
         """`pick` gives the positions, among this array's values, of the view's."""
         values = self._values
         view = build(shape, self.dtype, values is not None and (lambda: [values[n] for n in pick()]))
-        view._base = self if self._base is None else self._base
+        view._base = self._owner()
         view._seen = view._base._revision
         return view
 
@@ -344,6 +345,14 @@ class ndarray:
             self._base._stored = None
             self._base._revision += 1
             self._seen = self._base._revision
+        for watcher in self._owner()._watchers:
+            watcher()
+
+    def _owner(self):
+        return self if self._base is None else self._base
+
+    def watch(self, on_write):
+        self._owner()._watchers += (on_write,)
 
     def _lines(self, axis):
         """The shape without `axis`, and the runs of values along it."""
