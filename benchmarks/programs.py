@@ -64,7 +64,8 @@ def resnet(last_stride: int = 2) -> Program:
 
 def decoder(layers: int, width: int = 8192, heads: int = 64) -> Program:
     """A transformer decoder as an export prints it: one ATen call a line, 43 a layer."""
-    inputs, body = {"x": f"bf16[batch, seq, {width}]"}, []
+    inputs = {"x": f"bf16[batch, seq, {width}]"}
+    body: list[str] = []
 
     def call(op: str, *args: object) -> str:
         name = f"{op.partition('.')[0]}_{len(body)}"

@@ -6,7 +6,7 @@ from tests.support import infer_text
 
 
 def run(body, header="", outputs="[out]", target=None, **inputs):
-    """The report of a body on these inputs. `header` is further YAML; without one the body starts on line 3."""
+    """The report of a body, which starts on line 3, on these inputs. `header` is further YAML."""
     declared = ", ".join(f"{name}: {spec if spec[0] == '{' else repr(spec)}" for name, spec in inputs.items())
     statements = textwrap.indent(textwrap.dedent(body).strip("\n"), "  ")
     text = f"inputs: {{{declared}}}\nbody: |\n{statements}\noutputs: {outputs}\n{textwrap.dedent(header)}"

@@ -81,8 +81,8 @@ def test_a_cpu_scalar_input_gets_a_note():
 
 @pytest.mark.parametrize(
     ("size", "fate"),
-    [("u", "bound"), ("3 * u", "bound"), ("u * x.shape[0]", "bound"), ("u + 1", "leaked"), ("u // 2", "leaked"),
-     ("2 * u * x.shape[0]", "leaked"), ("u * u", "leaked"), ("4", "leaked")],
+    [("u", "bound"), ("3 * u", "bound"), ("u * x.shape[0]", "bound"), ("u + 1", "leaked"),
+     ("u // 2", "leaked"), ("2 * u * x.shape[0]", "leaked"), ("u * u", "leaked"), ("4", "leaked")],
 )  # fmt: skip
 def test_what_binds_a_symbol(size, fate):
     header = rule("my::op(Tensor x) -> Tensor", f"u = new_dynamic_size()\nreturn x.new_empty({size})")

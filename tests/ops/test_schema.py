@@ -10,7 +10,7 @@ from shapecli.ops.schema import parse_schema
         "aten::add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor",
         "aten::max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)",
         "aten::index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values) -> Tensor(a!)",
-        "my::pool(Tensor x, int[2] size=[2, 2], SymInt[]? pad=None, str mode='max', float eps=1e-05) -> Tensor[]",
+        "my::pool(Tensor x, int[2] size=[2, 2], SymInt[]? p=None, str m='max', float e=1e-05) -> Tensor[]",
         "my::join(Tensor *tensors) -> ()",
     ],
 )

@@ -33,7 +33,7 @@ def test_constants_are_read_through_views():
 
 
 def test_a_write_of_something_unreadable_ends_what_is_known():
-    body = "import missing\nt = torch.tensor([1, 2])\nt.copy_(missing.load())\nout = t[0].item()"
+    body = "import missing\nt = torch.tensor([1, 2])\nt.copy_(missing.weights)\nout = t[0].item()"
     assert shapes(run(body)) == {"out": "u0"}
 
 
