@@ -31,6 +31,8 @@ helpers: |
           low, high = target.dtype.integer_limits
           least = -high if low == 0 and isinstance(value, int) else low
           require_argument(least <= value <= high, f"{value} does not fit in {target.dtype}")
+      elif target.dtype.is_integer and not is_unbacked(value):
+          require_fits(value, target.dtype)
 
   LEGACY_TYPES = {
       "Float": torch.float32, "Double": torch.float64, "Half": torch.float16, "BFloat16": torch.bfloat16,

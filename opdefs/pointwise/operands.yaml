@@ -30,7 +30,9 @@ helpers: |
 
   def is_comparable(number):
       """Whether a rule can put a condition on a number argument: a computed float may depend on data."""
-      return not isinstance(number, (torch.Tensor, torch.SymFloat, complex))
+      if isinstance(number, torch.SymFloat):
+          return typical(number) is not None
+      return not isinstance(number, (torch.Tensor, complex))
 
   def require_not_below(number, least, what):
       if is_comparable(number) and is_comparable(least):
@@ -46,7 +48,7 @@ helpers: |
       if isinstance(number, complex):
           require(dtype.is_complex or number.imag == 0, f"{what} {number} cannot be stored as {dtype}", "dtype-mismatch")
           fits = True
-      elif not is_comparable(number) or (isinstance(number, torch.SymInt) and dtype.itemsize >= 4):
+      elif isinstance(number, (torch.Tensor, torch.SymFloat)) or (isinstance(number, torch.SymInt) and dtype.itemsize >= 4):
           fits = True
       elif dtype.is_integer:
           low, high = dtype.integer_limits

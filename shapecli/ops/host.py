@@ -98,6 +98,10 @@ class TorchHost:
             return Native(lambda *exception: self._switch_device(None if exception else value), name)
         if kind is SymInt and name in ("bit_length", "bit_count"):
             return self._runtime.interpreter.attribute(self.index(value), name)
+        if kind is SymInt and name in ("__index__", "__int__"):
+            return Native(lambda: value, name)
+        if kind in (SymInt, SymFloat) and name == "real":
+            return value
         if kind is SymFloat and name == "is_integer":
             return Native(lambda: self.binary("==", self.builtin("math.floor", [value]), value), name)
         return NotImplemented

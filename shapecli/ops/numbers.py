@@ -51,6 +51,7 @@ _ROUNDINGS = {
     "math.trunc": "trunc",
 }
 _FLOAT_OPERATORS = ("+", "-", "*", "/", "//", "%", "**")
+_TESTS_OF_FLOATS = ("math.isclose", "math.isfinite", "math.isinf", "math.isnan")
 _WIDEST_MASK = 64
 _CONDITIONS = (bool, SymBool)
 _FLOATS = (float, SymFloat)
@@ -155,6 +156,14 @@ def builtin(run: Runtime, name: str, args: Sequence[Any]) -> Any:
             return root
     if name == "math.pow" and len(args) == 2:
         return symbolic.float_function("float", binary(run, "**", *args))
+    if name == "math.fabs":
+        return symbolic.float_function("float", builtin(run, "abs", args))
+    if name in _TESTS_OF_FLOATS:
+        if len(args) == 1 and (whole or (type(args[0]) is SymFloat and args[0].ratio is not None)):
+            return name == "math.isfinite"
+        return run.fates.derived_number((name, *args), BOOL, f"the answer of {name}")
+    if name in ("math.frexp", "math.modf"):
+        raise Failure("unsupported", f"{name} of a symbolic number is not supported")
     if name in ("len", "complex"):
         if name == "len":
             return NotImplemented

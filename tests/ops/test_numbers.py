@@ -3,7 +3,7 @@ import math
 import pytest
 
 from tests.ops.support import run
-from tests.support import codes, guards
+from tests.support import codes, guards, shapes
 
 
 @pytest.mark.parametrize(
@@ -99,3 +99,37 @@ def test_a_root_that_never_exists_is_an_error_with_its_reason():
         "math.sqrt takes only a number >= 0, not -n",
     )
     assert "no sizes in range" in finding.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("expression", "result"),
+    [
+        ("math.isnan(n), math.isinf(n / 2), math.isfinite(n)", "[False, False, True]"),
+        ("math.isclose(x.sum().item(), 1)", "u1 == 1"),
+        ("math.isnan(x.sum().item())", "u1 == 1"),
+        ("int(math.fabs(-n)) == n.real == n.__index__()", "True"),
+    ],
+)
+def test_questions_about_numbers_have_their_python_types(expression, result):
+    assert shapes(run(f"out = {expression}", x="f32[n]")) == {"out": result}
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("F.dropout(x, 2 / n)", ["n >= 2"]),
+        ("F.dropout(x, 1 / n)", []),
+        ("F.dropout(x, x.sum().item())", []),
+        ("torch.normal(x, n - 2.0)", ["n >= 2"]),
+        ("torch.normal(x, n ** -0.5), x.half().masked_fill(x > 0, 1 / n)", []),
+        ("x.byte().fill_(50 * n)", ["n <= 5"]),
+        ("x.int().fill_(50 * n)", []),
+    ],
+)
+def test_an_op_checks_a_number_made_of_sizes(call, expected):
+    report = run(f"out = {call}", x="f32[n]")
+    assert report.ok and guards(report) == expected
+
+
+def test_a_shape_is_called_a_size_in_messages():
+    assert "for a Size of length 1" in run("out = x.shape[3]", x="f32[n]").diagnostics[0].message

@@ -50,7 +50,7 @@ def type_name(value: Any) -> str:
         return str(value.cls.name)
     if kind is Iterator:
         return str(value.name)
-    return _TYPE_NAMES.get(kind) or kind.__name__.removeprefix("Fake")
+    return _TYPE_NAMES.get(kind) or kind.__name__.removeprefix("Fake").removeprefix("Torch")
 
 
 def give_up(value: Any, need: str) -> Exception:
