@@ -45,7 +45,7 @@ _NAMES = {
         support _param _num_events _unbroadcasted_scale_tril _validate_args
     """,
     "torch.nn.functional": """
-        ScalingType SwizzleType Tensor grad grouped_mm scaled_grouped_mm scaled_mm torch _*
+        ScalingType SwizzleType Tensor grad scaled_grouped_mm scaled_mm torch _*
     """,
     "torch.nn.attention": "bias experimental flex_attention varlen _*",
     "torch.nn.utils": """
