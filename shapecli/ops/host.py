@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
-from shapecli.lang import UNKNOWN, Abandon, Method, Native, Opaque, is_foreign, plain, python_error
+from shapecli.lang import (
+    UNKNOWN,
+    Abandon,
+    Method,
+    Native,
+    Opaque,
+    is_foreign,
+    is_function,
+    plain,
+    python_error,
+)
 from shapecli.ops import numbers
 from shapecli.ops.binding import INTEGERS, NUMBERS, REALS, TENSORS
 from shapecli.ops.namespaces import NAMESPACES, TENSOR, Namespace
@@ -147,7 +157,8 @@ class TorchHost:
         return interpreter.call(interpreter.attribute(listing, "is_listed"), [owner.path, name]) is True
 
     def set_attribute(self, value: Any, name: str, new: Any) -> Any:
-        if type(value) is Namespace and not value.kinds:
+        adds_method = value is TENSOR and is_function(new) and not self.has_attribute(value, name)
+        if adds_method or (type(value) is Namespace and not value.kinds):
             self._runtime.namespaces.members[value, name] = new
         elif type(value) is OpFunction and not value.binders:
             pass  # a setting of a part of PyTorch that has no bearing on shapes

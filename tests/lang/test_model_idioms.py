@@ -55,6 +55,13 @@ def check(tmp_path):
         ("import os\nos.environ['WIDTH'] = '3'\nreturn x[:, : int(os.getenv('WIDTH', '1'))]", "f32[b, 3]"),
         ("import sys\nassert __name__ in sys.modules\nreturn x", "f32[b, 4]"),
         ("def g(): 'abc'\nreturn x[:, : len(g.__doc__)] if f.__doc__ is None else 0", "f32[b, 3]"),
+        (
+            "import logging, sys\nreturn x if sys.stderr and logging.StreamHandler() else 0",
+            "f32[b, 4]",
+        ),
+        ("return np.maximum(np.sqrt(x), 0)", "f32[b, 4]"),
+        ("torch.Tensor.first_column = lambda t: t[:, 0]\nreturn x.first_column()", "f32[b]"),
+        ("class C:\n  def __hash__(self): return hash(open('f'))\nkept = hash(C())\nreturn x", "f32[b, 4]"),
         ("with torch.random.fork_rng(): return x", "f32[b, 4]"),
         ("nn.Module().register_buffer('heads', x.to_sparse())\nreturn x", "f32[b, 4]"),
         ("if x.isnan().any() or x.isinf().any(): print('diverged')\nreturn x", "f32[b, 4]"),
@@ -120,6 +127,20 @@ def run_files(folder, files, body):
         f"path: [repo]\ninputs: {{x: 'f32[b, 4]'}}\noutputs: [out]\nbody: |\n{textwrap.indent(body, '  ')}"
     )
     return infer(write(folder / "p.yaml", program))
+
+
+def test_a_lazy_package_finds_its_members(tmp_path):
+    package = """
+        import importlib, math, sys, types
+        class Lazy(types.ModuleType):
+            def __getattr__(self, name):
+                return getattr(importlib.import_module(".inner", self.__name__), name)
+        assert isinstance(math, types.ModuleType) and not isinstance(math, Lazy)
+        if open("settings").read(): sys.modules["other"] = math
+        sys.modules[__name__] = Lazy(__name__)
+    """
+    files = {"repo/zoo/__init__.py": package, "repo/zoo/inner.py": "def f(x): return x[0]"}
+    assert shapes(run_files(tmp_path, files, "from zoo import f\nout = f(x)")) == {"out": "f32[4]"}
 
 
 def test_star_imports_of_torch_and_numpy(tmp_path):

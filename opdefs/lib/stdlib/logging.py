@@ -29,5 +29,17 @@ class Logger:
         return opaque(f"logging.Logger.{name}")
 
 
+class Handler:
+    __init__ = setLevel = setFormatter = addFilter = flush = close = log
+
+
+class StreamHandler(Handler):
+    pass
+
+
+class NullHandler(Handler):
+    pass
+
+
 def getLogger(name=None):
     return Logger(name)

@@ -21,7 +21,9 @@ class _Modules:
         return is_loaded(name) or opaque("sys.modules")
 
     def __setitem__(self, name, module):
-        return None
+        # A lazy package puts an object in its own place, which then finds its members.
+        if is_loaded(name) is True and import_module(name) is not module:
+            import_module(name).__getattr__ = lambda member: getattr(module, member)
 
     def __getattr__(self, name):
         return opaque(f"sys.modules.{name}")
@@ -52,4 +54,16 @@ class _Path:
     __getitem__ = __add__ = __radd__ = __getattr__ = __iter__ = __len__ = _unknown
 
 
+class _Output:
+    def write(self, text):
+        return len(text)
+
+    def flush(self):
+        return None
+
+    def __getattr__(self, name):
+        return opaque(f"sys.stdout.{name}")
+
+
+stdout = stderr = _Output()
 modules, path = _Modules(), _Path()

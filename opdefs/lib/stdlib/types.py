@@ -5,7 +5,6 @@ import _interpreter
 FunctionType = LambdaType = _interpreter.FunctionType
 BuiltinFunctionType = BuiltinMethodType = _interpreter.BuiltinFunctionType
 MethodType = _interpreter.MethodType
-ModuleType = _interpreter.ModuleType
 GeneratorType = _interpreter.IteratorType
 NoneType = type(None)
 EllipsisType = type(...)
@@ -13,6 +12,16 @@ EllipsisType = type(...)
 
 def MappingProxyType(mapping):
     return mapping
+
+
+class _CountsImportedModules(type):
+    def __instancecheck__(cls, value):
+        return (cls is ModuleType and type(value) is _interpreter.ModuleType) or issubclass(type(value), cls)
+
+
+class ModuleType(metaclass=_CountsImportedModules):
+    def __init__(self, name, doc=None):
+        self.__name__, self.__doc__ = name, doc
 
 
 class SimpleNamespace:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from shapecli.lang.builtin.registry import builtin, constructor, method
 from shapecli.lang.errors import python_error, unsupported
 from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, type_name
-from shapecli.lang.values import MISSING, SCALARS, VAGUE, is_foreign, payload, vaguest
+from shapecli.lang.values import MISSING, SCALARS, VAGUE, Opaque, OpaqueUse, is_foreign, payload, vaguest
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -162,5 +162,15 @@ def _bytes(it: Interpreter, source: Any = (), encoding: Any = MISSING) -> bytes:
 builtin("repr")(lambda it, value, /: vaguest(value) or it.represent(value))
 builtin("ascii")(lambda it, value, /: it.represent(value).encode("ascii", "backslashreplace").decode())
 builtin("ord")(lambda it, character, /: ord(_argument(it, character)))
-builtin("hash")(lambda it, value, /: hash(as_key(it, value)))
+
+
+@builtin("hash")
+def _hash(it: Interpreter, value: Any, /) -> Any:
+    try:
+        return hash(as_key(it, value))
+    except OpaqueUse:
+        # Not yet a key, so nothing needs the number.
+        return Opaque("hash", "is taken of a value that shapecli cannot read", derived=True)
+
+
 builtin("print")(lambda it, *values, **options: None)

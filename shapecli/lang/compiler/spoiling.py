@@ -71,7 +71,8 @@ def _spoil_container(frame: Frame, node: Any, scope: Scope, stand_in: Callable[[
         return
     if type(node) is ast.Name:
         holder(frame, node.id, scope)[node.id] = stand_in(node.id)
-    else:
-        _replace(
-            _current_value(frame, node.value, scope), scope.mangle(node.attr), stand_in(ast.unparse(node))
-        )
+        return
+    owner = _current_value(frame, node.value, scope)
+    # `sys.modules` and `sys.path` only help to find modules, and one that is not found is opaque anyway.
+    if type(owner) is not Module or owner.name != "sys":
+        _replace(owner, scope.mangle(node.attr), stand_in(ast.unparse(node)))

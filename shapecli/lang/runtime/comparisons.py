@@ -228,6 +228,8 @@ def contains(it: Interpreter, container: Any, item: Any) -> Any:
         answer = call_special(it, container, "__contains__", item)
         if answer is not MISSING:
             return as_condition(it, answer)
+    elif is_foreign(container) and it.host.has_attribute(container, "__contains__"):
+        return as_condition(it, it.call(it.attribute(container, "__contains__"), [item]))
     found: Any = False
     simple = item_kind is int or (item_kind is str and len(item) < 100)
     for member in iterate(it, container):

@@ -3,7 +3,7 @@
 import math
 import operator
 
-from _interpreter import is_opaque, require, unsupported
+from _interpreter import is_foreign, is_opaque, require, unsupported
 
 from ._array import as_array, build, elementwise, ndarray
 from ._dtypes import BOOL, DTYPES, FLOAT, INT, dtype, floating, promote
@@ -37,7 +37,18 @@ def public(function):
 
 
 def _pointwise(name, function, result_kind=None):
-    _publish(name, lambda *operands: elementwise(function, operands, result_kind))
+    def apply(*operands):
+        tensors = [is_foreign(operand) and hasattr(operand, "numpy") for operand in operands]
+        if not any(tensors):
+            return elementwise(function, operands, result_kind)
+        # A tensor asks numpy to give the result back as a tensor.
+        arrays = [operand.numpy() if is_tensor else operand for operand, is_tensor in zip(operands, tensors)]
+        if not all(array.shape for array, is_tensor in zip(arrays, tensors) if is_tensor):
+            unsupported(f"`numpy.{name}` of a tensor with no dimensions")
+        result = elementwise(function, arrays, result_kind)
+        return (result.astype("uint8") if result.dtype is BOOL else result).to_tensor()
+
+    _publish(name, apply)
 
 
 def _from_method(name, method):
