@@ -34,9 +34,20 @@ ops:
 
   - schema: python::resize(Tensor(a) self, SymInt[] size) -> Tensor(a)
     python: [Tensor.resize]
+    may_alias: true
     meta: |
       require(math.prod(size) == self.numel(), f"resize cannot give {self} the shape {size}")
       return self.contiguous().view(size)
     examples:
       - f32[a, 4].resize(2 * a, 2) -> f32[2 * a, 2]
       - f32[a, 4].resize(a, 2) -> shape-mismatch
+
+  - schema: python::resize_as(Tensor(a) self, Tensor tensor) -> Tensor(a)
+    python: [Tensor.resize_as]
+    may_alias: true
+    mixed_devices: true
+    meta: |
+      return self.resize(tensor.shape)
+    examples:
+      - f32[a, 4].t().resize_as(i64[2, 2 * a]) -> f32[2, 2 * a]
+      - f32[6].resize_as(f32[7]) -> shape-mismatch

@@ -111,6 +111,13 @@ ops:
     examples:
       - f64[a, b].$name() -> $short[a, b]
 
+  - schema: aten::chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+    may_alias: true
+    meta: |
+      return self.chalf(memory_format=memory_format)
+    examples:
+      - aten.chalf(f32[a, b]) -> c32[a, b]
+
   - schema: python::cpu(Tensor(a) self, *, MemoryFormat? memory_format=None) -> Tensor(a)
     python: [Tensor.cpu]
     may_alias: true
@@ -212,6 +219,12 @@ ops:
       return with_progression(new_preserving(self), value)
     examples:
       - torch.fill(f32[a, b], 2) -> f32[a, b]
+
+  - schema: aten::zero(Tensor self) -> Tensor
+    meta: |
+      return aten.fill(self, 0)
+    examples:
+      - aten.zero(f32[a, b].t()).stride() -> (1, b)
 
   - schema: aten::zero_(Tensor(a!) self) -> Tensor(a!)
     python: [torch.zero_, Tensor.zero_]

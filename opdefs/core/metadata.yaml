@@ -103,3 +103,18 @@ ops:
       return self
     examples:
       - f32[a].$name() -> f32[a]
+
+  - schema: aten::_shape_as_tensor(Tensor self) -> Tensor
+    python: [torch._shape_as_tensor]
+    meta: |
+      return torch.tensor(self.shape, dtype=torch.int64, device="cpu")
+    examples:
+      - torch._shape_as_tensor(f32[a, b])[1].item() -> b
+
+  - schema: aten::_dim_arange(Tensor like, int dim) -> Tensor
+    python: [torch._dim_arange]
+    meta: |
+      return torch.arange(like.size(dim), device=like.device)
+    examples:
+      - torch._dim_arange(f32[a, b], -1) -> i64[b]
+      - torch._dim_arange(f32[a, b], 2) -> invalid-argument

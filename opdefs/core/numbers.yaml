@@ -43,6 +43,25 @@ ops:
       - isinstance(f32[1].is_nonzero(), bool) -> True
       - f32[2].is_nonzero() -> shape-mismatch
 
+  - schema: python::__contains__(Tensor self, Tensor element) -> bool
+    python: [Tensor.__contains__]
+    scalars: true
+    meta: |
+      return (self == element).any().is_nonzero()
+    examples:
+      - 3 in torch.tensor([[1, 2], [3, 4]]) -> True
+      - 5 in torch.tensor([[1, 2], [3, 4]]) -> False
+      - isinstance(0 in i64[a, 2], bool) -> True
+      - f32[3] in f32[a, 2] -> shape-mismatch
+
+  - schema: python::__reversed__(Tensor self) -> Any
+    python: [Tensor.__reversed__]
+    meta: |
+      return self.flip(0) if self.ndim else self
+    examples:
+      - reversed(f32[a, b]) -> f32[a, b]
+      - reversed(torch.arange(3)).tolist() -> [2, 1, 0]
+
   - schema: python::tolist(Tensor self) -> Any
     python: [Tensor.tolist]
     meta: |
@@ -57,7 +76,7 @@ ops:
       - torch.arange(4).view(2, 2).t().tolist() -> [[0, 2], [1, 3]]
       - len(i64[3].tolist()) -> 3
 
-  - each: [_check, _check_value, _check_index, _check_type, _assert]
+  - each: [_check, _check_value, _check_index, _check_type, _check_not_implemented, _assert]
     schema: python::$name(Any cond, Any message=None) -> ()
     python: [torch.$name]
     meta: |
@@ -65,6 +84,24 @@ ops:
     examples:
       - 'torch.$name(a > 2, lambda: "too short") -> None if a >= 3'
       - 'torch.$name(a < 0, lambda: "too long") -> invalid-argument'
+
+  - schema: python::_check_tensor_all(Tensor cond, Any message=None) -> ()
+    python: [torch._check_tensor_all]
+    meta: |
+      require_dtype(cond, BOOL, "the condition")
+      checked(all(known_values(cond) or ()), message, f"an element of {cond} is false")
+    examples:
+      - torch._check_tensor_all(torch.arange(3) < 3) -> None
+      - torch._check_tensor_all(torch.arange(3) < 2) -> invalid-argument
+      - torch._check_tensor_all(f32[a]) -> dtype-mismatch
+
+  - schema: python::_constrain_as_size(SymInt symbol, int? min=None, int? max=None) -> ()
+    python: [torch._constrain_as_size]
+    meta: |
+      aten.sym_constrain_range_for_size(symbol, min=min, max=max)
+    examples:
+      - torch._constrain_as_size(a, 0, 8) -> None if a <= 8
+      - torch._constrain_as_size(-1) -> invalid-argument
 
   - schema: python::_check_is_size(SymInt i, Any message=None, *, SymInt? max=None) -> ()
     python: [torch._check_is_size]
@@ -75,6 +112,7 @@ ops:
       - torch._check_is_size(5, max=4) -> invalid-argument
 
   - schema: aten::_assert_scalar(Scalar self, str assert_msg) -> ()
+    python: [torch._assert_scalar]
     meta: |
       require(self, assert_msg, "invalid-argument")
     examples:

@@ -25,6 +25,12 @@ helpers: |
           return 0
       return remembered(mask, "nonzero", lambda: new_dynamic_size(0, mask.numel(), "the number of elements that are true"))
 
+  def require_source_for_mask(mask, shape, source):
+      """Only the data says how many places a mask selects, so only a known mask is checked."""
+      if known_values(mask) is not None:
+          count = count_of_true(mask) * (math.prod(shape) // max(mask.numel(), 1))
+          require(count <= source.numel(), f"the mask selects {count} places, but {source} has fewer elements")
+
   def is_set(value):
       return value if isinstance(value, bool) else value != 0
 
@@ -200,8 +206,7 @@ ops:
       require_dtype(mask, BOOL, "the mask")
       require_same_dtype(self, source)
       shape = broadcast_shapes(self.shape, mask.shape)
-      if known_values(mask) is not None and known_values(spread := expanded(mask, shape)) is not None:
-          require(count_of_true(spread) <= source.numel(), f"the mask selects {count_of_true(spread)} places, but {source} has fewer elements")
+      require_source_for_mask(mask, shape, source)
       return new_like(self, shape)
     examples:
       - f32[a, b].masked_scatter(bool[b], f32[n]) -> f32[a, b]
@@ -211,7 +216,9 @@ ops:
   - schema: aten::masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
     meta: |
       require_dtype(mask, BOOL, "the mask")
-      broadcast_shapes(grad_output.shape, mask.shape)
-      return new_like(grad_output, sizes)
+      result = new_like(grad_output, sizes)
+      require_source_for_mask(mask, broadcast_shapes(grad_output.shape, mask.shape), result)
+      return result
     examples:
+      - aten.masked_scatter_backward(f32[3, 4], torch.tensor(True), [2]) -> shape-mismatch
       - aten.masked_scatter_backward(f32[a, b], bool[b], [a * b]) -> f32[a * b]

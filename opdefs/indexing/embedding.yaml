@@ -12,10 +12,21 @@ helpers: |
           rows = weight.shape[0]
           require_argument((padding_idx == 0) | (-rows <= padding_idx < rows), f"padding_idx {padding_idx} is outside a table of {rows} rows")
 
+  def promoted_indices(indices, offsets):
+      dtype = promote_types(indices.dtype, offsets.dtype)
+      require_kernel(dtype, indices.device, INDICES, "the common dtype of the indices and offsets")
+      return indices.to(dtype)
+
+  def require_bag_map(offset2bag, indices):
+      """The bag of each index. If it is empty, the kernel works it out from the offsets."""
+      if offset2bag.numel() != 0:
+          require_dtype(offset2bag, (indices.dtype,), "offset2bag")
+          require_contiguous_operand(offset2bag, "offset2bag")
+
   def bag_results(weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, for_backward):
+      indices = promoted_indices(indices, offsets)
       require_table(weight, indices)
       require_dtype(weight, FLOATS, "the table")
-      require_dtype(offsets, INDICES, "the offsets")
       require_rank(indices, 1 if mode == 2 else (1, 2), "the indices")
       require_rank(offsets, 1, "the offsets")
       require_choice(mode, (0, 1, 2), "the mode")
@@ -26,7 +37,7 @@ helpers: |
       bags = offsets.shape[0] - include_last_offset
       require(bags >= 0, "with include_last_offset there must be at least one offset")
       require(mode != 2 or bags > 0 or indices.numel() == 0, f"there is no bag for the indices {indices}")
-      integers = lambda *shape: new_like(weight, shape, promote_types(indices.dtype, offsets.dtype))
+      integers = lambda *shape: new_like(weight, shape, indices.dtype)
       # The CPU sums unit-stride tables in one pass, which keeps no map from indices to bags.
       unit_strides = weight.stride(1) == 1 and (per_sample_weights is None or per_sample_weights.stride(0) == 1)
       one_pass = weight.is_cpu and mode == 0 and weight.dtype != torch.float64 and padding_idx < 0 and unit_strides
@@ -67,6 +78,12 @@ ops:
     examples:
       - aten.embedding_renorm_(f32[v, d], i64[s], 1.0, 2.0) -> f32[v, d]
 
+  - schema: aten::embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
+    meta: |
+      return aten.embedding_renorm_(new_preserving(self), indices, max_norm, norm_type)
+    examples:
+      - aten.embedding_renorm(f32[v, d], i64[s], 1.0, 2.0) -> f32[v, d]
+
   - schema: aten::embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
     meta: |
       require_dtype(indices, INDICES, "the indices")
@@ -81,6 +98,8 @@ ops:
     schema: aten::$name(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
     python: [torch.$name]
     meta: |
+      for operand in (indices, offsets):  # the kernel ignores strides, and would read past the storage
+          require_of_layout(not self_overlap(operand), f"{operand} must not be expanded", "invalid-argument")
       return bag_results(weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, $for_backward)
     examples:
       - aten.$name(f32[v, d], i64[n], i64[b]) -> (f32[b, d], i64[0], i64[b], i64[b])
@@ -121,16 +140,20 @@ ops:
     examples:
       - F.embedding_bag(i64[b, s], f32[v, d]) -> f32[b, d]
       - F.embedding_bag(i64[n], f32[v, d], i64[b], mode="sum", per_sample_weights=f32[n]) -> f32[b, d]
+      - F.embedding_bag(i16[n], f32[v, d], i64[b]) -> f32[b, d]
+      - F.embedding_bag(i16[b, s], f32[v, d]) -> dtype-mismatch
       - F.embedding_bag(i64[n], f32[v, d]) -> invalid-argument
 
   - schema: aten::_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
     meta: |
       require_rank(grad, 2, "the gradient")
       require_dtype(grad, FLOATS, "the gradient")
-      require_dtype(indices, INDICES, "the indices")
+      indices = promoted_indices(indices, offsets)
       require_indices(indices, num_weights)
       require(indices.is_contiguous() and offsets.is_contiguous(), "the indices and offsets must be contiguous", "invalid-view")
-      require_dtype(offsets, INDICES, "the offsets")
+      require_bag_map(offset2bag, indices)
+      if mode != 2:
+          require_dtype(bag_size, (indices.dtype,), "bag_size")
       require_same_dtype(grad, per_sample_weights)
       if mode == 2:
           require_shape(maximum_indices, grad.shape, "maximum_indices")
@@ -140,11 +163,14 @@ ops:
       return new_like(grad, [num_weights, grad.shape[1]])
     examples:
       - aten._embedding_bag_backward(f32[2, d], i64[n], i64[2], i64[n], i64[2], i64[2], v, False, 0, False, None) -> f32[v, d]
+      - aten._embedding_bag_backward(f32[2, d], i64[n], i64[2], f64[n], i64[2], i64[2], v, False, 0, False, None) -> dtype-mismatch
 
   - schema: aten::_embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
     meta: |
       require_argument(mode == 0, "per_sample_weights go only with the mode 'sum'")
+      indices = promoted_indices(indices, offsets)
       require_table(weight, indices)
+      require_bag_map(offset2bag, indices)
       require_rank(grad, 2, "the gradient")
       require_dtype(grad, FLOATS, "the gradient")
       require_rank(indices, 1, "the indices")

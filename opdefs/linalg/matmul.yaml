@@ -206,7 +206,6 @@ ops:
 
   - schema: aten::addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.addmv, Tensor.addmv]
-    inplace: [torch.addmv_]
     out: true
     meta: |
       result = scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha)
@@ -218,9 +217,16 @@ ops:
       - torch.addmv(f32[()], f32[3, 0], f32[0]) -> f32[()]
       - torch.addmv(f32[1, m], f32[m, k], f32[k]) -> shape-mismatch
 
+  - schema: aten::addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+    python: [torch.addmv_, Tensor.addmv_]
+    meta: |
+      return updated(self, scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha), mat, vec)
+    examples:
+      - f32[m].addmv_(f32[m, k], f32[k]) -> f32[m]
+      - f32[1].addmv_(f32[3, 0], f32[0]) -> shape-mismatch
+
   - schema: aten::addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.addbmm, Tensor.addbmm]
-    inplace: true
     out: true
     meta: |
       return scaled_sum(self, batch1, fixed_rank_product(batch1, batch2, 3, 3)[1:], beta, alpha)
@@ -229,9 +235,19 @@ ops:
       - torch.addbmm(f32[n], f32[2, m, k], f32[3, k, n]) -> shape-mismatch
       - torch.addbmm(f32[b, m, n], f32[b, m, k], f32[b, k, n]) -> shape-mismatch
 
+  - schema: aten::addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+    python: [Tensor.addbmm_]
+    meta: |
+      # Unlike other in-place ops, it resizes a `self` that needs broadcasting.
+      out_form(self, aten.addbmm(self, batch1, batch2, beta=beta, alpha=alpha), [batch1, batch2], casts=False)
+      return self
+    examples:
+      - f32[m, n].addbmm_(f32[b, m, k], f32[b, k, n]) -> f32[m, n]
+      - f32[5].addbmm_(f32[b, 3, k], f32[b, k, 5]) -> f32[3, 5]
+      - f32[3].addbmm_(f32[b, 3, k], f32[b, k, 5]) -> shape-mismatch
+
   - schema: aten::_int_mm(Tensor self, Tensor mat2) -> Tensor
     python: [torch._int_mm]
-    out: true
     meta: |
       require_dtype(self, (torch.int8, torch.uint8), "the first factor")
       require_dtype(mat2, (torch.int8,), "the second factor")

@@ -126,7 +126,6 @@ ops:
 
   - schema: aten::cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
     python: [torch.cholesky_solve, Tensor.cholesky_solve]
-    out: true
     meta: |
       shape = solution_shape(input2, self)
       require_same_dtype(self, input2)
@@ -244,7 +243,6 @@ ops:
 
   - schema: aten::linalg_tensorinv(Tensor self, int ind=2) -> Tensor
     python: [torch.linalg.tensorinv]
-    out: true
     meta: |
       require_argument(0 < ind <= self.ndim, f"ind must be from 1 to {self.ndim} for {self}, not {ind}")
       front, back = self.shape[:ind], self.shape[ind:]

@@ -34,10 +34,9 @@ ops:
       - torch.linalg.cholesky(f64[b, n, n]) -> f64[b, n, n]
       - torch.linalg.cholesky(f64[n]) -> shape-mismatch
 
-  - each: [{name: cholesky, if_empty: ALL_DTYPES}, {name: cholesky_inverse, if_empty: ()}]
+  - each: [{name: cholesky, if_empty: ALL_DTYPES}, {name: cholesky_inverse, if_empty: (), out: true}]
     schema: aten::$name(Tensor self, bool upper=False) -> Tensor
     python: [torch.$name, Tensor.$name]
-    out: true
     meta: |
       square_parts(self)
       require_lapack_dtype(self, if_empty=$if_empty)

@@ -147,13 +147,20 @@ ops:
       - aten.log_sigmoid_forward(f32[a, b]) -> (f32[a, b], f32[a, b])
 
   - schema: aten::glu(Tensor self, int dim=-1) -> Tensor
-    python: [F.glu]
     out: true
     out_casts: true
     meta: |
       return pointwise([make_view(self, halved_shape(self, dim), self.stride())], FLOATS)
     examples:
+      - aten.glu(f32[a, 4], out=f64[0]) -> f64[a, 2]
+
+  - schema: functional::glu(Tensor input, int dim=-1) -> Tensor
+    python: [F.glu]
+    meta: |
+      return aten.glu(input, dim)
+    examples:
       - F.glu(f32[a, b]) -> f32[a, b // 2] if b % 2 == 0
+      - F.glu(f32[4], out=f32[2]) -> invalid-argument
       - F.glu(f32[3, 4], 0) -> shape-mismatch
 
   - schema: aten::prelu(Tensor self, Tensor weight) -> Tensor

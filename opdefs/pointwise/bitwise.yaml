@@ -107,8 +107,6 @@ ops:
   - schema: aten::logical_not(Tensor self) -> Tensor
     python: [torch.logical_not, Tensor.logical_not]
     inplace: true
-    out: true
-    out_casts: true
     meta: |
       return computed(pointwise([self], BOOL + NUMBERS, result=torch.bool), lambda a: a ^ True, [self])
     examples:

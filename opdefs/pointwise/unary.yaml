@@ -184,6 +184,7 @@ ops:
     examples:
       - c128[a].angle() -> f64[a]
       - c64[a, b].t().angle().stride() -> (a, 1)
+      - torch.angle(c64[3, 4].t(), out=f64[0]).stride() -> (3, 1)
       - i64[a].angle() -> f32[a]
 
   - schema: aten::conj_physical(Tensor self) -> Tensor

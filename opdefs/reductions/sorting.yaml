@@ -98,7 +98,6 @@ ops:
       - aten::$name(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation="linear") -> Tensor
       - aten::$name.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation="linear") -> Tensor
     python: [torch.$name, Tensor.$name]
-    out: true
     meta: |
       require_dtype(self, FULL_FLOATS)
       require_choice(interpolation, ("linear", "lower", "higher", "midpoint", "nearest"), "interpolation")

@@ -108,13 +108,13 @@ ops:
       - {name: fft2, dim: "int[1] dim=[-2, -1]"}
       - {name: ifft2, dim: "int[1] dim=[-2, -1]"}
       - {name: rfft2, dim: "int[1] dim=[-2, -1]", kind: r2c, result: "c128[a, m, 5]"}
-      - {name: ihfft2, dim: "int[1] dim=[-2, -1]", kind: ihfft, result: "c128[a, m, 5]"}
+      - {name: ihfft2, dim: "int[1] dim=[-2, -1]", out: {default: none}, kind: ihfft, result: "c128[a, m, 5]"}
       - {name: irfft2, dim: "int[1] dim=[-2, -1]", kind: c2r, result: "f64[a, m, 8]"}
       - {name: hfft2, dim: "int[1] dim=[-2, -1]", kind: c2r, result: "f64[a, m, 8]"}
       - {name: fftn}
       - {name: ifftn}
       - {name: rfftn, kind: r2c, result: "c128[a, m, 5]"}
-      - {name: ihfftn, kind: ihfft, result: "c128[a, m, 5]"}
+      - {name: ihfftn, out: {default: none}, kind: ihfft, result: "c128[a, m, 5]"}
       - {name: irfftn, kind: c2r, result: "f64[a, m, 8]"}
       - {name: hfftn, kind: c2r, result: "f64[a, m, 8]"}
     defaults: {dim: "int[1]? dim=None", kind: c2c, result: "c128[a, m, 8]"}
