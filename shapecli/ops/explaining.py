@@ -158,6 +158,8 @@ def no_rule(runtime: Runtime, function: OpFunction, args: Sequence[Any], kwargs:
         f"{name}={describe(value)}" for name, value in kwargs.items()
     ]
     notes = [f"the call is {function}({', '.join(shown)[:400]})"]
+    if re.fullmatch(r"torch\.nn\.[A-Z]\w*", function.name):
+        return _no_layer(runtime, function.name, notes)
     family = function.name.partition(".")[0] if not function.from_python else ""
     if siblings := [op.schema.overload or "default" for op in runtime.registry.overloads(family)]:
         notes.append(f"its overloads with rules are {', '.join(siblings)}")
@@ -165,6 +167,14 @@ def no_rule(runtime: Runtime, function: OpFunction, args: Sequence[Any], kwargs:
         notes.append(guess.replace("::", "."))
     fix = "add a rule to the program, or to a file under `opdefs:`\n" + _skeleton(function, args, kwargs)
     return Failure("unknown-op", f"there is no rule for {function}", notes=notes, fix=fix)
+
+
+def _no_layer(runtime: Runtime, name: str, notes: list[str]) -> Failure:
+    """A rule cannot stand for a class, so there is no skeleton."""
+    interpreter = runtime.interpreter
+    layers = interpreter.attribute(interpreter.library_module("torch.nn"), "__all__")
+    fix = did_you_mean(name, [f"torch.nn.{layer}" for layer in layers])
+    return Failure("unknown-op", f"there is no layer {name}", notes=notes, fix=fix)
 
 
 def _peers(runtime: Runtime, name: str) -> list[str]:

@@ -183,6 +183,8 @@ def _part(node: Scalar, start: int, end: int) -> Span:
 
 
 def _refuse_dtype(name: str, span: Span) -> DType:
+    if name.lower().removeprefix("torch.").startswith(("qint", "quint")):
+        raise Failure("unsupported", f"`{name[:80]}` is a quantised dtype, and those are not supported", span)
     fix = did_you_mean(name.lower(), DTYPE_NAMES)
     note = "the usual dtypes are f16, bf16, f32, f64, i8, i16, i32, i64, u8, bool and c64"
     raise Failure("invalid-program", f"unknown dtype `{name[:80]}`", span, notes=[note], fix=fix)

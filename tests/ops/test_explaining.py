@@ -84,3 +84,8 @@ def test_a_fix_for_a_value_without_a_name_says_to_give_it_one(index, advice):
     assert f"`torch._check(u0 >= 0)` (where {advice})" in finding.fix
     mended = "u0 = (i + 1).item()\ntorch._check(u0 >= 0)\nout = x[u0] = torch.ones(4)"
     assert not run(mended, x="f32[8, 4]", i="i32[]").diagnostics
+
+
+def test_a_misspelt_layer_gets_a_suggestion_in_place_of_a_skeleton():
+    finding = only_finding(run("out = nn.Lineer(3, 4)"))
+    assert (finding.code, finding.fix) == ("unknown-op", "did you mean `torch.nn.Linear`?")

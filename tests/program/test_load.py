@@ -149,3 +149,8 @@ def test_bad_settings_are_placed(tmp_path, table, says):
     (found,) = infer(write(tmp_path / "p.yaml", "body: pass")).diagnostics
     assert (found.place.file, found.place.line) == (str(settings), 2)
     assert says in found.message
+
+
+def test_a_quantised_dtype_is_unsupported_rather_than_misspelt():
+    (found,) = infer_text("inputs: {x: 'qint8[2]'}\nbody: pass").diagnostics
+    assert (found.code, found.fix) == ("unsupported", None)
