@@ -1,8 +1,5 @@
 # Copies in which the elements repeat, turn, or move onto and off a diagonal.
 helpers: |
-  def with_same_range(result, source):
-      return with_range(result, value_range(source))
-
   def repeated(self, repeats):
       require(len(repeats) >= self.ndim, f"{self} needs at least {self.ndim} repeat counts, not {repeats}")
       require_argument(all(count >= 0 for count in repeats), f"the repeat counts {repeats} must not be negative")

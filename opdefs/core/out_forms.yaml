@@ -69,7 +69,7 @@ ops:
     meta: |
       require_dtype(out, (torch.int32,), "out")
       require_shape(out, aten._int_mm(self, mat2).shape, "out")
-      require_contiguous_operand(out, "out")
+      require_contiguous(out, "out")
       return out
     examples:
       - torch._int_mm(i8[m, k], i8[k, n], out=i32[m, n]) -> i32[m, n]

@@ -1,9 +1,5 @@
 # Ops that fill a tensor with random values in place, and the copying forms that functionalized graphs use.
 helpers: |
-  def require_above(number, limit, what):
-      if is_comparable(number):
-          require(number > limit, f"{what} must be above {limit}, not {number}", "invalid-argument")
-
   def require_uniform(self, low, high):
       require_dtype(self, SAMPLED_FLOATS)
       require_not_below(high, low, "the upper bound")

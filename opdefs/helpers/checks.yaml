@@ -33,6 +33,12 @@ helpers: |
       if tensor.dtype not in allowed:
           require_kernel(tensor.dtype, tensor.device, allowed, what, on_gpu)
 
+  def require_kernel_unless(skipped, self, allowed, dtype=None, on_gpu=()):
+      """Many ops look at the dtype only in a kernel, which they skip when there is nothing to compute."""
+      dtype = dtype or self.dtype
+      if dtype not in allowed and not known(skipped):
+          require_kernel(dtype, self.device, allowed, "the input" if dtype == self.dtype else "dtype", on_gpu)
+
   def require_same_dtype(first, *others):
       """Tensors that are None are skipped."""
       for other in others:
@@ -61,6 +67,10 @@ helpers: |
 
   def require_expandable(tensor, shape):
       expanded_strides(tensor, shape)
+
+  def require_contiguous(tensor, what):
+      message = f"{what} must be contiguous, but {tensor} has strides {list(tensor.stride())}"
+      require_of_layout(contiguity(tensor), message, "invalid-argument")
 
   def require_indices(index, count, what="an index", negative=False, unread=False):
       """Checks what is known of an integer tensor's values against a dimension of `count` elements.
@@ -107,6 +117,9 @@ helpers: |
   def new_preserving(like, dtype=None):
       """A new tensor whose dimensions lie in memory in the same order as those of `like`."""
       return make_tensor(like.shape, dtype or like.dtype, like.device, preserved_strides(like))
+
+  def with_same_range(result, source):
+      return with_range(result, value_range(source))
 
   def strides_in_format(like, format):
       """The strides that a `memory_format` argument asks for; None preserves those of `like`."""

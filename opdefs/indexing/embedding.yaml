@@ -21,7 +21,7 @@ helpers: |
       """The bag of each index. If it is empty, the kernel works it out from the offsets."""
       if offset2bag.numel() != 0:
           require_dtype(offset2bag, (indices.dtype,), "offset2bag")
-          require_contiguous_operand(offset2bag, "offset2bag")
+          require_contiguous(offset2bag, "offset2bag")
 
   def bag_results(weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, for_backward):
       indices = promoted_indices(indices, offsets)

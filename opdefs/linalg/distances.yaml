@@ -71,7 +71,7 @@ ops:
   - schema: aten::_pdist_forward(Tensor self, float p=2.0) -> Tensor
     meta: |
       require_min_rank(self, 2)
-      require_contiguous_operand(self, "the input")
+      require_contiguous(self, "the input")
       rows = self.shape[0]
       require_kernel_unless((rows <= 1) | (self.shape[1] == 0), self, FULL_FLOATS)
       return new_like(self, [rows * (rows - 1) // 2])
@@ -94,7 +94,7 @@ ops:
     meta: |
       require_shape(grad, aten._pdist_forward(self, p).shape, "the gradient")
       require_same_dtype(self, grad, pdist)
-      require_contiguous_operand(pdist, "pdist")
+      require_contiguous(pdist, "pdist")
       return new_like(self)
     examples:
       - aten._pdist_backward(f32[10], f32[5, k], 2.0, f32[10]) -> f32[5, k]

@@ -35,7 +35,7 @@ helpers: |
           unsupported("scales for blocks of a matrix are not supported")
       for scale in (left_scale, right_scale):
           require_dtype(scale, (torch.float32,), "a scale")
-          require_contiguous_operand(scale, "a scale")
+          require_contiguous(scale, "a scale")
       rows, columns = left.shape[0], right.shape[1]
       require(
           (left_scale.numel() == 1 and right_scale.numel() == 1) or (left_scale.shape, right_scale.shape) == ((rows, 1), (1, columns)),

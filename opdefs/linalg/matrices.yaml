@@ -17,10 +17,6 @@ helpers: |
       """`if_empty` lists further dtypes that pass when there is nothing to compute."""
       require_kernel_unless(matrices.dtype in if_empty and matrices.numel() == 0, matrices, LAPACK_DTYPES)
 
-  def require_contiguous_operand(tensor, what):
-      message = f"{what} must be contiguous, but {tensor} has strides {list(tensor.stride())}"
-      require_of_layout(contiguity(tensor), message, "invalid-argument")
-
   def column_major(like, shape=None, dtype=None):
       """New matrices that lie in memory column by column, as LAPACK leaves them."""
       shape = like.shape if shape is None else shape
@@ -40,7 +36,7 @@ ops:
     python: [torch._linalg_check_errors]
     meta: |
       require_dtype(info, (torch.int32,), "info")
-      require_contiguous_operand(info, "info")
+      require_contiguous(info, "info")
     examples:
       - aten._linalg_check_errors(i32[b], "linalg.inv", is_matrix=False) -> None
       - aten._linalg_check_errors(i64[b], "linalg.inv", is_matrix=False) -> dtype-mismatch

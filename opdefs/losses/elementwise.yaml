@@ -54,7 +54,7 @@ ops:
   - schema: aten::huber_loss(Tensor self, Tensor target, int reduction=1, float delta=1.0) -> Tensor
     out: true
     meta: |
-      require_positive_option(delta, "delta")
+      require_above(delta, 0, "delta")
       require_dtype(self, INEXACT)
       losses = regression_loss(self, target, 0)
       return reduced_loss(new_preserving(self if known(self.shape == losses.shape) else losses, self.dtype), reduction)

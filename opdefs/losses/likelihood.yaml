@@ -152,7 +152,7 @@ ops:
       require_same_dtype(self, grad_output, total_weight)
       require(target.ndim < self.ndim or self.numel() == 1, f"the target of the one sample {self} must be 0-d, not {target}")
       if self.ndim == 4:
-          require_contiguous_operand(new_preserving(self), "the gradient, which lies in memory as the input does,")
+          require_contiguous(new_preserving(self), "the gradient, which lies in memory as the input does,")
       return new_like(self)
     examples:
       - aten.${name}_backward(f32[()], f32[n, c$rest], i64[n$rest], None, 1, -100, f32[()]) -> f32[n, c$rest]

@@ -94,7 +94,7 @@ ops:
       float eps=1e-06, bool swap=False, bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.triplet_margin_loss]
     meta: |
-      require_positive_option(margin, "the margin")
+      require_above(margin, 0, "the margin")
       reduction = reduction_number(reduction, size_average, reduce)
       return aten.triplet_margin_loss(anchor, positive, negative, margin, p, eps, swap, reduction)
     examples:
@@ -106,7 +106,7 @@ ops:
       Any distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Tensor
     python: [F.triplet_margin_with_distance_loss]
     meta: |
-      require_positive_option(margin, "the margin")
+      require_above(margin, 0, "the margin")
       distance = torch.pairwise_distance if distance_function is None else distance_function
       return triplet_loss(distance, anchor, positive, negative, swap, reduction_number(reduction))
     examples:

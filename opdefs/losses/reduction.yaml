@@ -21,9 +21,6 @@ helpers: |
       require_choice(reduction, (0, 1, 2), "reduction")
       return losses.mean() if reduction == 1 else losses.sum() if reduction == 2 else losses
 
-  def require_positive_option(number, what):
-      require(not is_comparable(number) or number > 0, f"{what} must be positive, not {number}", "invalid-argument")
-
 ops:
   # Under these names the default is not to reduce, whatever the ATen schemas say.
   - each:

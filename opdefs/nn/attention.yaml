@@ -10,9 +10,6 @@ helpers: |
       if attn_mask is not None:
           require_dtype(attn_mask, BOOL + additive_mask_dtypes(query), "the mask")
 
-  def require_dropout_rate(rate):
-      require_argument(not (known(rate < 0) or known(rate > 1)), f"dropout_p must be from 0 to 1, not {rate}")
-
   def additive_mask_dtypes(query):
       return (torch.float32,) if query.dtype == torch.float32 else (torch.float32, query.dtype)
 
@@ -68,7 +65,7 @@ ops:
     python: [F.scaled_dot_product_attention]
     meta: |
       require_attention_operands(query, key, value, attn_mask)
-      require_dropout_rate(dropout_p)
+      require_probability(dropout_p, "dropout_p")
       # With nothing to attend to, or nothing that attends, the batch is the query's and is not broadcast.
       idle = (value.numel() == 0) | (query.shape[-2] == 0)
       unbroadcast = [*query.shape[:-1], value.shape[-1]]

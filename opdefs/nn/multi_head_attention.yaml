@@ -72,7 +72,7 @@ ops:
       require(width == embed_dim_to_check, f"the layer is {embed_dim_to_check} wide, but the query is {query}")
       require(num_heads > 0 and width % num_heads == 0, f"a width of {width} does not split into {num_heads} heads")
       require_argument(attn_mask is not None or not is_causal, "is_causal is only a hint about attn_mask, which is missing")
-      require_dropout_rate(dropout_p if training else 0)
+      require_probability(dropout_p if training else 0, "dropout_p")
       separate = [q_proj_weight, k_proj_weight, v_proj_weight] if use_separate_proj_weight else None
       require_projections(query, key, value, in_proj_weight, separate, in_proj_bias)
       sources, learned = attended_length(query, key, num_heads, [static_k, static_v], [bias_k, bias_v])

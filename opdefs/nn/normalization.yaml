@@ -188,7 +188,7 @@ ops:
       require_shape(saved_norms, norms.shape, "saved_norms")
       require_same_dtype(norms, saved_norms)
       for tensor in (saved_v, saved_g, saved_norms):
-          require_of_layout(contiguity(tensor), f"the saved {tensor} must be contiguous", "invalid-argument")
+          require_contiguous(tensor, "a saved tensor")
       return new_like(saved_v), new_like(saved_g)
     examples:
       - aten._weight_norm_interface_backward(f32[a, b], f32[a, b], f32[a, 1], f32[a, 1], 0) -> (f32[a, b], f32[a, 1])

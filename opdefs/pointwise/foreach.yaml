@@ -15,7 +15,7 @@ helpers: |
       if is_tensor(factors):
           require_shape(factors, [len(tensors)], "a tensor of factors")
           require(factors.is_cpu, f"the factors {factors} must be on the CPU", "device-mismatch")
-          require_contiguous_operand(factors, "a tensor of factors")
+          require_contiguous(factors, "a tensor of factors")
           factors = 1
       return each_of(lambda a, b, c, factor: op(a, b, c, value=factor), tensors, first, second, factors)
 

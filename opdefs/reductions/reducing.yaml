@@ -19,12 +19,6 @@ helpers: |
       for dim in dims:
           require(size_at(self, dim) > 0, f"dimension {dim} of {self} is empty, so there is no element to choose")
 
-  def require_kernel_unless(skipped, self, allowed, dtype=None, on_gpu=()):
-      """Many ops look at the dtype only in a kernel, which they skip when there is nothing to compute."""
-      dtype = dtype or self.dtype
-      if dtype not in allowed and not known(skipped):
-          require_kernel(dtype, self.device, allowed, "the input" if dtype == self.dtype else "dtype", on_gpu)
-
   def accumulator_type(self, dtype):
       return dtype or (torch.int64 if self.dtype in BOOL + INTEGERS else self.dtype)
 
@@ -46,8 +40,3 @@ helpers: |
       if self.dtype == torch.bool:
           return dtype.is_integer and all(value is True or value is False for value in known_values(self) or ())
       return dtype.is_integer and self.dtype.is_integer
-
-  def only_value(self):
-      """The one integer that fills a tensor, or None."""
-      bounds = value_range(self)
-      return bounds[0] if bounds is not None and known(bounds[0] == bounds[1]) else None

@@ -28,7 +28,7 @@ ops:
       result = new_like(self, dtype=dtype)
       if counts_exactly(self, dtype) and known(self.numel() == size_at(self, dim)):
           with_values(result, running_values(self, lambda total, value: total $operator value))
-      if "$name" == "cumsum" and only_value(self) == 1:
+      if "$name" == "cumsum" and uniform_value(self) == 1:
           with_range(result, (1, size_at(self, dim)))
       return result
     examples:

@@ -8,7 +8,7 @@ ops:
     meta: |
       dim = wrap_dim(dim, self.ndim)
       require_dtype(self, BOOL + REALS)
-      values = with_range(new_preserving(self), value_range(self))
+      values = with_same_range(new_preserving(self), self)
       return values, with_range(new_preserving(self, torch.int64), (0, size_at(self, dim) - 1))
     examples:
       - f32[a, b].sort() -> (f32[a, b], i64[a, b])

@@ -5,8 +5,8 @@ helpers: |
       result = new_reduced(self, dims, keepdim, dtype)
       if not counts_exactly(self, dtype):
           return result
-      if only_value(self) is not None:
-          return with_progression(result, only_value(self) * math.prod(size_at(self, dim) for dim in dims))
+      if uniform_value(self) is not None:
+          return with_progression(result, uniform_value(self) * math.prod(size_at(self, dim) for dim in dims))
       return with_folded(result, self, dims, sum)
 
 ops:

@@ -9,7 +9,7 @@ helpers: |
       """The values, and the inverse and the counts; those two are empty unless asked for."""
       require_dtype(self, BOOL + REALS)
       count = count_of_distinct(self.numel(), 2 if self.dtype == torch.bool and not is_consecutive else None)
-      values = with_range(new_like(self, [count]), value_range(self))
+      values = with_same_range(new_like(self, [count]), self)
       inverse = new_like(self, self.shape if with_inverse else [0], torch.int64)
       return values, inverse, new_like(self, [count if with_counts else 0], torch.int64)
 

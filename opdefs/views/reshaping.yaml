@@ -16,7 +16,7 @@ helpers: |
       strides = reshape_strides(self, shape)
       if strides is not None:
           return make_view(self, shape, strides)
-      return with_range(with_values(new_like(self, shape), known_values(self)), value_range(self))
+      return with_same_range(with_values(new_like(self, shape), known_values(self)), self)
 
   def without_dims(self, dims):
       kept = [dim for dim in range(self.ndim) if dim not in dims]
