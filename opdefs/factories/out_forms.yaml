@@ -48,3 +48,13 @@ ops:
     examples:
       - torch.$name($sample, out=f64[0]).flatten() -> f64[$count]
       - torch.$name($sample, out=f64[0], dtype=torch.float32) -> dtype-mismatch
+
+  - each: [{name: fftfreq, count: n}, {name: rfftfreq, count: n // 2 + 1}]
+    schema: aten::fft_$name.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+    python: [torch.fft.$name]
+    meta: |
+      out_form(out, aten.fft_$name(n, d, dtype=out.dtype, device=out.device), [], casts=False)
+      return out
+    examples:
+      - torch.fft.$name(n, out=f64[0]) -> f64[$count]
+      - torch.fft.$name(n, out=i64[0]) -> dtype-mismatch

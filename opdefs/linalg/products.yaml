@@ -190,10 +190,12 @@ ops:
 
   - schema: python::chain_matmul(Tensor *matrices) -> Tensor
     python: [torch.chain_matmul]
+    out: true
     meta: |
       return aten.chain_matmul(matrices)
     examples:
       - torch.chain_matmul(f32[a, b], f32[b, c], f32[c, d]) -> f32[a, d]
+      - torch.chain_matmul(f32[a, b], f32[b, c], out=f32[0]) -> f32[a, c]
       - torch.chain_matmul(f32[a, 2], f32[3, b]) -> shape-mismatch
 
   - schema: aten::bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor

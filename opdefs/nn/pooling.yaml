@@ -111,6 +111,7 @@ ops:
   - schema: aten::avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False,
       bool count_include_pad=True, int? divisor_override=None) -> Tensor
     python: [F.avg_pool2d]
+    out: true
     meta: |
       require_dtype(self, AVERAGED)
       require_argument(divisor_override != 0, "divisor_override must not be 0")
@@ -118,12 +119,14 @@ ops:
     examples:
       - F.avg_pool2d(f32[b, c, h, w], 2, ceil_mode=True) -> f32[b, c, (h + 1) // 2, (w + 1) // 2]
       - F.avg_pool2d(f32[b, c, 4, 4], 2, None) -> f32[b, c, 2, 2]
+      - F.avg_pool2d(f32[b, c, 4, 4], 2, out=f32[0]) -> f32[b, c, 2, 2]
       - F.avg_pool2d(f32[b, c, h, w], (h, w)) -> f32[b, c, 1, 1]
       - F.avg_pool2d(f32[b, c, h, w], 1, divisor_override=0) -> invalid-argument
 
   - schema: aten::avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False,
       bool count_include_pad=True, int? divisor_override=None) -> Tensor
     python: [F.avg_pool3d]
+    out: true
     meta: |
       require_dtype(self, (torch.int64, *FULL_FLOATS), on_gpu=HALVES)
       require_argument(divisor_override != 0, "divisor_override must not be 0")
@@ -133,6 +136,7 @@ ops:
       return new_pooled(self, sizes)
     examples:
       - F.avg_pool3d(f32[b, c, d, 4, 4], 3, 1, 1) -> f32[b, c, d, 4, 4] if d >= 3
+      - F.avg_pool3d(f32[b, c, 4, 4, 4], 2, out=f32[0]) -> f32[b, c, 2, 2, 2]
       - F.avg_pool3d(f16[b, c, 4, 4, 4], 2) -> dtype-mismatch
 
   - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]

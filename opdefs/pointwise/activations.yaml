@@ -154,6 +154,15 @@ ops:
     examples:
       - aten.glu(f32[a, 4], out=f64[0]) -> f64[a, 2]
 
+  - each: [tanh, sigmoid]
+    schema: functional::$name(Tensor input) -> Tensor
+    python: [F.$name]
+    meta: |
+      return aten.$name(input)
+    examples:
+      - F.$name(i64[a, b]) -> f32[a, b]
+      - F.$name(f32[a], out=f32[a]) -> invalid-argument
+
   - schema: functional::glu(Tensor input, int dim=-1) -> Tensor
     python: [F.glu]
     meta: |

@@ -12,7 +12,7 @@ ops:
       - tan
       - sinh
       - cosh
-      - {name: tanh, python: [torch.tanh, Tensor.tanh, F.tanh]}
+      - tanh
       - asin
       - acos
       - atan
@@ -28,7 +28,7 @@ ops:
       - exp
       - log
       - rsqrt
-      - {name: sigmoid, python: [torch.sigmoid, Tensor.sigmoid, F.sigmoid]}
+      - sigmoid
       - {name: exp2, on_gpu: ()}
       - {name: expm1, on_gpu: ()}
       - {name: log2, on_gpu: ()}

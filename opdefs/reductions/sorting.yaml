@@ -20,11 +20,13 @@ ops:
       - aten::argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
       - aten::argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
     python: [torch.argsort, Tensor.argsort]
+    out: {default: none}
     meta: |
       return self.sort(dim).indices
     examples:
       - f32[a, b].argsort(dim=0, descending=True, stable=True) -> i64[a, b]
       - f32[m][f32[n].argsort()] -> f32[n] if n <= m
+      - torch.argsort(f32[a, b], stable=True, out=i64[0]) -> i64[a, b]
       - c64[a].argsort() -> dtype-mismatch
 
   - schema: aten::msort(Tensor self) -> Tensor
