@@ -5,12 +5,30 @@ from __future__ import annotations
 from shapecli.findings import Failure, Finding
 from shapecli.lang.errors import Raised
 
+# Python writes a size as digits, and we can only write its formula. This invisible character goes in front,
+# and travels with the text: such text is good for messages, but nothing may be decided by it.
+FORMULA_MARK = "\u2063"
+
+
+def unmarked(text: str) -> str:
+    """Without the mark, also where `repr` has spelt it out."""
+    return text.replace(FORMULA_MARK, "").replace(repr(FORMULA_MARK)[1:-1], "")
+
+
+def require_real_text(value: object) -> None:
+    if type(value) is str and FORMULA_MARK in value:
+        raise _about_formula(value)
+
+
+def _about_formula(text: str) -> Failure:
+    message = f"the text '{unmarked(text)}' is made from a symbolic size, so its digits are not known"
+    return Failure("unsupported", message, fix="give the symbol one value, in `symbols:` or with --set")
+
 
 class Doubts:
     """Turns such an error into `unsupported`."""
 
     def __init__(self) -> None:
-        self.symbolic_texts: set[str] = set()  # how sizes were written where Python would write digits
         self.skipped_statements = False
         self._interrupted: dict[str, Finding] = {}
 
@@ -26,10 +44,9 @@ class Doubts:
     def weigh(self, error: Raised, finding: Finding) -> Finding:
         is_lookup = error.is_a("KeyError") or error.is_a("AttributeError")
         name = error.misspelt[0] if error.misspelt and is_lookup else ""
-        if any(text in name for text in self.symbolic_texts):
-            message = f"the key or name '{name}' may be made from a symbolic size"
-            fix = "give the symbol one value, in `symbols:` or with --set"
-            return finding._replace(code="unsupported", message=message, fix=fix)
+        if FORMULA_MARK in name:
+            doubt = _about_formula(name).finding
+            return finding._replace(code=doubt.code, message=doubt.message, fix=doubt.fix)
         cause = self._interrupted.get(finding.span.source.path) if finding.span else None
         if cause and (
             is_lookup or (error.explicit and not error.inside and not error.is_a("AssertionError"))

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from shapecli.findings import Caller, Failure, Finding, did_you_mean
+from shapecli.lang.doubts import unmarked
 from shapecli.lang.errors import Raised
 from shapecli.lang.frames import Frame, Unit
 from shapecli.lang.values import MISSING
@@ -97,6 +98,9 @@ class Tracker:
     def locate(self, problem: Failure | Finding) -> Finding:
         """The finding, with the span, stack and module that it lacks."""
         finding = problem.finding if isinstance(problem, Failure) else problem
+        finding = finding._replace(
+            message=unmarked(finding.message), notes=tuple(map(unmarked, finding.notes))
+        )
         trail = getattr(problem, "trail", None) or self._trail()
         suggests = finding.fix is None and len(self.findings) < _MOST_SUGGESTIONS
         if suggests and isinstance(problem, Raised) and problem.misspelt:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from shapecli.files import Files
 from shapecli.findings import Failure, Finding
 from shapecli.lang import Interpreter, Native
+from shapecli.lang.doubts import unmarked
 from shapecli.source import Snippet, Source
 
 LIBRARY = os.path.join(os.path.dirname(__file__), "..", "..", "opdefs", "lib")
@@ -126,7 +127,9 @@ def run(
     """Interprets a body in which `a` and `b` are symbolic, with hints 6 and 4, and `show` records values."""
     interpreter, shown = new_interpreter(paths, stubs), []
     interpreter.steps_left = steps or interpreter.steps_left
-    show = Native(lambda *values: shown.append(" ".join(map(interpreter.represent, values))), "show")
+    show = Native(
+        lambda *values: shown.append(unmarked(" ".join(map(interpreter.represent, values)))), "show"
+    )
     names = {"a": Term("a", 6), "b": Term("b", 4), "show": show}
     interpreter.run_body(snippet(textwrap.dedent(text) if dedent else text), names)
     return Run(names, interpreter.findings, interpreter.host, interpreter, shown)

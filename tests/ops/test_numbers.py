@@ -133,3 +133,23 @@ def test_an_op_checks_a_number_made_of_sizes(call, expected):
 
 def test_a_shape_is_called_a_size_in_messages():
     assert "for a Size of length 1" in run("out = x.shape[3]", x="f32[n]").diagnostics[0].message
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "len(str(n))",
+        "f'{n}' == '64'",
+        "int(f'{n}')",
+        "{'k64': 1}.get(f'k{n}')",
+        "'%s' % n in ('4', '8')",
+        "'6' in str(n)",
+    ],
+)
+def test_nothing_is_decided_by_the_digits_of_a_symbolic_size(use):
+    assert codes(run(f"out = {use}", x="f32[n]")) == ["unsupported"]
+
+
+def test_a_message_shows_the_formula_of_a_size():
+    (finding,) = run("out = 1\nraise ValueError(f'got {n + 1} in {x.shape}')", x="f32[n]").diagnostics
+    assert finding.message == "ValueError: got n + 1 in (n,)"

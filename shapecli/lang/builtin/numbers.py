@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.builtin.registry import builtin, constructor, method
+from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import checked_integer, python_error, too_large
 from shapecli.lang.runtime.comparisons import as_condition, compare
 from shapecli.lang.runtime.operators import binary
@@ -52,6 +53,7 @@ def _as_number(it: Interpreter, value: Any) -> Any:
 def _int(it: Interpreter, value: Any = 0, /, base: Any = MISSING) -> Any:
     if type(value) is int and base is MISSING:
         return value
+    require_real_text(value)
     if base is not MISSING and not (2 <= index(it, base) <= 36 or index(it, base) == 0):
         raise python_error("ValueError", "the base of int() must be 0, or from 2 to 36")
     if type(text := payload(value)) in (str, bytes) and len(text) > INTEGER_BITS:
@@ -61,6 +63,7 @@ def _int(it: Interpreter, value: Any = 0, /, base: Any = MISSING) -> Any:
 
 @constructor(float)
 def _float(it: Interpreter, value: Any = 0.0, /) -> Any:
+    require_real_text(value)
     return numeric(it, "float", float, value)
 
 

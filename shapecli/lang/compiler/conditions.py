@@ -10,6 +10,7 @@ from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import compiles, expression
 from shapecli.lang.compiler.expressions import arithmetic_unary, constant_value
 from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.comparisons import COMPARISONS, as_condition, compare, contains, identical, join
@@ -81,7 +82,10 @@ def _membership(node: ast.Compare, left: Evaluate, right: Evaluate, constant: An
         frame.at = node
         kind = type(item)
         if (kind is str and type(container) is dict) or (is_short_literal and (kind is str or kind is int)):
-            return (item in container) is when_found
+            found = item in container
+            if not found and container:
+                require_real_text(item)
+            return found is when_found
         return test(frame.interpreter, item, container)
 
     return run
@@ -105,7 +109,7 @@ def _ordering(node: ast.Compare, symbol: str, left: Evaluate, right: Evaluate, c
         frame.at = node
         return compare(frame.interpreter, symbol, a, b)
 
-    return run_constant if constant_kind is int or (constant_kind is str and len(constant) < 100) else run
+    return run_constant if constant_kind is int else run
 
 
 def _chain(node: ast.Compare, scope: Scope) -> Evaluate:

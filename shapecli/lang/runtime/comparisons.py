@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon, python_error, translated
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import as_key, call_special, iterate, truth, type_name, unknown_base
@@ -96,6 +97,9 @@ def try_compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     if left_kind in SCALARS and right_kind in SCALARS:
         if left_kind is str or left_kind is bytes:
             it.steps_left -= len(left) >> 6
+            if right_kind is str and left != right:
+                require_real_text(left)
+                require_real_text(right)
         try:
             return COMPARISONS[symbol][2](left, right)
         except TypeError:
@@ -206,6 +210,8 @@ def contains(it: Interpreter, container: Any, item: Any) -> Any:
     kind, item_kind = type(container), type(item)
     if kind in VAGUE or item_kind in VAGUE:
         return vaguest(container, item)
+    require_real_text(item)
+    require_real_text(container)
     if kind is dict or kind in _SET_LIKE:
         if not is_foreign(item) or it.host.is_instance(item, int) is not True:
             try:

@@ -7,6 +7,7 @@ from collections.abc import Iterator as PythonIterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon, Raised, python_error, too_long, translated
 from shapecli.lang.values import (
     MISSING,
@@ -107,6 +108,8 @@ def index(it: Interpreter, value: Any) -> int:
 def length(it: Interpreter, value: Any, /) -> Any:
     kind = type(value)
     if kind in SIZED or kind is range or isinstance(value, tuple):
+        if kind is str:
+            require_real_text(value)
         return len(value)
     if kind in VAGUE:
         return value
@@ -210,6 +213,8 @@ def as_key(it: Interpreter, value: Any) -> Any:
     if kind in SCALARS:
         if kind is int and not -_WELL_HASHED < value < _WELL_HASHED:
             it.tick(5000)
+        elif kind is str:
+            require_real_text(value)
         return value
     if isinstance(value, tuple):
         it.tick(3 * len(value) + 3)
