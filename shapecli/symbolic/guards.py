@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from shapecli.source import Span
-from shapecli.symbolic.conditions import EQ, Cond, SymBool, both, conjuncts, eq
+from shapecli.symbolic.conditions import EQ, Cond, SymBool, both, comparisons, conjuncts, eq
 from shapecli.symbolic.deciding import decide
 from shapecli.symbolic.division import as_congruence
 from shapecli.symbolic.facts import Declarations, Facts
-from shapecli.symbolic.intervals import ANY
+from shapecli.symbolic.intervals import ANY, Intervals
 from shapecli.symbolic.learning import learn
 from shapecli.symbolic.printing import range_text
 from shapecli.symbolic.search import components
@@ -64,7 +64,7 @@ def reported(
     if len(backed) < len(pieces):
         facts = Facts(declared, sample)
         for cond in kept:
-            learn(facts, cond)
+            _learn_if_defined(facts, cond)
         unbacked = [piece for piece in pieces if declared.any_unbacked(piece)]
         kept |= dict.fromkeys(_not_implied_by_later(facts, unbacked))
 
@@ -132,13 +132,19 @@ def _is_remainder_of(name: str, cond: SymBool) -> bool:
     return congruence is not None and congruence[0] is symbol(name)
 
 
+def _learn_if_defined(facts: Facts, cond: SymBool) -> bool:
+    """`h % n == 0` speaks only for `n != 0`, so it must not pass for a proof of the guard that says so."""
+    ranges = Intervals(lambda name: facts.declared.ranges.get(name, ANY))
+    return not all(ranges.is_defined(leaf.size) for leaf in comparisons(cond)) or learn(facts, cond)
+
+
 def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
     kept: list[SymBool] = []
     for cond in reversed(conds):
         if not kept or decide(facts, cond) is not True:
             kept.append(cond)
             mark = facts.mark()
-            if not learn(facts, cond):
+            if not _learn_if_defined(facts, cond):
                 facts.undo(mark)
     return kept[::-1]
 
@@ -149,7 +155,8 @@ def _needed(declared: Declarations, sample: Mapping[str, int] | None, conds: lis
     kept = _not_implied_by_later(Facts(declared, sample), conds)
     for cond in kept[1:] if 2 < len(kept) <= SMALL_GROUP else ():
         facts = Facts(declared, sample)
-        if all(learn(facts, other) for other in kept if other is not cond) and decide(facts, cond) is True:
+        others = [other for other in kept if other is not cond]
+        if all(_learn_if_defined(facts, other) for other in others) and decide(facts, cond) is True:
             kept.remove(cond)
     return kept
 

@@ -56,6 +56,21 @@ class Intervals:
             self._found[size] = found
         return found
 
+    def is_defined(self, value: Number) -> bool:
+        """Whether it surely has a value throughout the ranges, which a divisor of 0 would prevent."""
+        if isinstance(value, SymInt):
+            return all(self._has_value(factor.kind == DIV, factor.args) for factor in value.atoms)
+        if not isinstance(value, SymFloat):
+            return True
+        needs_positive = value.op in ("**", "sqrt", "log", "log2", "log10", "log1p")
+        if value.op in ("asin", "acos") or (needs_positive and self._float(value.args[0])[0] <= 0):
+            return False
+        return self._has_value(value.op in ("/", "//", "%"), value.args)
+
+    def _has_value(self, divides: bool, args: tuple[Number, ...]) -> bool:
+        low, high = self._float(args[1]) if divides else (1, 1)
+        return (low > 0 or high < 0) and all(map(self.is_defined, args))
+
     def _atom(self, factor: SymInt) -> Interval:
         if factor.kind == SYMBOL:
             return self._range_of(factor.name)

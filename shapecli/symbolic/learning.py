@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import gcd
+from math import gcd, lcm
 
 from shapecli.symbolic.conditions import (
     AND,
@@ -203,12 +203,8 @@ class _Lesson:
             return
         if cond.kind in (GE, EQ) and self.is_early:
             self._propagate(cond, names)
-        congruence = as_congruence(cond.size) if cond.kind == EQ and self.is_early else None
-        if congruence is not None and isinstance(congruence[1], int):
-            # A positive multiple of 6 is at least 6.
-            x, modulus, residue = congruence[0], congruence[1], congruence[2]
-            if isinstance(low := facts.interval(x)[0], int):
-                self.pending.append(ge(x, low + (residue - low) % modulus))
+        if cond.kind == EQ and self.is_early:
+            self._add_multiples(cond, names[0])
         for name in names:
             facts.append(facts.by_symbol, name, cond)
         if cond.kind == EQ:
@@ -217,6 +213,18 @@ class _Lesson:
         facts.put(facts.known, cond, None)
         for name in names[:MAX_PROPAGATED_TERMS] if cond.kind != OR else ():
             self._revisit(name, cond)
+
+    def _add_multiples(self, cond: SymBool, name: str) -> None:
+        """A positive multiple of 6 is at least 6, and a multiple of 2 and of 3 is one of 6."""
+        x, modulus, residue = as_congruence(cond.size) or (0, None, 0)
+        if not isinstance(modulus, int):
+            return
+        if isinstance(low := self.facts.interval(x)[0], int):
+            self.pending.append(ge(x, low + (residue - low) % modulus))
+        for fact in self.facts.related(name) if residue == 0 else ():
+            other = as_congruence(fact.size) if fact.kind == EQ else None
+            if other is not None and other[0] is x and isinstance(other[1], int) and other[2] == 0:
+                self.pending.append(eq(modulo(x, lcm(modulus, other[1])), 0))
 
     def _complexity(self, monomial: Monomial) -> list[tuple[bool, int, str]]:
         """An order under which rewriting the greatest term into the others comes to an end."""

@@ -40,8 +40,26 @@ def readable(facts: Facts, cond: Cond) -> Cond:
         return cond
     cond = _solved(facts, cond)
     if isinstance(cond, SymBool) and len(cond.symbols) > 1 and (cond.kind == OR or cond.depth > 1):
+        cond = _without_plain_repeats(facts, cond)
+    if isinstance(cond, SymBool) and len(cond.symbols) > 1 and (cond.kind == OR or cond.depth > 1):
         cond = _without_repeats(facts, cond, facts.declared.work + MAX_TIDYING_WORK)
     return in_user_symbols(facts, cond)
+
+
+def _without_plain_repeats(facts: Facts, cond: SymBool) -> Cond:
+    """The part of `_without_repeats` that needs only ranges, and so is done however long the condition."""
+    plain = [part for part in cond.parts if is_plain(part)]
+    if cond.kind != OR or not plain:
+        return cond
+    ranges = Facts(facts.declared)
+    ranges.ranges = {name: facts.range_of(name) for name in cond.symbols}
+    if not learn(ranges, negate(join(OR, plain))):
+        return cond
+
+    def settled(leaf: SymBool) -> Cond:
+        return answer if is_plain(leaf) and isinstance(answer := reduce(ranges, leaf), bool) else leaf
+
+    return join(OR, [map_leaves(part, settled) if part.parts else part for part in cond.parts])
 
 
 def _without_repeats(facts: Facts, cond: SymBool, deadline: int) -> Cond:

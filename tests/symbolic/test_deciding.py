@@ -83,6 +83,7 @@ def test_reported_guards_admit_exactly_what_was_required(spans, guards):
         (["s != 1", "s != 2"], "s >= 3", True),
         (["a * b % 6 == 0"], "a * b >= 6", True),
         ([], "3 * a // 2 == a + a // 2", True),
+        (["a * b % 4 == 0", "a * b % 25 == 0"], "a * b % 100 == 0", True),
         (["2 * a == 3 * b"], "a % 3 == 0", True),
     ],
 )

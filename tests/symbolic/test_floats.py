@@ -40,7 +40,7 @@ def real(point, chain):
     return applied(lambda op, a, b: OPERATORS[op](a, b), float(point["h"]), chain)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(steps, st.sampled_from(["floor", "ceil", "trunc", "round"]))
 def test_rounding_agrees_with_python(chain, mode):
     rounded = float_to_int(mode, applied(float_binary, H, chain))

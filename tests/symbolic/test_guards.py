@@ -54,6 +54,11 @@ def test_a_factor_that_can_be_zero_is_not_cancelled():
     assert guard_texts(env) == ["b == 0 or s % 2 == 0"]
 
 
+@pytest.mark.parametrize("guard", ["h % n == 0", "h // n >= 2", "math.floor(1.3 * h / n) >= 1"])
+def test_the_guard_that_gives_a_later_one_its_value_is_kept(guard):
+    assert guard_texts(env_with("n != 0", guard, n=(0, None)))[0] == "n >= 1"
+
+
 def test_each_guard_keeps_its_origin():
     ops = iter(["first", "second", "third"])
     env = ShapeEnv(lambda: Origin(None, next(ops)))
