@@ -36,8 +36,10 @@ def main(count: int) -> None:
     unit = min(cost.wall for cost in costs["one infer"])
     print(f"{count} programs, {os.cpu_count()} cores")
     for name, found in costs.items():
-        _, seconds, megabytes = min(found, key=lambda cost: cost.wall)
-        print(f"{name:14} {seconds:6.2f} s {seconds / unit:5.1f} times {megabytes:4} MB")
+        cpu, seconds, megabytes = min(found, key=lambda cost: cost.wall)
+        print(
+            f"{name:14} {seconds:6.2f} s {seconds / unit:5.1f} times, processor {cpu:5.2f} s, {megabytes:3} MB"
+        )
 
 
 if __name__ == "__main__":
