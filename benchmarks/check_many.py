@@ -37,9 +37,7 @@ def main(count: int) -> None:
     print(f"{count} programs, {os.cpu_count()} cores")
     for name, found in costs.items():
         cpu, seconds, megabytes = min(found, key=lambda cost: cost.wall)
-        print(
-            f"{name:14} {seconds:6.2f} s {seconds / unit:5.1f} times, processor {cpu:5.2f} s, {megabytes:3} MB"
-        )
+        print(f"{name:14} {seconds:6.2f} s {seconds / unit:5.1f} times, CPU {cpu:5.2f} s, {megabytes:3} MB")
 
 
 if __name__ == "__main__":
