@@ -62,6 +62,7 @@ def check(tmp_path):
         ("return np.maximum(np.sqrt(x), 0)", "f32[b, 4]"),
         ("torch.Tensor.first_column = lambda t: t[:, 0]\nreturn x.first_column()", "f32[b]"),
         ("class C:\n  def __hash__(self): return hash(open('f'))\nkept = hash(C())\nreturn x", "f32[b, 4]"),
+        ("return 0 if torch.cuda._initialized else x", "f32[b, 4]"),
         ("with torch.random.fork_rng(): return x", "f32[b, 4]"),
         ("nn.Module().register_buffer('heads', x.to_sparse())\nreturn x", "f32[b, 4]"),
         ("if x.isnan().any() or x.isinf().any(): print('diverged')\nreturn x", "f32[b, 4]"),

@@ -8,6 +8,7 @@ from torch._switch import Switch, never, nothing
 is_available = is_initialized = is_bf16_supported = is_current_stream_capturing = never
 manual_seed = manual_seed_all = synchronize = empty_cache = set_device = nothing
 device = stream = Switch
+_initialized = False
 
 
 def device_count():
