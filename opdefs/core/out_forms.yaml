@@ -54,6 +54,18 @@ ops:
       - torch.fft.$name(f32[4, 5], out=f32[0]) -> dtype-mismatch
       - torch.fft.$name(f32[4, 5], dim=[1], out=c64[4, 3]) -> c64[4, 3]
 
+  - schema: aten::angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
+    python: [torch.angle]
+    meta: |
+      result = aten.angle(self)
+      # Only a real `out` needs the copy that makes the angles of complex numbers contiguous.
+      out_form(out, pointwise([self], to_float=True) if out.dtype.is_complex else result, [self], casts=True)
+      return out
+    examples:
+      - torch.angle(c64[3, 4].t(), out=f64[0]).stride() -> (3, 1)
+      - torch.angle(c64[3, 4].t(), out=c64[0]).stride() -> (1, 4)
+      - torch.angle(f32[a], out=i64[a]) -> dtype-mismatch
+
   - schema: aten::logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.logical_not]
     meta: |

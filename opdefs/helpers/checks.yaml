@@ -72,6 +72,10 @@ helpers: |
       message = f"{what} must be contiguous, but {tensor} has strides {list(tensor.stride())}"
       require_of_layout(contiguity(tensor), message, "invalid-argument")
 
+  def require_not_expanded(tensor, what):
+      """For kernels that ignore the strides of an operand, and so would read past its storage."""
+      require_of_layout(not self_overlap(tensor), f"{what} {tensor} must not be expanded", "invalid-argument", "use `.contiguous()`")
+
   def require_indices(index, count, what="an index", negative=False, unread=False):
       """Checks what is known of an integer tensor's values against a dimension of `count` elements.
 

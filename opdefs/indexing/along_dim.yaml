@@ -162,12 +162,13 @@ ops:
     out: true
     meta: |
       require_choice(reduce, INDEX_REDUCTIONS, "reduce")
-      require_dtype(self, NUMBERS if reduce in ("prod", "mean") else REALS)
+      require_dtype(self, NUMBERS if self.ndim > 1 and include_self and reduce in ("prod", "mean") else REALS)
       return self.index_add(dim, index, source)
     examples:
       - f32[a, b].index_reduce(0, i64[n], f32[n, b], "mean") -> f32[a, b]
       - f32[a].index_reduce(0, i64[n], f32[n], "sum") -> invalid-argument
-      - c64[a].index_reduce(0, i64[n], c64[n], "prod", include_self=False) -> c64[a]
+      - c64[a, b].index_reduce(0, i64[n], c64[n, b], "prod") -> c64[a, b]
+      - c64[a, b].index_reduce(0, i64[n], c64[n, b], "prod", include_self=False) -> dtype-mismatch
       - bool[a].index_reduce(0, i64[n], bool[n], "amax") -> dtype-mismatch
 
   - each: [{name: index_fill, mark: "", result: new_preserving(self), python: [torch.index_fill, Tensor.index_fill]}, {name: index_fill_, mark: (a!), result: self, python: [Tensor.index_fill_]}]

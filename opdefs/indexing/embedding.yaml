@@ -19,6 +19,7 @@ helpers: |
 
   def require_bag_map(offset2bag, indices):
       """The bag of each index. If it is empty, the kernel works it out from the offsets."""
+      require_dtype(offset2bag, INDICES, "offset2bag")
       if offset2bag.numel() != 0:
           require_dtype(offset2bag, (indices.dtype,), "offset2bag")
           require_contiguous(offset2bag, "offset2bag")
@@ -30,6 +31,9 @@ helpers: |
       require_rank(indices, 1 if mode == 2 else (1, 2), "the indices")
       require_rank(offsets, 1, "the offsets")
       require_choice(mode, (0, 1, 2), "the mode")
+      if starts := known_values(offsets):
+          require_argument(starts[0] == 0, f"the first bag must start at 0, not {starts[0]}")
+          require_argument(starts[-1] <= indices.shape[0], f"the offset {starts[-1]} lies past the end of {indices}")
       if per_sample_weights is not None:
           require_argument(mode == 0, "per_sample_weights go only with the mode 'sum'")
           require_same_dtype(weight, per_sample_weights)
@@ -98,12 +102,13 @@ ops:
     schema: aten::$name(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
     python: [torch.$name]
     meta: |
-      for operand in (indices, offsets):  # the kernel ignores strides, and would read past the storage
-          require_of_layout(not self_overlap(operand), f"{operand} must not be expanded", "invalid-argument")
+      require_not_expanded(indices, "the indices")
+      require_not_expanded(offsets, "the offsets")
       return bag_results(weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, $for_backward)
     examples:
       - aten.$name(f32[v, d], i64[n], i64[b]) -> (f32[b, d], i64[0], i64[b], i64[b])
       - aten.$name(f32[v, d], i64[n], i64[b], mode=2) -> (f32[b, d], i64[n], i64[b], i64[b, d])
+      - aten.$name(f32[v, d], i64[n], i64[1].expand(3)) -> invalid-argument
       - aten.$name(f32[v, d], i64[n], i64[b], mode=1, per_sample_weights=f32[n]) -> invalid-argument
 
   - schema:
@@ -141,6 +146,8 @@ ops:
       - F.embedding_bag(i64[b, s], f32[v, d]) -> f32[b, d]
       - F.embedding_bag(i64[n], f32[v, d], i64[b], mode="sum", per_sample_weights=f32[n]) -> f32[b, d]
       - F.embedding_bag(i16[n], f32[v, d], i64[b]) -> f32[b, d]
+      - F.embedding_bag(i64[n], f32[v, d], torch.tensor([0, 3])) -> f32[2, d] if n >= 3
+      - F.embedding_bag(i64[4], f32[v, d], torch.tensor([1, 3])) -> invalid-argument
       - F.embedding_bag(i16[b, s], f32[v, d]) -> dtype-mismatch
       - F.embedding_bag(i64[n], f32[v, d]) -> invalid-argument
 

@@ -223,7 +223,8 @@ helpers: |
   }
 
   def jagged_rule(call):
-      is_elementwise = call.family == "pointwise" and call.name not in ("glu", "equal", "allclose", "prelu")
+      is_other = call.name in ("glu", "equal", "allclose", "prelu") or call.name.startswith("_foreach")
+      is_elementwise = call.family == "pointwise" and not is_other
       rule = JAGGED_RULES.get(call.name, jagged_elementwise if is_elementwise else None)
       if rule is None or (call.writes and rule is not jagged_elementwise):
           unsupported(f"{call.name} is not supported on a jagged tensor")

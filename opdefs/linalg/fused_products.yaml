@@ -41,6 +41,9 @@ helpers: |
           (left_scale.numel() == 1 and right_scale.numel() == 1) or (left_scale.shape, right_scale.shape) == ((rows, 1), (1, columns)),
           f"the scales must be single numbers, or [{rows}, 1] and [1, {columns}], not {left_scale} and {right_scale}",
       )
+      for scale in (left_scale, right_scale):
+          unit_stride = scale.ndim != 2 or (left_scale.numel() * right_scale.numel() == 1) | (scale.stride(1) == 1)
+          require_argument(unit_stride, f"the last stride of the scale {scale} must be 1, but it has {list(scale.stride())}")
 
 ops:
   - schema: aten::_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor
@@ -87,6 +90,7 @@ ops:
       require_scales(self, mat2, scale_a, scale_b)
       if bias is not None:
           require(bias.numel() == shape[1], f"the bias {bias} must have {shape[1]} elements")
+          require_dtype(bias, BOOL + REALS, "the bias")
           require_expandable(bias, shape)
       if scale_result is not None:
           require_dtype(scale_result, (torch.float32,), "scale_result")

@@ -116,6 +116,8 @@ ops:
       require_filled(grad_output, 1)
       result, _ = aten.adaptive_max_pool${n}d(self, grad_output.shape[-$n:])
       require_pooling_gradient(grad_output, indices, result)
+      if $n == 3:
+          require_not_expanded(indices, "the indices")
       return new_pooled(self, self.shape[-$n:])
     examples:
       - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 2$rest]) -> f32[c, n$rest]

@@ -66,6 +66,7 @@ ops:
     meta: |
       require_feature_map(self, $n)
       require_pooling_gradient(grad_output, indices, new_like(self, [*self.shape[:-$n], *output_size]))
+      require_not_expanded(indices, "the indices")
       return new_like(self)
     examples:
       - aten.fractional_max_pool${n}d_backward(f32[c, 4$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved])

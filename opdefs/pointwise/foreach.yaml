@@ -40,6 +40,18 @@ ops:
     examples:
       - torch._foreach_${name}_([f32[a], f64[2, b]]) -> [f32[a], f64[2, b]]
 
+  # Without `alpha`, Python reads a shared 0-d tensor as a number, so only its kind takes part in promotion.
+  - each: [{name: add, list: "Tensor[]"}, {name: add_, list: "Tensor(a!)[]"}]
+    schema: python::_foreach_$name.number($list self, Tensor scalar) -> Any
+    python: [torch._foreach_$name]
+    mixed_devices: true
+    meta: |
+      require_rank(scalar, 0, "an operand that all tensors share")
+      kind = complex if scalar.is_complex() else float if scalar.is_floating_point() else bool if scalar.dtype in BOOL else int
+      return each_of(aten.$name, self, kind(1))
+    examples:
+      - torch._foreach_$name([f32[a], f16[()]], f64[()]) -> [f32[a], f16[()]]
+
   - each:
       - {name: add, space: aten, list: "Tensor[]", result: "Tensor[]", alpha: ", *, Scalar alpha=1", passed: ", alpha=alpha"}
       - {name: mul, space: aten, list: "Tensor[]", result: "Tensor[]"}
@@ -55,7 +67,7 @@ ops:
       require_rank(other, 0, "an operand that all tensors share")
       return each_of(aten.$name, self, other$passed)
     examples:
-      - torch._foreach_$name([f32[a], f16[2, b]], f32[()]) -> [f32[a], f16[2, b]]
+      - torch._foreach_$name([f32[a], f16[2, b]], other=f32[()]) -> [f32[a], f16[2, b]]
       - torch._foreach_$name([f32[a]], f32[1]) -> shape-mismatch
 
   - each:

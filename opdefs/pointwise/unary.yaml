@@ -176,15 +176,12 @@ ops:
 
   - schema: aten::angle(Tensor self) -> Tensor
     python: [torch.angle, Tensor.angle]
-    out: true
-    out_casts: true
     meta: |
       result = pointwise([self], INEXACT, to_float=True, on_gpu=COMPLEX32)
       return new_like(self, dtype=self.dtype.to_real()) if self.dtype.is_complex else result
     examples:
       - c128[a].angle() -> f64[a]
       - c64[a, b].t().angle().stride() -> (a, 1)
-      - torch.angle(c64[3, 4].t(), out=f64[0]).stride() -> (3, 1)
       - i64[a].angle() -> f32[a]
 
   - schema: aten::conj_physical(Tensor self) -> Tensor

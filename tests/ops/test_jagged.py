@@ -68,6 +68,7 @@ def test_what_pytorch_supports(body, result):
         ("x.transpose(0, 1)", "invalid-argument"),
         ("x.unflatten(1, (2, -1))", "invalid-argument"),
         ("x.flip(2)", "unsupported"),
+        ("torch._foreach_norm([x])", "unsupported"),
     ],
 )
 def test_what_it_refuses(body, code):
