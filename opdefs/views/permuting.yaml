@@ -1,11 +1,15 @@
 # Views that reorder, stretch or reinterpret dimensions.
 helpers: |
   def permuted(self, order):
-      return make_view(self, [self.shape[dim] for dim in order], [self.stride(dim) for dim in order])
+      shape, strides = self.shape, self.stride()
+      return make_view(self, [shape[dim] for dim in order], [strides[dim] for dim in order])
 
   def transposed(self, dim0, dim1):
-      first, second = wrap_dim(dim0, self.ndim), wrap_dim(dim1, self.ndim)
-      return permuted(self, [second if dim == first else first if dim == second else dim for dim in range(self.ndim)])
+      rank = self.ndim
+      order, first, second = list(range(rank)), wrap_dim(dim0, rank), wrap_dim(dim1, rank)
+      if rank:
+          order[first], order[second] = second, first
+      return permuted(self, order)
 
   def aliased(self):
       return make_view(self, self.shape, self.stride())

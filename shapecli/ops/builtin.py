@@ -17,11 +17,12 @@ from shapecli.version import __version__
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _IN_WHEEL = os.path.join(_PACKAGE, "opdefs")
 OPDEFS = _IN_WHEEL if os.path.isdir(_IN_WHEEL) else os.path.join(os.path.dirname(_PACKAGE), "opdefs")
+_INSIDE_OPDEFS = OPDEFS + os.sep
 LIBRARY = os.path.join(OPDEFS, "lib")
 
 
 def is_builtin(code: Snippet | Span) -> bool:
-    return code.source.path.startswith(OPDEFS + os.sep)
+    return code.source.path.startswith(_INSIDE_OPDEFS)
 
 
 def family_of(span: Span) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
@@ -24,7 +25,7 @@ from shapecli.ops.registry import OpFunction
 from shapecli.ops.results import NamedResult
 from shapecli.ops.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, shape_of, store
 from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, product
-from shapecli.tensor import Device, DType, FakeTensor
+from shapecli.tensor import Device, DType, FakeTensor, Metadata
 from shapecli.tensor.needs import Unmet, require
 
 if TYPE_CHECKING:
@@ -38,6 +39,12 @@ _METHODS = {
 _MIRRORED = {"==": "eq", "!=": "ne", "<": "gt", "<=": "ge", ">": "lt", ">=": "le"}
 _UNARY_METHODS = {"-": "neg", "+": "pos", "~": "invert"}
 _BUILTIN_TYPES: dict[type, type] = {SymInt: int, SymFloat: float, SymBool: bool}
+# What rules read most, without the detour through a tensor's properties.
+_OF_METADATA: dict[str, Callable[[Metadata], Any]] = {
+    "dtype": attrgetter("dtype"),
+    "device": attrgetter("device"),
+    "ndim": lambda meta: len(meta.shape),
+}
 _OPERANDS = TENSORS | NUMBERS
 
 
@@ -45,12 +52,12 @@ class TorchHost:
     """Implements `shapecli.lang.host.Host`."""
 
     def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+        self.runtime = runtime
         self._env = runtime.env
         self._devices: list[Device] = []  # the defaults that `with torch.device(...)` blocks replaced
 
     def _method(self, name: str, *args: Any) -> Any:
-        runtime = self._runtime
+        runtime = self.runtime
         return runtime.dispatcher.call(runtime.registry.function(f"Tensor.{name}"), args, {})
 
     def _settled(self, result: Any) -> Any:
@@ -63,20 +70,20 @@ class TorchHost:
         try:
             return decide(value)
         except DataDependent as error:
-            if self._runtime.dispatcher.in_step:
+            if self.runtime.dispatcher.in_step:
                 raise
             from shapecli.ops.explaining import data_dependent
 
-            raise data_dependent(self._runtime, error, asker) from None
+            raise data_dependent(self.runtime, error, asker) from None
 
     def condition(self, value: Any) -> Cond:
         if type(value) in TENSORS:
             value = self._settled(self._method("__bool__", value))
         if type(value) in (SymInt, SymFloat):
-            value = numbers.binary(self._runtime, "!=", value, 0)
+            value = numbers.binary(self.runtime, "!=", value, 0)
         if type(value) in (bool, SymBool):
             return value  # type: ignore[no-any-return]
-        return is_foreign(value) or self._runtime.interpreter.truth(value)
+        return is_foreign(value) or self.runtime.interpreter.truth(value)
 
     def truth(self, value: Any) -> bool:
         condition = value if type(value) is SymBool else self.condition(value)
@@ -87,17 +94,19 @@ class TorchHost:
     def index(self, value: Any) -> int:
         if type(value) is FakeTensor and not (value.dtype.is_floating_point or value.dtype.is_complex):
             value = self._settled(self._method("item", value))
-        value = numbers.as_number(self._runtime, value)
+        value = numbers.as_number(self.runtime, value)
         if type(value) not in INTEGERS:
             raise python_error("TypeError", f"expected an integer, not {self.describe(value)}")
         return value if type(value) is int else int(self._decide(self._env.specialize, value, "a count"))
 
     def attribute(self, value: Any, name: str) -> Any:
         kind = type(value)
+        if kind is FakeTensor and name in _OF_METADATA:
+            return _OF_METADATA[name](value.meta)
         if kind is Namespace or kind is OpFunction:
-            return self._runtime.namespaces.member(value, name)
+            return self.runtime.namespaces.member(value, name)
         if kind in TENSORS:
-            return shape_of(self._runtime, value) if name == "shape" else self._tensor_attribute(value, name)
+            return shape_of(self.runtime, value) if name == "shape" else self._tensor_attribute(value, name)
         if name in PROPERTIES.get(kind, ()):
             return PROPERTIES[kind][name](value)
         if isinstance(value, NamedResult) and name in value.fields:
@@ -107,7 +116,7 @@ class TorchHost:
         if kind is Device and name in ("__enter__", "__exit__"):
             return Native(lambda *exception: self._switch_device(None if exception else value), name)
         if kind is SymInt and name in ("bit_length", "bit_count"):
-            return self._runtime.interpreter.attribute(self.index(value), name)
+            return self.runtime.interpreter.attribute(self.index(value), name)
         if kind is SymInt and name in ("__index__", "__int__"):
             return Native(lambda: value, name)
         if kind in (SymInt, SymFloat) and name == "real":
@@ -123,17 +132,17 @@ class TorchHost:
             return TENSOR_PROPERTIES[name](tensor)
         if name == "__class__":
             return TENSOR
-        function = self.attribute(TENSOR, name)
+        function = self.runtime.namespaces.member(TENSOR, name)
         if type(function) is OpFunction and function.is_property:
-            return self._runtime.dispatcher.call(function, [tensor], {})
+            return self.runtime.dispatcher.call(function, [tensor], {})
         return Method(function, tensor)
 
     def _switch_device(self, device: Device | None) -> Device | None:
-        mode = self._runtime.mode
+        mode = self.runtime.mode
         if device:
             self._devices.append(mode.default_device)
         mode.default_device = device or (self._devices.pop() if self._devices else mode.default_device)
-        self._runtime.dispatcher.forget()
+        self.runtime.dispatcher.forget()
         return device
 
     def has_attribute(self, value: Any, name: str) -> bool:
@@ -150,7 +159,7 @@ class TorchHost:
 
     def _only_lacks_a_rule(self, owner: Namespace, name: str) -> bool:
         """Denying a name that PyTorch has would send the user's code down a path that it never takes."""
-        interpreter = self._runtime.interpreter
+        interpreter = self.runtime.interpreter
         if interpreter.frame.function.code.internal:
             return False
         listing = interpreter.library_module("torch._unmodelled")
@@ -159,7 +168,7 @@ class TorchHost:
     def set_attribute(self, value: Any, name: str, new: Any) -> Any:
         adds_method = value is TENSOR and is_function(new) and not self.has_attribute(value, name)
         if adds_method or (type(value) is Namespace and not value.kinds):
-            self._runtime.namespaces.members[value, name] = new
+            self.runtime.namespaces.members[value, name] = new
         elif type(value) is OpFunction and not value.binders:
             pass  # a setting of a part of PyTorch that has no bearing on shapes
         elif type(value) is not FakeTensor or name in ("shape", "ndim", "dtype", "device", "layout"):
@@ -174,9 +183,9 @@ class TorchHost:
 
     def call(self, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         if type(callee) is OpFunction:
-            return self._runtime.dispatcher.call(callee, args, kwargs)
+            return self.runtime.dispatcher.call(callee, args, kwargs)
         return (
-            self._runtime.namespaces.construct(callee, args, kwargs)
+            self.runtime.namespaces.construct(callee, args, kwargs)
             if type(callee) is Namespace
             else NotImplemented
         )
@@ -190,7 +199,7 @@ class TorchHost:
     def unary(self, operator: str, operand: Any) -> Any:
         if type(operand) in TENSORS:
             return self._method(f"__{_UNARY_METHODS[operator]}__", operand)
-        return numbers.unary(self._runtime, operator, operand) if type(operand) in REALS else NotImplemented
+        return numbers.unary(self.runtime, operator, operand) if type(operand) in REALS else NotImplemented
 
     def binary(self, operator: str, left: Any, right: Any) -> Any:
         if type(left) in INTEGERS and type(right) in INTEGERS and operator in numbers.EXACT:
@@ -210,18 +219,18 @@ class TorchHost:
             return self._method(f"__{_MIRRORED.get(operator, 'r' + name)}__", right, left)
         if complex in (type(left), type(right)):
             raise Failure("unsupported", "arithmetic on a complex number and a symbolic one is not supported")
-        return self._needing(lambda: numbers.binary(self._runtime, operator, left, right))
+        return self._needing(lambda: numbers.binary(self.runtime, operator, left, right))
 
     def _needing(self, work: Callable[[], Any]) -> Any:
         """Outside a step, nobody else explains an unmet need."""
         try:
             return work()
         except Unmet as error:
-            if self._runtime.dispatcher.in_step:
+            if self.runtime.dispatcher.in_step:
                 raise
             from shapecli.ops.explaining import explain_need
 
-            raise explain_need(self._runtime, error) from None
+            raise explain_need(self.runtime, error) from None
 
     def builtin(self, name: str, args: Sequence[Any]) -> Any:
         first = args[0]
@@ -238,7 +247,7 @@ class TorchHost:
             return self._method("abs", first)
         if name in ("min", "max") and any(type(value) in TENSORS for value in args):
             return args[
-                self._runtime.interpreter.truth(self.binary("<" if name == "min" else ">", args[1], first))
+                self.runtime.interpreter.truth(self.binary("<" if name == "min" else ">", args[1], first))
             ]
         values = [
             self._method("item", value) if type(value) is FakeTensor else plain(value) for value in args
@@ -247,7 +256,7 @@ class TorchHost:
             return UNKNOWN
         if not all(type(value) in REALS for value in values):
             return NotImplemented
-        return self._needing(lambda: numbers.builtin(self._runtime, name, values))
+        return self._needing(lambda: numbers.builtin(self.runtime, name, values))
 
     def iterate(self, value: Any) -> Iterable[Any]:
         if type(value) not in TENSORS or not value.shape:
@@ -271,7 +280,7 @@ class TorchHost:
         return type(value) is OpFunction or (type(value) is Namespace and bool(value.kinds))
 
     def describe(self, value: Any) -> str:
-        in_rule = self._runtime.dispatcher.in_step
+        in_rule = self.runtime.dispatcher.in_step
         return f"torch.{value}" if type(value) is DType and not in_rule else str(value)
 
     def is_condition(self, value: Any) -> bool:

@@ -125,7 +125,7 @@ class Namespaces:
             return runtime.registry.function(f"{parent.path.removeprefix('torch.ops.')}::{name}")
         if parent.path == PRIMITIVES_MODULE:
             try:
-                return runtime.rules.lookup(name)
+                return runtime.rules.definitions.lookup(name)
             except KeyError:
                 return NotImplemented
         if parent.path == "torch" and name in _TORCH_CONSTANTS:

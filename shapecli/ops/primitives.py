@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
 from shapecli.lang import python_error
+from shapecli.ops.binding import INTEGERS
 from shapecli.ops.tensor_attributes import wrap_dim
-from shapecli.symbolic import Cond, Size, SymInt, ge, total
+from shapecli.symbolic import Cond, Size, ge, total
 from shapecli.tensor import Device, DType, FakeTensor, Storage, contents, dtypes, layout, needs, views
 from shapecli.tensor import elementwise as pointwise
 from shapecli.tensor.broadcast import broadcast_shapes, expanded_strides
@@ -22,22 +23,21 @@ if TYPE_CHECKING:
 
 
 def _sizes(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
-    if not all(type(value) in (int, SymInt) for value in values):
+    if not INTEGERS.issuperset(map(type, values)):
         raise python_error(
             "TypeError", f"sizes must be integers, not {run.interpreter.describe(list(values))}"
         )
-    return tuple(map(run.env.simplify, values))
+    simplify = run.env.simplify
+    return tuple([value if type(value) is int else simplify(value) for value in values])
 
 
 def _shape(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
     shape = _sizes(run, values)
     for size in shape:
-        needs.require(
-            run.env,
-            ge(size, 0),
-            lambda: f"the shape {show_shape(shape)} has a negative size",
-            "invalid-argument",
-        )
+        if not run.env.require(condition := size >= 0):
+            raise needs.Unmet(
+                "invalid-argument", f"the shape {show_shape(shape)} has a negative size", condition
+            )
     return shape
 
 
@@ -64,7 +64,7 @@ def make_view(
     offset: Size | None = None,
     dtype: DType | None = None,
 ) -> FakeTensor:
-    (start,) = _sizes(run, [base.offset if offset is None else offset])
+    (start,) = (base.offset,) if offset is None else _sizes(run, [offset])
     layout = _strides(run, stride, shape), start, base.storage
     return run.mode.new_tensor(_sizes(run, shape), dtype or base.dtype, base.device, *layout)
 

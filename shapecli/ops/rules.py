@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
-from keyword import iskeyword
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure
-from shapecli.lang import Native, Raised
-from shapecli.ops.builtin import builtin_layer, is_builtin
+from shapecli.lang import Raised
+from shapecli.ops.builtin import is_builtin
+from shapecli.ops.definitions import Definitions, builtin_definitions
 from shapecli.ops.entries import Op
-from shapecli.ops.primitives import PRIMITIVES
 from shapecli.ops.results import tensors_in
-from shapecli.ops.schema import parse_schema
-from shapecli.source import Snippet
 
 if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime
@@ -25,46 +21,27 @@ _FAULTS_OF_ARGUMENTS = ("IndexError", "ValueError", "ZeroDivisionError", "Overfl
 class Rules:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._rules: dict[object, tuple[Any, tuple[str, ...]]] = {}
-        self._helpers: dict[Snippet, Any] = {}
-
-    def lookup(self, name: str, builtin: bool = True) -> Any:
-        """A global of rules and helpers. A user's helpers never shadow those of built-in rules."""
-        runtime = self._runtime
-        snippet = (builtin_layer() if builtin else runtime.registry).helper(name)
-        if snippet is None:
-            if name in PRIMITIVES:
-                return Native(partial(PRIMITIVES[name], runtime), name)
-            return runtime.namespaces.predefined(name)
-        if snippet not in self._helpers:
-            lookup = partial(self.lookup, builtin=is_builtin(snippet))
-            self._helpers[snippet] = runtime.interpreter.define_helper(snippet, lookup)
-        return self._helpers[snippet]
+        self.definitions = Definitions(runtime)
 
     def call_helper(self, name: str, *args: Any) -> Any:
-        return self._runtime.interpreter.call(self.lookup(name), args)
+        return self._runtime.interpreter.call(builtin_definitions().lookup(name), args)
 
     def run(self, op: Op, values: dict[str, Any]) -> Any:
         if op.form:
             return self._run_form(op, values)
-        key = op.entry.schemas, op.entry.meta
-        if key not in self._rules:
-            self._rules[key] = self._define(op)
-        function, parameters = self._rules[key]
+        builtin = is_builtin(op.entry.meta)
+        function, parameters = (builtin_definitions() if builtin else self.definitions).rule(op)
         try:
             return self._runtime.interpreter.call(function, [values.get(name) for name in parameters])
         except Raised as error:
             if error.explicit or not error.inside:
                 raise
             raise self._fault(op, values, error) from None
-
-    def _define(self, op: Op) -> tuple[Any, tuple[str, ...]]:
-        """Overloads that share a rule share its parameters; one that an overload lacks is None."""
-        schemas = [op.schema] if len(op.entry.schemas) == 1 else map(parse_schema, op.entry.schemas)
-        parameters = tuple(dict.fromkeys(p.name for schema in schemas for p in schema.parameters))
-        lookup = partial(self.lookup, builtin=is_builtin(op.entry.meta))
-        variables = [f"{name}_" if iskeyword(name) else name for name in parameters]
-        return self._runtime.interpreter.define_rule(str(op), variables, op.entry.meta, lookup), parameters
+        except (AttributeError, TypeError) as error:
+            if builtin:
+                raise
+            message = f"the rule of {op.schema.full_name} gives a primitive the wrong kind of value: {error}"
+            raise Failure("invalid-opdef", message, op.entry.span) from None
 
     def _run_form(self, op: Op, values: dict[str, Any]) -> Any:
         base = self._runtime.registry.overload(op.base)

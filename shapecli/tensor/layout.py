@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from shapecli.findings import Failure
 from shapecli.symbolic import (
@@ -62,7 +63,8 @@ def _order_of(format: Constant, rank: int) -> Sequence[int]:
     return (1, *range(rank - 1, 1, -1), 0) if format in _CHANNELS_LAST_RANK else range(rank - 1, -1, -1)
 
 
-def strides_for(shape: Sequence[Size], format: Constant = CONTIGUOUS) -> Shape:
+@lru_cache(maxsize=1024)
+def strides_for(shape: Shape, format: Constant = CONTIGUOUS) -> Shape:
     if format is not CONTIGUOUS and _CHANNELS_LAST_RANK.get(format) != len(shape):
         raise Failure("invalid-argument", f"a tensor of shape {show_shape(shape)} cannot have {format}")
     return strides_in_order(shape, _order_of(format, len(shape)))

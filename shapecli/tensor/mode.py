@@ -40,7 +40,7 @@ class FakeMode:
             raise Failure(
                 "shape-mismatch", f"a dense tensor cannot have the ragged size in {show_shape(shape)}"
             )
-        stride = strides_for(shape) if stride is None else tuple(stride)
+        stride = strides_for(tuple(shape)) if stride is None else tuple(stride)
         meta = Metadata(dtype, device, tuple(shape), stride, offset)
         return FakeTensor(self, meta, storage or Storage(meta))
 

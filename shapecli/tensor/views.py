@@ -4,27 +4,27 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 
 from shapecli.findings import Failure
-from shapecli.symbolic import Cond, ShapeEnv, Size, both, eq, exact_quotient, ge, ne, product
+from shapecli.symbolic import Cond, ShapeEnv, Size, both, eq, exact_quotient, ne, product
 from shapecli.tensor.fake import FakeTensor, Metadata, Shape, show_shape
 from shapecli.tensor.layout import choose_layout, strides_for
 from shapecli.tensor.needs import is_hinted, require
 
-_Question = Callable[[Cond], bool]
+_Question = Callable[[Size, Size], bool]  # whether to take two sizes as equal
 
 
 def complete_shape(env: ShapeEnv, tensor: FakeTensor, wanted: Sequence[Size]) -> Shape:
     """`wanted` with its -1 worked out. Requires that it holds as many elements as the tensor."""
     shape = list(wanted)
-    free = [dim for dim, size in enumerate(shape) if size == -1 or env.decide(eq(size, -1))]
+    free = [dim for dim, size in enumerate(shape) if env.simplify(size) == -1]
     if len(free) > 1:
         raise Failure("invalid-argument", f"only one size can be -1, but the shape is {show_shape(wanted)}")
     given = [size for dim, size in enumerate(shape) if dim not in free]
     require(
         env,
-        both(*(ge(size, 0) for size in given)),
+        both(*[size >= 0 for size in given]),
         lambda: f"the shape {show_shape(wanted)} has a negative size",
         "invalid-argument",
     )
@@ -53,15 +53,23 @@ def complete_shape(env: ShapeEnv, tensor: FakeTensor, wanted: Sequence[Size]) ->
     return tuple(map(env.simplify, shape))
 
 
+def _asking(answer: Callable[[Cond], bool]) -> _Question:
+    return lambda a, b: a == b or answer(eq(a, b))
+
+
+def _provably_equal(env: ShapeEnv) -> _Question:
+    return _asking(lambda condition: env.decide(condition) is True)
+
+
 def _runs(meta: Metadata, holds: _Question) -> list[tuple[Size, Size]]:
     """The (length, stride) of each run of evenly spaced elements, innermost first."""
     runs: list[tuple[Size, Size]] = []
     for size, stride in zip(reversed(meta.shape), reversed(meta.stride)):
         if size == 1:
             continue
-        if runs and (stride == (extent := runs[-1][0] * runs[-1][1]) or holds(eq(stride, extent))):
+        if runs and holds(stride, runs[-1][0] * runs[-1][1]):
             runs[-1] = (runs[-1][0] * size, runs[-1][1])
-        elif not holds(eq(size, 1)):
+        elif not holds(size, 1):
             runs.append((size, stride))
     last = meta.stride[-1] if meta.stride else 1
     # Eager starts from the last stride even where that size is 1, which sets the strides of trailing 1s.
@@ -80,9 +88,9 @@ def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Ques
         if number == len(runs):
             taken = len(rest)
         else:
-            ends = [eq(count, length) for count in counts]
-            certain = (n for n, end in enumerate(ends) if env.decide(end))
-            taken = next(chain(certain, (n for n, end in enumerate(ends) if n and holds(end))), -1)
+            ends = list(enumerate(counts))[length != 1 :]
+            tests = (operator.eq, _provably_equal(env), holds)  # from the cheapest to one that may guard
+            taken = next((n for equal in tests for n, count in ends if equal(count, length)), -1)
             if taken < 0:
                 return None
             while taken < len(rest) and rest[taken] == 1:
@@ -95,7 +103,8 @@ def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Ques
 def _certain_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
     if 0 in meta.shape or 0 in shape:
         return meta.stride if shape == meta.shape else strides_for(shape)
-    return _strides_over_runs(env, meta, shape, lambda condition: bool(env.decide(condition)))
+    strides = _strides_over_runs(env, meta, shape, operator.eq)
+    return _strides_over_runs(env, meta, shape, _provably_equal(env)) if strides is None else strides
 
 
 def view_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
@@ -114,7 +123,7 @@ def view_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
 
     for holds in (typical, possible):
         mark = env.checkpoint()
-        strides = _strides_over_runs(env, meta, shape, holds)
+        strides = _strides_over_runs(env, meta, shape, _asking(holds))
         if strides is not None:
             return strides
         env.rollback(mark)
@@ -126,4 +135,4 @@ def reshape_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None
     strides = _certain_strides(env, meta, shape)
     if strides is not None:
         return strides
-    return _strides_over_runs(env, meta, shape, lambda condition: choose_layout(env, condition, meta.shape))
+    return _strides_over_runs(env, meta, shape, _asking(lambda c: choose_layout(env, c, meta.shape)))

@@ -140,3 +140,15 @@ class TestRememberedCalls:
 
 def test_gpu_is_taken_for_a_slip_for_cuda():
     assert only_finding(run("out = x.to('gpu')", x="f32[2]")).fix == "did you mean `cuda`?"
+
+
+def test_a_users_rule_cannot_alter_the_built_in_helpers_of_later_runs():
+    header = rule("my::op(Tensor x) -> Tensor", "LEGACY_TYPES.clear()\nreturn x.clone()")
+    assert run("out = torch.ops.my.op(x)", header, x="f32[2]").ok
+    assert shapes(run("out = x.type('torch.LongTensor')", x="f32[2]")) == {"out": "i64[2]"}
+
+
+@pytest.mark.parametrize("meta", ["return make_view(x)", "return make_view(1, [2], [1])"])
+def test_a_misused_primitive_is_the_rules_fault(meta):
+    report = run("out = torch.ops.my.op(x)", rule("my::op(Tensor x) -> Tensor", meta), x="f32[2]")
+    assert codes(report) == ["invalid-opdef"]

@@ -9,7 +9,7 @@ from tests.tensor.support import guard_texts, mode_with, tensor
 @pytest.mark.parametrize("format", [CONTIGUOUS, CHANNELS_LAST])
 def test_formats_are_recognised_and_inherited_without_guards(format):
     mode, *shape = mode_with("n", "c", "h", "w")
-    x, bias = tensor(mode, shape, strides_for(shape, format)), tensor(mode, [shape[1], 1, 1])
+    x, bias = tensor(mode, shape, strides_for(tuple(shape), format)), tensor(mode, [shape[1], 1, 1])
     assert suggested_format(mode.env, x.meta) is format
     assert elementwise_strides(mode.env, x.shape, [x.meta, bias.meta]) == x.stride
     assert guard_texts(mode) == []
