@@ -48,9 +48,6 @@ helpers: |
   def require_castable(source, target):
       require(can_cast(source, target), f"a {source} result cannot be stored as {target}", "dtype-mismatch")
 
-  def require_argument(condition, message):
-      require(condition, message, "invalid-argument")
-
   def require_choice(value, choices, what):
       require(value in choices, f"{what} must be one of {choices}, not {value!r}", "invalid-argument")
 

@@ -50,11 +50,6 @@ helpers: |
       strides = replaced(self.stride(), dim, self.stride(dim) * step)
       return make_view(self, replaced(self.shape, dim, length), strides, offset_at(self, dim, start))
 
-  def part_of(self, dim, start, length):
-      """A stretch that is known to lie within the wrapped `dim`."""
-      offset = self.storage_offset() + start * self.stride(dim)
-      return make_view(self, replaced(self.shape, dim, length), self.stride(), offset)
-
   def diagonal_of(self, offset, dim1, dim2):
       dim1, dim2 = wrap_dim(dim1, self.ndim), wrap_dim(dim2, self.ndim)
       require(dim1 != dim2, f"a diagonal of {self} needs two different dimensions, not {dim1} twice", "invalid-argument")

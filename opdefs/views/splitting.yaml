@@ -1,10 +1,11 @@
 # Cutting a tensor into several views.
 helpers: |
   def parts_of(self, dim, lengths):
-      parts, start = [], 0
+      parts, shape, strides, offset = [], list(self.shape), self.stride(), self.storage_offset()
       for length in lengths:
-          parts.append(part_of(self, dim, start, length))
-          start += length
+          shape[dim] = length
+          parts.append(make_view(self, shape, strides, offset))
+          offset += length * strides[dim]
       return parts
 
   def split_by_sizes(self, sizes, dim):

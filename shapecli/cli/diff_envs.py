@@ -24,7 +24,7 @@ from shapecli.source import Source
 _TROUBLE = 2
 
 
-@click.command("diff-envs")
+@click.command("diff-envs", short_help="Compare the shapes that two programs accept.")
 @click.argument("operands", metavar="[A [B]]", nargs=-1, type=click.Path(readable=False))
 @click.option(
     "--base", metavar="GITREV", help="With no operand, the revision to compare with.  [default: HEAD]"

@@ -29,7 +29,7 @@ def _read_hints(ctx: click.Context, param: click.Parameter, values: tuple[str, .
     return {name: size(text, param, ctx) for name, text in _read_pairs(ctx, param, values).items()}
 
 
-@click.command("import")
+@click.command("import", short_help="Write a program from an export or an FX graph.")
 @click.argument("source", type=click.Path(readable=False, allow_dash=True))
 @click.option("-o", "--output", metavar="FILE", help="Write the program here instead of printing it.")
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")

@@ -18,6 +18,8 @@ from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.protocols import mapping_items
 from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, payload
 
+# Compiled in place, so that the message is built only on failure; each with the code that it gives.
+_REQUIREMENTS = {"require": "shape-mismatch", "require_argument": "invalid-argument"}
 # Functions whose first argument is a condition that is required rather than decided.
 _CHECKS = frozenset({"_check", "_check_value", "_check_index", "_check_type", "_assert", "_assert_scalar"})
 _LEN = builtin_named("len")
@@ -29,8 +31,8 @@ def _call(node: ast.Call, scope: Scope) -> Evaluate:
     scope.cost += 3
     name = node.func.id if type(node.func) is ast.Name and scope.resolve(node.func.id) is None else None
     spreads = any(type(argument) is ast.Starred for argument in node.args)
-    if name == "require" and scope.unit.internal and node.args and not spreads:
-        return _require(node, scope)
+    if name in _REQUIREMENTS and scope.unit.internal and node.args and not spreads:
+        return _require(node, scope, _REQUIREMENTS[name])
     if name in ("super", "locals", "vars", "globals") and not node.args and not node.keywords:
         return _super(node, scope) if name == "super" else _namespace(name, scope)
     if type(node.func) is ast.Attribute and not spreads and not node.keywords:
@@ -194,13 +196,13 @@ def _namespace(name: str, scope: Scope) -> Evaluate:
     return lambda frame: {key: value for key, value in frame.items() if "@" not in key}
 
 
-def _require(node: ast.Call, scope: Scope) -> Evaluate:
+def _require(node: ast.Call, scope: Scope, usual_code: str) -> Evaluate:
     given = dict(zip(("message", "code"), node.args[1:])) | {k.arg: k.value for k in node.keywords}
     if len(node.args) > 3 or given.keys() - {"message", "code"}:
         raise scope.syntax_error(node, "write require(condition, message, code)")
     test = condition(node.args[0], scope, past_calls=True)
     message = deferred_message(given.get("message"), node.args[0], scope)
-    code = expression(given["code"], scope) if "code" in given else lambda frame: "shape-mismatch"
+    code = expression(given["code"], scope) if "code" in given else lambda frame: usual_code
 
     def run(frame: Frame) -> None:
         value = test(frame)
