@@ -5,24 +5,24 @@ from __future__ import annotations
 from shapecli.findings import Failure, Finding
 from shapecli.lang.errors import Raised
 
-# Python writes a size as digits, and we can only write its formula. This invisible character goes in front,
-# and travels with the text: such text is good for messages, but nothing may be decided by it.
-FORMULA_MARK = "\u2063"
+# Python writes a size as digits, and we can only write its formula. This invisible character travels with
+# such text, and with a module's `repr`: it is good for messages, but nothing may be decided by it.
+INEXACT_MARK = "\u2063"
 
 
 def unmarked(text: str) -> str:
     """Without the mark, also where `repr` has spelt it out."""
-    return text.replace(FORMULA_MARK, "").replace(repr(FORMULA_MARK)[1:-1], "")
+    return text.replace(INEXACT_MARK, "").replace(repr(INEXACT_MARK)[1:-1], "")
 
 
 def require_real_text(value: object) -> None:
-    if type(value) is str and FORMULA_MARK in value:
-        raise _about_formula(value)
+    if type(value) is str and INEXACT_MARK in value:
+        raise _about_inexact(value)
 
 
-def _about_formula(text: str) -> Failure:
-    message = f"the text '{unmarked(text)}' is made from a symbolic size, so its digits are not known"
-    return Failure("unsupported", message, fix="give the symbol one value, in `symbols:` or with --set")
+def _about_inexact(text: str) -> Failure:
+    message = f"the text '{unmarked(text)}' only stands for Python's, as that of a symbolic size does"
+    return Failure("unsupported", message, fix="give a symbol one value, in `symbols:` or with --set")
 
 
 class Doubts:
@@ -44,8 +44,8 @@ class Doubts:
     def weigh(self, error: Raised, finding: Finding) -> Finding:
         is_lookup = error.is_a("KeyError") or error.is_a("AttributeError")
         name = error.misspelt[0] if error.misspelt and is_lookup else ""
-        if FORMULA_MARK in name:
-            doubt = _about_formula(name).finding
+        if INEXACT_MARK in name:
+            doubt = _about_inexact(name).finding
             return finding._replace(code=doubt.code, message=doubt.message, fix=doubt.fix)
         cause = self._interrupted.get(finding.span.source.path) if finding.span else None
         if cause and (

@@ -204,8 +204,8 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
         return cond
     if size.depth and (cases := _by_cases(facts, size)) is not None:
         return cases
-    if (above or below) and (parts := _by_remainders(facts, size if above else -size)) is not None:
-        return parts
+    if (above or below) and (each := _by_remainders(facts, size if above else -size)) is not None:
+        return each
     if above or below or len(size.terms) == 1:
         # Each half may be simple where the equality is not: `s // 2 == 3` is `6 <= s < 8`.
         halves = [reduce(facts, ge(size, 0)), reduce(facts, le(size, 0))]

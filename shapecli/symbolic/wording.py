@@ -114,8 +114,8 @@ def _solved(facts: Facts, cond: SymBool) -> Cond:
         groups.setdefault(part.symbols, []).append(part)
     parts: list[Cond] = []
     for names, group in groups.items():
-        for part in [join(cond.kind, group)] if len(names) == 1 else group:
-            parts.append(_solved(facts, part) if isinstance(part, SymBool) else part)
+        for piece in [join(cond.kind, group)] if len(names) == 1 else group:
+            parts.append(_solved(facts, piece) if isinstance(piece, SymBool) else piece)
     return join(cond.kind, parts)
 
 

@@ -144,9 +144,10 @@ def test_a_shape_is_called_a_size_in_messages():
         "{'k64': 1}.get(f'k{n}')",
         "'%s' % n in ('4', '8')",
         "'6' in str(n)",
+        "len(repr(nn.Linear(3, 4)))",
     ],
 )
-def test_nothing_is_decided_by_the_digits_of_a_symbolic_size(use):
+def test_nothing_is_decided_by_text_that_is_not_exactly_pythons(use):
     assert codes(run(f"out = {use}", x="f32[n]")) == ["unsupported"]
 
 

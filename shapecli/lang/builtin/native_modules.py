@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.builtin.objects import checked
 from shapecli.lang.builtin.registry import BUILTINS
+from shapecli.lang.doubts import INEXACT_MARK
 from shapecli.lang.errors import unsupported
 from shapecli.lang.runtime.calls import CONSTRUCTORS
 from shapecli.lang.runtime.comparisons import as_condition
@@ -124,6 +125,7 @@ _FUNCTIONS: dict[str, Any] = {
     "search_also": lambda it, folder, first: it.modules.search_also(
         it.describe(folder).replace("\0", ""), first=first is True
     ),
+    "approximate": lambda it, text: it.describe(text) + INEXACT_MARK,
     "unsupported": _refuse,
     "require": _require,
     "search": _search,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shapecli.lang.doubts import FORMULA_MARK
+from shapecli.lang.doubts import INEXACT_MARK
 from shapecli.lang.runtime.protocols import call_special, reserve, type_name
 from shapecli.lang.values import (
     OBJECTS,
@@ -48,7 +48,7 @@ def _represent(it: Interpreter, value: Any, within: tuple[int, ...]) -> str:
         text = it.host.describe(value)
         if isinstance(text, str):
             if not it.frame.function.code.internal and it.host.is_instance(value, int) is True:
-                return FORMULA_MARK + text
+                return INEXACT_MARK + text
             return text
         return represent(it, tuple(value), within) if isinstance(value, tuple) else f"<{type_name(value)}>"
     if kind in OBJECTS:

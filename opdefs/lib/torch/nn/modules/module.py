@@ -1,6 +1,6 @@
 """`nn.Module`: a tree of submodules, parameters and buffers, with hooks around `forward`."""
 
-from _interpreter import grant_steps, is_opaque, opaque
+from _interpreter import approximate, grant_steps, is_opaque, opaque
 from _shapecli import enter_module, leave_module
 
 import torch
@@ -316,7 +316,7 @@ class Module:
         return ""
 
     def __repr__(self):
-        return f"{self._get_name()}({self.extra_repr()})"
+        return approximate(f"{self._get_name()}({self.extra_repr()})")
 
 
 class Layer(Module):
