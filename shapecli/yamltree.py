@@ -86,7 +86,7 @@ class Sequence(Node):
 
 
 class Mapping(Node):
-    __slots__ = ("_key_spans", "entries", "flow", "keys")
+    __slots__ = ("entries", "flow", "keys")
 
     def __init__(self, source: Source, event: Any) -> None:
         self.source = source
@@ -94,13 +94,6 @@ class Mapping(Node):
         self.flow = bool(event.flow_style)
         self.entries: dict[str, Node] = {}
         self.keys: dict[str, Scalar] = {}
-        self._key_spans: dict[str, Span] | None = None
-
-    @property
-    def key_spans(self) -> dict[str, Span]:
-        if self._key_spans is None:
-            self._key_spans = {name: key.span for name, key in self.keys.items()}
-        return self._key_spans
 
 
 def parse_yaml(source: Source, code: str = "invalid-program") -> Node:

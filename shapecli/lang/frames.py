@@ -74,7 +74,7 @@ class Code:
     """A function's parameters and body. The body is compiled by the first call."""
 
     __slots__ = (
-        "arity", "body", "build", "cost", "internal", "is_generator", "keyword_only", "keywords", "name",
+        "arity", "body", "build", "cost", "internal", "keyword_only", "keywords", "name",
         "node", "positional", "qualified_name", "star", "star_star", "unit",
     )  # fmt: skip
 
@@ -89,7 +89,6 @@ class Code:
         self.star: str | None = None
         self.star_star: str | None = None
         self.arity = -1  # so many positional arguments fill every parameter
-        self.is_generator = False
         self.cost = 0
         self.body: Evaluate | None = None
         self.build: Callable[[], Evaluate] | None = None

@@ -48,13 +48,6 @@ class Tracker:
         """The expression now running in the innermost frame of the user's code."""
         return self.span_of(self.position())
 
-    def innermost(self, failure: Failure | None = None) -> Span:
-        """Like `where()`, but in rules and libraries too; with a failure, where that was raised."""
-        trail = getattr(failure, "trail", None)
-        if trail:
-            return self.span_of(trail[0][1:])
-        return self.frame.function.code.unit.span(self.frame.at)
-
     def variable(self, name: str) -> Any:
         """The value of a name as the innermost frame of the user's code sees it, or `MISSING`."""
         frame = self.frame

@@ -44,8 +44,6 @@ class ShapeEnv:
         """`defaults` are the first values to try for hints that the user did not write."""
         self.origin = origin
         self.symbols: dict[str, SymbolInfo] = {}
-        self.revision = 0
-        self.backed_revision = 0  # stays the same while only facts about unbacked symbols arrive
         self.declared = Declarations()
         self._facts = Facts(self.declared)
         self._hints = Hints(self.declared, self._facts, defaults or {})
@@ -343,12 +341,10 @@ class ShapeEnv:
             self._about_unbacked.append((memo, question))
 
     def _changed(self, only_unbacked: bool = False) -> None:
-        self.revision += 1
         if only_unbacked:
             for memo, question in self._about_unbacked:
                 memo.pop(question, None)
         else:
-            self.backed_revision += 1
             self._open, self._layouts, self._simplified = {}, {}, {}
         self._about_unbacked, self._reported = [], None
 

@@ -118,10 +118,6 @@ def substitute(value: Any, sizes: Mapping[str, Size]) -> Any:
     return replace(value) if isinstance(value, SymInt) else _map_float(value, replace)
 
 
-def substitute_condition(cond: Cond, sizes: Mapping[str, Size]) -> Cond:
-    return substitute(cond, sizes) if isinstance(cond, SymBool) else cond
-
-
 def map_atoms(size: SymInt, change: Callable[[SymInt], Size]) -> Size:
     changed = {factor: new for factor in size.atoms if (new := change(factor)) is not factor}
     if not changed:

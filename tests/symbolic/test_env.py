@@ -111,12 +111,12 @@ def test_a_layout_guard_admits_a_symbol_of_one():
 
 def test_rollback_forgets_guards_and_facts():
     env = env_with("a >= 2")
-    mark, revision = env.checkpoint(), env.revision
+    mark = env.checkpoint()
     assert env.require(cond("a == b")) and env.require(cond("a % 2 == 0"))
     assert env.decide(cond("b % 2 == 0")) is True
     env.rollback(mark)
     assert env.decide(cond("b % 2 == 0")) is None and env.simplify(symbol("b")) is symbol("b")
-    assert guard_texts(env) == ["a >= 2"] and env.revision > revision
+    assert guard_texts(env) == ["a >= 2"]
 
 
 def test_assumptions_are_used_and_not_reported():

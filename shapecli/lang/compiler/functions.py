@@ -30,7 +30,6 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[Any]]) -> N
         if code.unit.has_yield and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body):
             from shapecli.lang.compiler.generators import generator_body
 
-            code.is_generator = True
             run = generator_body(body, scope)
         elif len(body) == 1 and type(body[0]) is ast.Return and body[0].value is not None:
             run = expression(body[0].value, scope)
