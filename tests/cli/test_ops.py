@@ -91,13 +91,13 @@ class TestWithPyTorch:
         edit(tmp_path / "kernels.py", "    dim %=", "    import os\n    x.numel() or os._exit(9)\n    dim %=")
         assert "refuses with a fault: the process exits with status 9" in self.verify().stdout
 
-    def test_examples_reach_only_ops(self, tmp_path):
-        edit(
-            tmp_path / "mylib.yaml",
-            "torch.ops.mylib.pair_mean(i64[4], 0)",
-            "(torch.os.mkdir('made'), f32[1].view(2))",
-        )
-        assert "`os` is not an op" in self.verify().stdout
+    @pytest.mark.parametrize(
+        ("reach", "reason"),
+        [("torch.os.mkdir", "`os` is not an op"), ("torch.os.mkdir('made')", "the rules make no claim")],
+    )
+    def test_examples_reach_only_ops(self, tmp_path, reach, reason):
+        edit(tmp_path / "mylib.yaml", "torch.ops.mylib.pair_mean(i64[4], 0)", f"({reach}, f32[1].view(2))")
+        assert reason in self.verify().stdout
         assert not (tmp_path / "made").exists()
 
     def test_a_kernel_that_is_not_imported_is_named(self):
