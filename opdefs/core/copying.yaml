@@ -27,10 +27,6 @@ helpers: |
           require_rank(value, 0, "the value")
       elif isinstance(value, complex):
           require_argument(target.dtype.is_complex or target.dtype == torch.bool or value.imag == 0, f"{value} does not fit in {target.dtype}")
-      elif target.dtype.is_integer and not is_unbacked(value) and typical(value) is value:
-          low, high = target.dtype.integer_limits
-          least = -high if low == 0 and isinstance(value, int) else low
-          require_argument(least <= value <= high, f"{value} does not fit in {target.dtype}")
       elif target.dtype.is_integer and not is_unbacked(value):
           require_fits(value, target.dtype)
 

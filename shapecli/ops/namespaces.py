@@ -74,7 +74,7 @@ _TORCH_CONSTANTS = {
 }
 # Their results are not dense tensors, and models often keep them aside without computing on them.
 _OPAQUE_METHODS = ("to_sparse", "data_ptr", "storage", "untyped_storage")
-_PYTHON_PREFIXES = {"torch.nn.functional": "F", "torch.Tensor": "Tensor"}
+SHORT_PATHS = {"torch.nn.functional": "F", "torch.Tensor": "Tensor"}
 
 
 class Namespaces:
@@ -136,7 +136,7 @@ class Namespaces:
             return Native(partial(cond, runtime), "cond")
         if parent is TENSOR and name in TENSOR_METHODS:
             return Native(partial(TENSOR_METHODS[name], runtime), name)
-        function = runtime.registry.function(f"{_PYTHON_PREFIXES.get(parent.path, parent.path)}.{name}")
+        function = runtime.registry.function(f"{SHORT_PATHS.get(parent.path, parent.path)}.{name}")
         if parent is TENSOR and not function.binders and name.startswith(_OPAQUE_METHODS):
             return Opaque(path, "is a part of PyTorch that shapecli does not model")
         if function.binders or parent is TENSOR:
@@ -145,7 +145,7 @@ class Namespaces:
         return found if found is not MISSING else NotImplemented if name.startswith("__") else function
 
     def _exported(self, path: str) -> list[str]:
-        prefix = _PYTHON_PREFIXES.get(path, path)
+        prefix = SHORT_PATHS.get(path, path)
         parts = (name.rpartition(".") for name in self._runtime.registry.names())
         ops = sorted(name for owner, _, name in parts if owner == prefix and not name.startswith("_"))
         others = self._in_library(path, "__all__")

@@ -8,10 +8,9 @@ from functools import cache
 from typing import Any
 
 from shapecli.ops.builtin import builtin_layer
-from shapecli.ops.namespaces import NAMESPACES
+from shapecli.ops.namespaces import NAMESPACES, SHORT_PATHS
 from shapecli.ops.tensor_attributes import TENSOR_METHODS, TENSOR_PROPERTIES
 
-_SHORT_PATHS = {"torch.Tensor": "Tensor", "torch.nn.functional": "F"}
 _UNDER_OPS = {"_Ops": "_OpNamespace", "_OpNamespace": "OpOverloadPacket", "OpOverloadPacket": "OpOverload"}
 
 
@@ -51,7 +50,7 @@ def attribute(value: Any, name: str) -> Any:
         constants = torch.dtype | torch.layout | torch.memory_format | float | None
         is_allowed = (
             f"{path}.{name}" in NAMESPACES
-            or _has_rule(f"{_SHORT_PATHS.get(path, path)}.{name}")
+            or _has_rule(f"{SHORT_PATHS.get(path, path)}.{name}")
             or isinstance(getattr(value, name, value), constants)
         )
     else:
