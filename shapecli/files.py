@@ -9,7 +9,7 @@ import os
 import re
 import stat
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.source import Source, Span
 
@@ -38,9 +38,9 @@ class Files:
         try:
             data = self.fetch_bytes(path)
         except (OSError, ValueError) as error:
-            raise Failure("invalid-program", f"cannot read {path}: {reason_of(error)}") from None
+            raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
         if len(data) > limits.FILE_BYTES:
-            raise Failure("limit", f"{path} is larger than {limits.FILE_BYTES >> 20} MB")
+            raise Failure(codes.LIMIT, f"{path} is larger than {limits.FILE_BYTES >> 20} MB")
         self.seen["read", path] = data
         return data
 
@@ -135,7 +135,7 @@ def _decode_as_declared(data: bytes) -> str | None:
 
 
 def _binary(path: str) -> Failure:
-    return Failure("invalid-program", f"{path} is a binary file, not text")
+    return Failure(codes.INVALID_PROGRAM, f"{path} is a binary file, not text")
 
 
 def _undecodable(path: str, data: bytes, encoding: str, position: int) -> Failure:
@@ -145,7 +145,7 @@ def _undecodable(path: str, data: bytes, encoding: str, position: int) -> Failur
     before = _with_plain_line_ends(data[:position].decode(encoding, "replace"))
     line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
     return Failure(
-        "invalid-program",
+        codes.INVALID_PROGRAM,
         f"the file is not valid {encoding.upper()}: it has the byte 0x{data[position]:02X}",
         Span(source, line, column, line, column + 1),
         fix="save it with the encoding UTF-8",

@@ -5,29 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from shapecli.codes import FindingCode
 from shapecli.source import Span
 
 Severity = Literal["error", "warning"]
-
-CODES = (
-    "shape-mismatch",
-    "dtype-mismatch",
-    "device-mismatch",
-    "invalid-argument",
-    "invalid-view",
-    "overlapping-write",
-    "data-dependent",
-    "unbacked-leak",
-    "narrowed",
-    "contract",
-    "unknown-op",
-    "unsupported",
-    "limit",
-    "invalid-program",
-    "invalid-opdef",
-    "unused-ignore",
-    "internal",
-)
 
 
 class Label(NamedTuple):
@@ -47,7 +28,7 @@ class Caller(NamedTuple):
 class Finding(NamedTuple):
     """An error or a warning. Notes state facts; the fix says what to do."""
 
-    code: str
+    code: FindingCode
     message: str
     span: Span | None = None
     notes: tuple[str, ...] = ()
@@ -63,7 +44,7 @@ class Failure(Exception):
 
     def __init__(
         self,
-        code: str,
+        code: FindingCode,
         message: str,
         span: Span | None = None,
         *,

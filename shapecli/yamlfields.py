@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence
 
@@ -23,14 +23,14 @@ def as_mapping(node: Node, what: str, allowed: Collection[str] | None = None) ->
         message = f"{what} must be a mapping of keys to values, but is {describe(node)}"
         unspaced = isinstance(node, Scalar) and ":" in node.text
         raise Failure(
-            "invalid-program", message, node.span, fix="put a space after `:`" if unspaced else None
+            codes.INVALID_PROGRAM, message, node.span, fix="put a space after `:`" if unspaced else None
         )
     if allowed is not None:
         for key in node.entries:
             if key not in allowed:
                 unspaced = key.partition(":")[0] in allowed
                 raise Failure(
-                    "invalid-program",
+                    codes.INVALID_PROGRAM,
                     f"unknown key `{key}` in {what}",
                     node.keys[key].span,
                     notes=[f"the keys are {', '.join(allowed)}"],
@@ -45,12 +45,12 @@ def as_list(node: Node, what: str) -> list[Node]:
         return node.items
     if isinstance(node, Scalar):
         return [] if node.is_null else [node]
-    raise Failure("invalid-program", f"{what} must be a list, but is {describe(node)}", node.span)
+    raise Failure(codes.INVALID_PROGRAM, f"{what} must be a list, but is {describe(node)}", node.span)
 
 
 def as_scalar(node: Node, what: str) -> Scalar:
     if not isinstance(node, Scalar) or (node.plain and not node.text):
-        raise Failure("invalid-program", f"{what} must be text, but is {describe(node)}", node.span)
+        raise Failure(codes.INVALID_PROGRAM, f"{what} must be text, but is {describe(node)}", node.span)
     return node
 
 
@@ -64,19 +64,21 @@ def as_int(node: Node, what: str) -> int:
     if isinstance(node, Scalar):
         text = node.text.strip()
         if len(text) > limits.INTEGER_BITS // 4:
-            raise Failure("limit", f"{what} has too many digits", node.span)
+            raise Failure(codes.LIMIT, f"{what} has too many digits", node.span)
         try:
             return int(text, 0)
         except ValueError:
             if text.lstrip("+-").isdigit():
                 fix = "drop the leading zero: some YAML readers take it for octal"
     raise Failure(
-        "invalid-program", f"{what} must be an integer, but is {describe(node)}", node.span, fix=fix
+        codes.INVALID_PROGRAM, f"{what} must be an integer, but is {describe(node)}", node.span, fix=fix
     )
 
 
 def as_bool(node: Node, what: str) -> bool:
     word = node.text.lower() if isinstance(node, Scalar) else ""
     if word not in ("true", "yes", "on", "false", "no", "off"):
-        raise Failure("invalid-program", f"{what} must be true or false, but is {describe(node)}", node.span)
+        raise Failure(
+            codes.INVALID_PROGRAM, f"{what} must be true or false, but is {describe(node)}", node.span
+        )
     return word in ("true", "yes", "on")

@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 from yaml import events
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure, Label
 from shapecli.source import Snippet, Source, Span
 
@@ -96,7 +96,7 @@ class Mapping(Node):
         self.keys: dict[str, Scalar] = {}
 
 
-def parse_yaml(source: Source, code: str = "invalid-program") -> Node:
+def parse_yaml(source: Source, code: codes.FindingCode = codes.INVALID_PROGRAM) -> Node:
     """The file's one document. Faults are raised as `code`, and excess as `limit`."""
     text = source.text
     if not text.isascii():
@@ -122,7 +122,7 @@ def parse_yaml(source: Source, code: str = "invalid-program") -> Node:
         raise Failure(code, message, _span_at_index(source, found.start()), fix="delete it") from None
 
 
-def _build(source: Source, parser: Any, code: str) -> Node:
+def _build(source: Source, parser: Any, code: codes.FindingCode) -> Node:
     next_event = parser.get_event
     next_event()
     if type(next_event()) is events.StreamEndEvent:
@@ -181,13 +181,13 @@ def _build(source: Source, parser: Any, code: str) -> Node:
             message = (
                 f"the file has more than {limits.YAML_NODES:,} YAML values once its aliases are expanded"
             )
-            raise Failure("limit", message, _span_of(source, event.start_mark))
+            raise Failure(codes.LIMIT, message, _span_of(source, event.start_mark))
         children.append(node)
     _refuse_more_documents(source, next_event, code)
     return children[0]
 
 
-def _refuse_more_documents(source: Source, next_event: Any, code: str) -> None:
+def _refuse_more_documents(source: Source, next_event: Any, code: codes.FindingCode) -> None:
     while type(start := next_event()) is not events.StreamEndEvent:
         content = next_event()
         if type(content) is not events.ScalarEvent or content.value:  # a closing `---` is harmless
@@ -196,7 +196,7 @@ def _refuse_more_documents(source: Source, next_event: Any, code: str) -> None:
         next_event()
 
 
-def _fill(mapping: Mapping, children: list[Node], code: str) -> None:
+def _fill(mapping: Mapping, children: list[Node], code: codes.FindingCode) -> None:
     entries, keys = mapping.entries, mapping.keys
     merged: list[Node] = []
     for key, value in zip(children[::2], children[1::2]):
@@ -218,17 +218,17 @@ def _fill(mapping: Mapping, children: list[Node], code: str) -> None:
                 entries[name], keys[name] = value, other.keys[name]
 
 
-def _check_tag(node: Node, tag: str, code: str) -> None:
+def _check_tag(node: Node, tag: str, code: codes.FindingCode) -> None:
     if tag != "!" and tag not in _CORE_TAGS:
         shown = tag.replace("tag:yaml.org,2002:", "!!")
         raise Failure(code, f"the YAML tag `{shown}` is not supported", node.span, fix="write a plain value")
 
 
 def _too_deep(span: Span) -> Failure:
-    return Failure("limit", f"the YAML is nested more than {limits.YAML_DEPTH} deep", span)
+    return Failure(codes.LIMIT, f"the YAML is nested more than {limits.YAML_DEPTH} deep", span)
 
 
-def _syntax_failure(source: Source, error: yaml.MarkedYAMLError, code: str) -> Failure:
+def _syntax_failure(source: Source, error: yaml.MarkedYAMLError, code: codes.FindingCode) -> Failure:
     span = _span_of(source, error.problem_mark or error.context_mark)
     if "nesting depth" in (error.problem or ""):  # a newer libyaml, reading ahead, meets its own limit first
         return _too_deep(span)

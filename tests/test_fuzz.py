@@ -144,7 +144,7 @@ def test_no_input_crashes_or_hangs_a_reader(read, seeds):
                 read(text)
                 outcomes.add("read")
             except Failure as failure:
-                outcomes.add(failure.finding.code)
+                outcomes.add(failure.finding.code.name)
             except Exception as error:
                 raise AssertionError(f"fails on {text!r}") from error
     finally:

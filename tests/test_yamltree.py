@@ -67,7 +67,7 @@ def test_a_closing_document_marker_is_harmless():
 )
 def test_faults_have_a_line_and_a_cause(text, line, says):
     finding = fault(parse, text)
-    assert (finding.code, finding.span.line) == ("invalid-program", line)
+    assert (finding.code.name, finding.span.line) == ("invalid-program", line)
     assert says in finding.message
 
 
@@ -83,7 +83,7 @@ def test_faults_have_a_line_and_a_cause(text, line, says):
     ids=["flow", "block", "aliases", "merges", "deep aliases"],
 )
 def test_excess_is_a_limit(text):
-    assert fault(parse, text).code == "limit"
+    assert fault(parse, text).code.name == "limit"
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import click
 
-from shapecli.findings import CODES, did_you_mean
+from shapecli import codes
+from shapecli.findings import did_you_mean
 from shapecli.render.explanations import explanations
 from shapecli.render.terminal import Terminal
 
 
 def _complete(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
-    return [code for code in CODES if code.startswith(start)]
+    return [code for code in codes.BY_NAME if code.startswith(start)]
 
 
 @click.command("explain")
@@ -20,8 +21,8 @@ def command(code: str | None) -> None:
     terminal = Terminal()
     if code is None:
         terminal.table([[(name, "bold"), entry.summary] for name, entry in explanations().items()], indent=0)
-    elif code not in CODES:
-        advice = did_you_mean(code, CODES) or f"the codes are {', '.join(CODES)}"
+    elif code not in codes.BY_NAME:
+        advice = did_you_mean(code, codes.BY_NAME) or f"the codes are {', '.join(codes.BY_NAME)}"
         raise click.UsageError(f"{code!r} is not a finding code; {advice}")
     else:
         entry = explanations()[code]

@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from shapecli import codes
 from shapecli.files import reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.importers import Imported, import_program
@@ -96,16 +97,18 @@ def command(
 
 def _check_replaceable(path: str, source: str, force: bool) -> None:
     if os.path.exists(path) and os.path.exists(source) and os.path.samefile(path, source):
-        raise Failure("invalid-program", f"{path} is the source itself", fix="choose another name with -o")
+        raise Failure(
+            codes.INVALID_PROGRAM, f"{path} is the source itself", fix="choose another name with -o"
+        )
     if os.path.lexists(path) and not force:
-        raise Failure("invalid-program", f"{path} exists already", fix="pass --force to replace it")
+        raise Failure(codes.INVALID_PROGRAM, f"{path} exists already", fix="pass --force to replace it")
 
 
 def _save(path: str, imported: Imported) -> None:
     try:
         write_atomically(path, imported.text.encode())
     except (OSError, ValueError) as error:
-        raise Failure("invalid-program", f"cannot write {path}: {reason_of(error)}") from None
+        raise Failure(codes.INVALID_PROGRAM, f"cannot write {path}: {reason_of(error)}") from None
     for note in imported.notes:
         click.echo(note, err=True)
     click.echo(f"wrote {path}", err=True)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from shapecli import codes
 from shapecli.files import Files, reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.program import Options, Report, exit_status, failed_report, infer_source
@@ -35,11 +36,11 @@ def infer_model(
 
 def _save(path: str, text: str, force: bool) -> None:
     if os.path.realpath(path).endswith(".py"):
-        raise Failure("invalid-program", f"{path} would be a program, not Python", fix="name it *.yaml")
+        raise Failure(codes.INVALID_PROGRAM, f"{path} would be a program, not Python", fix="name it *.yaml")
     if os.path.lexists(path) and not force:
-        raise Failure("invalid-program", f"{path} exists already", fix="pass --force to replace it")
+        raise Failure(codes.INVALID_PROGRAM, f"{path} exists already", fix="pass --force to replace it")
     try:
         write_atomically(path, text.encode())
     except (OSError, ValueError) as error:
-        raise Failure("invalid-program", f"cannot write {path}: {reason_of(error)}") from None
+        raise Failure(codes.INVALID_PROGRAM, f"cannot write {path}: {reason_of(error)}") from None
     click.echo(f"wrote {path}", err=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
+from shapecli import codes
 from shapecli.compare.matching import View
 from shapecli.compare.model import Change
 from shapecli.compare.sides import Need, Side
@@ -240,5 +241,8 @@ def finding_changes(left: Side, right: Side) -> Iterator[Change]:
         for d in diagnostics:
             # `narrowed` only restates a guard, and guards are judged by the relation.
             yield Change(
-                "finding", f"{word} {d.severity}[{d.code}]: {d.message}", d.place, d.code != "narrowed"
+                "finding",
+                f"{word} {d.severity}[{d.code}]: {d.message}",
+                d.place,
+                d.code != codes.NARROWED.name,
             )

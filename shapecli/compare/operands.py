@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.compare.revisions import Revision, RevisionFiles
 from shapecli.compare.saved import is_report, saved_side
 from shapecli.compare.sides import Side, Trouble
@@ -48,7 +49,7 @@ def load_side(text: str, options: Options, read_archive: ArchiveReader) -> Side:
         source = _source(path, files, read_archive)
         if is_report(source):
             if operand.env is not None:
-                raise Failure("invalid-program", f"{path} is a saved report, which has no environments")
+                raise Failure(codes.INVALID_PROGRAM, f"{path} is a saved report, which has no environments")
             return saved_side(text, source).checked()
         program = load_program_text(source, files, options)
     except Exception as error:
@@ -60,7 +61,7 @@ def _in_revision(path: str, files: RevisionFiles) -> str:
     """A path is relative to the working folder, or else to the root, as git's own are."""
     revision = files.revision
     if revision.inside(path) is None:
-        raise Failure("invalid-program", f"{path} is outside the repository {revision.root}")
+        raise Failure(codes.INVALID_PROGRAM, f"{path} is outside the repository {revision.root}")
     from_root = os.path.relpath(os.path.join(revision.root, path))
     return from_root if files.entry(path) is None and files.entry(from_root) is not None else path
 
@@ -80,7 +81,7 @@ def sides_of_one(side: Side) -> list[Side]:
     program = side.program
     if program is None:
         failure = Failure(
-            "invalid-program", "a saved report has no environments", fix="name a second operand"
+            codes.INVALID_PROGRAM, "a saved report has no environments", fix="name a second operand"
         )
         raise Trouble(failed_report(side.label, failure).diagnostics)
     own = side.options.env

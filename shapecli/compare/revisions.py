@@ -7,7 +7,7 @@ import os
 import posixpath
 from functools import cached_property
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.files import Files, reason_of
 from shapecli.findings import Failure
 from shapecli.ops.builtin import OPDEFS
@@ -27,7 +27,7 @@ def _git(folder: str, *arguments: str, given: bytes = b"") -> tuple[bytes | None
         )
     except OSError as error:
         message = f"cannot run git: {reason_of(error)}"
-        raise Failure("invalid-program", message, fix="install git, or compare two files") from None
+        raise Failure(codes.INVALID_PROGRAM, message, fix="install git, or compare two files") from None
     complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
     return None if done.returncode else done.stdout, complaint
 
@@ -37,7 +37,7 @@ class Revision:
 
     def __init__(self, name: str, near: str = ".") -> None:
         if not name or name.startswith("-") or not name.isprintable():
-            raise Failure("invalid-program", f"`{name}` is not a git revision")
+            raise Failure(codes.INVALID_PROGRAM, f"`{name}` is not a git revision")
         folder = os.path.abspath(near)
         while not os.path.isdir(folder):
             folder = os.path.dirname(folder)
@@ -45,14 +45,14 @@ class Revision:
         if top is None:
             if "not a git repository" in complaint:
                 complaint = f"{folder} is not in a git repository"
-            raise Failure("invalid-program", f"cannot read revision `{name}`: {complaint}")
+            raise Failure(codes.INVALID_PROGRAM, f"cannot read revision `{name}`: {complaint}")
         self.name = name
         self.root = os.path.realpath(os.fsdecode(top).removesuffix("\n"))
         # The name goes through standard input, where git cannot take it for an option.
         answer, _ = _git(self.root, "cat-file", "--batch-check", given=os.fsencode(name) + b"^{tree}\n")
         fields = (answer or b"").split()
         if len(fields) != 3 or fields[1] != b"tree":
-            raise Failure("invalid-program", f"unknown git revision `{name}` in {self.root}")
+            raise Failure(codes.INVALID_PROGRAM, f"unknown git revision `{name}` in {self.root}")
         self._tree = fields[0].decode()
         self._contents: dict[str, bytes] = {}
 
@@ -61,7 +61,7 @@ class Revision:
         """The mode, object and size of each path."""
         listing, complaint = _git(self.root, "ls-tree", "-r", "-t", "-l", "-z", "--full-tree", self._tree)
         if listing is None:
-            raise Failure("invalid-program", f"cannot list revision `{self.name}`: {complaint}")
+            raise Failure(codes.INVALID_PROGRAM, f"cannot list revision `{self.name}`: {complaint}")
         entries = {"": (_FOLDER, self._tree, 0)}
         for record in listing.split(b"\0")[:-1]:
             head, _, path = record.partition(b"\t")
@@ -152,7 +152,7 @@ class RevisionFiles(Files):
         if self.revision.is_folder(entry):
             raise OSError(errno.EISDIR, "it is a directory")
         if self.revision.entries[entry][2] > limits.FILE_BYTES:
-            raise Failure("limit", f"{path} is larger than {limits.FILE_BYTES >> 20} MB")
+            raise Failure(codes.LIMIT, f"{path} is larger than {limits.FILE_BYTES >> 20} MB")
         return self.revision.content(entry)
 
     def fetch_is_file(self, path: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from shapecli import codes
 from shapecli.compare.sides import Side
 from shapecli.findings import Failure
 from shapecli.program import Place, Report
@@ -28,19 +29,21 @@ def saved_side(label: str, source: Source) -> Side:
     data = _decoded(source)
     version = data.get("version") if isinstance(data, dict) else None
     if type(version) is not int or "program" not in data:
-        raise Failure("invalid-program", "this is not a report of `shapecli infer --format json`", start)
+        raise Failure(codes.INVALID_PROGRAM, "this is not a report of `shapecli infer --format json`", start)
     if version > REPORT_VERSION:
         message = f"the report has version {version}, and this shapecli reads version {REPORT_VERSION}"
-        raise Failure("invalid-program", message, start, fix="upgrade shapecli")
+        raise Failure(codes.INVALID_PROGRAM, message, start, fix="upgrade shapecli")
     try:
         report = report_from_json(data)
         _check(report)
     except KeyError as error:
-        raise Failure("invalid-program", f"the report is damaged: it lacks {error}", start) from None
+        raise Failure(codes.INVALID_PROGRAM, f"the report is damaged: it lacks {error}", start) from None
     except (TypeError, AttributeError, RecursionError):
-        raise Failure("invalid-program", "the report is damaged: a field has the wrong type", start) from None
+        raise Failure(
+            codes.INVALID_PROGRAM, "the report is damaged: a field has the wrong type", start
+        ) from None
     except Failure as failure:
-        raise Failure("invalid-program", f"the report is damaged: {failure}", start) from None
+        raise Failure(codes.INVALID_PROGRAM, f"the report is damaged: {failure}", start) from None
     return Side(label, report)
 
 
@@ -51,10 +54,14 @@ def _decoded(source: Source) -> Any:
         span = Span(source, error.lineno, error.colno, error.lineno, error.colno + 1)
         if error.msg == "Extra data":
             fix = "save the report of one program in each file"
-            raise Failure("invalid-program", "the file holds more than one report", span, fix=fix) from None
-        raise Failure("invalid-program", f"invalid JSON: {error.msg}", span) from None
+            raise Failure(
+                codes.INVALID_PROGRAM, "the file holds more than one report", span, fix=fix
+            ) from None
+        raise Failure(codes.INVALID_PROGRAM, f"invalid JSON: {error.msg}", span) from None
     except (ValueError, RecursionError):
-        raise Failure("invalid-program", f"{source.path} is too large or too deep to be a report") from None
+        raise Failure(
+            codes.INVALID_PROGRAM, f"{source.path} is too large or too deep to be a report"
+        ) from None
 
 
 def _expect(kind: type, *values: object) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from shapecli import codes
 from shapecli.program import (
     Diagnostic,
     Guard,
@@ -20,10 +21,6 @@ from shapecli.program import (
 from shapecli.program.model import SymbolSpec
 from shapecli.symbolic import Cond, Region, Size, free_symbols, parse_condition, parse_size, symbol
 
-INVALID = ("invalid-program", "invalid-opdef")
-GAVE_UP = ("unsupported", "unknown-op", "data-dependent", "limit", "internal", *INVALID)
-STILL_RUNS = ("contract", "unbacked-leak")  # errors that say nothing about eager PyTorch
-
 
 class Trouble(Exception):
     """A comparison cannot be made."""
@@ -36,11 +33,11 @@ class Trouble(Exception):
 def failures_of(report: Report) -> list[Diagnostic]:
     """The errors at which PyTorch would stop too."""
     errors = [d for d in report.diagnostics if d.severity == "error"]
-    return [d for d in errors if d.code not in GAVE_UP and d.code not in STILL_RUNS]
+    return [d for d in errors if not (codes.named(d.code).gives_up or codes.named(d.code).still_runs)]
 
 
 def doubts_of(report: Report) -> list[Diagnostic]:
-    return [d for d in report.diagnostics if d.severity == "error" and d.code in GAVE_UP]
+    return [d for d in report.diagnostics if d.severity == "error" and codes.named(d.code).gives_up]
 
 
 class Need(NamedTuple):
@@ -75,7 +72,9 @@ class Side:
             return cls(label, failed_report(program.source.path, error))
 
     def checked(self) -> Side:
-        invalid = [d for d in self.report.diagnostics if d.code in INVALID and d.severity == "error"]
+        invalid = [
+            d for d in self.report.diagnostics if codes.named(d.code).invalid and d.severity == "error"
+        ]
         if invalid or (self.program is None and not self.report.inputs and doubts_of(self.report)):
             raise Trouble(invalid or doubts_of(self.report))
         return self

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from typing import Any
 
+from shapecli import codes
 from shapecli.files import reason_of
 from shapecli.findings import Failure
 from shapecli.importers.choice import choose_graph
@@ -37,16 +38,16 @@ def read_archive(path: str, data: bytes | None = None, graph: int | None = None)
             document = _read_json(path, archive, members[index][1])
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError) as error:
         raise Failure(
-            "invalid-program",
+            codes.INVALID_PROGRAM,
             f"{path} is cut off, damaged or not a zip archive: {excerpt(reason_of(error), 100)}",
         ) from None
     except OSError as error:
-        raise Failure("invalid-program", f"cannot read {path}: {reason_of(error)}") from None
+        raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
     _check_schema(path, document)
     try:
         model = read_exported(document)
     except Unreadable as error:
-        raise Failure("invalid-program", f"cannot import {path}: {error}") from None
+        raise Failure(codes.INVALID_PROGRAM, f"cannot import {path}: {error}") from None
     model.notes += notes
     return model
 
@@ -58,7 +59,7 @@ def _no_graph(path: str, names: list[str]) -> Failure:
     elif any(name.endswith("data.pkl") for name in names):
         notes.append("it was written by `torch.save` or `torch.jit.save`")
     return Failure(
-        "invalid-program",
+        codes.INVALID_PROGRAM,
         f"{path} is a zip archive, but not an exported program: it has no `models/model.json`",
         notes=notes,
         fix="write it with `torch.export.save`",
@@ -68,16 +69,18 @@ def _no_graph(path: str, names: list[str]) -> Failure:
 def _read_json(path: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
     name = excerpt(member.filename)
     if member.file_size > GRAPH_BYTES:
-        raise Failure("limit", f"`{name}` in {path} is larger than {GRAPH_BYTES >> 20} MB")
+        raise Failure(codes.LIMIT, f"`{name}` in {path} is larger than {GRAPH_BYTES >> 20} MB")
     # zipfile bounds what it inflates only for these two methods, and only if `read` is given a size.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Failure("invalid-program", f"`{name}` in {path} is compressed in a way that PyTorch never uses")
+        raise Failure(
+            codes.INVALID_PROGRAM, f"`{name}` in {path} is compressed in a way that PyTorch never uses"
+        )
     with archive.open(member) as file:
         text = file.read(member.file_size + 1)
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Failure("invalid-program", f"`{name}` in {path} is not valid JSON: {error}") from None
+        raise Failure(codes.INVALID_PROGRAM, f"`{name}` in {path} is not valid JSON: {error}") from None
 
 
 def _check_schema(path: str, document: Any) -> None:
@@ -87,7 +90,7 @@ def _check_schema(path: str, document: Any) -> None:
             if major != SCHEMA_MAJOR:
                 newer = major > SCHEMA_MAJOR
                 raise Failure(
-                    "invalid-program",
+                    codes.INVALID_PROGRAM,
                     f"{path} uses export schema version {major}, which is {'newer' if newer else 'older'} "
                     f"than the version {SCHEMA_MAJOR} that shapecli reads",
                     fix="upgrade shapecli, or import the text of `print(exported_program)`"
@@ -95,4 +98,6 @@ def _check_schema(path: str, document: Any) -> None:
                     else "export the model again with a recent PyTorch",
                 )
         case _:
-            raise Failure("invalid-program", f"{path} is not an exported program: it has no schema version")
+            raise Failure(
+                codes.INVALID_PROGRAM, f"{path} is not an exported program: it has no schema version"
+            )

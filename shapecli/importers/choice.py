@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shapecli import codes
 from shapecli.findings import Failure
 
 _LISTED = 20
@@ -16,5 +17,7 @@ def choose_graph(path: str, titles: Sequence[str], number: int | None) -> tuple[
         notes = [f"This is the first of {len(titles)} graphs in the file.", *listing]
         return 0, notes if len(titles) > 1 else []
     if not 1 <= number <= len(titles):
-        raise Failure("invalid-program", f"{path} has no graph {number}: it has {len(titles)}", notes=listing)
+        raise Failure(
+            codes.INVALID_PROGRAM, f"{path} has no graph {number}: it has {len(titles)}", notes=listing
+        )
     return number - 1, []

@@ -13,6 +13,7 @@ import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.importers.graph import Model, Symbol, TensorType, Value
 from shapecli.importers.printed import read_printed
@@ -39,7 +40,7 @@ def export_live(
     sizes = _example_sizes(examples, hints)
     if importlib.util.find_spec("torch") is None:
         raise Failure(
-            "invalid-program",
+            codes.INVALID_PROGRAM,
             f"importing `{module}:{name}` runs `torch.export`, and PyTorch is not installed",
             fix="run `pip install torch`, or import a .pt2 archive or a printed graph, which need no PyTorch",
         )
@@ -73,7 +74,7 @@ def _read_example(text: str) -> _Example:
     except Unreadable as error:
         message = f"cannot read --input {text}: {error}"
         raise Failure(
-            "invalid-program", message, fix="write it as `f32[batch, 4]` or `x=f32[batch, 4]`"
+            codes.INVALID_PROGRAM, message, fix="write it as `f32[batch, 4]` or `x=f32[batch, 4]`"
         ) from None
 
 
@@ -81,11 +82,11 @@ def _example_sizes(examples: list[_Example], given: Mapping[str, int]) -> dict[s
     """Distinct sizes, so that export finds no equality that is not the model's."""
     if not examples:
         message = "a live module needs an --input for each argument"
-        raise Failure("invalid-program", message, fix="add `--input 'f32[batch, 4]'`")
+        raise Failure(codes.INVALID_PROGRAM, message, fix="add `--input 'f32[batch, 4]'`")
     names = symbols_in([example.shape for example in examples])
     for name in given:
         if name not in names:
-            raise Failure("invalid-program", f"--hint names `{name}`, which no --input uses")
+            raise Failure(codes.INVALID_PROGRAM, f"--hint names `{name}`, which no --input uses")
     return {name: given.get(name, 16 + 8 * position) for position, name in enumerate(names)}
 
 
@@ -105,7 +106,7 @@ def _running(what: str) -> Iterator[None]:
             if not re.search(r"[/\\](torch|shapecli|importlib)[/\\]|contextlib|^<", frame.filename)
         ]
         raise Failure(
-            "invalid-program",
+            codes.INVALID_PROGRAM,
             f"{what} failed: {type(error).__name__}: {excerpt(first, 300)}",
             notes=[*own[-1:], *(excerpt(line, 300) for line in rest[:5])],
         ) from None
@@ -128,7 +129,9 @@ def _load(module: str, name: str) -> Any:
     if isinstance(target, torch.nn.Module):
         return target
     if not callable(target):
-        raise Failure("invalid-program", f"`{name}` is a {type(target).__name__}, not a module or a function")
+        raise Failure(
+            codes.INVALID_PROGRAM, f"`{name}` is a {type(target).__name__}, not a module or a function"
+        )
     wrapper = torch.nn.Module()
     wrapper.forward = target
     return wrapper

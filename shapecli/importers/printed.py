@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.importers.choice import choose_graph
 from shapecli.importers.graph import (
@@ -51,7 +52,7 @@ def read_printed(source: Source, graph: int | None = None, output_paths: list[Pa
     listings = find_listings(source.text)
     if not listings:
         raise Failure(
-            "invalid-program",
+            codes.INVALID_PROGRAM,
             f"{source.path} is neither a .pt2 archive nor a printed graph: it has no `def forward`",
             fix="save the output of `print(exported_program)` or `graph_module.print_readable()`",
         )
@@ -67,7 +68,7 @@ def read_printed(source: Source, graph: int | None = None, output_paths: list[Pa
             results = _apply_signature(model, function.parameters, results, listing.signature)
         except Unreadable as error:
             span = span_of(source, listing.signature[-1])
-            raise Failure("invalid-program", f"the graph is cut off or damaged: {error}", span) from None
+            raise Failure(codes.INVALID_PROGRAM, f"the graph is cut off or damaged: {error}", span) from None
     elif from_dynamo:
         model.inputs = list(map(_dynamo_input, function.parameters))
     else:

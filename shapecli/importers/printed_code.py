@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.importers.annotations import read_annotation
 from shapecli.importers.functions import apply, autocast, device_named, global_named
@@ -72,7 +73,7 @@ class CodeReader:
                         return Function(name, self.parameters, self.blocks[0], self._result(statement.value))
                     self._read_statement(statement)
         raise Failure(
-            "invalid-program",
+            codes.INVALID_PROGRAM,
             "the graph is cut off: it ends without a `return`",
             span_of(self.source, self.lines[-1]),
         )
@@ -82,13 +83,13 @@ class CodeReader:
         self.root.statements_read += 1
         if self.root.statements_read > _STATEMENTS or self.depth > _SUBGRAPH_DEPTH:
             message = f"the graph has over {_STATEMENTS:,} nodes or {_SUBGRAPH_DEPTH} levels of subgraphs"
-            raise Failure("limit", message, span_of(self.source, line))
+            raise Failure(codes.LIMIT, message, span_of(self.source, line))
         try:
             yield
         except Unreadable as error:
             problem = "is cut off or damaged" if line is self.lines[-1] else "cannot be read"
             message = f"the graph {problem} here: {error}"
-            raise Failure("invalid-program", message, span_of(self.source, line)) from None
+            raise Failure(codes.INVALID_PROGRAM, message, span_of(self.source, line)) from None
 
     def _read_header(self, text: str) -> None:
         match parse_statements(text + "\n pass"):

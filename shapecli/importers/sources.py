@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 
+from shapecli import codes
 from shapecli.files import decode, reason_of
 from shapecli.findings import Failure
 from shapecli.importers.archive import read_archive
@@ -37,7 +38,7 @@ def import_program(
         model, meanings = export_live(live[1], live[2], inputs, hints or {})
     elif inputs or hints:
         raise Failure(
-            "invalid-program", f"--input and --hint are only for MODULE:NAME, which {source} is not"
+            codes.INVALID_PROGRAM, f"--input and --hint are only for MODULE:NAME, which {source} is not"
         )
     else:
         model = _read_file(source, graph)
@@ -56,15 +57,15 @@ def _write(model: Model, source: str, renames: Mapping[str, str], meanings: Mapp
     try:
         return write_program(model, title, renames, meanings)
     except Unreadable as error:
-        raise Failure("invalid-program", f"cannot import {source}: {error}") from None
+        raise Failure(codes.INVALID_PROGRAM, f"cannot import {source}: {error}") from None
     except RecursionError:
-        raise Failure("limit", f"cannot import {source}: its graph is nested too deeply") from None
+        raise Failure(codes.LIMIT, f"cannot import {source}: its graph is nested too deeply") from None
 
 
 def _check_is_file(path: str) -> None:
     """Opening a pipe or a device might never end."""
     if os.path.exists(path) and not os.path.isfile(path):
-        raise Failure("invalid-program", f"cannot read {path}: it is not a regular file")
+        raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: it is not a regular file")
 
 
 def _read_file(path: str, graph: int | None) -> Model:
@@ -78,10 +79,10 @@ def _read_file(path: str, graph: int | None) -> Model:
                     return read_archive(path, graph=graph)
                 data = file.read(LOG_BYTES + 1)
         except (OSError, ValueError) as error:
-            raise Failure("invalid-program", f"cannot read {path}: {reason_of(error)}") from None
+            raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
     if len(data) > LOG_BYTES:
         raise Failure(
-            "limit",
+            codes.LIMIT,
             f"{path} is larger than {LOG_BYTES >> 20} MB",
             fix="copy the graph into a file of its own",
         )
@@ -90,4 +91,4 @@ def _read_file(path: str, graph: int | None) -> Model:
     try:
         return read_printed(decode(path, data), graph)
     except RecursionError:
-        raise Failure("limit", f"cannot import {path}: its graph is nested too deeply") from None
+        raise Failure(codes.LIMIT, f"cannot import {path}: its graph is nested too deeply") from None

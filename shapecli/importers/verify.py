@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.importers import graph
 from shapecli.importers.graph import ScalarType, TensorType, Variable
 from shapecli.importers.names import Names
@@ -32,10 +33,10 @@ def verify(imported: Imported, path: str) -> Verdict:
     try:
         comparison = _Comparison(imported, report)
     except Unreadable as cause:
-        return Verdict(0, 0, error or Diagnostic("error", "unsupported", str(cause), Place(path)))
+        return Verdict(0, 0, error or Diagnostic("error", codes.UNSUPPORTED.name, str(cause), Place(path)))
     if not comparison.points:
         message = "cannot compare shapes: found no sizes that satisfy all the guards"
-        return Verdict(0, 0, error or Diagnostic("error", "unsupported", message, Place(path)))
+        return Verdict(0, 0, error or Diagnostic("error", codes.UNSUPPORTED.name, message, Place(path)))
     for name, variable in imported.inputs.items():
         if name in report.inputs:
             comparison.compare(name, variable, report.inputs[name], Place(path))
@@ -73,7 +74,7 @@ class _Comparison:
         elif not isinstance(recorded, TensorType) or value.type == "unknown":
             return False
         elif value.dtype != recorded.dtype:
-            return self._difference(name, recorded, value, place, "dtype-mismatch")
+            return self._difference(name, recorded, value, place, codes.DTYPE_MISMATCH)
         elif len(value.shape) != len(recorded.shape):
             return self._difference(name, recorded, value, place)
         else:
@@ -114,13 +115,15 @@ class _Comparison:
         recorded: TensorType | ScalarType,
         value: Value,
         place: Place,
-        code: str = "shape-mismatch",
+        code: codes.FindingCode = codes.SHAPE_MISMATCH,
     ) -> Diagnostic:
         if isinstance(recorded, TensorType):
             shown = str(Value("tensor", recorded.dtype, tuple(map(self._show, recorded.shape))))
         else:
             shown = self._show(recorded.expression)
-        return Diagnostic("error", code, f"`{name}` is inferred as {value}, but recorded as {shown}", place)
+        return Diagnostic(
+            "error", code.name, f"`{name}` is inferred as {value}, but recorded as {shown}", place
+        )
 
     def _show(self, size: str) -> str:
         try:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
 from shapecli.importers.declarations import Declarations, SymbolRange, TensorInput, declare
 from shapecli.importers.folding import fold, values_read
@@ -68,7 +68,9 @@ def write_program(
     lines.append(f"outputs: [{', '.join(map(_key, outputs))}]\n")
     text = "\n".join(lines)
     if len(text.encode()) > limits.FILE_BYTES:
-        raise Failure("limit", f"the program for {title} would be larger than {limits.FILE_BYTES >> 20} MB")
+        raise Failure(
+            codes.LIMIT, f"the program for {title} would be larger than {limits.FILE_BYTES >> 20} MB"
+        )
     inputs = {names.given[tensor.variable]: tensor.variable for tensor in declarations.tensors}
     symbols = {name: names.given[Symbol(name)] for name in declarations.symbols}
     return Imported(text, model.notes, inputs, code.variables, symbols)
@@ -113,15 +115,17 @@ def _name_inputs(declarations: Declarations, needed: set[str], renames: Mapping[
         if old not in current:
             symbols = ", ".join(names.given[Symbol(name)] for name in declarations.symbols)
             fix = did_you_mean(old, current) or f"its symbols are: {symbols or 'none'}"
-            raise Failure("invalid-program", f"the graph has no symbol or input `{old}` to rename", fix=fix)
+            raise Failure(
+                codes.INVALID_PROGRAM, f"the graph has no symbol or input `{old}` to rename", fix=fix
+            )
         if not is_identifier(new):
-            raise Failure("invalid-program", f"cannot rename `{old}`: `{new}` is not a Python name")
+            raise Failure(codes.INVALID_PROGRAM, f"cannot rename `{old}`: `{new}` is not a Python name")
     wishes = {owner: renames.get(name, name) for name, owner in current.items()}
     names = _give_names(wishes, {}, needed)
     for owner, wish in wishes.items():
         if names.given[owner] != wish:
             raise Failure(
-                "invalid-program", f"cannot rename to `{wish}`: the program needs that name already"
+                codes.INVALID_PROGRAM, f"cannot rename to `{wish}`: the program needs that name already"
             )
     return names
 

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler import assignments, call_sites, comprehensions, functions, statements  # noqa: F401
 from shapecli.lang.compiler.dispatch import expression, statement
@@ -98,24 +99,24 @@ def _give_up(steps: Sequence[ast.stmt | Line], names: dict[str, Any]) -> None:
 def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
     """Reports what stopped a statement, and says whether it ends the run."""
     if isinstance(error, RecursionError):
-        error = Failure("limit", "calls, expressions or data are nested too deeply")
+        error = Failure(codes.LIMIT, "calls, expressions or data are nested too deeply")
     if not isinstance(error, Failure):
-        error = Failure("limit", "the program needs too much memory")
+        error = Failure(codes.LIMIT, "the program needs too much memory")
     finding = error.finding
-    is_syntax = finding.code == "invalid-program" and not isinstance(error, Raised)
+    is_syntax = finding.code == codes.INVALID_PROGRAM and not isinstance(error, Raised)
     if is_syntax and finding.span and finding.span.source is unit.snippet.source:
         raise error
     it.handlers, it.handling = 0, ()
     it.report(error)
-    if it.steps_left < 0 and finding.code != "limit":
+    if it.steps_left < 0 and finding.code != codes.LIMIT:
         it.report(it.exhausted())
-    return finding.code == "limit" or it.steps_left < 0
+    return finding.code == codes.LIMIT or it.steps_left < 0
 
 
 def evaluate(it: Interpreter, snippet: Snippet) -> Any:
     """The value of a stub: one expression, in the scope of the program."""
     nodes, unit = parse(snippet), Unit(snippet, "program")
     if len(nodes) != 1 or not isinstance(nodes[0], ast.Expr):
-        raise Failure("invalid-program", "a stub must be one Python expression", unit.span(None))
+        raise Failure(codes.INVALID_PROGRAM, "a stub must be one Python expression", unit.span(None))
     frame, run = _frame(it, unit, it.program_scope), expression(nodes[0].value, Scope(unit, "module"))
     return it.resume(frame, lambda: run(frame))

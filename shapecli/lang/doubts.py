@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.lang.errors import Raised
 
@@ -22,7 +23,7 @@ def require_real_text(value: object) -> None:
 
 def _about_inexact(text: str) -> Failure:
     message = f"the text '{unmarked(text)}' only stands for Python's, as that of a symbolic size does"
-    return Failure("unsupported", message, fix="give a symbol one value, in `symbols:` or with --set")
+    return Failure(codes.UNSUPPORTED, message, fix="give a symbol one value, in `symbols:` or with --set")
 
 
 class Doubts:
@@ -52,5 +53,5 @@ class Doubts:
             is_lookup or (error.explicit and not error.inside and not error.is_a("AssertionError"))
         ):
             note = f"this may be because a call was cut short during an import: {cause.message}"
-            return finding._replace(code="unsupported", notes=(*finding.notes, note), fix=cause.fix)
+            return finding._replace(code=codes.UNSUPPORTED, notes=(*finding.notes, note), fix=cause.fix)
         return finding

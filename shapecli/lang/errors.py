@@ -6,16 +6,11 @@ import builtins
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang.values import OBJECT, Class, Instance
 from shapecli.source import Span
 
-# Findings that stand for an error of eager PyTorch, which `except RuntimeError` would catch.
-EAGER_CODES = frozenset({
-    "shape-mismatch", "dtype-mismatch", "device-mismatch", "invalid-argument", "invalid-view",
-    "overlapping-write",
-})  # fmt: skip
 INTEGER_BOUND = 1 << limits.INTEGER_BITS
 
 BASE_EXCEPTION = Class("BaseException", (OBJECT,), {})
@@ -29,7 +24,14 @@ class Abandon(Exception):
 class Raised(Failure):
     """An exception of the interpreted program, on its way to a handler or to the report."""
 
-    def __init__(self, exception: Instance, text: str, *, explicit: bool, code: str = "invalid-argument"):
+    def __init__(
+        self,
+        exception: Instance,
+        text: str,
+        *,
+        explicit: bool,
+        code: codes.FindingCode = codes.INVALID_ARGUMENT,
+    ):
         super().__init__(code, f"{exception.cls.name}: {text}" if text else exception.cls.name)
         self.exception = exception
         self.explicit = explicit
@@ -90,15 +92,15 @@ def translated(error: Exception) -> Raised:
 
 
 def unsupported(what: str, fix: str | None = None) -> Failure:
-    return Failure("unsupported", f"{what} is not supported", fix=fix)
+    return Failure(codes.UNSUPPORTED, f"{what} is not supported", fix=fix)
 
 
 def too_long() -> Failure:
-    return Failure("limit", f"a list or string would have more than {limits.SEQUENCE_LENGTH:,} items")
+    return Failure(codes.LIMIT, f"a list or string would have more than {limits.SEQUENCE_LENGTH:,} items")
 
 
 def too_large() -> Failure:
-    return Failure("limit", f"an integer would have more than {limits.INTEGER_BITS:,} bits")
+    return Failure(codes.LIMIT, f"an integer would have more than {limits.INTEGER_BITS:,} bits")
 
 
 def checked_integer(value: int) -> int:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
+from shapecli import codes
+
 
 class Host(Protocol):
     """Each method is called only when a foreign value takes part, and may raise `Failure`.
@@ -57,7 +59,7 @@ class Host(Protocol):
     def is_condition(self, value: Any) -> bool:
         """Whether this is a symbolic bool, which `&`, `|` and `~` combine without deciding it."""
 
-    def require(self, condition: Any, message: Callable[[], str], code: str) -> None:
+    def require(self, condition: Any, message: Callable[[], str], code: codes.FindingCode) -> None:
         """`assert` and a rule's `require`, when the condition is anything but `True`."""
 
     def module(self, name: str) -> Any:

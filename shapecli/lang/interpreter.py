@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.lang import bodies, rules
 from shapecli.lang.doubts import Doubts
@@ -137,7 +138,7 @@ class Interpreter(Tracker):
 
     def exhausted(self) -> Failure:
         message = "the program did not end within its budget of steps"
-        return Failure("limit", message, fix="look for an endless loop, or check a smaller model")
+        return Failure(codes.LIMIT, message, fix="look for an endless loop, or check a smaller model")
 
     def resume(self, frame: Frame, step: Callable[[], Any]) -> Any:
         """Runs `step` with `frame` on top of the stack."""

@@ -7,7 +7,7 @@ import sys
 import warnings
 from types import FrameType
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.source import Snippet, Span
 
@@ -22,20 +22,20 @@ def parse(snippet: Snippet) -> list[ast.stmt]:
     text = snippet.text
     if len(text) > _LARGEST_TEXT:
         message = f"this is more than {_LARGEST_TEXT:,} characters of Python in one piece"
-        raise Failure("limit", message, snippet.span(1, 0, 1, 0))
+        raise Failure(codes.LIMIT, message, snippet.span(1, 0, 1, 0))
     indented = _is_indented(text)
     try:
         tree = _parse_guarded("if 1:\n" + text if indented else text)
     except SyntaxError as error:
         raise _syntax_failure(snippet, error, int(indented)) from None
     except ValueError as error:
-        raise Failure("invalid-program", f"syntax error: {error}", snippet.span(1, 0, 1, 0)) from None
+        raise Failure(codes.INVALID_PROGRAM, f"syntax error: {error}", snippet.span(1, 0, 1, 0)) from None
     except (RecursionError, MemoryError):
         lengths = [len(line) for line in text.split("\n")]
         line = lengths.index(max(lengths)) + 1
         if max(lengths) < limits.EXPRESSION_DEPTH:
             message = "the code is too large or too deeply nested to parse"
-            raise Failure("limit", message, snippet.span(1, 0, 1, 0)) from None
+            raise Failure(codes.LIMIT, message, snippet.span(1, 0, 1, 0)) from None
         raise too_deep(snippet.span(line, 0, line, 1)) from None
     if not indented:
         return tree.body
@@ -43,13 +43,13 @@ def parse(snippet: Snippet) -> list[ast.stmt]:
     wrapper = tree.body[0]
     assert isinstance(wrapper, ast.If)
     if wrapper.orelse:
-        raise Failure("invalid-program", "syntax error: `else` without `if`", snippet.span(1, 0, 1, 0))
+        raise Failure(codes.INVALID_PROGRAM, "syntax error: `else` without `if`", snippet.span(1, 0, 1, 0))
     return wrapper.body + tree.body[1:]
 
 
 def too_deep(span: Span) -> Failure:
     message = f"an expression is nested more than {limits.EXPRESSION_DEPTH} levels deep"
-    return Failure("limit", message, span, fix="split it into several statements")
+    return Failure(codes.LIMIT, message, span, fix="split it into several statements")
 
 
 def _is_indented(text: str) -> bool:
@@ -87,7 +87,7 @@ def _syntax_failure(snippet: Snippet, error: SyntaxError, added_lines: int) -> F
     offset = len(lines[line - 1][:column].encode(errors="replace"))
     span = snippet.span(line, offset, line, offset + 1)
     if "too many nested" in error.msg or "too many levels" in error.msg:
-        return Failure("limit", f"the code is nested too deeply: {error.msg}", span)
+        return Failure(codes.LIMIT, f"the code is nested too deeply: {error.msg}", span)
     # The parser counts lines from the start of the snippet, not of the file.
     message = error.msg.partition(" (detected at line")[0].partition(" on line ")[0]
-    return Failure("invalid-program", f"syntax error: {message}", span)
+    return Failure(codes.INVALID_PROGRAM, f"syntax error: {message}", span)

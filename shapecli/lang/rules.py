@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.builtin.namespace import builtin_named
 from shapecli.lang.compiler.dispatch import statement
@@ -75,7 +76,7 @@ def _helper_code(snippet: Snippet) -> tuple[Code, str, Evaluate]:
     nodes, unit = parse(snippet), Unit(snippet, "rule")
     names = bound_names(nodes[0]) if len(nodes) == 1 and not isinstance(nodes[0], ast.Delete) else []
     if len(names) != 1:
-        raise Failure("invalid-program", "a helper must define exactly one name", unit.span(None))
+        raise Failure(codes.INVALID_PROGRAM, "a helper must define exactly one name", unit.span(None))
     # The name is bound in a frame of its own, so that an overridden helper does not hide its successor.
     scope = Scope(unit, "function", Scope(unit, "module"))
     scope.renames = {names[0]: names[0]}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from collections.abc import Iterator as PythonIterator
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
 
 if TYPE_CHECKING:
@@ -70,9 +71,9 @@ class Opaque:
             notes = [self.cause.message, *self.cause.notes[:3]]
             if not self.derived:
                 notes.append(f'a stub can also give the value itself: stubs: {{{self.origin}: "..."}}')
-            return OpaqueUse("unsupported", message, notes=notes, fix=self.cause.fix, labels=labels)
+            return OpaqueUse(codes.UNSUPPORTED, message, notes=notes, fix=self.cause.fix, labels=labels)
         return OpaqueUse(
-            "unsupported",
+            codes.UNSUPPORTED,
             f"{need} depends on `{self.origin}`, which {self.reason}",
             fix=f'give it a stand-in in the program: stubs: {{{self.origin}: "{self.stand_in}"}}',
             labels=[Label(self.span, "imported here")] if self.span else [],
@@ -249,7 +250,7 @@ class Iterator:
 
     def __next__(self) -> Any:
         if self.running:
-            raise Failure("invalid-argument", "ValueError: generator already executing")
+            raise Failure(codes.INVALID_ARGUMENT, "ValueError: generator already executing")
         self.running = True
         try:
             return next(self.source)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN
 from shapecli.ops.binding import INTEGERS
@@ -20,7 +21,7 @@ def cond(runtime: Runtime, pred: Any, true_fn: Any, false_fn: Any, operands: Any
         return UNKNOWN
     interpreter, env = runtime.interpreter, runtime.env
     if not isinstance(operands, list | tuple):
-        raise Failure("invalid-argument", "the operands of torch.cond must be a tuple or a list")
+        raise Failure(codes.INVALID_ARGUMENT, "the operands of torch.cond must be a tuple or a list")
     condition = runtime.host.condition(pred)
     if isinstance(pred, bool | int):
         return interpreter.call(true_fn if condition else false_fn, operands)
@@ -46,10 +47,10 @@ def _merge(runtime: Runtime, condition: Cond, a: Any, b: Any) -> Any:
         return {key: _merge(runtime, condition, a[key], b[key]) for key in a}
     if a is b:
         return a
-    raise _disagreement(runtime, "invalid-argument", "structure", a, b)
+    raise _disagreement(runtime, codes.INVALID_ARGUMENT, "structure", a, b)
 
 
-def _disagreement(runtime: Runtime, code: str, what: str, a: Any, b: Any) -> Failure:
+def _disagreement(runtime: Runtime, code: codes.FindingCode, what: str, a: Any, b: Any) -> Failure:
     first, second = map(runtime.interpreter.describe, (a, b))
     return Failure(code, f"the branches of torch.cond must agree in {what}, but give {first} and {second}")
 
@@ -69,15 +70,15 @@ def _merge_sizes(runtime: Runtime, condition: Cond, a: Size, b: Size) -> Any:
 
 def _merge_tensors(runtime: Runtime, condition: Cond, a: FakeTensor, b: FakeTensor) -> FakeTensor:
     if a.dtype is not b.dtype:
-        raise _disagreement(runtime, "dtype-mismatch", "dtype", a, b)
+        raise _disagreement(runtime, codes.DTYPE_MISMATCH, "dtype", a, b)
     if not a.device.holds_same_memory(b.device):
-        raise _disagreement(runtime, "device-mismatch", "device", a.device, b.device)
+        raise _disagreement(runtime, codes.DEVICE_MISMATCH, "device", a.device, b.device)
     if a.ndim != b.ndim:
-        raise _disagreement(runtime, "shape-mismatch", "rank", a, b)
+        raise _disagreement(runtime, codes.SHAPE_MISMATCH, "rank", a, b)
     shape = [_merge_sizes(runtime, condition, x, y) for x, y in zip(a.shape, b.shape)]
     orders = [memory_order(runtime.env, tensor.meta) for tensor in (a, b)]
     long = [[dim for dim in order if 1 not in (a.shape[dim], b.shape[dim])] for order in orders]
     if long[0] != long[1]:
-        raise _disagreement(runtime, "invalid-argument", "the order of their strides", a.stride, b.stride)
+        raise _disagreement(runtime, codes.INVALID_ARGUMENT, "the order of their strides", a.stride, b.stride)
     stride = a.stride if a.meta == b.meta else strides_in_order(shape, orders[0])
     return runtime.mode.new_tensor(shape, a.dtype, a.device, stride)

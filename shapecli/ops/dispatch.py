@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Opaque
 from shapecli.ops.binding import Mismatch, TensorAsNumber, map_leaves
@@ -98,7 +99,7 @@ class Dispatcher:
         for tensor in tensors:
             if tensor.mode.env is not env:
                 message = f"{tensor} belongs to another shape environment; re-fakeify it into this one first"
-                raise Failure("invalid-argument", message)
+                raise Failure(codes.INVALID_ARGUMENT, message)
         self._runtime.interpreter.steps_left -= _CALL_COST
         remembered = self._memo.get(key) if key else None
         if remembered is not None:
@@ -147,7 +148,7 @@ class Dispatcher:
             runtime.interpreter.steps_left -= _FAILURE_COST
             failure = explain_step(runtime, error, function, args, kwargs)
             runtime.fates.abandon_step(mark)
-            if runtime.interpreter.catching or failure.finding.code == "limit":
+            if runtime.interpreter.catching or failure.finding.code == codes.LIMIT:
                 raise failure from None
             runtime.interpreter.report(failure)
             return UNKNOWN

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.ops.schema import Parameter, Schema, Type, parse_schema
 from shapecli.source import Snippet, Span
@@ -92,7 +93,9 @@ def _out_schema(schema: Schema, spelling: str | None) -> Schema:
     if len(names) != len(schema.results) or any(
         r.type.base != "Tensor" or r.type.is_list for r in schema.results
     ):
-        raise Failure("invalid-opdef", f"the out form of {schema.full_name} needs one tensor for each result")
+        raise Failure(
+            codes.INVALID_OPDEF, f"the out form of {schema.full_name} needs one tensor for each result"
+        )
     results = tuple(r._replace(type=Type("Tensor", f"out{n}", True)) for n, r in enumerate(schema.results))
     outs = tuple(Parameter(name, result.type, keyword_only=True) for name, result in zip(names, results))
     return Schema(schema.name, overload, _unaliased(schema.parameters) + outs, results)

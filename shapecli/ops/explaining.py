@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding, Label, did_you_mean
 from shapecli.ops.binding import Mismatch, type_name
 from shapecli.ops.dispatch import leaves
@@ -37,11 +38,11 @@ def explain_step(
     if not isinstance(error, Failure):
         return data_dependent(runtime, error, called)
     found = error.finding
-    if found.code == "invalid-opdef":
+    if found.code == codes.INVALID_OPDEF:
         caller = runtime.interpreter.where()
         notes, labels = [f"it was called at {caller}"], [Label(caller, "called here")]
         error.finding = found._replace(notes=(*found.notes, *notes), labels=(*found.labels, *labels))
-    if found.code.endswith(("-mismatch", "-view", "-write", "-argument")):
+    if found.code.catchable:
         tensors = list(dict.fromkeys(tensors_in(leaves([*args, *kwargs.values()]))))
         operands = [_operand(runtime, tensor, found.code) for tensor in tensors[:_MOST_OPERANDS]]
         notes = [f"{called} got {', '.join(operands)}{', ...' * (len(tensors) > _MOST_OPERANDS)}"] * bool(
@@ -52,9 +53,9 @@ def explain_step(
     return explain_need(runtime, error) if isinstance(error, Unmet) else error
 
 
-def _operand(runtime: Runtime, tensor: FakeTensor, code: str) -> str:
+def _operand(runtime: Runtime, tensor: FakeTensor, code: codes.FindingCode) -> str:
     name = name_of_tensor(runtime, tensor)
-    place = f" on {tensor.device}" if code == "device-mismatch" else ""
+    place = f" on {tensor.device}" if code == codes.DEVICE_MISMATCH else ""
     return f"{name}: {tensor}{place}" if name else f"{tensor}{place}"
 
 
@@ -82,17 +83,17 @@ def _comes_from_here(whats: list[str]) -> str:
 
 def _traits(found: Finding, tensors: Sequence[FakeTensor]) -> list[tuple[FakeTensor, str, Any]]:
     """What the finding holds against each operand, with a test for an earlier tensor that had it too."""
-    if found.code == "dtype-mismatch":
+    if found.code == codes.DTYPE_MISMATCH:
         return [(t, str(t.dtype), lambda other, t=t: other.dtype is t.dtype) for t in tensors]
-    if found.code == "device-mismatch":
+    if found.code == codes.DEVICE_MISMATCH:
         return [(t, f"device {t.device}", lambda other, t=t: other.device is t.device) for t in tensors]
     whole = [(t, str(t), lambda other: False) for t in tensors]
-    if found.code in ("invalid-view", "overlapping-write"):
+    if found.code in (codes.INVALID_VIEW, codes.OVERLAPPING_WRITE):
         return whole
     prose = re.sub(r"\w*\[[^\]]*\]|dimension -?\d+|\d+(-d| dimensions)", "", found.message)
     named = [(t, n) for t in tensors for n in dict.fromkeys(t.shape) if n != 1 and _mentions(prose, n)]
     sizes = [(t, f"size {n}", lambda other, n=n: n in other.shape) for t, n in named]
-    return sizes or (whole if found.code == "shape-mismatch" else [])
+    return sizes or (whole if found.code == codes.SHAPE_MISMATCH else [])
 
 
 def _mentions(text: str, size: Size) -> bool:
@@ -142,14 +143,14 @@ def data_dependent(runtime: Runtime, error: DataDependent, asker: str) -> Failur
             f"if it always holds, add {check_call(runtime, condition)} before this line; if it never does, "
             f"{check_call(runtime, negate(condition))}; otherwise use `torch.cond` or `torch.where`"
         )
-    return Failure("data-dependent", message, notes=notes, fix=fix, labels=labels)
+    return Failure(codes.DATA_DEPENDENT, message, notes=notes, fix=fix, labels=labels)
 
 
 def no_overload(function: OpFunction, mismatches: Sequence[tuple[Op, Mismatch]]) -> Failure:
     nearest = max((mismatch for _, mismatch in mismatches), key=lambda mismatch: mismatch.progress)
     forms = dict.fromkeys(f"({op.schema.arguments_text})" for op, _ in mismatches if op.form != "out")
     notes = [f"it takes {form}" for form in forms]
-    return Failure("invalid-argument", f"bad arguments for {function}: {nearest}", notes=notes)
+    return Failure(codes.INVALID_ARGUMENT, f"bad arguments for {function}: {nearest}", notes=notes)
 
 
 def no_rule(runtime: Runtime, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Failure:
@@ -166,7 +167,7 @@ def no_rule(runtime: Runtime, function: OpFunction, args: Sequence[Any], kwargs:
     elif guess := did_you_mean(function.name, _peers(runtime, function.name)):
         notes.append(guess.replace("::", "."))
     fix = "add a rule to the program, or to a file under `opdefs:`\n" + _skeleton(function, args, kwargs)
-    return Failure("unknown-op", f"there is no rule for {function}", notes=notes, fix=fix)
+    return Failure(codes.UNKNOWN_OP, f"there is no rule for {function}", notes=notes, fix=fix)
 
 
 def _no_layer(runtime: Runtime, name: str, notes: list[str]) -> Failure:
@@ -174,7 +175,7 @@ def _no_layer(runtime: Runtime, name: str, notes: list[str]) -> Failure:
     interpreter = runtime.interpreter
     layers = interpreter.attribute(interpreter.library_module("torch.nn"), "__all__")
     fix = did_you_mean(name, [f"torch.nn.{layer}" for layer in layers])
-    return Failure("unknown-op", f"there is no layer {name}", notes=notes, fix=fix)
+    return Failure(codes.UNKNOWN_OP, f"there is no layer {name}", notes=notes, fix=fix)
 
 
 def _peers(runtime: Runtime, name: str) -> list[str]:

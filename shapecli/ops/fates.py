@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.ops.dispatch import leaves
 from shapecli.ops.entries import Op
@@ -124,7 +125,7 @@ class Fates:
     def make_number(self, dtype: DType, role: str, item_of: FakeTensor | None = None) -> Any:
         """An unknown value of this dtype, as Python would hold it."""
         if dtype.is_complex:
-            raise Failure("unsupported", "a data-dependent complex number is not supported")
+            raise Failure(codes.UNSUPPORTED, "a data-dependent complex number is not supported")
         narrow = dtype.kind < FLOAT_KIND and dtype.itemsize < 4
         low, high = dtype.integer_limits if narrow else (None, None)
         made = self.make(low, high, role)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from shapecli import codes
 from shapecli.symbolic import Cond, ShapeEnv, SymFloat, both, float_compare, ne
 from shapecli.tensor.needs import require
 
@@ -20,7 +21,7 @@ _SIGN_OF_FIRST = ("**", "sqrt", "float")
 
 def require_divisor(env: ShapeEnv, value: Any) -> None:
     needed = _nonzero(env, value)
-    require(env, needed, lambda: f"division by zero: the divisor is {value}", "invalid-argument")
+    require(env, needed, lambda: f"division by zero: the divisor is {value}", codes.INVALID_ARGUMENT)
 
 
 def require_power(env: ShapeEnv, base: Any, exponent: Any) -> None:
@@ -41,7 +42,7 @@ def require_domain(env: ShapeEnv, function: str, args: Sequence[Any]) -> None:
 def _require(env: ShapeEnv, value: Any, relation: str, bound: int, rule: str) -> None:
     if bound or not _is_above_zero(env, value, relation):
         needed = _compare(value, relation, bound)
-        require(env, needed, lambda: f"{rule} {relation} {bound}, not {value}", "invalid-argument")
+        require(env, needed, lambda: f"{rule} {relation} {bound}, not {value}", codes.INVALID_ARGUMENT)
 
 
 def _compare(value: Any, relation: str, bound: int) -> Cond:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import (
     UNKNOWN,
@@ -218,7 +219,9 @@ class TorchHost:
         if type(right) in TENSORS:
             return self._method(f"__{_MIRRORED.get(operator, 'r' + name)}__", right, left)
         if complex in (type(left), type(right)):
-            raise Failure("unsupported", "arithmetic on a complex number and a symbolic one is not supported")
+            raise Failure(
+                codes.UNSUPPORTED, "arithmetic on a complex number and a symbolic one is not supported"
+            )
         return self._needing(lambda: numbers.binary(self.runtime, operator, left, right))
 
     def _needing(self, work: Callable[[], Any]) -> Any:
@@ -286,7 +289,7 @@ class TorchHost:
     def is_condition(self, value: Any) -> bool:
         return type(value) is SymBool
 
-    def require(self, condition: Any, message: Callable[[], str], code: str) -> None:
+    def require(self, condition: Any, message: Callable[[], str], code: codes.FindingCode) -> None:
         if type(condition) is not SymBool:
             condition = self.condition(condition)
         self._needing(lambda: require(self._env, condition, message, code))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
 from shapecli.ops.builtin import is_builtin
 from shapecli.ops.fates import UnbackedSymbol, mentioned_in, quantities
@@ -44,7 +45,7 @@ def report_leak(
         )
     runtime.interpreter.report(
         Finding(
-            "unbacked-leak",
+            codes.UNBACKED_LEAK,
             f"{subject} out of {step}" + ("" if is_error else f" on {' and '.join(versions)}"),
             span,
             tuple(notes),

@@ -6,6 +6,7 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import MISSING, Native, Opaque, Raised, plain
 from shapecli.ops.registry import OpFunction
@@ -189,5 +190,5 @@ def _device(type: Any = None, index: Any = None) -> Any:
     if isinstance(type, int):
         return parse_device(f"cuda:{type}")
     if not isinstance(plain(type), str):
-        raise Failure("invalid-argument", "torch.device takes a string such as 'cuda:0'")
+        raise Failure(codes.INVALID_ARGUMENT, "torch.device takes a string such as 'cuda:0'")
     return parse_device(plain(type) if index is None else f"{plain(type)}:{index}")

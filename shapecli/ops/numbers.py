@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from shapecli import symbolic
+from shapecli import codes, symbolic
 from shapecli.findings import Failure
 from shapecli.ops.float_domains import require_divisor, require_domain, require_power
 from shapecli.symbolic import (
@@ -163,11 +163,11 @@ def builtin(run: Runtime, name: str, args: Sequence[Any]) -> Any:
             return name == "math.isfinite"
         return run.fates.derived_number((name, *args), BOOL, f"the answer of {name}")
     if name in ("math.frexp", "math.modf"):
-        raise Failure("unsupported", f"{name} of a symbolic number is not supported")
+        raise Failure(codes.UNSUPPORTED, f"{name} of a symbolic number is not supported")
     if name in ("len", "complex"):
         if name == "len":
             return NotImplemented
-        raise Failure("unsupported", "a complex number made of symbolic sizes is not supported")
+        raise Failure(codes.UNSUPPORTED, "a complex number made of symbolic sizes is not supported")
     if (
         name in ("round", "math.gcd", "math.lcm", "math.isqrt", "math.factorial", "math.comb", "math.perm")
         and whole

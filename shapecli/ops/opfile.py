@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.ops.entries import Entry, overloads_of
 from shapecli.ops.targets import TARGETS
@@ -37,7 +38,7 @@ def _as_opdef_faults(span: Span | None = None) -> Iterator[None]:
     except Failure as failure:
         found = failure.finding
         failure.finding = found._replace(
-            code=found.code if found.code == "limit" else "invalid-opdef", span=found.span or span
+            code=found.code if found.code == codes.LIMIT else codes.INVALID_OPDEF, span=found.span or span
         )
         raise
 
@@ -45,11 +46,11 @@ def _as_opdef_faults(span: Span | None = None) -> Iterator[None]:
 def read_op_file(source: Source, *, validate: bool = True) -> OpFile:
     """Without `validate`, faults in schemas and rules show only when an op is first used."""
     with _as_opdef_faults():
-        root = as_mapping(parse_yaml(source, "invalid-opdef"), "an op file", FILE_KEYS)
+        root = as_mapping(parse_yaml(source, codes.INVALID_OPDEF), "an op file", FILE_KEYS)
         version = root.entries.get("version")
         if version and as_int(version, "`version`") != FORMAT_VERSION:
             message = f"this shapecli reads op files of version {FORMAT_VERSION} only"
-            raise Failure("invalid-opdef", message, version.span, fix="upgrade shapecli")
+            raise Failure(codes.INVALID_OPDEF, message, version.span, fix="upgrade shapecli")
         helpers = root.entries.get("helpers")
         ops = read_ops(root.entries["ops"], validate=validate) if "ops" in root.entries else OpFile((), {})
         return ops._replace(
@@ -96,13 +97,13 @@ def _split_helpers(node: Scalar, validate: bool) -> dict[str, Snippet]:
     if stray := re.search(r"^(?!def |@|#|\w+ *=)\w.*", whole.text, re.MULTILINE):
         number = whole.text.count("\n", 0, stray.start()) + 1
         message = "`helpers` holds only functions and constants; torch, F, aten and math are in scope"
-        raise Failure("invalid-opdef", message, whole.span(number, 0, number, len(stray[0])))
+        raise Failure(codes.INVALID_OPDEF, message, whole.span(number, 0, number, len(stray[0])))
     return helpers
 
 
 def defined_twice(what: str, span: Span, first: Span) -> Failure:
     return Failure(
-        "invalid-opdef",
+        codes.INVALID_OPDEF,
         f"{what} is defined twice: at {first.source.path}:{first.line} and at {span.source.path}:{span.line}",
         span,
         labels=[Label(first, "first defined here")],
@@ -114,7 +115,7 @@ def _members(entry: Mapping) -> Iterator[tuple[dict[str, Node], dict[str, str] |
     """The entry's fields and template parameters: once, or for each member of its family."""
     for key in ("schema", "meta"):
         if key not in entry.entries:
-            raise Failure("invalid-opdef", f"an op needs `{key}`", entry.span)
+            raise Failure(codes.INVALID_OPDEF, f"an op needs `{key}`", entry.span)
     fields = entry.entries
     if "each" not in fields:
         yield fields, None, as_list(fields["schema"], "`schema`")[0].span
@@ -139,7 +140,7 @@ class _EntryReader:
         }
         schemas = self.texts("schema")
         if not schemas:
-            raise Failure("invalid-opdef", "an op needs `schema`", span)
+            raise Failure(codes.INVALID_OPDEF, "an op needs `schema`", span)
         return Entry(
             span,
             self.code(self.fields["meta"], "`meta`"),
@@ -163,7 +164,7 @@ class _EntryReader:
             name = match[1] or match[2]
             if name not in parameters:
                 message = f"a member of this family gives no value for `${name}`"
-                raise Failure("invalid-opdef", message, node.span, fix=did_you_mean(name, parameters))
+                raise Failure(codes.INVALID_OPDEF, message, node.span, fix=did_you_mean(name, parameters))
             return parameters[name]
 
         return re.sub(r"\$(?:(\w+)|\{(\w+)\})", value, text)
@@ -193,7 +194,7 @@ class _EntryReader:
         for name, node in zip(names, self.items(key)):
             if not name.startswith(PYTHON_PREFIXES):
                 message = f"the Python name `{name}` must start with one of {', '.join(PYTHON_PREFIXES)}"
-                raise Failure("invalid-opdef", message, node.span)
+                raise Failure(codes.INVALID_OPDEF, message, node.span)
         return names
 
     def inplace(self) -> tuple[str, ...] | None:
@@ -218,5 +219,5 @@ class _EntryReader:
             message = (
                 f"`consumes_unbacked` is true, false or some of {', '.join(TARGETS)}; not {min(unknown)}"
             )
-            raise Failure("invalid-opdef", message, self.fields["consumes_unbacked"].span)
+            raise Failure(codes.INVALID_OPDEF, message, self.fields["consumes_unbacked"].span)
         return targets

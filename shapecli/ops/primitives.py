@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import python_error
 from shapecli.ops.binding import INTEGERS
@@ -36,7 +37,7 @@ def _shape(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
     for size in shape:
         if not run.env.require(condition := size >= 0):
             raise needs.Unmet(
-                "invalid-argument", f"the shape {show_shape(shape)} has a negative size", condition
+                codes.INVALID_ARGUMENT, f"the shape {show_shape(shape)} has a negative size", condition
             )
     return shape
 
@@ -44,7 +45,7 @@ def _shape(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
 def _strides(run: Runtime, values: Sequence[Size], shape: Sequence[Size]) -> tuple[Size, ...]:
     if len(values) != len(shape):
         message = f"the shape {show_shape(shape)} and the strides {show_shape(values)} differ in length"
-        raise Failure("invalid-argument", message)
+        raise Failure(codes.INVALID_ARGUMENT, message)
     return _sizes(run, values)
 
 
@@ -102,12 +103,12 @@ def new_dynamic_size(
 ) -> Any:
     low, high = (None if bound is None else _sizes(run, [bound])[0] for bound in (min, max))
     if low is not None and high is not None and run.env.decide(ge(high, low)) is False:
-        raise Failure("invalid-argument", f"a dynamic size cannot lie between {low} and {high}")
+        raise Failure(codes.INVALID_ARGUMENT, f"a dynamic size cannot lie between {low} and {high}")
     return run.fates.make(low, high, role, [c for c in avoided_by if not run.env.decide(c)]).value
 
 
 def unsupported(run: Runtime, message: str) -> None:
-    raise Failure("unsupported", message)
+    raise Failure(codes.UNSUPPORTED, message)
 
 
 def set_defaults(run: Runtime, dtype: DType | None = None, device: Device | None = None) -> None:
@@ -144,7 +145,9 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "layout_choice": lambda run, condition, shape=(), default=False: layout.choose_layout(
         run.env, condition, shape, default
     ),
-    "require_of_layout": lambda run, *need: needs.require_of_layout(run.env, *need),
+    "require_of_layout": lambda run, condition, message, code, fix=None: needs.require_of_layout(
+        run.env, condition, message, codes.named(code), fix
+    ),
     "unsupported": unsupported,
     # Shapes and dtypes
     "wrap_dim": wrap_dim,

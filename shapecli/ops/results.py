@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Opaque
 from shapecli.ops.binding import ACCEPTED, TENSORS, type_name
@@ -28,7 +29,7 @@ class BadResult(Failure):
     def __init__(self, op: Op, problem: str, fix: str | None = None) -> None:
         message = f"the rule of {op.schema.full_name} {problem}"
         super().__init__(
-            "invalid-opdef", message, op.entry.span, notes=[f"its schema is {op.schema}"], fix=fix
+            codes.INVALID_OPDEF, message, op.entry.span, notes=[f"its schema is {op.schema}"], fix=fix
         )
 
 

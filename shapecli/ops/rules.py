@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Raised
 from shapecli.ops.builtin import is_builtin
@@ -41,7 +42,7 @@ class Rules:
             if builtin:
                 raise
             message = f"the rule of {op.schema.full_name} gives a primitive the wrong kind of value: {error}"
-            raise Failure("invalid-opdef", message, op.entry.span) from None
+            raise Failure(codes.INVALID_OPDEF, message, op.entry.span) from None
 
     def _run_form(self, op: Op, values: dict[str, Any]) -> Any:
         base = self._runtime.registry.overload(op.base)
@@ -63,7 +64,7 @@ class Rules:
         cause = error.finding.message
         if not is_builtin(op.entry.meta):
             return Failure(
-                "invalid-opdef",
+                codes.INVALID_OPDEF,
                 f"the rule of {op.schema.full_name} fails with {cause}",
                 error.place if error.place and not is_builtin(error.place) else op.entry.span,
             )
@@ -71,5 +72,7 @@ class Rules:
             f"{name}={self._runtime.interpreter.describe(value)}" for name, value in values.items()
         )
         if any(map(error.is_a, _FAULTS_OF_ARGUMENTS)):
-            return Failure("invalid-argument", f"{op} cannot take these arguments: {shown}", notes=[cause])
-        return Failure("internal", f"the rule of {op} fails at {error.place} with {cause}", notes=[shown])
+            return Failure(
+                codes.INVALID_ARGUMENT, f"{op} cannot take these arguments: {shown}", notes=[cause]
+            )
+        return Failure(codes.INTERNAL, f"the rule of {op} fails at {error.place} with {cause}", notes=[shown])

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.tensor.devices import LAYOUTS, MEMORY_FORMATS
 from shapecli.tensor.dtypes import TORCH_DTYPES
@@ -82,7 +83,7 @@ class _Parser:
 
     def error(self, wanted: str, fix: str | None = None) -> Failure:
         found = f"`{self.tokens[-1]}`" if self.tokens[-1] else "the end"
-        return Failure("invalid-opdef", f"bad schema: expected {wanted}, found {found}", fix=fix)
+        return Failure(codes.INVALID_OPDEF, f"bad schema: expected {wanted}, found {found}", fix=fix)
 
     def accept(self, token: str) -> bool:
         return self.tokens[-1] == token and bool(self.tokens.pop())
@@ -118,7 +119,7 @@ class _Parser:
             else:
                 parameter = self.parameter(named, keyword_only)
                 if parameter.name and any(parameter.name == other.name for other in found):
-                    raise Failure("invalid-opdef", f"bad schema: `{parameter.name}` is declared twice")
+                    raise Failure(codes.INVALID_OPDEF, f"bad schema: `{parameter.name}` is declared twice")
                 found.append(parameter)
                 keyword_only |= parameter.variadic
             if self.tokens[-1] != ")" and not self.accept(","):

@@ -7,6 +7,7 @@ from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Native, plain
 from shapecli.lang.values import Iterator
@@ -25,13 +26,13 @@ def wrap_dim(run: Runtime, dim: Any, rank: int) -> int:
     if type(dim) is not int:
         if type(plain(dim)) not in (int, SymInt, FakeTensor):
             raise Failure(
-                "invalid-argument", f"a dimension must be an integer, not {run.interpreter.describe(dim)}"
+                codes.INVALID_ARGUMENT, f"a dimension must be an integer, not {run.interpreter.describe(dim)}"
             )
         dim = run.host.index(plain(dim))
     count = max(rank, 1)
     if not -count <= dim < count:
         message = f"dimension {dim} is out of range: it must be from {-count} to {count - 1}"
-        raise Failure("invalid-argument", message)
+        raise Failure(codes.INVALID_ARGUMENT, message)
     return int(dim % count)
 
 
@@ -39,7 +40,7 @@ def _entry(run: Runtime, entries: tuple[Size, ...], dim: Any) -> Any:
     if dim is None:
         return entries
     if not entries:
-        raise Failure("invalid-argument", f"a 0-d tensor has no dimension {dim}")
+        raise Failure(codes.INVALID_ARGUMENT, f"a 0-d tensor has no dimension {dim}")
     return entries[wrap_dim(run, dim, len(entries))]
 
 
@@ -51,7 +52,7 @@ def shape_of(run: Runtime, tensor: FakeTensor | JaggedTensor) -> tuple[Size, ...
 def _is_alias_of(run: Runtime, tensor: FakeTensor, other: Any) -> bool:
     if type(other) not in (FakeTensor, JaggedTensor):
         raise Failure(
-            "invalid-argument", f"is_alias_of takes a tensor, not {run.interpreter.describe(other)}"
+            codes.INVALID_ARGUMENT, f"is_alias_of takes a tensor, not {run.interpreter.describe(other)}"
         )
     return tensor.storage is other.storage
 

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure, did_you_mean
 from shapecli.ops import OpFile, Registry, read_op_file
@@ -122,4 +123,4 @@ class Catalog:
         else:
             known = sorted({name for rule in self._in_force for name in rule.spellings})
             fix = did_you_mean(pattern, known) or "`shapecli ops list` shows them; `--opdefs` adds your own"
-        raise Failure("unknown-op", f"no op or family is called `{operand}`", fix=fix)
+        raise Failure(codes.UNKNOWN_OP, f"no op or family is called `{operand}`", fix=fix)

@@ -7,6 +7,7 @@ import random
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
 from shapecli.lang import Native, plain
 from shapecli.ops import Registry
@@ -67,7 +68,7 @@ def _failure(
     elsewhere = cause and cause.span != example.span and cause.span
     labels = [Label(elsewhere, "it stops here")] if elsewhere else []
     notes = [*notes, *(cause.notes if cause else ())]
-    return Failure("invalid-opdef", message, example.span, notes=notes, labels=labels)
+    return Failure(codes.INVALID_OPDEF, message, example.span, notes=notes, labels=labels)
 
 
 def _check_code(example: Example, prediction: Prediction) -> None:

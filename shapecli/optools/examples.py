@@ -8,7 +8,8 @@ import copy
 import re
 from typing import NamedTuple
 
-from shapecli.findings import CODES, Failure, did_you_mean
+from shapecli import codes
+from shapecli.findings import Failure, did_you_mean
 from shapecli.lang import parse
 from shapecli.source import Snippet, Span
 from shapecli.tensor import DTYPE_NAMES, DType
@@ -29,7 +30,7 @@ class Example(NamedTuple):
     symbols: tuple[str, ...]
     result: Expression | None = None
     guards: str | None = None
-    code: str | None = None
+    code: codes.FindingCode | None = None
 
     def assignment(self, name: str, expression: Expression) -> Snippet:
         """A statement for the interpreter, whose findings point at the example."""
@@ -87,7 +88,7 @@ def _tree(text: str, span: Span) -> ast.expr:
 
 
 def _unreadable(problem: str, span: Span, fix: str | None = None) -> Failure:
-    return Failure("invalid-opdef", f"cannot read this example: {problem}", span, fix=fix)
+    return Failure(codes.INVALID_OPDEF, f"cannot read this example: {problem}", span, fix=fix)
 
 
 def _free_names(tree: ast.expr) -> tuple[str, ...]:
@@ -119,10 +120,10 @@ def read_example(snippet: Snippet) -> Example:
             "it has no ` -> `", span, "write `CALL -> RESULT`, as in `f32[a, b].t() -> f32[b, a]`"
         )
     example = read_call(left, span)
-    if (right := right.strip()) in CODES:
-        return example._replace(code=right)
+    if (right := right.strip()) in codes.BY_NAME:
+        return example._replace(code=codes.named(right))
     if re.fullmatch(r"[a-z]{3,}(-[a-z]{2,})+", right) and right.partition("-")[0] not in example.symbols:
-        raise _unreadable(f"`{right}` is not a finding's code", span, did_you_mean(right, CODES))
+        raise _unreadable(f"`{right}` is not a finding's code", span, did_you_mean(right, codes.BY_NAME))
     if len(re.findall(r"\bif\b", right)) > len(re.findall(r"\belse\b", right)):
         head, word, tail = right.rpartition(" if ")
         if word and tail.count("[") == tail.count("]") and tail.count("(") == tail.count(")"):

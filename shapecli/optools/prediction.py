@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.lang import UNKNOWN, Native, python_error
 from shapecli.ops import Registry, Runtime
@@ -56,7 +57,7 @@ class Prediction:
             interpreter.report(failure)
         except Exception as error:
             message = f"shapecli failed: {type(error).__name__}: {error}"
-            self._runtime.findings.append(Finding("internal", message, self.example.span))
+            self._runtime.findings.append(Finding(codes.INTERNAL, message, self.example.span))
         return scope.get(_RESULT, UNKNOWN)
 
     def describe(self, value: Any) -> str:
@@ -67,7 +68,7 @@ class Prediction:
             raise python_error("TypeError", f"sizes must be integers, not {self.describe(list(shape))}")
         for exists in (ge(size, 0) for size in shape):
             if self.env.decide(exists) is False:
-                raise Failure("invalid-argument", f"the shape {show_shape(shape)} has a negative size")
+                raise Failure(codes.INVALID_ARGUMENT, f"the shape {show_shape(shape)} has a negative size")
             self.domain.append(exists)
             self.env.assume(exists)
         changed = self.variant.dtypes.get(number)

@@ -6,6 +6,7 @@ import gc
 import os
 from collections.abc import Callable, Iterable, Mapping
 
+from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure, Finding
 from shapecli.program.analysis import report_of
@@ -61,7 +62,7 @@ def failed_report(path: str, error: Exception) -> Report:
         findings = findings_of(error)
     elif isinstance(error, (RecursionError, MemoryError)):
         cause = "nests too deeply" if isinstance(error, RecursionError) else "needs too much memory"
-        findings = (Finding("limit", f"the program {cause}"),)
+        findings = (Finding(codes.LIMIT, f"the program {cause}"),)
     else:
         findings = (_internal(error),)
     return Report(path, {}, {}, {}, diagnostics=tuple(diagnostic_of(finding, path) for finding in findings))
@@ -72,7 +73,7 @@ def _internal(error: Exception) -> Finding:
 
     frames = traceback.extract_tb(error.__traceback__)[-3:]
     return Finding(
-        "internal",
+        codes.INTERNAL,
         f"shapecli failed: {type(error).__name__}: {error}",
         notes=tuple(f"in {f.name}, {os.path.basename(f.filename)}:{f.lineno}" for f in reversed(frames)),
         fix="this is a fault of shapecli; please report it with the file",

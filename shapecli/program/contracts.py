@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding, Label, did_you_mean
 from shapecli.lang import UNKNOWN, Opaque, plain
 from shapecli.program.analysis import Analysis
@@ -52,13 +53,13 @@ def output_breaches(analysis: Analysis) -> dict[str, Finding]:
             found.setdefault(claim.output, failure.finding)
     for name, finding in found.items():
         for value in analysis.describer.reportable({name: analysis.outputs[name]}).values():
-            if finding.code == "contract":
+            if finding.code == codes.CONTRACT:
                 found[name] = finding._replace(notes=(f"`{name}` is {value}", *finding.notes))
     return {name: found[name] for name in analysis.program.outputs if name in found}
 
 
 def _breach(message: str, span: Span) -> Failure:
-    return Failure("contract", message, span, fix=_UPDATE)
+    return Failure(codes.CONTRACT, message, span, fix=_UPDATE)
 
 
 def _claims(output: str, name: str, contract: Contract, value: Any) -> Iterator[_Claim]:
@@ -148,7 +149,7 @@ def _bind_new_names(written: Formula, claim: _Claim, sizes: dict[str, Size], ana
     hidden = sorted(name for name in free_symbols(actual) if env.is_unbacked(name))
     if not hidden:
         raise Failure(
-            "contract",
+            codes.CONTRACT,
             f"{claim.what} is {actual}, but its contract says {written.text}",
             written.span,
             notes=[f"`{new[0]}` is not a symbol, so it stands for a size that depends on data"],
@@ -176,7 +177,7 @@ def written_guards(analysis: Analysis) -> list[Cond]:
                     f"the guard names `{name}`, which is not a symbol",
                     did_you_mean(name, sizes),
                 )
-                raise Failure("invalid-program", message, formula.span, fix=fix)
+                raise Failure(codes.INVALID_PROGRAM, message, formula.span, fix=fix)
         try:
             conditions.append(parse_condition(formula.text, sizes))
         except Failure as failure:
@@ -195,7 +196,7 @@ def guard_breaches(analysis: Analysis) -> list[Finding]:
     listed = analysis.program.tree.keys["guards"].span
     return [
         Finding(
-            "contract",
+            codes.CONTRACT,
             f"this needs the guard `{guard.text}`, which `guards` does not allow",
             guard.origin.span or listed,
             fix=_UPDATE,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN
 from shapecli.program.model import Extent, Failures, Formula, LinkSpec, TensorSpec
@@ -51,7 +52,7 @@ def make_inputs(
 def _make_dense(spec: TensorSpec, made: dict[str, Any], sizes: dict[str, Size], mode: FakeMode) -> Any:
     shape = tuple([_extent(size, sizes, mode) for size in spec.shape])
     if math.prod([size for size in shape if isinstance(size, int)]) > LARGEST_SIZE:
-        raise Failure("invalid-program", "the number of elements does not fit in 64 bits", spec.span)
+        raise Failure(codes.INVALID_PROGRAM, "the number of elements does not fit in 64 bits", spec.span)
     stride = None if spec.stride is None else [_extent(step, sizes, mode) for step in spec.stride]
     offset = _extent(spec.offset or 0, sizes, mode)
     if spec.storage is None:
@@ -61,11 +62,11 @@ def _make_dense(spec: TensorSpec, made: dict[str, Any], sizes: dict[str, Size], 
         return UNKNOWN
     if not isinstance(owner, FakeTensor):
         raise Failure(
-            "invalid-program", f"`storage` must name a dense tensor, not `{spec.storage}`", spec.span
+            codes.INVALID_PROGRAM, f"`storage` must name a dense tensor, not `{spec.storage}`", spec.span
         )
     if spec.device is not None and spec.device != owner.device:
         message = f"a tensor on {spec.device} cannot share the storage of `{spec.storage}`, on {owner.device}"
-        raise Failure("invalid-program", message, spec.span)
+        raise Failure(codes.INVALID_PROGRAM, message, spec.span)
     return mode.new_tensor(shape, spec.dtype, owner.device, stride, offset, owner.storage)
 
 
@@ -86,8 +87,8 @@ def _extent(extent: Extent, sizes: dict[str, Size], mode: FakeMode) -> Size:
         return extent
     size = evaluate_size(extent, sizes)
     if isinstance(size, int) and size > LARGEST_SIZE:
-        raise Failure("invalid-program", f"`{extent.text[:80]}` does not fit in 64 bits", extent.span)
+        raise Failure(codes.INVALID_PROGRAM, f"`{extent.text[:80]}` does not fit in 64 bits", extent.span)
     mode.env.origin = lambda: Origin(extent.span, None)
     if not mode.env.require(ge(size, 0)):
-        raise Failure("invalid-program", f"`{extent.text}` is negative", extent.span)
+        raise Failure(codes.INVALID_PROGRAM, f"`{extent.text}` is negative", extent.span)
     return size

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import ParamSpec, TypeVar
 
+from shapecli import codes
 from shapecli.files import Files, beside
 from shapecli.findings import Failure, Finding, did_you_mean
 from shapecli.ops import OpFile, read_ops
@@ -98,7 +99,7 @@ class _Loader:
         if "body" not in fields:
             is_op_file = "ops" in fields and "inputs" not in fields
             fix = "pass an op file with `--opdefs`" if is_op_file else "add `body: |` and PyTorch statements"
-            raise Failure("invalid-program", "the program has no `body`", tree.span, fix=fix)
+            raise Failure(codes.INVALID_PROGRAM, "the program has no `body`", tree.span, fix=fix)
         settings = settings_for(os.path.dirname(source.path), self.files)
         faults = _Faults()
         symbols: dict[str, SymbolSpec] = {}
@@ -149,7 +150,9 @@ class _Loader:
         name = key.text
         check_name(name, key.span, "an input")
         if (twin := names.setdefault(identifier(name), name)) != name:
-            raise Failure("invalid-program", f"`{name}` and `{twin}` are the same name in Python", key.span)
+            raise Failure(
+                codes.INVALID_PROGRAM, f"`{name}` and `{twin}` are the same name in Python", key.span
+            )
         what = f"the input `{name}`"
         if isinstance(node, Mapping) and ("from" in node.entries or "output" in node.entries):
             return self._read_link(as_mapping(node, what, LINK_KEYS), what)
@@ -158,11 +161,11 @@ class _Loader:
     def _read_link(self, node: Mapping, what: str) -> LinkSpec:
         fields = node.entries
         if "from" not in fields:
-            raise Failure("invalid-program", f"{what} has no `from`", node.span)
+            raise Failure(codes.INVALID_PROGRAM, f"{what} has no `from`", node.span)
         env = as_text(fields["env"], "`env`") if "env" in fields else "shared"
         if env not in ("shared", "fresh"):
             raise Failure(
-                "invalid-program", f"`env` must be shared or fresh, not `{env}`", fields["env"].span
+                codes.INVALID_PROGRAM, f"`env` must be shared or fresh, not `{env}`", fields["env"].span
             )
         try:
             program = self._load_linked(beside(node.source.path, as_text(fields["from"], "`from`")))
@@ -173,7 +176,7 @@ class _Loader:
         )
         if "output" not in fields:
             if len(program.outputs) != 1:
-                raise Failure("invalid-program", f"{what} has no `output`", node.span, notes=[offered])
+                raise Failure(codes.INVALID_PROGRAM, f"{what} has no `output`", node.span, notes=[offered])
             return LinkSpec(node.span, program, next(iter(program.outputs)), env == "fresh")
         output = as_text(fields["output"], "`output`")
         if output not in program.outputs:
@@ -181,16 +184,16 @@ class _Loader:
                 f"{program.source.path} has no output `{output}`",
                 did_you_mean(output, program.outputs),
             )
-            raise Failure("invalid-program", message, fields["output"].span, notes=[offered], fix=fix)
+            raise Failure(codes.INVALID_PROGRAM, message, fields["output"].span, notes=[offered], fix=fix)
         return LinkSpec(node.span, program, output, env == "fresh")
 
     def _load_linked(self, path: str) -> Program:
         key = os.path.abspath(path)
         if key in self.loading:
             cycle = [*list(self.loading.values())[list(self.loading).index(key) :], path]
-            raise Failure("invalid-program", f"the `from` inputs form a cycle: {' -> '.join(cycle)}")
+            raise Failure(codes.INVALID_PROGRAM, f"the `from` inputs form a cycle: {' -> '.join(cycle)}")
         if len(self.loading) >= _LONGEST_CHAIN:
-            raise Failure("limit", f"more than {_LONGEST_CHAIN} programs are chained by `from`")
+            raise Failure(codes.LIMIT, f"more than {_LONGEST_CHAIN} programs are chained by `from`")
         if key in self.failed:
             raise self.failed[key]
         try:
@@ -218,7 +221,7 @@ class _Loader:
             folder = beside(source.path, as_text(item, "an entry of `path`"))
             if not self.files.is_dir(folder):
                 note = "`path` lists folders, relative to the program"
-                raise Failure("invalid-program", f"there is no folder {folder}", item.span, notes=[note])
+                raise Failure(codes.INVALID_PROGRAM, f"there is no folder {folder}", item.span, notes=[note])
             folders.append(folder)
         return tuple(folders)
 
@@ -226,5 +229,7 @@ class _Loader:
 def _add_symbol(symbols: dict[str, SymbolSpec], key: Scalar, node: Node) -> None:
     name = identifier(key.text)
     if name in symbols:
-        raise Failure("invalid-program", f"`{key.text}` and `{name}` are the same name in Python", key.span)
+        raise Failure(
+            codes.INVALID_PROGRAM, f"`{key.text}` and `{name}` are the same name in Python", key.span
+        )
     symbols[name] = sections.check_range(name, sections.read_symbol(key, node))

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 
+from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.lang import parse
@@ -99,13 +100,13 @@ def _parse_expression(text: str) -> ast.expr:
     match _statements(Source(COMMAND_LINE, text)):
         case [ast.Expr(expression)]:
             return expression
-    raise Failure("invalid-program", f"`{text}` is not one expression, such as `Net(width=64)`")
+    raise Failure(codes.INVALID_PROGRAM, f"`{text}` is not one expression, such as `Net(width=64)`")
 
 
 def _nothing_named(file: Source) -> Failure:
     classes = re.findall(r"(?m)^class (\w+)", file.text)
     return Failure(
-        "invalid-program",
+        codes.INVALID_PROGRAM,
         f"say which model of {file.path} to check",
         notes=[f"its classes are {', '.join(classes)}"] if classes else [],
         fix=f"shapecli infer {file.path}:'{classes[-1] if classes else 'Net'}()' --input 'f32[batch, 8]'",
@@ -146,7 +147,9 @@ def _locate(file: Source, files: Files) -> tuple[str, str]:
         folder, depth = os.path.normpath(os.path.join(folder, os.pardir)), depth - 1
         parts.insert(0, package)
     if not parts or not re.fullmatch(r"[\w-]+", parts[-1]):
-        raise Failure("invalid-program", f"Python cannot import a file named {file.path}", fix="rename it")
+        raise Failure(
+            codes.INVALID_PROGRAM, f"Python cannot import a file named {file.path}", fix="rename it"
+        )
     return folder, ".".join(parts)
 
 
@@ -165,7 +168,7 @@ def _read_inputs(texts: Sequence[str]) -> tuple[list[str | None], list[str]]:
         name, equals, rest = (part.strip() for part in text.partition("="))
         if equals and (not _is_name(name) or name in keywords):
             cause = "is given twice" if name in keywords else "cannot name an argument"
-            raise Failure("invalid-program", f"in --input {text!r}, `{name}` {cause}")
+            raise Failure(codes.INVALID_PROGRAM, f"in --input {text!r}, `{name}` {cause}")
         tensor = " ".join((rest if equals else name).split())
         is_yaml = re.fullmatch(r"\w[\w.]*\[[\w ,+*/%()-]*\]|\{.*\}", tensor)
         keywords.append(name if equals else None)

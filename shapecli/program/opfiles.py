@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
+from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.ops import OpFile, read_op_file
@@ -30,7 +31,7 @@ def _walk(path: str, files: Files, depth: int) -> Iterator[str]:
             yield path
         return
     if depth > _FOLDER_DEPTH:
-        raise Failure("limit", f"the folders of op files are nested too deep at {path}")
+        raise Failure(codes.LIMIT, f"the folders of op files are nested too deep at {path}")
     for name in files.list_dir(path):
         if not name.startswith(".") and not name.endswith(".shapes.yaml"):
             yield from _walk(os.path.join(path, name), files, depth + 1)

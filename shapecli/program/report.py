@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Finding, Severity
 from shapecli.source import Span
 from shapecli.tensor import dtype_named
@@ -154,7 +155,7 @@ def place_of(span: Span | None, path: str = "") -> Place:
 def diagnostic_of(finding: Finding, path: str) -> Diagnostic:
     return Diagnostic(
         finding.severity,
-        finding.code,
+        finding.code.name,
         finding.message,
         place_of(finding.span, path),
         finding.notes,
@@ -167,6 +168,6 @@ def diagnostic_of(finding: Finding, path: str) -> Diagnostic:
 
 def exit_status(diagnostics: tuple[Diagnostic, ...], strict: bool = False) -> int:
     """2 for an invalid file, 1 for other errors (and for warnings if `strict`), else 0."""
-    if any(d.severity == "error" and d.code in ("invalid-program", "invalid-opdef") for d in diagnostics):
+    if any(d.severity == "error" and codes.named(d.code).invalid for d in diagnostics):
         return 2
     return int(any(strict or diagnostic.severity == "error" for diagnostic in diagnostics))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from shapecli import codes
 from shapecli.findings import Finding
 from shapecli.program.analysis import Analysis
 
 _MOST_RUNS = 6
-_ABOUT_SIZES = ("shape-mismatch", "invalid-argument", "invalid-view")
+_ABOUT_SIZES = (codes.SHAPE_MISMATCH, codes.INVALID_ARGUMENT, codes.INVALID_VIEW)
 
 
 def _errors(analysis: Analysis) -> list[Finding]:

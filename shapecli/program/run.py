@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding, Label, did_you_mean
 from shapecli.lang import UNKNOWN
 from shapecli.ops import Registry, Runtime
@@ -35,7 +36,9 @@ def run_program(
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
-            raise Failure("invalid-program", f"cannot set `{name}`: the program has no such symbol", fix=fix)
+            raise Failure(
+                codes.INVALID_PROGRAM, f"cannot set `{name}`: the program has no such symbol", fix=fix
+            )
     analysis.findings += _narrowed(analysis.env)
     # A contract speaks of the declared symbols, which a fresh environment has replaced.
     has_contract = program.guards is not None or any(spec.contract for spec in program.outputs.values())
@@ -120,11 +123,11 @@ class _Family:
             is_declared = name in specs and specs[name] != SymbolSpec(specs[name].span)
             if is_declared and name not in (self.options.sizes or ()):
                 message = f"`{name}` is already the name of a size of a fresh input"
-                raise Failure("invalid-program", message, specs[name].span, fix="remove this declaration")
+                raise Failure(codes.INVALID_PROGRAM, message, specs[name].span, fix="remove this declaration")
             if self.options.sizes and name in self.options.sizes:
                 self.pinned[name] = size = self.options.sizes[name]
                 if env.decide(eq(sizes[name], size)) is False:
-                    raise Failure("invalid-program", f"{name} is set to {size}, outside its range")
+                    raise Failure(codes.INVALID_PROGRAM, f"{name} is set to {size}, outside its range")
                 env.assume(eq(sizes[name], size))
         return sizes
 
@@ -207,7 +210,7 @@ def _take_output(source: Analysis, link: LinkSpec, name: str, mode: FakeMode) ->
         return value
     if not isinstance(value, (FakeTensor, JaggedTensor)):
         message = f"the output `{link.output}` of {link.program.source.path} is not a tensor"
-        raise Failure("invalid-program", message, link.span)
+        raise Failure(codes.INVALID_PROGRAM, message, link.span)
     return mode.refakeify(value, name)
 
 
@@ -236,13 +239,13 @@ def _run_body(analysis: Analysis, observer: Observer | None) -> None:
         runtime.interpreter.report(failure)
         stopped = True
     analysis.findings += runtime.findings
-    stopped = stopped or any(finding.code == "limit" for finding in analysis.findings)
+    stopped = stopped or any(finding.code == codes.LIMIT for finding in analysis.findings)
     analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]
     for name, output in program.outputs.items():
         analysis.outputs[name] = UNKNOWN if stopped else scope.get(identifier(name), UNKNOWN)
         if identifier(name) not in scope and not stopped:
             message, fix = f"the body never assigns the output `{name}`", did_you_mean(name, scope)
-            analysis.findings.append(Finding("invalid-program", message, output.span, fix=fix))
+            analysis.findings.append(Finding(codes.INVALID_PROGRAM, message, output.span, fix=fix))
 
 
 def _narrowed(env: ShapeEnv) -> list[Finding]:
@@ -255,7 +258,7 @@ def _narrowed(env: ShapeEnv) -> list[Finding]:
         declared = env.symbols[narrowing.symbol].span
         findings.append(
             Finding(
-                "narrowed",
+                codes.NARROWED,
                 narrowing.message,
                 narrowing.origin.span,
                 notes=(f"this {effect} at {failing}, which the declarations allow",) if failing else (),

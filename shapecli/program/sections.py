@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.lang import parse
 from shapecli.ops import TARGETS
@@ -43,14 +44,14 @@ def check_version(node: Node | None) -> None:
     if node is not None and (version := as_int(node, "`version`")) != FORMAT_VERSION:
         message = f"the file has format version {version}, but this shapecli reads version {FORMAT_VERSION}"
         fix = "upgrade shapecli" if version > FORMAT_VERSION else None
-        raise Failure("invalid-program", message, node.span, fix=fix)
+        raise Failure(codes.INVALID_PROGRAM, message, node.span, fix=fix)
 
 
 def check_target(target: str, span: Span | None) -> str:
     if target not in TARGETS:
         message = f"unknown target `{target}`; the targets are {', '.join(TARGETS)}"
         fix = f"did you mean `torch-{target}`?" if f"torch-{target}" in TARGETS else None
-        raise Failure("invalid-program", message, span, fix=fix)
+        raise Failure(codes.INVALID_PROGRAM, message, span, fix=fix)
     return target
 
 
@@ -61,7 +62,9 @@ def read_target(node: Node | None) -> str | None:
 def check_symbol_name(name: str, span: Span) -> None:
     check_name(name, span, "a symbol")
     if name in _RESERVED_NAMES:
-        raise Failure("invalid-program", f"`{name}` cannot name a symbol", span, fix="choose another name")
+        raise Failure(
+            codes.INVALID_PROGRAM, f"`{name}` cannot name a symbol", span, fix="choose another name"
+        )
 
 
 def read_symbol(key: Scalar, node: Node) -> SymbolSpec:
@@ -74,7 +77,7 @@ def read_symbol(key: Scalar, node: Node) -> SymbolSpec:
         return SymbolSpec(key.span, _read_size(node, what))
     if isinstance(node, Sequence):
         fix = "write a range as `{min: 1, max: 64}`"
-        raise Failure("invalid-program", f"{what} must be a number or a range", node.span, fix=fix)
+        raise Failure(codes.INVALID_PROGRAM, f"{what} must be a number or a range", node.span, fix=fix)
     fields = as_mapping(node, what, ("min", "max", "hint")).entries
     given = {name: _read_size(value, f"`{name}`") for name, value in fields.items() if not is_absent(value)}
     return SymbolSpec(key.span, None, given.get("min"), given.get("max"), given.get("hint"))
@@ -83,17 +86,19 @@ def read_symbol(key: Scalar, node: Node) -> SymbolSpec:
 def _read_size(node: Node, what: str) -> int:
     size = as_int(node, what)
     if abs(size) > LARGEST_SIZE:
-        raise Failure("invalid-program", f"{what} does not fit in 64 bits", node.span)
+        raise Failure(codes.INVALID_PROGRAM, f"{what} does not fit in 64 bits", node.span)
     return size
 
 
 def check_range(name: str, spec: SymbolSpec) -> SymbolSpec:
     if spec.max is not None and spec.lowest > spec.max:
         message = f"the min of `{name}`, {spec.lowest}, is above its max, {spec.max}"
-        raise Failure("invalid-program", message, spec.span, notes=["min defaults to 1"] * (spec.min is None))
+        raise Failure(
+            codes.INVALID_PROGRAM, message, spec.span, notes=["min defaults to 1"] * (spec.min is None)
+        )
     if spec.hint is not None and not spec.admits(spec.hint):
         message = f"the hint of `{name}`, {spec.hint}, is outside its range, {range_text(name, spec)}"
-        raise Failure("invalid-program", message, spec.span)
+        raise Failure(codes.INVALID_PROGRAM, message, spec.span)
     return spec
 
 
@@ -122,7 +127,7 @@ def add_implied_symbols(symbols: dict[str, SymbolSpec], inputs: dict[str, Tensor
         if name in symbols:
             message = f"`{name}` is a ragged size, so it cannot also be an ordinary symbol"
             raise Failure(
-                "invalid-program", message, symbols[name].span, labels=[Label(extent.span, "ragged")]
+                codes.INVALID_PROGRAM, message, symbols[name].span, labels=[Label(extent.span, "ragged")]
             )
 
 
@@ -132,10 +137,10 @@ def check_storage(name: str, inputs: dict[str, TensorSpec | LinkSpec]) -> None:
         owner = inputs.get(spec.storage)
         if owner is None:
             message = f"`storage` names `{spec.storage}`, which is not an input"
-            raise Failure("invalid-program", message, spec.span, fix=did_you_mean(spec.storage, inputs))
+            raise Failure(codes.INVALID_PROGRAM, message, spec.span, fix=did_you_mean(spec.storage, inputs))
         if spec.storage in chain:
             message = f"`storage` goes round in a circle: {' -> '.join([*chain, spec.storage])}"
-            raise Failure("invalid-program", message, spec.span, fix="leave it out on one of them")
+            raise Failure(codes.INVALID_PROGRAM, message, spec.span, fix="leave it out on one of them")
         chain.append(spec.storage)
         spec = owner
 
@@ -144,11 +149,11 @@ def read_body(node: Node) -> Snippet:
     if not isinstance(node, Scalar):
         fix = "write `body: |`, and indent the statements below it"
         raise Failure(
-            "invalid-program", f"`body` must be Python code, not {describe(node)}", node.span, fix=fix
+            codes.INVALID_PROGRAM, f"`body` must be Python code, not {describe(node)}", node.span, fix=fix
         )
     if node.style in ("", ">") and _folds_statements(node):
         raise Failure(
-            "invalid-program",
+            codes.INVALID_PROGRAM,
             "YAML folds the lines of this body into one",
             node.span._replace(end_line=node.span.line, end_column=node.span.column + 1),
             fix="write `body: |`, which keeps line ends",
@@ -168,7 +173,7 @@ def _folds_statements(node: Scalar) -> bool:
     try:
         parse(node.snippet())
     except Failure as failure:
-        return failure.finding.code != "limit"
+        return failure.finding.code != codes.LIMIT
     return False
 
 
@@ -184,9 +189,11 @@ def read_outputs(node: Node | None) -> dict[str, OutputSpec]:
         for key, contract in named:
             if not key.text.isidentifier():
                 fix = "assign the value to a name in the body, and list names as `[a, b]`"
-                raise Failure("invalid-program", f"the output `{key.text}` is not a name", key.span, fix=fix)
+                raise Failure(
+                    codes.INVALID_PROGRAM, f"the output `{key.text}` is not a name", key.span, fix=fix
+                )
             if key.text in outputs:
-                raise Failure("invalid-program", f"the output `{key.text}` is listed twice", key.span)
+                raise Failure(codes.INVALID_PROGRAM, f"the output `{key.text}` is listed twice", key.span)
             outputs[key.text] = OutputSpec(key.span, contract)
     return outputs
 
@@ -212,7 +219,7 @@ def read_guards(node: Node | None) -> tuple[Formula, ...] | None:
         if guard.text.count("(") > guard.text.count(")"):
             fix = "inside `[...]`, quote a guard that contains a comma"
             raise Failure(
-                "invalid-program", "a parenthesis of this guard is never closed", guard.span, fix=fix
+                codes.INVALID_PROGRAM, "a parenthesis of this guard is never closed", guard.span, fix=fix
             )
     return guards
 
@@ -221,7 +228,7 @@ def read_stubs(node: Node | None) -> dict[str, Snippet]:
     stubs = {}
     for key, value in entries_of(node, "`stubs`"):
         if not all(part.isidentifier() for part in key.text.split(".")):
-            raise Failure("invalid-program", f"`{key.text}` is not a dotted Python name", key.span)
+            raise Failure(codes.INVALID_PROGRAM, f"`{key.text}` is not a dotted Python name", key.span)
         stubs[key.text] = as_scalar(value, f"the stub of `{key.text}`").snippet()
     return stubs
 
@@ -231,7 +238,7 @@ def read_envs(node: Node | None) -> dict[str, Variation]:
     for key, value in entries_of(node, "`envs`"):
         if key.text in BUILT_IN_ENVS:
             message = f"every program already has the environment `{key.text}`"
-            raise Failure("invalid-program", message, key.span, fix="choose another name")
+            raise Failure(codes.INVALID_PROGRAM, message, key.span, fix="choose another name")
         what = f"the environment `{key.text}`"
         fields = {} if is_absent(value) else as_mapping(value, what, ("symbols", "target")).entries
         entries = entries_of(fields.get("symbols"), "`symbols`")

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.files import Files, beside
 from shapecli.findings import Failure, did_you_mean
 from shapecli.program.sections import check_target
@@ -58,7 +59,7 @@ def _parse(path: str, text: str) -> Settings | None:
         place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
         line, column = (int(place[1]), int(place[2])) if place else (text.count("\n") + 1, 1)
         message = f"invalid TOML: {str(error).partition(' (at ')[0]}"
-        raise Failure("invalid-program", message, Span(source, line, column, line, column + 1)) from None
+        raise Failure(codes.INVALID_PROGRAM, message, Span(source, line, column, line, column + 1)) from None
     table = tools.get("shapecli") if isinstance(tools, dict) else None
     if not isinstance(table, dict):
         return None
@@ -77,12 +78,12 @@ def _parse(path: str, text: str) -> Settings | None:
 def _check_entry(key: str, value: Any, span: Span) -> None:
     if key not in _KINDS:
         message, note = f"unknown key `{key}` in [tool.shapecli]", f"the keys are {', '.join(_KINDS)}"
-        raise Failure("invalid-program", message, span, notes=[note], fix=did_you_mean(key, _KINDS))
+        raise Failure(codes.INVALID_PROGRAM, message, span, notes=[note], fix=did_you_mean(key, _KINDS))
     kind = _KINDS[key]
     if not isinstance(value, kind) or (
         isinstance(value, list) and not all(isinstance(v, str) for v in value)
     ):
-        raise Failure("invalid-program", f"`{key}` must be {_KIND_NAMES[kind]}", span)
+        raise Failure(codes.INVALID_PROGRAM, f"`{key}` must be {_KIND_NAMES[kind]}", span)
 
 
 def _span_of(key: str, source: Source) -> Span:

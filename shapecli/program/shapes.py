@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
 from shapecli.program.model import Extent, Formula, TensorSpec, placed
 from shapecli.source import Span
@@ -30,10 +30,10 @@ def identifier(name: str) -> str:
 
 def check_name(name: str, span: Span, what: str) -> None:
     if keyword.iskeyword(name):
-        raise Failure("invalid-program", f"`{name}` is a Python keyword and cannot name {what}", span)
+        raise Failure(codes.INVALID_PROGRAM, f"`{name}` is a Python keyword and cannot name {what}", span)
     if not name.isidentifier():
         fix = "use letters, digits and `_`, and do not start with a digit"
-        raise Failure("invalid-program", f"`{name}` cannot name {what}", span, fix=fix)
+        raise Failure(codes.INVALID_PROGRAM, f"`{name}` cannot name {what}", span, fix=fix)
 
 
 def read_tensor(node: Node, what: str) -> TensorSpec:
@@ -41,19 +41,21 @@ def read_tensor(node: Node, what: str) -> TensorSpec:
         return _read_long_form(node, what)
     if isinstance(node, Sequence) or not isinstance(node, Scalar) or node.is_null:
         message = f"{what} must be a tensor, but is {describe(node)}"
-        raise Failure("invalid-program", message, node.span, fix=_EXAMPLE)
+        raise Failure(codes.INVALID_PROGRAM, message, node.span, fix=_EXAMPLE)
     text = node.text.rstrip()
     head, bracket, rest = text.partition("[")
     if not bracket or not head.strip():
         lacking = "dtype" if bracket else "sizes in square brackets"
-        raise Failure("invalid-program", f"{what} has no {lacking}", node.span, fix=_EXAMPLE)
+        raise Failure(codes.INVALID_PROGRAM, f"{what} has no {lacking}", node.span, fix=_EXAMPLE)
     dtype = dtype_named(head.strip()) or _refuse_dtype(head.strip(), _part(node, 0, len(head)))
     if "]" not in rest:
         fix = "add `]`; inside `{...}` or `[...]`, put the shape in quotes"
-        raise Failure("invalid-program", f"the bracket of `{text[:80]}` is never closed", node.span, fix=fix)
+        raise Failure(
+            codes.INVALID_PROGRAM, f"the bracket of `{text[:80]}` is never closed", node.span, fix=fix
+        )
     if not rest.endswith("]"):
         span = _part(node, text.rindex("]") + 1, len(text))
-        raise Failure("invalid-program", f"unexpected text after the shape of {what}", span, fix=_EXAMPLE)
+        raise Failure(codes.INVALID_PROGRAM, f"unexpected text after the shape of {what}", span, fix=_EXAMPLE)
     pieces = _split_at_commas(rest[:-1])
     if not pieces[-1].strip():
         pieces.pop()
@@ -74,7 +76,7 @@ def _read_long_form(node: Mapping, what: str) -> TensorSpec:
     fields = as_mapping(node, what, TENSOR_KEYS).entries
     for key in ("dtype", "shape"):
         if key not in fields:
-            raise Failure("invalid-program", f"{what} has no `{key}`", node.span)
+            raise Failure(codes.INVALID_PROGRAM, f"{what} has no `{key}`", node.span)
     name = as_text(fields["dtype"], "`dtype`")
     dtype = dtype_named(name) or _refuse_dtype(name, fields["dtype"].span)
     spec = TensorSpec(node.span, dtype, _read_extents(fields["shape"], "`shape`"))
@@ -82,7 +84,7 @@ def _read_long_form(node: Mapping, what: str) -> TensorSpec:
         stride = _read_extents(fields["stride"], "`stride`")
         if len(stride) != len(spec.shape):
             message = f"`stride` has {len(stride)} entries, but `shape` has {len(spec.shape)}"
-            raise Failure("invalid-program", message, fields["stride"].span)
+            raise Failure(codes.INVALID_PROGRAM, message, fields["stride"].span)
         spec = spec._replace(stride=stride)
     if "offset" in fields:
         offset = as_scalar(fields["offset"], "`offset`")
@@ -99,8 +101,8 @@ def _read_long_form(node: Mapping, what: str) -> TensorSpec:
 
 def invalid(failure: Failure, span: Span) -> Failure:
     """A lower layer's complaint about something written in the file, as a fault of the file."""
-    if failure.finding.code != "limit":
-        failure.finding = failure.finding._replace(code="invalid-program")
+    if failure.finding.code != codes.LIMIT:
+        failure.finding = failure.finding._replace(code=codes.INVALID_PROGRAM)
     return placed(failure, span)
 
 
@@ -108,22 +110,26 @@ def _is_jagged(spec: TensorSpec, node: Mapping) -> bool:
     layout = as_text(node.entries["layout"], "`layout`").removeprefix("torch.")
     if layout not in ("strided", "jagged"):
         message = f"unknown layout `{layout}`; the layouts are strided and jagged"
-        raise Failure("invalid-program", message, node.entries["layout"].span)
+        raise Failure(codes.INVALID_PROGRAM, message, node.entries["layout"].span)
     if layout == "strided":
         return False
     for key in ("stride", "offset", "storage"):
         if key in node.entries:
-            raise Failure("invalid-program", f"a jagged tensor takes no `{key}`", node.keys[key].span)
+            raise Failure(codes.INVALID_PROGRAM, f"a jagged tensor takes no `{key}`", node.keys[key].span)
     ragged = spec.shape[1] if len(spec.shape) > 1 else None
     if not isinstance(ragged, Formula) or ragged.names != (identifier(ragged.text),):
         message = "the second size of a jagged tensor is ragged, so it must be a name"
-        raise Failure("invalid-program", message, node.entries["shape"].span, fix="write `[batch, j, 64]`")
+        raise Failure(
+            codes.INVALID_PROGRAM, message, node.entries["shape"].span, fix="write `[batch, j, 64]`"
+        )
     return True
 
 
 def _read_extents(node: Node, what: str) -> tuple[Extent, ...]:
     if isinstance(node, Scalar) and node.is_null:
-        raise Failure("invalid-program", f"{what} is empty", node.span, fix="write `[]` for no dimensions")
+        raise Failure(
+            codes.INVALID_PROGRAM, f"{what} is empty", node.span, fix="write `[]` for no dimensions"
+        )
     items = [as_scalar(item, "a size") for item in as_list(node, what)]
     _check_rank(len(items), node)
     return tuple(_read_extent(item.text.strip(), item, 0) for item in items)
@@ -131,7 +137,7 @@ def _read_extents(node: Node, what: str) -> tuple[Extent, ...]:
 
 def _check_rank(rank: int, node: Node) -> None:
     if rank > limits.RANK:
-        raise Failure("limit", f"a tensor has at most {limits.RANK} dimensions, not {rank:,}", node.span)
+        raise Failure(codes.LIMIT, f"a tensor has at most {limits.RANK} dimensions, not {rank:,}", node.span)
 
 
 def _read_extent(text: str, node: Scalar, start: int) -> Extent:
@@ -139,16 +145,16 @@ def _read_extent(text: str, node: Scalar, start: int) -> Extent:
         return int(text)
     span = _part(node, start, start + len(text))
     if not text:
-        raise Failure("invalid-program", "a size is missing before this comma", span)
+        raise Failure(codes.INVALID_PROGRAM, "a size is missing before this comma", span)
     if text.startswith("-") and text[1:].strip().isdigit():
-        raise Failure("invalid-program", f"{text} is negative", span, fix=_NAME_A_SIZE)
+        raise Failure(codes.INVALID_PROGRAM, f"{text} is negative", span, fix=_NAME_A_SIZE)
     if text in ("?", "None", "null", "*", ":"):
-        raise Failure("invalid-program", f"`{text}` is not a size", span, fix=_NAME_A_SIZE)
+        raise Failure(codes.INVALID_PROGRAM, f"`{text}` is not a size", span, fix=_NAME_A_SIZE)
     if text.startswith(("*", "...")):
-        raise Failure("invalid-program", "the number of dimensions must be fixed", span, fix=_NAME_A_SIZE)
+        raise Failure(codes.INVALID_PROGRAM, "the number of dimensions must be fixed", span, fix=_NAME_A_SIZE)
     if text.startswith("0") and text.isdigit():
         fix = "a comma separates sizes: write a thousand as 1000 or 1_000"
-        raise Failure("invalid-program", f"the size {text} has a leading zero", span, fix=fix)
+        raise Failure(codes.INVALID_PROGRAM, f"the size {text} has a leading zero", span, fix=fix)
     return _formula(text, span)
 
 
@@ -184,7 +190,9 @@ def _part(node: Scalar, start: int, end: int) -> Span:
 
 def _refuse_dtype(name: str, span: Span) -> DType:
     if name.lower().removeprefix("torch.").startswith(("qint", "quint")):
-        raise Failure("unsupported", f"`{name[:80]}` is a quantised dtype, and those are not supported", span)
+        raise Failure(
+            codes.UNSUPPORTED, f"`{name[:80]}` is a quantised dtype, and those are not supported", span
+        )
     fix = did_you_mean(name.lower(), DTYPE_NAMES)
     note = "the usual dtypes are f16, bf16, f32, f64, i8, i16, i32, i64, u8, bool and c64"
-    raise Failure("invalid-program", f"unknown dtype `{name[:80]}`", span, notes=[note], fix=fix)
+    raise Failure(codes.INVALID_PROGRAM, f"unknown dtype `{name[:80]}`", span, notes=[note], fix=fix)

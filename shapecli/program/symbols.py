@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.program.model import BUILT_IN_ENVS, Options, Program, SymbolSpec, Variation
 from shapecli.program.sections import check_range, range_text
@@ -33,7 +34,9 @@ def variation_of(program: Program, options: Options) -> Variation:
         known = [*program.envs, *BUILT_IN_ENVS]
         message = f"unknown environment `{name}`; the environments are {', '.join(known)}"
         key = program.tree.keys.get("envs")
-        raise Failure("invalid-program", message, key.span if key else None, fix=did_you_mean(name, known))
+        raise Failure(
+            codes.INVALID_PROGRAM, message, key.span if key else None, fix=did_you_mean(name, known)
+        )
     return program.envs[name]
 
 
@@ -55,7 +58,7 @@ def _meet(name: str, first: SymbolSpec, second: SymbolSpec) -> SymbolSpec:
     met = SymbolSpec(first.span, first.value if second.value is None else second.value, low, high)
     if high is not None and met.lowest > high:
         raise Failure(
-            "invalid-program",
+            codes.INVALID_PROGRAM,
             f"no `{name}` suits both programs: this one has {range_text(name, ranges[1])}",
             second.span,
             labels=[Label(first.span, range_text(name, ranges[0]))],
@@ -75,7 +78,7 @@ def vary(symbols: dict[str, SymbolSpec], variation: Variation) -> dict[str, Symb
     for name, change in variation.symbols.items():
         if name not in symbols:
             message = f"the program has no symbol `{name}`"
-            raise Failure("invalid-program", message, change.span, fix=did_you_mean(name, symbols))
+            raise Failure(codes.INVALID_PROGRAM, message, change.span, fix=did_you_mean(name, symbols))
         old = symbols[name]
         if change.value is None and old.value is None:
             change = change._replace(
@@ -95,7 +98,7 @@ def pin(symbols: dict[str, SymbolSpec], sizes: Mapping[str, int]) -> dict[str, S
         spec, size = symbols[name], sizes[name]
         if spec.value is None and not spec.admits(size):
             message = f"{name} is set to {size}, outside its range, {range_text(name, spec)}"
-            raise Failure("invalid-program", message, spec.span)
+            raise Failure(codes.INVALID_PROGRAM, message, spec.span)
         pinned[name] = SymbolSpec(spec.span, size)
     return pinned
 

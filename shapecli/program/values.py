@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Opaque, fields_of, plain
 from shapecli.program.report import Value
@@ -68,7 +68,7 @@ class Describer:
     def _describe(self, name: str, value: Any, depth: int) -> Value:
         self._budget -= 1
         if self._budget < 0 or depth > limits.YAML_DEPTH:
-            raise Failure("limit", f"the output `{name}` is too large or too deeply nested to report")
+            raise Failure(codes.LIMIT, f"the output `{name}` is too large or too deeply nested to report")
         if isinstance(value, (FakeTensor, JaggedTensor)):
             return self._tensor(value, self._simplified)
         if value is None or value is UNKNOWN:
@@ -91,7 +91,7 @@ class Describer:
         if isinstance(value, (float, SymFloat)):
             return Value("float")
         raise Failure(
-            "unsupported",
+            codes.UNSUPPORTED,
             f"the output `{name}` holds a value that a report cannot describe",
             notes=["an output is a tensor, a number, None, or a list, tuple, dict or dataclass of these"],
         )

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
 from shapecli.symbolic.conditions import Cond, SymBool, both, either, eq, ge, gt, le, lt, ne, negate
 from shapecli.symbolic.evaluation import UNDEFINED
@@ -72,7 +72,7 @@ class _Reader:
 
     def failure(self, cause: str, fix: str | None = None) -> Failure:
         shown = self.text if len(self.text) <= 60 else self.text[:57] + "..."
-        return Failure("invalid-program", f"`{shown}` is not a {self.what}: {cause}", fix=fix)
+        return Failure(codes.INVALID_PROGRAM, f"`{shown}` is not a {self.what}: {cause}", fix=fix)
 
     def read(self, convert: Callable[[ast.expr], Any]) -> Any:
         if len(self.text) > MAX_CHARACTERS:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 from zlib import crc32
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ atom_key = attrgetter("key")
 
 
 def too_large(message: str) -> Failure:
-    return Failure("limit", message)
+    return Failure(codes.LIMIT, message)
 
 
 def remember(memo: dict[Any, Value], key: object, value: Value) -> Value:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import ShapeEnv, Size, either, eq
 from shapecli.tensor.fake import Shape, show_shape
@@ -42,7 +43,7 @@ def broadcast_shapes(env: ShapeEnv, shapes: Sequence[Sequence[Size]]) -> Shape:
                     f"cannot broadcast {show_shape(before)} with {show_shape(shape)}: "
                     f"dimension {dim} is {ours} in one and {theirs} in the other"
                 )
-                raise Unmet("shape-mismatch", message, eq(ours, theirs))
+                raise Unmet(codes.SHAPE_MISMATCH, message, eq(ours, theirs))
     return tuple(result)
 
 
@@ -51,7 +52,7 @@ def expanded_strides(env: ShapeEnv, shape: Shape, stride: Shape, target: Sequenc
     extra = len(target) - len(shape)
     if extra < 0:
         message = f"cannot expand {show_shape(shape)} to {show_shape(target)}, which has fewer dimensions"
-        raise Failure("shape-mismatch", message)
+        raise Failure(codes.SHAPE_MISMATCH, message)
     result: list[Size] = [*[0] * extra, *stride]
     for dim in range(-len(shape), 0):
         size, wanted = shape[dim], target[dim]
@@ -65,7 +66,7 @@ def expanded_strides(env: ShapeEnv, shape: Shape, stride: Shape, target: Sequenc
                 f"cannot expand {show_shape(shape)} to {show_shape(target)}: "
                 f"dimension {dim} is {size}, and must be {wanted} or 1"
             )
-            raise Unmet("shape-mismatch", message, eq(size, wanted))
+            raise Unmet(codes.SHAPE_MISMATCH, message, eq(size, wanted))
     for dim in reversed(range(extra if shape else 0)):
         if target[dim] == 1:
             result[dim] = target[dim + 1] * result[dim + 1]

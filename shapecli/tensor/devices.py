@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
+from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 
 DEVICE_TYPES = ("cpu", "cuda", "meta", "lazy", "mps", "xpu", "xla", "hpu", "mtia")
@@ -35,7 +36,7 @@ def parse_device(text: str) -> Device:
     kind, colon, index = text.partition(":")
     if kind not in DEVICE_TYPES or (colon and not (index.isascii() and index.isdigit() and len(index) < 4)):
         raise Failure(
-            "invalid-argument",
+            codes.INVALID_ARGUMENT,
             f"`{text}` is not a device",
             notes=[f"a device is one of {', '.join(DEVICE_TYPES)}, with an optional index such as `cuda:1`"],
             fix=did_you_mean(kind.replace("gpu", "cuda"), DEVICE_TYPES) if kind not in DEVICE_TYPES else None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapecli import codes
 from shapecli.findings import Failure
 
 BOOL_KIND, INTEGER_KIND, FLOAT_KIND, COMPLEX_KIND = range(4)
@@ -98,7 +99,7 @@ def to_complex(dtype: DType) -> DType:
     if dtype.is_complex:
         return dtype
     if dtype not in _COMPLEX_OF:
-        raise Failure("dtype-mismatch", f"{dtype} has no complex counterpart")
+        raise Failure(codes.DTYPE_MISMATCH, f"{dtype} has no complex counterpart")
     return _COMPLEX_OF[dtype]
 
 
@@ -113,7 +114,7 @@ def promote_types(a: DType, b: DType) -> DType:
     if b.kind > a.kind or (b.kind == a.kind and b.itemsize > a.itemsize):
         a, b = b, a
     if a in _FLOAT8 or b in _FLOAT8 or (not a.is_floating_point and {a, b} & set(_WIDE_UNSIGNED)):
-        raise Failure("dtype-mismatch", f"PyTorch has no common dtype for {a} and {b}")
+        raise Failure(codes.DTYPE_MISMATCH, f"PyTorch has no common dtype for {a} and {b}")
     if a.is_complex and b.is_floating_point:
         return to_complex(promote_types(to_real(a), b))
     if {a, b} == {UINT8, INT8}:

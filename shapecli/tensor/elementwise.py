@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor.broadcast import broadcast_shapes
@@ -24,7 +25,7 @@ def number_dtype(number: Any, default: DType) -> DType:
         return default
     if isinstance(number, complex):
         return to_complex(default)
-    raise Failure("invalid-argument", f"expected a tensor or a number, not {number!r}")
+    raise Failure(codes.INVALID_ARGUMENT, f"expected a tensor or a number, not {number!r}")
 
 
 def result_type(operands: Sequence[Any], default: DType) -> DType:
@@ -52,7 +53,7 @@ def common_device(tensors: Sequence[FakeTensor]) -> Device:
             first = tensor
         elif not first.device.holds_same_memory(tensor.device):
             places = f"{first} is on {first.device} and {tensor} on {tensor.device}"
-            raise Failure("device-mismatch", f"tensors must be on one device, but {places}")
+            raise Failure(codes.DEVICE_MISMATCH, f"tensors must be on one device, but {places}")
     return CPU if first is None else first.device
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import (
     Cond,
@@ -66,7 +67,7 @@ def _order_of(format: Constant, rank: int) -> Sequence[int]:
 @lru_cache(maxsize=1024)
 def strides_for(shape: Shape, format: Constant = CONTIGUOUS) -> Shape:
     if format is not CONTIGUOUS and _CHANNELS_LAST_RANK.get(format) != len(shape):
-        raise Failure("invalid-argument", f"a tensor of shape {show_shape(shape)} cannot have {format}")
+        raise Failure(codes.INVALID_ARGUMENT, f"a tensor of shape {show_shape(shape)} cannot have {format}")
     return strides_in_order(shape, _order_of(format, len(shape)))
 
 

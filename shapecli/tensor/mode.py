@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import overload
 
-from shapecli import limits
+from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.symbolic import ShapeEnv, Size, SymInt, eq, free_symbols
 from shapecli.tensor.devices import CPU, Device
@@ -35,10 +35,12 @@ class FakeMode:
         storage: Storage | None = None,
     ) -> FakeTensor:
         if len(shape) > limits.RANK:
-            raise Failure("limit", f"a tensor can have at most {limits.RANK} dimensions, not {len(shape)}")
+            raise Failure(
+                codes.LIMIT, f"a tensor can have at most {limits.RANK} dimensions, not {len(shape)}"
+            )
         if self._ragged_sizes and any(map(self.mentions_ragged, shape)):
             raise Failure(
-                "shape-mismatch", f"a dense tensor cannot have the ragged size in {show_shape(shape)}"
+                codes.SHAPE_MISMATCH, f"a dense tensor cannot have the ragged size in {show_shape(shape)}"
             )
         stride = strides_for(tuple(shape)) if stride is None else tuple(stride)
         meta = Metadata(dtype, device, tuple(shape), stride, offset)
@@ -70,7 +72,9 @@ class FakeMode:
         """A jagged input, with None for its ragged size. Inputs with one ragged name share offsets."""
         batch, *inner = shape
         if batch is None or inner.count(None) != 1:
-            raise Failure("invalid-program", "a jagged shape has a batch size, and one ragged size after it")
+            raise Failure(
+                codes.INVALID_PROGRAM, "a jagged shape has a batch size, and one ragged size after it"
+            )
         twin = self._declared_jagged.get(ragged)
         if twin is None:
             size = self.new_symbol(ragged)
@@ -80,7 +84,7 @@ class FakeMode:
             offsets, rows = twin.offsets, twin.values.shape[twin.ragged_dim - 1]
         else:
             message = f"`{ragged}` is already the ragged size of a batch of {twin.shape[0]} on {twin.device}"
-            raise Failure("invalid-program", message)
+            raise Failure(codes.INVALID_PROGRAM, message)
         values = self.new_tensor([rows if size is None else size for size in inner], dtype, device)
         jagged = self.jagged_from(values, offsets, 1 + inner.index(None))
         self._declared_jagged.setdefault(ragged, jagged)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import Cond, ShapeEnv
 
@@ -11,12 +12,16 @@ from shapecli.symbolic import Cond, ShapeEnv
 class Unmet(Failure):
     """A need that is false for all sizes, or at the written hints."""
 
-    def __init__(self, code: str, message: str, condition: Cond, fix: str | None = None) -> None:
+    def __init__(
+        self, code: codes.FindingCode, message: str, condition: Cond, fix: str | None = None
+    ) -> None:
         super().__init__(code, message, fix=fix)
         self.condition = condition
 
 
-def require(env: ShapeEnv, condition: Cond, message: Callable[[], str], code: str = "shape-mismatch") -> None:
+def require(
+    env: ShapeEnv, condition: Cond, message: Callable[[], str], code: codes.FindingCode = codes.SHAPE_MISMATCH
+) -> None:
     if condition is not True and (condition is False or not env.require(condition)):
         raise Unmet(code, message(), condition)
 
@@ -30,7 +35,7 @@ def is_hinted(env: ShapeEnv, condition: Cond) -> bool:
 
 
 def require_of_layout(
-    env: ShapeEnv, condition: Cond, message: str, code: str, fix: str | None = None
+    env: ShapeEnv, condition: Cond, message: str, code: codes.FindingCode, fix: str | None = None
 ) -> None:
     """As `require`, but a need that only a symbol of 0 or 1 could meet is a mistake, not a guard."""
     if not is_hinted(env, condition) and env.decide_layout(condition) is False:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import SymBool, SymInt
 from shapecli.tensor.dtypes import BOOL, INT32, INT64, UINT8
@@ -36,12 +37,14 @@ def _classify(item: Any) -> tuple[str, int]:
     if isinstance(item, slice):
         return "slice", 1
     if not isinstance(item, FakeTensor):
-        raise Failure("invalid-argument", f"a tensor cannot be indexed by {item!r}")
+        raise Failure(codes.INVALID_ARGUMENT, f"a tensor cannot be indexed by {item!r}")
     if item.dtype in (BOOL, UINT8):
         return ("tensor", item.ndim) if item.ndim else ("flag", 0)
     if item.dtype in (INT32, INT64) or (item.dtype.is_integer and not item.ndim):
         return ("tensor" if item.ndim else "position"), 1
-    raise Failure("dtype-mismatch", f"a tensor used as an index must hold int64, int32 or bool, not {item}")
+    raise Failure(
+        codes.DTYPE_MISMATCH, f"a tensor used as an index must hold int64, int32 or bool, not {item}"
+    )
 
 
 def plan_subscript(tensor: FakeTensor, items: list[Any]) -> list[tuple[str, int, Any]]:
@@ -50,7 +53,7 @@ def plan_subscript(tensor: FakeTensor, items: list[Any]) -> list[tuple[str, int,
     taken = sum(count for _, count in kinds)
     if taken > tensor.ndim:
         raise Failure(
-            "invalid-argument", f"too many indices for {tensor}: {taken} for {tensor.ndim} dimensions"
+            codes.INVALID_ARGUMENT, f"too many indices for {tensor}: {taken} for {tensor.ndim} dimensions"
         )
     plan = []
     dim = 0

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import Cond, ShapeEnv, Size, both, eq, exact_quotient, ne, product
 from shapecli.tensor.fake import FakeTensor, Metadata, Shape, show_shape
@@ -20,13 +21,15 @@ def complete_shape(env: ShapeEnv, tensor: FakeTensor, wanted: Sequence[Size]) ->
     shape = list(wanted)
     free = [dim for dim, size in enumerate(shape) if env.simplify(size) == -1]
     if len(free) > 1:
-        raise Failure("invalid-argument", f"only one size can be -1, but the shape is {show_shape(wanted)}")
+        raise Failure(
+            codes.INVALID_ARGUMENT, f"only one size can be -1, but the shape is {show_shape(wanted)}"
+        )
     given = [size for dim, size in enumerate(shape) if dim not in free]
     require(
         env,
         both(*[size >= 0 for size in given]),
         lambda: f"the shape {show_shape(wanted)} has a negative size",
-        "invalid-argument",
+        codes.INVALID_ARGUMENT,
     )
     count, known = tensor.numel(), product(given)
 

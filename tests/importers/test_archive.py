@@ -77,7 +77,7 @@ def test_a_newer_minor_version_is_read(tmp_path):
 def test_an_oversized_graph(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "GRAPH_BYTES", 1 << 20)
     finding = refusal(zipped(tmp_path, {GRAPH: b" " * (2 << 20)}, zipfile.ZIP_DEFLATED))
-    assert (finding.code, finding.message.endswith("is larger than 1 MB")) == ("limit", True)
+    assert (finding.code.name, finding.message.endswith("is larger than 1 MB")) == ("limit", True)
 
 
 def test_compression_that_cannot_be_bounded(tmp_path):

@@ -143,7 +143,7 @@ def test_a_graph_cut_off_anywhere_is_refused(tmp_path, fixture):
     for length in range(0, len(text), 11):
         # Between the two, the graph is whole and the signature has not begun.
         if not whole_graph <= length <= text.index("Graph signature") + len("Graph signature"):
-            assert refusal(saved(tmp_path, text[:length])).code == "invalid-program", length
+            assert refusal(saved(tmp_path, text[:length])).code.name == "invalid-program", length
 
 
 def test_a_refusal_points_at_the_line(tmp_path):

@@ -7,6 +7,7 @@ import textwrap
 import warnings
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure, Finding
 from shapecli.lang import Interpreter, Native
@@ -62,7 +63,7 @@ class RecordingHost:
         if operator in ("**", "<<", ">>", "@", "/") or len(f"{left}{right}") > 500:
             return NotImplemented
         if operator in ("//", "%") and not _hint(right):
-            raise Failure("invalid-argument", "division by zero")
+            raise Failure(codes.INVALID_ARGUMENT, "division by zero")
         return Term(f"({left} {operator} {right})", eval(f"({_hint(left)}) {operator} ({_hint(right)})"))
 
     def builtin(self, name, args):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Native
 from shapecli.source import Snippet, Source
@@ -109,7 +110,7 @@ def test_positions_are_those_of_the_file_around_the_body():
 def test_a_syntax_error_is_an_invalid_program(text, line):
     with pytest.raises(Failure) as caught:
         run(text)
-    assert (caught.value.finding.code, caught.value.finding.span.line) == ("invalid-program", line)
+    assert (caught.value.finding.code.name, caught.value.finding.span.line) == ("invalid-program", line)
 
 
 def test_the_observer_sees_each_simple_statement():
@@ -125,12 +126,12 @@ def test_only_the_errors_of_eager_pytorch_can_be_caught(code, caught):
 
     def fail():
         assert it.catching
-        raise Failure(code, "no")
+        raise Failure(codes.named(code), "no")
 
     names = {"fail": Native(fail, "fail")}
     it.run_body(snippet("try:\n  fail()\nexcept RuntimeError as error:\n  text = str(error)"), names)
     assert names["text"] == ("no" if caught else UNKNOWN)
-    assert [f.code for f in it.findings] == ([] if caught else [code])
+    assert [f.code.name for f in it.findings] == ([] if caught else [code])
     assert not it.catching
 
 
@@ -144,7 +145,7 @@ def test_a_context_ends_even_if_its_body_is_unsupported():
             open("file")
         show(Mode.active)
     """)
-    assert (result.finding.code, result.shown) == ("unsupported", ["False"])
+    assert (result.finding.code.name, result.shown) == ("unsupported", ["False"])
 
 
 def test_a_fault_of_the_host_is_not_blamed_on_the_program():

@@ -77,4 +77,4 @@ def test_a_cache_does_not_pin_a_size():
 
 @pytest.mark.parametrize("text", ["{'size_6': 1}[f'size_{a}']", "class C: n6 = 1\ngetattr(C, 'n' + str(a))"])
 def test_a_name_made_from_a_symbolic_size_is_not_called_missing(text):
-    assert run(text).finding.code == "unsupported"
+    assert run(text).finding.code.name == "unsupported"

@@ -12,7 +12,8 @@ import warnings
 
 import pytest
 
-from shapecli.findings import CODES, Failure
+from shapecli.codes import BY_NAME
+from shapecli.findings import Failure
 from shapecli.lang import MISSING, Abandon, is_foreign
 from shapecli.lang.values import SCALARS, TYPE
 from tests.lang.grammar import METHOD_NAMES, POOL, PRELUDE, TAME, WILD, WILD_PRELUDE, Grammar
@@ -64,7 +65,7 @@ def is_python(text):
 def check_tame(seed):
     text = tame_program(seed)
     result = run(text, steps=STEPS)
-    if not any(finding.code in ("limit", "unsupported") for finding in result.findings):
+    if not any(finding.code.name in ("limit", "unsupported") for finding in result.findings):
         assert (result.shown, result.findings) == (shown_by_python(text), [])
         return True
     return False
@@ -76,7 +77,10 @@ def check_wild(seed):
     except Failure as failure:
         findings = [failure.finding]
     assert findings
-    assert all(finding.code in CODES and finding.code != "internal" and finding.span for finding in findings)
+    assert all(
+        finding.code.name in BY_NAME and finding.code.name != "internal" and finding.span
+        for finding in findings
+    )
     return True
 
 

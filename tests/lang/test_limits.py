@@ -67,19 +67,19 @@ def outcome(text, steps=400_000):
     ids=lambda text: text[-40:],
 )
 def test_ends_with_limit(text):
-    assert outcome(text).code == "limit"
+    assert outcome(text).code.name == "limit"
 
 
 @pytest.mark.parametrize(
     "link", ["(x for x in g)", "map(abs, g)", "enumerate(g)", "zip(g)", "filter(None, g)"]
 )
 def test_a_long_chain_of_iterators_does_not_overflow_the_stack(link):
-    assert outcome(f"g = [1]\nfor _ in range(12000): g = {link}\nnext(g)", steps=None).code == "limit"
+    assert outcome(f"g = [1]\nfor _ in range(12000): g = {link}\nnext(g)", steps=None).code.name == "limit"
 
 
 def test_a_limit_stops_the_run_and_leaves_the_rest_unknown():
     result = run("x = [0] * 10**12\ny = 1 // 0\nshow(1)")
-    assert (result.finding.code, result.shown, repr(result.names["y"])) == ("limit", [], "<unknown>")
+    assert (result.finding.code.name, result.shown, repr(result.names["y"])) == ("limit", [], "<unknown>")
 
 
 def test_the_deepest_allowed_calls_and_expressions_work():
@@ -125,7 +125,7 @@ def test_a_long_chain_of_elif_works():
 )
 def test_nothing_reaches_real_python(text, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert outcome(text).code in ("unsupported", "invalid-argument")
+    assert outcome(text).code.name in ("unsupported", "invalid-argument")
     assert not list(tmp_path.iterdir())
 
 

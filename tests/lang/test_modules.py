@@ -124,7 +124,7 @@ def test_what_cannot_be_read_harms_nothing_unrelated(project):
 )
 def test_a_branch_on_an_opaque_value_names_the_stub(project, use, named):
     finding = project(f"from script import *\nif {use}: x = 1", {"script.py": SCRIPT}).finding
-    assert (finding.code, finding.span.line) == ("unsupported", 2)
+    assert (finding.code.name, finding.span.line) == ("unsupported", 2)
     assert f"stubs: {{{named}: " in finding.fix
 
 
@@ -132,7 +132,10 @@ def test_a_branch_on_an_opaque_value_names_the_stub(project, use, named):
     "text", ["exec('SIZE = 3')", "import random\nsizes = [1, 2]\nrandom.shuffle(sizes)\nSIZE = sizes[0]"]
 )
 def test_what_an_unrun_effect_may_have_set_is_opaque(project, text):
-    assert project("from p import SIZE\nrange(SIZE) or show(1)", {"p.py": text}).finding.code == "unsupported"
+    assert (
+        project("from p import SIZE\nrange(SIZE) or show(1)", {"p.py": text}).finding.code.name
+        == "unsupported"
+    )
 
 
 def test_stubs_stand_in_for_missing_names(project):
@@ -143,7 +146,7 @@ def test_stubs_stand_in_for_missing_names(project):
 
 def test_a_missing_module_is_named_with_its_import(project):
     finding = project("from modle import Net\n\nNet()", {"model.py": ""}).finding
-    assert (finding.code, finding.span.line, finding.labels[0].span.line) == ("unsupported", 3, 1)
+    assert (finding.code.name, finding.span.line, finding.labels[0].span.line) == ("unsupported", 3, 1)
     assert "`modle.Net`, which is not in the program's `path`" in finding.message
 
 
@@ -212,5 +215,5 @@ def test_a_registry_that_may_be_incomplete_does_not_give_an_error(project):
         "q.py": "def f(): {}[1]",
     }
     findings = project("import p, q\np.build('net')\nq.f()", files).findings
-    assert [finding.code for finding in findings] == ["unsupported", "invalid-argument"]
+    assert [finding.code.name for finding in findings] == ["unsupported", "invalid-argument"]
     assert "absent.is_valid" in findings[0].fix

@@ -155,4 +155,4 @@ def test_sizes_may_be_symbolic():
     ],
 )
 def test_what_is_not_modelled_is_unsupported(text):
-    assert run(f"import numpy as np\n{text}").finding.code == "unsupported"
+    assert run(f"import numpy as np\n{text}").finding.code.name == "unsupported"

@@ -27,7 +27,7 @@ def test_a_message_is_built_only_on_failure():
     assert (built, it.host.required) == ([], ["((s > 1) & (s < 9))"])
     with pytest.raises(Failure) as caught:
         it.call(op, [0])
-    assert (built, caught.value.finding.code) == ([0], "invalid-view")
+    assert (built, caught.value.finding.code.name) == ([0], "invalid-view")
 
 
 def test_a_message_sees_the_variables_of_a_comprehension():

@@ -59,7 +59,7 @@ def test_a_fault_is_reported_at_its_own_line(text, line, cause):
     with pytest.raises(Failure) as raised:
         read(text)
     finding = raised.value.finding
-    assert (finding.code, finding.span.line) == ("invalid-opdef", line) and cause in finding.message
+    assert (finding.code.name, finding.span.line) == ("invalid-opdef", line) and cause in finding.message
 
 
 def test_twins_in_one_layer_are_an_error_that_names_both():

@@ -39,4 +39,4 @@ def test_a_bad_schema_names_its_fault(text, cause, fix):
     with pytest.raises(Failure) as raised:
         parse_schema(text)
     finding = raised.value.finding
-    assert finding.code == "invalid-opdef" and cause in finding.message and fix in (finding.fix or "")
+    assert finding.code.name == "invalid-opdef" and cause in finding.message and fix in (finding.fix or "")

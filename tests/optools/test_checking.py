@@ -71,6 +71,6 @@ def test_unlike_guards_come_with_sizes_that_tell_them_apart():
 )
 def test_faulty_examples_are_explained(example, message, fix):
     finding = check(example)
-    assert (finding.code, finding.span.line) == ("invalid-opdef", 1)
+    assert (finding.code.name, finding.span.line) == ("invalid-opdef", 1)
     assert message in finding.message
     assert fix in (finding.fix or "")

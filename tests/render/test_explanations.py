@@ -1,16 +1,16 @@
 import pytest
 
-from shapecli.findings import CODES
+from shapecli.codes import BY_NAME
 from shapecli.render.explanations import explanations
 from tests.support import run_cli, write
 
 
 def test_every_code_is_explained_and_listed():
-    assert list(explanations()) == list(CODES)
-    assert [line.split()[0] for line in run_cli("explain").stdout.splitlines()] == list(CODES)
+    assert list(explanations()) == list(BY_NAME)
+    assert [line.split()[0] for line in run_cli("explain").stdout.splitlines()] == list(BY_NAME)
 
 
-@pytest.mark.parametrize("code", [code for code in CODES if code != "internal"])
+@pytest.mark.parametrize("code", [code for code in BY_NAME if code != "internal"])
 def test_the_examples_fail_and_are_mended(code, tmp_path):
     def found_in(text):
         path = write(tmp_path / "example.shapes.yaml", text)

@@ -30,7 +30,7 @@ def test_names_come_from_a_table_or_a_function():
 def test_bad_text_says_why(text, cause):
     with pytest.raises(Failure, match=cause) as caught:
         parse_size(text, NAMES)
-    assert caught.value.finding.code == "invalid-program"
+    assert caught.value.finding.code.name == "invalid-program"
 
 
 def test_a_misspelt_name_gets_a_suggestion():
@@ -50,4 +50,4 @@ def test_a_size_is_no_condition():
 def test_huge_text_is_a_limit(text):
     with pytest.raises(Failure) as caught:
         parse_size(text, NAMES)
-    assert caught.value.finding.code == "limit"
+    assert caught.value.finding.code.name == "limit"

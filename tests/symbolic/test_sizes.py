@@ -110,7 +110,7 @@ def test_a_runaway_size_is_a_limit(grow):
     with pytest.raises(Failure) as caught:
         for _ in range(100):
             value = grow(value)
-    assert caught.value.finding.code == "limit"
+    assert caught.value.finding.code.name == "limit"
 
 
 def test_too_many_terms_is_a_limit():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.lang.builtin.objects import checked
 from shapecli.lang.builtin.registry import BUILTINS
 from shapecli.lang.doubts import INEXACT_MARK
@@ -89,11 +90,15 @@ def _refuse(it: Interpreter, what: Any) -> None:
     raise unsupported(it.describe(what))
 
 
-def _require(it: Interpreter, condition: Any, message: Any = "", code: Any = "shape-mismatch") -> None:
+def _require(
+    it: Interpreter, condition: Any, message: Any = "", code: Any = codes.SHAPE_MISMATCH.name
+) -> None:
     """Calls by name are compiled in place; this serves the others."""
     if (condition := as_condition(it, condition)) is not True and condition is not UNKNOWN:
         it.host.require(
-            checked(condition, (type(condition),)), lambda: it.describe(message), it.describe(code)
+            checked(condition, (type(condition),)),
+            lambda: it.describe(message),
+            codes.named(it.describe(code)),
         )
 
 

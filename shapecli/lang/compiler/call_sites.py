@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any
 
+from shapecli import codes
 from shapecli.lang.builtin.namespace import builtin_named
 from shapecli.lang.compiler.conditions import condition
 from shapecli.lang.compiler.dispatch import compiles, expression
@@ -19,7 +20,7 @@ from shapecli.lang.runtime.protocols import mapping_items
 from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, payload
 
 # Compiled in place, so that the message is built only on failure; each with the code that it gives.
-_REQUIREMENTS = {"require": "shape-mismatch", "require_argument": "invalid-argument"}
+_REQUIREMENTS = {"require": codes.SHAPE_MISMATCH, "require_argument": codes.INVALID_ARGUMENT}
 # Functions whose first argument is a condition that is required rather than decided.
 _CHECKS = frozenset({"_check", "_check_value", "_check_index", "_check_type", "_assert", "_assert_scalar"})
 _LEN = builtin_named("len")
@@ -196,13 +197,13 @@ def _namespace(name: str, scope: Scope) -> Evaluate:
     return lambda frame: {key: value for key, value in frame.items() if "@" not in key}
 
 
-def _require(node: ast.Call, scope: Scope, usual_code: str) -> Evaluate:
+def _require(node: ast.Call, scope: Scope, usual_code: codes.FindingCode) -> Evaluate:
     given = dict(zip(("message", "code"), node.args[1:])) | {k.arg: k.value for k in node.keywords}
     if len(node.args) > 3 or given.keys() - {"message", "code"}:
         raise scope.syntax_error(node, "write require(condition, message, code)")
     test = condition(node.args[0], scope, past_calls=True)
     message = deferred_message(given.get("message"), node.args[0], scope)
-    code = expression(given["code"], scope) if "code" in given else lambda frame: usual_code
+    code = expression(given["code"], scope) if "code" in given else lambda frame: usual_code.name
 
     def run(frame: Frame) -> None:
         value = test(frame)
@@ -213,7 +214,7 @@ def _require(node: ast.Call, scope: Scope, usual_code: str) -> Evaluate:
         if type(value) is Opaque:
             raise value.failure("a requirement")
         if value is not True and value is not UNKNOWN:
-            it.host.require(value, lambda: message(frame), it.describe(code(frame)))
+            it.host.require(value, lambda: message(frame), codes.named(it.describe(code(frame))))
 
     return run
 

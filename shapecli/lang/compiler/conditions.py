@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import compiles, expression
 from shapecli.lang.compiler.expressions import arithmetic_unary, constant_value
@@ -263,7 +264,7 @@ def _settled(frame: Frame, node: ast.BoolOp, pending: Any) -> bool | None:
     try:
         return truth(frame.interpreter, pending)
     except Failure as failure:
-        if failure.finding.code != "data-dependent":
+        if failure.finding.code != codes.DATA_DEPENDENT:
             raise
         return None
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, TypeVar
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.frames import Evaluate, Frame
@@ -70,7 +71,7 @@ def _rare(node: Any, scope: Scope) -> Evaluate:
     span = scope.unit.span(node)
 
     def refuse(frame: Frame) -> Any:
-        raise Failure("unsupported", f"this use of `{type(node).__name__}` syntax is not supported", span)
+        raise Failure(codes.UNSUPPORTED, f"this use of `{type(node).__name__}` syntax is not supported", span)
 
     return refuse
 

@@ -9,11 +9,12 @@ import ast
 from collections.abc import Callable, Generator
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler.assignments import target
 from shapecli.lang.compiler.dispatch import block, compiles, expression
 from shapecli.lang.compiler.scopes import Scope, holder
-from shapecli.lang.errors import EAGER_CODES, Abandon, Raised, new_exception, python_error
+from shapecli.lang.errors import Abandon, Raised, new_exception, python_error
 from shapecli.lang.frames import Evaluate, Frame, Store
 from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.kinds import is_instance
@@ -56,13 +57,13 @@ def exception_of(failure: Exception) -> Instance | None:
     """The exception that a handler sees; None for what cannot be caught."""
     if isinstance(failure, Raised):
         return failure.exception
-    if isinstance(failure, Failure) and failure.finding.code in EAGER_CODES:
+    if isinstance(failure, Failure) and failure.finding.code.catchable:
         return new_exception("RuntimeError", failure.finding.message)
     return None
 
 
 def _is_fatal(failure: Exception) -> bool:
-    return isinstance(failure, Failure) and failure.finding.code == "limit"
+    return isinstance(failure, Failure) and failure.finding.code == codes.LIMIT
 
 
 def try_steps(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resumable:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.builtin.namespace import builtin_named, builtin_names
 from shapecli.lang.errors import misspelt
@@ -81,7 +82,7 @@ class Scope:
         return name
 
     def syntax_error(self, node: Any, message: str) -> Failure:
-        return Failure("invalid-program", f"syntax error: {message}", self.unit.span(node))
+        return Failure(codes.INVALID_PROGRAM, f"syntax error: {message}", self.unit.span(node))
 
 
 def own_statements(body: list[Any]) -> Iterator[Any]:
@@ -201,7 +202,7 @@ def undefined(frame: Frame, name: str) -> Any:
     message = f"name '{name}' is not defined"
     error = misspelt("NameError", message, name, lambda: [*frame, *names, *builtin_names()])
     if frame.function.code.unit.role == "program":
-        error.finding = error.finding._replace(code="invalid-program")
+        error.finding = error.finding._replace(code=codes.INVALID_PROGRAM)
     raise error
 
 

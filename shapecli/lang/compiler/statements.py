@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler.assignments import target
 from shapecli.lang.compiler.call_sites import deferred_message
@@ -122,10 +123,10 @@ def _sanity_check(node: ast.If, scope: Scope, raises: bool) -> Evaluate:
         try:
             return decide(frame, value, node)
         except Failure as failure:
-            if failure.finding.code != "data-dependent" or (raises and it.catching):
+            if failure.finding.code != codes.DATA_DEPENDENT or (raises and it.catching):
                 raise
         if raises:
-            it.host.require(negation(it, value), lambda: "this `if` raises", "invalid-argument")
+            it.host.require(negation(it, value), lambda: "this `if` raises", codes.INVALID_ARGUMENT)
         return False
 
     def run(frame: Frame) -> Any:
@@ -246,7 +247,7 @@ def _assert(node: ast.Assert, scope: Scope) -> Evaluate:
         if type(value) is Opaque:
             raise value.failure("an assertion")
         if value is not True and value is not UNKNOWN:
-            it.host.require(value, lambda: f"AssertionError: {message(frame)}", "invalid-argument")
+            it.host.require(value, lambda: f"AssertionError: {message(frame)}", codes.INVALID_ARGUMENT)
 
     return run
 

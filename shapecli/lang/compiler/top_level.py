@@ -13,9 +13,6 @@ from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.values import UNKNOWN, Opaque
 
-# Findings that say "shapecli cannot tell", rather than "this is wrong".
-_UNDECIDED = frozenset({"unsupported", "unknown-op", "data-dependent"})
-
 
 def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
     """A statement of an imported file. If it cannot be interpreted, what it sets becomes opaque."""
@@ -30,7 +27,7 @@ def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
         except Abandon:
             spoil(frame, node, scope, lambda name: UNKNOWN)
         except Failure as failure:
-            if failure.finding.code not in _UNDECIDED:
+            if not failure.finding.code.undecided:
                 raise
             cause = it.locate(failure)
             it.doubts.note_skipped(failure, cause, frame.depth)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.errors import Abandon, misspelt, python_error, translated, unsupported
 from shapecli.lang.frames import RETURN_NONE, Code, Frame
@@ -82,7 +83,7 @@ def check_limits(it: Interpreter, frame: Frame) -> None:
         current = current.back
     if user_calls > CALL_DEPTH + 1 or frame.depth > _DEPTH_WITH_INTERNAL:
         message = f"calls are nested more than {CALL_DEPTH} deep"
-        raise Failure("limit", message, notes=[f"the last call is to `{frame.function.name}`"])
+        raise Failure(codes.LIMIT, message, notes=[f"the last call is to `{frame.function.name}`"])
 
 
 def _title(code: Code, args: Sequence[Any]) -> str:

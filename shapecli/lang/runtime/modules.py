@@ -7,6 +7,7 @@ import sys
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.lang.compiler.dispatch import statement
 from shapecli.lang.compiler.scopes import Scope
@@ -102,7 +103,7 @@ class Modules:
         try:
             return (self.it.attribute if is_foreign(owner) else self.it.find_attribute)(owner, name)
         except Failure as failure:
-            if not is_foreign(owner) or failure.finding.code == "limit":
+            if not is_foreign(owner) or failure.finding.code == codes.LIMIT:
                 raise
             return MISSING
 
@@ -217,7 +218,7 @@ class Modules:
         # The real package may well have it, so this is not called an error of the program.
         error = Raised(new_exception("AttributeError", message), "", explicit=False)
         error.finding = error.finding._replace(
-            code="unsupported", message=f"shapecli does not know `{full_name}`"
+            code=codes.UNSUPPORTED, message=f"shapecli does not know `{full_name}`"
         )
         error.misspelt = (name, lambda: _public(module))
         raise error

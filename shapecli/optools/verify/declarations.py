@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from keyword import iskeyword
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.ops.builtin import is_builtin
 from shapecli.ops.schema import NO_DEFAULT, Parameter, Schema, parse_schema
@@ -49,9 +50,9 @@ def declaration_faults(rule: Rule, pytorch: PyTorch) -> Iterator[Finding]:
     for schema, real in zip(schemas, pytorch.declarations([schema.full_name for schema in schemas])):
         if real is None:
             fix = None if is_builtin(span) else "name the module that registers it with `--import`"
-            yield Finding("invalid-opdef", f"PyTorch has no {schema.full_name}", span, fix=fix)
+            yield Finding(codes.INVALID_OPDEF, f"PyTorch has no {schema.full_name}", span, fix=fix)
         elif fault := _schema_fault(schema, real):
-            yield Finding("invalid-opdef", f"{schema.full_name} {fault}", span, (f"PyTorch's is {real}",))
+            yield Finding(codes.INVALID_OPDEF, f"{schema.full_name} {fault}", span, (f"PyTorch's is {real}",))
     for name, real in zip(rule.python_names, pytorch.declarations(rule.python_names)):
         if real is None:
-            yield Finding("invalid-opdef", f"PyTorch has no {name}", span)
+            yield Finding(codes.INVALID_OPDEF, f"PyTorch has no {name}", span)

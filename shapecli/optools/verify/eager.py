@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.optools.examples import MAKE_TENSOR
 from shapecli.optools.variants import strides_of
@@ -40,7 +41,7 @@ def prepare(modules: Sequence[str]) -> None:
         try:
             importlib.import_module(name)
         except (Exception, SystemExit) as error:
-            raise Failure("invalid-program", f"cannot import {module}: {_message(error)}") from None
+            raise Failure(codes.INVALID_PROGRAM, f"cannot import {module}: {_message(error)}") from None
     sys.modules["torch"].set_num_threads(1)
 
 

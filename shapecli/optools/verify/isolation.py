@@ -8,6 +8,7 @@ import signal
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure
 
 
@@ -59,7 +60,9 @@ class Worker:
         theirs.close()
         finding = self._receive(None)
         if isinstance(finding, Died):
-            raise Failure("invalid-program", f"the process that loads PyTorch and your modules {finding.how}")
+            raise Failure(
+                codes.INVALID_PROGRAM, f"the process that loads PyTorch and your modules {finding.how}"
+            )
         if finding is not None:
             self.stop()
             raise Failure(finding.code, finding.message, notes=finding.notes, fix=finding.fix)

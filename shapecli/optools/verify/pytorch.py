@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.optools.verify import eager
 from shapecli.optools.verify.isolation import Died, Worker
@@ -34,7 +35,7 @@ def start_pytorch(modules: Sequence[str] = ()) -> Iterator[PyTorch]:
     """`modules` are names or `.py` files, which register kernels when they are imported."""
     if importlib.util.find_spec("torch") is None:
         raise Failure(
-            "unsupported",
+            codes.UNSUPPORTED,
             "`ops verify` runs real PyTorch, which is not installed",
             fix="run `pip install torch`; `shapecli ops test` runs the examples without it",
         )

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.ops import Registry
 from shapecli.optools.catalog import Rule
@@ -18,8 +19,8 @@ from shapecli.optools.verify.declarations import declaration_faults
 from shapecli.optools.verify.neighbours import neighbours_of
 from shapecli.optools.verify.observations import FILLS, Observation, PyTorch, Refused, Returned, Trial
 
-_NO_CLAIM = ("unsupported", "unknown-op", "data-dependent", "limit", "unbacked-leak")
-_FAULTS_OF_THE_RULE = ("internal", "invalid-opdef")
+_NO_CLAIM = (codes.UNSUPPORTED, codes.UNKNOWN_OP, codes.DATA_DEPENDENT, codes.LIMIT, codes.UNBACKED_LEAK)
+_FAULTS_OF_THE_RULE = (codes.INTERNAL, codes.INVALID_OPDEF)
 _LAYOUT_QUESTIONS = ("stride", "storage_offset", "is_alias_of", "is_contiguous")
 _MOST_VARIANTS_SHOWN = 8
 
@@ -163,7 +164,7 @@ def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verd
     tried = [(case, seen) for case, seen in zip(cases, observed) if not _obstacle(case, seen)]
     if not tried:
         reason = _obstacle(cases[0], observed[0]) if cases else "the rules make no claim about the call"
-        warning = Finding("unsupported", f"not verified: {reason}", example.span, severity="warning")
+        warning = Finding(codes.UNSUPPORTED, f"not verified: {reason}", example.span, severity="warning")
         return Verdict([], 0, [warning])
     faults = [
         (difference, case, seen[0])
@@ -194,4 +195,4 @@ def _smallest(
     variants = list(dict.fromkeys(str(case.trial.variant) or "as written" for _, case, _ in faults))
     listed = "; ".join(variants[:_MOST_VARIANTS_SHOWN]) + "; ..." * (len(variants) > _MOST_VARIANTS_SHOWN)
     notes = [f"at {setting}"] * bool(setting) + [f"{len(faults)} of {calls} calls disagree: {listed}"]
-    return Finding("invalid-opdef", difference.message, example.span, tuple(notes))
+    return Finding(codes.INVALID_OPDEF, difference.message, example.span, tuple(notes))

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.files import Files, decode
-from shapecli.findings import CODES, Failure, Finding, did_you_mean
+from shapecli.findings import Failure, Finding, did_you_mean
 from shapecli.program.report import Diagnostic, Report, diagnostic_of
 from shapecli.source import Span
 
 _COMMENT = r"#\s*shapecli:\s*ignore\b(?:\s*\[([^\]\n]*)\])?"
-# After one of these the program was not checked at all.
-_NEVER_SILENCED = ("invalid-program", "invalid-opdef", "limit", "internal", "unused-ignore")
 
 
 class _Ignore(NamedTuple):
@@ -36,7 +35,7 @@ def apply_ignores(report: Report, files: Files) -> Report:
     idle = [ignore for ignore in ignores[report.program] if ignore not in used]
     if any(diagnostic.severity == "error" for diagnostic in kept):
         # An error hides what follows from it, so a well-formed comment further down may only seem idle.
-        idle = [ignore for ignore in idle if ignore.code not in CODES]
+        idle = [ignore for ignore in idle if ignore.code not in codes.BY_NAME]
     kept += [diagnostic_of(_unused(ignore), report.program) for ignore in idle]
     return report._replace(diagnostics=tuple(kept))
 
@@ -56,9 +55,15 @@ def _ignores_in(path: str, files: Files) -> Iterator[_Ignore]:
                 yield _Ignore(span, code.strip())
 
 
+def _can_be_silenced(name: str) -> bool:
+    """After an invalid file or a check that broke off, the program was not checked at all."""
+    code = codes.named(name)
+    return not (code.invalid or code.aborts or code == codes.UNUSED_IGNORE)
+
+
 def _silencers(diagnostic: Diagnostic, ignores: dict[str, list[_Ignore]]) -> Iterator[_Ignore]:
     """A comment counts on the first or last line of the finding, or of a call that led to it."""
-    if diagnostic.code not in _NEVER_SILENCED:
+    if _can_be_silenced(diagnostic.code):
         for place in (diagnostic.place, *(call.place for call in diagnostic.stack)):
             for ignore in ignores[place.file]:
                 if ignore.code == diagnostic.code and ignore.span.line in (place.line, place.end_line):
@@ -69,10 +74,10 @@ def _unused(ignore: _Ignore) -> Finding:
     fix: str | None = "remove it"
     if not ignore.code:
         message, fix = "this ignore names no code", "write the code in brackets, as in `ignore[narrowed]`"
-    elif ignore.code not in CODES:
-        message, fix = f"`{ignore.code}` is not a finding code", did_you_mean(ignore.code, CODES)
-    elif ignore.code in _NEVER_SILENCED:
+    elif ignore.code not in codes.BY_NAME:
+        message, fix = f"`{ignore.code}` is not a finding code", did_you_mean(ignore.code, codes.BY_NAME)
+    elif not _can_be_silenced(ignore.code):
         message = f"`{ignore.code}` cannot be silenced"
     else:
         message = f"this line has no `{ignore.code}` finding to silence"
-    return Finding("unused-ignore", message, ignore.span, fix=fix, severity="warning")
+    return Finding(codes.UNUSED_IGNORE, message, ignore.span, fix=fix, severity="warning")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from shapecli import codes
 from shapecli.program.check.batch import check_programs
 from shapecli.program.check.results import Outcome
 from shapecli.program.check.selection import select
@@ -61,7 +62,7 @@ def _update(reports: dict[str, Report], options: Options, use_cache: bool) -> li
 
     updated, refusals = [], {}
     for path, report in reports.items():
-        if all(d.severity != "error" or d.code == "contract" for d in report.diagnostics):
+        if all(d.severity != "error" or d.code == codes.CONTRACT.name for d in report.diagnostics):
             try:
                 if update_file(path, options):
                     updated.append(path)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from shapecli import cache
+from shapecli import cache, codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.ops.builtin import OPDEFS
@@ -53,7 +53,7 @@ class ResultCache:
 
     def store(self, report: Report, files: Files) -> None:
         # A crash, a lack of memory or an unreadable file may be the machine's doing.
-        if any(d.code in ("internal", "limit") for d in report.diagnostics) or None in files.seen.values():
+        if any(codes.named(d.code).aborts for d in report.diagnostics) or None in files.seen.values():
             return
         questions = [
             (kind, path, _digest(a) if isinstance(a, bytes) else a) for (kind, path), a in files.seen.items()

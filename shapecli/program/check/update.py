@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from shapecli import codes
 from shapecli.files import Files, decode, reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.program.analysis import Analysis
@@ -23,7 +24,7 @@ def update_file(path: str, options: Options) -> bool:
     files = Files()
     before = files.read_bytes(path)
     analysis = run_program(load_program_text(decode(path, before), files, options), options)
-    if any(f.severity == "error" and f.code != "contract" for f in analysis.findings):
+    if any(f.severity == "error" and f.code != codes.CONTRACT for f in analysis.findings):
         return False  # a silenced error has left the outputs or the guards incomplete
     editor = Editor(before)
     update_outputs(editor, analysis)
@@ -33,18 +34,18 @@ def update_file(path: str, options: Options) -> bool:
         return False
     if not _is_faithful(analysis, path, after, options):
         raise Failure(
-            "contract",
+            codes.CONTRACT,
             "cannot update this contract without changing something else in the file",
             analysis.program.tree.keys.get("outputs", analysis.program.tree.keys["body"]).span,
             notes=["an anchor, an alias or a comment is in the way"],
             fix="edit it by hand; `shapecli infer` shows the outputs and guards",
         )
     if files.read_bytes(path) != before:
-        raise Failure("invalid-program", f"{path} changed during the update", fix="run the update again")
+        raise Failure(codes.INVALID_PROGRAM, f"{path} changed during the update", fix="run the update again")
     try:
         write_atomically(path, after)
     except OSError as error:
-        raise Failure("invalid-program", f"cannot write {path}: {reason_of(error)}") from None
+        raise Failure(codes.INVALID_PROGRAM, f"cannot write {path}: {reason_of(error)}") from None
     return True
 
 

@@ -20,7 +20,6 @@ from shapecli.tensor import FakeMode
 FOLDER = Path(__file__).parent / "recorded"
 FILES = sorted(path.name for path in FOLDER.glob("*.txt"))
 HELPERS = (FOLDER / "helpers.py").read_text()
-ERRORS = ("shape-mismatch", "dtype-mismatch", "device-mismatch", "invalid-argument", "invalid-view")
 
 
 def examples_of(name):
@@ -38,7 +37,7 @@ def interpreted(runtime, scope, code):
     earlier = len(runtime.findings)
     runtime.interpreter.run_body(Snippet(Source(code, code), code), scope)
     for finding in runtime.findings[earlier:]:
-        return "error" if finding.code in ERRORS else finding.message
+        return "error" if finding.code.catchable else finding.message
     return scope.get("result")
 
 
