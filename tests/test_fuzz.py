@@ -10,7 +10,7 @@ import pytest
 
 from shapecli.files import decode
 from shapecli.findings import Failure
-from shapecli.ops.schema import parse_schema
+from shapecli.ops.definitions.schema import parse_schema
 from shapecli.program import Options, infer_source
 from shapecli.render.json_lines import json_line
 from shapecli.render.terminal import Terminal

@@ -10,7 +10,7 @@ from functools import cached_property
 from shapecli import codes, limits
 from shapecli.files import Files, reason_of
 from shapecli.findings import Failure
-from shapecli.ops.builtin import OPDEFS
+from shapecli.ops.definitions.builtin import OPDEFS
 
 _LINK, _FOLDER = "120000", "040000"
 _MOST_LINKS = 40

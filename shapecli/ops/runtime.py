@@ -8,14 +8,14 @@ from typing import Any
 from shapecli.files import Files
 from shapecli.findings import Finding
 from shapecli.lang import Interpreter
-from shapecli.ops.builtin import LIBRARY
-from shapecli.ops.dispatch import Dispatcher
-from shapecli.ops.fates import Fates, UnbackedSymbol
-from shapecli.ops.host import TorchHost
-from shapecli.ops.modules import Modules
-from shapecli.ops.namespaces import Namespaces
-from shapecli.ops.registry import Registry
-from shapecli.ops.rules import Rules
+from shapecli.ops.calls.dispatcher import Dispatcher
+from shapecli.ops.calls.invocation import Rules
+from shapecli.ops.calls.modules import Modules
+from shapecli.ops.definitions.builtin import LIBRARY
+from shapecli.ops.definitions.registry import Registry
+from shapecli.ops.host.namespaces import Namespaces
+from shapecli.ops.host.torch_host import TorchHost
+from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol
 from shapecli.source import Snippet, Span
 from shapecli.symbolic import Origin
 from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor

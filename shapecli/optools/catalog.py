@@ -12,8 +12,8 @@ from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure, did_you_mean
 from shapecli.ops import OpFile, Registry, read_op_file
-from shapecli.ops.builtin import OPDEFS, builtin_paths, is_builtin
-from shapecli.ops.entries import Entry, Op, overloads_of
+from shapecli.ops.definitions.builtin import OPDEFS, builtin_paths, is_builtin
+from shapecli.ops.definitions.entries import Entry, Op, overloads_of
 from shapecli.program.opfiles import load_op_files
 from shapecli.program.settings import settings_for
 

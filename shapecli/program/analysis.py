@@ -13,7 +13,7 @@ from shapecli.symbolic import symbol
 
 if TYPE_CHECKING:
     from shapecli.ops import Runtime
-    from shapecli.ops.fates import UnbackedSymbol
+    from shapecli.ops.unbacked.fates import UnbackedSymbol
     from shapecli.symbolic import ShapeEnv, Size
     from shapecli.tensor import FakeMode
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecli.ops import TARGETS
-from shapecli.ops.opfile import FLAGS
+from shapecli.ops.definitions.opfile import FLAGS
 from shapecli.program.model import BUILT_IN_ENVS
 
 Schema = dict[str, Any]

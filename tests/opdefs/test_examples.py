@@ -6,8 +6,8 @@ import pytest
 
 from shapecli.files import Files
 from shapecli.ops import Registry, read_op_file
-from shapecli.ops.builtin import OPDEFS, builtin_paths
-from shapecli.ops.layers import LoadedLayer
+from shapecli.ops.definitions.builtin import OPDEFS, builtin_paths
+from shapecli.ops.definitions.layers import LoadedLayer
 from shapecli.optools import check_example
 from shapecli.optools.catalog import builtin_file
 

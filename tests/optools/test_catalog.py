@@ -3,7 +3,7 @@ import os
 import pytest
 
 from shapecli.findings import Failure
-from shapecli.ops.builtin import OPDEFS
+from shapecli.ops.definitions.builtin import OPDEFS
 from shapecli.optools import Catalog
 from tests.support import write
 

@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 import yaml
 
-from shapecli.ops.opfile import ENTRY_KEYS, FILE_KEYS
+from shapecli.ops.definitions.opfile import ENTRY_KEYS, FILE_KEYS
 from shapecli.program.load import PROGRAM_KEYS
 from shapecli.program.shapes import TENSOR_KEYS
 from tests.support import ROOT, run_cli

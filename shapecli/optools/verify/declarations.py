@@ -7,8 +7,8 @@ from keyword import iskeyword
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding
-from shapecli.ops.builtin import is_builtin
-from shapecli.ops.schema import NO_DEFAULT, Parameter, Schema, parse_schema
+from shapecli.ops.definitions.builtin import is_builtin
+from shapecli.ops.definitions.schema import NO_DEFAULT, Parameter, Schema, parse_schema
 from shapecli.optools.catalog import Rule
 from shapecli.optools.verify.observations import PyTorch
 

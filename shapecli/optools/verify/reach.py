@@ -7,9 +7,9 @@ import sys
 from functools import cache
 from typing import Any
 
-from shapecli.ops.builtin import builtin_layer
-from shapecli.ops.namespaces import NAMESPACES, SHORT_PATHS
-from shapecli.ops.tensor_attributes import TENSOR_METHODS, TENSOR_PROPERTIES
+from shapecli.ops.definitions.builtin import builtin_layer
+from shapecli.ops.host.namespaces import NAMESPACES, SHORT_PATHS
+from shapecli.ops.host.tensor_attributes import TENSOR_METHODS, TENSOR_PROPERTIES
 
 _UNDER_OPS = {"_Ops": "_OpNamespace", "_OpNamespace": "OpOverloadPacket", "OpOverloadPacket": "OpOverload"}
 

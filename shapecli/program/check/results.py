@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from shapecli import cache, codes
 from shapecli.files import Files
 from shapecli.findings import Failure
-from shapecli.ops.builtin import OPDEFS
+from shapecli.ops.definitions.builtin import OPDEFS
 from shapecli.program.model import Options
 from shapecli.program.report import Report
 from shapecli.program.report_json import report_from_json, report_to_json

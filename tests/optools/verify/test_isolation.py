@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from shapecli.findings import Failure
-from shapecli.ops.schema import parse_schema
+from shapecli.ops.definitions.schema import parse_schema
 from shapecli.optools.verify.isolation import Died, Worker
 
 

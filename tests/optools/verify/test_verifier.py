@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from shapecli.ops import Registry, read_op_file
-from shapecli.ops.entries import overloads_of
+from shapecli.ops.definitions.entries import overloads_of
 from shapecli.optools import Rule
 from shapecli.optools.variants import strides_of
 from shapecli.optools.verify import verify_rule

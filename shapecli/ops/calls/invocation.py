@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Raised
-from shapecli.ops.builtin import is_builtin
-from shapecli.ops.definitions import Definitions, builtin_definitions
-from shapecli.ops.entries import Op
-from shapecli.ops.results import tensors_in
+from shapecli.ops.calls.results import tensors_in
+from shapecli.ops.definitions.builtin import is_builtin
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.host.rule_scope import Definitions, builtin_definitions
 
 if TYPE_CHECKING:
     from shapecli.ops.runtime import Runtime

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Opaque
-from shapecli.ops.binding import Mismatch, TensorAsNumber, map_leaves
-from shapecli.ops.builtin import is_builtin
-from shapecli.ops.entries import Op
-from shapecli.ops.memo import Replay, Unkeyable, aliasing, freeze, recipe
-from shapecli.ops.registry import OpFunction
-from shapecli.ops.results import checked_result, tensors_in
+from shapecli.ops.calls.memo import Replay, Unkeyable, aliasing, freeze, recipe
+from shapecli.ops.calls.results import checked_result, tensors_in
+from shapecli.ops.definitions.builtin import is_builtin
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.overloads import Mismatch, TensorAsNumber, map_leaves
+from shapecli.ops.definitions.registry import OpFunction
 from shapecli.symbolic import DataDependent
 from shapecli.tensor import FakeTensor, JaggedTensor, Metadata
 from shapecli.tensor.elementwise import common_device
@@ -143,7 +143,7 @@ class Dispatcher:
                 runtime.fates.close_step(result, lambda: self._run(function, args, kwargs, None, tensors))
             return result
         except (Failure, DataDependent) as error:
-            from shapecli.ops.explaining import explain_step
+            from shapecli.ops.calls.diagnosis import explain_step
 
             runtime.interpreter.steps_left -= _FAILURE_COST
             failure = explain_step(runtime, error, function, args, kwargs)
@@ -173,7 +173,7 @@ class Dispatcher:
                 return opaque.result()
             jagged = next((value for value in found if type(value) is JaggedTensor), None)
             if jagged and is_builtin(op.entry.meta):
-                from shapecli.ops.jagged import run_jagged
+                from shapecli.ops.calls.jagged import run_jagged
 
                 return run_jagged(self._runtime, op, values, jagged)
         result = self.invoke(op, values)
@@ -200,7 +200,7 @@ class Dispatcher:
                     mismatches.append((binder.op, mismatch))
                 else:
                     return binder.op, (self._read_numbers(binder.op, values) if lenient else values)
-        from shapecli.ops.explaining import no_overload, no_rule
+        from shapecli.ops.calls.diagnosis import no_overload, no_rule
 
         if not mismatches:
             raise no_rule(self._runtime, function, args, kwargs)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.lang import python_error
 from shapecli.lang.values import Builtin
-from shapecli.ops.builtin import builtin_layer, is_builtin
-from shapecli.ops.entries import Op
-from shapecli.ops.primitives import PRIMITIVES
-from shapecli.ops.registry import Registry
-from shapecli.ops.schema import parse_schema
+from shapecli.ops.definitions.builtin import builtin_layer, is_builtin
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.registry import Registry
+from shapecli.ops.definitions.schema import parse_schema
+from shapecli.ops.host.primitives import PRIMITIVES
 from shapecli.source import Snippet
 from shapecli.symbolic import ShapeEnv
 from shapecli.tensor import FakeMode

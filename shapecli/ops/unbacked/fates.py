@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.ops.dispatch import leaves
-from shapecli.ops.entries import Op
-from shapecli.ops.targets import TARGETS
+from shapecli.ops.calls.dispatcher import leaves
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.targets import TARGETS
 from shapecli.source import Span
 from shapecli.symbolic import (
     Checkpoint,
@@ -192,7 +192,7 @@ class Fates:
         for made in unbound:
             made.fate = "consumed" if (self.target or TARGETS[-1]) in made.consumed_on else "leaked"
         if leaked := [made for made in unbound if self.leaks_on(made)]:
-            from shapecli.ops.leaks import report_leak
+            from shapecli.ops.unbacked.leaks import report_leak
 
             report_leak(self._runtime, leaked, result, rerun)
 

@@ -4,8 +4,8 @@ import pytest
 
 from shapecli.findings import Failure
 from shapecli.ops import Registry, read_op_file
-from shapecli.ops.builtin import BuiltinLayer, builtin_paths
-from shapecli.ops.layers import LoadedLayer
+from shapecli.ops.definitions.builtin import BuiltinLayer, builtin_paths
+from shapecli.ops.definitions.layers import LoadedLayer
 from shapecli.source import Source
 
 

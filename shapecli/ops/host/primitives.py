@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import python_error
-from shapecli.ops.binding import INTEGERS
-from shapecli.ops.tensor_attributes import wrap_dim
+from shapecli.ops.definitions.overloads import INTEGERS
+from shapecli.ops.host.tensor_attributes import wrap_dim
 from shapecli.symbolic import Cond, Size, ge, total
 from shapecli.tensor import Device, DType, FakeTensor, Storage, contents, dtypes, layout, needs, views
 from shapecli.tensor import elementwise as pointwise

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang import Native
-from shapecli.ops.builtin import family_of
-from shapecli.ops.entries import Op
-from shapecli.ops.results import named_result
+from shapecli.ops.calls.results import named_result
+from shapecli.ops.definitions.builtin import family_of
+from shapecli.ops.definitions.entries import Op
 from shapecli.tensor import JaggedTensor
 
 if TYPE_CHECKING:

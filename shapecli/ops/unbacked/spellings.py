@@ -10,8 +10,8 @@ from shapecli.symbolic import Cond, free_symbols, symbol
 from shapecli.tensor import FakeTensor
 
 if TYPE_CHECKING:
-    from shapecli.ops.fates import UnbackedSymbol
     from shapecli.ops.runtime import Runtime
+    from shapecli.ops.unbacked.fates import UnbackedSymbol
     from shapecli.source import Span
 
 _LONGEST_STATEMENT = 20

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label, did_you_mean
-from shapecli.ops.binding import Mismatch, type_name
-from shapecli.ops.dispatch import leaves
-from shapecli.ops.entries import Op
-from shapecli.ops.naming import check_call, name_of_tensor
-from shapecli.ops.registry import OpFunction
-from shapecli.ops.results import tensors_in
+from shapecli.ops.calls.dispatcher import leaves
+from shapecli.ops.calls.results import tensors_in
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.overloads import Mismatch, type_name
+from shapecli.ops.definitions.registry import OpFunction
+from shapecli.ops.unbacked.spellings import check_call, name_of_tensor
 from shapecli.source import Span
 from shapecli.symbolic import DataDependent, Size, SymBool, free_symbols, negate
 from shapecli.tensor import FakeTensor

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
-from shapecli.ops.entries import Entry, overloads_of
-from shapecli.ops.targets import TARGETS
+from shapecli.ops.definitions.entries import Entry, overloads_of
+from shapecli.ops.definitions.targets import TARGETS
 from shapecli.source import Snippet, Source, Span
 from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes, symbolic
 from shapecli.findings import Failure
-from shapecli.ops.float_domains import require_divisor, require_domain, require_power
+from shapecli.ops.host.float_domains import require_divisor, require_domain, require_power
 from shapecli.symbolic import (
     Size,
     SymBool,

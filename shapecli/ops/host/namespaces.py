@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import MISSING, Native, Opaque, Raised, plain
-from shapecli.ops.registry import OpFunction
-from shapecli.ops.tensor_attributes import TENSOR_METHODS
+from shapecli.ops.definitions.registry import OpFunction
+from shapecli.ops.host.tensor_attributes import TENSOR_METHODS
 from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor import Constant, Device, DType, FakeTensor, JaggedTensor, parse_device
 from shapecli.tensor.devices import LAYOUTS, MEMORY_FORMATS
@@ -132,7 +132,7 @@ class Namespaces:
         if parent.path == "torch" and name in _TORCH_CONSTANTS:
             return _TORCH_CONSTANTS[name]
         if path in ("torch.cond", "torch.ops.higher_order.cond"):
-            from shapecli.ops.control_flow import cond
+            from shapecli.ops.host.control_flow import cond
 
             return Native(partial(cond, runtime), "cond")
         if parent is TENSOR and name in TENSOR_METHODS:

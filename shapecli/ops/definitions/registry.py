@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from shapecli.ops.binding import Binder
-from shapecli.ops.builtin import builtin_layer
-from shapecli.ops.entries import Op
+from shapecli.ops.definitions.builtin import builtin_layer
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.overloads import Binder
 from shapecli.source import Snippet
 
 if TYPE_CHECKING:
-    from shapecli.ops.layers import Layer
-    from shapecli.ops.opfile import OpFile
+    from shapecli.ops.definitions.layers import Layer
+    from shapecli.ops.definitions.opfile import OpFile
 
 
 class OpFunction:
@@ -42,7 +42,7 @@ class Registry:
         self._layers: list[Layer] = [builtin_layer()]
         self._functions = _BUILTIN_FUNCTIONS
         if any(layers):
-            from shapecli.ops.layers import LoadedLayer
+            from shapecli.ops.definitions.layers import LoadedLayer
 
             self._layers[:0] = [LoadedLayer(files) for files in reversed(layers) if files]
             self._functions = {}

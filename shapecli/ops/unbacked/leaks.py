@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
-from shapecli.ops.builtin import is_builtin
-from shapecli.ops.fates import UnbackedSymbol, mentioned_in, quantities
-from shapecli.ops.naming import check_call, name_of_tensor
-from shapecli.ops.targets import TARGETS
+from shapecli.ops.definitions.builtin import is_builtin
+from shapecli.ops.definitions.targets import TARGETS
+from shapecli.ops.unbacked.fates import UnbackedSymbol, mentioned_in, quantities
+from shapecli.ops.unbacked.spellings import check_call, name_of_tensor
 from shapecli.symbolic import Cond, DataDependent, SymFloat, free_symbols
 
 if TYPE_CHECKING:

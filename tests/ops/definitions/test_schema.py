@@ -1,7 +1,7 @@
 import pytest
 
 from shapecli.findings import Failure
-from shapecli.ops.schema import parse_schema
+from shapecli.ops.definitions.schema import parse_schema
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from shapecli.ops.entries import Op, overloads_of
-from shapecli.ops.opfile import OpFile, defined_twice
+from shapecli.ops.definitions.entries import Op, overloads_of
+from shapecli.ops.definitions.opfile import OpFile, defined_twice
 from shapecli.source import Snippet
 
 

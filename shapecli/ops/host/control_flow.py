@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN
-from shapecli.ops.binding import INTEGERS
+from shapecli.ops.definitions.overloads import INTEGERS
 from shapecli.symbolic import Cond, Size, eq, negate, size_max, size_min
 from shapecli.tensor import FakeTensor
 from shapecli.tensor.layout import memory_order, strides_in_order

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.ops.schema import Parameter, Schema, Type, parse_schema
+from shapecli.ops.definitions.schema import Parameter, Schema, Type, parse_schema
 from shapecli.source import Snippet, Span
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from shapecli.lang import Opaque, plain
-from shapecli.ops.entries import Op
-from shapecli.ops.schema import NO_DEFAULT, Parameter
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.schema import NO_DEFAULT, Parameter
 from shapecli.symbolic import SymBool, SymFloat, SymInt, unknown_float
 from shapecli.tensor import Constant, Device, DType, FakeTensor, JaggedTensor, parse_device
 from shapecli.tensor.dtypes import BOOL, FLOAT64, INT64

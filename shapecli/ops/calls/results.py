@@ -8,9 +8,9 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Opaque
-from shapecli.ops.binding import ACCEPTED, TENSORS, type_name
-from shapecli.ops.entries import Op
-from shapecli.ops.schema import Type
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.overloads import ACCEPTED, TENSORS, type_name
+from shapecli.ops.definitions.schema import Type
 
 
 class NamedResult(tuple[Any, ...]):

@@ -10,11 +10,11 @@ from functools import cache
 from typing import Any
 
 from shapecli import cache as disk_cache
-from shapecli.ops.entries import Entry, Op, names_of, overloads_of
+from shapecli.ops.definitions.entries import Entry, Op, names_of, overloads_of
 from shapecli.source import Snippet, Source, Span
 from shapecli.version import __version__
 
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_PACKAGE = os.path.abspath(os.path.join(__file__, os.pardir, os.pardir, os.pardir))
 _IN_WHEEL = os.path.join(_PACKAGE, "opdefs")
 OPDEFS = _IN_WHEEL if os.path.isdir(_IN_WHEEL) else os.path.join(os.path.dirname(_PACKAGE), "opdefs")
 _INSIDE_OPDEFS = OPDEFS + os.sep
@@ -77,7 +77,7 @@ class BuiltinLayer:
         return self._sources[file]
 
     def _build_index(self) -> bytes:
-        from shapecli.ops.opfile import read_op_file
+        from shapecli.ops.definitions.opfile import read_op_file
 
         ops: dict[str, list[int]] = {}
         helpers: dict[str, int] = {}

@@ -19,12 +19,12 @@ from shapecli.lang import (
     plain,
     python_error,
 )
-from shapecli.ops import numbers
-from shapecli.ops.binding import INTEGERS, NUMBERS, REALS, TENSORS
-from shapecli.ops.namespaces import NAMESPACES, TENSOR, Namespace
-from shapecli.ops.registry import OpFunction
-from shapecli.ops.results import NamedResult
-from shapecli.ops.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, shape_of, store
+from shapecli.ops.calls.results import NamedResult
+from shapecli.ops.definitions.overloads import INTEGERS, NUMBERS, REALS, TENSORS
+from shapecli.ops.definitions.registry import OpFunction
+from shapecli.ops.host import numbers
+from shapecli.ops.host.namespaces import NAMESPACES, TENSOR, Namespace
+from shapecli.ops.host.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, shape_of, store
 from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, product
 from shapecli.tensor import Device, DType, FakeTensor, Metadata
 from shapecli.tensor.needs import Unmet, require
@@ -73,7 +73,7 @@ class TorchHost:
         except DataDependent as error:
             if self.runtime.dispatcher.in_step:
                 raise
-            from shapecli.ops.explaining import data_dependent
+            from shapecli.ops.calls.diagnosis import data_dependent
 
             raise data_dependent(self.runtime, error, asker) from None
 
@@ -231,7 +231,7 @@ class TorchHost:
         except Unmet as error:
             if self.runtime.dispatcher.in_step:
                 raise
-            from shapecli.ops.explaining import explain_need
+            from shapecli.ops.calls.diagnosis import explain_need
 
             raise explain_need(self.runtime, error) from None
 

@@ -1,0 +1,1 @@
+"""Unbacked symbols: their fates, and the finding for one that leaks."""
