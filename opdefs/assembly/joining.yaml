@@ -4,14 +4,15 @@ helpers: |
       """What is known of the parts' values. Their order is known only along the first dimension."""
       if dim == 0 and all(known_values(tensor) is not None for tensor in tensors):
           return with_values(result, [value for tensor in tensors for value in known_values(tensor)])
-      if result.dtype.is_integer and all(value_range(tensor) and known(tensor.numel() > 0) for tensor in tensors):
+      if result.dtype.is_integer and all(value_range(t) and known(t.numel() > 0) for t in tensors):
           lows, highs = zip(*[value_range(tensor) for tensor in tensors])
           return with_range(result, (min(lows), max(highs)))
       return result
 
   def concatenated(tensors, dim):
       require_argument(len(tensors) > 0, "there are no tensors to join")
-      require(all(tensor.ndim for tensor in tensors), f"a 0-d tensor has no dimension to join along: {tensors}")
+      require(all(tensor.ndim for tensor in tensors),
+              f"a 0-d tensor has no dimension to join along: {tensors}")
       dtype = result_type(*tensors)
       # An empty vector joins anything, from the days when it was the only empty tensor.
       parts = [tensor for tensor in tensors if not (tensor.ndim == 1 and known(tensor.shape[0] == 0))]
@@ -22,7 +23,9 @@ helpers: |
       for part in parts[1:]:
           require(part.ndim == first.ndim, f"cannot join {first} and {part}: they differ in rank")
           for d, (ours, theirs) in enumerate(zip(first.shape, part.shape)):
-              require(d == dim or ours == theirs, f"cannot join {first} and {part} along dimension {dim}: dimension {d} is {ours} in one and {theirs} in the other")
+              require(d == dim or ours == theirs,
+                      f"cannot join {first} and {part} along dimension {dim}: "
+                      f"dimension {d} is {ours} in one and {theirs} in the other")
       format = suggested_format(first)
       if format != torch.contiguous_format and any(suggested_format(tensor) != format for tensor in tensors):
           format = torch.contiguous_format
@@ -55,7 +58,8 @@ ops:
       dim = wrap_dim(dim, first.ndim + 1)
       for tensor in tensors[1:]:
           require(tensor.shape == first.shape, f"cannot stack {first} and {tensor}: their shapes differ")
-      if dim < first.ndim:  # eager joins along the existing dimension and splits it, which keeps channels-last
+      if dim < first.ndim:
+          # Eager joins along the existing dimension and splits it, which keeps channels-last.
           return concatenated(tensors, dim).unflatten(dim, (len(tensors), first.shape[dim]))
       return concatenated([tensor.unsqueeze(dim) for tensor in tensors], dim)
     examples:
@@ -67,7 +71,8 @@ ops:
       - {name: vstack, part: "at_least(tensor, 2)", dim: 0, result: "2, a"}
       - {name: row_stack, part: "at_least(tensor, 2)", dim: 0, result: "2, a"}
       - {name: dstack, part: "at_least(tensor, 3)", dim: 2, result: "1, a, 2"}
-      - {name: column_stack, part: "tensor if tensor.ndim > 1 else tensor.reshape(tensor.numel(), 1)", dim: 1, result: "a, 2"}
+      - {name: column_stack, part: "tensor if tensor.ndim > 1 else tensor.reshape(tensor.numel(), 1)", dim: 1,
+         result: "a, 2"}
     schema: aten::$name(Tensor[] tensors) -> Tensor
     python: [torch.$name]
     writes_apart: true
@@ -91,8 +96,11 @@ ops:
       outer = tensors[0].shape[:dim]
       for tensor in tensors:
           require_argument(0 <= dim < tensor.ndim, f"{tensor} has no dimension {dim} to count from the front")
-          require(tensor.numel() > 0 and tensor.shape[:dim] == outer, f"{tensor} must not be empty, and must start with the sizes {list(outer)}")
-      width = sum(ceil_div(tensor.shape[dim], num_chunks) * math.prod(tensor.shape[dim + 1:]) for tensor in tensors)
+          require(tensor.numel() > 0 and tensor.shape[:dim] == outer,
+                  f"{tensor} must not be empty, and must start with the sizes {list(outer)}")
+      width = sum(
+          ceil_div(tensor.shape[dim], num_chunks) * math.prod(tensor.shape[dim + 1 :]) for tensor in tensors
+      )
       return new_like(tensors[0], [*outer, num_chunks, width])
     examples:
       - torch._chunk_cat([f32[a, 3], f32[4]], 0, 2) -> f32[2, 3 * ((a + 1) // 2) + 2]
@@ -108,7 +116,9 @@ ops:
       for tensor in tensors:
           require_rank(tensor, (0, 1, 2), "a block")
       blocks = [at_least(tensor, 2) for tensor in tensors]
-      return new_like(blocks[0], [sum(block.shape[dim] for block in blocks) for dim in (0, 1)], result_type(*blocks))
+      return new_like(
+          blocks[0], [sum(block.shape[dim] for block in blocks) for dim in (0, 1)], result_type(*blocks)
+      )
     examples:
       - torch.block_diag(f32[a, b], i64[c]) -> f32[a + 1, b + c]
       - torch.block_diag(f32[a, b, c]) -> shape-mismatch
@@ -130,7 +140,10 @@ ops:
       if indexing == "xy":
           places[:2] = places[:2][::-1]
       shape = [tensors[place].numel() for place in places]
-      return [expanded(t.view([n if dim == place else 1 for dim, n in enumerate(shape)]), shape) for t, place in zip(tensors, places)]
+      return [
+          expanded(t.view([n if dim == place else 1 for dim, n in enumerate(shape)]), shape)
+          for t, place in zip(tensors, places)
+      ]
     examples:
       - torch.meshgrid(f32[a], f32[b], indexing="xy") -> (f32[b, a], f32[b, a])
       - torch.meshgrid([f32[a], f32[b]])[0].stride() -> (1, 0)

@@ -2,22 +2,26 @@
 helpers: |
   def repeated(self, repeats):
       require(len(repeats) >= self.ndim, f"{self} needs at least {self.ndim} repeat counts, not {repeats}")
-      require_argument(all(count >= 0 for count in repeats), f"the repeat counts {repeats} must not be negative")
+      require_argument(all(count >= 0 for count in repeats),
+                       f"the repeat counts {repeats} must not be negative")
       sizes = [1] * (len(repeats) - self.ndim) + list(self.shape)
       return with_same_range(new_like(self, [size * count for size, count in zip(sizes, repeats)]), self)
 
   def total_repeats(repeats, output_size):
       require_dtype(repeats, INDICES, "repeats")
       counts = known_values(repeats)
-      require_argument(all(count >= 0 for count in counts or []), f"the repeats {counts} must not be negative")
+      require_argument(all(count >= 0 for count in counts or []),
+                       f"the repeats {counts} must not be negative")
       if counts is not None:
-          require(output_size is None or output_size == sum(counts), f"output_size is {output_size}, but the repeats add up to {sum(counts or [])}")
+          require(output_size is None or output_size == sum(counts),
+                  f"output_size is {output_size}, but the repeats add up to {sum(counts or [])}")
           return sum(counts)
       if known(repeats.numel() == 0):
           return 0
       if output_size is None:
           return new_dynamic_size(0, None, "the sum of the repeats")
-      require(repeats.numel() > 0 or output_size == 0, f"output_size is {output_size}, but there is nothing to repeat")
+      require(repeats.numel() > 0 or output_size == 0,
+              f"output_size is {output_size}, but there is nothing to repeat")
       return output_size
 
   def flipped(self, dims):
@@ -43,8 +47,10 @@ ops:
       - f32[a].tile(-1) -> invalid-argument
 
   - schema:
-      - aten::repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-      - aten::repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
+      - aten::repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None,
+          *, SymInt? output_size=None) -> Tensor
+      - aten::repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None,
+          *, SymInt? output_size=None) -> Tensor
     python: [torch.repeat_interleave, Tensor.repeat_interleave]
     meta: |
       shape = [self.numel()] if dim is None else self.shape
@@ -52,10 +58,13 @@ ops:
       dim = wrap_dim(dim or 0, len(shape))
       if is_tensor(repeats):
           require_rank(repeats, (0, 1), "repeats")
-          return new_like(self, replaced(shape, dim, total_repeats(expanded(repeats, [shape[dim]]), output_size)))
+          return new_like(
+              self, replaced(shape, dim, total_repeats(expanded(repeats, [shape[dim]]), output_size))
+          )
       require_argument(repeats >= 0, f"repeats must not be negative, but is {repeats}")
       length = shape[dim] * repeats
-      require(output_size is None or output_size == length, f"output_size is {output_size}, but the result has {length}")
+      require(output_size is None or output_size == length,
+              f"output_size is {output_size}, but the result has {length}")
       return with_same_range(new_like(self, replaced(shape, dim, length)), self)
     examples:
       - f32[a, b].repeat_interleave(3, dim=1) -> f32[a, 3 * b]
@@ -106,7 +115,8 @@ ops:
   - schema: aten::roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
     python: [torch.roll, Tensor.roll]
     meta: |
-      require_argument(len(shifts) == max(len(dims), 1), f"the shifts {shifts} do not match the dimensions {dims}")
+      require_argument(len(shifts) == max(len(dims), 1),
+                       f"the shifts {shifts} do not match the dimensions {dims}")
       if not dims:
           return with_same_range(new_like(self), self)
       if known(self.numel() == 0):

@@ -1,6 +1,7 @@
 # Methods of a tensor that belong to autograd or to numpy.
 ops:
-  - schema: python::backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False, Any inputs=None) -> ()
+  - schema: python::backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None,
+      bool create_graph=False, Any inputs=None) -> ()
     python: [Tensor.backward]
     meta: |
       unsupported("shapecli checks forward passes only, and computes no gradients")
@@ -25,7 +26,8 @@ ops:
   - schema: python::numpy(Tensor self, *, bool force=False) -> Any
     python: [Tensor.numpy]
     meta: |
-      require(force or self.is_cpu, f"{self} is on {self.device}; move it with .cpu() first", "device-mismatch")
+      require(force or self.is_cpu,
+              f"{self} is on {self.device}; move it with .cpu() first", "device-mismatch")
       require(self.dtype != torch.bfloat16, "numpy has no bfloat16", "dtype-mismatch")
       return torch._numpy_view.to_array(self)
     examples:

@@ -3,7 +3,8 @@ helpers: |
   def converted(self, dtype=None, device=None, format=None):
       device = device or self.device
       if self.device.type == "meta":
-          require(device.type == "meta", f"{self} is on meta, and has no data to copy to {device}", "device-mismatch")
+          require(device.type == "meta",
+                  f"{self} is on meta, and has no data to copy to {device}", "device-mismatch")
       result = make_tensor(self.shape, dtype or self.dtype, device, strides_in_format(self, format))
       return with_values_of(result, self)
 
@@ -26,7 +27,8 @@ helpers: |
       if is_tensor(value):
           require_rank(value, 0, "the value")
       elif isinstance(value, complex):
-          require_argument(target.dtype.is_complex or target.dtype == torch.bool or value.imag == 0, f"{value} does not fit in {target.dtype}")
+          require_argument(target.dtype.is_complex or target.dtype == torch.bool or value.imag == 0,
+                           f"{value} does not fit in {target.dtype}")
       elif target.dtype.is_integer and not is_unbacked(value):
           require_fits(value, target.dtype)
 
@@ -52,13 +54,15 @@ ops:
     meta: |
       if has_format(self, memory_format):
           return self
-      require_argument(memory_format != torch.preserve_format, "contiguous() cannot preserve the format of a tensor that is not contiguous")
+      require_argument(memory_format != torch.preserve_format,
+                       "contiguous() cannot preserve the format of a tensor that is not contiguous")
       return converted(self, format=memory_format)
     examples:
       - f32[a, b].t().contiguous().stride() -> (a, 1)
       - (x := f32[a, b]).contiguous().is_alias_of(x) -> True
 
-  - schema: aten::_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
+  - schema: aten::_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+      bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
     meta: |
       require_strided(layout)
       return converted(self, dtype, device, memory_format)
@@ -66,11 +70,17 @@ ops:
       - aten._to_copy(f32[a, b], dtype=torch.int8) -> i8[a, b]
 
   - schema:
-      - aten::to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-      - aten::to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-      - aten::to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-      - aten::to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-      - python::to(Tensor(a) self, Device? device=None, ScalarType? dtype=None, bool non_blocking=False, bool copy=False, *, MemoryFormat? memory_format=None) -> Tensor(a)
+      - aten::to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False,
+          MemoryFormat? memory_format=None) -> Tensor(a)
+      - aten::to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False,
+          MemoryFormat? memory_format=None) -> Tensor(a)
+      - aten::to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False,
+          bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+      - aten::to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None,
+          Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False,
+          MemoryFormat? memory_format=None) -> Tensor(a)
+      - python::to(Tensor(a) self, Device? device=None, ScalarType? dtype=None, bool non_blocking=False,
+          bool copy=False, *, MemoryFormat? memory_format=None) -> Tensor(a)
     python: [Tensor.to]
     may_alias: true
     mixed_devices: true
@@ -122,7 +132,8 @@ ops:
     examples:
       - f32[a].cuda().cpu().is_cpu -> True
 
-  - schema: python::cuda(Tensor(a) self, Device? device=None, bool non_blocking=False, *, MemoryFormat? memory_format=None) -> Tensor(a)
+  - schema: python::cuda(Tensor(a) self, Device? device=None, bool non_blocking=False,
+      *, MemoryFormat? memory_format=None) -> Tensor(a)
     python: [Tensor.cuda]
     may_alias: true
     meta: |
@@ -154,7 +165,9 @@ ops:
           return self.type_as(dtype())
       *package, name = dtype.removesuffix("Tensor").split(".")
       require_argument(name in LEGACY_TYPES, f"{dtype!r} is not a type of tensor")
-      return converted_if_needed(self, LEGACY_TYPES[name], torch.device("cuda" if "cuda" in package else "cpu"))
+      return converted_if_needed(
+          self, LEGACY_TYPES[name], torch.device("cuda" if "cuda" in package else "cpu")
+      )
     examples:
       - f32[a].type(torch.int64) -> i64[a]
       - f32[a].type(torch.DoubleTensor) -> f64[a]
@@ -165,7 +178,8 @@ ops:
     python: [Tensor.pin_memory]
     may_alias: true
     meta: |
-      require(self.is_cpu, f"only a tensor on the CPU can be pinned, but {self} is on {self.device}", "device-mismatch")
+      require(self.is_cpu,
+              f"only a tensor on the CPU can be pinned, but {self} is on {self.device}", "device-mismatch")
       return new_preserving(self)
     examples:
       - f32[a].cuda().pin_memory() -> device-mismatch
@@ -233,7 +247,8 @@ ops:
     python: [Tensor.fill_diagonal_]
     meta: |
       require_min_rank(self, 2)
-      require(self.ndim == 2 or all(n == self.shape[0] for n in self.shape), f"all sizes of {self} must be equal")
+      require(self.ndim == 2 or all(n == self.shape[0] for n in self.shape),
+              f"all sizes of {self} must be equal")
       require_fill_value(self, fill_value)
       return self
     examples:

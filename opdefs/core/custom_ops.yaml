@@ -8,4 +8,5 @@ ops:
       return fake(*args, **kwargs)
     examples:
       - "torch.ops.library.custom_op(lambda x: x.new_empty(x.shape[1:]), [f32[a, b]], {}, []) -> f32[b]"
-      - "torch.ops.library.custom_op(lambda x: x.new_empty(x.nonzero().shape[0] + 1), [f32[a]], {}, []) -> unbacked-leak"
+      - "torch.ops.library.custom_op(lambda x: x.new_empty(x.nonzero().shape[0] + 1), [f32[a]], {}, [])
+          -> unbacked-leak"

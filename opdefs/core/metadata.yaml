@@ -28,9 +28,11 @@ ops:
       - aten.sym_is_contiguous(f32[2, 3].t()) -> False
 
   - each:
-      - {name: is_floating_point, value: self.dtype.is_floating_point, answer: True, python: [torch.is_floating_point]}
+      - {name: is_floating_point, value: self.dtype.is_floating_point, answer: True,
+         python: [torch.is_floating_point]}
       - {name: is_complex, value: self.dtype.is_complex, answer: False, python: [torch.is_complex]}
-      - {name: is_signed, value: self.dtype.is_signed, answer: True, python: [torch.is_signed, Tensor.is_signed]}
+      - {name: is_signed, value: self.dtype.is_signed, answer: True,
+         python: [torch.is_signed, Tensor.is_signed]}
     schema: aten::$name(Tensor self) -> bool
     meta: |
       return $value
@@ -91,7 +93,8 @@ ops:
   - schema: aten::is_set_to(Tensor self, Tensor tensor) -> bool
     python: [Tensor.is_set_to]
     meta: |
-      return self.is_alias_of(tensor) and (self.shape, self.stride(), self.storage_offset()) == (tensor.shape, tensor.stride(), tensor.storage_offset())
+      ours, theirs = [(t.shape, t.stride(), t.storage_offset()) for t in (self, tensor)]
+      return self.is_alias_of(tensor) and ours == theirs
     examples:
       - (x := f32[2, 3]).is_set_to(x.detach()) -> True
       - (x := f32[2, 3]).is_set_to(x.t()) -> False

@@ -11,7 +11,7 @@ helpers: |
       return [nested_lists(values[n * count:(n + 1) * count], shape[1:]) for n in range(shape[0])]
 
   def checked(condition, message, default):
-      require(condition, (message() if callable(message) else message) or default, "invalid-argument")
+      require_argument(condition, (message() if callable(message) else message) or default)
 
 ops:
   - schema: aten::item(Tensor self) -> Scalar
@@ -36,7 +36,8 @@ ops:
   - schema: aten::is_nonzero(Tensor self) -> bool
     python: [torch.is_nonzero, Tensor.is_nonzero, Tensor.__bool__]
     meta: |
-      require(self.numel() == 1, f"only a tensor of one element is true or false, but {self} has {self.numel()}")
+      require(self.numel() == 1,
+              f"only a tensor of one element is true or false, but {self} has {self.numel()}")
       return is_set(read_in_own_step(self))
     examples:
       - torch.tensor([2]).is_nonzero() -> True
@@ -70,7 +71,9 @@ ops:
       shape = [concrete(n) for n in self.shape]
       values = known_values(make_view(self, shape, self.stride()))
       if values is None:
-          values = remembered(self, "tolist", lambda: [new_dynamic_number(self.dtype) for _ in range(math.prod(shape))])
+          values = remembered(
+              self, "tolist", lambda: [new_dynamic_number(self.dtype) for _ in range(math.prod(shape))]
+          )
       return nested_lists(values, shape)
     examples:
       - torch.arange(4).view(2, 2).t().tolist() -> [[0, 2], [1, 3]]
@@ -106,7 +109,8 @@ ops:
   - schema: python::_check_is_size(SymInt i, Any message=None, *, SymInt? max=None) -> ()
     python: [torch._check_is_size]
     meta: |
-      checked(i >= 0 if max is None else 0 <= i <= max, message, f"{i} is not a size{'' if max is None else f' of at most {max}'}")
+      limit = "" if max is None else f" of at most {max}"
+      checked(i >= 0 if max is None else 0 <= i <= max, message, f"{i} is not a size{limit}")
     examples:
       - torch._check_is_size(a - 3) -> None if a >= 3
       - torch._check_is_size(5, max=4) -> invalid-argument
@@ -114,7 +118,7 @@ ops:
   - schema: aten::_assert_scalar(Scalar self, str assert_msg) -> ()
     python: [torch._assert_scalar]
     meta: |
-      require(self, assert_msg, "invalid-argument")
+      require_argument(self, assert_msg)
     examples:
       - aten._assert_scalar(a == b, "sizes differ") -> None if a == b
 
@@ -123,7 +127,8 @@ ops:
     python: [torch.$name]
     meta: |
       low = $least
-      require((low is None or size >= low) and (max is None or size <= max), f"{size} must lie between {low} and {max}", "invalid-argument")
+      require_argument((low is None or size >= low) and (max is None or size <= max),
+                       f"{size} must lie between {low} and {max}")
     examples:
       - aten.$name(a, max=8) -> None if a <= 8
       - aten.$name(9, max=8) -> invalid-argument
@@ -133,18 +138,22 @@ ops:
       - aten::_assert_async.msg(Tensor self, str assert_msg) -> ()
     python: [torch._assert_async]
     meta: |
-      require(self.numel() == 1, f"only a tensor of one element is true or false, but {self} has {self.numel()}")
-      require((known_values(self) or [True])[0], assert_msg or "the asserted tensor is zero", "invalid-argument")
+      require(self.numel() == 1,
+              f"only a tensor of one element is true or false, but {self} has {self.numel()}")
+      require_argument((known_values(self) or [True])[0], assert_msg or "the asserted tensor is zero")
     examples:
       - aten._assert_async(bool[()]) -> None
       - aten._assert_async(torch.tensor(0)) -> invalid-argument
 
-  - schema: aten::_assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
+  - schema: aten::_assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None,
+      ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
     meta: |
       require(size is None or a.shape == tuple(size), f"{a} must have the shape {size}")
-      require(stride is None or a.stride() == tuple(stride), f"{a} must have the strides {stride}, not {list(a.stride())}", "invalid-view")
+      require(stride is None or a.stride() == tuple(stride),
+              f"{a} must have the strides {stride}, not {list(a.stride())}", "invalid-view")
       require(dtype is None or a.dtype == dtype, f"{a} must be {dtype}", "dtype-mismatch")
-      require(device is None or a.device == device, f"{a} must be on {device}, not {a.device}", "device-mismatch")
+      require(device is None or a.device == device,
+              f"{a} must be on {device}, not {a.device}", "device-mismatch")
       require_argument(layout is None or a.layout == layout, f"{a} must have the layout {layout}")
     examples:
       - aten._assert_tensor_metadata(f32[a], [4]) -> None if a == 4
@@ -156,9 +165,11 @@ ops:
       - {name: sym_not, arguments: Scalar a, value: not a, example: "(a < 0) -> True"}
       - {name: sym_int, arguments: Scalar a, value: int(a), example: "(a / 2) -> a // 2"}
       - {name: sym_float, arguments: Scalar a, value: float(a), example: "(a) > 0 -> True"}
-      - {name: sym_sqrt, arguments: Scalar a, value: math.sqrt(a), example: "(4) == 2 -> True", python: [torch.sym_sqrt, torch._sym_sqrt]}
+      - {name: sym_sqrt, arguments: Scalar a, value: math.sqrt(a), example: "(4) == 2 -> True",
+         python: [torch.sym_sqrt, torch._sym_sqrt]}
       - {name: sym_sum, arguments: "Scalar[] args", value: sum(args), example: "([a, b, 1]) -> a + b + 1"}
-      - {name: sym_ite, arguments: "bool b, Scalar t, Scalar f", value: "f + int(b) * (t - f)", example: "(a > 0, a, b) -> a"}
+      - {name: sym_ite, arguments: "bool b, Scalar t, Scalar f", value: "f + int(b) * (t - f)",
+         example: "(a > 0, a, b) -> a"}
     schema: python::$name($arguments) -> Scalar
     python: [torch.$name]
     meta: |

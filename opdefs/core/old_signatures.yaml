@@ -28,7 +28,8 @@ ops:
       - f32[2].$name(2, f32[3], f32[3]) -> shape-mismatch
 
   - each: [addcmul_, addcdiv_]
-    schema: python::$name.factor_first(Tensor(a!) self, Scalar value, Tensor tensor1, Tensor tensor2) -> Tensor(a!)
+    schema: python::$name.factor_first(Tensor(a!) self, Scalar value, Tensor tensor1,
+      Tensor tensor2) -> Tensor(a!)
     python: [Tensor.$name]
     meta: |
       return self.$name(tensor1, tensor2, value=value)
@@ -43,7 +44,8 @@ ops:
       - {name: addmv, operands: "f32[m, k], f32[k]", result: "f32[m]"}
       - {name: addr, operands: "f32[m], f32[n]", result: "f32[m, n]"}
     schema:
-      - python::$name.function_factors_first(Scalar beta, Tensor self, Scalar alpha, Tensor left, Tensor right) -> Tensor
+      - python::$name.function_factors_first(Scalar beta, Tensor self, Scalar alpha, Tensor left,
+          Tensor right) -> Tensor
       - python::$name.function_beta_first(Scalar beta, Tensor self, Tensor left, Tensor right) -> Tensor
     python: ["torch.$name"]
     meta: |
@@ -60,7 +62,8 @@ ops:
       - {name: addmv, operands: "f32[m, k], f32[k]", result: "f32[m]"}
       - {name: addr, operands: "f32[m], f32[n]", result: "f32[m, n]"}
     schema:
-      - python::$name.method_factors_first(Tensor self, Scalar beta, Scalar alpha, Tensor left, Tensor right) -> Tensor
+      - python::$name.method_factors_first(Tensor self, Scalar beta, Scalar alpha, Tensor left,
+          Tensor right) -> Tensor
       - python::$name.method_beta_first(Tensor self, Scalar beta, Tensor left, Tensor right) -> Tensor
     python: ["Tensor.$name"]
     meta: |
@@ -77,8 +80,10 @@ ops:
       - {name: addmv, operands: "f32[m, k], f32[k]", result: "f32[m]"}
       - {name: addr, operands: "f32[m], f32[n]", result: "f32[m, n]"}
     schema:
-      - python::${name}_.method_factors_first(Tensor(a!) self, Scalar beta, Scalar alpha, Tensor left, Tensor right) -> Tensor(a!)
-      - python::${name}_.method_beta_first(Tensor(a!) self, Scalar beta, Tensor left, Tensor right) -> Tensor(a!)
+      - python::${name}_.method_factors_first(Tensor(a!) self, Scalar beta, Scalar alpha, Tensor left,
+          Tensor right) -> Tensor(a!)
+      - python::${name}_.method_beta_first(Tensor(a!) self, Scalar beta, Tensor left,
+          Tensor right) -> Tensor(a!)
     python: ["Tensor.${name}_"]
     meta: |
       return self.${name}_(left, right, beta=beta, alpha=1 if alpha is None else alpha)

@@ -2,7 +2,8 @@
 ops:
   # These copy their result, so an `out` that has to be resized is contiguous whatever the result's strides.
   - each:
-      - {name: cholesky, parameters: bool upper=False, arguments: upper, sample: "f32[2, 3, 3]", strides: "9, 3, 1"}
+      - {name: cholesky, parameters: bool upper=False, arguments: upper, sample: "f32[2, 3, 3]",
+         strides: "9, 3, 1"}
       - name: cholesky_solve
         parameters: Tensor input2, bool upper=False
         arguments: input2, upper
@@ -25,12 +26,10 @@ ops:
 
   - each: [quantile, nanquantile]
     schema:
-      - >-
-        aten::$name.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation="linear", Tensor(a!) out)
-        -> Tensor(a!)
-      - >-
-        aten::$name.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation="linear",
-        Tensor(a!) out) -> Tensor(a!)
+      - aten::$name.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False,
+          *, str interpolation="linear", Tensor(a!) out) -> Tensor(a!)
+      - aten::$name.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False,
+          *, str interpolation="linear", Tensor(a!) out) -> Tensor(a!)
     python: [torch.$name]
     meta: |
       out_form(out, new_like(aten.$name(self, q, dim, keepdim, interpolation=interpolation)), [], casts=False)
@@ -40,7 +39,8 @@ ops:
       - torch.$name(f32[3], 0.5, out=f64[0]) -> dtype-mismatch
 
   - each: [{name: ihfft2, dim: "int[1] dim=[-2, -1]"}, {name: ihfftn, dim: "int[1]? dim=None"}]
-    schema: aten::fft_$name.out(Tensor self, SymInt[1]? s=None, $dim, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+    schema: aten::fft_$name.out(Tensor self, SymInt[1]? s=None, $dim, str? norm=None,
+      *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.fft.$name]
     meta: |
       result = aten.fft_$name(self, s, dim, norm)

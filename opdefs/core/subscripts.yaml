@@ -53,7 +53,9 @@ helpers: |
       if not is_tensor(value):
           require_fill_value(self, value)
           value = new_like(self, [])
-      aten.index_put_(view, indices, without_leading_ones(value, len(indexed_shape(view, indices, counted=False))))
+      aten.index_put_(
+          view, indices, without_leading_ones(value, len(indexed_shape(view, indices, counted=False)))
+      )
 
 ops:
   - schema: python::getitem(Tensor(a) self, Any key) -> Tensor(a)

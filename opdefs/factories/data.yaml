@@ -14,7 +14,7 @@ helpers: |
       """The lengths of the first sequence at each depth, and what the innermost starts with."""
       shape = []
       while is_sequence(data):
-          require(len(shape) < 64, "the data is nested too deeply", "invalid-argument")
+          require_argument(len(shape) < 64, "the data is nested too deeply")
           shape.append(len(data))
           data = data[0] if len(data) else None
       return shape, data
@@ -26,16 +26,19 @@ helpers: |
           for item in items:
               nested = is_sequence(item) or (is_tensor(item) and item.ndim > 0)
               require(nested, f"the data must have {size} items at depth {dim}, but has {item}")
-              require(len(item) == size or 0 in shape, f"the data is ragged: {size} and {len(item)} items at depth {dim}")
+              require(len(item) == size or 0 in shape,
+                      f"the data is ragged: {size} and {len(item)} items at depth {dim}")
           items = [inner for item in items for inner in item] if size else []
       for item in items:
           if not isinstance(item, (int, float, complex)):
-              require(is_tensor(item), f"the data must hold numbers, not {item!r}", "invalid-argument")
-              require(item.numel() == 1, f"only tensors of one element can stand for numbers, not {item}; use torch.stack")
+              require_argument(is_tensor(item), f"the data must hold numbers, not {item!r}")
+              require(item.numel() == 1,
+                      f"only tensors of one element can stand for numbers, not {item}; use torch.stack")
       return items
 
   def dtype_of_data(items):
-      dtypes = {torch.float64 if is_numpy_float(item) else result_type(item) for item in items} or {default_dtype()}
+      dtypes = {torch.float64 if is_numpy_float(item) else result_type(item) for item in items}
+      dtypes = dtypes or {default_dtype()}
       dtype = dtypes.pop()
       for other in dtypes:
           dtype = promote_types(dtype, other)
@@ -54,23 +57,29 @@ helpers: |
       for item in items:
           if result.dtype.is_integer or isinstance(item, complex):
               require_fits(item, result.dtype)
-      return with_values(result, [(known_values(item) or [None])[0] if is_tensor(item) else item for item in items])
+      return with_values(
+          result, [(known_values(item) or [None])[0] if is_tensor(item) else item for item in items]
+      )
 
   def legacy_tensor(arguments, size, dtype, device):
       """The old constructors take sizes, a sequence of values, or a tensor to alias."""
       if size is not None:
-          require(not arguments, f"size={size} cannot be combined with {arguments}", "invalid-argument")
+          require_argument(not arguments, f"size={size} cannot be combined with {arguments}")
           return created(size, dtype, None, device)
       first = arguments[0] if len(arguments) == 1 else None
       if is_tensor(first):
-          require((first.dtype, first.device.type) == (dtype, device.type), f"{first} must be {dtype} on {device.type}", "dtype-mismatch")
+          require((first.dtype, first.device.type) == (dtype, device.type),
+                  f"{first} must be {dtype} on {device.type}", "dtype-mismatch")
           return first.detach()
       if first is not None and not isinstance(first, (int, float, torch.Size)):
           return tensor_from(first, dtype, device)
-      return torch.empty(first if isinstance(first, torch.Size) else arguments or [0], dtype=dtype, device=device)
+      return torch.empty(
+          first if isinstance(first, torch.Size) else arguments or [0], dtype=dtype, device=device
+      )
 
 ops:
-  - schema: python::tensor(Any data, *, ScalarType? dtype=None, Device? device=None, bool pin_memory=False) -> Tensor
+  - schema: python::tensor(Any data, *, ScalarType? dtype=None, Device? device=None,
+      bool pin_memory=False) -> Tensor
     python: [torch.tensor]
     meta: |
       return tensor_from(data, dtype, device)
@@ -97,12 +106,13 @@ ops:
   - schema: python::from_numpy(Any ndarray) -> Tensor
     python: [torch.from_numpy]
     meta: |
-      require(is_array(ndarray), f"from_numpy takes a numpy array, not {ndarray!r}", "invalid-argument")
+      require_argument(is_array(ndarray), f"from_numpy takes a numpy array, not {ndarray!r}")
       return torch._numpy_view.share(ndarray, ndarray.to_tensor())
     examples:
       - torch.from_numpy([1, 2]) -> invalid-argument
 
-  - schema: python::new_tensor(Tensor self, Any data, *, ScalarType? dtype=None, Device? device=None) -> Tensor
+  - schema: python::new_tensor(Tensor self, Any data,
+      *, ScalarType? dtype=None, Device? device=None) -> Tensor
     python: [Tensor.new_tensor]
     mixed_devices: true
     meta: |
@@ -111,13 +121,14 @@ ops:
       - f16[a].new_tensor([1, 2]) -> f16[2]
       - u8[a].new_tensor([300]) -> invalid-argument
 
-  - schema: python::asarray(Any obj, *, ScalarType? dtype=None, Device? device=None, bool? copy=None) -> Tensor
+  - schema: python::asarray(Any obj, *, ScalarType? dtype=None, Device? device=None,
+      bool? copy=None) -> Tensor
     python: [torch.asarray]
     may_alias: true
     meta: |
       result = tensor_from(obj, dtype, device, copy=copy is True)
       shares = is_tensor(obj) and result.is_alias_of(obj)
-      require(copy is not False or shares, f"{result} cannot be made from {obj} without a copy", "invalid-argument")
+      require_argument(copy is not False or shares, f"{result} cannot be made from {obj} without a copy")
       return result
     examples:
       - torch.asarray([[1, 2]], dtype=torch.float16) -> f16[1, 2]

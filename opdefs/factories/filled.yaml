@@ -6,13 +6,15 @@ helpers: |
       return make_tensor(size, dtype or default_dtype(), device or default_device(), stride)
 
   def created_like(self, dtype, layout, device, memory_format):
-      return created(self.shape, dtype or self.dtype, layout, device or self.device, strides_in_format(self, memory_format))
+      strides = strides_in_format(self, memory_format)
+      return created(self.shape, dtype or self.dtype, layout, device or self.device, strides)
 
   def created_strided(size, stride, dtype, layout, device):
       result = created(size, dtype, layout, device, stride)
-      require(len(stride) == len(size), f"the shape {size} and the strides {stride} differ in length", "invalid-argument")
+      require_argument(len(stride) == len(size),
+                       f"the shape {size} and the strides {stride} differ in length")
       for step in stride:
-          require(step >= 0, f"the strides {stride} must not be negative", "invalid-argument")
+          require_argument(step >= 0, f"the strides {stride} must not be negative")
       return result
 
   def filled_with(result, value):
@@ -26,15 +28,17 @@ helpers: |
   def dtype_of_number(value):
       """The dtype that a number, or a tensor that stands for one, gives a new tensor."""
       dtype = result_type(value)
-      return result_type(1j if dtype.is_complex else 1.0 if dtype.is_floating_point else 1 if dtype.is_integer else True)
+      return result_type(
+          1j if dtype.is_complex else 1.0 if dtype.is_floating_point else 1 if dtype.is_integer else True
+      )
 
 ops:
-  - schema: >-
-      aten::empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  - schema: aten::empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: [torch.empty]
     meta: |
-      require(memory_format != torch.preserve_format, "there is no input whose format could be preserved", "invalid-argument")
+      require_argument(memory_format != torch.preserve_format,
+                       "there is no input whose format could be preserved")
       return created(size, dtype, layout, device, memory_format and strides_for(size, memory_format))
     examples:
       - torch.empty(a, 3, dtype=torch.long) -> i64[a, 3]
@@ -44,8 +48,7 @@ ops:
   - each:
       - {name: zeros, value: 0}
       - {name: ones, value: 1}
-    schema: >-
-      aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+    schema: aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
       bool? pin_memory=None) -> Tensor
     python: [torch.$name]
     meta: |
@@ -56,9 +59,8 @@ ops:
       - torch.$name((), dtype=int).item() -> $value
       - torch.$name(2.0) -> invalid-argument
 
-  - schema: >-
-      aten::full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool? pin_memory=None) -> Tensor
+  - schema: aten::full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.full]
     keeps_tensors: [fill_value]
     meta: |
@@ -68,8 +70,7 @@ ops:
       - torch.full([a], f64[()]) -> f32[a]
       - torch.full([a], 300, dtype=torch.uint8) -> invalid-argument
 
-  - schema: >-
-      aten::scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+  - schema: aten::scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
       bool? pin_memory=None) -> Tensor
     python: [torch.scalar_tensor]
     meta: |
@@ -83,9 +84,8 @@ ops:
       - {name: empty, value: None}
       - {name: zeros, value: 0}
       - {name: ones, value: 1}
-    schema: >-
-      aten::${name}_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+    schema: aten::${name}_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: ["torch.${name}_like"]
     meta: |
       return with_progression(created_like(self, dtype, layout, device, memory_format), $value)
@@ -94,9 +94,8 @@ ops:
       - torch.${name}_like(f32[a, b].t()).stride() -> (1, b)
       - torch.${name}_like(f32[a, b], memory_format=torch.channels_last) -> invalid-argument
 
-  - schema: >-
-      aten::full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+  - schema: aten::full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: [torch.full_like]
     meta: |
       return filled_with(created_like(self, dtype, layout, device, memory_format), fill_value)
@@ -108,9 +107,8 @@ ops:
       - {name: new_empty, value: None}
       - {name: new_zeros, value: 0}
       - {name: new_ones, value: 1}
-    schema: >-
-      aten::$name(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool? pin_memory=None) -> Tensor
+    schema: aten::$name(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool? pin_memory=None) -> Tensor
     python: [Tensor.$name]
     meta: |
       return with_progression(created(size, dtype or self.dtype, layout, device or self.device), $value)
@@ -119,9 +117,8 @@ ops:
       - f16[a].$name([], dtype=torch.int32) -> i32[()]
       - f32[a].$name(-1) -> invalid-argument
 
-  - schema: >-
-      aten::new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool? pin_memory=None) -> Tensor
+  - schema: aten::new_full(Tensor self, SymInt[] size, Scalar fill_value,
+      *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [Tensor.new_full]
     meta: |
       return filled_with(created(size, dtype or self.dtype, layout, device or self.device), fill_value)
@@ -129,9 +126,8 @@ ops:
       - f16[a].new_full((a, 2), 1) -> f16[a, 2]
       - f16[a].new_full((2,), 1e9) -> invalid-argument
 
-  - schema: >-
-      aten::empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool? pin_memory=None) -> Tensor
+  - schema: aten::empty_strided(SymInt[] size, SymInt[] stride,
+      *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.empty_strided]
     meta: |
       return created_strided(size, stride, dtype, layout, device)
@@ -139,9 +135,8 @@ ops:
       - torch.empty_strided((a, b), (1, a)).stride() -> (1, a)
       - torch.empty_strided((2, 3), (1,)) -> invalid-argument
 
-  - schema: >-
-      aten::new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool? pin_memory=None) -> Tensor
+  - schema: aten::new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride,
+      *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [Tensor.new_empty_strided]
     meta: |
       return created_strided(size, stride, dtype or self.dtype, layout, device or self.device)
@@ -149,13 +144,12 @@ ops:
       - i32[a].new_empty_strided((a, 2), (1, a)) -> i32[a, 2]
       - i32[a].new_empty_strided((2, 3), (-1, 1)) -> invalid-argument
 
-  - schema: >-
-      aten::empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool? pin_memory=None) -> Tensor
+  - schema: aten::empty_permuted(SymInt[] size, int[] physical_layout,
+      *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.empty_permuted]
     meta: |
       in_order = sorted(physical_layout) == list(range(len(size)))
-      require(in_order, f"physical_layout {physical_layout} must name each dimension of {size} once", "invalid-argument")
+      require_argument(in_order, f"physical_layout {physical_layout} must name each dimension of {size} once")
       return created(size, dtype, layout, device, strides_in_order(size, physical_layout[::-1]))
     examples:
       - torch.empty_permuted((a, b, c), (1, 2, 0)).stride() -> (1, a * c, a)

@@ -10,10 +10,10 @@ helpers: |
 
 ops:
   - schema:
-      - aten::eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-      - >-
-        aten::eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-        bool? pin_memory=None) -> Tensor
+      - aten::eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
+      - aten::eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
     python: [torch.eye]
     meta: |
       result = created([n, n if m is None else m], dtype, layout, device)
@@ -27,12 +27,11 @@ ops:
   - each:
       - {name: tril, count: "lower_triangle_size(row, col, offset)", sample: 9}
       - {name: triu, count: "row * col - lower_triangle_size(row, col, offset - 1)", sample: 6}
-    schema: >-
-      aten::${name}_indices(SymInt row, SymInt col, SymInt offset=0, *, ScalarType? dtype=long, Layout? layout=None,
-      Device? device=None, bool? pin_memory=None) -> Tensor
+    schema: aten::${name}_indices(SymInt row, SymInt col, SymInt offset=0,
+      *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: ["torch.${name}_indices"]
     meta: |
-      require(row >= 0 and col >= 0, f"a matrix cannot have {row} rows and {col} columns", "invalid-argument")
+      require_argument(row >= 0 and col >= 0, f"a matrix cannot have {row} rows and {col} columns")
       result = created([2, $count], dtype or torch.int64, layout, device)
       require_dtype(result, INDICES, "the dtype", on_gpu=REALS)
       return result

@@ -1,12 +1,14 @@
 # Factories called with `out=`, which then decides the dtype and the device.
 ops:
   - each:
-      - {name: empty, options: "MemoryFormat? memory_format=None,", arguments: "size, memory_format=memory_format", sample: 3}
+      - {name: empty, options: "MemoryFormat? memory_format=None,",
+         arguments: "size, memory_format=memory_format", sample: 3}
       - {name: zeros, sample: 3}
       - {name: ones, sample: 3}
       - {name: rand, sample: 3}
       - {name: randn, sample: 3}
-      - {name: full, parameters: "SymInt[] size, Scalar fill_value", arguments: "size, fill_value", sample: "[3], 1"}
+      - {name: full, parameters: "SymInt[] size, Scalar fill_value", arguments: "size, fill_value",
+         sample: "[3], 1"}
       - {name: randperm, parameters: SymInt n, arguments: n, sample: 3}
       - {name: randint, parameters: "SymInt high, SymInt[] size", arguments: "high, size", sample: "9, [3]"}
       - name: randint
@@ -26,7 +28,8 @@ ops:
         parameters: "Scalar start, Scalar end, Scalar step=1"
         arguments: "start, end, step"
         sample: "1, 4"
-      - {name: linspace, parameters: "Scalar start, Scalar end, SymInt steps", arguments: "start, end, steps", sample: "0, 1, 3"}
+      - {name: linspace, parameters: "Scalar start, Scalar end, SymInt steps", arguments: "start, end, steps",
+         sample: "0, 1, 3"}
       - name: logspace
         parameters: "Scalar start, Scalar end, SymInt steps, float base=10"
         arguments: "start, end, steps"
@@ -36,9 +39,8 @@ ops:
     defaults: {overload: out, parameters: "SymInt[] size", arguments: size, options: "", count: 3}
     schema:
       - aten::$name.$overload($parameters, *, $options Tensor(a!) out) -> Tensor(a!)
-      - >-
-        python::$name.$overload($parameters, *, Tensor(a!) out, ScalarType? dtype=None, Layout? layout=None,
-        Device? device=None, Generator? generator=None) -> Tensor(a!)
+      - python::$name.$overload($parameters, *, Tensor(a!) out, ScalarType? dtype=None, Layout? layout=None,
+          Device? device=None, Generator? generator=None) -> Tensor(a!)
     python: [torch.$name]
     meta: |
       result = torch.$name($arguments, dtype=dtype or out.dtype, layout=layout, device=device or out.device)

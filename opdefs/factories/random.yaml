@@ -10,11 +10,12 @@ helpers: |
   def with_random_integers(result, low, high):
       require_dtype(result, ORDERED, "the dtype")
       if high is not None:
-          require(low < high, f"there is no integer from {low} up to but excluding {high}", "invalid-argument")
+          require_argument(low < high, f"there is no integer from {low} up to but excluding {high}")
       for bound in [low] if high is None else [low, high - 1]:
           if result.dtype in (torch.bool, torch.uint8):
               least, most = result.dtype.integer_limits
-              require(least <= bound <= most, f"the bound {bound} is out of the range of {result.dtype}", "invalid-argument")
+              require_argument(least <= bound <= most,
+                               f"the bound {bound} is out of the range of {result.dtype}")
           require_fits(bound, result.dtype, "the bound")
       return result
 
@@ -31,12 +32,10 @@ ops:
       - {name: rand, fill: uniform_}
       - {name: randn, fill: normal_}
     schema:
-      - >-
-        aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-        bool? pin_memory=None) -> Tensor
-      - >-
-        aten::$name.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None,
-        Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::$name(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
+      - aten::$name.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None,
+          Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.$name]
     meta: |
       return created(size, dtype, layout, device).$fill()
@@ -49,12 +48,11 @@ ops:
       - {name: rand_like, fill: uniform_}
       - {name: randn_like, fill: normal_}
     schema:
-      - >-
-        aten::$name(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-        bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-      - >-
-        aten::$name.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None,
-        Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+      - aten::$name(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+      - aten::$name.generator(Tensor self,
+          *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: [torch.$name]
     meta: |
       return created_like(self, dtype, layout, device, memory_format).$fill()
@@ -66,11 +64,11 @@ ops:
       - {overload: "", bounds: SymInt high, low: 0, sample: 9}
       - {overload: .generator, bounds: SymInt high, low: 0, sample: 9, generator: "Generator? generator,"}
       - {overload: .low, bounds: "SymInt low, SymInt high", low: low, sample: "-1, 9"}
-      - {overload: .low_generator, bounds: "SymInt low, SymInt high", low: low, sample: "-1, 9", generator: "Generator? generator,"}
+      - {overload: .low_generator, bounds: "SymInt low, SymInt high", low: low, sample: "-1, 9",
+         generator: "Generator? generator,"}
     defaults: {generator: ""}
-    schema: >-
-      aten::randint$overload($bounds, SymInt[] size, *, $generator ScalarType? dtype=long, Layout? layout=None,
-      Device? device=None, bool? pin_memory=None) -> Tensor
+    schema: aten::randint$overload($bounds, SymInt[] size, *, $generator ScalarType? dtype=long,
+      Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.randint]
     meta: |
       return with_random_integers(created(size, dtype or torch.int64, layout, device), $low, high)
@@ -82,17 +80,20 @@ ops:
       - {overload: "", bounds: SymInt high, low: 0, sample: 9}
       - {overload: .generator, bounds: SymInt high, low: 0, sample: 9, generator: "Generator? generator,"}
       - {overload: .low_dtype, bounds: "SymInt low, SymInt high", low: low, sample: "-1, 9"}
-      - {overload: .low_generator_dtype, bounds: "SymInt low, SymInt high", low: low, sample: "-1, 9", generator: "Generator? generator,"}
+      - {overload: .low_generator_dtype, bounds: "SymInt low, SymInt high", low: low, sample: "-1, 9",
+         generator: "Generator? generator,"}
       - {overload: .Tensor, bounds: Tensor high, low: 0, sample: torch.tensor(9)}
-      - {overload: .Tensor_generator, bounds: Tensor high, low: 0, sample: torch.tensor(9), generator: "Generator? generator,"}
+      - {overload: .Tensor_generator, bounds: Tensor high, low: 0, sample: torch.tensor(9),
+         generator: "Generator? generator,"}
     defaults: {generator: ""}
-    schema: >-
-      aten::randint_like$overload(Tensor self, $bounds, *, $generator ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+    schema: aten::randint_like$overload(Tensor self, $bounds,
+      *, $generator ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None,
+      MemoryFormat? memory_format=None) -> Tensor
     python: [torch.randint_like]
     meta: |
       if is_tensor(high):
-          require(high.ndim == 0 and high.is_cpu, f"high must be a 0-d tensor on the CPU, not {high} on {high.device}")
+          require(high.ndim == 0 and high.is_cpu,
+                  f"high must be a 0-d tensor on the CPU, not {high} on {high.device}")
           high = uniform_value(high)
       return with_random_integers(created_like(self, dtype, layout, device, memory_format), $low, high)
     examples:
@@ -100,18 +101,16 @@ ops:
       - torch.randint_like(c64[a], $sample) -> dtype-mismatch
 
   - schema:
-      - >-
-        aten::randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None,
-        bool? pin_memory=None) -> Tensor
-      - >-
-        aten::randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None,
-        Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
+      - aten::randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long,
+          Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.randperm]
     meta: |
       result = created([n], dtype or torch.int64, layout, device)
       require_dtype(result, REALS, "the dtype")
       require_fits(n - 1, result.dtype, "the greatest element")
-      require(result.dtype != torch.float16 or n <= 2049, f"float16 cannot count to {n - 1} exactly", "invalid-argument")
+      require_argument(result.dtype != torch.float16 or n <= 2049, f"float16 cannot count to {n - 1} exactly")
       return with_range(result, (0, n - 1))
     examples:
       - torch.randperm(n) -> i64[n]
@@ -136,23 +135,28 @@ ops:
       - torch.normal(f32[a], -1.0) -> invalid-argument
 
   - schema:
-      - aten::normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-      - aten::normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-      - aten::normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+      - aten::normal.Tensor_Tensor_out(Tensor mean, Tensor std,
+          *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+      - aten::normal.Tensor_float_out(Tensor mean, float std=1,
+          *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+      - aten::normal.float_Tensor_out(float mean, Tensor std,
+          *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
     python: [torch.normal]
     meta: |
       require_not_below(std, 0, "std")
-      require(not is_tensor(std) or not std.dtype.is_complex, f"std must be real, not {std}", "dtype-mismatch")
-      shape = broadcast_shapes(mean.shape if is_tensor(mean) else (), std.shape if is_tensor(std) else out.shape)
+      require(not is_tensor(std) or not std.dtype.is_complex,
+              f"std must be real, not {std}", "dtype-mismatch")
+      shape = broadcast_shapes(
+          mean.shape if is_tensor(mean) else (), std.shape if is_tensor(std) else out.shape
+      )
       out_form(out, new_like(out, shape), [], apart=False, casts=False)
       return out.normal_().mul_(std).add_(mean)
     examples:
       - torch.normal(f32[a, 1], f32[b], out=f64[0]) -> f64[a, b]
       - torch.normal(f32[3], 1.0, out=f32[2]) -> shape-mismatch
 
-  - schema: >-
-      aten::normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+  - schema: aten::normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None,
+      ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.normal]
     meta: |
       return created(size, dtype, layout, device).normal_(mean, std)
@@ -200,7 +204,8 @@ ops:
       - f32[a].bernoulli_(2.0) -> invalid-argument
       - f32[3].bernoulli_(f32[2, 3]) -> shape-mismatch
 
-  - schema: aten::multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
+  - schema: aten::multinomial(Tensor self, SymInt num_samples, bool replacement=False,
+      *, Generator? generator=None) -> Tensor
     python: [torch.multinomial, Tensor.multinomial]
     out: true
     meta: |
@@ -209,7 +214,8 @@ ops:
       categories = self.shape[-1]
       require_not_below(num_samples, 1, "num_samples")
       require(categories >= 1, f"the weights {self} have no category to draw")
-      require(replacement or num_samples <= categories, f"cannot draw {num_samples} of {categories} categories without replacement")
+      require(replacement or num_samples <= categories,
+              f"cannot draw {num_samples} of {categories} categories without replacement")
       require(not known(categories > 2**24), f"{self} has more than 2**24 categories")
       return new_like(self, [*self.shape[:-1], num_samples], torch.int64)
     examples:

@@ -1,22 +1,20 @@
 # Evenly spaced values.
 helpers: |
   def whole_if_possible(number):
-      return int(number) if isinstance(number, (bool, float)) and is_constant(number) and number == int(number) else number
+      is_whole = isinstance(number, (bool, float)) and is_constant(number) and number == int(number)
+      return int(number) if is_whole else number
 
   def require_span(start, end, step):
       for number in (start, end, step):
           finite = not isinstance(number, complex) and (not is_constant(number) or math.isfinite(number))
-          require(finite, f"a range needs finite real numbers, not {number}", "invalid-argument")
+          require_argument(finite, f"a range needs finite real numbers, not {number}")
       if is_constant(start) and is_constant(end) and is_constant(step):
           require_direction(start, end, step)  # before an integer dtype truncates them
 
   def require_direction(start, end, step):
-      require(step != 0, f"the step from {start} to {end} must not be 0", "invalid-argument")
-      require(
-          (step > 0 and end >= start) or (step < 0 and end <= start),
-          f"steps of {step} do not lead from {start} to {end}",
-          "invalid-argument",
-      )
+      require_argument(step != 0, f"the step from {start} to {end} must not be 0")
+      require_argument((step > 0 and end >= start) or (step < 0 and end <= start),
+                       f"steps of {step} do not lead from {start} to {end}")
 
   def count_steps(start, end, step):
       """How many of `start`, `start + step`, ... lie before `end`."""
@@ -42,9 +40,11 @@ helpers: |
       require_not_below(steps, 0, "steps")
       needs_complex = result_type(start, end).is_complex
       result = created([steps], dtype or result_type(1j if needs_complex else 1.0), layout, device)
-      require(result.dtype.is_complex or not needs_complex, f"{start} to {end} cannot be stored as {dtype}", "dtype-mismatch")
+      require(result.dtype.is_complex or not needs_complex,
+              f"{start} to {end} cannot be stored as {dtype}", "dtype-mismatch")
       for number in (start, end):
-          require(not is_tensor(number) or number.ndim == 0, f"an end must be a number or a 0-d tensor, not {number}")
+          require(not is_tensor(number) or number.ndim == 0,
+                  f"an end must be a number or a 0-d tensor, not {number}")
           if not known(steps <= 1):
               require_dtype(result, NUMBERS, "the dtype")
               require_fits(number, result.dtype, "the end")
@@ -60,19 +60,18 @@ helpers: |
           return result
       start, end = stored_as([start, end], result.dtype)
       (step,) = stored_as([stored_as([end - start], result.dtype)[0] / max(count - 1, 1)], result.dtype)
-      return with_values(result, [start + n * step if n < max(count // 2, 1) else end - (count - 1 - n) * step for n in range(count)])
+      half = max(count // 2, 1)
+      values = [start + n * step if n < half else end - (count - 1 - n) * step for n in range(count)]
+      return with_values(result, values)
 
 ops:
   - schema:
-      - >-
-        aten::arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-        bool? pin_memory=None) -> Tensor
-      - >-
-        aten::arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-        bool? pin_memory=None) -> Tensor
-      - >-
-        aten::arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None,
-        Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
+      - aten::arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None,
+          Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None,
+          Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.arange]
     meta: |
       numbers = [0 if start is None else start, end, 1 if step is None else step]
@@ -92,9 +91,8 @@ ops:
       - torch.arange(-1) -> invalid-argument
       - torch.arange(0, 5, 0) -> invalid-argument
 
-  - schema: >-
-      aten::range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None, bool? pin_memory=None) -> Tensor
+  - schema: aten::range.step(Scalar start, Scalar end, Scalar step=1,
+      *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.range]
     meta: |
       require_span(start, end, step)
@@ -112,18 +110,17 @@ ops:
       - {name: linspace, parameters: "", result: "with_even_spacing(result, start, end)"}
       - {name: logspace, parameters: "float base=10.0,", result: result}
     schema:
-      - >-
-        aten::$name(Scalar start, Scalar end, SymInt steps, $parameters *, ScalarType? dtype=None,
-        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-      - >-
-        aten::$name.Tensor_Tensor(Tensor start, Tensor end, SymInt steps, $parameters *, ScalarType? dtype=None,
-        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-      - >-
-        aten::$name.Tensor_Scalar(Tensor start, Scalar end, SymInt steps, $parameters *, ScalarType? dtype=None,
-        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-      - >-
-        aten::$name.Scalar_Tensor(Scalar start, Tensor end, SymInt steps, $parameters *, ScalarType? dtype=None,
-        Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::$name(Scalar start, Scalar end, SymInt steps, $parameters *, ScalarType? dtype=None,
+          Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::$name.Tensor_Tensor(Tensor start, Tensor end,
+          SymInt steps, $parameters *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
+      - aten::$name.Tensor_Scalar(Tensor start, Scalar end,
+          SymInt steps, $parameters *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
+      - aten::$name.Scalar_Tensor(Scalar start, Tensor end,
+          SymInt steps, $parameters *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
+          bool? pin_memory=None) -> Tensor
     python: [torch.$name]
     mixed_devices: true
     meta: |

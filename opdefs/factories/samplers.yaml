@@ -4,7 +4,8 @@ helpers: |
       require_dtype(self, SAMPLED_FLOATS)
       require_not_below(high, low, "the upper bound")
       for number in (low, high, high - low):
-          require(not is_constant(number) or math.isfinite(number), f"cannot draw from {low} to {high}", "invalid-argument")
+          require_argument(not is_constant(number) or math.isfinite(number),
+                           f"cannot draw from {low} to {high}")
           require_fits(number, self.dtype, "the bound")
 
   def sampled(self, dtypes):
@@ -14,7 +15,8 @@ helpers: |
 ops:
   - each:
       - {name: log_normal, parameters: "float mean=1, float std=2", positive: std, bad: "0, 0"}
-      - {name: cauchy, parameters: "float median=0, float sigma=1", positive: sigma, bad: "0, 0", check: require_dtype}
+      - {name: cauchy, parameters: "float median=0, float sigma=1", positive: sigma, bad: "0, 0",
+         check: require_dtype}
       - {name: exponential, parameters: float lambd=1, positive: lambd, bad: 0}
     defaults: {check: require_sampled_dtype}
     schema: aten::$name(Tensor self, $parameters, *, Generator? generator=None) -> Tensor
@@ -31,13 +33,14 @@ ops:
   - schema: aten::geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
     inplace: [Tensor.geometric_]
     meta: |
-      require(not is_comparable(p) or 0 < p < 1, f"p must lie strictly between 0 and 1, not {p}", "invalid-argument")
+      require_argument(not is_comparable(p) or 0 < p < 1, f"p must lie strictly between 0 and 1, not {p}")
       return sampled(self, REALS)
     examples:
       - i32[a].geometric_(0.5) -> i32[a]
       - f32[a].geometric_(1) -> invalid-argument
 
-  - schema: aten::normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
+  - schema: aten::normal_functional(Tensor self, float mean=0, float std=1,
+      *, Generator? generator=None) -> Tensor
     meta: |
       require_not_below(std, 0, "std")
       return sampled(self, SAMPLED_FLOATS)
@@ -45,7 +48,8 @@ ops:
       - aten.normal_functional(c64[a, b]) -> c64[a, b]
       - aten.normal_functional(f32[a], 0, -1) -> invalid-argument
 
-  - schema: aten::normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
+  - schema: aten::normal_(Tensor(a!) self, float mean=0, float std=1,
+      *, Generator? generator=None) -> Tensor(a!)
     python: [Tensor.normal_]
     meta: |
       return updated(self, aten.normal_functional(self, mean, std))

@@ -14,12 +14,10 @@ ops:
       - hamming
       - kaiser
     schema:
-      - >-
-        aten::${name}_window(SymInt window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-        bool? pin_memory=None) -> Tensor
-      - >-
-        aten::${name}_window.periodic(SymInt window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None,
-        Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::${name}_window(SymInt window_length, *, ScalarType? dtype=None, Layout? layout=None,
+          Device? device=None, bool? pin_memory=None) -> Tensor
+      - aten::${name}_window.periodic(SymInt window_length, bool periodic, *, ScalarType? dtype=None,
+          Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: ["torch.${name}_window"]
     meta: |
       return window(window_length, dtype, layout, device, FLOATS)
@@ -29,11 +27,11 @@ ops:
 
   - each:
       - {name: hamming_window, overload: periodic_alpha, parameters: float alpha, sample: 0.5}
-      - {name: hamming_window, overload: periodic_alpha_beta, parameters: "float alpha, float beta", sample: "0.5, 0.5"}
+      - {name: hamming_window, overload: periodic_alpha_beta, parameters: "float alpha, float beta",
+         sample: "0.5, 0.5"}
       - {name: kaiser_window, overload: beta, parameters: float beta, sample: 12}
-    schema: >-
-      aten::$name.$overload(SymInt window_length, bool periodic, $parameters, *, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+    schema: aten::$name.$overload(SymInt window_length, bool periodic, $parameters,
+      *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.$name]
     meta: |
       return window(window_length, dtype, layout, device, FLOATS)
@@ -56,9 +54,8 @@ ops:
         sample: "a=[0.5]"
         check: 'require_argument(len(a) > 0 or M <= 1, "a must not be empty")'
     defaults: {parameters: "", check: "", sample: ""}
-    schema: >-
-      python::signal_$name(SymInt M, *, $parameters bool sym=True, ScalarType? dtype=None, Layout? layout=None,
-      Device? device=None) -> Tensor
+    schema: python::signal_$name(SymInt M, *, $parameters bool sym=True, ScalarType? dtype=None,
+      Layout? layout=None, Device? device=None) -> Tensor
     python: [torch.signal.windows.$name]
     meta: |
       $check
@@ -67,13 +64,12 @@ ops:
       - torch.signal.windows.$name(n, sym=False, $sample) -> f32[n]
       - torch.signal.windows.$name(4, dtype=torch.float16, $sample) -> dtype-mismatch
 
-  - schema: >-
-      python::signal_exponential(SymInt M, *, float? center=None, float tau=1.0, bool sym=True, ScalarType? dtype=None,
-      Layout? layout=None, Device? device=None) -> Tensor
+  - schema: python::signal_exponential(SymInt M, *, float? center=None, float tau=1.0, bool sym=True,
+      ScalarType? dtype=None, Layout? layout=None, Device? device=None) -> Tensor
     python: [torch.signal.windows.exponential]
     meta: |
       require_above(tau, 0, "tau")
-      require(center is None or not sym, f"a symmetric window cannot have the center {center}", "invalid-argument")
+      require_argument(center is None or not sym, f"a symmetric window cannot have the center {center}")
       return window(M, dtype, layout, device, FULL_FLOATS)
     examples:
       - torch.signal.windows.exponential(n, center=2, sym=False) -> f32[n]

@@ -43,13 +43,14 @@ helpers: |
       """Tensors that are None are skipped."""
       for other in others:
           if other is not None:
-              require(other.dtype == first.dtype, f"{first} and {other} must have the same dtype", "dtype-mismatch")
+              require(other.dtype == first.dtype,
+                      f"{first} and {other} must have the same dtype", "dtype-mismatch")
 
   def require_castable(source, target):
       require(can_cast(source, target), f"a {source} result cannot be stored as {target}", "dtype-mismatch")
 
   def require_choice(value, choices, what):
-      require(value in choices, f"{what} must be one of {choices}, not {value!r}", "invalid-argument")
+      require_argument(value in choices, f"{what} must be one of {choices}, not {value!r}")
 
   def require_rank(tensor, ranks, what="the input"):
       """`ranks` is one rank or several."""
@@ -71,7 +72,8 @@ helpers: |
 
   def require_not_expanded(tensor, what):
       """For kernels that ignore the strides of an operand, and so would read past its storage."""
-      require_of_layout(not self_overlap(tensor), f"{what} {tensor} must not be expanded", "invalid-argument", "use `.contiguous()`")
+      require_of_layout(not self_overlap(tensor),
+                        f"{what} {tensor} must not be expanded", "invalid-argument", "use `.contiguous()`")
 
   def require_indices(index, count, what="an index", negative=False, unread=False):
       """Checks what is known of an integer tensor's values against a dimension of `count` elements.
@@ -79,18 +81,22 @@ helpers: |
       `unread` is the condition under which the op never looks at the values.
       """
       empty = index.numel() == 0
-      require(empty or count > 0, f"{what} of {index} cannot point into a dimension of size {count}", "invalid-argument")
+      require_argument(empty or count > 0, f"{what} of {index} cannot point into a dimension of size {count}")
       bounds = value_range(index)
       if bounds is not None:
           low, high = bounds
           least, empty = -count if negative else 0, empty | unread
-          require(empty or high < count, f"{what} reaches {high}, but the size is {count}", "invalid-argument")
-          require(empty or low >= least, f"{what} reaches {low}, but the least is {least}", "invalid-argument")
+          require_argument(empty or high < count, f"{what} reaches {high}, but the size is {count}")
+          require_argument(empty or low >= least, f"{what} reaches {low}, but the least is {least}")
 
   def wrap_dims(dims, rank):
       wrapped = [wrap_dim(dim, rank) for dim in dims]
-      require(len(set(wrapped)) == len(wrapped), f"a dimension appears twice in {list(dims)}", "invalid-argument")
+      require_argument(len(set(wrapped)) == len(wrapped), f"a dimension appears twice in {list(dims)}")
       return wrapped
+
+  def dims_or_all(dim, rank):
+      """The wrapped dimensions that an argument names: one, a list, or all for None."""
+      return range(rank) if dim is None else wrap_dims(dim if isinstance(dim, list) else [dim], rank)
 
   def size_at(tensor, dim):
       """The size of a wrapped dimension; a 0-d tensor counts as one element long."""

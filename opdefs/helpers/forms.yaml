@@ -3,23 +3,18 @@ helpers: |
   def require_no_self_overlap(target):
       shared = self_overlap(target)
       if shared is not False:
-          require_of_layout(
-              not shared,
-              f"cannot write to {target} with strides {list(target.stride())}: several elements share one place in memory",
-              "overlapping-write",
-              "write to a `.clone()` of it, or use the op that returns a new tensor",
-          )
+          require_of_layout(not shared,
+                            f"cannot write to {target} with strides {list(target.stride())}: "
+                            "several elements share one place in memory", "overlapping-write",
+                            "write to a `.clone()` of it, or use the op that returns a new tensor")
 
   def require_no_overlap(target, source, identical=False):
       """With `identical`, even reading exactly the elements that are written is refused."""
       shared = overlap(target, source, identical)
       if shared is not False:
-          require_of_layout(
-              not shared,
-              f"cannot write to {target} while reading {source}: they overlap in memory",
-              "overlapping-write",
-              "read from a `.clone()`",
-          )
+          require_of_layout(not shared,
+                            f"cannot write to {target} while reading {source}: they overlap in memory",
+                            "overlapping-write", "read from a `.clone()`")
 
   def require_writable(target, *sources, apart=False):
       require_no_self_overlap(target)
@@ -27,8 +22,11 @@ helpers: |
           require_no_overlap(target, source, apart)
 
   def inplace_form(target, result, others, apart=False):
-      require(target.shape == result.shape, f"a result of shape {list(result.shape)} cannot be written into {target}")
-      require(result.device == target.device, f"a result on {result.device} cannot be written into {target} on {target.device}", "device-mismatch")
+      require(target.shape == result.shape,
+              f"a result of shape {list(result.shape)} cannot be written into {target}")
+      require(result.device == target.device,
+              f"a result on {result.device} cannot be written into {target} on {target.device}",
+              "device-mismatch")
       require_castable(result.dtype, target.dtype)
       require_writable(target, *others, apart=apart)
       return target

@@ -1,6 +1,10 @@
 # Checks of arguments that are numbers, which may be symbolic or depend on data.
 helpers: |
-  LARGEST_FLOAT = {torch.float16: 65504.0, torch.bfloat16: 3.3895313892515355e38, torch.float32: 3.4028234663852886e38}
+  LARGEST_FLOAT = {
+      torch.float16: 65504.0,
+      torch.bfloat16: 3.3895313892515355e38,
+      torch.float32: 3.4028234663852886e38,
+  }
 
   def is_constant(number):
       return not isinstance(number, (torch.Tensor, torch.SymInt, torch.SymFloat, torch.SymBool))
@@ -13,23 +17,26 @@ helpers: |
 
   def require_not_below(number, least, what):
       if is_comparable(number) and is_comparable(least):
-          require(number >= least, f"{what} must be at least {least}, not {number}", "invalid-argument")
+          require_argument(number >= least, f"{what} must be at least {least}, not {number}")
 
   def require_above(number, limit, what):
       if is_comparable(number):
-          require(number > limit, f"{what} must be above {limit}, not {number}", "invalid-argument")
+          require_argument(number > limit, f"{what} must be above {limit}, not {number}")
 
   def require_probability(p, what="a probability"):
-      require(not is_comparable(p) or 0 <= p <= 1, f"{what} must be from 0 to 1, not {p}", "invalid-argument")
+      require_argument(not is_comparable(p) or 0 <= p <= 1, f"{what} must be from 0 to 1, not {p}")
 
   def require_fits(number, dtype, what="the value"):
       """Kernels refuse a number that overflows their dtype. Sizes are taken to fit in 32 bits."""
       if number is None or dtype == torch.bool:
           return
       if isinstance(number, complex):
-          require(dtype.is_complex or number.imag == 0, f"{what} {number} cannot be stored as {dtype}", "dtype-mismatch")
+          require(dtype.is_complex or number.imag == 0,
+                  f"{what} {number} cannot be stored as {dtype}", "dtype-mismatch")
           fits = True
-      elif isinstance(number, (torch.Tensor, torch.SymFloat)) or (isinstance(number, torch.SymInt) and dtype.itemsize >= 4):
+      elif isinstance(number, (torch.Tensor, torch.SymFloat)):
+          fits = True
+      elif isinstance(number, torch.SymInt) and dtype.itemsize >= 4:
           fits = True
       elif dtype.is_integer:
           low, high = dtype.integer_limits
@@ -38,5 +45,10 @@ helpers: |
       else:
           largest = LARGEST_FLOAT.get(dtype.to_real())
           endless = is_constant(number) and not math.isfinite(number)
-          fits = largest is None or endless or (not is_constant(number) and largest > 1e9) or abs(number) <= int(largest)
-      require(fits, f"{what} {number} is out of the range of {dtype}", "invalid-argument")
+          fits = (
+              largest is None
+              or endless
+              or (not is_constant(number) and largest > 1e9)
+              or abs(number) <= int(largest)
+          )
+      require_argument(fits, f"{what} {number} is out of the range of {dtype}")

@@ -23,28 +23,34 @@ helpers: |
           return sum(known(is_set(value)) for value in values)
       if known(mask.numel() == 0):
           return 0
-      return remembered(mask, "nonzero", lambda: new_dynamic_size(0, mask.numel(), "the number of elements that are true"))
+      return remembered(
+          mask, "nonzero", lambda: new_dynamic_size(0, mask.numel(), "the number of elements that are true")
+      )
 
   def require_source_for_mask(mask, shape, source):
       """Only the data says how many places a mask selects, so only a known mask is checked."""
       if known_values(mask) is not None:
           count = count_of_true(mask) * (math.prod(shape) // max(mask.numel(), 1))
-          require(count <= source.numel(), f"the mask selects {count} places, but {source} has fewer elements")
+          require(count <= source.numel(),
+                  f"the mask selects {count} places, but {source} has fewer elements")
 
   def is_set(value):
       return value if isinstance(value, bool) else value != 0
 
   def indices_by_dim(self, indices, counted):
-      """One integer tensor for each indexed dimension. A mask is read as one of a single element unless `counted`."""
+      """One integer tensor for each indexed dimension. A mask selects a single element unless `counted`."""
       found, dim = {}, 0
       for index in indices:
           taken = index.ndim if index is not None and is_mask(index) else 1
-          require(dim + taken <= self.ndim, f"too many indices for {self}", "invalid-argument")
+          require_argument(dim + taken <= self.ndim, f"too many indices for {self}")
           if index is not None:
-              require(index.is_cpu or index.device == self.device, f"an index on {index.device} cannot index a tensor on {self.device}", "device-mismatch")
+              require(index.is_cpu or index.device == self.device,
+                      f"an index on {index.device} cannot index a tensor on {self.device}", "device-mismatch")
               if is_mask(index):
                   covered = self.shape[dim:dim + taken]
-                  require(index.shape == covered, f"the mask {index} must have the shape {list(covered)} of the dimensions that it covers")
+                  require(index.shape == covered,
+                          f"the mask {index} must have the shape {list(covered)} "
+                          "of the dimensions that it covers")
                   positions = new_like(self, [count_of_true(index) if counted else 1], torch.int64)
                   found |= {d: (positions, True) for d in range(dim, dim + taken)}
               else:
@@ -79,13 +85,14 @@ helpers: |
       require_index_dtypes(indices, INDICES + MASKS)
       if not is_masked_fill(indices, values, accumulate):
           require_same_dtype(self, values)
-      require(values.device == self.device or values.ndim == 0, f"{values} is on {values.device}, not {self.device}", "device-mismatch")
+      require(values.device == self.device or values.ndim == 0,
+              f"{values} is on {values.device}, not {self.device}", "device-mismatch")
       before, common, after, _ = index_layout(self, indices, counted=False)
       shape = indexed_shape(self, indices, counted=False)
       masks = [index for index in indices if index is not None and is_mask(index)]
       place = -len(after) - 1
       if masks and known(common[-1] == 1) and values.ndim >= -place:
-          # Only the data says how many places a mask selects, so only a count that is already known is checked.
+          # Only the data says how many places a mask selects, so only a count that is known is checked.
           counted = known_values(masks[0]) is not None or known(masks[0].numel() == 0)
           shape[place] = count_of_true(masks[0]) if counted else values.shape[place]
       require_expandable(values, shape)
@@ -98,9 +105,11 @@ ops:
       require_index_dtypes(indices, $dtypes)
       before, common, after, found = index_layout(self, indices, counted=True)
       shape = [*[self.shape[dim] for dim in before], *common, *[self.shape[dim] for dim in after]]
-      source = make_view(self, shape, [*[self.stride(dim) for dim in before], *[0] * len(common), *[self.stride(dim) for dim in after]])
+      strides = [*map(self.stride, before), *[0] * len(common), *map(self.stride, after)]
+      source = make_view(self, shape, strides)
       found = [index.to(self.device, torch.int64).expand(common) for index in found]
-      result = elementwise([source, *[index.view([1] * len(before) + list(common) + [1] * len(after)) for index in found]], self.dtype)
+      aligned = [index.view([1] * len(before) + list(common) + [1] * len(after)) for index in found]
+      result = elementwise([source, *aligned], self.dtype)
       values, positions = self.ndim == 1 and known_values(self), known_values(found[0])
       return with_values(result, [values[at] for at in positions]) if values and positions else result
     examples:
@@ -120,7 +129,8 @@ ops:
       - aten.$name(f32[a, b], [i64[n]], f32[n, b]) -> f32[a, b]
       - aten.$name(f32[a, 3], [i64[n]], f32[4]) -> shape-mismatch
 
-  - schema: aten::index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
+  - schema: aten::index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values,
+      bool accumulate=False) -> Tensor(a!)
     python: [torch.index_put_, Tensor.index_put_]
     mixed_devices: true
     meta: |
@@ -142,7 +152,8 @@ ops:
     examples:
       - aten._unsafe_masked_index(f32[a, b], bool[n, b], [i64[n]], 0) -> f32[n, b]
 
-  - schema: aten::_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor
+  - schema: aten::_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices,
+      Tensor values) -> Tensor
     meta: |
       if self.numel() == 0:
           return new_preserving(self)

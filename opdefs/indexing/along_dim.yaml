@@ -5,11 +5,13 @@ helpers: |
       if known(index.numel() == 0):
           return
       require_dtype(index, INDICES, "the index")
-      require(max(index.ndim, 1) == max(other.ndim, 1), f"the index {index} must have as many dimensions as {what} {other}")
+      require(max(index.ndim, 1) == max(other.ndim, 1),
+              f"the index {index} must have as many dimensions as {what} {other}")
       for d in range(max(index.ndim, 1)):
           if d != dim:
               have, most = size_at(index, d), size_at(other, d)
-              require(index.numel() == 0 or have <= most, f"the index {index} has {have} in dimension {d}, but {what} {other} only {most}")
+              require(index.numel() == 0 or have <= most,
+                      f"the index {index} has {have} in dimension {d}, but {what} {other} only {most}")
 
   def gathered_dim(self, dim, index):
       dim = wrap_dim(dim, self.ndim)
@@ -39,7 +41,8 @@ helpers: |
           require_shape(source, replaced(self.shape, dim, index.numel()), "the source")
       else:
           require(self.ndim <= 1 and source.ndim <= 1, f"the source {source} does not hold slices of {self}")
-          require(index.numel() == source.numel(), f"the index has {index.numel()} elements, but the source {source} has {source.numel()}")
+          require(index.numel() == source.numel(),
+                  f"the index has {index.numel()} elements, but the source {source} has {source.numel()}")
 
   INDEX_REDUCTIONS = ("prod", "mean", "amax", "amin")
 
@@ -86,14 +89,17 @@ ops:
       - f32[a].scatter_add(0, i64[n], f32[m]) -> f32[a] if n <= m
       - f32[4].scatter_add(0, torch.arange(5), f32[5]) -> invalid-argument
 
-  - schema: aten::scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
+  - schema: aten::scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce,
+      *, bool include_self=True) -> Tensor
     python: [torch.scatter_reduce, Tensor.scatter_reduce]
     writes_apart: true
     inplace: true
     out: true
     meta: |
       require_choice(reduce, ("sum", *INDEX_REDUCTIONS, "max", "min"), "reduce")
-      require_dtype(self, {"sum": NUMBERS + BOOL, "prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL))
+      require_dtype(
+          self, {"sum": NUMBERS + BOOL, "prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL)
+      )
       return scatter_result(self, dim, index, src)
     examples:
       - f32[a].scatter_reduce(0, i64[n], f32[n], "amax") -> f32[a]
@@ -155,7 +161,8 @@ ops:
       - f32[a, b].index_copy_(1, i64[n], f32[a, n]) -> f32[a, b]
       - f32[a].index_copy(0, i32[n], f32[n]) -> dtype-mismatch
 
-  - schema: aten::index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
+  - schema: aten::index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce,
+      *, bool include_self=True) -> Tensor
     python: [torch.index_reduce, Tensor.index_reduce]
     writes_apart: true
     inplace: true
@@ -171,7 +178,10 @@ ops:
       - c64[a, b].index_reduce(0, i64[n], c64[n, b], "prod", include_self=False) -> dtype-mismatch
       - bool[a].index_reduce(0, i64[n], bool[n], "amax") -> dtype-mismatch
 
-  - each: [{name: index_fill, mark: "", result: new_preserving(self), python: [torch.index_fill, Tensor.index_fill]}, {name: index_fill_, mark: (a!), result: self, python: [Tensor.index_fill_]}]
+  - each:
+      - {name: index_fill, mark: "", result: new_preserving(self),
+         python: [torch.index_fill, Tensor.index_fill]}
+      - {name: index_fill_, mark: (a!), result: self, python: [Tensor.index_fill_]}
     schema:
       - aten::$name.int_Scalar(Tensor$mark self, int dim, Tensor index, Scalar value) -> Tensor$mark
       - aten::$name.int_Tensor(Tensor$mark self, int dim, Tensor index, Tensor value) -> Tensor$mark
@@ -202,7 +212,8 @@ ops:
     inplace: true
     meta: |
       require_same_dtype(self, source)
-      require(index.numel() == source.numel(), f"the index has {index.numel()} elements, but the source has {source.numel()}")
+      require(index.numel() == source.numel(),
+              f"the index has {index.numel()} elements, but the source has {source.numel()}")
       self.take(index)
       return new_preserving(self)
     examples:
@@ -214,9 +225,13 @@ ops:
     meta: |
       require_dtype(indices, INTEGERS, "the indices")
       shape = shape if isinstance(shape, (list, tuple)) else [shape]
-      require_argument(all(isinstance(n, int) and n >= 0 for n in shape), f"the shape must be of sizes, not {shape}")
-      require_argument(indices.numel() == 0 or math.prod(shape) > 0, f"no index points into the empty shape {shape}")
-      return list(elementwise([indices.unsqueeze(-1), new_like(indices, [len(shape)])], torch.int64).unbind(-1))
+      require_argument(all(isinstance(n, int) and n >= 0 for n in shape),
+                       f"the shape must be of sizes, not {shape}")
+      require_argument(indices.numel() == 0 or math.prod(shape) > 0,
+                       f"no index points into the empty shape {shape}")
+      return list(
+          elementwise([indices.unsqueeze(-1), new_like(indices, [len(shape)])], torch.int64).unbind(-1)
+      )
     examples:
       - torch.unravel_index(i32[n], (2, 3)) -> (i64[n], i64[n])
       - torch.unravel_index(f32[n], (2, 3)) -> dtype-mismatch

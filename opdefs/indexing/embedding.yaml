@@ -10,7 +10,8 @@ helpers: |
   def require_padding_row(weight, padding_idx):
       if padding_idx is not None:
           rows = weight.shape[0]
-          require_argument((padding_idx == 0) | (-rows <= padding_idx < rows), f"padding_idx {padding_idx} is outside a table of {rows} rows")
+          require_argument((padding_idx == 0) | (-rows <= padding_idx < rows),
+                           f"padding_idx {padding_idx} is outside a table of {rows} rows")
 
   def promoted_indices(indices, offsets):
       dtype = promote_types(indices.dtype, offsets.dtype)
@@ -24,7 +25,9 @@ helpers: |
           require_dtype(offset2bag, (indices.dtype,), "offset2bag")
           require_contiguous(offset2bag, "offset2bag")
 
-  def bag_results(weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, for_backward):
+  def bag_results(
+      weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, for_backward
+  ):
       indices = promoted_indices(indices, offsets)
       require_table(weight, indices)
       require_dtype(weight, FLOATS, "the table")
@@ -33,7 +36,8 @@ helpers: |
       require_choice(mode, (0, 1, 2), "the mode")
       if starts := known_values(offsets):
           require_argument(starts[0] == 0, f"the first bag must start at 0, not {starts[0]}")
-          require_argument(starts[-1] <= indices.shape[0], f"the offset {starts[-1]} lies past the end of {indices}")
+          require_argument(starts[-1] <= indices.shape[0],
+                           f"the offset {starts[-1]} lies past the end of {indices}")
       if per_sample_weights is not None:
           require_argument(mode == 0, "per_sample_weights go only with the mode 'sum'")
           require_same_dtype(weight, per_sample_weights)
@@ -43,14 +47,22 @@ helpers: |
       require(mode != 2 or bags > 0 or indices.numel() == 0, f"there is no bag for the indices {indices}")
       integers = lambda *shape: new_like(weight, shape, indices.dtype)
       # The CPU sums unit-stride tables in one pass, which keeps no map from indices to bags.
-      unit_strides = weight.stride(1) == 1 and (per_sample_weights is None or per_sample_weights.stride(0) == 1)
-      one_pass = weight.is_cpu and mode == 0 and weight.dtype != torch.float64 and padding_idx < 0 and unit_strides
+      unit_strides = weight.stride(1) == 1 and (
+          per_sample_weights is None or per_sample_weights.stride(0) == 1
+      )
+      is_plain_sum = mode == 0 and weight.dtype != torch.float64
+      one_pass = weight.is_cpu and is_plain_sum and padding_idx < 0 and unit_strides
       sizes = integers(bags if for_backward or mode != 0 or not weight.is_cpu else offsets.shape[0])
-      chosen = integers(bags, weight.shape[1]) if mode == 2 else integers(sizes.shape[0] if weight.is_cpu else 0)
-      return new_like(weight, [bags, weight.shape[1]]), integers(0 if one_pass else indices.shape[0]), sizes, chosen
+      if mode == 2:
+          chosen = integers(bags, weight.shape[1])
+      else:
+          chosen = integers(sizes.shape[0] if weight.is_cpu else 0)
+      bag_of_index = integers(0 if one_pass else indices.shape[0])
+      return new_like(weight, [bags, weight.shape[1]]), bag_of_index, sizes, chosen
 
 ops:
-  - schema: aten::embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+  - schema: aten::embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1,
+      bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
     python: [torch.embedding]
     meta: |
       require_table(weight, indices)
@@ -61,7 +73,8 @@ ops:
       - aten.embedding(f32[v, d], f32[s]) -> dtype-mismatch
       - aten.embedding(f32[v], i64[s]) -> shape-mismatch
 
-  - schema: functional::embedding(Tensor input, Tensor weight, int? padding_idx=None, float? max_norm=None, float norm_type=2.0, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+  - schema: functional::embedding(Tensor input, Tensor weight, int? padding_idx=None, float? max_norm=None,
+      float norm_type=2.0, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
     python: [F.embedding]
     meta: |
       result = aten.embedding(weight, input)
@@ -73,11 +86,13 @@ ops:
       - F.embedding(i32[b, s], bf16[v, d], max_norm=1.0) -> bf16[b, s, d]
       - F.embedding(i64[s], f32[4, d], padding_idx=4) -> invalid-argument
 
-  - schema: aten::embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
+  - schema: aten::embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm,
+      float norm_type) -> Tensor(a!)
     python: [torch.embedding_renorm_]
     meta: |
       require_table(self, indices)
-      require(self.dtype in INEXACT or indices.numel() == 0, f"the rows of {self} have no norm", "dtype-mismatch")
+      require(self.dtype in INEXACT or indices.numel() == 0,
+              f"the rows of {self} have no norm", "dtype-mismatch")
       return self
     examples:
       - aten.embedding_renorm_(f32[v, d], i64[s], 1.0, 2.0) -> f32[v, d]
@@ -88,7 +103,8 @@ ops:
     examples:
       - aten.embedding_renorm(f32[v, d], i64[s], 1.0, 2.0) -> f32[v, d]
 
-  - schema: aten::embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
+  - schema: aten::embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights,
+      SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
     meta: |
       require_dtype(indices, INDICES, "the indices")
       require_min_rank(grad_output, 1, "the gradient")
@@ -98,13 +114,19 @@ ops:
       - aten.embedding_dense_backward(f32[b, s, d], i64[b, s], v, -1, False) -> f32[v, d]
       - aten.embedding_dense_backward(f32[3, d], i64[4], v, -1, False) -> shape-mismatch
 
-  - each: [{name: _embedding_bag, for_backward: True}, {name: _embedding_bag_forward_only, for_backward: False}]
-    schema: aten::$name(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
+  - each:
+      - {name: _embedding_bag, for_backward: True}
+      - {name: _embedding_bag_forward_only, for_backward: False}
+    schema: aten::$name(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False,
+      int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False,
+      int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
     python: [torch.$name]
     meta: |
       require_not_expanded(indices, "the indices")
       require_not_expanded(offsets, "the offsets")
-      return bag_results(weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, $for_backward)
+      return bag_results(
+          weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, $for_backward
+      )
     examples:
       - aten.$name(f32[v, d], i64[n], i64[b]) -> (f32[b, d], i64[0], i64[b], i64[b])
       - aten.$name(f32[v, d], i64[n], i64[b], mode=2) -> (f32[b, d], i64[n], i64[b], i64[b, d])
@@ -112,32 +134,43 @@ ops:
       - aten.$name(f32[v, d], i64[n], i64[b], mode=1, per_sample_weights=f32[n]) -> invalid-argument
 
   - schema:
-      - aten::embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
-      - aten::embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
+      - aten::embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False,
+          int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False)
+          -> (Tensor, Tensor, Tensor, Tensor)
+      - aten::embedding_bag.padding_idx(Tensor weight, Tensor indices,
+          Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights,
+          bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
     python: [torch.embedding_bag]
     meta: |
       require_rank(weight, 2, "the table")
       require_padding_row(weight, padding_idx)
       padding = -1 if padding_idx is None else from_front(padding_idx, weight.shape[0])
-      return bag_results(weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding, False)
+      return bag_results(
+          weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding, False
+      )
     examples:
       - torch.embedding_bag(f32[v, d], i64[n], i64[b + 1], include_last_offset=True)[0] -> f32[b, d]
 
-  - schema: functional::embedding_bag(Tensor input, Tensor weight, Tensor? offsets=None, float? max_norm=None, float norm_type=2, bool scale_grad_by_freq=False, str mode="mean", bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int? padding_idx=None) -> Tensor
+  - schema: functional::embedding_bag(Tensor input, Tensor weight, Tensor? offsets=None, float? max_norm=None,
+      float norm_type=2, bool scale_grad_by_freq=False, str mode="mean", bool sparse=False,
+      Tensor? per_sample_weights=None, bool include_last_offset=False, int? padding_idx=None) -> Tensor
     python: [F.embedding_bag]
     meta: |
-      if weight.dtype == torch.int64 and input.dtype in FLOATS:  # the order of the arguments in early releases
+      if weight.dtype == torch.int64 and input.dtype in FLOATS:  # their order in early releases
           input, weight = weight, input
       require_rank(input, (1, 2))
       require_choice(mode, BAG_MODES, "the mode")
-      require_argument((offsets is None) == (input.ndim == 2), "a 1-d input needs offsets, and a 2-d one takes none")
-      require_argument(mode != "max" or not (sparse or scale_grad_by_freq), "the mode 'max' takes neither sparse nor scale_grad_by_freq")
+      require_argument((offsets is None) == (input.ndim == 2),
+                       "a 1-d input needs offsets, and a 2-d one takes none")
+      require_argument(mode != "max" or not (sparse or scale_grad_by_freq),
+                       "the mode 'max' takes neither sparse nor scale_grad_by_freq")
       if per_sample_weights is not None:
           require_shape(per_sample_weights, input.shape, "per_sample_weights")
           per_sample_weights = per_sample_weights.reshape(input.numel())
       if offsets is None:
           require(input.shape[1] > 0, f"the bags of {input} are empty")
-          input, offsets, include_last_offset = input.reshape(input.numel()), new_like(input, input.shape[:1]), False
+          input, offsets = input.reshape(input.numel()), new_like(input, input.shape[:1])
+          include_last_offset = False
       if max_norm is not None:
           aten.embedding_renorm_(weight, input, max_norm, norm_type)
       options = BAG_MODES.index(mode), sparse, per_sample_weights, include_last_offset, padding_idx
@@ -151,13 +184,16 @@ ops:
       - F.embedding_bag(i16[b, s], f32[v, d]) -> dtype-mismatch
       - F.embedding_bag(i64[n], f32[v, d]) -> invalid-argument
 
-  - schema: aten::_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
+  - schema: aten::_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag,
+      Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode,
+      bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
     meta: |
       require_rank(grad, 2, "the gradient")
       require_dtype(grad, FLOATS, "the gradient")
       indices = promoted_indices(indices, offsets)
       require_indices(indices, num_weights)
-      require(indices.is_contiguous() and offsets.is_contiguous(), "the indices and offsets must be contiguous", "invalid-view")
+      require(indices.is_contiguous() and offsets.is_contiguous(),
+              "the indices and offsets must be contiguous", "invalid-view")
       require_bag_map(offset2bag, indices)
       if mode != 2:
           require_dtype(bag_size, (indices.dtype,), "bag_size")
@@ -169,10 +205,13 @@ ops:
           unsupported("sparse gradients are not supported")
       return new_like(grad, [num_weights, grad.shape[1]])
     examples:
-      - aten._embedding_bag_backward(f32[2, d], i64[n], i64[2], i64[n], i64[2], i64[2], v, False, 0, False, None) -> f32[v, d]
-      - aten._embedding_bag_backward(f32[2, d], i64[n], i64[2], f64[n], i64[2], i64[2], v, False, 0, False, None) -> dtype-mismatch
+      - aten._embedding_bag_backward(f32[2, d], i64[n], i64[2], i64[n], i64[2], i64[2], v, False, 0, False,
+          None) -> f32[v, d]
+      - aten._embedding_bag_backward(f32[2, d], i64[n], i64[2], f64[n], i64[2], i64[2], v, False, 0, False,
+          None) -> dtype-mismatch
 
-  - schema: aten::_embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
+  - schema: aten::_embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices,
+      Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
     meta: |
       require_argument(mode == 0, "per_sample_weights go only with the mode 'sum'")
       indices = promoted_indices(indices, offsets)
@@ -188,14 +227,16 @@ ops:
       require(grad.shape[1] == weight.shape[1], f"the gradient {grad} and the table {weight} differ in width")
       return new_like(grad, indices.shape)
     examples:
-      - aten._embedding_bag_per_sample_weights_backward(f32[b, d], f32[v, d], i64[n], i64[b], i64[n], 0) -> f32[n]
+      - aten._embedding_bag_per_sample_weights_backward(f32[b, d], f32[v, d], i64[n], i64[b], i64[n], 0)
+          -> f32[n]
 
   - schema: aten::one_hot(Tensor self, int num_classes=-1) -> Tensor
     python: [F.one_hot]
     meta: |
       require_dtype(self, (torch.int64,))
       if known(num_classes == -1):
-          require_argument(self.numel() > 0, f"the number of classes cannot be inferred from the empty {self}")
+          require_argument(self.numel() > 0,
+                           f"the number of classes cannot be inferred from the empty {self}")
           bounds = value_range(self)
           num_classes = bounds[1] + 1 if bounds else new_dynamic_size(1, None, "the number of classes")
       require_argument(num_classes > 0, f"the number of classes must be positive, not {num_classes}")

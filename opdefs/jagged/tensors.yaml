@@ -1,7 +1,7 @@
 # Making jagged tensors, and taking them apart.
 helpers: |
   def require_jagged(self, what):
-      require(self.is_nested, f"{what} takes a jagged tensor, not the dense {self}", "invalid-argument")
+      require_argument(self.is_nested, f"{what} takes a jagged tensor, not the dense {self}")
       return jagged_parts(self)
 
   def longest_row(self):
@@ -9,10 +9,15 @@ helpers: |
       cuts = known_values(offsets)
       if cuts is not None:
           return max([0] + [end - start for start, end in zip(cuts, cuts[1:])])
-      return remembered(offsets, "longest", lambda: new_dynamic_size(0, values.shape[ragged - 1], "the length of the longest row"))
+      return remembered(
+          offsets,
+          "longest",
+          lambda: new_dynamic_size(0, values.shape[ragged - 1], "the length of the longest row"),
+      )
 
 ops:
-  - schema: jagged::from_values(Tensor values, Tensor? offsets=None, Tensor? lengths=None, int? jagged_dim=None, int? min_seqlen=None, int? max_seqlen=None) -> Tensor
+  - schema: jagged::from_values(Tensor values, Tensor? offsets=None, Tensor? lengths=None,
+      int? jagged_dim=None, int? min_seqlen=None, int? max_seqlen=None) -> Tensor
     python: [torch.nested.nested_tensor_from_jagged]
     may_alias: true
     meta: |
@@ -27,7 +32,8 @@ ops:
           offsets = new_like(lengths, [lengths.shape[0] + 1], torch.int64)
       require(offsets.shape[0] >= 1, "the offsets must not be empty")
       ragged = 1 if jagged_dim is None else jagged_dim
-      require_argument(1 <= ragged <= values.ndim, f"jagged_dim must be from 1 to {values.ndim}, not {ragged}")
+      require_argument(1 <= ragged <= values.ndim,
+                       f"jagged_dim must be from 1 to {values.ndim}, not {ragged}")
       return make_jagged(aliased(values), offsets, ragged)
     examples:
       - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).shape[::2] -> (b, 8)
@@ -35,7 +41,8 @@ ops:
       - torch.nested.nested_tensor_from_jagged(f32[n, 8], f32[b]) -> dtype-mismatch
 
   - each: [nested_tensor, as_nested_tensor]
-    schema: jagged::$name(Tensor[] rows, ScalarType? dtype=None, Device? device=None, Layout? layout=None) -> Tensor
+    schema: jagged::$name(Tensor[] rows, ScalarType? dtype=None, Device? device=None,
+      Layout? layout=None) -> Tensor
     python: [torch.nested.$name]
     meta: |
       if layout != torch.jagged:
@@ -67,11 +74,13 @@ ops:
     meta: |
       values, offsets, ragged = require_jagged(self, "to_padded_tensor")
       require_dtype(self, REALS + BOOL)
-      require_argument(output_size is None or len(output_size) > ragged, f"output_size {output_size} gives no length for dimension {ragged}")
+      require_argument(output_size is None or len(output_size) > ragged,
+                       f"output_size {output_size} gives no length for dimension {ragged}")
       shape = replaced(self.shape, ragged, longest_row(self) if output_size is None else output_size[ragged])
       swapped = [ragged if dim == 1 else 1 if dim == ragged else dim for dim in range(self.ndim)]
       return make_tensor(shape, self.dtype, self.device, strides_in_order(shape, swapped[::-1]))
     examples:
       - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).to_padded_tensor(0.0) -> f32[b, _, 8]
-      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).to_padded_tensor(0.0, (b, 5, 8)) -> f32[b, 5, 8]
+      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).to_padded_tensor(0.0, (b, 5, 8))
+          -> f32[b, 5, 8]
       - f32[a].to_padded_tensor(0.0) -> invalid-argument

@@ -1,11 +1,16 @@
 # Distances and similarities between vectors.
 helpers: |
-  CDIST_MODES = ("use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist")
+  CDIST_MODES = (
+      "use_mm_for_euclid_dist_if_necessary",
+      "use_mm_for_euclid_dist",
+      "donot_use_mm_for_euclid_dist",
+  )
 
   def pair_distances(x1, x2):
       """One distance for each row of `x1` and each row of `x2`."""
       (batch1, rows1, columns1), (batch2, rows2, columns2) = matrix_parts(x1, "x1"), matrix_parts(x2, "x2")
-      require(columns1 == columns2, f"the vectors of {x1} have {columns1} elements, but those of {x2} have {columns2}")
+      require(columns1 == columns2,
+              f"the vectors of {x1} have {columns1} elements, but those of {x2} have {columns2}")
       require_dtype(x1, FLOATS)
       require_dtype(x2, FLOATS)
       return new_like(x1, (*broadcast_shapes(batch1, batch2), rows1, rows2))
@@ -22,11 +27,9 @@ ops:
       if not known((result.numel() == 0) | (x1.shape[-1] == 0)):
           require_same_dtype(x1, x2)
           large = (x1.shape[-2] > 25) | (x2.shape[-2] > 25)
-          require(
-              x1.dtype not in HALVES or (p == 2 and (compute_mode == 1 or (not compute_mode and large))),
-              f"{x1.dtype} works only where a matrix product is used: for p=2, with over 25 rows or `use_mm_for_euclid_dist`",
-              "dtype-mismatch",
-          )
+          require(x1.dtype not in HALVES or (p == 2 and (compute_mode == 1 or (not compute_mode and large))),
+                  f"{x1.dtype} works only where a matrix product is used: for p=2, "
+                  "with over 25 rows or `use_mm_for_euclid_dist`", "dtype-mismatch")
       return result
     examples:
       - aten.$name(c64[m, k], c64[n, k], 2.0, None) -> dtype-mismatch
@@ -35,7 +38,8 @@ ops:
       - aten.$name(f16[5, k], f16[5, k], 2.0, None) -> dtype-mismatch
       - aten.$name(f32[m, k], f32[n, k], -1.0, None) -> invalid-argument
 
-  - schema: python::cdist(Tensor x1, Tensor x2, float p=2.0, str compute_mode="use_mm_for_euclid_dist_if_necessary") -> Tensor
+  - schema: python::cdist(Tensor x1, Tensor x2, float p=2.0,
+      str compute_mode="use_mm_for_euclid_dist_if_necessary") -> Tensor
     python: [torch.cdist]
     meta: |
       require_choice(compute_mode, CDIST_MODES, "compute_mode")
@@ -108,7 +112,8 @@ ops:
       - torch.dist(f32[a, b], c64[b]) -> f32[()]
       - torch.dist(i64[a], i64[a]) -> dtype-mismatch
 
-  - schema: aten::pairwise_distance(Tensor x1, Tensor x2, float p=2.0, float eps=1e-06, bool keepdim=False) -> Tensor
+  - schema: aten::pairwise_distance(Tensor x1, Tensor x2, float p=2.0, float eps=1e-06,
+      bool keepdim=False) -> Tensor
     python: [torch.pairwise_distance, F.pairwise_distance]
     meta: |
       difference = x1 - x2

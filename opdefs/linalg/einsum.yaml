@@ -7,12 +7,14 @@ helpers: |
       before, dots, after = term.partition("...")
       letters = (before + after).replace(" ", "")
       for letter in letters:
-          require(letter in SUBSCRIPT_LETTERS, f"{term!r} may hold only letters and one `...`, not {letter!r}", "invalid-argument")
+          require_argument(letter in SUBSCRIPT_LETTERS,
+                           f"{term!r} may hold only letters and one `...`, not {letter!r}")
       return [*before.replace(" ", ""), *(range(-covered, 0) if dots else ()), *after.replace(" ", "")]
 
   def operand_labels(term, operand):
       labels = subscript_labels(term, operand.ndim - len(subscript_labels(term, 0)))
-      require(len(labels) == operand.ndim, f"{term.strip()!r} names {len(labels)} dimensions, but {operand} has {operand.ndim}")
+      require(len(labels) == operand.ndim,
+              f"{term.strip()!r} names {len(labels)} dimensions, but {operand} has {operand.ndim}")
       return labels
 
   def label_sizes(terms, operands):
@@ -27,7 +29,8 @@ helpers: |
               if hinted(earlier == 1):
                   sources[label] = operand
               elif not hinted(size == 1):
-                  require(size == earlier, f"the subscript `{name}` is {earlier} in {sources[label]}, but {size} in {operand}")
+                  require(size == earlier,
+                          f"the subscript `{name}` is {earlier} in {sources[label]}, but {size} in {operand}")
               sizes[label] = broadcast_shapes([earlier], [size])[0]
       return sizes
 
@@ -36,11 +39,13 @@ helpers: |
       used = [label for labels in terms for label in labels]
       covered = len({label for label in used if isinstance(label, int)})
       if term is None:
-          term = "..." + "".join(sorted(label for label in used if isinstance(label, str) and used.count(label) == 1))
+          term = "..." + "".join(
+              sorted(label for label in used if isinstance(label, str) and used.count(label) == 1)
+          )
       labels = subscript_labels(term, covered)
       for label in labels:
-          require(label in used, f"the output subscript `{label}` is in no operand", "invalid-argument")
-          require(labels.count(label) == 1, f"the output subscript `{label}` appears twice", "invalid-argument")
+          require_argument(label in used, f"the output subscript `{label}` is in no operand")
+          require_argument(labels.count(label) == 1, f"the output subscript `{label}` appears twice")
       return labels
 
   def aligned_to_labels(operand, labels, order):
@@ -48,20 +53,27 @@ helpers: |
       sizes, strides = dict(zip(labels, operand.shape)), {}
       for label, stride in zip(labels, operand.stride()):
           strides[label] = strides.get(label, 0) + stride
-      return make_view(operand, [sizes.get(label, 1) for label in order], [strides.get(label, 1) for label in order])
+      return make_view(
+          operand, [sizes.get(label, 1) for label in order], [strides.get(label, 1) for label in order]
+      )
 
   def summed_over(operand, dims):
       return operand.sum(list(dims), keepdim=True) if dims else operand
 
   def long_dims(operand, exact_from):
       """The dimensions whose size is not 1. Before `exact_from`, only strides depend on the answer."""
-      return [dim for dim, size in enumerate(operand.shape) if not (layout_choice(size == 1) if dim < exact_from else size == 1)]
+      return [
+          dim
+          for dim, size in enumerate(operand.shape)
+          if not (layout_choice(size == 1) if dim < exact_from else size == 1)
+      ]
 
   def contracted_pair(left, right, dims, in_left, in_right):
-      """A batched product over `dims`. In memory come the shared dimensions, those of `left`, then the rest."""
+      """A batched product over `dims`. In memory come the shared dimensions, those of `left`, the rest."""
       if not dims:
           return elementwise([left, right], result_type(left, right))
-      require(left.dtype == right.dtype, f"operands of {left.dtype} and {right.dtype} cannot be contracted", "dtype-mismatch")
+      require(left.dtype == right.dtype,
+              f"operands of {left.dtype} and {right.dtype} cannot be contracted", "dtype-mismatch")
       require_factor_dtypes(left, right)
       kept = [dim for dim in range(left.ndim) if dim not in dims]
       shared = [dim for dim in kept if dim in in_left and dim in in_right]
@@ -69,31 +81,40 @@ helpers: |
       columns = [dim for dim in kept if dim not in in_left]
       if rows and columns and columns[-1] < rows[0]:
           rows, columns = columns, rows
-      shape = [1 if dim in dims else size for dim, size in enumerate(broadcast_shapes(left.shape, right.shape))]
-      return make_tensor(shape, left.dtype, left.device, strides_in_order(shape, (shared + rows + dims + columns)[::-1]))
+      shape = [
+          1 if dim in dims else size for dim, size in enumerate(broadcast_shapes(left.shape, right.shape))
+      ]
+      return make_tensor(
+          shape, left.dtype, left.device, strides_in_order(shape, (shared + rows + dims + columns)[::-1])
+      )
 
   def contracted_operands(operands, rank, path):
-      """Joins aligned operands in pairs. A dimension from `rank` on is summed once no other operand has it."""
+      """Joins aligned operands in pairs. A dimension from `rank` on is summed once no other has it."""
       # A size of 1 skips a sum or a product, and those widen integers and refuse mixed dtypes.
       dtypes = {operand.dtype for operand in operands}
       steady = len(dtypes) == 1 and operands[0].dtype in INEXACT + (torch.int64,)
       pending = [(operand, long_dims(operand, operand.ndim if steady else rank)) for operand in operands]
       for step in range(len(operands) - 1):
           first, second = sorted(path[2 * step:2 * step + 2]) if path else (0, 1)
-          require(0 <= first < second < len(pending), f"the path {path} names no two operands in step {step}", "invalid-argument")
+          require_argument(0 <= first < second < len(pending),
+                           f"the path {path} names no two operands in step {step}")
           (right, in_right), (left, in_left) = pending.pop(second), pending.pop(first)
           done = [dim for dim in range(rank, left.ndim) if not any(dim in dims for _, dims in pending)]
           left = summed_over(left, [dim for dim in done if dim in in_left and dim not in in_right])
           right = summed_over(right, [dim for dim in done if dim in in_right and dim not in in_left])
           common = [dim for dim in done if dim in in_left and dim in in_right]
-          in_left, in_right = [dim for dim in in_left if dim not in done], [dim for dim in in_right if dim not in done]
-          pending.insert(len(pending) if path else 0, (contracted_pair(left, right, common, in_left, in_right), in_left + in_right))
+          in_left = [dim for dim in in_left if dim not in done]
+          in_right = [dim for dim in in_right if dim not in done]
+          joined = contracted_pair(left, right, common, in_left, in_right)
+          pending.insert(len(pending) if path else 0, (joined, in_left + in_right))
       return pending[0][0]
 
   def sublist_term(sublist):
-      require(isinstance(sublist, (list, tuple)), f"a list of subscripts must follow each operand, not {sublist}", "invalid-argument")
+      require_argument(isinstance(sublist, (list, tuple)),
+                       f"a list of subscripts must follow each operand, not {sublist}")
       for item in sublist:
-          require(item is ... or item in range(52), f"a subscript must be `...` or from 0 to 51, not {item}", "invalid-argument")
+          require_argument(item is ... or item in range(52),
+                           f"a subscript must be `...` or from 0 to 51, not {item}")
       return "".join("..." if item is ... else SUBSCRIPT_LETTERS[item] for item in sublist)
 
 ops:
@@ -102,8 +123,10 @@ ops:
     meta: |
       inputs, arrow, output = equation.partition("->")
       terms = inputs.split(",")
-      require_argument(len(terms) == len(tensors), f"{equation!r} describes {len(terms)} operands, but {len(tensors)} are given")
-      require_argument(path is None or len(path) == max(2 * len(terms) - 2, 1), f"the path {path} does not join {len(terms)} operands")
+      require_argument(len(terms) == len(tensors),
+                       f"{equation!r} describes {len(terms)} operands, but {len(tensors)} are given")
+      require_argument(path is None or len(path) == max(2 * len(terms) - 2, 1),
+                       f"the path {path} does not join {len(terms)} operands")
       terms = [operand_labels(term, operand) for term, operand in zip(terms, tensors)]
       kept = output_labels(output if arrow else None, terms)
       sizes = label_sizes(terms, tensors)
@@ -126,7 +149,9 @@ ops:
       if is_tensor(args[0]):
           output = "->" + sublist_term(args[-1]) if len(args) % 2 else ""
           return aten.einsum(",".join(map(sublist_term, args[1::2])) + output, args[:-1:2])
-      return aten.einsum(args[0], args[1] if len(args) == 2 and isinstance(args[1], (list, tuple)) else args[1:])
+      return aten.einsum(
+          args[0], args[1] if len(args) == 2 and isinstance(args[1], (list, tuple)) else args[1:]
+      )
     examples:
       - torch.einsum("bhqd,bhkd->bhqk", f32[b, h, q, d], f32[b, h, k, d]) -> f32[b, h, q, k]
       - torch.einsum("bhqd,bhkd->bqhk", f32[2, 3, 4, 5], f32[2, 3, 6, 5]).stride() -> (72, 6, 24, 1)

@@ -3,36 +3,36 @@ helpers: |
   def require_factors(left, right):
       """The last dimension of `left` is contracted with the rows of `right`, or with all of a vector."""
       dim = -2 if right.ndim > 1 else -1
-      require(
-          left.shape[-1] == right.shape[dim],
-          f"cannot multiply {left} by {right}: dimension -1 of the first is {left.shape[-1]}, "
-          f"but dimension {dim} of the second is {right.shape[dim]}",
-      )
+      require(left.shape[-1] == right.shape[dim],
+              f"cannot multiply {left} by {right}: dimension -1 of the first is {left.shape[-1]}, "
+              f"but dimension {dim} of the second is {right.shape[dim]}")
       require_factor_dtypes(left, right)
 
   def require_factor_dtypes(left, right):
-      require(left.dtype == right.dtype, f"cannot multiply {left} by {right}: their dtypes differ", "dtype-mismatch")
+      require(left.dtype == right.dtype,
+              f"cannot multiply {left} by {right}: their dtypes differ", "dtype-mismatch")
       if left.dtype not in NUMBERS:
           empty = left.ndim + right.ndim > 2 and (left.numel() == 0) | (right.numel() == 0)
           require_kernel_unless(empty, left, NUMBERS, on_gpu=COMPLEX32)
 
   def fixed_rank_product(left, right, left_rank, right_rank):
       """The shape of a product that does not broadcast."""
-      require(
-          left.ndim == left_rank and right.ndim == right_rank,
-          f"the factors must be {left_rank}-d and {right_rank}-d, not {left} and {right}; `matmul` takes other ranks",
-      )
+      require(left.ndim == left_rank and right.ndim == right_rank,
+              f"the factors must be {left_rank}-d and {right_rank}-d, "
+              f"not {left} and {right}; `matmul` takes other ranks")
       if left_rank == 3:
-          require(left.shape[0] == right.shape[0], f"the batch sizes of {left} and {right} differ; `matmul` broadcasts them")
+          require(left.shape[0] == right.shape[0],
+                  f"the batch sizes of {left} and {right} differ; `matmul` broadcasts them")
       require_factors(left, right)
       return left.shape[:-1] + right.shape[-1:] if right_rank > 1 else left.shape[:-1]
 
   def product_dtype(factor, out_dtype):
       if out_dtype is None:
           return factor.dtype
-      require(factor.device.type != "cpu", "`out_dtype` is not available on the CPU", "invalid-argument")
+      require_argument(factor.device.type != "cpu", "`out_dtype` is not available on the CPU")
       widens = factor.dtype in HALVES and out_dtype == torch.float32
-      require(out_dtype == factor.dtype or widens, f"a product of {factor.dtype} cannot be given as {out_dtype}", "dtype-mismatch")
+      require(out_dtype == factor.dtype or widens,
+              f"a product of {factor.dtype} cannot be given as {out_dtype}", "dtype-mismatch")
       return out_dtype
 
   def scaled_sum(addend, factor, shape, beta, alpha, out_dtype=None):
@@ -46,7 +46,8 @@ helpers: |
       return make_tensor(shape, dtype, factor.device)
 
   def matrix_product(left, right):
-      require(left.ndim > 0 and right.ndim > 0, f"cannot multiply {left} by {right}: both must be at least 1-d")
+      require(left.ndim > 0 and right.ndim > 0,
+              f"cannot multiply {left} by {right}: both must be at least 1-d")
       require_factors(left, right)
       if right.ndim == 1:
           shape = left.shape[:-1]
@@ -57,20 +58,23 @@ helpers: |
       return make_tensor(shape, left.dtype, left.device)
 
   def require_features(input, weight, count):
-      require(input.shape[-1] == count, f"the input {input} has {input.shape[-1]} features, but the weight {weight} takes {count}")
+      require(input.shape[-1] == count,
+              f"the input {input} has {input.shape[-1]} features, but the weight {weight} takes {count}")
 
   def require_unusual_bias(input, weight, bias, shape):
-      """A contiguous bias vector joins the product of the flattened input; any other is added to the result."""
+      """A contiguous bias vector joins the product of the flattened input; any other is added afterwards."""
       same_either_way = bias.ndim == 1 and weight.ndim == 2 and bias.dtype == input.dtype
       is_vector = bias.ndim == 1 or len([size for size in bias.shape if size != 1]) == 1
       if same_either_way or input.ndim == 2 or (is_vector and bias.is_contiguous() and input.is_contiguous()):
           require_rank(weight, 2, "with this bias, the weight")
-          require(bias.dtype == input.dtype, f"the bias {bias} must have the dtype of the input {input}", "dtype-mismatch")
+          require(bias.dtype == input.dtype,
+                  f"the bias {bias} must have the dtype of the input {input}", "dtype-mismatch")
           shape = (math.prod(shape[:-1]), shape[-1])
       require_castable(bias.dtype, input.dtype)
       if bias.ndim and shape and not hinted(bias.shape[-1] == 1):
           count = bias.shape[-1]
-          require(count == shape[-1], f"the bias {bias} has {count} features, but the weight {weight} gives {shape[-1]}")
+          require(count == shape[-1],
+                  f"the bias {bias} has {count} features, but the weight {weight} gives {shape[-1]}")
       require_expandable(bias, shape)
 
 ops:
@@ -116,7 +120,9 @@ ops:
       require_features(input, weight, weight.shape[-1])
       require_factor_dtypes(input, weight)
       shape = input.shape[:-1] + weight.shape[:-1]
-      if bias is not None and not (weight.ndim == 2 and bias.dtype == input.dtype and known(bias.shape == shape[-1:])):
+      if bias is not None and not (
+          weight.ndim == 2 and bias.dtype == input.dtype and known(bias.shape == shape[-1:])
+      ):
           require_unusual_bias(input, weight, bias, shape)
       return make_tensor(shape, input.dtype, input.device)
     examples:
@@ -181,20 +187,19 @@ ops:
   - each:
       - {name: addmm, left: mat1, right: mat2, ranks: "2, 2", batch: ""}
       - {name: baddbmm, left: batch1, right: batch2, ranks: "3, 3", batch: "b, "}
-    schema: >-
-      aten::$name.dtype(Tensor self, Tensor $left, Tensor $right, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1)
-      -> Tensor
+    schema: aten::$name.dtype(Tensor self, Tensor $left, Tensor $right, ScalarType out_dtype,
+      *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.$name]
     out: true
     meta: |
       return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha, out_dtype)
     examples:
-      - torch.$name(f32[n].cuda(), f16[${batch}m, k].cuda(), f16[${batch}k, n].cuda(), torch.float32) -> f32[${batch}m, n]
+      - torch.$name(f32[n].cuda(), f16[${batch}m, k].cuda(), f16[${batch}k, n].cuda(), torch.float32)
+          -> f32[${batch}m, n]
       - torch.$name(f32[n], f16[${batch}m, k], f16[${batch}k, n], torch.float32) -> invalid-argument
 
-  - schema: >-
-      aten::_addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1,
-      bool use_gelu=False) -> Tensor
+  - schema: aten::_addmm_activation(Tensor self, Tensor mat1, Tensor mat2,
+      *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
     python: [torch._addmm_activation]
     out: true
     meta: |
@@ -217,7 +222,8 @@ ops:
       - torch.addmv(f32[()], f32[3, 0], f32[0]) -> f32[()]
       - torch.addmv(f32[1, m], f32[m, k], f32[k]) -> shape-mismatch
 
-  - schema: aten::addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+  - schema: aten::addmv_(Tensor(a!) self, Tensor mat, Tensor vec,
+      *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
     python: [torch.addmv_, Tensor.addmv_]
     meta: |
       return updated(self, scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha), mat, vec)
@@ -225,7 +231,8 @@ ops:
       - f32[m].addmv_(f32[m, k], f32[k]) -> f32[m]
       - f32[1].addmv_(f32[3, 0], f32[0]) -> shape-mismatch
 
-  - schema: aten::addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+  - schema: aten::addbmm(Tensor self, Tensor batch1, Tensor batch2,
+      *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.addbmm, Tensor.addbmm]
     out: true
     meta: |
@@ -235,7 +242,8 @@ ops:
       - torch.addbmm(f32[n], f32[2, m, k], f32[3, k, n]) -> shape-mismatch
       - torch.addbmm(f32[b, m, n], f32[b, m, k], f32[b, k, n]) -> shape-mismatch
 
-  - schema: aten::addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+  - schema: aten::addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2,
+      *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
     python: [Tensor.addbmm_]
     meta: |
       # Unlike other in-place ops, it resizes a `self` that needs broadcasting.

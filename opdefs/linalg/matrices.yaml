@@ -21,7 +21,9 @@ helpers: |
       """New matrices that lie in memory column by column, as LAPACK leaves them."""
       shape = like.shape if shape is None else shape
       order = list(reversed(range(len(shape))))
-      return make_tensor(shape, dtype or like.dtype, like.device, strides_in_order(shape, order[:2][::-1] + order[2:]))
+      return make_tensor(
+          shape, dtype or like.dtype, like.device, strides_in_order(shape, order[:2][::-1] + order[2:])
+      )
 
   def new_status(like, *shape):
       """Pivots, or the error code of each matrix."""

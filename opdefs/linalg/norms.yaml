@@ -8,16 +8,17 @@ helpers: |
       if dtype is None:
           return self.dtype.to_real()
       widens = dtype.is_complex == self.dtype.is_complex and promote_types(self.dtype, dtype) == dtype
-      require(widens, f"the norm of {self} cannot be computed in {dtype}, only in a wider dtype of the same kind", "dtype-mismatch")
+      require(widens,
+              f"the norm of {self} cannot be computed in {dtype}, only in a wider dtype of the same kind",
+              "dtype-mismatch")
       return dtype.to_real()
 
   def require_real_number(number, what):
-      require(not isinstance(number, complex), f"{what} must be real, not {number}", "invalid-argument")
+      require_argument(not isinstance(number, complex), f"{what} must be real, not {number}")
 
 ops:
-  - schema: >-
-      aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *,
-      ScalarType? dtype=None) -> Tensor
+  - schema: aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False,
+      *, ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.vector_norm]
     out: true
     meta: |
@@ -25,7 +26,8 @@ ops:
       dims = reduced_dims(self, dim)
       if ord < 0 or ord == inf:
           for d in dims:
-              require(size_at(self, d) > 0, f"there is no {ord}-norm of no elements, and dimension {d} of {self} is empty")
+              require(size_at(self, d) > 0,
+                      f"there is no {ord}-norm of no elements, and dimension {d} of {self} is empty")
       return new_reduced(self, dims, keepdim, norm_dtype(self, dtype))
     examples:
       - torch.linalg.vector_norm(c64[a, b, c], dim=(0, -1), keepdim=True) -> f32[1, b, 1]
@@ -35,12 +37,10 @@ ops:
       - torch.linalg.vector_norm(f64[a], dtype=torch.float32) -> dtype-mismatch
 
   - schema:
-      - >-
-        aten::linalg_matrix_norm.str_ord(Tensor self, str ord="fro", int[] dim=[-2, -1], bool keepdim=False, *,
-        ScalarType? dtype=None) -> Tensor
-      - >-
-        aten::linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2, -1], bool keepdim=False, *,
-        ScalarType? dtype=None) -> Tensor
+      - aten::linalg_matrix_norm.str_ord(Tensor self, str ord="fro", int[] dim=[-2, -1], bool keepdim=False,
+          *, ScalarType? dtype=None) -> Tensor
+      - aten::linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2, -1], bool keepdim=False,
+          *, ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.matrix_norm]
     out: true
     meta: |
@@ -64,8 +64,10 @@ ops:
       - torch.linalg.matrix_norm(f16[m, n], "nuc") -> dtype-mismatch
 
   - schema:
-      - aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-      - aten::linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+      - aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False,
+          *, ScalarType? dtype=None) -> Tensor
+      - aten::linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False,
+          *, ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.norm]
     out: true
     meta: |
@@ -87,7 +89,8 @@ ops:
       - aten::norm.Scalar(Tensor self, Scalar p=2) -> Tensor
       - aten::norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
       - aten::norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
-      - aten::norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
+      - aten::norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim,
+          *, ScalarType dtype) -> Tensor
     out: {ScalarOpt_dim: out, ScalarOpt_dim_dtype: dtype_out}
     meta: |
       return aten.linalg_vector_norm(self, 2 if p is None else p, dim, bool(keepdim), dtype=dtype)
@@ -95,14 +98,17 @@ ops:
       - aten.norm(c64[a, b], 1, [1], True) -> f32[a, 1]
       - aten.norm(i64[a]) -> dtype-mismatch
 
-  - schema: python::norm(Tensor self, Any p="fro", int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  - schema: python::norm(Tensor self, Any p="fro", int[1]? dim=None, bool keepdim=False,
+      *, ScalarType? dtype=None) -> Tensor
     python: [torch.norm, Tensor.norm]
     out: true
     meta: |
       if p == "fro" and (dim is None or len(dim) <= 2):
           p = 2
       if isinstance(p, str):
-          return aten.linalg_matrix_norm(self, p, list(range(self.ndim)) if dim is None else dim, keepdim, dtype=dtype)
+          return aten.linalg_matrix_norm(
+              self, p, list(range(self.ndim)) if dim is None else dim, keepdim, dtype=dtype
+          )
       return aten.linalg_vector_norm(self, 2 if p is None else p, dim, keepdim, dtype=dtype)
     examples:
       - f32[a, b, c].norm(dim=-1, keepdim=True) -> f32[a, b, 1]

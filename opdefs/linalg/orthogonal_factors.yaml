@@ -2,7 +2,8 @@
 helpers: |
   def require_reflector_batch(other, input, what):
       batch = other.shape[:input.ndim - 2]
-      require(batch == input.shape[:-2], f"{what} {other} must have the batch shape of the reflectors {input}")
+      require(batch == input.shape[:-2],
+              f"{what} {other} must have the batch shape of the reflectors {input}")
       require_same_dtype(input, other)
 
 ops:
@@ -14,7 +15,9 @@ ops:
       require_lapack_dtype(A)
       require_choice(mode, ("reduced", "complete", "r"), "mode")
       inner = rows if mode == "complete" else min(rows, columns)
-      return not_computed(A) if mode == "r" else column_major(A, (*batch, rows, inner)), column_major(A, (*batch, inner, columns))
+      return not_computed(A) if mode == "r" else column_major(A, (*batch, rows, inner)), column_major(
+          A, (*batch, inner, columns)
+      )
     examples:
       - torch.linalg.qr(c64[b, m, n]) -> (c64[b, m, min(m, n)], c64[b, min(m, n), n])
       - torch.linalg.qr(f32[m, n], "complete") -> (f32[m, m], f32[m, n])
@@ -60,7 +63,8 @@ ops:
       - aten.$name(f32[b, m, n], f32[b, n]) -> f32[b, m, n] if m >= n
       - aten.$name(f32[5, 3], f32[4]) -> shape-mismatch
 
-  - schema: aten::ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
+  - schema: aten::ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True,
+      bool transpose=False) -> Tensor
     python: [torch.ormqr, Tensor.ormqr]
     out: true
     meta: |
@@ -69,7 +73,8 @@ ops:
       require_rank(input3, self.ndim, "the other factor")
       require_reflector_batch(input2, self, "tau")
       require_reflector_batch(input3, self, "the other factor")
-      require(input2.shape[-1] == min(rows, columns), f"tau must have {min(rows, columns)} entries for {self}, not {input2}")
+      require(input2.shape[-1] == min(rows, columns),
+              f"tau must have {min(rows, columns)} entries for {self}, not {input2}")
       dim, kind = (-2, "rows") if left else (-1, "columns")
       require(input3.shape[dim] == rows, f"{input3} must have {rows} {kind} to be multiplied by Q")
       require_lapack_dtype(self)
@@ -78,9 +83,8 @@ ops:
       - torch.ormqr(*torch.geqrf(f32[b, m, n]), f32[b, k, m], left=False) -> f32[b, k, m]
       - torch.ormqr(f32[5, 3], f32[3], f32[4, k]) -> shape-mismatch
 
-  - schema: >-
-      aten::_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U,
-      Tensor S, Tensor Vh)
+  - schema: aten::_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True,
+      *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
     out: {default: U}
     meta: |
       batch, rows, columns = matrix_parts(A)
@@ -100,7 +104,8 @@ ops:
       - aten._linalg_svd(c64[b, m, n], False, False) -> (c64[0], f32[b, min(m, n)], c64[0])
       - aten._linalg_svd(f32[m, n], driver="gesvd") -> invalid-argument
 
-  - schema: aten::linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
+  - schema: aten::linalg_svd(Tensor A, bool full_matrices=True,
+      *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
     python: [torch.linalg.svd]
     out: {default: U}
     meta: |
@@ -132,7 +137,8 @@ ops:
       - torch.svd(f32[m, n], compute_uv=False).V -> f32[n, n]
       - torch.svd(i64[m, n]) -> dtype-mismatch
 
-  - schema: python::svd_lowrank(Tensor A, SymInt? q=6, int? niter=2, Tensor? M=None) -> (Tensor, Tensor, Tensor)
+  - schema: python::svd_lowrank(Tensor A, SymInt? q=6, int? niter=2, Tensor? M=None)
+      -> (Tensor, Tensor, Tensor)
     python: [torch.svd_lowrank]
     meta: |
       batch, rows, columns = matrix_parts(A)
@@ -141,16 +147,22 @@ ops:
       if M is not None:
           require_expandable(M, A.shape)
       rank = min(6 if q is None else q, rows, columns)
-      return new_like(A, (*batch, rows, rank)), new_like(A, (*batch, rank), A.dtype.to_real()), new_like(A, (*batch, columns, rank))
+      return (
+          new_like(A, (*batch, rows, rank)),
+          new_like(A, (*batch, rank), A.dtype.to_real()),
+          new_like(A, (*batch, columns, rank)),
+      )
     examples:
       - torch.svd_lowrank(f32[b, 100, 50], q=8) -> (f32[b, 100, 8], f32[b, 8], f32[b, 50, 8])
       - torch.svd_lowrank(f32[n]) -> shape-mismatch
 
-  - schema: python::pca_lowrank(Tensor A, SymInt? q=None, bool center=True, int niter=2) -> (Tensor, Tensor, Tensor)
+  - schema: python::pca_lowrank(Tensor A, SymInt? q=None, bool center=True, int niter=2)
+      -> (Tensor, Tensor, Tensor)
     python: [torch.pca_lowrank]
     meta: |
       batch, rows, columns = matrix_parts(A)
-      require_argument(q is None or 0 <= q <= min(rows, columns), f"{A} does not have {q} principal components")
+      require_argument(q is None or 0 <= q <= min(rows, columns),
+                       f"{A} does not have {q} principal components")
       require_argument(niter >= 0, f"niter must not be negative, but is {niter}")
       return torch.svd_lowrank(A, q)
     examples:
@@ -177,7 +189,8 @@ ops:
       - aten.$name(f64[b, n, n]) -> c128[b, n]
       - aten.$name(i64[n, n]) -> dtype-mismatch
 
-  - schema: aten::_linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)
+  - schema: aten::_linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True)
+      -> (Tensor eigenvalues, Tensor eigenvectors)
     out: {default: eigenvalues}
     meta: |
       batch, side = square_parts(A)

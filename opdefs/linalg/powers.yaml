@@ -8,7 +8,9 @@ ops:
     meta: |
       square_parts(self)
       if self.dtype not in LAPACK_DTYPES:
-          require(n >= 0, f"a negative power inverts, which needs {dtype_list(LAPACK_DTYPES)}, not {self}", "dtype-mismatch")
+          require(n >= 0,
+                  f"a negative power inverts, which needs {dtype_list(LAPACK_DTYPES)}, not {self}",
+                  "dtype-mismatch")
       if self.dtype not in NUMBERS and n != 1:
           require_kernel_unless(self.numel() == 0, self, NUMBERS + (BOOL if n == 0 else ()))
       return column_major(self) if layout_choice(n == -1) else new_like(self)

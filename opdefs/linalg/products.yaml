@@ -1,9 +1,11 @@
 # Products other than those of two matrices: outer, inner, cross, Kronecker, chained and multilinear.
 helpers: |
   def contraction(left, right, left_dims, right_dims):
-      """Contracts pairs of dimensions, which broadcast. The result has those that are left of each, in order."""
-      require(len(left_dims) == len(right_dims), f"{list(left_dims)} and {list(right_dims)} do not form pairs", "invalid-argument")
-      require(left.ndim and right.ndim or not left_dims, f"{left} and {right} have no dimensions to contract", "invalid-argument")
+      """Contracts pairs of dimensions, which broadcast. The result has the others of each, in order."""
+      require_argument(len(left_dims) == len(right_dims),
+                       f"{list(left_dims)} and {list(right_dims)} do not form pairs")
+      require_argument(left.ndim and right.ndim or not left_dims,
+                       f"{left} and {right} have no dimensions to contract")
       left_dims, right_dims = wrap_dims(left_dims, left.ndim), wrap_dims(right_dims, right.ndim)
       for i, j in zip(left_dims, right_dims):
           ours, theirs = left.shape[i], right.shape[j]
@@ -11,10 +13,13 @@ helpers: |
               ours == theirs or (hinted(ours == 1) and ours == 1) or (hinted(theirs == 1) and theirs == 1),
               f"dimension {i} of {left} is {ours}, but dimension {j} of {right} is {theirs}",
           )
-      result = new_like(left, new_reduced(left, left_dims, False).shape + new_reduced(right, right_dims, False).shape)
+      result = new_like(
+          left, new_reduced(left, left_dims, False).shape + new_reduced(right, right_dims, False).shape
+      )
       # One number from operands that are not contiguous is a sum of products, which bools have too.
       by_sum = left.dtype == right.dtype == torch.bool and known(result.numel() == 1)
-      if not by_sum or (is_flat(left, left_dims, right, right_dims) and is_flat(right, right_dims, left, left_dims)):
+      ours, theirs = (left, left_dims), (right, right_dims)
+      if not by_sum or (is_flat(*ours, *theirs) and is_flat(*theirs, *ours)):
           require_factor_dtypes(left, right)
       return result
 
@@ -34,9 +39,11 @@ helpers: |
 
   def require_outer_weight(weight, dtype, what):
       if isinstance(weight, bool):
-          require(dtype == torch.bool, f"{what} may be a bool only for a bool result, not for {dtype}", "dtype-mismatch")
+          require(dtype == torch.bool,
+                  f"{what} may be a bool only for a bool result, not for {dtype}", "dtype-mismatch")
       elif dtype not in INEXACT:
-          require(isinstance(weight, int), f"{what} must be an integer for a {dtype} result, not {weight}", "dtype-mismatch")
+          require(isinstance(weight, int),
+                  f"{what} must be an integer for a {dtype} result, not {weight}", "dtype-mismatch")
       require_fits(weight, dtype, what)
 
 ops:
@@ -101,9 +108,11 @@ ops:
               unsupported("the dimensions to contract are read from a tensor whose values are not known")
           dims = dims.item() if dims.numel() == 1 else dims.tolist()
       if isinstance(dims, int):
-          require_argument(0 <= dims <= min(a.ndim, b.ndim), f"{a} and {b} do not have {dims} dimensions to contract")
+          require_argument(0 <= dims <= min(a.ndim, b.ndim),
+                           f"{a} and {b} do not have {dims} dimensions to contract")
           dims = list(range(-dims, 0)), list(range(dims))
-      require_argument(isinstance(dims, (list, tuple)) and len(dims) == 2, f"dims must be a count or two lists, not {dims}")
+      require_argument(isinstance(dims, (list, tuple)) and len(dims) == 2,
+                       f"dims must be a count or two lists, not {dims}")
       return aten.tensordot(a, b, *dims)
     examples:
       - torch.tensordot(f32[a, j, k], f32[j, k, b]) -> f32[a, b]
@@ -129,9 +138,11 @@ ops:
     python: [torch.linalg.cross]
     out: true
     meta: |
-      require(self.ndim == other.ndim > 0, f"{self} and {other} must have the same number of dimensions, at least 1")
+      require(self.ndim == other.ndim > 0,
+              f"{self} and {other} must have the same number of dimensions, at least 1")
       dim = wrap_dim(dim, self.ndim)
-      require(self.shape[dim] == 3 and other.shape[dim] == 3, f"dimension {dim} of {self} and {other} must be 3")
+      require(self.shape[dim] == 3 and other.shape[dim] == 3,
+              f"dimension {dim} of {self} and {other} must be 3")
       require_same_dtype(self, other)
       require_dtype(self, NUMBERS)
       return new_like(self, broadcast_shapes(self.shape, other.shape))
@@ -158,7 +169,9 @@ ops:
     meta: |
       rank = max(self.ndim, other.ndim)
       ours, theirs = (1,) * (rank - self.ndim) + self.shape, (1,) * (rank - other.ndim) + other.shape
-      blocks = self.view([n for size in ours for n in (size, 1)]) * other.view([n for size in theirs for n in (1, size)])
+      blocks = self.view([n for size in ours for n in (size, 1)]) * other.view(
+          [n for size in theirs for n in (1, size)]
+      )
       return blocks.view([a * b for a, b in zip(ours, theirs)])
     examples:
       - torch.kron(f32[a, b], f64[c, d]) -> f64[a * c, b * d]
@@ -213,14 +226,14 @@ ops:
       result = new_like(input1, input1.shape[:-1] + weight.shape[:1])
       if bias is None:
           return result
-      require(bias.shape[:1] == weight.shape[:1], f"the bias {bias} must have the {weight.shape[0]} features that {weight} gives")
+      require(bias.shape[:1] == weight.shape[:1],
+              f"the bias {bias} must have the {weight.shape[0]} features that {weight} gives")
       return result + bias
     examples:
       - F.bilinear(f32[b, s, j], f32[b, s, k], f32[n, j, k], f32[n]) -> f32[b, s, n]
       - F.bilinear(f32[b, 3], f32[b, 4], f32[n, 4, 3]) -> shape-mismatch
 
-  - schema: >-
-      aten::_trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3,
+  - schema: aten::_trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3,
       int[] sumdim, int unroll_dim=1) -> Tensor
     python: [torch._trilinear]
     meta: |
@@ -237,7 +250,8 @@ ops:
       # The result takes each size from the last operand that has the dimension, so that one cannot broadcast.
       last = dict(zip(sum(terms, []), i1.shape + i2.shape + i3.shape))
       shape = [last.get(label, 1) for label in kept]
-      require(shape == [sizes.get(label, 1) for label in kept], f"{i1}, {i2} and {i3} broadcast to more than {shape}")
+      require(shape == [sizes.get(label, 1) for label in kept],
+              f"{i1}, {i2} and {i3} broadcast to more than {shape}")
       return new_like(i1, shape)
     examples:
       - aten._trilinear(f32[b, j], f32[n, j, k], f32[b, k], [1, 3], [0], [1, 2], [2, 3]) -> f32[b, n]

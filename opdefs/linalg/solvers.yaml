@@ -5,7 +5,8 @@ helpers: |
       batch, side = square_parts(A, "the coefficients")
       others, rows, columns = matrix_parts(B, "the right-hand side")
       size, kind = (rows, "rows") if left else (columns, "columns")
-      require(size == side, f"the coefficients {A} need a right-hand side with {side} {kind}, but {B} has {size}")
+      require(size == side,
+              f"the coefficients {A} need a right-hand side with {side} {kind}, but {B} has {size}")
       return (*broadcast_shapes(batch, others), rows, columns)
 
   def holds_vectors(A, B):
@@ -25,7 +26,8 @@ helpers: |
           return not_computed(A, dtype)
       if driver != "gels" and A.numel() > 0:
           if len(shape) > 1:
-              unsupported(f"with the driver {driver}, the data decide how many dimensions the residuals of a batch have")
+              unsupported(f"with the driver {driver}, "
+                          "the data decide how many dimensions the residuals of a batch have")
           shape = [new_dynamic_size(0, shape[0])]
       return new_like(A, shape, dtype)
 
@@ -62,8 +64,7 @@ ops:
       - aten.$name(f32[3, 3]).stride() -> (1, 3)
       - aten.$name(f32[3, 4]) -> shape-mismatch
 
-  - schema: >-
-      aten::_linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False)
+  - schema: aten::_linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False)
       -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
     out: {default: result}
     meta: |
@@ -79,7 +80,8 @@ ops:
       - aten._linalg_solve_ex(f32[b, n, n], f32[b, n, k]) -> (f32[b, n, k], f32[b, n, n], i32[b, n], i32[b])
       - aten._linalg_solve_ex(f32[n, n], f32[n], left=False) -> shape-mismatch
 
-  - schema: aten::linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
+  - schema: aten::linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False)
+      -> (Tensor result, Tensor info)
     python: [torch.linalg.solve_ex]
     out: true
     meta: |
@@ -99,7 +101,8 @@ ops:
       - torch.linalg.solve(f32[2, 3, 3], f32[3, k]) -> f32[2, 3, k]
       - torch.linalg.solve(f32[3, 3], f32[4, k]) -> shape-mismatch
 
-  - schema: aten::linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
+  - schema: aten::linalg_solve_triangular(Tensor self, Tensor B,
+      *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
     python: [torch.linalg.solve_triangular]
     out: true
     meta: |
@@ -110,9 +113,8 @@ ops:
       - torch.linalg.solve_triangular(f32[b, n, n], f32[k, n], upper=True, left=False) -> f32[b, k, n]
       - torch.linalg.solve_triangular(f32[n, n], f32[n], upper=True) -> shape-mismatch
 
-  - schema: >-
-      aten::triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False)
-      -> (Tensor solution, Tensor cloned_coefficient)
+  - schema: aten::triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False,
+      bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
     python: [torch.triangular_solve, Tensor.triangular_solve]
     out: {default: "X(X, M)"}
     meta: |
@@ -135,7 +137,8 @@ ops:
       - torch.cholesky_solve(f32[n, k], f32[b, n, n]) -> f32[b, n, k]
       - torch.cholesky_solve(f32[n, k], f64[n, n]) -> dtype-mismatch
 
-  - schema: aten::linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
+  - schema: aten::linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B,
+      *, bool left=True, bool adjoint=False) -> Tensor
     python: [torch.linalg.lu_solve]
     out: true
     meta: |
@@ -171,9 +174,8 @@ ops:
       - torch.linalg.ldl_solve(*torch.linalg.ldl_factor(f32[b, n, n]), f32[n, k]) -> f32[b, n, k]
       - torch.linalg.ldl_solve(f32[n, n], f32[n], f32[n, k]) -> dtype-mismatch
 
-  - schema: >-
-      aten::linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None)
-      -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
+  - schema: aten::linalg_lstsq(Tensor self, Tensor b, float? rcond=None,
+      *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
     python: [torch.linalg.lstsq]
     out: true
     meta: |
@@ -186,16 +188,18 @@ ops:
       b = b.unsqueeze(-1) if vectors else b
       height, count = b.shape[-2:]
       require(height == rows, f"{self} has {rows} rows, but the right-hand side {b} has {height}")
-      require(driver != "gelsd" or count > 0 or self.numel() == 0, f"the driver gelsd needs a column in the right-hand side {b}")
+      require(driver != "gelsd" or count > 0 or self.numel() == 0,
+              f"the driver gelsd needs a column in the right-hand side {b}")
       common = broadcast_shapes(batch, b.shape[:len(batch)])
       require_expandable(b, (*common, rows, count))
       # The solution overwrites the right-hand side, in a buffer that is tall enough for either.
       solution = column_major(self, (*common, max(rows, columns), count)).narrow(-2, 0, columns)
+      singular_shape = (*batch, min(rows, columns)) if driver in ("gelsd", "gelss") else [0]
       return (
           solution.select(-1, 0) if vectors else solution,
           lstsq_residuals(self, (*common, count), driver),
           new_like(self, [0] if driver == "gels" else batch, torch.int64),
-          new_like(self, (*batch, min(rows, columns)) if driver in ("gelsd", "gelss") else [0], self.dtype.to_real()),
+          new_like(self, singular_shape, self.dtype.to_real()),
       )
     examples:
       - torch.linalg.lstsq(f32[b, m, n], f32[b, m, k]) -> (f32[b, n, k], f32[0], i64[b], f32[0])
@@ -205,14 +209,18 @@ ops:
       - torch.linalg.lstsq(f32[5, 3], f32[4, k]) -> shape-mismatch
 
   - schema:
-      - aten::linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-      - aten::linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+      - aten::linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None,
+          bool hermitian=False) -> Tensor
+      - aten::linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None,
+          bool hermitian=False) -> Tensor
       - aten::linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
       - aten::linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
     python: [torch.linalg.pinv]
     out: {rcond_tensor: out_rcond_tensor}
     meta: |
-      return new_like(self, (*tolerance_batch(self, hermitian, atol, rtol, rcond), self.shape[-1], self.shape[-2]))
+      return new_like(
+          self, (*tolerance_batch(self, hermitian, atol, rtol, rcond), self.shape[-1], self.shape[-2])
+      )
     examples:
       - torch.linalg.pinv(c64[b, m, n], rtol=f32[b]) -> c64[b, n, m]
       - torch.linalg.pinv(f32[3, 4], hermitian=True) -> shape-mismatch
@@ -226,10 +234,10 @@ ops:
       - i64[m, n].pinverse() -> dtype-mismatch
 
   - schema:
-      - aten::linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-      - >-
-        aten::linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None,
-        bool hermitian=False) -> Tensor
+      - aten::linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None,
+          bool hermitian=False) -> Tensor
+      - aten::linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None,
+          bool hermitian=False) -> Tensor
       - aten::linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
       - aten::linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
     python: [torch.linalg.matrix_rank]
@@ -247,7 +255,8 @@ ops:
       require_argument(0 < ind <= self.ndim, f"ind must be from 1 to {self.ndim} for {self}, not {ind}")
       front, back = self.shape[:ind], self.shape[ind:]
       side = math.prod(back)
-      require(math.prod(front) == side, f"the dimensions {list(front)} and {list(back)} of {self} must hold equally many elements")
+      require(math.prod(front) == side,
+              f"the dimensions {list(front)} and {list(back)} of {self} must hold equally many elements")
       return aten.linalg_inv(new_like(self, (side, side))).reshape(back + front)
     examples:
       - torch.linalg.tensorinv(f32[4, 6, 8, 3]) -> f32[8, 3, 4, 6]
@@ -259,10 +268,14 @@ ops:
     meta: |
       require_min_rank(self, other.ndim, f"for the right-hand side {other}, the coefficients")
       moved = wrap_dims(dims or [], self.ndim)
-      sizes = [size for dim, size in enumerate(self.shape) if dim not in moved] + [self.shape[dim] for dim in moved if self.ndim]
+      sizes = [size for dim, size in enumerate(self.shape) if dim not in moved] + [
+          self.shape[dim] for dim in moved if self.ndim
+      ]
       front, back = sizes[:other.ndim], sizes[other.ndim:]
-      require(math.prod(front) == math.prod(back), f"the dimensions {front} and {back} of {self} must hold equally many elements")
-      require(other.numel() == math.prod(back), f"{self} has {math.prod(back)} equations, but {other} has {other.numel()} elements")
+      require(math.prod(front) == math.prod(back),
+              f"the dimensions {front} and {back} of {self} must hold equally many elements")
+      require(other.numel() == math.prod(back),
+              f"{self} has {math.prod(back)} equations, but {other} has {other.numel()} elements")
       require_same_dtype(self, other)
       require_lapack_dtype(self, if_empty=HALVES + COMPLEX32)
       return new_like(self, back)

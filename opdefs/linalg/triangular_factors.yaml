@@ -4,15 +4,17 @@ helpers: |
       batch, rows, columns = matrix_parts(matrices)
       require_lapack_dtype(matrices, if_empty=ALL_DTYPES)
       if not pivot and matrices.device.type == "cpu":
-          require(matrices.numel() == 0, "`pivot=False` is not available on the CPU", "invalid-argument")
-      return column_major(matrices), new_status(matrices, *batch, min(rows, columns)), new_status(matrices, *batch)
+          require_argument(matrices.numel() == 0, "`pivot=False` is not available on the CPU")
+      pivots = new_status(matrices, *batch, min(rows, columns))
+      return column_major(matrices), pivots, new_status(matrices, *batch)
 
   def require_pivots(pivots, factors, dtypes=(torch.int32,)):
       require_dtype(pivots, dtypes, "the pivots")
       require_shape(pivots, (*factors.shape[:-2], min(factors.shape[-2:])), f"the pivots of {factors}")
 
 ops:
-  - schema: aten::linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
+  - schema: aten::linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False)
+      -> (Tensor L, Tensor info)
     python: [torch.linalg.cholesky_ex]
     out: {default: L}
     meta: |
@@ -45,9 +47,8 @@ ops:
       - torch.$name(f32[b, n, n]) -> f32[b, n, n]
       - torch.$name(f32[3, 4]) -> shape-mismatch
 
-  - schema: >-
-      aten::linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots,
-      Tensor info)
+  - schema: aten::linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False)
+      -> (Tensor LU, Tensor pivots, Tensor info)
     python: [torch.linalg.lu_factor_ex]
     out: true
     meta: |
@@ -65,7 +66,8 @@ ops:
       - torch.linalg.lu_factor(f32[m, n]) -> (f32[m, n], i32[min(m, n)])
       - torch.linalg.lu_factor(i64[m, n]) -> dtype-mismatch
 
-  - schema: aten::_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
+  - schema: aten::_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True)
+      -> (Tensor LU, Tensor pivots, Tensor info)
     python: [torch._lu_with_info]
     meta: |
       return lu_factors(self, pivot)
@@ -81,9 +83,8 @@ ops:
       - f32[b, n, n].lu(get_infos=True) -> (f32[b, n, n], i32[b, n], i32[b])
       - torch.lu(f32[n]) -> shape-mismatch
 
-  - schema: >-
-      aten::lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P,
-      Tensor L, Tensor U)
+  - schema: aten::lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True)
+      -> (Tensor P, Tensor L, Tensor U)
     python: [torch.lu_unpack]
     out: true
     meta: |
@@ -113,9 +114,8 @@ ops:
       - torch.linalg.lu(f32[m, n].cuda(), pivot=False).P -> f32[0]
       - torch.linalg.lu(bf16[m, n]) -> dtype-mismatch
 
-  - schema: >-
-      aten::linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD,
-      Tensor pivots, Tensor info)
+  - schema: aten::linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False)
+      -> (Tensor LD, Tensor pivots, Tensor info)
     python: [torch.linalg.ldl_factor_ex]
     out: true
     meta: |

@@ -8,7 +8,8 @@ helpers: |
   def require_loss_factor(factor, losses, what):
       """`factor` is multiplied into the losses in place."""
       if factor is not None:
-          require(can_cast(factor.dtype, losses.dtype), f"{what} {factor} cannot scale {losses.dtype} losses", "dtype-mismatch")
+          require(can_cast(factor.dtype, losses.dtype),
+                  f"{what} {factor} cannot scale {losses.dtype} losses", "dtype-mismatch")
           require_expandable(factor, losses.shape)
 
   def weighted_loss(loss, input, target, weight, reduction, *options):
@@ -57,15 +58,16 @@ ops:
       require_above(delta, 0, "delta")
       require_dtype(self, INEXACT)
       losses = regression_loss(self, target, 0)
-      return reduced_loss(new_preserving(self if known(self.shape == losses.shape) else losses, self.dtype), reduction)
+      return reduced_loss(
+          new_preserving(self if known(self.shape == losses.shape) else losses, self.dtype), reduction
+      )
     examples:
       - aten.huber_loss(f16[a, b], f32[b], 0) -> f16[a, b]
       - aten.huber_loss(f32[a], f32[a], 1, 0.0) -> invalid-argument
 
   - each: [{name: mse_loss, weighted: squared_errors}, {name: l1_loss, weighted: aten.l1_loss}]
-    schema: >-
-      functional::$name(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None, str reduction="mean",
-      Tensor? weight=None) -> Tensor
+    schema: functional::$name(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
+      str reduction="mean", Tensor? weight=None) -> Tensor
     python: [F.$name]
     meta: |
       loss = aten.$name if weight is None else $weighted
@@ -76,9 +78,8 @@ ops:
       - F.$name(f32[a, 3], f32[a, 4]) -> shape-mismatch
       - F.$name(f32[a, 3], f32[a, 3], weight=f32[3]) -> shape-mismatch
 
-  - schema: >-
-      functional::smooth_l1_loss(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
-      str reduction="mean", float beta=1.0) -> Tensor
+  - schema: functional::smooth_l1_loss(Tensor input, Tensor target, bool? size_average=None,
+      bool? reduce=None, str reduction="mean", float beta=1.0) -> Tensor
     python: [F.smooth_l1_loss]
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
@@ -89,9 +90,8 @@ ops:
       - F.smooth_l1_loss(f32[a, 4], f64[4], reduction="none") -> f64[a, 4]
       - F.smooth_l1_loss(f32[a], f32[a], beta=-1.0) -> invalid-argument
 
-  - schema: >-
-      functional::huber_loss(Tensor input, Tensor target, str reduction="mean", float delta=1.0, Tensor? weight=None)
-      -> Tensor
+  - schema: functional::huber_loss(Tensor input, Tensor target, str reduction="mean", float delta=1.0,
+      Tensor? weight=None) -> Tensor
     python: [F.huber_loss]
     meta: |
       return weighted_loss(aten.huber_loss, input, target, weight, reduction_number(reduction), delta)
@@ -110,9 +110,8 @@ ops:
       - aten.soft_margin_loss(f32[a, b], i64[b], 0) -> f32[a, b]
       - aten.soft_margin_loss(f32[b], f32[a, b]) -> shape-mismatch
 
-  - schema: >-
-      functional::soft_margin_loss(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
-      str reduction="mean") -> Tensor
+  - schema: functional::soft_margin_loss(Tensor input, Tensor target, bool? size_average=None,
+      bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.soft_margin_loss]
     meta: |
       return aten.soft_margin_loss(input, target, reduction_number(reduction, size_average, reduce))
@@ -120,7 +119,8 @@ ops:
       - F.soft_margin_loss(f32[a, b], f32[a, b]) -> f32[()]
       - F.soft_margin_loss(i64[a], i64[a]) -> dtype-mismatch
 
-  - schema: aten::binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=1) -> Tensor
+  - schema: aten::binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None,
+      int reduction=1) -> Tensor
     out: true
     meta: |
       require_dtype(self, FLOATS)
@@ -133,20 +133,20 @@ ops:
       - aten.binary_cross_entropy(f32[4, 1], f32[4], None, 0) -> f32[4, 1]
       - aten.binary_cross_entropy(f32[a], i64[a]) -> dtype-mismatch
 
-  - schema: >-
-      functional::binary_cross_entropy(Tensor input, Tensor target, Tensor? weight=None, bool? size_average=None,
-      bool? reduce=None, str reduction="mean") -> Tensor
+  - schema: functional::binary_cross_entropy(Tensor input, Tensor target, Tensor? weight=None,
+      bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.binary_cross_entropy]
     meta: |
       require_matching_target(input, target)
-      return aten.binary_cross_entropy(input, target, weight, reduction_number(reduction, size_average, reduce))
+      return aten.binary_cross_entropy(
+          input, target, weight, reduction_number(reduction, size_average, reduce)
+      )
     examples:
       - F.binary_cross_entropy(f32[a, b], f32[a, b], f32[b], reduction="none") -> f32[a, b]
       - F.binary_cross_entropy(f32[n, 1], f32[n]) -> shape-mismatch
 
-  - schema: >-
-      aten::binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None,
-      int reduction=1) -> Tensor
+  - schema: aten::binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None,
+      Tensor? pos_weight=None, int reduction=1) -> Tensor
     out: true
     meta: |
       require_dtype(self, FLOATS)
@@ -163,9 +163,8 @@ ops:
       - aten.binary_cross_entropy_with_logits(f16[a, b], f32[a, b], None, f32[b], 0) -> f32[a, b]
       - aten.binary_cross_entropy_with_logits(f32[a, 3], f32[a, 3], f32[4]) -> shape-mismatch
 
-  - schema: >-
-      functional::binary_cross_entropy_with_logits(Tensor input, Tensor target, Tensor? weight=None, bool? size_average=None,
-      bool? reduce=None, str reduction="mean", Tensor? pos_weight=None) -> Tensor
+  - schema: functional::binary_cross_entropy_with_logits(Tensor input, Tensor target, Tensor? weight=None,
+      bool? size_average=None, bool? reduce=None, str reduction="mean", Tensor? pos_weight=None) -> Tensor
     python: [F.binary_cross_entropy_with_logits]
     meta: |
       require_matching_target(input, target)
@@ -185,17 +184,18 @@ ops:
       - aten.kl_div(f16[a, b], f32[b], 0) -> f32[a, b]
       - aten.kl_div(f32[a], i64[a]) -> dtype-mismatch
 
-  - schema: >-
-      functional::kl_div(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None, str reduction="mean",
-      bool log_target=False) -> Tensor
+  - schema: functional::kl_div(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
+      str reduction="mean", bool log_target=False) -> Tensor
     python: [F.kl_div]
     meta: |
-      return aten.kl_div(input, target, reduction_number("sum" if reduction == "batchmean" else reduction, size_average, reduce))
+      reduction = "sum" if reduction == "batchmean" else reduction
+      return aten.kl_div(input, target, reduction_number(reduction, size_average, reduce))
     examples:
       - F.kl_div(f32[a, b], f32[a, b], reduction="batchmean") -> f32[()]
       - F.kl_div(f32[a, 3], f32[a, 4]) -> shape-mismatch
 
-  - schema: aten::poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
+  - schema: aten::poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps,
+      int reduction) -> Tensor
     python: [torch.poisson_nll_loss]
     meta: |
       losses = input.exp() - target * input if log_input else input - target * input.log()
@@ -206,32 +206,34 @@ ops:
       - torch.poisson_nll_loss(i64[a, b], i64[b], True, False, 1e-8, 0) -> f32[a, b]
       - torch.poisson_nll_loss(f32[a], c64[a], True, True, 1e-8, 0) -> dtype-mismatch
 
-  - schema: >-
-      functional::poisson_nll_loss(Tensor input, Tensor target, bool log_input=True, bool full=False, bool? size_average=None,
-      float eps=1e-08, bool? reduce=None, str reduction="mean") -> Tensor
+  - schema: functional::poisson_nll_loss(Tensor input, Tensor target, bool log_input=True, bool full=False,
+      bool? size_average=None, float eps=1e-08, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.poisson_nll_loss]
     meta: |
-      return aten.poisson_nll_loss(input, target, log_input, full, eps, reduction_number(reduction, size_average, reduce))
+      return aten.poisson_nll_loss(
+          input, target, log_input, full, eps, reduction_number(reduction, size_average, reduce)
+      )
     examples:
       - F.poisson_nll_loss(f32[a, b], f32[a, b], log_input=False) -> f32[()]
       - F.poisson_nll_loss(f32[3], f32[4]) -> shape-mismatch
 
-  - schema: >-
-      functional::gaussian_nll_loss(Tensor input, Tensor target, Tensor var, bool full=False, float eps=1e-06,
-      str reduction="mean") -> Tensor
+  - schema: functional::gaussian_nll_loss(Tensor input, Tensor target, Tensor var, bool full=False,
+      float eps=1e-06, str reduction="mean") -> Tensor
     python: [F.gaussian_nll_loss]
     scalars: true
     meta: |
       require_choice(reduction, LOSS_REDUCTIONS, "reduction")
       if not is_tensor(var):
-          require_argument(isinstance(var, float) and var >= 0, f"var must be a tensor or a float of at least 0, not {var}")
+          require_argument(isinstance(var, float) and var >= 0,
+                           f"var must be a tensor or a float of at least 0, not {var}")
           var = elementwise([input], float_type(input.dtype))
       require_dtype(var, FLOATS, "var")
       if var.ndim == input.ndim - 1:
           require_shape(var, input.shape[:-1], f"for the input {input}, var")
           var = var.unsqueeze(-1)
       require_rank(var, input.ndim, f"for the input {input}, var")
-      shared = next((dim for dim in range(var.ndim) if hinted(var.shape[dim] == 1) and not hinted(input.shape[dim] == 1)), None)
+      ones = (dim for dim in range(var.ndim) if hinted(var.shape[dim] == 1))
+      shared = next((dim for dim in ones if not hinted(input.shape[dim] == 1)), None)
       require(
           var.shape == input.shape or (shared is not None and var.shape == replaced(input.shape, shared, 1)),
           f"var {var} must have the shape of the input {input}, but for one dimension of size 1",
@@ -247,19 +249,22 @@ ops:
   - each:
       - {name: mse_loss, options: "", given: ""}
       - {name: smooth_l1_loss, options: ", float beta", given: ", 1.0"}
-    schema: aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target, int reduction$options) -> Tensor
+    schema: aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target,
+      int reduction$options) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       require_dtype(self, REALS)
       require_castable(result_type(self, target, grad_output), self.dtype)
-      require(self.dtype in FLOATS or reduction != 1 or self.numel() > 0, f"{self} has no mean", "dtype-mismatch")
+      require(self.dtype in FLOATS or reduction != 1 or self.numel() > 0,
+              f"{self} has no mean", "dtype-mismatch")
       gradient = elementwise([self, target, grad_output], self.dtype)
       return new_like(self) if known(gradient.shape == self.shape) else gradient
     examples:
       - aten.${name}_backward(f32[()], f32[a, b], f32[b], 1$given) -> f32[a, b]
       - aten.${name}_backward(f32[()], f32[a, 3], f32[4], 1$given) -> shape-mismatch
 
-  - schema: aten::huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
+  - schema: aten::huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction,
+      float delta) -> Tensor
     out: {default: out(grad_input)}
     meta: |
       require_dtype(self, FLOATS)
@@ -269,7 +274,8 @@ ops:
       - aten.huber_loss_backward(f32[()], f32[a, b], f32[b], 1, 1.0) -> f32[a, b]
       - aten.huber_loss_backward(f64[()], f32[a, b], f32[b], 1, 1.0) -> dtype-mismatch
 
-  - schema: aten::soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
+  - schema: aten::soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target,
+      int reduction) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       require_dtype(self, INEXACT)
@@ -281,9 +287,8 @@ ops:
       - aten.soft_margin_loss_backward(f32[()], f32[a, b], i64[b], 1) -> f32[a, b]
       - aten.soft_margin_loss_backward(f32[3], f32[1], f32[1], 0) -> shape-mismatch
 
-  - schema: >-
-      aten::binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None,
-      int reduction=1) -> Tensor
+  - schema: aten::binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target,
+      Tensor? weight=None, int reduction=1) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       require_same_dtype(self, grad_output)

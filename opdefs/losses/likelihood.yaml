@@ -7,18 +7,16 @@ helpers: |
   def require_class_weight(weight, scores):
       if weight is not None:
           classes = class_count(scores)
-          require(weight.shape == (classes,), f"the weight {weight} must be a vector with one entry for each of {classes} classes")
+          require(weight.shape == (classes,),
+                  f"the weight {weight} must be a vector with one entry for each of {classes} classes")
 
   def require_class_indices(target, classes, ignore_index=None):
       bounds = value_range(target)
       empty = target.numel() == 0
-      require(empty or classes > 0, f"the target {target} cannot name one of {classes} classes", "invalid-argument")
+      require_argument(empty or classes > 0, f"the target {target} cannot name one of {classes} classes")
       for end in bounds or ():
-          require(
-              empty or 0 <= end < classes or (ignore_index is not None and end == ignore_index),
-              f"the target holds {end}, but there are {classes} classes",
-              "invalid-argument",
-          )
+          require_argument(empty or 0 <= end < classes or (ignore_index is not None and end == ignore_index),
+                           f"the target holds {end}, but there are {classes} classes")
 
   def sample_shape(scores):
       return scores.shape[:1] + scores.shape[2:] if scores.ndim > 1 else ()
@@ -26,17 +24,18 @@ helpers: |
   def likelihood_loss(scores, target, weight, reduction, ignore_index):
       classes, shape = class_count(scores), sample_shape(scores)
       if scores.ndim == 1 and target.ndim == 1:
-          require(target.shape[0] == 1, f"the input {scores} is one sample, but the target {target} has {target.shape[0]}")
+          require(target.shape[0] == 1,
+                  f"the input {scores} is one sample, but the target {target} has {target.shape[0]}")
       else:
-          require(
-              target.shape == shape,
-              f"the input {scores} has {classes} classes in dimension {min(1, scores.ndim - 1)}, "
-              f"so the target must have the shape {list(shape)}, not {target}",
-          )
+          require(target.shape == shape,
+                  f"the input {scores} has {classes} classes in dimension {min(1, scores.ndim - 1)}, "
+                  f"so the target must have the shape {list(shape)}, not {target}")
       require_dtype(scores, FLOATS)
-      require_dtype(target, (torch.int64, torch.uint8) if scores.ndim <= 2 else (torch.int64,), "a target of class indices")
+      dtypes = (torch.int64, torch.uint8) if scores.ndim <= 2 else (torch.int64,)
+      require_dtype(target, dtypes, "a target of class indices")
       if weight is not None and scores.ndim > 2:
-          require(weight.numel() == classes, f"the weight {weight} must have one entry for each of {classes} classes")
+          require(weight.numel() == classes,
+                  f"the weight {weight} must have one entry for each of {classes} classes")
       else:
           require_class_weight(weight, scores)
       require_same_dtype(scores, weight)
@@ -44,42 +43,43 @@ helpers: |
       return new_loss(scores, shape, reduction)
 
   def soft_target_loss(scores, target, weight, reduction, ignore_index):
-      require(
-          target.dtype in FLOATS,
-          f"the target {target} has the shape of the input, so it holds probabilities and must be floating-point",
-          "dtype-mismatch",
-      )
-      require(ignore_index < 0, f"a target of probabilities has no index {ignore_index} to ignore", "invalid-argument")
+      require(target.dtype in FLOATS,
+              f"the target {target} has the shape of the input, "
+              "so it holds probabilities and must be floating-point", "dtype-mismatch")
+      require_argument(ignore_index < 0, f"a target of probabilities has no index {ignore_index} to ignore")
       require_min_rank(scores, 1)
       require_dtype(scores, FLOATS)
       require_class_weight(weight, scores)
-      return new_like(scores, sample_shape(scores) if reduction == 0 else (), result_type(scores, target, weight))
+      return new_like(
+          scores, sample_shape(scores) if reduction == 0 else (), result_type(scores, target, weight)
+      )
 
 ops:
-  - schema: >-
-      aten::cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
+  - schema: aten::cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
       SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
     meta: |
       smooths = is_comparable(label_smoothing) and label_smoothing > 0
-      require_argument(not smooths or label_smoothing <= 1, f"label_smoothing must be at most 1, not {label_smoothing}")
-      if self.ndim == target.ndim and (target.dtype.is_floating_point or self.ndim != 1 or self.shape == target.shape):
-          require(
-              self.shape == target.shape,
-              f"for the input {self}, the target must be probabilities of that shape "
-              f"or class indices of the shape {list(sample_shape(self))}, not {target}",
-          )
+      require_argument(not smooths or label_smoothing <= 1,
+                       f"label_smoothing must be at most 1, not {label_smoothing}")
+      if self.ndim == target.ndim and (
+          target.dtype.is_floating_point or self.ndim != 1 or self.shape == target.shape
+      ):
+          require(self.shape == target.shape,
+                  f"for the input {self}, the target must be probabilities of that shape "
+                  f"or class indices of the shape {list(sample_shape(self))}, not {target}")
           return soft_target_loss(self, target, weight, reduction, ignore_index)
       if smooths:
           require_class_weight(weight, self)
-          require(reduction != 0 or target.ndim < self.ndim, f"the target of the one sample {self} must be 0-d, not {target}")
+          require(reduction != 0 or target.ndim < self.ndim,
+                  f"the target of the one sample {self} must be 0-d, not {target}")
       return likelihood_loss(self, target, weight, reduction, ignore_index)
     examples:
       - aten.cross_entropy_loss(f32[n, c], i64[n], f32[c], 0) -> f32[n]
       - aten.cross_entropy_loss(f32[n, c], i64[n], None, 1, -100, 1.5) -> invalid-argument
 
-  - schema: >-
-      functional::cross_entropy(Tensor input, Tensor target, Tensor? weight=None, bool? size_average=None,
-      SymInt ignore_index=-100, bool? reduce=None, str reduction="mean", float label_smoothing=0.0) -> Tensor
+  - schema: functional::cross_entropy(Tensor input, Tensor target, Tensor? weight=None,
+      bool? size_average=None, SymInt ignore_index=-100, bool? reduce=None, str reduction="mean",
+      float label_smoothing=0.0) -> Tensor
     python: [F.cross_entropy]
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
@@ -96,12 +96,13 @@ ops:
       - F.cross_entropy(f32[n, c], i64[n, c]) -> dtype-mismatch
       - F.cross_entropy(f32[n, c], i64[n], reduction="max") -> invalid-argument
 
-  - schema: >-
-      functional::nll_loss(Tensor input, Tensor target, Tensor? weight=None, bool? size_average=None,
+  - schema: functional::nll_loss(Tensor input, Tensor target, Tensor? weight=None, bool? size_average=None,
       SymInt ignore_index=-100, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.nll_loss]
     meta: |
-      return aten.nll_loss_nd(input, target, weight, reduction_number(reduction, size_average, reduce), ignore_index)
+      return aten.nll_loss_nd(
+          input, target, weight, reduction_number(reduction, size_average, reduce), ignore_index
+      )
     examples:
       - F.nll_loss(f32[n, c, h, w], i64[n, h, w], reduction="none") -> f32[n, h, w]
       - F.nll_loss(f32[c], i64[()], reduction="none") -> f32[()]
@@ -110,9 +111,8 @@ ops:
   - each:
       - {name: nll_loss, ranks: "(1, 2)", rest: ""}
       - {name: nll_loss2d, ranks: 4, rest: ", h, w"}
-    schema: >-
-      aten::${name}_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index)
-      -> (Tensor output, Tensor total_weight)
+    schema: aten::${name}_forward(Tensor self, Tensor target, Tensor? weight, int reduction,
+      SymInt ignore_index) -> (Tensor output, Tensor total_weight)
     out: {default: output}
     meta: |
       require_rank(self, $ranks)
@@ -122,7 +122,8 @@ ops:
       - aten.${name}_forward(f32[n, c, s], i64[n, s], None, 0, -100) -> shape-mismatch
 
   - each: [{name: nll_loss, rest: ""}, {name: nll_loss2d, rest: ", h, w"}]
-    schema: aten::$name(Tensor self, Tensor target, Tensor? weight=None, int reduction=1, SymInt ignore_index=-100) -> Tensor
+    schema: aten::$name(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
+      SymInt ignore_index=-100) -> Tensor
     out: true
     meta: |
       return aten.${name}_forward(self, target, weight, reduction, ignore_index)[0]
@@ -130,7 +131,8 @@ ops:
       - aten.$name(f32[n, c$rest], i64[n$rest]) -> f32[()]
       - aten.$name(f32[2, c$rest], i64[3$rest]) -> shape-mismatch
 
-  - schema: aten::nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=1, SymInt ignore_index=-100) -> Tensor
+  - schema: aten::nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
+      SymInt ignore_index=-100) -> Tensor
     meta: |
       return likelihood_loss(self, target, weight, reduction, ignore_index)
     examples:
@@ -138,19 +140,20 @@ ops:
       - aten.nll_loss_nd(f32[n, c, s], u8[n, s]) -> dtype-mismatch
 
   - each: [{name: nll_loss, rest: ""}, {name: nll_loss2d, rest: ", h, w"}]
-    schema: >-
-      aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction,
-      SymInt ignore_index, Tensor total_weight) -> Tensor
+    schema: aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight,
+      int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       loss = aten.$name(self, target, weight, reduction, ignore_index)
       if loss.ndim:
           require_shape(grad_output, loss.shape, "the gradient")
       else:
-          require(grad_output.ndim <= 1 and grad_output.numel() == 1, f"the gradient must be one number, not {grad_output}")
+          require(grad_output.ndim <= 1 and grad_output.numel() == 1,
+                  f"the gradient must be one number, not {grad_output}")
       require(total_weight.numel() == 1, f"total_weight must be one number, not {total_weight}")
       require_same_dtype(self, grad_output, total_weight)
-      require(target.ndim < self.ndim or self.numel() == 1, f"the target of the one sample {self} must be 0-d, not {target}")
+      require(target.ndim < self.ndim or self.numel() == 1,
+              f"the target of the one sample {self} must be 0-d, not {target}")
       if self.ndim == 4:
           require_contiguous(new_preserving(self), "the gradient, which lies in memory as the input does,")
       return new_like(self)
@@ -158,15 +161,16 @@ ops:
       - aten.${name}_backward(f32[()], f32[n, c$rest], i64[n$rest], None, 1, -100, f32[()]) -> f32[n, c$rest]
       - aten.${name}_backward(f32[()], f32[n, c$rest], i64[n$rest], None, 0, -100, f32[()]) -> shape-mismatch
 
-  - schema: >-
-      functional::linear_cross_entropy(Tensor input, Tensor linear_weight, Tensor target, *, Tensor? linear_bias=None,
-      Tensor? weight=None, str reduction="mean", SymInt? ignore_index=None, float label_smoothing=0.0, Any options=None) -> Tensor
+  - schema: functional::linear_cross_entropy(Tensor input, Tensor linear_weight, Tensor target,
+      *, Tensor? linear_bias=None, Tensor? weight=None, str reduction="mean", SymInt? ignore_index=None,
+      float label_smoothing=0.0, Any options=None) -> Tensor
     python: [F.linear_cross_entropy]
     meta: |
       require_rank(input, (1, 2))
       require_min_rank(linear_weight, 2, "linear_weight")
       outputs = linear_weight.shape[:-1]
-      require(input.ndim == 2 or len(outputs) == 1, f"with linear_weight {linear_weight}, the input must be a batch, not {input}")
+      require(input.ndim == 2 or len(outputs) == 1,
+              f"with linear_weight {linear_weight}, the input must be a batch, not {input}")
       require_features(input, linear_weight, linear_weight.shape[-1])
       if linear_bias is not None:
           require_shape(linear_bias, outputs, "linear_bias")
@@ -175,8 +179,11 @@ ops:
       if ignore_index is None:
           ignore_index = -100
       else:
-          require_argument(not target.dtype.is_floating_point, "a target of probabilities has no index to ignore")
-      return aten.cross_entropy_loss(logits, target, weight, reduction_number(reduction), ignore_index, label_smoothing)
+          require_argument(not target.dtype.is_floating_point,
+                           "a target of probabilities has no index to ignore")
+      return aten.cross_entropy_loss(
+          logits, target, weight, reduction_number(reduction), ignore_index, label_smoothing
+      )
     examples:
       - F.linear_cross_entropy(f32[n, k], f32[c, k], i64[n], linear_bias=f32[c]) -> f32[()]
       - F.linear_cross_entropy(f32[n, k], f32[c, s, k], i64[n, s], reduction="none") -> f32[n, s]

@@ -1,7 +1,8 @@
 # Losses that want a margin between scores, classes or embeddings.
 helpers: |
   def require_same_rank(*operands):
-      require(len({operand.ndim for operand in operands}) == 1, f"{list(operands)} must have the same number of dimensions")
+      require(len({operand.ndim for operand in operands}) == 1,
+              f"{list(operands)} must have the same number of dimensions")
 
   def hinge(excess, reduction):
       """The part of `excess` above 0, once a margin is added."""
@@ -24,7 +25,8 @@ helpers: |
       return classes
 
 ops:
-  - schema: aten::hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=1) -> Tensor
+  - schema: aten::hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0,
+      int reduction=1) -> Tensor
     meta: |
       require_dtype(self, REALS)
       return reduced_loss(torch.where(target != 1, self, new_like(self)), reduction)
@@ -33,14 +35,16 @@ ops:
       - aten.hinge_embedding_loss(u8[a], i8[a], 0.5, 0) -> u8[a]
       - aten.hinge_embedding_loss(c64[a], i64[a]) -> dtype-mismatch
 
-  - schema: aten::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=1) -> Tensor
+  - schema: aten::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0,
+      int reduction=1) -> Tensor
     meta: |
       return hinge(-target * (input1 - input2), reduction)
     examples:
       - aten.margin_ranking_loss(f32[n], f32[1], i64[n], 0.5, 0) -> f32[n]
       - aten.margin_ranking_loss(f32[3], f32[3], i64[4]) -> shape-mismatch
 
-  - schema: aten::cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=1) -> Tensor
+  - schema: aten::cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0,
+      int reduction=1) -> Tensor
     meta: |
       require_rank(target, (0, 1), "the target")
       require_rank(input1, target.ndim + 1, f"for the target {target}, the input")
@@ -52,13 +56,14 @@ ops:
       - aten.cosine_embedding_loss(f32[n, k], f32[1, k], i64[n], 0.0, 0) -> f32[n]
       - aten.cosine_embedding_loss(f32[n, k], f32[n, k], i64[n, 1]) -> shape-mismatch
 
-  - schema: >-
-      functional::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, bool? size_average=None,
-      bool? reduce=None, str reduction="mean") -> Tensor
+  - schema: functional::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0,
+      bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.margin_ranking_loss]
     meta: |
       require_same_rank(input1, input2, target)
-      return aten.margin_ranking_loss(input1, input2, target, margin, reduction_number(reduction, size_average, reduce))
+      return aten.margin_ranking_loss(
+          input1, input2, target, margin, reduction_number(reduction, size_average, reduce)
+      )
     examples:
       - F.margin_ranking_loss(f32[n], f32[n], i64[n]) -> f32[()]
       - F.margin_ranking_loss(f32[n, 1], f32[n, 1], i64[n]) -> shape-mismatch
@@ -70,9 +75,8 @@ ops:
         passed: input1, input2
         margin: 0.0
         given: f32[n, k], f32[n, k]
-    schema: >-
-      functional::$name($inputs, Tensor target, float margin=$margin, bool? size_average=None, bool? reduce=None,
-      str reduction="mean") -> Tensor
+    schema: functional::$name($inputs, Tensor target, float margin=$margin, bool? size_average=None,
+      bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.$name]
     meta: |
       return aten.$name($passed, target, margin, reduction_number(reduction, size_average, reduce))
@@ -80,18 +84,19 @@ ops:
       - F.$name($given, i64[n], reduction="none") -> f32[n]
       - F.$name($given, i64[n], reduction="average") -> invalid-argument
 
-  - schema: >-
-      aten::triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2.0,
-      float eps=1e-06, bool swap=False, int reduction=1) -> Tensor
+  - schema: aten::triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0,
+      float p=2.0, float eps=1e-06, bool swap=False, int reduction=1) -> Tensor
     meta: |
-      return triplet_loss(lambda a, b: aten.pairwise_distance(a, b, p), anchor, positive, negative, swap, reduction)
+      return triplet_loss(
+          lambda a, b: aten.pairwise_distance(a, b, p), anchor, positive, negative, swap, reduction
+      )
     examples:
       - aten.triplet_margin_loss(f32[n, k], f32[n, k], f32[1, k], reduction=0) -> f32[n]
       - aten.triplet_margin_loss(f32[n, k], f32[n, k], f32[k]) -> shape-mismatch
 
-  - schema: >-
-      functional::triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2.0,
-      float eps=1e-06, bool swap=False, bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
+  - schema: functional::triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0,
+      float p=2.0, float eps=1e-06, bool swap=False, bool? size_average=None, bool? reduce=None,
+      str reduction="mean") -> Tensor
     python: [F.triplet_margin_loss]
     meta: |
       require_above(margin, 0, "the margin")
@@ -101,29 +106,30 @@ ops:
       - F.triplet_margin_loss(f32[n, k], f32[n, k], f32[n, k], swap=True) -> f32[()]
       - F.triplet_margin_loss(f32[n, k], f32[n, k], f32[n, k], margin=0.0) -> invalid-argument
 
-  - schema: >-
-      functional::triplet_margin_with_distance_loss(Tensor anchor, Tensor positive, Tensor negative, *,
-      Any distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Tensor
+  - schema: functional::triplet_margin_with_distance_loss(Tensor anchor, Tensor positive, Tensor negative,
+      *, Any distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Tensor
     python: [F.triplet_margin_with_distance_loss]
     meta: |
       require_above(margin, 0, "the margin")
       distance = torch.pairwise_distance if distance_function is None else distance_function
       return triplet_loss(distance, anchor, positive, negative, swap, reduction_number(reduction))
     examples:
-      - F.triplet_margin_with_distance_loss(*[f32[n, k]] * 3, distance_function=torch.sub, reduction="none") -> f32[n, k]
+      - F.triplet_margin_with_distance_loss(*[f32[n, k]] * 3, distance_function=torch.sub, reduction="none")
+          -> f32[n, k]
       - F.triplet_margin_with_distance_loss(f32[n, 3], f32[n, 3], f32[n, 4]) -> shape-mismatch
 
-  - schema: >-
-      aten::multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None,
-      int reduction=1) -> Tensor
+  - schema: aten::multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1,
+      Tensor? weight=None, int reduction=1) -> Tensor
     out: true
     meta: |
       require_choice(p, (1, 2), "p")
       classes = margin_classes(self, target)
       samples = self.shape[0] if self.ndim == 2 else 1
-      require(target.ndim <= 1 and target.numel() == samples, f"the target {target} must name one class for each sample of {self}")
+      require(target.ndim <= 1 and target.numel() == samples,
+              f"the target {target} must name one class for each sample of {self}")
       if weight is not None:
-          require(weight.ndim <= 1 and weight.numel() == classes, f"the weight {weight} must have {classes} entries, one a class")
+          require(weight.ndim <= 1 and weight.numel() == classes,
+                  f"the weight {weight} must have {classes} entries, one a class")
       require_same_dtype(self, weight)
       require_class_indices(target, classes)
       return new_loss(self, target.shape, reduction)
@@ -131,21 +137,21 @@ ops:
       - aten.multi_margin_loss(f32[n, c], i64[n], 2, 1, f32[c], 0) -> f32[n]
       - aten.multi_margin_loss(f32[n, c], i64[n], 3) -> invalid-argument
 
-  - schema: >-
-      functional::multi_margin_loss(Tensor input, Tensor target, Scalar p=1, Scalar margin=1.0, Tensor? weight=None,
-      bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
+  - schema: functional::multi_margin_loss(Tensor input, Tensor target, Scalar p=1, Scalar margin=1.0,
+      Tensor? weight=None, bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.multi_margin_loss]
     meta: |
       if weight is not None:
           require_rank(weight, 1, "the weight")
-      return aten.multi_margin_loss(input, target, p, margin, weight, reduction_number(reduction, size_average, reduce))
+      return aten.multi_margin_loss(
+          input, target, p, margin, weight, reduction_number(reduction, size_average, reduce)
+      )
     examples:
       - F.multi_margin_loss(f32[c], i64[()], reduction="none") -> f32[()]
       - F.multi_margin_loss(f32[4, c], i64[5]) -> shape-mismatch
 
-  - schema: >-
-      aten::multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin,
-      Tensor? weight=None, int reduction=1) -> Tensor
+  - schema: aten::multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p,
+      Scalar margin, Tensor? weight=None, int reduction=1) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       require_same_dtype(grad_output, aten.multi_margin_loss(self, target, p, margin, weight, reduction))
@@ -154,14 +160,16 @@ ops:
       - aten.multi_margin_loss_backward(f32[()], f32[n, c], i64[n], 1, 1) -> f32[n, c]
       - aten.multi_margin_loss_backward(f32[()], f32[n, c], i32[n], 1, 1) -> dtype-mismatch
 
-  - schema: aten::multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
+  - schema: aten::multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction)
+      -> (Tensor output, Tensor is_target)
     out: {default: output}
     meta: |
       classes = margin_classes(self, target)
       if self.ndim == 2:
           require_matching_target(self, target)
       else:
-          require(target.ndim <= 1 and target.numel() == classes, f"the target {target} must have {classes} entries, as {self} has")
+          require(target.ndim <= 1 and target.numel() == classes,
+                  f"the target {target} must have {classes} entries, as {self} has")
       require_class_indices(target, classes, ignore_index=-1)
       return new_loss(self, self.shape[:-1], reduction), new_like(self, target.shape)
     examples:
@@ -176,9 +184,8 @@ ops:
       - aten.multilabel_margin_loss(f32[c], i64[c], 0) -> f32[()]
       - aten.multilabel_margin_loss(f32[c], f32[c]) -> dtype-mismatch
 
-  - schema: >-
-      functional::multilabel_margin_loss(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
-      str reduction="mean") -> Tensor
+  - schema: functional::multilabel_margin_loss(Tensor input, Tensor target, bool? size_average=None,
+      bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.multilabel_margin_loss]
     meta: |
       return aten.multilabel_margin_loss(input, target, reduction_number(reduction, size_average, reduce))
@@ -186,9 +193,8 @@ ops:
       - F.multilabel_margin_loss(f32[n, c], i64[n, c], reduction="none") -> f32[n]
       - F.multilabel_margin_loss(f32[b, n, c], i64[b, n, c]) -> shape-mismatch
 
-  - schema: >-
-      aten::multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction,
-      Tensor is_target) -> Tensor
+  - schema: aten::multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target,
+      int reduction, Tensor is_target) -> Tensor
     out: {default: grad_input(grad_input)}
     meta: |
       require_same_dtype(grad_output, aten.multilabel_margin_loss(self, target, reduction), is_target)
@@ -198,9 +204,8 @@ ops:
       - aten.multilabel_margin_loss_backward(f32[()], f32[n, c], i64[n, c], 1, f32[n, c]) -> f32[n, c]
       - aten.multilabel_margin_loss_backward(f32[()], f32[n, c], i64[n, c], 1, f32[n]) -> shape-mismatch
 
-  - schema: >-
-      functional::multilabel_soft_margin_loss(Tensor input, Tensor target, Tensor? weight=None, bool? size_average=None,
-      bool? reduce=None, str reduction="mean") -> Tensor
+  - schema: functional::multilabel_soft_margin_loss(Tensor input, Tensor target, Tensor? weight=None,
+      bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.multilabel_soft_margin_loss]
     meta: |
       require_min_rank(input, 1)

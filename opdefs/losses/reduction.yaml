@@ -39,14 +39,14 @@ ops:
         given: f32[n, k], f32[n, k], i64[n]
       - name: triplet_margin_loss
         parameters: >-
-          Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2.0, float eps=1e-06, bool swap=False,
-          int reduction=0
+          Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2.0, float eps=1e-06,
+          bool swap=False, int reduction=0
         passed: anchor, positive, negative, margin, p, eps, swap, reduction
         given: f32[n, k], f32[n, k], f32[n, k]
       - name: ctc_loss
         parameters: >-
-          Tensor log_probs, Tensor targets, Any input_lengths, Any target_lengths, int blank=0, int reduction=0,
-          bool zero_infinity=False
+          Tensor log_probs, Tensor targets, Any input_lengths, Any target_lengths, int blank=0,
+          int reduction=0, bool zero_infinity=False
         passed: log_probs, targets, input_lengths, target_lengths, blank, reduction
         given: f32[t, n, c], i64[n, s], i64[n], i64[n]
         mixed_devices: true

@@ -79,7 +79,8 @@ ops:
       - aten.adaptive_max_pool${n}d(f32[b, 0, n$rest], [2$rest]) -> shape-mismatch
 
   - each: [{n: 1, rest: ""}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
-    schema: functional::adaptive_max_pool${n}d(Tensor input, Any output_size, bool return_indices=False) -> Any
+    schema: functional::adaptive_max_pool${n}d(Tensor input, Any output_size,
+      bool return_indices=False) -> Any
     python: ["F.adaptive_max_pool${n}d"]
     meta: |
       results = F.adaptive_max_pool${n}d_with_indices(input, output_size)
@@ -89,11 +90,13 @@ ops:
       - F.adaptive_max_pool${n}d(i64[b, c, n$rest], 4) -> dtype-mismatch
 
   - each: [{n: 1, rest: ""}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
-    schema: functional::adaptive_max_pool${n}d_with_indices(Tensor input, Any output_size, bool return_indices=False)
-      -> (Tensor, Tensor)
+    schema: functional::adaptive_max_pool${n}d_with_indices(Tensor input, Any output_size,
+      bool return_indices=False) -> (Tensor, Tensor)
     python: ["F.adaptive_max_pool${n}d_with_indices"]
     meta: |
-      return aten.adaptive_max_pool${n}d(input, output_size if $n == 1 else sizes_or_unchanged(input, $n, output_size))
+      return aten.adaptive_max_pool${n}d(
+          input, output_size if $n == 1 else sizes_or_unchanged(input, $n, output_size)
+      )
     examples:
       - F.adaptive_max_pool${n}d_with_indices(f32[c, n$rest], 4) -> (f32[c, 4$rest], i64[c, 4$rest])
 

@@ -4,11 +4,13 @@ helpers: |
       require_min_rank(input, 2)
       for what, tensor in vectors.items():
           if tensor is not None:
-              require(tensor.shape == input.shape[1:2], f"{input} has {input.shape[1]} channels, but {what} is {tensor}")
+              require(tensor.shape == input.shape[1:2],
+                      f"{input} has {input.shape[1]} channels, but {what} is {tensor}")
 
   def require_channel_to_read(count, weight, bias):
       """Given an empty input, PyTorch still applies the first weight and bias."""
-      require(count > 0 or (weight is None and bias is None), "a weight or a bias needs at least one channel to apply to")
+      require(count > 0 or (weight is None and bias is None),
+              "a weight or a bias needs at least one channel to apply to")
 
   def require_running_statistics(running_mean, running_var, training):
       given = [tensor for tensor in (running_mean, running_var) if tensor is not None]
@@ -39,8 +41,8 @@ helpers: |
       return batch_normed(input, weight, bias, running_mean, running_var, training)
 
 ops:
-  - schema: aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training,
-      float momentum, float eps, bool cudnn_enabled) -> Tensor
+  - schema: aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean,
+      Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
     python: [torch.batch_norm]
     meta: |
       if known(input.numel() == 0):  # it is cloned, and checked no further
@@ -48,7 +50,10 @@ ops:
           return new_like(input, dtype=result_type(input, *given))
       # Where all is contiguous, the kernel reads the weight and bias as flat memory.
       if known(contiguity(input)):
-          weight, bias = [tensor.flatten() if tensor is not None and has_format(tensor) else tensor for tensor in (weight, bias)]
+          weight, bias = [
+              tensor.flatten() if tensor is not None and has_format(tensor) else tensor
+              for tensor in (weight, bias)
+          ]
       result, _, _ = batch_normed(input, weight, bias, running_mean, running_var, training)
       require_channel_to_read(input.shape[1], weight, bias)
       return result
@@ -57,8 +62,9 @@ ops:
       - torch.batch_norm(u8[0], None, None, None, None, True, 0.1, 1e-5, True) -> u8[0]
       - torch.batch_norm(f32[b, 8, n], None, None, None, None, False, 0.1, 1e-5, True) -> invalid-argument
 
-  - schema: functional::batch_norm(Tensor input, Tensor? running_mean, Tensor? running_var, Tensor? weight=None, Tensor? bias=None,
-      bool training=False, float momentum=0.1, float eps=1e-05) -> Tensor
+  - schema: functional::batch_norm(Tensor input, Tensor? running_mean, Tensor? running_var,
+      Tensor? weight=None, Tensor? bias=None, bool training=False, float momentum=0.1,
+      float eps=1e-05) -> Tensor
     python: [F.batch_norm]
     meta: |
       if training:
@@ -74,70 +80,79 @@ ops:
       - F.batch_norm(f32[b, 8, n], f32[4], f32[4]) -> shape-mismatch
       - F.batch_norm(f64[b, 8, n], f32[8], f32[8]) -> dtype-mismatch
 
-  - schema: aten::native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var,
-      bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  - schema: aten::native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean,
+      Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch.native_batch_norm]
     meta: |
       return native_batch_normed(input, weight, bias, running_mean, running_var, training)
     examples:
-      - torch.native_batch_norm(f32[b, c], None, None, None, None, True, 0.1, 1e-5) -> (f32[b, c], f32[c], f32[c])
+      - torch.native_batch_norm(f32[b, c], None, None, None, None, True, 0.1, 1e-5)
+          -> (f32[b, c], f32[c], f32[c])
       - torch.native_batch_norm(f32[b, 1], None, None, f32[()], f32[1], True, 0.1, 1e-5) -> shape-mismatch
       - torch.native_batch_norm(f32[0, c], None, None, None, None, True, 0.1, 1e-5) -> shape-mismatch
 
   - schema:
-      - aten::_native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var,
-        bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-      - aten::_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps)
-        -> (Tensor, Tensor, Tensor)
+      - aten::_native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean,
+          Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+      - aten::_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training,
+          float momentum, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch._native_batch_norm_legit]
     meta: |
       return native_batch_normed(input, weight, bias, running_mean, running_var, training)
     examples:
-      - aten._native_batch_norm_legit(f16[b, c], None, None, f32[c], f32[c], True, 0.1, 1e-5) -> (f16[b, c], f32[c], f32[c])
-      - aten._native_batch_norm_legit.no_stats(f16[b, c], None, None, True, 0.1, 1e-5) -> (f16[b, c], f16[c], f16[c])
+      - aten._native_batch_norm_legit(f16[b, c], None, None, f32[c], f32[c], True, 0.1, 1e-5)
+          -> (f16[b, c], f32[c], f32[c])
+      - aten._native_batch_norm_legit.no_stats(f16[b, c], None, None, True, 0.1, 1e-5)
+          -> (f16[b, c], f16[c], f16[c])
 
-  - schema: aten::_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean,
-      Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  - schema: aten::_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias,
+      Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch._native_batch_norm_legit_no_training]
     meta: |
       return batch_normed(input, weight, bias, running_mean, running_var, False)
     examples:
-      - aten._native_batch_norm_legit_no_training(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5) -> (f32[b, c], f32[0], f32[0])
+      - aten._native_batch_norm_legit_no_training(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5)
+          -> (f32[b, c], f32[0], f32[0])
 
-  - schema: aten::_native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean,
-      Tensor running_var, bool training, float momentum, float eps)
+  - schema: aten::_native_batch_norm_legit_functional(Tensor input, Tensor? weight,
+      Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps)
       -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
     meta: |
       running = new_preserving(running_mean), new_preserving(running_var)
       return (*native_batch_normed(input, weight, bias, *running, training), *running)
     examples:
-      - aten._native_batch_norm_legit_functional(f32[b, c], None, None, f32[c], f32[c], True, 0.1, 1e-5)[3:] -> (f32[c], f32[c])
+      - aten._native_batch_norm_legit_functional(f32[b, c], None, None, f32[c], f32[c], True, 0.1, 1e-5)[3:]
+          -> (f32[c], f32[c])
 
-  - schema: aten::_batch_norm_with_update_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean,
-      Tensor running_var, float momentum, float eps)
+  - schema: aten::_batch_norm_with_update_functional(Tensor input,
+      Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps)
       -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
     meta: |
       running = new_preserving(running_mean), new_preserving(running_var)
       return (*aten._batch_norm_with_update(input, weight, bias, *running, momentum, eps), *running)
     examples:
-      - aten._batch_norm_with_update_functional(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5)[3:] -> (u8[0], f32[c], f32[c])
+      - aten._batch_norm_with_update_functional(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5)[3:]
+          -> (u8[0], f32[c], f32[c])
 
   - each:
       - {name: _batch_norm_with_update, training: "True", mean: Tensor(a!), var: Tensor(b!), saved: c}
       - {name: _batch_norm_no_update, training: "False", mean: "Tensor?", var: "Tensor?", saved: 0}
-    schema: aten::$name(Tensor input, Tensor? weight, Tensor? bias, $mean running_mean, $var running_var, float momentum, float eps)
-      -> (Tensor, Tensor, Tensor, Tensor)
+    schema: aten::$name(Tensor input, Tensor? weight, Tensor? bias, $mean running_mean, $var running_var,
+      float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
     meta: |
       reserve = new_like(input, [0], torch.uint8)
       return (*native_batch_normed(input, weight, bias, running_mean, running_var, $training), reserve)
     examples:
-      - aten.$name(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5) -> (f32[b, c], f32[$saved], f32[$saved], u8[0])
+      - aten.$name(f32[b, c], None, None, f32[c], f32[c], 0.1, 1e-5)
+          -> (f32[b, c], f32[$saved], f32[$saved], u8[0])
 
-  - schema: aten::native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var,
-      Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+  - schema: aten::native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight,
+      Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train,
+      float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
     meta: |
       mean, spread = (save_mean, save_invstd) if train else (running_mean, running_var)
-      require_argument(mean is not None and spread is not None, f"the {'saved' if train else 'running'} statistics are missing")
+      require_argument(mean is not None and spread is not None,
+                       f"the {'saved' if train else 'running'} statistics are missing")
       require_per_channel(input, weight=weight, mean=mean, variance=spread)
       require_gradient(grad_out, input)
       require_filled(input, 0)
@@ -145,22 +160,23 @@ ops:
       per_channel = [new_like(input, [input.shape[1]], dtype) for _ in range(2)]
       return wanted_gradients(output_mask, new_feature_map(input, []), *per_channel)
     examples:
-      - aten.native_batch_norm_backward(f32[b, c], f32[b, c], f32[c], None, None, f32[c], f32[c], True, 1e-5, [True, True, False])
-        -> (f32[b, c], f32[c], None)
-      - aten.native_batch_norm_backward(f32[b, 3], f32[b, 4], None, None, None, f32[4], f32[4], True, 1e-5, [True] * 3)
-        -> shape-mismatch
+      - aten.native_batch_norm_backward(f32[b, c], f32[b, c], f32[c], None, None, f32[c], f32[c], True, 1e-5,
+          [True, True, False]) -> (f32[b, c], f32[c], None)
+      - aten.native_batch_norm_backward(f32[b, 3], f32[b, 4], None, None, None, f32[4], f32[4], True, 1e-5,
+          [True] * 3) -> shape-mismatch
 
-  - schema: aten::batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var,
-      Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
+  - schema: aten::batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean,
+      Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask,
+      Tensor reserve) -> (Tensor, Tensor, Tensor)
     meta: |
       statistics = running_mean, running_var, save_mean, save_var
       return aten.native_batch_norm_backward(grad_out, input, weight, *statistics, update, eps, output_mask)
     examples:
       - aten.batch_norm_backward(x := f32[b, c], x, v := f32[c], v, v, v, v, True, 1e-5, [True] * 3, u8[0])
-        -> (f32[b, c], f32[c], f32[c])
+          -> (f32[b, c], f32[c], f32[c])
 
-  - schema: aten::instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var,
-      bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
+  - schema: aten::instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean,
+      Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
     python: [torch.instance_norm]
     meta: |
       batch_normed(input, weight, bias, running_mean, running_var, use_input_stats)
@@ -170,13 +186,17 @@ ops:
       - torch.instance_norm(f32[b, c, n], f32[c], None, None, None, True, 0.1, 1e-5, True) -> f32[b, c, n]
       - torch.instance_norm(f32[b, 4, n], f32[3], None, None, None, True, 0.1, 1e-5, True) -> shape-mismatch
 
-  - schema: functional::instance_norm(Tensor input, Tensor? running_mean=None, Tensor? running_var=None, Tensor? weight=None,
-      Tensor? bias=None, bool use_input_stats=True, float momentum=0.1, float eps=1e-05) -> Tensor
+  - schema: functional::instance_norm(Tensor input, Tensor? running_mean=None, Tensor? running_var=None,
+      Tensor? weight=None, Tensor? bias=None, bool use_input_stats=True, float momentum=0.1,
+      float eps=1e-05) -> Tensor
     python: [F.instance_norm]
     meta: |
       count = math.prod(input.shape[2:])
-      require(not use_input_stats or count != 1, f"each channel of each instance needs more than one value, but {input} has {count}")
-      return aten.instance_norm(input, weight, bias, running_mean, running_var, use_input_stats, momentum, eps, True)
+      require(not use_input_stats or count != 1,
+              f"each channel of each instance needs more than one value, but {input} has {count}")
+      return aten.instance_norm(
+          input, weight, bias, running_mean, running_var, use_input_stats, momentum, eps, True
+      )
     examples:
       - F.instance_norm(f32[b, c, n]) -> f32[b, c, n] if n >= 2
       - F.instance_norm(f32[b, c]) -> shape-mismatch

@@ -4,32 +4,35 @@ helpers: |
       """Returns the number of channels in the result."""
       require_argument(groups > 0, f"groups must be positive, not {groups}")
       rows, columns = weight.shape[:2]
-      require(rows > 0 and rows % groups == 0, f"the {rows} rows of the weight {weight} do not form {groups} groups")
+      require(rows > 0 and rows % groups == 0,
+              f"the {rows} rows of the weight {weight} do not form {groups} groups")
       taken, made = (rows, columns * groups) if transposed else (columns * groups, rows)
       grouped = "" if known(groups == 1) else f" in {groups} groups"
-      require(input.shape[1] == taken, f"the weight {weight} takes {taken} channels{grouped}, but {input} has {input.shape[1]}")
+      require(input.shape[1] == taken,
+              f"the weight {weight} takes {taken} channels{grouped}, but {input} has {input.shape[1]}")
       if bias is not None:
           require_shape(bias, [made], "the bias")
       return made
 
   def transposed_conv_size(size, kernel, stride, padding, dilation, extra):
-      require_argument(
-          extra < max(stride, dilation),
-          f"output_padding must be less than the stride {stride} or the dilation {dilation}, not {extra}",
-      )
+      require_argument(extra < max(stride, dilation),
+                       f"output_padding must be less than the stride {stride} or the dilation {dilation}, "
+                       f"not {extra}")
       full = (size - 1) * stride + window_span(kernel, dilation) + extra
       require(full > 2 * padding, f"a padding of {padding} on each side leaves nothing of a size of {full}")
       return full - 2 * padding
 
   def conv_strides(shape, input, weight, groups):
-      """A result is channels-last if the input or the weight is, and the kernel that runs knows that format."""
+      """A result is channels-last if the input or the weight is, and the kernel knows that format."""
       if input.ndim == 3:
           # It runs on images of one row. A single channel can make even a contiguous one look channels-last.
           images = [tensor.unsqueeze(2) for tensor in (input.contiguous(), weight)]
           return replaced(conv_strides(inserted(shape, 2, 1), *images, groups), 2)
       for tensor in (input, weight):
           format = suggested_format(tensor)
-          if format == torch.channels_last or (format == torch.channels_last_3d and keeps_3d_format(input, weight, groups)):
+          if format == torch.channels_last:
+              return strides_for(shape, format)
+          if format == torch.channels_last_3d and keeps_3d_format(input, weight, groups):
               return strides_for(shape, format)
       return strides_for(shape)
 
@@ -46,10 +49,12 @@ helpers: |
 
   def convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups):
       require_rank(weight, (3, 4, 5), "the weight")
-      require(input.ndim == weight.ndim, f"the input must be {weight.ndim}-d like the weight {weight}, not {input}")
+      require(input.ndim == weight.ndim,
+              f"the input must be {weight.ndim}-d like the weight {weight}, not {input}")
       axes = weight.ndim - 2
       stride, dilation = per_axis(stride, axes, "stride", 1), per_axis(dilation, axes, "dilation", 1)
-      padding, extra = per_axis(padding, axes, "padding", 0), per_axis(output_padding, axes, "output_padding", 0)
+      padding = per_axis(padding, axes, "padding", 0)
+      extra = per_axis(output_padding, axes, "output_padding", 0)
       channels = require_conv_channels(input, weight, bias, transposed, groups)
       windows = zip(input.shape[2:], weight.shape[2:], stride, padding, dilation)
       if transposed:
@@ -63,7 +68,9 @@ helpers: |
           require(size > 0 or input.shape[0] == 0, f"{input} may be empty only in its batch or channels")
       require_same_dtype(input, weight, bias)
       dilated = not all(known(step == 1) for step in dilation)
-      require_kernel_unless(input.shape[0] == 0, input, (torch.int64, *FLOATS) if transposed or dilated else REALS)
+      require_kernel_unless(
+          input.shape[0] == 0, input, (torch.int64, *FLOATS) if transposed or dilated else REALS
+      )
       shape = [input.shape[0], channels, *sizes]
       return make_tensor(shape, input.dtype, input.device, conv_strides(shape, input, weight, groups))
 
@@ -88,32 +95,35 @@ helpers: |
       require_rank(weight, axes + 2, "the weight")
       for step in stride:
           require_argument(step == 1, f'padding="same" needs a stride of 1, not {stride}')
-      totals = [step * (kernel - 1) for kernel, step in zip(weight.shape[2:], per_axis(dilation, axes, "dilation", 1))]
+      steps = per_axis(dilation, axes, "dilation", 1)
+      totals = [step * (kernel - 1) for kernel, step in zip(weight.shape[2:], steps)]
       if not all(known(total % 2 == 0) for total in totals):
           input = aten.constant_pad_nd(input, [side for total in totals[::-1] for side in (0, total % 2)])
       return input, [total // 2 for total in totals]
 
 ops:
   - schema:
-      - aten::convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation,
-        bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
+      - aten::convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding,
+          SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
     python: [torch.convolution]
     meta: |
       return convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
     examples:
-      - aten.convolution(f32[b, 4, n], f32[6, 2, 3], None, [2], [1], [1], False, [0], 2) -> f32[b, 6, (n + 1) // 2]
+      - aten.convolution(f32[b, 4, n], f32[6, 2, 3], None, [2], [1], [1], False, [0], 2)
+          -> f32[b, 6, (n + 1) // 2]
       - aten.convolution(f32[b, 4, n], f32[4, 3, 2], f32[6], [2], [0], [1], True, [0], 2) -> f32[b, 6, 2 * n]
       - aten.convolution(f32[4, 8], f32[6, 4, 3], None, [1], [0], [1], False, [0], 1) -> shape-mismatch
       - aten.convolution(c64[1, 4, 8], c64[6, 4, 3], None, [1], [0], [1], False, [0], 1) -> dtype-mismatch
 
-  - schema: aten::_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation,
-      bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled,
-      bool allow_tf32) -> Tensor
+  - schema: aten::_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding,
+      SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark,
+      bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
     python: [torch._convolution]
     meta: |
       return convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
     examples:
-      - aten._convolution(f32[b, 4, n], f32[6, 4, 1], None, [1], [0], [1], False, [0], 1, False, False, True, True) -> f32[b, 6, n]
+      - aten._convolution(f32[b, 4, n], f32[6, 4, 1], None, [1], [0], [1], False, [0], 1, False, False, True,
+          True) -> f32[b, 6, n]
 
   - each:
       - n: 1
@@ -136,10 +146,10 @@ ops:
           - F.conv3d(f32[b, 3, 4, 28, 28], f32[8, 3, 2, 14, 14], stride=(2, 14, 14)) -> f32[b, 8, 2, 2, 2]
           - F.conv3d(f32[b, 3, 4, 4, 4], f32[8, 3, 1, 1, 1], f32[7]) -> shape-mismatch
     schema:
-      - aten::conv${n}d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[$n] stride=1, SymInt[$n] padding=0,
-        SymInt[$n] dilation=1, SymInt groups=1) -> Tensor
-      - aten::conv${n}d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[$n] stride=1, str padding="valid",
-        SymInt[$n] dilation=1, SymInt groups=1) -> Tensor
+      - aten::conv${n}d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[$n] stride=1,
+          SymInt[$n] padding=0, SymInt[$n] dilation=1, SymInt groups=1) -> Tensor
+      - aten::conv${n}d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[$n] stride=1,
+          str padding="valid", SymInt[$n] dilation=1, SymInt groups=1) -> Tensor
     python: ["torch.conv${n}d", "F.conv${n}d"]
     meta: |
       if isinstance(padding, str):
@@ -162,11 +172,14 @@ ops:
           - F.conv_transpose3d(f32[4, d, 2, 2], f32[4, 3, 2, 2, 2], stride=2) -> f32[3, 2 * d, 4, 4]
           - F.conv_transpose3d(i32[4, d, 2, 2], i32[4, 3, 2, 2, 2]) -> dtype-mismatch
     defaults: {overload: .input}
-    schema: aten::conv_transpose${n}d$overload(Tensor input, Tensor weight, Tensor? bias=None, SymInt[$n] stride=1,
-      SymInt[$n] padding=0, SymInt[$n] output_padding=0, SymInt groups=1, SymInt[$n] dilation=1) -> Tensor
+    schema: aten::conv_transpose${n}d$overload(Tensor input, Tensor weight, Tensor? bias=None,
+      SymInt[$n] stride=1, SymInt[$n] padding=0, SymInt[$n] output_padding=0, SymInt groups=1,
+      SymInt[$n] dilation=1) -> Tensor
     python: ["torch.conv_transpose${n}d", "F.conv_transpose${n}d"]
     meta: |
-      return convolved_by_rank($n, input, weight, bias, stride, padding, dilation, True, output_padding, groups)
+      return convolved_by_rank(
+          $n, input, weight, bias, stride, padding, dilation, True, output_padding, groups
+      )
 
   - schema: aten::conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
     python: [torch.conv_tbc, F.conv_tbc]
@@ -185,27 +198,30 @@ ops:
       - F.conv_tbc(f32[t, b, 5], f32[3, 4, 8], f32[8], 1) -> shape-mismatch
       - F.conv_tbc(f32[b, t, 4].transpose(0, 1), f32[3, 4, 8], f32[8], 1) -> invalid-view
 
-  - schema: aten::convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride,
-      SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask)
-      -> (Tensor, Tensor, Tensor)
+  - schema: aten::convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes,
+      SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding,
+      SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
     meta: |
       require_kernel_unless(not any(output_mask[:2]), input, FLOATS)
-      require_argument(transposed or not any(output_padding), "only a transposed convolution has an output_padding")
+      require_argument(transposed or not any(output_padding),
+                       "only a transposed convolution has an output_padding")
       result = convolved(input, weight, None, stride, padding, dilation, transposed, output_padding, groups)
       require_gradient(grad_output, result)
       grads = [
           make_tensor(like.shape, like.dtype, like.device, conv_strides(like.shape, input, weight, groups))
           for like in (input, weight)
       ]
-      of_input, of_weight, of_bias = wanted_gradients(output_mask, *grads, new_like(weight, [result.shape[1]]))
+      of_input, of_weight, of_bias = wanted_gradients(
+          output_mask, *grads, new_like(weight, [result.shape[1]])
+      )
       if of_weight is None and of_bias is not None and runs_on_onednn(input, weight, groups):
-          # It computes the last two together, and returns the weight's unasked, as that of a 2-d or 3-d kernel.
+          # It computes the last two together, and returns the weight's unasked, with 2 or 3 axes.
           of_weight = grads[1].unsqueeze(2) if weight.ndim == 3 else grads[1]
       return of_input, of_weight, of_bias
     examples:
-      - aten.convolution_backward(f32[b, 6, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1, [True] * 3)
-        -> (f32[b, 4, n], f32[6, 4, 1], f32[6])
-      - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 3], [4], [1], [1], [1], False, [0], 1, [False, False, True])
-        -> (None, f32[4, 4, 1, 3], f32[4])
-      - aten.convolution_backward(f32[b, 5, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1, [True] * 3)
-        -> shape-mismatch
+      - aten.convolution_backward(f32[b, 6, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1,
+          [True] * 3) -> (f32[b, 4, n], f32[6, 4, 1], f32[6])
+      - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 3], [4], [1], [1], [1], False, [0], 1,
+          [False, False, True]) -> (None, f32[4, 4, 1, 3], f32[4])
+      - aten.convolution_backward(f32[b, 5, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1,
+          [True] * 3) -> shape-mismatch

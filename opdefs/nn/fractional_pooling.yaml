@@ -9,7 +9,8 @@ helpers: |
       require_at_least(kernel_size, 1, "kernel_size")
       spare = 1 if axes == 3 else 0  # the 3-d kernel refuses an exact fit
       for size, kernel, count in zip(self.shape[-axes:], kernel_size, output_size):
-          require(count + kernel - 1 + spare <= size, f"{count} windows of {kernel} do not fit in a size of {size}")
+          require(count + kernel - 1 + spare <= size,
+                  f"{count} windows of {kernel} do not fit in a size of {size}")
       shape = [*self.shape[:-axes], *output_size]
       return new_like(self, shape), new_like(self, shape, torch.int64)
 
@@ -17,26 +18,28 @@ helpers: |
       require_same_dtype(self, samples)
       require_rank(samples, 3, "the random samples")
       batch, channels = math.prod(self.shape[:-axes - 1]), self.shape[-axes - 1]
-      require(
-          samples.shape[0] >= batch and samples.shape[1:] == (channels, axes),
-          f"{self} needs random samples of the shape {[batch, channels, axes]}, not {samples}",
-      )
+      require(samples.shape[0] >= batch and samples.shape[1:] == (channels, axes),
+              f"{self} needs random samples of the shape {[batch, channels, axes]}, not {samples}")
 
 ops:
   - each: [{n: 2, rest: ", 8", halved: ", 4"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4"}]
-    schema: aten::fractional_max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] output_size, Tensor random_samples)
-      -> (Tensor, Tensor)
+    schema: aten::fractional_max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] output_size,
+      Tensor random_samples) -> (Tensor, Tensor)
     meta: |
       results = fractionally_pooled(self, $n, kernel_size, output_size)
       require_window_samples(self, $n, random_samples)
       return results
     examples:
-      - aten.fractional_max_pool${n}d(f32[c, 8$rest], [2] * $n, [4$halved], f32[1, c, $n]) -> (f32[c, 4$halved], i64[c, 4$halved])
+      - aten.fractional_max_pool${n}d(f32[c, 8$rest], [2] * $n, [4$halved], f32[1, c, $n])
+          -> (f32[c, 4$halved], i64[c, 4$halved])
       - aten.fractional_max_pool${n}d(f32[c, 8$rest], [2] * $n, [8$halved], f32[1, c, $n]) -> shape-mismatch
 
-  - each: [{n: 2, rest: ", 8", halved: ", 4", ratio: "float[]"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4", ratio: "float[3]"}]
-    schema: functional::fractional_max_pool${n}d_with_indices(Tensor input, int[$n] kernel_size, int[$n]? output_size=None,
-      $ratio? output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> (Tensor, Tensor)
+  - each:
+      - {n: 2, rest: ", 8", halved: ", 4", ratio: "float[]"}
+      - {n: 3, rest: ", 8, 8", halved: ", 4, 4", ratio: "float[3]"}
+    schema: functional::fractional_max_pool${n}d_with_indices(Tensor input, int[$n] kernel_size,
+      int[$n]? output_size=None, $ratio? output_ratio=None, bool return_indices=False,
+      Tensor? _random_samples=None) -> (Tensor, Tensor)
     python: ["F.fractional_max_pool${n}d_with_indices"]
     meta: |
       if output_size is None:
@@ -55,21 +58,23 @@ ops:
       Any output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Any
     python: ["F.fractional_max_pool${n}d"]
     meta: |
-      results = F.fractional_max_pool${n}d_with_indices(input, kernel_size, output_size, output_ratio, True, _random_samples)
+      results = F.fractional_max_pool${n}d_with_indices(
+          input, kernel_size, output_size, output_ratio, True, _random_samples
+      )
       return results if return_indices else results[0]
     examples:
       - F.fractional_max_pool${n}d(f32[b, c, 2 * n$rest], 1, output_ratio=(0.5,) * $n) -> f32[b, c, n$halved]
 
   - each: [{n: 2, rest: ", 8", halved: ", 4"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4"}]
-    schema: aten::fractional_max_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] output_size,
-      Tensor indices) -> Tensor
+    schema: aten::fractional_max_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size,
+      int[$n] output_size, Tensor indices) -> Tensor
     meta: |
       require_feature_map(self, $n)
       require_pooling_gradient(grad_output, indices, new_like(self, [*self.shape[:-$n], *output_size]))
       require_not_expanded(indices, "the indices")
       return new_like(self)
     examples:
-      - aten.fractional_max_pool${n}d_backward(f32[c, 4$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved])
-        -> f32[c, 8$rest]
-      - aten.fractional_max_pool${n}d_backward(f32[c, 3$halved], f32[c, 8$rest], [2] * $n, [4$halved], i64[c, 4$halved])
-        -> shape-mismatch
+      - aten.fractional_max_pool${n}d_backward(f32[c, 4$halved], f32[c, 8$rest], [2] * $n, [4$halved],
+          i64[c, 4$halved]) -> f32[c, 8$rest]
+      - aten.fractional_max_pool${n}d_backward(f32[c, 3$halved], f32[c, 8$rest], [2] * $n, [4$halved],
+          i64[c, 4$halved]) -> shape-mismatch

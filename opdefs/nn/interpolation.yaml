@@ -5,7 +5,8 @@ helpers: |
 
   def scaled_sizes(input, axes, output_size, scale_factors):
       require_rank(input, axes + 2)
-      require_argument((output_size is None) != (scale_factors is None), "give either a size or a scale factor")
+      require_argument((output_size is None) != (scale_factors is None),
+                       "give either a size or a scale factor")
       if output_size is not None:
           return output_size
       require_length(scale_factors, axes, "the scale factor")
@@ -15,7 +16,8 @@ helpers: |
       require_length(output_size, axes, "the size")
       require(len(shape) == axes + 2, f"the input must be {axes + 2}-d, not of shape {list(shape)}")
       for size in (*shape[2:], *output_size):
-          require(size > 0, f"cannot resize {list(shape[2:])} to {list(output_size)}: every size must be positive")
+          require(size > 0,
+                  f"cannot resize {list(shape[2:])} to {list(output_size)}: every size must be positive")
 
   def upsampled(input, axes, output_size, scale_factors, dtypes):
       sizes = scaled_sizes(input, axes, output_size, scale_factors)
@@ -37,7 +39,8 @@ helpers: |
       }
       takes = {key[0]: key[1] for key in kernels}[mode]
       require(axes == takes, f"the mode {mode!r} takes a {takes + 2}-d input, not a {axes + 2}-d one")
-      require_argument((mode, axes, antialias) in kernels, f"the mode {mode!r} does not take antialias={antialias}")
+      require_argument((mode, axes, antialias) in kernels,
+                       f"the mode {mode!r} does not take antialias={antialias}")
       return getattr(aten, kernels[mode, axes, antialias])
 
 ops:
@@ -73,32 +76,39 @@ ops:
     defaults: {n: 2, rest: ", 4", scales: "float? scales_h=None, float? scales_w=None"}
     schema:
       - aten::$name(Tensor self, SymInt[$n] output_size, bool align_corners, $scales) -> Tensor
-      - aten::$name.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+      - aten::$name.vec(Tensor input, SymInt[]? output_size, bool align_corners,
+          float[]? scale_factors) -> Tensor
     meta: |
       return upsampled(input if self is None else self, $n, output_size, scale_factors, $dtypes)
     examples:
       - aten.$name(f32[b, c, n$rest], [m$rest], False) -> f32[b, c, m$rest]
-      - aten.$name.vec(f32[b, c, n$rest], None, False, [0.5] + [1.0] * ($n - 1)) -> f32[b, c, n // 2$rest] if n >= 2
+      - aten.$name.vec(f32[b, c, n$rest], None, False, [0.5] + [1.0] * ($n - 1))
+          -> f32[b, c, n // 2$rest] if n >= 2
       - aten.$name(i64[b, c, n$rest], [m$rest], False) -> dtype-mismatch
 
-  - schema: functional::interpolate(Tensor input, Any size=None, Any scale_factor=None, str mode="nearest", bool? align_corners=None,
-      bool? recompute_scale_factor=None, bool antialias=False) -> Tensor
+  - schema: functional::interpolate(Tensor input, Any size=None, Any scale_factor=None, str mode="nearest",
+      bool? align_corners=None, bool? recompute_scale_factor=None, bool antialias=False) -> Tensor
     python: [F.interpolate]
     meta: |
       blending = ("linear", "bilinear", "bicubic", "trilinear", "lanczos")
       require_choice(mode, ("nearest", "nearest-exact", "area", *blending), "mode")
       require_rank(input, (3, 4, 5))
-      require_argument(size is None or not recompute_scale_factor, "recompute_scale_factor needs a scale factor, not a size")
+      require_argument(size is None or not recompute_scale_factor,
+                       "recompute_scale_factor needs a scale factor, not a size")
       axes = input.ndim - 2
       size, scale_factor = [
-          given if given is None or isinstance(given, (list, tuple)) else [given] * axes for given in (size, scale_factor)
+          given if given is None or isinstance(given, (list, tuple)) else [given] * axes
+          for given in (size, scale_factor)
       ]
       sizes = scaled_sizes(input, axes, size, scale_factor)
       if mode in blending:
           require_argument(mode != "lanczos" or not align_corners, "the mode 'lanczos' cannot align corners")
           return interpolation_kernel(mode, axes, antialias)(input, sizes, False)
-      require_argument(align_corners is None and not antialias, f"the mode {mode!r} takes neither align_corners nor antialias")
-      return getattr(aten, f"adaptive_avg_pool{axes}d" if mode == "area" else f"upsample_nearest{axes}d")(input, sizes)
+      require_argument(align_corners is None and not antialias,
+                       f"the mode {mode!r} takes neither align_corners nor antialias")
+      return getattr(aten, f"adaptive_avg_pool{axes}d" if mode == "area" else f"upsample_nearest{axes}d")(
+          input, sizes
+      )
     examples:
       - F.interpolate(f32[b, c, h, w], scale_factor=2) -> f32[b, c, 2 * h, 2 * w]
       - F.interpolate(f32[b, c, n], scale_factor=1.5, mode="linear") -> f32[b, c, 3 * n // 2]
@@ -110,8 +120,8 @@ ops:
       - F.interpolate(f32[b, c, h, w], (8, 8, 8)) -> invalid-argument
       - F.interpolate(f32[b, c, h, w], 8, align_corners=True) -> invalid-argument
 
-  - schema: functional::upsample(Tensor input, Any size=None, Any scale_factor=None, str mode="nearest", bool? align_corners=None)
-      -> Tensor
+  - schema: functional::upsample(Tensor input, Any size=None, Any scale_factor=None, str mode="nearest",
+      bool? align_corners=None) -> Tensor
     python: [F.upsample]
     meta: |
       return F.interpolate(input, size, scale_factor, mode, align_corners)
@@ -145,12 +155,15 @@ ops:
          options: "bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None"}
     defaults: {n: 2, rank: 4, rest: ", 4", dtypes: FLOATS, keeps_format: "True",
                options: "bool align_corners, float? scales_h=None, float? scales_w=None"}
-    schema: aten::${name}_backward(Tensor grad_output, SymInt[$n] output_size, SymInt[$rank] input_size, $options) -> Tensor
+    schema: aten::${name}_backward(Tensor grad_output, SymInt[$n] output_size, SymInt[$rank] input_size,
+      $options) -> Tensor
     meta: |
       require_dtype(grad_output, $dtypes, "the gradient", on_gpu=HALVES)
       require_resizable(input_size, $n, output_size)
       require_shape(grad_output, [*input_size[:2], *output_size], "the gradient")
-      return new_like(grad_output, input_size, format=suggested_format(grad_output) if $keeps_format else None)
+      return new_like(
+          grad_output, input_size, format=suggested_format(grad_output) if $keeps_format else None
+      )
     examples:
       - aten.${name}_backward(f32[b, c, m$rest], [m$rest], [b, c, n$rest], False) -> f32[b, c, n$rest]
       - aten.${name}_backward(f32[b, c, 5$rest], [6$rest], [b, c, n$rest], False) -> shape-mismatch

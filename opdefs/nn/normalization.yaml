@@ -12,7 +12,8 @@ helpers: |
       """Checks the shapes, and returns that of a mean over the normalised dimensions."""
       count = len(normalized_shape)
       require_argument(count > 0, "normalized_shape must not be empty")
-      require(input.shape[-count:] == tuple(normalized_shape), f"{input} must end in the normalized_shape {normalized_shape}")
+      require(input.shape[-count:] == tuple(normalized_shape),
+              f"{input} must end in the normalized_shape {normalized_shape}")
       for what, tensor in (("the weight", weight), ("the bias", bias)):
           if tensor is not None:
               require_shape(tensor, normalized_shape, what)
@@ -29,8 +30,8 @@ helpers: |
       return new_feature_map(input, []) if input.device.type == "cpu" else new_like(input)
 
 ops:
-  - schema: aten::layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05,
-      bool cudnn_enable=True) -> Tensor
+  - schema: aten::layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None,
+      float eps=1e-05, bool cudnn_enable=True) -> Tensor
     python: [torch.layer_norm, F.layer_norm]
     meta: |
       layer_statistics_shape(input, normalized_shape, weight, bias)
@@ -42,35 +43,42 @@ ops:
       - F.layer_norm(f32[b, 8], [4]) -> shape-mismatch
       - F.layer_norm(f32[b, 8], [8], f16[8]) -> dtype-mismatch
 
-  - schema: aten::native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps)
-      -> (Tensor, Tensor, Tensor)
+  - schema: aten::native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias,
+      float eps) -> (Tensor, Tensor, Tensor)
     python: [torch.native_layer_norm]
     meta: |
       shape = layer_statistics_shape(input, normalized_shape, weight, bias)
       dtype = statistics_dtype(input, weight, bias)
       return new_like(input), new_like(input, shape, dtype), new_like(input, shape, dtype)
     examples:
-      - aten.native_layer_norm(f16[b, s, d], [d], f32[d], None, 1e-5) -> (f16[b, s, d], f32[b, s, 1], f32[b, s, 1])
+      - aten.native_layer_norm(f16[b, s, d], [d], f32[d], None, 1e-5)
+          -> (f16[b, s, d], f32[b, s, 1], f32[b, s, 1])
       - aten.native_layer_norm(f32[b, d], [], None, None, 1e-5) -> invalid-argument
 
-  - schema: aten::native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd,
-      Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+  - schema: aten::native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape,
+      Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
     meta: |
       rows = math.prod(layer_statistics_shape(input, normalized_shape, weight, bias))
-      require(mean.numel() == rows and rstd.numel() == rows, f"{mean} and {rstd} must each have {rows} elements")
+      require(mean.numel() == rows and rstd.numel() == rows,
+              f"{mean} and {rstd} must each have {rows} elements")
       require_gradient(grad_out, input)
       statistics_dtype(input, weight, mean, rstd)
       for what, given, wanted in zip(("weight", "bias"), (weight, bias), output_mask[1:]):
-          require_argument(given is not None or not wanted, f"output_mask asks for the gradient of a {what} that is None")
-      return wanted_gradients(output_mask, *[None if like is None else new_like(like) for like in (input, weight, bias)])
+          require_argument(given is not None or not wanted,
+                           f"output_mask asks for the gradient of a {what} that is None")
+      return wanted_gradients(
+          output_mask, *[None if like is None else new_like(like) for like in (input, weight, bias)]
+      )
     examples:
-      - aten.native_layer_norm_backward(f32[b, d], f32[b, d], [d], f32[b, 1], f32[b, 1], f32[d], None, [True, True, False])
-        -> (f32[b, d], f32[d], None)
-      - aten.native_layer_norm_backward(x := f32[b, d], x, [d], f32[b, 1], f32[b, 1], f32[d], None, [True] * 3) -> invalid-argument
-      - aten.native_layer_norm_backward(f32[4, d], f32[4, d], [d], f32[3, 1], f32[3, 1], None, None, [True, False, False])
-        -> shape-mismatch
+      - aten.native_layer_norm_backward(f32[b, d], f32[b, d], [d], f32[b, 1], f32[b, 1], f32[d], None,
+          [True, True, False]) -> (f32[b, d], f32[d], None)
+      - aten.native_layer_norm_backward(x := f32[b, d], x, [d], f32[b, 1], f32[b, 1], f32[d], None,
+          [True] * 3) -> invalid-argument
+      - aten.native_layer_norm_backward(f32[4, d], f32[4, d], [d], f32[3, 1], f32[3, 1], None, None,
+          [True, False, False]) -> shape-mismatch
 
-  - schema: aten::rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+  - schema: aten::rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None,
+      float? eps=None) -> Tensor
     python: [torch.rms_norm, F.rms_norm]
     meta: |
       return aten._fused_rms_norm(input, normalized_shape, weight, eps)[0]
@@ -78,7 +86,8 @@ ops:
       - F.rms_norm(bf16[b, s, d], [d], f32[d]) -> bf16[b, s, d]
       - F.rms_norm(f32[b, 8], [8], f32[4]) -> shape-mismatch
 
-  - schema: aten::_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)
+  - schema: aten::_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps)
+      -> (Tensor, Tensor)
     python: [torch._fused_rms_norm]
     meta: |
       require_dtype(input, INEXACT)
@@ -88,8 +97,8 @@ ops:
       - aten._fused_rms_norm(f16[b, d], [d], None, None) -> (f16[b, d], f32[b, 1])
       - aten._fused_rms_norm(i64[b, d], [d], None, None) -> dtype-mismatch
 
-  - schema: aten::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05,
-      bool cudnn_enabled=True) -> Tensor
+  - schema: aten::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None,
+      float eps=1e-05, bool cudnn_enabled=True) -> Tensor
     python: [torch.group_norm]
     meta: |
       require_min_rank(input, 2)
@@ -100,44 +109,54 @@ ops:
       - torch.group_norm(f32[b, c, n], 4) -> f32[b, c, n] if c % 4 == 0
       - torch.group_norm(f32[b, 8, n], 4, f32[4]) -> shape-mismatch
 
-  - schema: functional::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05) -> Tensor
+  - schema: functional::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None,
+      float eps=1e-05) -> Tensor
     python: [F.group_norm]
     meta: |
       result = aten.group_norm(input, num_groups, weight, bias, eps)
-      require(input.numel() != num_groups, f"each of the {num_groups} groups of {input} would hold a single value")
+      require(input.numel() != num_groups,
+              f"each of the {num_groups} groups of {input} would hold a single value")
       return result
     examples:
       - F.group_norm(f32[b, 64, h, w], 32, f32[64], f32[64]) -> f32[b, 64, h, w]
       - F.group_norm(f32[1, 4], 4) -> shape-mismatch
 
-  - schema: aten::native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps)
-      -> (Tensor, Tensor, Tensor)
+  - schema: aten::native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C,
+      SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch.native_group_norm]
     meta: |
       require_channel_groups(input, C, group, weight, bias)
       require(input.numel() == N * C * HxW, f"{input} does not hold {N} x {C} x {HxW} elements")
       packed = contiguity(input, suggested_format(input))
-      require_of_layout(packed, f"{input} must be contiguous or channels-last", "invalid-argument", "use `F.group_norm`")
+      require_of_layout(packed,
+                        f"{input} must be contiguous or channels-last", "invalid-argument",
+                        "use `F.group_norm`")
       dtype = statistics_dtype(input, weight, bias)
       return new_group_normed(input), new_like(input, [N, group], dtype), new_like(input, [N, group], dtype)
     examples:
-      - aten.native_group_norm(f32[b, 8, n], None, None, b, 8, n, 2, 1e-5) -> (f32[b, 8, n], f32[b, 2], f32[b, 2])
+      - aten.native_group_norm(f32[b, 8, n], None, None, b, 8, n, 2, 1e-5)
+          -> (f32[b, 8, n], f32[b, 2], f32[b, 2])
       - aten.native_group_norm(f32[b, 8, 4], None, None, b, 8, 5, 2, 1e-5) -> shape-mismatch
       - aten.native_group_norm(f32[b, 4, 8].transpose(1, 2), None, None, b, 8, 4, 2, 1e-5) -> invalid-argument
 
-  - schema: aten::native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N,
-      SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+  - schema: aten::native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean,
+      Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask)
+      -> (Tensor, Tensor, Tensor)
     meta: |
       require_channel_groups(input, C, group, weight)
       require_same_dtype(input, grad_out)
-      for tensor, count in ((input, N * C * HxW), (grad_out, N * C * HxW), (mean, N * group), (rstd, N * group)):
+      elements, groups = N * C * HxW, N * group
+      for tensor, count in ((input, elements), (grad_out, elements), (mean, groups), (rstd, groups)):
           require(tensor.numel() == count, f"{tensor} must have {count} elements")
       dtype = statistics_dtype(input, mean, rstd, weight)
-      return wanted_gradients(output_mask, new_group_normed(input), new_like(input, [C], dtype), new_like(input, [C], dtype))
+      return wanted_gradients(
+          output_mask, new_group_normed(input), new_like(input, [C], dtype), new_like(input, [C], dtype)
+      )
     examples:
-      - aten.native_group_norm_backward(x := f32[b, 8, n], x, f32[b, 2], f32[b, 2], f32[8], b, 8, n, 2, [True] * 3)
-        -> (f32[b, 8, n], f32[8], f32[8])
-      - aten.native_group_norm_backward(x := f32[b, 8, n], x, f32[b, 4], f32[b, 4], f32[8], b, 8, n, 2, [True] * 3) -> shape-mismatch
+      - aten.native_group_norm_backward(x := f32[b, 8, n], x, f32[b, 2], f32[b, 2], f32[8], b, 8, n, 2,
+          [True] * 3) -> (f32[b, 8, n], f32[8], f32[8])
+      - aten.native_group_norm_backward(x := f32[b, 8, n], x, f32[b, 4], f32[b, 4], f32[8], b, 8, n, 2,
+          [True] * 3) -> shape-mismatch
 
   - schema: aten::norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
     python: [torch.norm_except_dim]
@@ -171,17 +190,19 @@ ops:
       require_dtype(v, FLOATS)
       require_same_dtype(v, g)
       require_min_rank(v, 1)
-      require_argument(dim in (0, v.ndim - 1), f"dim must be the first or the last dimension of {v}, not {dim}")
+      require_argument(dim in (0, v.ndim - 1),
+                       f"dim must be the first or the last dimension of {v}, not {dim}")
       require(v.shape[dim] > 0, f"dimension {dim} of {v} must not be empty")
-      require(g.numel() == v.shape[dim], f"{g} must have one element for each of the {v.shape[dim]} slices of {v}")
+      require(g.numel() == v.shape[dim],
+              f"{g} must have one element for each of the {v.shape[dim]} slices of {v}")
       return new_like(v), make_tensor(g.shape, promote_types(g.dtype, torch.float32), g.device, g.stride())
     examples:
       - aten._weight_norm_interface(bf16[a, b], bf16[a, 1]) -> (bf16[a, b], f32[a, 1])
       - aten._weight_norm_interface(f32[a, b], f32[a, 2][:, :1])[1].stride() -> (2, 1)
       - aten._weight_norm_interface(f32[4, b], f32[3, 1]) -> shape-mismatch
 
-  - schema: aten::_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim)
-      -> (Tensor, Tensor)
+  - schema: aten::_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g,
+      Tensor saved_norms, int dim) -> (Tensor, Tensor)
     meta: |
       weight, norms = aten._weight_norm_interface(saved_v, saved_g, dim)
       require_gradient(grad_w, weight)
@@ -191,9 +212,11 @@ ops:
           require_contiguous(tensor, "a saved tensor")
       return new_like(saved_v), new_like(saved_g)
     examples:
-      - aten._weight_norm_interface_backward(f32[a, b], f32[a, b], f32[a, 1], f32[a, 1], 0) -> (f32[a, b], f32[a, 1])
+      - aten._weight_norm_interface_backward(f32[a, b], f32[a, b], f32[a, 1], f32[a, 1], 0)
+          -> (f32[a, b], f32[a, 1])
 
-  - schema: functional::normalize(Tensor input, float p=2.0, int[1]? dim=1, float eps=1e-12, Tensor? out=None) -> Tensor
+  - schema: functional::normalize(Tensor input, float p=2.0, int[1]? dim=1, float eps=1e-12,
+      Tensor? out=None) -> Tensor
     python: [F.normalize]
     may_alias: true
     meta: |
@@ -203,7 +226,8 @@ ops:
       - F.normalize(f32[b, d], dim=-1) -> f32[b, d]
       - F.normalize(f32[d]) -> invalid-argument
 
-  - schema: functional::local_response_norm(Tensor input, int size, float alpha=0.0001, float beta=0.75, float k=1.0) -> Tensor
+  - schema: functional::local_response_norm(Tensor input, int size, float alpha=0.0001, float beta=0.75,
+      float k=1.0) -> Tensor
     python: [F.local_response_norm]
     may_alias: true
     meta: |

@@ -3,7 +3,8 @@ helpers: |
   def padding_pairs(self, pad):
       """Each padded dimension, with the amounts before and after it."""
       require_argument(len(pad) % 2 == 0, f"the padding must come in pairs, not {pad}")
-      require(len(pad) <= 2 * self.ndim, f"the padding {pad} is for {len(pad) // 2} dimensions, but {self} has {self.ndim}")
+      require(len(pad) <= 2 * self.ndim,
+              f"the padding {pad} is for {len(pad) // 2} dimensions, but {self} has {self.ndim}")
       return [(self.ndim - 1 - pair, pad[2 * pair], pad[2 * pair + 1]) for pair in range(len(pad) // 2)]
 
   def padded_shape(self, pad):
@@ -23,7 +24,9 @@ helpers: |
   def padded_values(self, pad, value):
       """Models put a 0 before cumulative lengths, and then read them as numbers."""
       values = known_values(self)
-      if values is None or self.ndim != 1 or len(pad) != 2 or not all(is_constant(amount) and 0 <= amount <= 64 for amount in pad):
+      if values is None or self.ndim != 1 or len(pad) != 2:
+          return None
+      if not all(is_constant(amount) and 0 <= amount <= 64 for amount in pad):
           return None
       filler = known_values(torch.full([1], value, dtype=self.dtype))
       return filler and [*filler * pad[0], *values, *filler * pad[1]]
@@ -35,7 +38,8 @@ helpers: |
       if reflects:
           for dim, before, after in padding_pairs(self, padding):
               size = self.shape[dim]
-              require(before < size and after < size, f"dimension {dim} of {self} is too short to reflect by {before} and {after}")
+              require(before < size and after < size,
+                      f"dimension {dim} of {self} is too short to reflect by {before} and {after}")
       shape = padded_shape(self, padding)
       require(sum(shape[-axes:]) > 0, f"the padding {padding} leaves nothing of {self}")
       return new_feature_map(self, shape[-axes:])
@@ -70,7 +74,8 @@ ops:
     meta: |
       return edge_padded(self, $n, padding, reflects=True)
     examples:
-      - aten.reflection_pad${n}d(f32[b, c$rest, n], [1, 2] + [0] * ($count - 2)) -> f32[b, c$rest, n + 3] if n >= 3
+      - aten.reflection_pad${n}d(f32[b, c$rest, n], [1, 2] + [0] * ($count - 2))
+          -> f32[b, c$rest, n + 3] if n >= 3
       - aten.reflection_pad${n}d(f32[b, c$rest, 4], [4] * $count) -> shape-mismatch
 
   - each:
@@ -90,7 +95,8 @@ ops:
       require_rank(self, (len(pad) // 2 + 1, len(pad) // 2 + 2))
       for dim, before, after in padding_pairs(self, pad):
           size = self.shape[dim]
-          require(before <= size and after <= size, f"the padding {pad} would wrap more than once around dimension {dim} of {self}")
+          require(before <= size and after <= size,
+                  f"the padding {pad} would wrap more than once around dimension {dim} of {self}")
       return new_like(self, shape)
     examples:
       - aten._pad_circular(f32[b, c, n], [2, 3]) -> f32[b, c, n + 5] if n >= 3
@@ -105,7 +111,9 @@ ops:
       require_argument(value is None or value == 0, f"the mode {mode!r} takes no value")
       axes = len(padding_pairs(self, pad))
       require_argument(axes in (1, 2, 3), f"the mode {mode!r} pads 1, 2 or 3 dimensions, not {axes}")
-      return aten._pad_circular(self, pad) if mode == "circular" else edge_padded(self, axes, pad, mode == "reflect")
+      if mode == "circular":
+          return aten._pad_circular(self, pad)
+      return edge_padded(self, axes, pad, mode == "reflect")
     examples:
       - F.pad(f32[b, s], (0, 1), value=-1) -> f32[b, s + 1]
       - F.pad(torch.tensor([3, 7]), (1, 0)).tolist() -> [0, 3, 7]
@@ -127,5 +135,6 @@ ops:
       require_gradient(grad_output, aten.${kind}_pad${n}d(self, padding))
       return new_feature_map(self, [])
     examples:
-      - aten.${kind}_pad${n}d_backward(f32[c$rest, 6], f32[c$rest, 4], [1, 1] + [0] * ($count - 2)) -> f32[c$rest, 4]
+      - aten.${kind}_pad${n}d_backward(f32[c$rest, 6], f32[c$rest, 4], [1, 1] + [0] * ($count - 2))
+          -> f32[c$rest, 4]
       - aten.${kind}_pad${n}d_backward(f32[c$rest, 4], f32[c$rest, 4], [1] * $count) -> shape-mismatch

@@ -13,7 +13,8 @@ helpers: |
       require_argument(factor > 0, f"the factor must be positive, not {factor}")
 
 ops:
-  - schema: aten::im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+  - schema: aten::im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding,
+      int[2] stride) -> Tensor
     meta: |
       require_dtype(self, BOOL + INEXACT)
       require_feature_map(self, 2)
@@ -23,7 +24,8 @@ ops:
       - aten.im2col(f32[c, h, w], [3, 3], [1, 1], [1, 1], [1, 1]) -> f32[9 * c, h * w]
       - aten.im2col(f32[c, 2, 2], [3, 3], [1, 1], [0, 0], [1, 1]) -> shape-mismatch
 
-  - schema: functional::unfold(Tensor input, int[2] kernel_size, int[2] dilation=1, int[2] padding=0, int[2] stride=1) -> Tensor
+  - schema: functional::unfold(Tensor input, int[2] kernel_size, int[2] dilation=1, int[2] padding=0,
+      int[2] stride=1) -> Tensor
     python: [F.unfold]
     meta: |
       return aten.im2col(input, kernel_size, dilation, padding, stride)
@@ -31,22 +33,25 @@ ops:
       - F.unfold(f32[b, 3, 4 * h, 4 * w], 4, stride=4) -> f32[b, 48, h * w]
       - F.unfold(i64[b, 3, 4, 4], 2) -> dtype-mismatch
 
-  - schema: aten::col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride)
-      -> Tensor
+  - schema: aten::col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation,
+      int[2] padding, int[2] stride) -> Tensor
     meta: |
       require_dtype(self, BOOL + INEXACT)
       require_feature_map(self, 1)
       require_length(output_size, 2, "output_size")
       patches, area = patch_count(output_size, kernel_size, dilation, padding, stride), math.prod(kernel_size)
-      require(self.shape[-2] % area == 0, f"the {self.shape[-2]} rows of {self} do not form channels of {area} elements")
-      require(self.shape[-1] == patches, f"an image of {output_size} has {patches} patches, but {self} holds {self.shape[-1]}")
+      require(self.shape[-2] % area == 0,
+              f"the {self.shape[-2]} rows of {self} do not form channels of {area} elements")
+      require(self.shape[-1] == patches,
+              f"an image of {output_size} has {patches} patches, but {self} holds {self.shape[-1]}")
       return new_like(self, [*self.shape[:-2], self.shape[-2] // area, *output_size])
     examples:
-      - aten.col2im(f32[r, n], [4, 4], [2, 2], [1, 1], [0, 0], [2, 2]) -> f32[r // 4, 4, 4] if r % 4 == 0 and n == 4
+      - aten.col2im(f32[r, n], [4, 4], [2, 2], [1, 1], [0, 0], [2, 2])
+          -> f32[r // 4, 4, 4] if r % 4 == 0 and n == 4
       - aten.col2im(f32[8, 5], [4, 4], [2, 2], [1, 1], [0, 0], [2, 2]) -> shape-mismatch
 
-  - schema: functional::fold(Tensor input, SymInt[2] output_size, int[2] kernel_size, int[2] dilation=1, int[2] padding=0,
-      int[2] stride=1) -> Tensor
+  - schema: functional::fold(Tensor input, SymInt[2] output_size, int[2] kernel_size, int[2] dilation=1,
+      int[2] padding=0, int[2] stride=1) -> Tensor
     python: [F.fold]
     meta: |
       return aten.col2im(input, output_size, kernel_size, dilation, padding, stride)
@@ -71,7 +76,8 @@ ops:
     meta: |
       require_shuffled_images(self, downscale_factor)
       (channels, height, width), side = self.shape[-3:], downscale_factor
-      require(height % side == 0 and width % side == 0, f"{self} does not divide into squares of {side} pixels a side")
+      require(height % side == 0 and width % side == 0,
+              f"{self} does not divide into squares of {side} pixels a side")
       if counts_as_zero(self.numel()):
           return new_like(self)  # PyTorch returns an empty input as it is
       require_not_in_format(self, torch.channels_last_3d)

@@ -8,8 +8,10 @@ helpers: |
       stride = per_axis(stride, axes, "stride", 1) if stride else kernel_size
       padding, dilation = per_axis(padding, axes, "padding", 0), per_axis(dilation, axes, "dilation", 1)
       for kernel, pad in zip(kernel_size, padding):
-          require_argument(2 * pad <= kernel, f"the padding {padding} may be at most half of the kernel {kernel_size}")
-      return [window_count(*window, ceil_mode) for window in zip(self.shape[-axes:], kernel_size, stride, padding, dilation)]
+          require_argument(2 * pad <= kernel,
+                           f"the padding {padding} may be at most half of the kernel {kernel_size}")
+      windows = zip(self.shape[-axes:], kernel_size, stride, padding, dilation)
+      return [window_count(*window, ceil_mode) for window in windows]
 
   def new_pooled(self, sizes, dtype=None):
       """Pooling in one dimension runs on images of one row, and takes its layout from them."""
@@ -34,9 +36,12 @@ helpers: |
       require_shape(indices, result.shape, "the indices")
 
 ops:
-  - each: [{n: 1, rest: "", python: [torch.max_pool1d_with_indices]}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
-    schema: aten::max_pool${n}d_with_indices(Tensor self, int[$n] kernel_size, int[$n] stride=[], int[$n] padding=0,
-      int[$n] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+  - each:
+      - {n: 1, rest: "", python: [torch.max_pool1d_with_indices]}
+      - {n: 2, rest: ", 4"}
+      - {n: 3, rest: ", 4, 4"}
+    schema: aten::max_pool${n}d_with_indices(Tensor self, int[$n] kernel_size, int[$n] stride=[],
+      int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
     meta: |
       require_dtype(self, REALS)
       sizes = pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode)
@@ -45,8 +50,8 @@ ops:
       - aten.max_pool${n}d_with_indices(f32[b, c, n$rest], [1]) -> (f32[b, c, n$rest], i64[b, c, n$rest])
       - aten.max_pool${n}d_with_indices(f32[b, c, n$rest], [2], [2], [2]) -> invalid-argument
 
-  - schema: aten::max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1,
-      bool ceil_mode=False) -> Tensor
+  - schema: aten::max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0,
+      int[1] dilation=1, bool ceil_mode=False) -> Tensor
     python: [torch.max_pool1d]
     meta: |
       require_dtype(self, FLOATS)
@@ -69,16 +74,16 @@ ops:
           - torch.max_pool3d(f32[b, c, d, 4, 4], (1, 2, 2)) -> f32[b, c, d, 2, 2]
           - torch.max_pool3d(f32[4, 4, 4, 3].permute(3, 0, 1, 2), 2).stride() -> (1, 12, 6, 3)
           - torch.max_pool3d(f32[2, 4, 4, 3].permute(0, 3, 1, 2), 2) -> invalid-argument
-    schema: aten::max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] stride=[], int[$n] padding=0, int[$n] dilation=1,
-      bool ceil_mode=False) -> Tensor
+    schema: aten::max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] stride=[], int[$n] padding=0,
+      int[$n] dilation=1, bool ceil_mode=False) -> Tensor
     python: ["torch.max_pool${n}d"]
     meta: |
       require_dtype(self, REALS)
       return new_max_pooled(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
 
   - each: [{n: 1, rest: ""}, {n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
-    schema: functional::max_pool${n}d(Tensor input, int[$n] kernel_size, int[$n]? stride=None, int[$n] padding=0,
-      int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False) -> Any
+    schema: functional::max_pool${n}d(Tensor input, int[$n] kernel_size, int[$n]? stride=None,
+      int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False) -> Any
     python: ["F.max_pool${n}d"]
     meta: |
       pool = aten.max_pool${n}d_with_indices if return_indices else aten.max_pool${n}d
@@ -89,16 +94,17 @@ ops:
       - F.max_pool${n}d(f32[n$rest], 1) -> shape-mismatch
 
   - each: [{n: 1, rest: ""}, {n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
-    schema: functional::max_pool${n}d_with_indices(Tensor input, int[$n] kernel_size, int[$n]? stride=None, int[$n] padding=0,
-      int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False) -> (Tensor, Tensor)
+    schema: functional::max_pool${n}d_with_indices(Tensor input, int[$n] kernel_size, int[$n]? stride=None,
+      int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False)
+      -> (Tensor, Tensor)
     python: ["F.max_pool${n}d_with_indices"]
     meta: |
       return aten.max_pool${n}d_with_indices(input, kernel_size, stride or [], padding, dilation, ceil_mode)
     examples:
       - F.max_pool${n}d_with_indices(f32[c, n$rest], 1) -> (f32[c, n$rest], i64[c, n$rest])
 
-  - schema: aten::avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False,
-      bool count_include_pad=True) -> Tensor
+  - schema: aten::avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0,
+      bool ceil_mode=False, bool count_include_pad=True) -> Tensor
     python: [torch.avg_pool1d, F.avg_pool1d]
     meta: |
       require_dtype(self, AVERAGED)
@@ -108,8 +114,8 @@ ops:
       - F.avg_pool1d(f32[2, 6, 4].transpose(1, 2), 2).stride() -> (12, 1, 4)
       - F.avg_pool1d(i32[b, c, n], 1) -> dtype-mismatch
 
-  - schema: aten::avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False,
-      bool count_include_pad=True, int? divisor_override=None) -> Tensor
+  - schema: aten::avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0,
+      bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
     python: [F.avg_pool2d]
     out: true
     meta: |
@@ -123,8 +129,8 @@ ops:
       - F.avg_pool2d(f32[b, c, h, w], (h, w)) -> f32[b, c, 1, 1]
       - F.avg_pool2d(f32[b, c, h, w], 1, divisor_override=0) -> invalid-argument
 
-  - schema: aten::avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False,
-      bool count_include_pad=True, int? divisor_override=None) -> Tensor
+  - schema: aten::avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0,
+      bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
     python: [F.avg_pool3d]
     out: true
     meta: |
@@ -132,7 +138,8 @@ ops:
       require_argument(divisor_override != 0, "divisor_override must not be 0")
       sizes = pooled_sizes(self, 3, kernel_size, stride, padding, [1], ceil_mode)
       for size, kernel in zip(self.shape[-3:], per_axis(kernel_size, 3, "kernel_size")):
-          require(size >= kernel, f"{self} is smaller than the kernel {kernel_size}, and here padding does not count")
+          require(size >= kernel,
+                  f"{self} is smaller than the kernel {kernel_size}, and here padding does not count")
       return new_pooled(self, sizes)
     examples:
       - F.avg_pool3d(f32[b, c, d, 4, 4], 3, 1, 1) -> f32[b, c, d, 4, 4] if d >= 3
@@ -140,21 +147,25 @@ ops:
       - F.avg_pool3d(f16[b, c, 4, 4, 4], 2) -> dtype-mismatch
 
   - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
-    schema: aten::max_pool${n}d_with_indices_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] stride,
-      int[$n] padding, int[$n] dilation, bool ceil_mode, Tensor indices) -> Tensor
+    schema: aten::max_pool${n}d_with_indices_backward(Tensor grad_output, Tensor self, int[$n] kernel_size,
+      int[$n] stride, int[$n] padding, int[$n] dilation, bool ceil_mode, Tensor indices) -> Tensor
     meta: |
       result = aten.max_pool${n}d(self, kernel_size, stride, padding, dilation, ceil_mode)
       require_pooling_gradient(grad_output, indices, result)
       return new_max_pooled(self, self.shape[-$n:])
     examples:
-      - aten.max_pool${n}d_with_indices_backward(x := f32[c, n$rest], x, [1], [], [0], [1], False, x.long()) -> f32[c, n$rest]
-      - aten.max_pool${n}d_with_indices_backward(x := f32[c, 4$rest], x, [2], [], [0], [1], False, x.long()) -> shape-mismatch
+      - aten.max_pool${n}d_with_indices_backward(x := f32[c, n$rest], x, [1], [], [0], [1], False, x.long())
+          -> f32[c, n$rest]
+      - aten.max_pool${n}d_with_indices_backward(x := f32[c, 4$rest], x, [2], [], [0], [1], False, x.long())
+          -> shape-mismatch
 
   - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
-    schema: aten::avg_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] stride, int[$n] padding,
-      bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
+    schema: aten::avg_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] stride,
+      int[$n] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
     meta: |
-      result = aten.avg_pool${n}d(self, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override)
+      result = aten.avg_pool${n}d(
+          self, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override
+      )
       require_gradient(grad_output, result)
       return new_pooled(self, self.shape[-$n:])
     examples:

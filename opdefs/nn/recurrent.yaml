@@ -30,11 +30,11 @@ helpers: |
       plain = 4 if has_biases else 2
       each = len(params) // max(num_layers * directions, 1)
       projects = len(states) == 2 and each == plain + 1
-      require_argument(
-          num_layers > 0 and len(params) == (plain + projects) * num_layers * directions,
-          f"{num_layers} layers in {directions} directions need {plain} parameters each, but there are {len(params)}",
-      )
-      require(projects != (outputs == cells), f"h and c, here {outputs} and {cells} wide, differ only with a projection")
+      require_argument(num_layers > 0 and len(params) == (plain + projects) * num_layers * directions,
+                       f"{num_layers} layers in {directions} directions need {plain} parameters each, "
+                       f"but there are {len(params)}")
+      require(projects != (outputs == cells),
+              f"h and c, here {outputs} and {cells} wide, differ only with a projection")
       for start in range(0, len(params), each):
           inputs = input.shape[-1] if start < each * directions else outputs * directions
           require_gate_weights(input, gates, inputs, cells, outputs, *params[start:start + plain])
@@ -54,7 +54,9 @@ helpers: |
       require_rank(data, 2, "the packed data")
       require_rank(states[0], 3, "a state")
       require_batch_sizes(batch_sizes)
-      width = stacked_cells(gates, data, packed_batch(batch_sizes, lambda: states[0].shape[1]), states, *layers)
+      width = stacked_cells(
+          gates, data, packed_batch(batch_sizes, lambda: states[0].shape[1]), states, *layers
+      )
       return new_like(data, [data.shape[0], width]), *[new_like(state) for state in states]
 
   def require_lstm_states(hx):
@@ -63,7 +65,8 @@ helpers: |
 ops:
   - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1, dtypes: REALS}, {name: gru, gates: 3}]
     defaults: {dtypes: INEXACT}
-    schema: aten::${name}_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+    schema: aten::${name}_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None,
+      Tensor? b_hh=None) -> Tensor
     python: ["torch.${name}_cell"]
     meta: |
       require_dtype(input, $dtypes)
@@ -73,24 +76,25 @@ ops:
       - torch.${name}_cell(f32[b, 4], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> f32[b, 8]
       - torch.${name}_cell(f32[b, 5], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> shape-mismatch
 
-  - schema: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None)
-      -> (Tensor, Tensor)
+  - schema: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None,
+      Tensor? b_hh=None) -> (Tensor, Tensor)
     python: [torch.lstm_cell]
     meta: |
       require_lstm_states(hx)
       require_dtype(input, INEXACT)
       return stepped_cell(4, input, hx, w_ih, w_hh, b_ih, b_hh)
     examples:
-      - torch.lstm_cell(f32[b, 4], [f32[b, 8], f32[b, 8]], f32[32, 4], f32[32, 8], f32[32], f32[32]) -> (f32[b, 8], f32[b, 8])
+      - torch.lstm_cell(f32[b, 4], [f32[b, 8], f32[b, 8]], f32[32, 4], f32[32, 8], f32[32], f32[32])
+          -> (f32[b, 8], f32[b, 8])
       - torch.lstm_cell(f32[2, 4], [f32[3, 8], f32[3, 8]], f32[32, 4], f32[32, 8]) -> shape-mismatch
 
   - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1, dtypes: REALS}, {name: gru, gates: 3}]
     defaults: {dtypes: INEXACT}
     schema:
-      - aten::$name.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train,
-        bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-      - aten::$name.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout,
-        bool train, bool bidirectional) -> (Tensor, Tensor)
+      - aten::$name.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers,
+          float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
+      - aten::$name.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases,
+          int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
     python: [torch.$name]
     mixed_devices: true
     meta: |
@@ -101,18 +105,18 @@ ops:
           return recurred($gates, input, [hx], layers, batch_first)
       return recurred_packed($gates, data, batch_sizes, [hx], layers)
     examples:
-      - torch.$name(f32[b, t, 4], f32[2, b, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]] * 2, False, 1, 0.0, False, True, True)
-        -> (f32[b, t, 16], f32[2, b, 8])
-      - torch.$name(f32[5, 4], torch.tensor([2, 2, 1]), f32[1, 2, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0,
-        False, False) -> (f32[5, 8], f32[1, 2, 8])
-      - torch.$name(f32[t, 3, 4], f32[1, 2, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False, False)
-        -> shape-mismatch
+      - torch.$name(f32[b, t, 4], f32[2, b, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]] * 2, False, 1, 0.0,
+          False, True, True) -> (f32[b, t, 16], f32[2, b, 8])
+      - torch.$name(f32[5, 4], torch.tensor([2, 2, 1]), f32[1, 2, 8],
+          [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False) -> (f32[5, 8], f32[1, 2, 8])
+      - torch.$name(f32[t, 3, 4], f32[1, 2, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0,
+          False, False, False) -> shape-mismatch
 
   - schema:
-      - aten::lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train,
-        bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
-      - aten::lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout,
-        bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
+      - aten::lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers,
+          float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
+      - aten::lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases,
+          int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
     python: [torch.lstm]
     mixed_devices: true
     meta: |
@@ -120,10 +124,13 @@ ops:
       require_dtype(hx[0], INEXACT, "the state")
       common_device(input, data, *hx, *params)
       layers = (params, has_biases, num_layers, bidirectional)
-      return recurred(4, input, hx, layers, batch_first) if data is None else recurred_packed(4, data, batch_sizes, hx, layers)
+      if data is None:
+          return recurred(4, input, hx, layers, batch_first)
+      return recurred_packed(4, data, batch_sizes, hx, layers)
     examples:
-      - torch.lstm(f32[t, b, 4], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8], f32[32], f32[32]], True, 1, 0.0, False, False, False)
-        -> (f32[t, b, 8], f32[1, b, 8], f32[1, b, 8])
-      - torch.lstm(f32[t, b, 4], [f32[1, b, 2], f32[1, b, 8]], [f32[32, 4], f32[32, 2], f32[2, 8]], False, 1, 0.0, False, False, False)
-        -> (f32[t, b, 2], f32[1, b, 2], f32[1, b, 8])
-      - torch.lstm(f32[t, b, 5], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8]], False, 1, 0.0, False, False, False) -> shape-mismatch
+      - torch.lstm(f32[t, b, 4], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8], f32[32], f32[32]], True, 1, 0.0,
+          False, False, False) -> (f32[t, b, 8], f32[1, b, 8], f32[1, b, 8])
+      - torch.lstm(f32[t, b, 4], [f32[1, b, 2], f32[1, b, 8]], [f32[32, 4], f32[32, 2], f32[2, 8]], False, 1,
+          0.0, False, False, False) -> (f32[t, b, 2], f32[1, b, 2], f32[1, b, 8])
+      - torch.lstm(f32[t, b, 5], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8]], False, 1, 0.0, False, False,
+          False) -> shape-mismatch

@@ -3,17 +3,18 @@ helpers: |
   def require_batch_sizes(counts, what="batch_sizes"):
       require_rank(counts, 1, what)
       require_dtype(counts, (torch.int64,), what)
-      require(counts.device.type == "cpu", f"{what} must be on the CPU, not on {counts.device}", "device-mismatch")
+      require(counts.device.type == "cpu",
+              f"{what} must be on the CPU, not on {counts.device}", "device-mismatch")
       require(counts.shape[0] > 0, f"{what} must not be empty")
 
   def packed_batch(batch_sizes, otherwise):
-      """How many sequences were packed. Packing leaves the answer with `batch_sizes`, whose first element it is."""
+      """How many sequences were packed: the first element of `batch_sizes`, which packing remembers."""
       counts = known_values(batch_sizes)
       return counts[0] if counts else remembered(batch_sizes, "sequences", otherwise)
 
 ops:
-  - schema: aten::pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right")
-      -> Tensor
+  - schema: aten::pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0,
+      str padding_side="right") -> Tensor
     meta: |
       require_argument(len(sequences) > 0, "there are no sequences to pad")
       require_choice(padding_side, ("left", "right"), "padding_side")
@@ -39,7 +40,8 @@ ops:
       counts = known_values(lengths)
       if counts:
           for longer, shorter in zip([steps, *counts], [*counts, 1]):
-              require_argument(longer >= shorter, f"the lengths {counts} must descend, from at most {steps} to at least 1")
+              require_argument(longer >= shorter,
+                               f"the lengths {counts} must descend, from at most {steps} to at least 1")
           total, longest = sum(counts), counts[0]
       else:
           total, longest = new_dynamic_size(batch, batch * steps), new_dynamic_size(1, steps)
@@ -51,18 +53,20 @@ ops:
       - torch._pack_padded_sequence(f32[2, 5, 8], torch.tensor([4, 3]), True) -> (f32[7, 8], i64[4])
       - torch._pack_padded_sequence(f32[2, 5, 8], torch.tensor([3, 4]), True) -> invalid-argument
 
-  - schema: aten::_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value, int total_length)
-      -> (Tensor, Tensor)
+  - schema: aten::_pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first,
+      Scalar padding_value, int total_length) -> (Tensor, Tensor)
     python: [torch._pad_packed_sequence]
     mixed_devices: true
     meta: |
       require_min_rank(data, 1, "the packed data")
       require_batch_sizes(batch_sizes)
       longest = batch_sizes.shape[0]
-      require(total_length <= 0 or total_length >= longest, f"total_length is {total_length}, but a sequence is {longest} long")
+      require(total_length <= 0 or total_length >= longest,
+              f"total_length is {total_length}, but a sequence is {longest} long")
       batch = packed_batch(batch_sizes, lambda: new_dynamic_size(1, data.shape[0]))
       padded = new_like(data, [max(total_length, longest), batch, *data.shape[1:]])
       return padded.transpose(0, 1) if batch_first else padded, new_like(batch_sizes, [batch])
     examples:
-      - torch._pad_packed_sequence(*torch._pack_padded_sequence(f32[t, b, 8], i64[b], False), True, 0.0, t) -> (f32[b, t, 8], i64[b])
+      - torch._pad_packed_sequence(*torch._pack_padded_sequence(f32[t, b, 8], i64[b], False), True, 0.0, t)
+          -> (f32[b, t, 8], i64[b])
       - torch._pad_packed_sequence(f32[9, 8], i64[5], False, 0.0, 4) -> shape-mismatch

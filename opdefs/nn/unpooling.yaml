@@ -13,7 +13,7 @@ helpers: |
       return result
 
   def unpooled_sizes(input, axes, kernel_size, stride, padding, output_size):
-      """The sizes that pool to those of `input`. They are ambiguous by up to a stride, which `output_size` settles."""
+      """The sizes that pool to those of `input`. `output_size` chooses among those within a stride."""
       require_rank(input, (axes + 1, axes + 2))
       for what, values in {"kernel_size": kernel_size, "stride": stride, "padding": padding}.items():
           require_length(values, axes, what)
@@ -24,7 +24,8 @@ helpers: |
       sizes = output_size[2:] if len(output_size) == axes + 2 else output_size
       require_length(sizes, axes, "output_size")
       for size, middle, step in zip(sizes, usual, stride):
-          require(middle - step < size < middle + step, f"output_size {sizes} must be less than a stride of {stride} from {usual}")
+          require(middle - step < size < middle + step,
+                  f"output_size {sizes} must be less than a stride of {stride} from {usual}")
       return sizes
 
 ops:
@@ -35,19 +36,25 @@ ops:
       - aten.max_unpool2d(f32[c, 2, 2], i64[c, 2, 2], [h, w]) -> f32[c, h, w]
       - aten.max_unpool2d(f32[c, 2, 2], i32[c, 2, 2], [h, w]) -> dtype-mismatch
 
-  - schema: aten::max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
+  - schema: aten::max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride,
+      int[3] padding) -> Tensor
     meta: |
       require_length(stride, 3, "stride")
       require_length(padding, 3, "padding")
       require_at_least(stride, 1, "stride")
       return unpooled(self, indices, 3, output_size)
     examples:
-      - aten.max_unpool3d(f32[c, 2, 2, 2], i64[c, 2, 2, 2], [4, 4, 4], [2, 2, 2], [0, 0, 0]) -> f32[c, 4, 4, 4]
-      - aten.max_unpool3d(f32[c, 2, 2, 2], i64[c, 2, 2, 2], [4, 4, 4], [0, 2, 2], [0, 0, 0]) -> invalid-argument
+      - aten.max_unpool3d(f32[c, 2, 2, 2], i64[c, 2, 2, 2], [4, 4, 4], [2, 2, 2], [0, 0, 0])
+          -> f32[c, 4, 4, 4]
+      - aten.max_unpool3d(f32[c, 2, 2, 2], i64[c, 2, 2, 2], [4, 4, 4], [0, 2, 2], [0, 0, 0])
+          -> invalid-argument
 
-  - each: [{n: 1, rest: "", doubled: ""}, {n: 2, rest: ", 2", doubled: ", 4"}, {n: 3, rest: ", 2, 2", doubled: ", 4, 4"}]
-    schema: functional::max_unpool${n}d(Tensor input, Tensor indices, int[$n] kernel_size, int[$n]? stride=None, int[$n] padding=0,
-      SymInt[]? output_size=None) -> Tensor
+  - each:
+      - {n: 1, rest: "", doubled: ""}
+      - {n: 2, rest: ", 2", doubled: ", 4"}
+      - {n: 3, rest: ", 2, 2", doubled: ", 4, 4"}
+    schema: functional::max_unpool${n}d(Tensor input, Tensor indices, int[$n] kernel_size,
+      int[$n]? stride=None, int[$n] padding=0, SymInt[]? output_size=None) -> Tensor
     python: ["F.max_unpool${n}d"]
     meta: |
       stride = kernel_size if stride is None else stride
@@ -60,5 +67,5 @@ ops:
     examples:
       - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2) -> f32[b, c, 2 * n$doubled]
       - F.max_unpool${n}d(f32[b, c, n$rest], i64[b, c, n$rest], 2, output_size=[b, c, 2 * n + 1$doubled])
-        -> f32[b, c, 2 * n + 1$doubled]
+          -> f32[b, c, 2 * n + 1$doubled]
       - F.max_unpool${n}d(f32[b, c, 2$rest], i64[b, c, 2$rest], 2, output_size=[6$doubled]) -> shape-mismatch

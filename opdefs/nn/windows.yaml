@@ -9,10 +9,10 @@ helpers: |
 
   def require_at_least(values, least, what):
       for value in values:
-          require(value >= least, f"{what} must be at least {least}, not {list(values)}", "invalid-argument")
+          require_argument(value >= least, f"{what} must be at least {least}, not {list(values)}")
 
   def require_length(values, length, what):
-      require(len(values) == length, f"{what} must have {length} numbers, not {list(values)}", "invalid-argument")
+      require_argument(len(values) == length, f"{what} must have {length} numbers, not {list(values)}")
 
   def require_filled(tensor, first_dim):
       for dim in range(first_dim, tensor.ndim):
@@ -39,7 +39,8 @@ helpers: |
       if ceil_mode:
           # The last window may hang over the end, but may not start in the padding.
           last_start = size + min(2 * padding - span + stride - 1, padding - 1)
-      require(last_start >= 0, f"a window of {span} does not fit in a size of {size} with a padding of {padding}")
+      require(last_start >= 0,
+              f"a window of {span} does not fit in a size of {size} with a padding of {padding}")
       return last_start // stride + 1
 
   def new_feature_map(like, sizes, dtype=None):
@@ -47,12 +48,14 @@ helpers: |
       return new_like(like, [*like.shape[:like.ndim - len(sizes)], *sizes], dtype, suggested_format(like))
 
   def require_not_in_format(tensor, format):
-      require_argument(suggested_format(tensor) != format, f"this op cannot read {tensor} as {format}; make it contiguous")
+      require_argument(suggested_format(tensor) != format,
+                       f"this op cannot read {tensor} as {format}; make it contiguous")
 
   def require_gradient(grad, result):
       require_shape(grad, result.shape, "the gradient")
       require_same_dtype(result, grad)
 
   def wanted_gradients(output_mask, *gradients):
-      require_argument(len(output_mask) == len(gradients), f"output_mask must have {len(gradients)} entries, not {output_mask}")
+      require_argument(len(output_mask) == len(gradients),
+                       f"output_mask must have {len(gradients)} entries, not {output_mask}")
       return [gradient if wanted else None for wanted, gradient in zip(output_mask, gradients)]

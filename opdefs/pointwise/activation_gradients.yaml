@@ -8,8 +8,10 @@ ops:
       - hardsigmoid
       - {name: hardswish, out: false}
       - {name: logit, parameters: "Tensor self, float? eps=None"}
-      - {name: hardtanh, parameters: "Tensor self, Scalar min_val, Scalar max_val", numbers: "min_val, max_val", sample: "-1, 1"}
-      - {name: softplus, parameters: "Tensor self, Scalar beta, Scalar threshold", numbers: "beta, threshold", sample: "1, 20"}
+      - {name: hardtanh, parameters: "Tensor self, Scalar min_val, Scalar max_val",
+         numbers: "min_val, max_val", sample: "-1, 1"}
+      - {name: softplus, parameters: "Tensor self, Scalar beta, Scalar threshold", numbers: "beta, threshold",
+         sample: "1, 20"}
       - {name: softshrink, parameters: "Tensor self, Scalar lambd", numbers: lambd, sample: 0.5}
       - name: threshold
         parameters: "Tensor self, Scalar threshold"
@@ -17,7 +19,8 @@ ops:
         operands: "self, grad_output"
         dtypes: REALS
         sample: 0
-    defaults: {parameters: Tensor self, operands: "grad_output, self", numbers: "", dtypes: FLOATS, sample: ""}
+    defaults: {parameters: Tensor self, operands: "grad_output, self", numbers: "", dtypes: FLOATS,
+               sample: ""}
     schema: aten::${name}_backward(Tensor grad_output, $parameters) -> Tensor
     out: {default: grad_input(grad_input)}
     out_casts: true
@@ -45,15 +48,15 @@ ops:
     meta: |
       require_choice(approximate, ("none", "tanh"), "approximate")
       if approximate == "none" and self.is_cpu and self.dtype != torch.float64 and known(contiguity(self)):
-          require_shape(grad_output, self.shape, "grad_output")  # oneDNN takes this case, and does not broadcast
+          # OneDNN takes this case, and does not broadcast.
+          require_shape(grad_output, self.shape, "grad_output")
       return pointwise([grad_output, self], FLOATS)
     examples:
       - aten.gelu_backward(f16[a, b], f16[a, b]) -> f16[a, b]
       - aten.gelu_backward(i64[a], i64[a]) -> dtype-mismatch
 
-  - schema: >-
-      aten::elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result,
-      Tensor self_or_result) -> Tensor
+  - schema: aten::elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale,
+      bool is_result, Tensor self_or_result) -> Tensor
     meta: |
       if is_result:
           require_not_below(alpha, 0, "to find the gradient from the result, alpha")
@@ -62,7 +65,8 @@ ops:
       - aten.elu_backward(f32[a], 1, 1, 1, False, f32[a]) -> f32[a]
       - aten.elu_backward(f32[a], -1, 1, 1, True, f32[a]) -> invalid-argument
 
-  - schema: aten::leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
+  - schema: aten::leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope,
+      bool self_is_result) -> Tensor
     meta: |
       if self_is_result:
           require_not_below(negative_slope, 0, "to find the gradient from the result, the slope")
@@ -71,9 +75,8 @@ ops:
       - aten.leaky_relu_backward(f32[a], f32[a], 0.1, False) -> f32[a]
       - aten.leaky_relu_backward(f32[a], f32[a], -0.1, True) -> invalid-argument
 
-  - schema: >-
-      aten::rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper,
-      bool training, bool self_is_result) -> Tensor
+  - schema: aten::rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower,
+      Scalar upper, bool training, bool self_is_result) -> Tensor
     meta: |
       if training:
           return noise * grad_output

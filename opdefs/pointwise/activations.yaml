@@ -6,7 +6,7 @@ helpers: |
       for limit in (low, high):
           limit = int(limit) if self.dtype.is_integer and is_comparable(limit) else limit
           if self.dtype == torch.uint8 and is_comparable(limit):
-              require(limit >= 0, f"the unsigned {self} cannot have the negative limit {limit}", "invalid-argument")
+              require_argument(limit >= 0, f"the unsigned {self} cannot have the negative limit {limit}")
           require_fits(limit, self.dtype, "the limit")
       return new_preserving(self)
 
@@ -57,9 +57,12 @@ ops:
         parameters: "Scalar alpha=1, Scalar scale=1, Scalar input_scale=1"
         numbers: "alpha, scale, input_scale"
         inplace: [F.elu_]
-      - {name: leaky_relu, parameters: Scalar negative_slope=0.01, numbers: negative_slope, inplace: [F.leaky_relu_]}
-      - {name: softplus, parameters: "Scalar beta=1, Scalar threshold=20", numbers: "beta, threshold", python: [F.softplus]}
-      - {name: hardshrink, parameters: Scalar lambd=0.5, numbers: lambd, python: [torch.hardshrink, Tensor.hardshrink, F.hardshrink]}
+      - {name: leaky_relu, parameters: Scalar negative_slope=0.01, numbers: negative_slope,
+         inplace: [F.leaky_relu_]}
+      - {name: softplus, parameters: "Scalar beta=1, Scalar threshold=20", numbers: "beta, threshold",
+         python: [F.softplus]}
+      - {name: hardshrink, parameters: Scalar lambd=0.5, numbers: lambd,
+         python: [torch.hardshrink, Tensor.hardshrink, F.hardshrink]}
     schema: aten::$name(Tensor self, $parameters) -> Tensor
     out: true
     meta: |
@@ -72,7 +75,8 @@ ops:
     python: [torch.celu]
     inplace: [torch.celu_, F.celu_]
     meta: |
-      require(not is_comparable(alpha) or alpha != 0, "alpha must not be 0, since celu divides by it", "invalid-argument")
+      require_argument(not is_comparable(alpha) or alpha != 0,
+                       "alpha must not be 0, since celu divides by it")
       return pointwise_with([self], [alpha])
     examples:
       - torch.celu(f32[a, b]) -> f32[a, b]
@@ -177,7 +181,8 @@ ops:
     meta: |
       require_rank(weight, (0, 1), "the weight")
       channels, count = self.shape[1] if self.ndim > 1 else 1, weight.numel()
-      require(count == 1 or count == channels, f"the weight {weight} must hold 1 slope, or one for each of the {channels} channels of {self}")
+      require(count == 1 or count == channels,
+              f"the weight {weight} must hold 1 slope, or one for each of the {channels} channels of {self}")
       require_same_dtype(self, weight)
       return pointwise([self, new_like(weight, [])], FLOATS)
     examples:
@@ -194,8 +199,7 @@ ops:
       - aten._prelu_kernel(f32[n, c, h], f32[1, c, 1]) -> f32[n, c, h]
       - aten._prelu_kernel(f32[n, 3], f32[1, 4]) -> shape-mismatch
 
-  - schema: >-
-      aten::rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False,
+  - schema: aten::rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False,
       Generator? generator=None) -> Tensor
     python: [torch.rrelu]
     inplace: [torch.rrelu_, F.rrelu_]
@@ -206,9 +210,8 @@ ops:
       - torch.rrelu(f32[a, b], training=True) -> f32[a, b]
       - torch.rrelu(f32[a], 0.3, 0.1) -> invalid-argument
 
-  - schema: >-
-      aten::rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333,
-      bool training=False, Generator? generator=None) -> Tensor
+  - schema: aten::rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125,
+      Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
     inplace: true
     meta: |
       return randomly_leaky(self, noise, [lower, upper], training)
@@ -216,9 +219,9 @@ ops:
       - aten.rrelu_with_noise(f32[a, b], f32[a, b]) -> f32[a, b]
       - aten.rrelu_with_noise(f32[2], f32[3]) -> shape-mismatch
 
-  - schema: >-
-      aten::rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333,
-      bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
+  - schema: aten::rrelu_with_noise_functional(Tensor self, Tensor noise,
+      Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None)
+      -> (Tensor, Tensor noise_out)
     meta: |
       randomly_leaky(self, noise, [lower, upper], training)
       return new_preserving(self), new_preserving(noise)
@@ -240,7 +243,8 @@ ops:
       - name: rrelu
         parameters: "float lower=0.125, float upper=0.3333333333333333, bool training=False,"
         arguments: "lower, upper, training"
-      - {name: threshold, parameters: "float threshold, float value,", arguments: "threshold, value", sample: "0, 1,"}
+      - {name: threshold, parameters: "float threshold, float value,", arguments: "threshold, value",
+         sample: "0, 1,"}
     defaults: {parameters: "", arguments: "", sample: ""}
     schema: functional::$name(Tensor input, $parameters Any inplace=False) -> Tensor
     python: [F.$name]
@@ -252,7 +256,8 @@ ops:
       - F.$name(x := f32[a], $sample inplace=True).is_alias_of(x) -> True
       - F.$name(bool[a], $sample) -> dtype-mismatch
 
-  - schema: functional::hardtanh(Tensor input, float min_val=-1.0, float max_val=1.0, Any inplace=False) -> Tensor
+  - schema: functional::hardtanh(Tensor input, float min_val=-1.0, float max_val=1.0,
+      Any inplace=False) -> Tensor
     python: [F.hardtanh]
     may_alias: true
     meta: |

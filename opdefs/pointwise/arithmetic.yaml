@@ -3,8 +3,10 @@ helpers: |
   def require_factor(factor, dtype, what):
       """A number that scales an operand must not be of a higher kind than the result."""
       kind = result_type(factor)
-      require(kind != torch.bool or dtype == torch.bool, f"{what} cannot be a bool for a {dtype} result", "dtype-mismatch")
-      require(kind.is_integer or can_cast(kind, dtype), f"{what} cannot be {factor} for a {dtype} result", "dtype-mismatch")
+      require(kind != torch.bool or dtype == torch.bool,
+              f"{what} cannot be a bool for a {dtype} result", "dtype-mismatch")
+      require(kind.is_integer or can_cast(kind, dtype),
+              f"{what} cannot be {factor} for a {dtype} result", "dtype-mismatch")
       require_fits(factor, dtype, what)
 
   def sum_with_alpha(self, other, alpha, sign):
@@ -23,17 +25,17 @@ helpers: |
 
   def difference(self, other, alpha):
       for operand in (self, other):
-          require(
-              result_type(operand) != torch.bool,
-              f"cannot subtract with the bool operand {operand}: use `~` to invert a mask, or `^` to compare two",
-              "dtype-mismatch",
-          )
+          require(result_type(operand) != torch.bool,
+                  f"cannot subtract with the bool operand {operand}: "
+                  "use `~` to invert a mask, or `^` to compare two", "dtype-mismatch")
       return sum_with_alpha(self, other, alpha, -1)
 
   def require_nonzero_divisor(divisor, result):
       if result.dtype.is_integer:
-          for value in (known_values(divisor) or value_range(divisor) or []) if is_tensor(divisor) else [divisor]:
-              require(result.numel() == 0 or value != 0, f"integer division by zero: the divisor is {divisor}", "invalid-argument")
+          values = (known_values(divisor) or value_range(divisor) or []) if is_tensor(divisor) else [divisor]
+          for value in values:
+              require_argument(result.numel() == 0 or value != 0,
+                               f"integer division by zero: the divisor is {divisor}")
 
   def integer_division(self, other, function):
       """The result of a rounded quotient or a remainder; `function` computes it on integers."""
@@ -59,13 +61,15 @@ helpers: |
   def small_power(base, exponent):
       if isinstance(base, float):
           return base * base if exponent == 2 else None
-      return base**exponent if is_constant(exponent) and 0 <= exponent <= (64 if is_constant(base) else 4) else None
+      highest = 64 if is_constant(base) else 4
+      return base**exponent if is_constant(exponent) and 0 <= exponent <= highest else None
 
   def power(self, exponent):
       dtype = result_type(self, exponent)
       if not is_tensor(exponent):
           if self.dtype in BITS and isinstance(exponent, int):
-              require(exponent >= 0, f"the integers of {self} cannot be raised to the negative power {exponent}", "invalid-argument")
+              require_argument(exponent >= 0,
+                               f"the integers of {self} cannot be raised to the negative power {exponent}")
           if is_constant(exponent) and exponent in (0, 1):  # a fill or a copy, which every dtype has
               return computed(new_preserving(self, dtype), small_power, [self, exponent])
           if dtype.is_integer or dtype in HALVES:
@@ -129,7 +133,8 @@ ops:
       - 1 - bool[a] -> dtype-mismatch
 
   - each:
-      - {name: mul, python: [torch.mul, Tensor.mul, Tensor.__mul__, Tensor.__rmul__], inplace: [Tensor.__imul__]}
+      - {name: mul, python: [torch.mul, Tensor.mul, Tensor.__mul__, Tensor.__rmul__],
+         inplace: [Tensor.__imul__]}
       - multiply
     schema:
       - aten::$name.Tensor(Tensor self, Tensor other) -> Tensor

@@ -2,7 +2,9 @@
 helpers: |
   def wide_power(self, exponent):
       dtype = torch.complex128 if result_type(self, exponent).is_complex else torch.float64
-      return power(*[new_preserving(t, dtype) if is_tensor(t) and t.dtype != dtype else t for t in (self, exponent)])
+      return power(
+          *[new_preserving(t, dtype) if is_tensor(t) and t.dtype != dtype else t for t in (self, exponent)]
+      )
 
 ops:
   - each:
@@ -185,7 +187,8 @@ ops:
     out_casts: true
     keeps_tensors: [value]
     meta: |
-      require(tensor1.dtype not in BITS or tensor2.dtype not in BITS, f"one of {tensor1} and {tensor2} must hold floats", "dtype-mismatch")
+      require(tensor1.dtype not in BITS or tensor2.dtype not in BITS,
+              f"one of {tensor1} and {tensor2} must hold floats", "dtype-mismatch")
       return pointwise_with([self, tensor1, tensor2], [value], INEXACT)
     examples:
       - torch.addcdiv(i64[a], i64[a], f32[a]) -> f32[a]

@@ -4,7 +4,9 @@ helpers: |
       result = pointwise([self, other], dtypes)
       if result.dtype == torch.bool:
           return computed(result, function, [self, other])
-      return computed(result, lambda a, b: function(a, b) if is_constant(a) and is_constant(b) else None, [self, other])
+      return computed(
+          result, lambda a, b: function(a, b) if is_constant(a) and is_constant(b) else None, [self, other]
+      )
 
 ops:
   - each:

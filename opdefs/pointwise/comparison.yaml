@@ -51,7 +51,8 @@ ops:
     examples:
       - f16[a, b].$name() -> bool[a, b]
 
-  - schema: aten::isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
+  - schema: aten::isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08,
+      bool equal_nan=False) -> Tensor
     python: [torch.isclose, Tensor.isclose]
     meta: |
       require_tolerances(self, other, rtol, atol)
@@ -61,7 +62,8 @@ ops:
       - torch.isclose(f32[a], f64[a]) -> dtype-mismatch
       - torch.isclose(f32[a], f32[a], rtol=-1.0) -> invalid-argument
 
-  - schema: aten::allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
+  - schema: aten::allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08,
+      bool equal_nan=False) -> bool
     python: [torch.allclose, Tensor.allclose]
     meta: |
       require_tolerances(self, other, rtol, atol)

@@ -13,7 +13,10 @@ helpers: |
           require_writable(input)
           mark_written(input)
           return input
-      noise = new_like(input, [*input.shape[:2], *[1] * (input.ndim - 2)]) if by_channel else new_preserving(input)
+      if by_channel:
+          noise = new_like(input, [*input.shape[:2], *[1] * (input.ndim - 2)])
+      else:
+          noise = new_preserving(input)
       return elementwise([input, noise], input.dtype)
 
 ops:

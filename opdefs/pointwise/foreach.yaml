@@ -1,11 +1,12 @@
-# The `_foreach` ops, which apply one op to each tensor of a list. In Python, the in-place ones return that list.
+# The `_foreach` ops apply one op to each tensor of a list. In Python, the in-place ones return that list.
 helpers: |
   def each_of(op, tensors, *operands, **options):
       """An operand that is a list has an item for each tensor; any other is shared."""
       require_argument(len(tensors) > 0, "the list of tensors must not be empty")
       columns = [operand if isinstance(operand, list) else [operand] * len(tensors) for operand in operands]
       for column in columns:
-          require_argument(len(column) == len(tensors), f"{len(tensors)} tensors cannot be paired with a list of {len(column)}")
+          require_argument(len(column) == len(tensors),
+                           f"{len(tensors)} tensors cannot be paired with a list of {len(column)}")
       return [op(*row, **options) for row in zip(tensors, *columns)]
 
   def first_given(*arguments):
@@ -20,8 +21,8 @@ helpers: |
       return each_of(lambda a, b, c, factor: op(a, b, c, value=factor), tensors, first, second, factors)
 
 ops:
-  - each: [abs, acos, asin, atan, ceil, cos, cosh, erf, erfc, exp, expm1, floor, frac, lgamma, log, log10, log1p, log2, neg,
-           reciprocal, round, rsqrt, sigmoid, sign, sin, sinh, sqrt, tan, tanh, trunc]
+  - each: [abs, acos, asin, atan, ceil, cos, cosh, erf, erfc, exp, expm1, floor, frac, lgamma, log, log10,
+           log1p, log2, neg, reciprocal, round, rsqrt, sigmoid, sign, sin, sinh, sqrt, tan, tanh, trunc]
     schema: aten::_foreach_$name(Tensor[] self) -> Tensor[]
     python: [torch._foreach_$name]
     mixed_devices: true
@@ -30,8 +31,8 @@ ops:
     examples:
       - torch._foreach_$name([f32[a], f64[2, b]]) -> [f32[a], f64[2, b]]
 
-  - each: [abs, acos, asin, atan, ceil, cos, cosh, erf, erfc, exp, expm1, floor, frac, lgamma, log, log10, log1p, log2, neg,
-           reciprocal, round, rsqrt, sigmoid, sign, sin, sinh, sqrt, tan, tanh, trunc, zero]
+  - each: [abs, acos, asin, atan, ceil, cos, cosh, erf, erfc, exp, expm1, floor, frac, lgamma, log, log10,
+           log1p, log2, neg, reciprocal, round, rsqrt, sigmoid, sign, sin, sinh, sqrt, tan, tanh, trunc, zero]
     schema: python::_foreach_${name}_(Tensor(a!)[] self) -> Any
     python: ["torch._foreach_${name}_"]
     mixed_devices: true
@@ -47,13 +48,15 @@ ops:
     mixed_devices: true
     meta: |
       require_rank(scalar, 0, "an operand that all tensors share")
-      kind = complex if scalar.is_complex() else float if scalar.is_floating_point() else bool if scalar.dtype in BOOL else int
+      real_kind = float if scalar.is_floating_point() else bool if scalar.dtype in BOOL else int
+      kind = complex if scalar.is_complex() else real_kind
       return each_of(aten.$name, self, kind(1))
     examples:
       - torch._foreach_$name([f32[a], f16[()]], f64[()]) -> [f32[a], f16[()]]
 
   - each:
-      - {name: add, space: aten, list: "Tensor[]", result: "Tensor[]", alpha: ", *, Scalar alpha=1", passed: ", alpha=alpha"}
+      - {name: add, space: aten, list: "Tensor[]", result: "Tensor[]", alpha: ", *, Scalar alpha=1",
+         passed: ", alpha=alpha"}
       - {name: mul, space: aten, list: "Tensor[]", result: "Tensor[]"}
       - {name: div, space: aten, list: "Tensor[]", result: "Tensor[]"}
       - {name: add_, alpha: ", *, Scalar alpha=1", passed: ", alpha=alpha"}
@@ -83,7 +86,9 @@ ops:
     python: [torch._foreach_$name]
     mixed_devices: true
     meta: |
-      return each_of(aten.$name, self, first_given(other, scalars, scalar), alpha=1 if alpha is None else alpha)
+      return each_of(
+          aten.$name, self, first_given(other, scalars, scalar), alpha=1 if alpha is None else alpha
+      )
     examples:
       - torch._foreach_$name([f32[a], f64[2, b]], [f32[a], f64[b]], alpha=2) -> [f32[a], f64[2, b]]
       - torch._foreach_$name([f32[a], f32[b]], [1, 2.5]) -> [f32[a], f32[b]]
@@ -173,9 +178,12 @@ ops:
       - {name: addcdiv_}
     defaults: {space: python, list: "Tensor(a!)[]", result: Any}
     schema:
-      - $space::_foreach_$name.ScalarList($list self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> $result
-      - $space::_foreach_$name.Tensor($list self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> $result
-      - $space::_foreach_$name.Scalar($list self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> $result
+      - $space::_foreach_$name.ScalarList($list self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars)
+          -> $result
+      - $space::_foreach_$name.Tensor($list self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars)
+          -> $result
+      - $space::_foreach_$name.Scalar($list self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1)
+          -> $result
     python: [torch._foreach_$name]
     mixed_devices: true
     meta: |

@@ -10,11 +10,13 @@ helpers: |
           dtype = float_type(dtype)
       made = elementwise(operands, result or dtype, dtype)
       if dtype not in dtypes:
-          require_kernel(dtype, made.device, dtypes, "the input" if len(operands) == 1 else "the operands", on_gpu)
+          require_kernel(
+              dtype, made.device, dtypes, "the input" if len(operands) == 1 else "the operands", on_gpu
+          )
       return made
 
   def pointwise_with(operands, numbers, dtypes=FLOATS):
-      """The same for an op whose `numbers` take no part in promotion. Kernels for halves hold them as float32."""
+      """The same with `numbers` that take no part in promotion. Kernels for halves hold them as float32."""
       result = pointwise(operands, dtypes)
       for number in numbers:
           require_fits(number, torch.float32 if result.dtype in HALVES else result.dtype)

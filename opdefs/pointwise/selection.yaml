@@ -1,7 +1,7 @@
 # Ops that choose each element from one of their operands: where, masked_fill, clamp, maximum.
 helpers: |
   def clamped(self, low, high):
-      require(low is not None or high is not None, "clamp needs a min or a max", "invalid-argument")
+      require_argument(low is not None or high is not None, "clamp needs a min or a max")
       limits = [limit for limit in (low, high) if limit is not None]
       one_tensor = len(limits) == 1 and is_tensor(limits[0])
       result = pointwise([self, *limits], ORDERED if one_tensor else REALS)
@@ -28,7 +28,9 @@ helpers: |
       require_fits(value, self.dtype)
 
   def chosen(result, condition, yes, no):
-      return computed(result, lambda flag, a, b: (a if flag else b) if is_constant(flag) else None, [condition, yes, no])
+      return computed(
+          result, lambda flag, a, b: (a if flag else b) if is_constant(flag) else None, [condition, yes, no]
+      )
 
 ops:
   - schema:
@@ -39,7 +41,8 @@ ops:
     python: [torch.where]
     out: {ScalarOther: none, ScalarSelf: none, Scalar: none}
     meta: |
-      require(condition.dtype in (torch.bool, torch.uint8), f"the condition must be bool, not {condition}", "dtype-mismatch")
+      require(condition.dtype in (torch.bool, torch.uint8),
+              f"the condition must be bool, not {condition}", "dtype-mismatch")
       dtype = result_type(self, other)
       if dtype not in HALVES:
           require_fits(self, dtype)

@@ -114,7 +114,8 @@ ops:
     schema: aten::$name(Tensor(a!) self) -> Tensor(a!)
     python: [Tensor.$name]
     meta: |
-      require(not self.dtype.is_complex, f"the magnitudes of {self} are real and cannot be taken in place", "dtype-mismatch")
+      require(not self.dtype.is_complex,
+              f"the magnitudes of {self} are real and cannot be taken in place", "dtype-mismatch")
       return updated(self, magnitude(self))
     examples:
       - i32[a].$name() -> i32[a]

@@ -12,24 +12,28 @@ helpers: |
       require_dtype(y, NUMBERS + COMPLEX32, "y")
       left, right = neighbours(y, dim)
       if x is None:
-          require(not isinstance(dx, (bool, complex)), f"dx must be a real number, not {dx}", "invalid-argument")
+          require_argument(not isinstance(dx, (bool, complex)), f"dx must be a real number, not {dx}")
           return left + right
       require_dtype(x, NUMBERS + COMPLEX32, "x")
       if x.ndim == 1:
-          require(x.shape[0] == y.shape[dim], f"x must have one entry for each of the {y.shape[dim]} samples in {y}, but is {x}")
+          require(x.shape[0] == y.shape[dim],
+                  f"x must have one entry for each of the {y.shape[dim]} samples in {y}, but is {x}")
           x = along_dim(x, dim, y.ndim)
       before, after = neighbours(x[(None,) * (y.ndim - x.ndim)], dim)
       return (left + right) * (after - before)
 
   def slopes_along(self, dim, spacing, edge_order):
       count = self.shape[dim]
-      require(count > edge_order, f"a gradient of order {edge_order} needs {edge_order + 1} samples along dimension {dim} of {self}")
+      require(count > edge_order,
+              f"a gradient of order {edge_order} needs {edge_order + 1} "
+              f"samples along dimension {dim} of {self}")
       if edge_order == 1 or not is_tensor(spacing):
           require_dtype(self, NUMBERS)
       if is_tensor(spacing):
           require_rank(spacing, 1, "each tensor of coordinates")
           require_dtype(spacing, NUMBERS, "each tensor of coordinates")
-          require(spacing.shape[0] == count, f"{spacing} must hold one coordinate for each of the {count} samples along dimension {dim}")
+          require(spacing.shape[0] == count,
+                  f"{spacing} must hold one coordinate for each of the {count} samples along dimension {dim}")
           spacing = along_dim(new_like(spacing, [1]), dim, self.ndim)
       edge = self.narrow(dim, 0, 1) / spacing
       inner = self.narrow(dim, 0, count - 2) / spacing
@@ -70,20 +74,26 @@ ops:
       - torch.cumulative_trapezoid(f32[a], dx=1j) -> invalid-argument
 
   - schema:
-      - aten::gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
+      - aten::gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None,
+          int edge_order=1) -> Tensor[]
       - aten::gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
       - aten::gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
-      - aten::gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
-      - aten::gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
-      - aten::gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+      - aten::gradient.scalarrayint(Tensor self,
+          *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+      - aten::gradient.scalarrayarray(Tensor self,
+          *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+      - aten::gradient.tensorarrayint(Tensor self,
+          *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
       - aten::gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
     python: [torch.gradient]
     meta: |
       require_choice(edge_order, (1, 2), "edge_order")
-      dims = range(self.ndim) if dim is None else wrap_dims(dim if isinstance(dim, list) else [dim], self.ndim)
+      dims = dims_or_all(dim, self.ndim)
       steps = spacing if isinstance(spacing, list) else [1 if spacing is None else spacing] * len(dims)
-      require(len(steps) == len(dims), f"{len(dims)} dimensions need as many spacings, not {len(steps)}", "invalid-argument")
-      require(self.dtype != torch.uint8, f"the differences of {self} could be negative, so it cannot be uint8", "dtype-mismatch")
+      require_argument(len(steps) == len(dims),
+                       f"{len(dims)} dimensions need as many spacings, not {len(steps)}")
+      require(self.dtype != torch.uint8,
+              f"the differences of {self} could be negative, so it cannot be uint8", "dtype-mismatch")
       return [slopes_along(self, d, step, edge_order) for d, step in zip(dims, steps)]
     examples:
       - torch.gradient(i64[a, b]) -> (f32[a, b], f32[a, b]) if a >= 2 and b >= 2

@@ -8,7 +8,9 @@ helpers: |
       bounds = value_range(self)
       if bounds is not None and len(dims) >= self.ndim:
           return with_values(result, [bounds[choose(0, 1)]])
-      has_order = self.dtype.is_integer or (self.dtype.is_floating_point and all(value == value for value in known_values(self) or ()))
+      has_order = self.dtype.is_integer or (
+          self.dtype.is_floating_point and all(value == value for value in known_values(self) or ())
+      )
       return with_folded(result, self, dims, choose) if has_order else result
 
 ops:

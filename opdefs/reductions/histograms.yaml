@@ -2,9 +2,9 @@
 helpers: |
   def require_bin_limits(limits, axes):
       if limits is not None:
-          require(len(limits) == 2 * axes, f"range must hold {2 * axes} numbers, not {len(limits)}", "invalid-argument")
+          require_argument(len(limits) == 2 * axes, f"range must hold {2 * axes} numbers, not {len(limits)}")
           for low, high in zip(limits[::2], limits[1::2]):
-              require(-inf < low <= high < inf, f"{low} to {high} is not a finite range", "invalid-argument")
+              require_argument(-inf < low <= high < inf, f"{low} to {high} is not a finite range")
 
   def bin_count(points, bins, limits):
       """`bins` is a count or a tensor of edges. Only counts make use of `limits`."""
@@ -14,18 +14,20 @@ helpers: |
       seeks_limits = not is_tensor(bins) and limits is None and not known(points.numel() == 0)
       require_dtype(points, FULL_FLOATS if seeks_limits else FLOATS)
       count = bins.shape[0] - 1 if is_tensor(bins) else bins
-      require(count > 0, f"there must be at least one bin, not {count}", "invalid-argument")
+      require_argument(count > 0, f"there must be at least one bin, not {count}")
       return count
 
   def histogram_of_points(points, bins, limits, weight):
       """The last dimension of `points` holds the coordinates, and `bins` has an entry for each."""
       require_min_rank(points, 2)
-      require(len(bins) == points.shape[-1], f"the points in {points} need {points.shape[-1]} sets of bins, not {len(bins)}")
+      require(len(bins) == points.shape[-1],
+              f"the points in {points} need {points.shape[-1]} sets of bins, not {len(bins)}")
       if not any(map(is_tensor, bins)):
           require_bin_limits(limits, len(bins))
       if weight is not None:
           require_same_dtype(points, weight)
-          require((weight.shape or (1,)) == points.shape[:-1], f"{weight} must hold one weight for each point in {points}")
+          require((weight.shape or (1,)) == points.shape[:-1],
+                  f"{weight} must hold one weight for each point in {points}")
       counts = [bin_count(points, entry, limits) for entry in bins]
       return new_like(points, counts), [new_like(points, [count + 1]) for count in counts]
 
@@ -35,8 +37,8 @@ ops:
     out: true
     meta: |
       require_dtype(self, FLOATS, on_gpu=INTEGERS)
-      require(bins > 0, f"there must be at least one bin, not {bins}", "invalid-argument")
-      require(min == max or -inf < min < max < inf, f"{min} to {max} is not a finite range", "invalid-argument")
+      require_argument(bins > 0, f"there must be at least one bin, not {bins}")
+      require_argument(min == max or -inf < min < max < inf, f"{min} to {max} is not a finite range")
       return new_like(self, [bins])
     examples:
       - f32[a, b].histc(n, 0, 1) -> f32[n]
@@ -44,8 +46,10 @@ ops:
       - i64[a].histc() -> dtype-mismatch
 
   - schema:
-      - aten::histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-      - aten::histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+      - aten::histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False)
+          -> (Tensor hist, Tensor bin_edges)
+      - aten::histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None,
+          bool density=False) -> (Tensor hist, Tensor bin_edges)
     python: [torch.histogram, Tensor.histogram]
     out: true
     meta: |
@@ -60,9 +64,12 @@ ops:
       - f32[3].histogram(4, weight=f32[2]) -> shape-mismatch
 
   - schema:
-      - aten::histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
-      - aten::histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
-      - aten::histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+      - aten::histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None,
+          bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+      - aten::histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None,
+          bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+      - aten::histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None,
+          Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
     python: [torch.histogramdd]
     may_alias: true
     meta: |
@@ -79,7 +86,8 @@ ops:
   - each:
       - {name: _histogramdd_from_bin_cts, result: Tensor, position: 0, gives: "f32[3, 4]"}
       - {name: _histogramdd_bin_edges, result: "Tensor[]", position: 1, gives: "[f32[4], f32[5]]"}
-    schema: aten::$name(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> $result
+    schema: aten::$name(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None,
+      bool density=False) -> $result
     python: [torch.$name]
     meta: |
       return histogram_of_points(self, bins, range, weight if $position == 0 else None)[$position]
@@ -87,7 +95,8 @@ ops:
       - aten.$name(f32[a, 2], [3, 4]) -> $gives
       - aten.$name(f32[a], [3]) -> shape-mismatch
 
-  - schema: aten::_histogramdd_from_bin_tensors(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False) -> Tensor
+  - schema: aten::_histogramdd_from_bin_tensors(Tensor self, Tensor[] bins,
+      *, Tensor? weight=None, bool density=False) -> Tensor
     python: [torch._histogramdd_from_bin_tensors]
     meta: |
       return histogram_of_points(self, bins, None, weight)[0]
@@ -99,7 +108,7 @@ ops:
     meta: |
       require_dtype(self, INTEGERS)
       require_rank(self, 1)
-      require(minlength >= 0, f"minlength must not be negative, but is {minlength}", "invalid-argument")
+      require_argument(minlength >= 0, f"minlength must not be negative, but is {minlength}")
       count, bounds, dtype = self.shape[0], value_range(self), torch.int64
       # An empty input gives integers even with weights.
       if known(count == 0) or (weights is not None and count == 0):
@@ -108,7 +117,8 @@ ops:
           require_shape(weights, self.shape, "weights")
           dtype = torch.float32 if weights.dtype == torch.float32 else torch.float64
       if bounds is not None:
-          require(count == 0 or bounds[0] >= 0, f"cannot count negative values, but {self} reaches {bounds[0]}", "invalid-argument")
+          require_argument(count == 0 or bounds[0] >= 0,
+                           f"cannot count negative values, but {self} reaches {bounds[0]}")
           return new_like(self, [max(min(count, 1) * (bounds[1] + 1), minlength)], dtype)
       most = max(self.dtype.integer_limits[1] + 1, minlength) if self.dtype.itemsize < 4 else None
       return new_like(self, [new_dynamic_size(max(minlength, min(count, 1)), most)], dtype)

@@ -17,13 +17,14 @@ helpers: |
 
   def require_elements(self, dims):
       for dim in dims:
-          require(size_at(self, dim) > 0, f"dimension {dim} of {self} is empty, so there is no element to choose")
+          require(size_at(self, dim) > 0,
+                  f"dimension {dim} of {self} is empty, so there is no element to choose")
 
   def accumulator_type(self, dtype):
       return dtype or (torch.int64 if self.dtype in BOOL + INTEGERS else self.dtype)
 
   def known_lines(self, dims):
-      """For each element of a reduction's result, the elements of a small constant tensor that it is made from."""
+      """For each element of a reduction's result, those of a small constant tensor that it is made from."""
       if not known_values(self):
           return None
       order = sorted(range(self.ndim), key=lambda dim: dim in dims)
@@ -38,5 +39,7 @@ helpers: |
   def counts_exactly(self, dtype):
       """Whether Python's arithmetic on the known values of `self` is PyTorch's in `dtype`."""
       if self.dtype == torch.bool:
-          return dtype.is_integer and all(value is True or value is False for value in known_values(self) or ())
+          return dtype.is_integer and all(
+              value is True or value is False for value in known_values(self) or ()
+          )
       return dtype.is_integer and self.dtype.is_integer

@@ -88,7 +88,7 @@ ops:
     out_casts: true
     meta: |
       require_min_rank(self, 1)
-      require(n >= 0, f"n must not be negative, but is {n}", "invalid-argument")
+      require_argument(n >= 0, f"n must not be negative, but is {n}")
       whole = joined_for_diff(self, dim, prepend, append)
       if n == 0:
           return new_preserving(self)

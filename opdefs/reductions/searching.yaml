@@ -8,8 +8,10 @@ helpers: |
 
 ops:
   - schema:
-      - aten::searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-      - aten::searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+      - aten::searchsorted.Tensor(Tensor sorted_sequence, Tensor self,
+          *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+      - aten::searchsorted.Scalar(Tensor sorted_sequence, Scalar self,
+          *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
     python: [torch.searchsorted]
     out: true
     meta: |
@@ -23,7 +25,9 @@ ops:
           require_indices(sorter, sorter.shape[-1], "sorter")
       if sorted_sequence.ndim > 1:
           batch = sorted_sequence.shape[:-1]
-          require(is_tensor(self) and self.shape[:-1] == batch, f"to search {sorted_sequence}, the values must start with the sizes {list(batch)} and have one more, but are {self}")
+          require(is_tensor(self) and self.shape[:-1] == batch,
+                  f"to search {sorted_sequence}, the values must start with the "
+                  f"sizes {list(batch)} and have one more, but are {self}")
       return positions_in(sorted_sequence, self, out_int32)
     examples:
       - torch.searchsorted(f32[n], f32[a, b]) -> i64[a, b]
@@ -34,8 +38,10 @@ ops:
       - torch.searchsorted(f32[n], f32[a], sorter=i32[n]) -> dtype-mismatch
 
   - schema:
-      - aten::bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
-      - aten::bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+      - aten::bucketize.Tensor(Tensor self, Tensor boundaries,
+          *, bool out_int32=False, bool right=False) -> Tensor
+      - aten::bucketize.Scalar(Scalar self, Tensor boundaries,
+          *, bool out_int32=False, bool right=False) -> Tensor
     python: [torch.bucketize]
     out: {Scalar: none}
     meta: |
@@ -47,9 +53,12 @@ ops:
       - torch.bucketize(f32[a], f32[m, n]) -> shape-mismatch
 
   - schema:
-      - aten::isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
-      - aten::isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
-      - aten::isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+      - aten::isin.Tensor_Tensor(Tensor elements, Tensor test_elements,
+          *, bool assume_unique=False, bool invert=False) -> Tensor
+      - aten::isin.Tensor_Scalar(Tensor elements, Scalar test_element,
+          *, bool assume_unique=False, bool invert=False) -> Tensor
+      - aten::isin.Scalar_Tensor(Scalar element, Tensor test_elements,
+          *, bool assume_unique=False, bool invert=False) -> Tensor
     python: [torch.isin]
     out: true
     meta: |
@@ -57,8 +66,11 @@ ops:
           if tensor is not None:
               require_dtype(tensor, REALS, "each operand")
       for number in (element, test_element):
-          require(not isinstance(number, (bool, complex)), f"the number must be an int or a float, not {number}", "dtype-mismatch")
-      return new_like(test_elements, [], torch.bool) if elements is None else new_like(elements, dtype=torch.bool)
+          require(not isinstance(number, (bool, complex)),
+                  f"the number must be an int or a float, not {number}", "dtype-mismatch")
+      if elements is None:
+          return new_like(test_elements, [], torch.bool)
+      return new_like(elements, dtype=torch.bool)
     examples:
       - torch.isin(i64[a, b], f32[n]) -> bool[a, b]
       - torch.isin(i64[a], 3, invert=True) -> bool[a]

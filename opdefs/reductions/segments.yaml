@@ -13,17 +13,20 @@ helpers: |
       return replaced(data.shape, axis, bounds.shape[-1] - (offsets is not None))
 
 ops:
-  - schema: aten::segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
+  - schema: aten::segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None,
+      Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
     python: [torch.segment_reduce]
     meta: |
-      require_argument(indices is None, "segments are given by lengths or offsets; PyTorch does not implement indices")
+      require_argument(indices is None,
+                       "segments are given by lengths or offsets; PyTorch does not implement indices")
       shape = segmented_shape(data, reduce, lengths, offsets, axis)
       if offsets is None and not unsafe:
           require(lengths.numel() > 0, f"lengths must not be empty, but is {lengths}")
           size = data.shape[axis]
           for line in known_lines(lengths, [lengths.ndim - 1]) or ():
-              require(min(line) >= 0, f"lengths must not be negative, but are {line}", "invalid-argument")
-              require(sum(line) == size, f"the lengths add up to {sum(line)}, but {data} has {size} along axis {axis}")
+              require_argument(min(line) >= 0, f"lengths must not be negative, but are {line}")
+              require(sum(line) == size,
+                      f"the lengths add up to {sum(line)}, but {data} has {size} along axis {axis}")
       return new_like(data, shape)
     examples:
       - torch.segment_reduce(f32[a, b], "sum", lengths=i64[n], unsafe=True) -> f32[n, b]
@@ -33,7 +36,8 @@ ops:
       - torch.segment_reduce(f32[2], "sum", lengths=torch.tensor([-1, 3])) -> invalid-argument
       - torch.segment_reduce(f32[a], "sum") -> invalid-argument
 
-  - schema: aten::_segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
+  - schema: aten::_segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce,
+      *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
     meta: |
       require_same_dtype(grad, output, data)
       shape = segmented_shape(data, reduce, lengths, offsets, axis)

@@ -38,7 +38,8 @@ ops:
     out: true
     meta: |
       if half_to_float:
-          require(self.dtype == torch.float16 and not self.is_cpu, f"half_to_float needs f16 on a GPU, not {self}", "dtype-mismatch")
+          require(self.dtype == torch.float16 and not self.is_cpu,
+                  f"half_to_float needs f16 on a GPU, not {self}", "dtype-mismatch")
       return normalised_along(self, dim, torch.float32 if half_to_float else None)
     examples:
       - aten.$name(bf16[a, b], 1, False) -> bf16[a, b]
@@ -46,7 +47,8 @@ ops:
 
   - each: [softmax, log_softmax, {name: softmin, dtypes: NUMBERS + COMPLEX32}]
     defaults: {dtypes: ALL_DTYPES}
-    schema: functional::$name(Tensor input, int? dim=None, int _stacklevel=3, ScalarType? dtype=None) -> Tensor
+    schema: functional::$name(Tensor input, int? dim=None, int _stacklevel=3,
+      ScalarType? dtype=None) -> Tensor
     python: [F.$name]
     meta: |
       require_dtype(input, $dtypes)
@@ -56,7 +58,8 @@ ops:
       - F.$name(f16[a, b], dtype=torch.float32) -> f32[a, b]
       - F.$name(f32[a, b], dim=2) -> invalid-argument
 
-  - schema: functional::gumbel_softmax(Tensor logits, Any tau=1, bool hard=False, float eps=1e-10, int dim=-1) -> Tensor
+  - schema: functional::gumbel_softmax(Tensor logits, Any tau=1, bool hard=False, float eps=1e-10,
+      int dim=-1) -> Tensor
     python: [F.gumbel_softmax]
     meta: |
       require_dtype(logits, FLOATS, "logits")
@@ -76,7 +79,8 @@ ops:
       require_same_dtype(grad_output, output)
       require_shape(grad_output, output.shape, "grad_output")
       narrows = grad_output.dtype == torch.float32 and input_dtype == torch.float16
-      require(not (narrows and output.is_cpu), "only a GPU gives an f16 gradient from an f32 one", "dtype-mismatch")
+      require(not (narrows and output.is_cpu),
+              "only a GPU gives an f16 gradient from an f32 one", "dtype-mismatch")
       return normalised_along(grad_output, dim, input_dtype if narrows else None)
     examples:
       - aten.$name(f32[a, b], f32[a, b], 1, torch.float32) -> f32[a, b]

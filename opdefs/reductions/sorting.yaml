@@ -2,7 +2,8 @@
 ops:
   - schema:
       - aten::sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-      - aten::sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+      - aten::sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False)
+          -> (Tensor values, Tensor indices)
     python: [torch.sort, Tensor.sort]
     out: {default: values, stable: values_stable}
     meta: |
@@ -37,7 +38,8 @@ ops:
     examples:
       - i32[a, b].msort() -> i32[a, b]
 
-  - schema: aten::topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+  - schema: aten::topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True)
+      -> (Tensor values, Tensor indices)
     python: [torch.topk, Tensor.topk]
     out: {default: values}
     meta: |
@@ -53,13 +55,15 @@ ops:
       - f32[a, 3].topk(4) -> shape-mismatch
       - bool[a].topk(1) -> dtype-mismatch
 
-  - schema: aten::kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+  - schema: aten::kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False)
+      -> (Tensor values, Tensor indices)
     python: [torch.kthvalue, Tensor.kthvalue]
     out: {default: values}
     writes_apart: true
     meta: |
       dim = wrap_dim(dim, self.ndim)
-      require(1 <= k <= size_at(self, dim), f"dimension {dim} of {self} has no element of rank {k}; ranks start at 1")
+      require(1 <= k <= size_at(self, dim),
+              f"dimension {dim} of {self} has no element of rank {k}; ranks start at 1")
       require_kernel_unless(self.ndim == 0, self, REALS)
       return values_and_indices(self, dim, keepdim)
     examples:
@@ -97,8 +101,10 @@ ops:
 
   - each: [quantile, nanquantile]
     schema:
-      - aten::$name(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation="linear") -> Tensor
-      - aten::$name.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation="linear") -> Tensor
+      - aten::$name(Tensor self, Tensor q, int? dim=None, bool keepdim=False,
+          *, str interpolation="linear") -> Tensor
+      - aten::$name.scalar(Tensor self, float q, int? dim=None, bool keepdim=False,
+          *, str interpolation="linear") -> Tensor
     python: [torch.$name, Tensor.$name]
     meta: |
       require_dtype(self, FULL_FLOATS)
@@ -108,7 +114,7 @@ ops:
           require_same_dtype(self, q)
           require_rank(q, (0, 1), "q")
       for fraction in (known_values(q) or ()) if is_tensor(q) else [q]:
-          require(0 <= fraction <= 1, f"q must be from 0 to 1, not {fraction}", "invalid-argument")
+          require_argument(0 <= fraction <= 1, f"q must be from 0 to 1, not {fraction}")
       dims = reduced_dims(self, dim)
       count = math.prod(size_at(self, d) for d in dims)
       require(count <= 2**24, f"quantiles take at most {2**24} elements, but {self} has {count} to rank")

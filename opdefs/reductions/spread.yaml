@@ -2,14 +2,15 @@
 helpers: |
   def spread_of(self, dim, keepdim, correction):
       require_dtype(self, INEXACT + COMPLEX32)
-      require(not isinstance(correction, complex), f"correction must be real, not {correction}", "invalid-argument")
+      require_argument(not isinstance(correction, complex), f"correction must be real, not {correction}")
       return new_reduced(self, reduced_dims(self, dim), keepdim, self.dtype.to_real())
 
 ops:
   - each: [var, std]
     schema:
       - aten::$name.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-      - aten::$name.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+      - aten::$name.correction(Tensor self, int[1]? dim=None,
+          *, Scalar? correction=None, bool keepdim=False) -> Tensor
     python: [torch.$name, Tensor.$name]
     out: {dim: out}
     out_casts: true
@@ -32,7 +33,8 @@ ops:
     schema:
       - aten::$name(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
       - aten::$name.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-      - aten::$name.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+      - aten::$name.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False)
+          -> (Tensor, Tensor)
     python: [torch.$name]
     meta: |
       spread = spread_of(self, dim, keepdim, correction)
@@ -41,7 +43,8 @@ ops:
       - torch.$name(c64[a, b], 1) -> (f32[a], c64[a])
       - torch.$name(i64[a]) -> dtype-mismatch
 
-  - schema: aten::cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
+  - schema: aten::cov(Tensor self, *, int correction=1, Tensor? fweights=None,
+      Tensor? aweights=None) -> Tensor
     python: [torch.cov, Tensor.cov]
     meta: |
       require_rank(self, (0, 1, 2))
@@ -51,7 +54,8 @@ ops:
           if weights is not None:
               require_rank(weights, (0, 1), name)
               require_dtype(weights, dtypes, name)
-              require(weights.numel() == count > 0, f"{name} must weigh each of the {count} observations in {self}, but is {weights}")
+              require(weights.numel() == count > 0,
+                      f"{name} must weigh each of the {count} observations in {self}, but is {weights}")
       dtype = float_type(result_type(self if self.ndim else self[None], aweights))
       return new_like(self, [self.shape[0]] * 2 if self.ndim == 2 and self.shape[0] != 1 else [], dtype)
     examples:

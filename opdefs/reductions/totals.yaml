@@ -11,7 +11,8 @@ helpers: |
 
 ops:
   - schema:
-      - aten::sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+      - aten::sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False,
+          *, ScalarType? dtype=None) -> Tensor
       - aten::sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
     python: [torch.sum, Tensor.sum]
     meta: |
@@ -26,7 +27,8 @@ ops:
       - f32[a, b].sum((0, -2)) -> invalid-argument
       - f32[a].sum(1) -> invalid-argument
 
-  - schema: aten::nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  - schema: aten::nansum(Tensor self, int[1]? dim=None, bool keepdim=False,
+      *, ScalarType? dtype=None) -> Tensor
     python: [torch.nansum, Tensor.nansum]
     meta: |
       require_dtype(self, BOOL + REALS, on_gpu=COMPLEX + COMPLEX32)
@@ -65,7 +67,8 @@ ops:
       - i64[a, b].mean(dtype=torch.float32) -> f32[()]
       - i64[a].mean() -> dtype-mismatch
 
-  - schema: aten::nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  - schema: aten::nanmean(Tensor self, int[1]? dim=None, bool keepdim=False,
+      *, ScalarType? dtype=None) -> Tensor
     python: [torch.nanmean, Tensor.nanmean]
     meta: |
       require_dtype(self, FLOATS, on_gpu=COMPLEX + COMPLEX32)
@@ -83,7 +86,8 @@ ops:
       - {name: nanmean, overload: out, dim: "int[1]? dim=None"}
       - {name: prod, overload: int_out, dim: int dim}
     defaults: {dim: "int[1]? dim"}
-    schema: aten::$name.$overload(Tensor self, $dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+    schema: aten::$name.$overload(Tensor self, $dim, bool keepdim=False,
+      *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
     python: [torch.$name]
     meta: |
       if "$name" == "mean" and dtype is None:
@@ -111,7 +115,7 @@ ops:
     meta: |
       require_dtype(self, BOOL + NUMBERS, on_gpu=COMPLEX32)
       if not dim and not keepdim and self.ndim:
-          require(known(self.numel() == 0), f"dim must name at least one dimension of {self}", "invalid-argument")
+          require_argument(known(self.numel() == 0), f"dim must name at least one dimension of {self}")
       return new_reduced(self, reduced_dims(self, dim), keepdim, float_type(self.dtype))
     examples:
       - aten.$name(f32[a, b, c], [0, 2]) -> f32[b]
@@ -139,7 +143,9 @@ ops:
     meta: |
       dims = [] if dim == [] else reduced_dims(self, dim)
       result = new_reduced(self, dims, keepdim, torch.uint8 if self.dtype == torch.uint8 else torch.bool)
-      return with_folded(result, self, dims, lambda line: $name(v if self.dtype == torch.bool else v != 0 for v in line))
+      return with_folded(
+          result, self, dims, lambda line: $name(v if self.dtype == torch.bool else v != 0 for v in line)
+      )
     examples:
       - f32[a, b].$name() -> bool[()]
       - u8[a, b].$name(1, keepdim=True) -> u8[a, 1]
@@ -163,7 +169,8 @@ ops:
     meta: |
       require(len(size) <= self.ndim, f"{self} cannot be summed to {size}, which has more dimensions")
       pairs = list(zip(reversed(size), reversed(self.shape)))
-      require(all((wanted == 1) | (wanted == n) for wanted, n in pairs), f"{self} cannot be summed to {size}: a size can only become 1")
+      require(all((wanted == 1) | (wanted == n) for wanted, n in pairs),
+              f"{self} cannot be summed to {size}: a size can only become 1")
       # With nothing to sum, the input itself comes back, which for an integer one decides the dtype.
       is_same = len(size) == self.ndim > 0 and all(wanted == n for wanted, n in pairs)
       dtype = accumulator_type(self, None)

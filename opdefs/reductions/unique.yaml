@@ -19,7 +19,8 @@ helpers: |
       dim = wrap_dim(dim, self.ndim)
       others = [d for d in range(self.ndim) if d != dim]
       for other in others:
-          require(self.shape[other] > 0, f"the slices of {self} along dimension {dim} are empty, so they cannot be compared")
+          require(self.shape[other] > 0,
+                  f"the slices of {self} along dimension {dim} are empty, so they cannot be compared")
       count = count_of_distinct(self.shape[dim])
       shape = replaced(self.shape, dim, count)
       values = make_tensor(shape, self.dtype, self.device, strides_in_order(shape, [*reversed(others), dim]))
@@ -30,7 +31,8 @@ helpers: |
       return tuple(kept) if len(kept) > 1 else kept[0]
 
 ops:
-  - schema: python::unique(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, int? dim=None) -> Any
+  - schema: python::unique(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False,
+      int? dim=None) -> Any
     python: [torch.unique, Tensor.unique]
     meta: |
       results = aten._unique2(self, sorted, True, True) if dim is None else aten.unique_dim(self, dim)
@@ -44,7 +46,8 @@ ops:
       - f32[()].unique() -> f32[1]
       - c64[a].unique() -> dtype-mismatch
 
-  - schema: python::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> Any
+  - schema: python::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False,
+      int? dim=None) -> Any
     python: [torch.unique_consecutive, Tensor.unique_consecutive]
     meta: |
       return asked_for(aten.unique_consecutive(self, True, True, dim), return_inverse, return_counts)
@@ -59,7 +62,8 @@ ops:
     examples:
       - aten._unique(f32[a, b], True, True) -> (f32[u0], i64[a, b])
 
-  - schema: aten::_unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+  - schema: aten::_unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False)
+      -> (Tensor, Tensor, Tensor)
     python: [torch._unique2]
     meta: |
       return distinct_elements(self, return_inverse, return_counts)
@@ -67,7 +71,8 @@ ops:
       - aten._unique2(f32[a, b], True, False, True) -> (f32[u0], i64[0], i64[u0])
       - aten._unique2(f32[0, b], True, True) -> (f32[0], i64[0, b], i64[0])
 
-  - schema: aten::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+  - schema: aten::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False,
+      int? dim=None) -> (Tensor, Tensor, Tensor)
     meta: |
       if dim is None or (dim == 0 and self.ndim == 1):
           return distinct_elements(self, return_inverse, return_counts, is_consecutive=True)
@@ -78,7 +83,8 @@ ops:
       - aten.unique_consecutive(i32[a, b], dim=1) -> (i32[a, u0], i64[b], i64[u0])
 
   - each: [{name: unique_dim, sorted: "bool sorted=True, "}, {name: unique_dim_consecutive, sorted: ""}]
-    schema: aten::$name(Tensor self, int dim, ${sorted}bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+    schema: aten::$name(Tensor self, int dim, ${sorted}bool return_inverse=False, bool return_counts=False)
+      -> (Tensor, Tensor, Tensor)
     meta: |
       return distinct_slices(self, dim)
     examples:

@@ -3,14 +3,16 @@
 helpers: |
   def require_dims_from_front(dims):
       """The kernels do not wrap dimensions, and read stray memory for a negative one."""
-      require(all(dim >= 0 for dim in dims), f"the dimensions {dims} must be counted from the front", "invalid-argument")
+      require_argument(all(dim >= 0 for dim in dims), f"the dimensions {dims} must be counted from the front")
 
   def dims_by_stride(strides, shape):
       """The dimensions from the outermost in memory to the innermost."""
       long = [dim for dim, size in enumerate(shape) if not known(size == 1)]
       order = []
       for dim in long:
-          order.insert(len([other for other in order if not layout_choice(strides[other] < strides[dim], shape)]), dim)
+          order.insert(
+              len([other for other in order if not layout_choice(strides[other] < strides[dim], shape)]), dim
+          )
       return [dim for dim in range(len(shape)) if dim not in long] + order
 
   def order_after_passes(order, passes):
@@ -25,10 +27,8 @@ helpers: |
       return {"r2c": [dims, dims[-1:]], "c2r": [dims[:-1], dims[-1:]], "ihfft": [dims[-1:], dims[:-1]]}[kind]
 
   def new_spectrum(signal, shape, dtype, order):
-      require(
-          signal.device.type != "cpu" or math.prod(shape) > 0,
-          f"the transform of {signal} would be empty, which the CPU's FFT library refuses",
-      )
+      require(signal.device.type != "cpu" or math.prod(shape) > 0,
+              f"the transform of {signal} would be empty, which the CPU's FFT library refuses")
       return make_tensor(shape, dtype, signal.device, strides_in_order(shape, order[::-1]))
 
   def fft_dtype(signal, kind, lengths):
@@ -39,7 +39,8 @@ helpers: |
       require_kernel(dtype, signal.device, FULL_FLOATS + COMPLEX, on_gpu=(torch.float16, torch.complex32))
       if dtype.to_real() == torch.float16:
           for length in map(concrete, lengths):
-              require(length & (length - 1) == 0, f"in half precision, a length must be a power of 2, not {length}")
+              require(length & (length - 1) == 0,
+                      f"in half precision, a length must be a power of 2, not {length}")
       return dtype.to_real() if kind == "c2r" else dtype.to_complex()
 
   def fft_lengths(signal, kind, dims, sizes):
@@ -48,7 +49,8 @@ helpers: |
       for dim, size in zip(dims, sizes):
           if size is None:
               size = 2 * (signal.shape[dim] - 1) if kind == "c2r" and dim == dims[-1] else signal.shape[dim]
-          require(size >= 1, f"a transform of {size} points along dimension {dim} of {signal} is not possible")
+          require(size >= 1,
+                  f"a transform of {size} points along dimension {dim} of {signal} is not possible")
           lengths.append(size)
       return lengths
 
@@ -56,7 +58,7 @@ helpers: |
       """`sizes` holds, for each of `dims`, the length to trim or pad the signal to, or None."""
       require_choice(norm, (None, "backward", "forward", "ortho"), "norm")
       require(not dims or signal.ndim, f"{signal} has no dimension to transform")
-      require(dims or kind == "c2c", "there must be a dimension to transform", "invalid-argument")
+      require_argument(dims or kind == "c2c", "there must be a dimension to transform")
       dims = wrap_dims(dims, signal.ndim)
       lengths = fft_lengths(signal, kind, dims, sizes)
       dtype = fft_dtype(signal, kind, lengths)
@@ -69,7 +71,9 @@ helpers: |
       order = order_after_passes(dims_by_stride(preserved_strides(signal), signal.shape), passes)
       if any(size is not None for size in sizes):
           # Padding copies the signal, which forgets its strides; trimming does not.
-          padded = order_after_passes(dims_by_stride(strides_for(read, suggested_format(signal)), read), passes)
+          padded = order_after_passes(
+              dims_by_stride(strides_for(read, suggested_format(signal)), read), passes
+          )
           if padded != order and layout_choice(any(new > old for new, old in zip(read, signal.shape))):
               order = padded
       return new_spectrum(signal, shape, dtype, order)
@@ -77,7 +81,7 @@ helpers: |
   def fft_kernel(signal, kind, dims, shape):
       """The kernels behind `torch.fft`, which neither resize nor convert their input."""
       dims = wrap_dims(dims, signal.ndim)
-      require(signal.ndim and dims, f"there must be a dimension of {signal} to transform", "invalid-argument")
+      require_argument(signal.ndim and dims, f"there must be a dimension of {signal} to transform")
       require_dtype(signal, FLOATS if kind == "r2c" else COMPLEX + COMPLEX32)
       require(signal.numel() > 0, f"{signal} has no points to transform")
       dtype = fft_dtype(signal, kind, [(shape if kind == "c2r" else signal.shape)[dim] for dim in dims])
@@ -125,7 +129,8 @@ ops:
       if dim is None:
           require(s is None or len(s) <= self.ndim, f"{self} has too few dimensions for the sizes {s}")
           dim = list(range(0 if s is None else self.ndim - len(s), self.ndim))
-      require_argument(s is None or len(s) == len(dim), f"the sizes {s} and the dimensions {dim} must be equally many")
+      require_argument(s is None or len(s) == len(dim),
+                       f"the sizes {s} and the dimensions {dim} must be equally many")
       sizes = [None] * len(dim) if s is None else [None if known(size == -1) else size for size in s]
       return fourier_transform(self, "$kind", dim, sizes, norm)
     examples:
@@ -150,7 +155,9 @@ ops:
     meta: |
       require_dims_from_front(dim)
       last = wrap_dim(dim[-1], self.ndim)
-      return fft_kernel(self, "r2c", dim, replaced(self.shape, last, self.shape[last] // 2 + 1) if onesided else self.shape)
+      return fft_kernel(
+          self, "r2c", dim, replaced(self.shape, last, self.shape[last] // 2 + 1) if onesided else self.shape
+      )
     examples:
       - aten._fft_r2c(f32[m, n], [1, 0], 0, True) -> c64[m // 2 + 1, n]
       - aten._fft_r2c(c64[m, n], [1], 0, True) -> dtype-mismatch
@@ -162,7 +169,8 @@ ops:
       require_dims_from_front(dim)
       last = wrap_dim(dim[-1], self.ndim)
       given, half = self.shape[last], last_dim_size // 2 + 1
-      require(given == half or given == last_dim_size, f"{last_dim_size} points have {half} frequencies, but {self} has {given}")
+      require(given == half or given == last_dim_size,
+              f"{last_dim_size} points have {half} frequencies, but {self} has {given}")
       return fft_kernel(self, "c2r", dim, replaced(self.shape, last, last_dim_size))
     examples:
       - aten._fft_c2r(c128[a, 5], [1], 0, 9) -> f64[a, 9]
@@ -181,9 +189,8 @@ ops:
       - torch.fft.$name(f32[m, n], dim=2) -> invalid-argument
 
   - each: [{name: fftfreq, count: n}, {name: rfftfreq, count: n // 2 + 1}]
-    schema: >-
-      aten::fft_$name(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
-      bool? pin_memory=None) -> Tensor
+    schema: aten::fft_$name(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None,
+      Device? device=None, bool? pin_memory=None) -> Tensor
     python: [torch.fft.$name]
     meta: |
       require_argument(n >= 0, f"the signal cannot have {n} points")

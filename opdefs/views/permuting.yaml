@@ -27,7 +27,7 @@ helpers: |
   def listed(tensors):
       """The tensors of a call that takes either several of them or one list."""
       tensors = list(tensors[0]) if len(tensors) == 1 and isinstance(tensors[0], (list, tuple)) else tensors
-      require(all(map(is_tensor, tensors)), f"expected tensors, not {tensors}", "invalid-argument")
+      require_argument(all(map(is_tensor, tensors)), f"expected tensors, not {tensors}")
       return tensors
 
 ops:
@@ -35,7 +35,8 @@ ops:
     python: [torch.permute, Tensor.permute]
     copy: true
     meta: |
-      require(len(dims) == self.ndim, f"{self} has {self.ndim} dimensions, but the order {dims} names {len(dims)}")
+      require(len(dims) == self.ndim,
+              f"{self} has {self.ndim} dimensions, but the order {dims} names {len(dims)}")
       return permuted(self, wrap_dims(dims, self.ndim))
     examples:
       - f32[a, b, c].permute(2, 0, 1).stride() -> (1, b * c, c)
@@ -111,7 +112,8 @@ ops:
     meta: |
       if not isinstance(source, list):
           source, destination = [source], [destination]
-      require_argument(len(source) == len(destination), f"source {source} and destination {destination} differ in length")
+      require_argument(len(source) == len(destination),
+                       f"source {source} and destination {destination} differ in length")
       moved = dict(zip(wrap_dims(destination, self.ndim), wrap_dims(source, self.ndim)))
       others = [dim for dim in range(self.ndim) if dim not in moved.values()]
       return permuted(self, [moved[dim] if dim in moved else others.pop(0) for dim in range(self.ndim)])
@@ -126,8 +128,11 @@ ops:
     schema: aten::$name(Tensor(a) self, SymInt[] size$options) -> Tensor(a)
     meta: |
       extra = len(size) - self.ndim
-      shape = [self.shape[dim - extra] if 0 <= extra <= dim and known(n == -1) else n for dim, n in enumerate(size)]
-      require_argument(all(n >= 0 for n in shape), f"cannot expand {self} to {size}: only an existing dimension can be -1")
+      shape = [
+          self.shape[dim - extra] if 0 <= extra <= dim and known(n == -1) else n for dim, n in enumerate(size)
+      ]
+      require_argument(all(n >= 0 for n in shape),
+                       f"cannot expand {self} to {size}: only an existing dimension can be -1")
       return expanded(self, shape)
     examples:
       - f32[a, 1].$name([b, -1, c]).stride() -> (0, 1, 0)
@@ -183,7 +188,8 @@ ops:
 
   - each:
       - {name: alias, copy: true}
-      - {name: detach, python: [torch.detach, Tensor.detach], property: [Tensor.data], inplace: [torch.detach_], copy: true}
+      - {name: detach, python: [torch.detach, Tensor.detach], property: [Tensor.data],
+         inplace: [torch.detach_], copy: true}
       - {name: _conj, python: [torch._conj], dtypes: COMPLEX + COMPLEX32}
       - {name: _neg_view, python: [torch._neg_view]}
       - lift_fresh

@@ -3,12 +3,10 @@ helpers: |
   def viewed(self, size):
       shape = complete_shape(self, size)
       strides = view_strides(self, shape)
-      require_of_layout(
-          strides is not None,
-          f"cannot view {self} with strides {list(self.stride())} as {list(shape)}: a new dimension would span elements that are not evenly spaced",
-          "invalid-view",
-          "use `.reshape(...)`, which copies when it must",
-      )
+      require_of_layout(strides is not None,
+                        f"cannot view {self} with strides {list(self.stride())} as {list(shape)}: "
+                        "a new dimension would span elements that are not evenly spaced", "invalid-view",
+                        "use `.reshape(...)`, which copies when it must")
       return make_view(self, shape, strides)
 
   def reshaped(self, size):
@@ -27,10 +25,13 @@ helpers: |
       if old == new:
           return make_view(self, self.shape, self.stride(), dtype=dtype)
       require(self.ndim > 0, f"cannot view the 0-d {self} as {dtype}, which has another size", "invalid-view")
-      require(self.stride(-1) == 1, f"to view {self} as {dtype}, its last stride must be 1, not {self.stride(-1)}", "invalid-view")
+      require(self.stride(-1) == 1,
+              f"to view {self} as {dtype}, its last stride must be 1, not {self.stride(-1)}", "invalid-view")
       counts = [self.shape[-1], self.storage_offset(), *self.stride()[:-1]]
       for count in counts:
-          require(count * old % new == 0, f"to view {self} as {dtype}, its last size, offset and strides must be multiples of {new // old}, but one is {count}", "invalid-view")
+          require(count * old % new == 0,
+                  f"to view {self} as {dtype}, its last size, "
+                  f"offset and strides must be multiples of {new // old}, but one is {count}", "invalid-view")
       last, offset, *strides = [count * old // new for count in counts]
       return make_view(self, [*self.shape[:-1], last], [*strides, 1], offset, dtype)
 
@@ -57,7 +58,9 @@ ops:
     python: [torch.view_copy]
     out: true
     meta: |
-      return new_like(self, complete_shape(self, size)) if dtype is None else new_like(reinterpreted(self, dtype))
+      if dtype is None:
+          return new_like(self, complete_shape(self, size))
+      return new_like(reinterpreted(self, dtype))
     examples:
       - torch.view_copy(f32[a, b].t(), [-1]) -> f32[a * b]
       - torch.view_copy(f32[2, 3], [4]) -> shape-mismatch
@@ -104,10 +107,12 @@ ops:
     may_alias: true
     meta: |
       first, last = wrap_dim(start_dim, self.ndim), wrap_dim(end_dim, self.ndim)
-      require(first <= last, f"start_dim {start_dim} comes after end_dim {end_dim}", "invalid-argument")
+      require_argument(first <= last, f"start_dim {start_dim} comes after end_dim {end_dim}")
       if first == last and self.ndim:
           return self
-      return reshaped(self, [*self.shape[:first], math.prod(self.shape[first:last + 1]), *self.shape[last + 1:]])
+      return reshaped(
+          self, [*self.shape[:first], math.prod(self.shape[first : last + 1]), *self.shape[last + 1 :]]
+      )
     examples:
       - f32[a, b, c].flatten(1) -> f32[a, b * c]
       - f32[()].flatten() -> f32[1]
@@ -125,7 +130,7 @@ ops:
     python: [torch.unflatten, Tensor.unflatten]
     meta: |
       require_min_rank(self, 1)
-      require(len(sizes) > 0, "sizes must not be empty", "invalid-argument")
+      require_argument(len(sizes) > 0, "sizes must not be empty")
       dim = wrap_dim(dim, self.ndim)
       parts = complete_shape(new_like(self, [self.shape[dim]]), sizes)
       steps = [step * self.stride(dim) for step in strides_for(parts)]
@@ -142,7 +147,7 @@ ops:
     inplace: true
     copy: true
     meta: |
-      dims = range(self.ndim) if dim is None else wrap_dims(dim if isinstance(dim, list) else [dim], self.ndim)
+      dims = dims_or_all(dim, self.ndim)
       return without_dims(self, [d for d in dims if self.ndim and self.shape[d] == 1])
     examples:
       - f32[a, 1, 3].squeeze(1) -> f32[a, 3]
@@ -182,9 +187,12 @@ ops:
       require(self.shape[-1] == 2, f"the last size of {self} must be 2, not {self.shape[-1]}")
       *outer, inner = self.stride()
       even = [(n == 1) | (step % 2 == 0) for n, step in zip(self.shape, outer)]
-      require(inner == 1 and all(even), f"{self} needs a last stride of 1 and even others, not {list(self.stride())}", "invalid-view")
-      require(self.storage_offset() % 2 == 0, f"the offset of {self} must be even, not {self.storage_offset()}", "invalid-view")
-      return make_view(self, self.shape[:-1], [step // 2 for step in outer], self.storage_offset() // 2, self.dtype.to_complex())
+      require(inner == 1 and all(even),
+              f"{self} needs a last stride of 1 and even others, not {list(self.stride())}", "invalid-view")
+      require(self.storage_offset() % 2 == 0,
+              f"the offset of {self} must be even, not {self.storage_offset()}", "invalid-view")
+      strides, offset = [step // 2 for step in outer], self.storage_offset() // 2
+      return make_view(self, self.shape[:-1], strides, offset, self.dtype.to_complex())
     examples:
       - torch.view_as_complex(f32[a, b, 2]) -> c64[a, b]
       - torch.view_as_complex(f32[a, 3]) -> shape-mismatch

@@ -26,7 +26,8 @@ ops:
       - f32[8, b].select_scatter(f32[b], 0, i32[()]) -> unbacked-leak
       - f32[a, 3].select_scatter(f32[4], 0, 0) -> shape-mismatch
 
-  - schema: aten::slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
+  - schema: aten::slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None,
+      SymInt step=1) -> Tensor
     python: [torch.slice_scatter, Tensor.slice_scatter]
     meta: |
       dim = sliced_dim(self, dim, step)
@@ -48,7 +49,8 @@ ops:
       - f32[a, a].diagonal_scatter(f32[a - 1], 1) -> f32[a, a]
       - f32[3, 3].diagonal_scatter(f32[2]) -> shape-mismatch
 
-  - schema: aten::as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
+  - schema: aten::as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride,
+      SymInt? storage_offset=None) -> Tensor
     python: [torch.as_strided_scatter, Tensor.as_strided_scatter]
     meta: |
       result = scattered(self, src, size)
@@ -66,12 +68,14 @@ ops:
       target = result
       for view in views if isinstance(views, (list, tuple)) else [views]:
           target = view(target)
-          require(is_tensor(target) and target.is_alias_of(result), f"the chain must give a view of its argument, not {target}", "invalid-view")
+          require(is_tensor(target) and target.is_alias_of(result),
+                  f"the chain must give a view of its argument, not {target}", "invalid-view")
       assign(target, src)
       return result
     examples:
       - "torch.ops.shapecli.generalized_scatter(f32[a, b], f32[b], lambda t: t.select(0, 0)) -> f32[a, b]"
-      - "torch.ops.shapecli.generalized_scatter(f32[1, b].expand(a, b), f32[b], lambda t: t[0]).stride() -> (b, 1)"
+      - "torch.ops.shapecli.generalized_scatter(f32[1, b].expand(a, b), f32[b], lambda t: t[0]).stride()
+          -> (b, 1)"
       - "torch.ops.shapecli.generalized_scatter(f32[a, 3], f32[4], lambda t: t[0]) -> shape-mismatch"
       - "torch.ops.shapecli.generalized_scatter(f32[a], f32[a], lambda t: t + 1) -> invalid-view"
 
@@ -82,13 +86,15 @@ ops:
       - aten.select_backward(f32[b], [a, b], 0, 0) -> f32[a, b]
       - aten.select_backward(f32[3], [a, 4], 0, 0) -> shape-mismatch
 
-  - schema: aten::slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step) -> Tensor
+  - schema: aten::slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end,
+      SymInt step) -> Tensor
     meta: |
       return gradient_of_view(grad_output, input_sizes, lambda t: sliced(t, dim, start, end, step))
     examples:
       - aten.slice_backward(f32[2, b], [5, b], 0, 1, 3, 1) -> f32[5, b]
 
-  - schema: aten::diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
+  - schema: aten::diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1,
+      int dim2) -> Tensor
     meta: |
       return gradient_of_view(grad_output, input_sizes, lambda t: diagonal_of(t, offset, dim1, dim2))
     examples:

@@ -12,23 +12,28 @@ helpers: |
   def offset_at(self, dim, position):
       """Where the element at `position` along `dim` lies; a new symbol if it may count from either end."""
       if has_unknown_sign(position):
-          return new_dynamic_size(role="the storage offset of a view at a position of unknown sign", avoided_by=[position >= 0])
+          return new_dynamic_size(
+              role="the storage offset of a view at a position of unknown sign", avoided_by=[position >= 0]
+          )
       return self.storage_offset() + from_front(position, self.shape[dim]) * self.stride(dim)
 
   def selected_dim(self, dim, index):
-      require(self.ndim > 0, f"cannot select from the 0-d {self}", "invalid-argument")
+      require_argument(self.ndim > 0, f"cannot select from the 0-d {self}")
       dim = wrap_dim(dim, self.ndim)
       size = self.shape[dim]
-      require(-size <= index < size, f"index {index} is out of range for dimension {dim}, whose size is {size}", "invalid-argument")
+      require_argument(-size <= index < size,
+                       f"index {index} is out of range for dimension {dim}, whose size is {size}")
       return dim
 
   def selected(self, dim, index):
       dim = selected_dim(self, dim, index)
-      return make_view(self, replaced(self.shape, dim), replaced(self.stride(), dim), offset_at(self, dim, index))
+      return make_view(
+          self, replaced(self.shape, dim), replaced(self.stride(), dim), offset_at(self, dim, index)
+      )
 
   def sliced_dim(self, dim, step):
-      require(self.ndim > 0, f"cannot slice the 0-d {self}", "invalid-argument")
-      require(step > 0, f"a slice's step must be positive, not {step}", "invalid-argument")
+      require_argument(self.ndim > 0, f"cannot slice the 0-d {self}")
+      require_argument(step > 0, f"a slice's step must be positive, not {step}")
       return wrap_dim(dim, self.ndim)
 
   def slice_length(size, start, end, step):
@@ -41,7 +46,9 @@ helpers: |
       size = self.shape[dim]
       unsigned = [bound >= 0 for bound in (start, end) if has_unknown_sign(bound)]
       if unsigned:
-          length = new_dynamic_size(0, ceil_div(size, step), "the length of a slice with a bound of unknown sign", unsigned)
+          length = new_dynamic_size(
+              0, ceil_div(size, step), "the length of a slice with a bound of unknown sign", unsigned
+          )
       else:
           length = slice_length(size, start, end, step)
       start = 0 if start is None else start
@@ -52,19 +59,24 @@ helpers: |
 
   def diagonal_of(self, offset, dim1, dim2):
       dim1, dim2 = wrap_dim(dim1, self.ndim), wrap_dim(dim2, self.ndim)
-      require(dim1 != dim2, f"a diagonal of {self} needs two different dimensions, not {dim1} twice", "invalid-argument")
+      require_argument(dim1 != dim2, f"a diagonal of {self} needs two different dimensions, not {dim1} twice")
       down, right = max(-offset, 0), max(offset, 0)
       length = max(min(self.shape[dim1] - down, self.shape[dim2] - right), 0)
       others = without_dims(self, (dim1, dim2))
       start = self.storage_offset() + down * self.stride(dim1) + right * self.stride(dim2)
       start = self.storage_offset() if known(length == 0) else start
-      return make_view(self, [*others.shape, length], [*others.stride(), self.stride(dim1) + self.stride(dim2)], start)
+      return make_view(
+          self, [*others.shape, length], [*others.stride(), self.stride(dim1) + self.stride(dim2)], start
+      )
 
   def strided(self, size, stride, offset):
       require_argument(len(size) == len(stride), f"the size {size} and the stride {stride} differ in length")
-      require_argument(all(n >= 0 for n in [*size, *stride, offset or 0]), f"the size {size}, stride {stride} and offset {offset} must not be negative")
+      require_argument(all(n >= 0 for n in [*size, *stride, offset or 0]),
+                       f"the size {size}, stride {stride} and offset {offset} must not be negative")
       view = make_view(self, size, stride, offset)
-      require(fits_in_storage(view), f"the size {size} with stride {stride} at offset {view.storage_offset()} runs past the storage of {self}", "invalid-view")
+      require(fits_in_storage(view),
+              f"the size {size} with stride {stride} at offset "
+              f"{view.storage_offset()} runs past the storage of {self}", "invalid-view")
       return view
 
 ops:
@@ -79,7 +91,8 @@ ops:
       - f32[8, b].select(0, i64[()].item()) -> f32[b]
       - f32[3].select(0, 3) -> invalid-argument
 
-  - schema: aten::slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
+  - schema: aten::slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None,
+      SymInt step=1) -> Tensor(a)
     copy: true
     meta: |
       return sliced(self, dim, start, end, step)
@@ -96,9 +109,11 @@ ops:
       dim = sliced_dim(self, dim, 1)
       size = self.shape[dim]
       require_argument(length >= 0, f"the length must not be negative, but is {length}")
-      require_argument(-size <= start <= size, f"start {start} is out of range for dimension {dim}, whose size is {size}")
+      require_argument(-size <= start <= size,
+                       f"start {start} is out of range for dimension {dim}, whose size is {size}")
       fits = (start + length <= size) & ((start >= 0) | (start + length <= 0))
-      require(fits, f"{length} elements from {start} run past the end of dimension {dim}, whose size is {size}")
+      require(fits,
+              f"{length} elements from {start} run past the end of dimension {dim}, whose size is {size}")
       return make_view(self, replaced(self.shape, dim, length), self.stride(), offset_at(self, dim, start))
     examples:
       - f32[a, b].narrow(1, 1, 3) -> f32[a, 3] if b >= 4
@@ -144,12 +159,15 @@ ops:
       if self.ndim == 0:
           return make_view(self, [size], [1])
       shape = replaced(self.shape, dim, (length - size) // step + 1)
-      return make_view(self, [*shape, size], [*replaced(self.stride(), dim, step * self.stride(dim)), self.stride(dim)])
+      return make_view(
+          self, [*shape, size], [*replaced(self.stride(), dim, step * self.stride(dim)), self.stride(dim)]
+      )
     examples:
       - f32[a, s].unfold(1, 4, 2) -> f32[a, s // 2 - 1, 4] if s >= 4
       - f32[3].unfold(0, 4, 1) -> shape-mismatch
 
-  - schema: aten::as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
+  - schema: aten::as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride,
+      SymInt? storage_offset=None) -> Tensor(a)
     python: [torch.as_strided, Tensor.as_strided]
     inplace: [torch.as_strided_]
     copy: true
@@ -170,7 +188,8 @@ ops:
       - f32[a, b].resize_(c) -> f32[c]
       - f32[a].resize_(-1) -> invalid-argument
 
-  - schema: aten::resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+  - schema: aten::resize_as_(Tensor(a!) self, Tensor the_template,
+      *, MemoryFormat? memory_format=None) -> Tensor(a!)
     python: [torch.resize_as_, Tensor.resize_as_]
     mixed_devices: true
     meta: |

@@ -12,14 +12,16 @@ helpers: |
       require_min_rank(self, 1)
       dim = wrap_dim(dim, self.ndim)
       require_argument(all(n >= 0 for n in sizes), f"the sizes {sizes} must not be negative")
-      require(sum(sizes) == self.shape[dim], f"the sizes {sizes} add up to {sum(sizes)}, but dimension {dim} has {self.shape[dim]}")
+      require(sum(sizes) == self.shape[dim],
+              f"the sizes {sizes} add up to {sum(sizes)}, but dimension {dim} has {self.shape[dim]}")
       return parts_of(self, dim, sizes)
 
   def split_evenly(self, length, dim):
       require_min_rank(self, 1)
       dim = wrap_dim(dim, self.ndim)
       size = self.shape[dim]
-      require_argument((length > 0) | ((length == 0) & (size == 0)), f"cannot split {size} elements into parts of {length}")
+      require_argument((length > 0) | ((length == 0) & (size == 0)),
+                       f"cannot split {size} elements into parts of {length}")
       count = 1 if known(size <= length) else concrete(max(ceil_div(size, max(length, 1)), 1))
       return parts_of(self, dim, [length] * (count - 1) + [size - length * (count - 1)])
 
@@ -65,7 +67,8 @@ ops:
       - f32[a, s].split([1, s - 1], -1) -> (f32[a, 1], f32[a, s - 1])
       - f32[6].split(3) -> (f32[3], f32[3])
 
-  - schema: python::split.function(Tensor(a -> *) tensor, Any split_size_or_sections, int dim=0) -> Tensor(a)[]
+  - schema: python::split.function(Tensor(a -> *) tensor, Any split_size_or_sections, int dim=0)
+      -> Tensor(a)[]
     python: [torch.split]
     meta: |
       return tensor.split(split_size_or_sections, dim)
@@ -92,8 +95,10 @@ ops:
       - f32[4].chunk(0) -> invalid-argument
 
   - each:
-      - {name: unsafe_split, overload: .Tensor, argument: SymInt split_size, call: "split_evenly(self, split_size", given: 2}
-      - {name: unsafe_split_with_sizes, argument: "SymInt[] split_sizes", call: "split_by_sizes(self, split_sizes", given: "[2, 2]"}
+      - {name: unsafe_split, overload: .Tensor, argument: SymInt split_size,
+         call: "split_evenly(self, split_size", given: 2}
+      - {name: unsafe_split_with_sizes, argument: "SymInt[] split_sizes",
+         call: "split_by_sizes(self, split_sizes", given: "[2, 2]"}
       - {name: unsafe_chunk, argument: int chunks, call: "chunked(self, chunks", given: 2}
     defaults: {overload: ""}
     schema: aten::$name$overload(Tensor self, $argument, int dim=0) -> Tensor[]
@@ -107,7 +112,8 @@ ops:
   - schema:
       - aten::tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
       - aten::tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
-      - aten::tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
+      - aten::tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections,
+          int dim=0) -> Tensor(a)[]
     python: [torch.tensor_split, Tensor.tensor_split]
     mixed_devices: true
     consumes_unbacked: true
@@ -136,7 +142,8 @@ ops:
       require_min_rank(self, $rank)
       dim = $dim
       if sections is not None:
-          require(sections > 0 and self.shape[dim] % sections == 0, f"cannot split {self.shape[dim]} elements into {sections} equal parts")
+          require(sections > 0 and self.shape[dim] % sections == 0,
+                  f"cannot split {self.shape[dim]} elements into {sections} equal parts")
       return split_in_sections(self, sections, indices, dim)
     examples:
       - f32[4, 4, 4].$name(2) -> (f32[$part], f32[$part])

@@ -1,6 +1,6 @@
 import pytest
 
-from shapecli.ops import Registry
+from shapecli.ops import Registry, read_op_file
 from shapecli.optools import check_example
 from shapecli.source import Snippet, Source
 
@@ -74,3 +74,28 @@ def test_faulty_examples_are_explained(example, message, fix):
     assert (finding.code.name, finding.span.line) == ("invalid-opdef", 1)
     assert message in finding.message
     assert fix in (finding.fix or "")
+
+
+WRAPPED = """\
+ops:
+  - schema: mylib::halve(Tensor x,
+      int dim=0) -> Tensor
+    meta: |
+      require(x.shape[dim] % 2 == 0,
+              f"{x} has an odd size "
+              f"in dimension {missing}")
+      return x.new_empty(x.shape[dim] // 2)
+    examples:
+      - torch.ops.mylib.halve(f32[n])
+          -> f32[n // 2] if n % 2 == 0
+      - torch.ops.mylib.halve(f32[3])
+          -> shape-mismatch
+"""
+
+
+def test_wrapped_lines_are_read_whole_and_findings_keep_their_places():
+    file = read_op_file(Source("ops.yaml", WRAPPED))
+    true, false = (check_example(example, Registry([[file]])) for example in file.entries[0].examples)
+    assert true is None
+    assert (false.span.line, false.span.column, false.span.end_line) == (12, 9, 13)
+    assert [(label.span.line, label.span.text) for label in false.labels] == [(7, "missing")]
