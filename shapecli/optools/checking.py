@@ -26,7 +26,7 @@ from shapecli.symbolic import (
     parse_condition,
     symbol,
 )
-from shapecli.symbolic.search import find_sizes
+from shapecli.symbolic.solver.search import find_sizes
 from shapecli.tensor import DType, FakeTensor, JaggedTensor, show_shape
 
 _SAMPLES = 400

@@ -1,17 +1,28 @@
 """Symbolic sizes, conditions on them, and the environment that decides and guards them."""
 
 # isort: off
-from shapecli.symbolic.sizes import Size, SymInt, free_symbols, product, symbol, symbol_name, total
+from shapecli.symbolic.algebra.polynomials import (
+    Size,
+    SymInt,
+    free_symbols,
+    product,
+    symbol,
+    symbol_name,
+    total,
+)
 
 # isort: on
-from shapecli.symbolic.conditions import Cond, SymBool, both, either, eq, ge, gt, le, lt, ne, negate
-from shapecli.symbolic.division import ceil_div
+from shapecli.symbolic.algebra.division import ceil_div
+from shapecli.symbolic.algebra.extrema import size_max, size_min
+from shapecli.symbolic.algebra.factors import exact_quotient
 from shapecli.symbolic.env import Checkpoint, DataDependent, ShapeEnv
-from shapecli.symbolic.evaluation import evaluate, holds, substitute
-from shapecli.symbolic.explaining import Explanation
-from shapecli.symbolic.extrema import size_max, size_min
-from shapecli.symbolic.factoring import exact_quotient
-from shapecli.symbolic.floats import (
+from shapecli.symbolic.guards.explanations import Explanation
+from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo
+from shapecli.symbolic.guards.records import Guard, Origin
+from shapecli.symbolic.regions import Region
+from shapecli.symbolic.terms.conditions import Cond, SymBool, both, either, eq, ge, gt, le, lt, ne, negate
+from shapecli.symbolic.terms.evaluation import evaluate, holds, substitute
+from shapecli.symbolic.terms.floats import (
     SymFloat,
     float_binary,
     float_compare,
@@ -19,10 +30,7 @@ from shapecli.symbolic.floats import (
     float_to_int,
     unknown_float,
 )
-from shapecli.symbolic.guards import Guard, Origin
-from shapecli.symbolic.narrowing import Narrowing, SymbolInfo
-from shapecli.symbolic.parsing import parse_condition, parse_size
-from shapecli.symbolic.regions import Region
+from shapecli.symbolic.terms.parser import parse_condition, parse_size
 
 __all__ = [
     "Checkpoint",

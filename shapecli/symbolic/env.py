@@ -7,20 +7,20 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, overload
 
 from shapecli.source import Span
-from shapecli.symbolic.conditions import Cond, SymBool, both, conjuncts, either, eq, ge, le, negate
-from shapecli.symbolic.deciding import decide, is_impossible
-from shapecli.symbolic.evaluation import UNDEFINED, evaluate, substitute
-from shapecli.symbolic.explaining import Explanation, explain
-from shapecli.symbolic.facts import PRIME, Declarations, Facts
-from shapecli.symbolic.folding import simplified, solved
-from shapecli.symbolic.guards import Guard, GuardKind, Origin, Record, reported, wording
+from shapecli.symbolic.algebra.polynomials import Size, SymInt, free_symbols, symbol
+from shapecli.symbolic.guards.explanations import Explanation, explain
+from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo, find_narrowings
+from shapecli.symbolic.guards.readable_form import factored, in_user_symbols, readable
+from shapecli.symbolic.guards.records import Guard, GuardKind, Origin, Record, reported, wording
 from shapecli.symbolic.hints import Hints
-from shapecli.symbolic.intervals import ANY, INF, finite
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.narrowing import Narrowing, SymbolInfo, find_narrowings
-from shapecli.symbolic.reduction import reduce
-from shapecli.symbolic.sizes import Size, SymInt, free_symbols, symbol
-from shapecli.symbolic.wording import factored, in_user_symbols, readable
+from shapecli.symbolic.solver.assumptions import learn
+from shapecli.symbolic.solver.condition_simplifier import reduce
+from shapecli.symbolic.solver.decisions import decide, is_impossible
+from shapecli.symbolic.solver.facts import PRIME, Declarations, Facts
+from shapecli.symbolic.solver.intervals import ANY, INF, finite
+from shapecli.symbolic.solver.size_simplifier import simplified, solved
+from shapecli.symbolic.terms.conditions import Cond, SymBool, both, conjuncts, either, eq, ge, le, negate
+from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, substitute
 
 
 class DataDependent(Exception):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from shapecli.symbolic.conditions import Cond, SymBool
-from shapecli.symbolic.evaluation import holds, substitute
-from shapecli.symbolic.facts import Declarations, Facts
-from shapecli.symbolic.search import find_sizes
+from shapecli.symbolic.solver.facts import Declarations, Facts
+from shapecli.symbolic.solver.search import find_sizes
+from shapecli.symbolic.terms.conditions import Cond, SymBool
+from shapecli.symbolic.terms.evaluation import holds, substitute
 
 FIRST_DEFAULT = 64
 DEFAULT_STEP = 32

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from shapecli.symbolic.conditions import Cond, ge
-from shapecli.symbolic.deciding import decide, is_impossible
-from shapecli.symbolic.facts import Declarations, Facts
-from shapecli.symbolic.folding import simplified
-from shapecli.symbolic.intervals import INF
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.search import find_sizes
-from shapecli.symbolic.sizes import Size, SymInt, symbol
+from shapecli.symbolic.algebra.polynomials import Size, SymInt, symbol
+from shapecli.symbolic.solver.assumptions import learn
+from shapecli.symbolic.solver.decisions import decide, is_impossible
+from shapecli.symbolic.solver.facts import Declarations, Facts
+from shapecli.symbolic.solver.intervals import INF
+from shapecli.symbolic.solver.search import find_sizes
+from shapecli.symbolic.solver.size_simplifier import simplified
+from shapecli.symbolic.terms.conditions import Cond, ge
 
 
 class Region:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from shapecli.optools.prediction import Prediction
 from shapecli.symbolic import Cond, ge, holds, symbol
-from shapecli.symbolic.search import find_sizes
+from shapecli.symbolic.solver.search import find_sizes
 
 Sizes = dict[str, int]
 _RANDOM_STARTS = 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from shapecli.symbolic.sizes import MAX, MIN, Size, SymInt, atom, order_key, remember, split
+from shapecli.symbolic.algebra.polynomials import MAX, MIN, Size, SymInt, atom, order_key, remember, split
 
 _extrema: dict[tuple[int, tuple[Size, ...]], Size] = {}
 

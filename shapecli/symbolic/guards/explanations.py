@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from shapecli.symbolic.conditions import Cond, SymBool, comparisons
-from shapecli.symbolic.deciding import is_impossible
-from shapecli.symbolic.evaluation import substitute
-from shapecli.symbolic.facts import Declarations, Facts
-from shapecli.symbolic.guards import Guard
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.search import find_sizes
-from shapecli.symbolic.sizes import free_symbols
-from shapecli.symbolic.wording import readable
+from shapecli.symbolic.algebra.polynomials import free_symbols
+from shapecli.symbolic.guards.readable_form import readable
+from shapecli.symbolic.guards.records import Guard
+from shapecli.symbolic.solver.assumptions import learn
+from shapecli.symbolic.solver.decisions import is_impossible
+from shapecli.symbolic.solver.facts import Declarations, Facts
+from shapecli.symbolic.solver.search import find_sizes
+from shapecli.symbolic.terms.conditions import Cond, SymBool, comparisons
+from shapecli.symbolic.terms.evaluation import substitute
 
 MAX_SUSPECTS = 24
 

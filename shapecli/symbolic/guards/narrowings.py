@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from shapecli.source import Span
-from shapecli.symbolic.conditions import EQ, SymBool, eq, negate
-from shapecli.symbolic.division import as_congruence
-from shapecli.symbolic.facts import Declarations, Facts
-from shapecli.symbolic.folding import shown
-from shapecli.symbolic.guards import Guard, Origin
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.search import find_sizes
-from shapecli.symbolic.sizes import Size, free_symbols, symbol, symbol_name
+from shapecli.symbolic.algebra.division import as_congruence
+from shapecli.symbolic.algebra.polynomials import Size, free_symbols, symbol, symbol_name
+from shapecli.symbolic.guards.records import Guard, Origin
+from shapecli.symbolic.solver.assumptions import learn
+from shapecli.symbolic.solver.facts import Declarations, Facts
+from shapecli.symbolic.solver.search import find_sizes
+from shapecli.symbolic.solver.size_simplifier import shown
+from shapecli.symbolic.terms.conditions import EQ, SymBool, eq, negate
 
 
 class SymbolInfo(NamedTuple):

@@ -6,11 +6,9 @@ import math
 from collections.abc import Iterator
 from itertools import groupby
 
-from shapecli.symbolic.conditions import AND, EQ, GE, SymBool
-from shapecli.symbolic.division import floor_div, is_constant_division
-from shapecli.symbolic.factoring import exact_quotient, factors, offset_from_product
-from shapecli.symbolic.floats import OPERATORS, Number, SymFloat
-from shapecli.symbolic.sizes import (
+from shapecli.symbolic.algebra.division import floor_div, is_constant_division
+from shapecli.symbolic.algebra.factors import exact_quotient, factors, offset_from_product
+from shapecli.symbolic.algebra.polynomials import (
     CEIL,
     DIV,
     FLOOR,
@@ -29,6 +27,8 @@ from shapecli.symbolic.sizes import (
     weight_of,
     with_const,
 )
+from shapecli.symbolic.terms.conditions import AND, EQ, GE, SymBool
+from shapecli.symbolic.terms.floats import OPERATORS, Number, SymFloat
 
 CALLS = {MIN: "min", MAX: "max", FLOOR: "math.floor", CEIL: "math.ceil"}
 TIDY_TERMS = 40  # a longer sum is printed as it is stored

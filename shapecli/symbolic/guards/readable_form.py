@@ -2,7 +2,24 @@
 
 from __future__ import annotations
 
-from shapecli.symbolic.conditions import (
+from shapecli.symbolic.algebra.division import as_congruence
+from shapecli.symbolic.algebra.factors import factors
+from shapecli.symbolic.algebra.polynomials import (
+    Size,
+    SymInt,
+    degree,
+    is_linear,
+    leading_coefficient,
+    symbol,
+    weight_of,
+)
+from shapecli.symbolic.solver.assumptions import learn
+from shapecli.symbolic.solver.condition_simplifier import reduce
+from shapecli.symbolic.solver.facts import Facts
+from shapecli.symbolic.solver.intervals import Interval
+from shapecli.symbolic.solver.size_simplifier import modulus_of, newest_internal, shown
+from shapecli.symbolic.solver.univariate import solve
+from shapecli.symbolic.terms.conditions import (
     AND,
     EQ,
     GE,
@@ -16,16 +33,7 @@ from shapecli.symbolic.conditions import (
     map_leaves,
     negate,
 )
-from shapecli.symbolic.division import as_congruence
-from shapecli.symbolic.evaluation import UNDEFINED
-from shapecli.symbolic.factoring import factors
-from shapecli.symbolic.facts import Facts
-from shapecli.symbolic.folding import modulus_of, newest_internal, shown
-from shapecli.symbolic.intervals import Interval
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.reduction import reduce
-from shapecli.symbolic.sizes import Size, SymInt, degree, is_linear, leading_coefficient, symbol, weight_of
-from shapecli.symbolic.univariate import solve
+from shapecli.symbolic.terms.evaluation import UNDEFINED
 
 MAX_TIDIED_WEIGHT = 80
 MAX_TIDYING_WORK = 300
@@ -99,7 +107,7 @@ def _factored_equality(leaf: SymBool) -> Cond:
         return leaf
     if not all(any(monomial.count(factor) > 1 for monomial in size.terms) for factor in size.atoms):
         return leaf
-    from shapecli.symbolic.algebra import irreducible_factors
+    from shapecli.symbolic.algebra.sympy_factors import irreducible_factors
 
     return join(OR if leaf.kind == EQ else AND, [compare(leaf.kind, f) for f in irreducible_factors(size)])
 

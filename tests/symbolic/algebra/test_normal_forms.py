@@ -13,13 +13,13 @@ from shapecli.symbolic import (
     free_symbols,
     parse_size,
     product,
-    sizes,
     substitute,
     symbol,
     symbol_name,
     total,
 )
-from shapecli.symbolic.factoring import factors
+from shapecli.symbolic.algebra import polynomials
+from shapecli.symbolic.algebra.factors import factors
 from tests.symbolic import strategies
 from tests.symbolic.strategies import EVERYWHERE, parsed, printed_values, size, values_of
 
@@ -119,10 +119,10 @@ def test_too_many_terms_is_a_limit():
 
 
 def test_unused_sizes_are_freed(monkeypatch):
-    monkeypatch.setattr(sizes, "MEMO_ENTRIES", 100)
+    monkeypatch.setattr(polynomials, "MEMO_ENTRIES", 100)
     gc.collect()
-    before = len(sizes._interned)
+    before = len(polynomials._interned)
     for n in range(3000):
         (symbol(f"passing{n}") + 1) * 3 // 2
     gc.collect()
-    assert len(sizes._interned) < before + 1000
+    assert len(polynomials._interned) < before + 1000

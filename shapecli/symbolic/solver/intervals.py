@@ -7,9 +7,8 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import TypeAlias
 
-from shapecli.symbolic.factoring import exact_quotient, factors
-from shapecli.symbolic.floats import FUNCTIONS, OPERATORS, Number, SymFloat
-from shapecli.symbolic.sizes import (
+from shapecli.symbolic.algebra.factors import exact_quotient, factors
+from shapecli.symbolic.algebra.polynomials import (
     DIV,
     FLOOR,
     MAX,
@@ -23,6 +22,7 @@ from shapecli.symbolic.sizes import (
     is_linear,
     split,
 )
+from shapecli.symbolic.terms.floats import FUNCTIONS, OPERATORS, Number, SymFloat
 
 Interval: TypeAlias = "tuple[float, float]"  # each end is an int, or infinite
 

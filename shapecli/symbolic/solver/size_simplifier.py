@@ -5,14 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import gcd
 
-from shapecli.symbolic.conditions import EQ
-from shapecli.symbolic.division import as_congruence, floor_div
-from shapecli.symbolic.evaluation import UNDEFINED, evaluate, map_arguments, map_atoms, substitute
-from shapecli.symbolic.extrema import extremum, lone_extremum
-from shapecli.symbolic.factoring import divide_terms, exact_quotient
-from shapecli.symbolic.facts import PRIME, Facts, Point
-from shapecli.symbolic.inequalities import is_nonnegative
-from shapecli.symbolic.sizes import (
+from shapecli.symbolic.algebra.division import as_congruence, floor_div
+from shapecli.symbolic.algebra.extrema import extremum, lone_extremum
+from shapecli.symbolic.algebra.factors import divide_terms, exact_quotient
+from shapecli.symbolic.algebra.polynomials import (
     DIV,
     MAX,
     MIN,
@@ -26,6 +22,10 @@ from shapecli.symbolic.sizes import (
     symbol_name,
     weight_of,
 )
+from shapecli.symbolic.solver.facts import PRIME, Facts, Point
+from shapecli.symbolic.solver.inequalities import is_nonnegative
+from shapecli.symbolic.terms.conditions import EQ
+from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, map_arguments, map_atoms, substitute
 
 MAX_REWRITES = 8
 MAX_PIECEWISE_WEIGHT = 200

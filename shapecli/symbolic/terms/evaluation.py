@@ -6,10 +6,11 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, overload
 
-from shapecli.symbolic.conditions import AND, EQ, GE, Cond, SymBool, compare, join
-from shapecli.symbolic.division import floor_div
-from shapecli.symbolic.extrema import extremum
-from shapecli.symbolic.floats import (
+from shapecli.symbolic.algebra.division import floor_div
+from shapecli.symbolic.algebra.extrema import extremum
+from shapecli.symbolic.algebra.polynomials import DIV, FLOOR, MAX, MIN, SYMBOL, Size, SymInt, product, total
+from shapecli.symbolic.terms.conditions import AND, EQ, GE, Cond, SymBool, compare, join
+from shapecli.symbolic.terms.floats import (
     FUNCTIONS,
     OPERATORS,
     Number,
@@ -18,7 +19,6 @@ from shapecli.symbolic.floats import (
     float_function,
     float_to_int,
 )
-from shapecli.symbolic.sizes import DIV, FLOOR, MAX, MIN, SYMBOL, Size, SymInt, product, total
 
 # What evaluating raises where an expression has no value: `a // 0`, `math.log(0)`, an overflow.
 UNDEFINED = (ArithmeticError, ValueError)

@@ -12,11 +12,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
-from shapecli.symbolic.conditions import Cond, both, ge, negate
-from shapecli.symbolic.division import ceil_div, floor_div
-from shapecli.symbolic.extrema import size_max, size_min
-from shapecli.symbolic.factoring import exact_quotient
-from shapecli.symbolic.sizes import (
+from shapecli.symbolic.algebra.division import ceil_div, floor_div
+from shapecli.symbolic.algebra.extrema import size_max, size_min
+from shapecli.symbolic.algebra.factors import exact_quotient
+from shapecli.symbolic.algebra.polynomials import (
     CEIL,
     FLOOR,
     MAX_NESTING,
@@ -30,6 +29,7 @@ from shapecli.symbolic.sizes import (
     shortened,
     too_large,
 )
+from shapecli.symbolic.terms.conditions import Cond, both, ge, negate
 
 Number: TypeAlias = "int | float | SymInt | SymFloat"
 
@@ -83,7 +83,7 @@ class SymFloat:
         raise TypeError(f"the float `{self}` has no truth value; ask a ShapeEnv")
 
     def __repr__(self) -> str:
-        from shapecli.symbolic.printing import float_text
+        from shapecli.symbolic.terms.size_text import float_text
 
         return float_text(self)
 

@@ -13,7 +13,7 @@ from shapecli import codes, limits
 from shapecli.findings import Failure
 
 if TYPE_CHECKING:
-    from shapecli.symbolic.conditions import Cond
+    from shapecli.symbolic.terms.conditions import Cond
 
 # MOD exists only while a size is printed: the normal form writes `a % b` as `a - b * (a // b)`.
 SUM, SYMBOL, DIV, MIN, MAX, FLOOR, CEIL, MOD = range(8)
@@ -135,7 +135,7 @@ class SymInt:
         return self
 
     def to_sympy(self) -> Any:
-        from shapecli.symbolic.algebra import to_sympy
+        from shapecli.symbolic.algebra.sympy_factors import to_sympy
 
         return to_sympy(self)
 
@@ -400,4 +400,6 @@ def symbol_name(size: object) -> str | None:
 
 
 # The operators above are written in these modules, which in turn build on this one.
-from shapecli.symbolic import conditions, division, extrema, printing  # noqa: E402
+from shapecli.symbolic.algebra import division, extrema  # noqa: E402
+from shapecli.symbolic.terms import conditions  # noqa: E402
+from shapecli.symbolic.terms import size_text as printing  # noqa: E402

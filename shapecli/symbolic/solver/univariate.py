@@ -7,11 +7,24 @@ from itertools import pairwise
 from math import gcd, lcm
 from typing import NamedTuple
 
-from shapecli.symbolic.conditions import AND, EQ, GE, Cond, SymBool, both, comparisons, either, eq, ge, le, ne
-from shapecli.symbolic.division import floor_div, modulo
-from shapecli.symbolic.evaluation import holds, map_atoms, substitute
-from shapecli.symbolic.intervals import INF, Interval, Intervals
-from shapecli.symbolic.sizes import DIV, MAX, MIN, Size, SymInt, remember, symbol
+from shapecli.symbolic.algebra.division import floor_div, modulo
+from shapecli.symbolic.algebra.polynomials import DIV, MAX, MIN, Size, SymInt, remember, symbol
+from shapecli.symbolic.solver.intervals import INF, Interval, Intervals
+from shapecli.symbolic.terms.conditions import (
+    AND,
+    EQ,
+    GE,
+    Cond,
+    SymBool,
+    both,
+    comparisons,
+    either,
+    eq,
+    ge,
+    le,
+    ne,
+)
+from shapecli.symbolic.terms.evaluation import holds, map_atoms, substitute
 
 MAX_PERIOD = 1024
 SHORT_PERIOD = 8

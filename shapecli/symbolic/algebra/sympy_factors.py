@@ -10,8 +10,8 @@ from typing import Any
 
 import sympy
 
-from shapecli.symbolic.conditions import AND, EQ, GE, NE, SymBool
-from shapecli.symbolic.sizes import DIV, MAX, MIN, SYMBOL, Size, SymInt, product, total
+from shapecli.symbolic.algebra.polynomials import DIV, MAX, MIN, SYMBOL, Size, SymInt, product, total
+from shapecli.symbolic.terms.conditions import AND, EQ, GE, NE, SymBool
 
 
 def to_sympy(value: Size | SymBool) -> Any:

@@ -10,10 +10,11 @@ from typing import Any, TypeAlias
 
 from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
-from shapecli.symbolic.conditions import Cond, SymBool, both, either, eq, ge, gt, le, lt, ne, negate
-from shapecli.symbolic.evaluation import UNDEFINED
-from shapecli.symbolic.extrema import size_max, size_min
-from shapecli.symbolic.floats import (
+from shapecli.symbolic.algebra.extrema import size_max, size_min
+from shapecli.symbolic.algebra.polynomials import Size, SymInt, too_large
+from shapecli.symbolic.terms.conditions import Cond, SymBool, both, either, eq, ge, gt, le, lt, ne, negate
+from shapecli.symbolic.terms.evaluation import UNDEFINED
+from shapecli.symbolic.terms.floats import (
     MATH_FUNCTIONS,
     OPERATORS,
     Number,
@@ -22,7 +23,6 @@ from shapecli.symbolic.floats import (
     float_function,
     float_to_int,
 )
-from shapecli.symbolic.sizes import Size, SymInt, too_large
 
 Names: TypeAlias = "Mapping[str, Size] | Callable[[str], Size]"
 

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shapecli.symbolic import SymBool, holds, parse_condition
-from shapecli.symbolic.intervals import INF
-from shapecli.symbolic.univariate import solve
+from shapecli.symbolic.solver.intervals import INF
+from shapecli.symbolic.solver.univariate import solve
 from tests.symbolic import strategies
 from tests.symbolic.strategies import parsed, values_of
 

@@ -7,7 +7,7 @@ from math import gcd
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from shapecli.symbolic.sizes import (
+from shapecli.symbolic.algebra.polynomials import (
     MAX_NESTING,
     MAX_WEIGHT,
     NO_SYMBOLS,
@@ -55,7 +55,7 @@ class SymBool:
         raise TypeError(f"the condition `{self}` has no truth value; ask a ShapeEnv")
 
     def __repr__(self) -> str:
-        from shapecli.symbolic.printing import condition_text
+        from shapecli.symbolic.terms.size_text import condition_text
 
         return condition_text(self)
 
@@ -66,7 +66,7 @@ class SymBool:
         return self
 
     def to_sympy(self) -> Any:
-        from shapecli.symbolic.algebra import to_sympy
+        from shapecli.symbolic.algebra.sympy_factors import to_sympy
 
         return to_sympy(self)
 

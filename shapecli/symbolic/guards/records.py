@@ -7,17 +7,17 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from shapecli.source import Span
-from shapecli.symbolic.conditions import EQ, Cond, SymBool, both, comparisons, conjuncts, eq
-from shapecli.symbolic.deciding import decide
-from shapecli.symbolic.division import as_congruence
-from shapecli.symbolic.facts import Declarations, Facts
-from shapecli.symbolic.intervals import ANY, Intervals
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.printing import range_text
-from shapecli.symbolic.search import components
-from shapecli.symbolic.sizes import SymInt, leading_coefficient, symbol
-from shapecli.symbolic.univariate import solve
-from shapecli.symbolic.wording import readable
+from shapecli.symbolic.algebra.division import as_congruence
+from shapecli.symbolic.algebra.polynomials import SymInt, leading_coefficient, symbol
+from shapecli.symbolic.guards.readable_form import readable
+from shapecli.symbolic.solver.assumptions import learn
+from shapecli.symbolic.solver.decisions import decide
+from shapecli.symbolic.solver.facts import Declarations, Facts
+from shapecli.symbolic.solver.intervals import ANY, Intervals
+from shapecli.symbolic.solver.search import components
+from shapecli.symbolic.solver.univariate import solve
+from shapecli.symbolic.terms.conditions import EQ, Cond, SymBool, both, comparisons, conjuncts, eq
+from shapecli.symbolic.terms.size_text import range_text
 
 GuardKind = Literal["requires", "branch", "runtime"]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecli.symbolic.sizes import (
+from shapecli.symbolic.algebra.polynomials import (
     Monomial,
     Size,
     SymInt,

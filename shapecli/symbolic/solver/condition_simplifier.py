@@ -5,7 +5,29 @@ from __future__ import annotations
 from collections import Counter
 from math import gcd, prod
 
-from shapecli.symbolic.conditions import (
+from shapecli.symbolic.algebra.division import as_congruence, modulo
+from shapecli.symbolic.algebra.extrema import lone_extremum
+from shapecli.symbolic.algebra.factors import exact_quotient, factors, offset_from_product
+from shapecli.symbolic.algebra.polynomials import (
+    DIV,
+    MAX,
+    MIN,
+    SYMBOL,
+    Monomial,
+    Size,
+    SymInt,
+    is_linear,
+    leading_coefficient,
+    polynomial,
+    product,
+    scaled_down,
+    split,
+    with_const,
+)
+from shapecli.symbolic.solver.facts import Facts
+from shapecli.symbolic.solver.inequalities import is_nonnegative
+from shapecli.symbolic.solver.size_simplifier import solved
+from shapecli.symbolic.terms.conditions import (
     AND,
     EQ,
     GE,
@@ -22,29 +44,7 @@ from shapecli.symbolic.conditions import (
     le,
     negate,
 )
-from shapecli.symbolic.division import as_congruence, modulo
-from shapecli.symbolic.evaluation import UNDEFINED
-from shapecli.symbolic.extrema import lone_extremum
-from shapecli.symbolic.factoring import exact_quotient, factors, offset_from_product
-from shapecli.symbolic.facts import Facts
-from shapecli.symbolic.folding import solved
-from shapecli.symbolic.inequalities import is_nonnegative
-from shapecli.symbolic.sizes import (
-    DIV,
-    MAX,
-    MIN,
-    SYMBOL,
-    Monomial,
-    Size,
-    SymInt,
-    is_linear,
-    leading_coefficient,
-    polynomial,
-    product,
-    scaled_down,
-    split,
-    with_const,
-)
+from shapecli.symbolic.terms.evaluation import UNDEFINED
 
 MAX_ALTERNATIVES = 8
 MAX_FACTORED_MODULUS = 4096

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import gcd
 
-from shapecli.symbolic.factoring import divide_terms, exact_quotient, factors
-from shapecli.symbolic.sizes import (
+from shapecli.symbolic.algebra.factors import divide_terms, exact_quotient, factors
+from shapecli.symbolic.algebra.polynomials import (
     DIV,
     Size,
     SymInt,

@@ -15,7 +15,7 @@ from shapecli.symbolic import (
     symbol,
     unknown_float,
 )
-from shapecli.symbolic.floats import OPERATORS
+from shapecli.symbolic.terms.floats import OPERATORS
 from tests.symbolic.strategies import cond, env_with, printed_values, size
 
 H = symbol("h")

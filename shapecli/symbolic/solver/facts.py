@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from shapecli.symbolic.conditions import Cond, SymBool
-from shapecli.symbolic.evaluation import evaluate, substitute
-from shapecli.symbolic.intervals import Interval, Intervals
-from shapecli.symbolic.sizes import Monomial, Size, SymInt, free_symbols, symbol
+from shapecli.symbolic.algebra.polynomials import Monomial, Size, SymInt, free_symbols, symbol
+from shapecli.symbolic.solver.intervals import Interval, Intervals
+from shapecli.symbolic.terms.conditions import Cond, SymBool
+from shapecli.symbolic.terms.evaluation import evaluate, substitute
 
 PRIME = "'"
 RECENT_FACTS = 24  # how many of a symbol's facts one question looks at

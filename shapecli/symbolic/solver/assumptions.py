@@ -4,7 +4,25 @@ from __future__ import annotations
 
 from math import gcd, lcm
 
-from shapecli.symbolic.conditions import (
+from shapecli.symbolic.algebra.division import as_congruence, is_constant_division, modulo
+from shapecli.symbolic.algebra.polynomials import (
+    SYMBOL,
+    Monomial,
+    Size,
+    SymInt,
+    free_symbols,
+    is_linear,
+    leading_coefficient,
+    split,
+    symbol,
+    symbol_name,
+)
+from shapecli.symbolic.solver.condition_simplifier import reduce
+from shapecli.symbolic.solver.facts import PRIME, Facts
+from shapecli.symbolic.solver.inequalities import is_nonnegative
+from shapecli.symbolic.solver.size_simplifier import fold_atom
+from shapecli.symbolic.solver.univariate import solve
+from shapecli.symbolic.terms.conditions import (
     AND,
     EQ,
     GE,
@@ -19,24 +37,6 @@ from shapecli.symbolic.conditions import (
     le,
     ne,
 )
-from shapecli.symbolic.division import as_congruence, is_constant_division, modulo
-from shapecli.symbolic.facts import PRIME, Facts
-from shapecli.symbolic.folding import fold_atom
-from shapecli.symbolic.inequalities import is_nonnegative
-from shapecli.symbolic.reduction import reduce
-from shapecli.symbolic.sizes import (
-    SYMBOL,
-    Monomial,
-    Size,
-    SymInt,
-    free_symbols,
-    is_linear,
-    leading_coefficient,
-    split,
-    symbol,
-    symbol_name,
-)
-from shapecli.symbolic.univariate import solve
 
 MAX_CONSEQUENCES = 48  # after so many steps, only what must be kept is still added
 MAX_WORK = 2000

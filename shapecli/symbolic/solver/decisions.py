@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 
-from shapecli.symbolic.conditions import (
+from shapecli.symbolic.algebra.division import is_constant_division, modulo
+from shapecli.symbolic.algebra.polynomials import MAX, MIN, SymInt, free_symbols, split, symbol
+from shapecli.symbolic.solver.assumptions import learn
+from shapecli.symbolic.solver.condition_simplifier import reduce
+from shapecli.symbolic.solver.facts import Facts, Point
+from shapecli.symbolic.solver.intervals import INF, Interval
+from shapecli.symbolic.terms.conditions import (
     AND,
     OR,
     Cond,
@@ -17,13 +23,7 @@ from shapecli.symbolic.conditions import (
     is_plain,
     negate,
 )
-from shapecli.symbolic.division import is_constant_division, modulo
-from shapecli.symbolic.evaluation import UNDEFINED, evaluate, nested_atoms
-from shapecli.symbolic.facts import Facts, Point
-from shapecli.symbolic.intervals import INF, Interval
-from shapecli.symbolic.learning import learn
-from shapecli.symbolic.reduction import reduce
-from shapecli.symbolic.sizes import MAX, MIN, SymInt, free_symbols, split, symbol
+from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, nested_atoms
 
 GRID_WIDTHS = (16, 8, 5, 3)  # by the number of symbols
 SPREAD = 7

@@ -1,0 +1,1 @@
+"""The normal forms of sizes: sums and products, floor division, `min` and `max`."""
