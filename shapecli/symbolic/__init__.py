@@ -1,20 +1,9 @@
 """Symbolic sizes, conditions on them, and the environment that decides and guards them."""
 
-# isort: off
-from shapecli.symbolic.algebra.polynomials import (
-    Size,
-    SymInt,
-    free_symbols,
-    product,
-    symbol,
-    symbol_name,
-    total,
-)
-
-# isort: on
 from shapecli.symbolic.algebra.division import ceil_div
 from shapecli.symbolic.algebra.extrema import size_max, size_min
 from shapecli.symbolic.algebra.factors import exact_quotient
+from shapecli.symbolic.algebra.polynomials import product, total
 from shapecli.symbolic.env import Checkpoint, DataDependent, ShapeEnv
 from shapecli.symbolic.guards.explanations import Explanation
 from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo
@@ -31,6 +20,7 @@ from shapecli.symbolic.terms.floats import (
     unknown_float,
 )
 from shapecli.symbolic.terms.parser import parse_condition, parse_size
+from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol, symbol_name
 
 __all__ = [
     "Checkpoint",

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, overload
 
 from shapecli.source import Span
-from shapecli.symbolic.algebra.polynomials import Size, SymInt, free_symbols, symbol
 from shapecli.symbolic.guards.explanations import Explanation, explain
 from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo, find_narrowings
 from shapecli.symbolic.guards.readable_form import factored, in_user_symbols, readable
@@ -21,6 +20,7 @@ from shapecli.symbolic.solver.intervals import ANY, INF, finite
 from shapecli.symbolic.solver.size_simplifier import simplified, solved
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, conjuncts, either, eq, ge, le, negate
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, substitute
+from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol
 
 
 class DataDependent(Exception):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from shapecli.symbolic.algebra.polynomials import Size, SymInt, symbol
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.decisions import decide, is_impossible
 from shapecli.symbolic.solver.facts import Declarations, Facts
@@ -12,6 +11,7 @@ from shapecli.symbolic.solver.intervals import INF
 from shapecli.symbolic.solver.search import find_sizes
 from shapecli.symbolic.solver.size_simplifier import simplified
 from shapecli.symbolic.terms.conditions import Cond, ge
+from shapecli.symbolic.terms.sizes import Size, SymInt, symbol
 
 
 class Region:

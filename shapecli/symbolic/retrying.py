@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from shapecli.source import Span
-from shapecli.symbolic.algebra.polynomials import symbol
+from shapecli.symbolic.algebra.kinds import EQ
 from shapecli.symbolic.guards.records import Record
 from shapecli.symbolic.hints import Hints
 from shapecli.symbolic.solver.search import find_sizes
-from shapecli.symbolic.terms.conditions import EQ, Cond, SymBool, conjuncts, eq, is_plain, negate
+from shapecli.symbolic.terms.conditions import Cond, SymBool, conjuncts, eq, is_plain, negate
 from shapecli.symbolic.terms.evaluation import holds, substitute
+from shapecli.symbolic.terms.sizes import symbol
 
 MOST_WISHES = 16
 MOST_BRANCHES = 2

@@ -175,14 +175,6 @@ def test_results_ignore_the_hash_seed_and_need_no_sympy():
     assert len(outputs) == 1 and outputs.pop().endswith("False\n")
 
 
-def test_to_sympy_keeps_division_uninterpreted():
-    assert str(size("(2 * a + 2) * b // 6 + min(a, 4)").to_sympy()) == "FloorDiv(a*b + b, 3) + Min(4, a)"
-    assert str(cond("a == b or a > 3").to_sympy()) in (
-        "Eq(a - b, 0) | (a - 4 >= 0)",
-        "(a - 4 >= 0) | Eq(a - b, 0)",
-    )
-
-
 def test_discarded_symbols_give_back_their_names_and_nothing_else():
     env = env_with()
     first = env.new_unbacked(0, 5)

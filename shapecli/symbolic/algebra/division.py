@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from math import gcd
+from typing import TYPE_CHECKING
 
 from shapecli.symbolic.algebra.factors import divide_terms, exact_quotient, factors
+from shapecli.symbolic.algebra.kinds import DIV
 from shapecli.symbolic.algebra.polynomials import (
-    DIV,
-    Size,
-    SymInt,
     atom,
     content,
     leading_coefficient,
@@ -18,6 +17,9 @@ from shapecli.symbolic.algebra.polynomials import (
     split,
 )
 
+if TYPE_CHECKING:
+    from shapecli.symbolic.terms.sizes import Size, SymInt
+
 _quotients: dict[tuple[Size, Size], Size] = {}
 
 
@@ -25,7 +27,7 @@ def floor_div(a: Size, b: Size) -> Size:
     found = _quotients.get((a, b))
     if found is not None:
         return found
-    if isinstance(b, SymInt):
+    if not isinstance(b, int):
         return remember(_quotients, (a, b), _by_size(a, b))
     if isinstance(a, int):
         return a // b
@@ -92,7 +94,7 @@ def _by_size(a: Size, b: SymInt) -> Size:
     whole, _ = divide_terms(a, *next(iter(b.terms.items())))
     if whole != 0:
         rest = a - whole * b
-        if isinstance(rest, int) or (isinstance(a, SymInt) and len(rest.terms) < len(a.terms)):
+        if isinstance(rest, int) or (not isinstance(a, int) and len(rest.terms) < len(a.terms)):
             return whole + floor_div(rest, b)
     return atom(DIV, (a, b))
 

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from shapecli.symbolic.algebra.polynomials import MAX, MIN, Size, SymInt, atom, order_key, remember, split
+from shapecli.symbolic.algebra.kinds import MAX, MIN
+from shapecli.symbolic.algebra.polynomials import atom, order_key, remember, split
+
+if TYPE_CHECKING:
+    from shapecli.symbolic.terms.sizes import Size, SymInt
 
 _extrema: dict[tuple[int, tuple[Size, ...]], Size] = {}
 

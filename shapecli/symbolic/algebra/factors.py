@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from shapecli.symbolic.algebra.polynomials import (
     Monomial,
-    Size,
-    SymInt,
     Terms,
     all_terms,
     content,
@@ -20,6 +20,9 @@ from shapecli.symbolic.algebra.polynomials import (
     term_order,
     with_const,
 )
+
+if TYPE_CHECKING:
+    from shapecli.symbolic.terms.sizes import Size, SymInt
 
 MAX_TERMS = 200  # larger polynomials are left whole
 MAX_OFFSET_TERMS = 40
@@ -102,7 +105,7 @@ def offset_from_product(size: SymInt) -> int | None:
         return size.const
     # Where a factor `x + k` is 0, the size is the offset.
     coefficient, _ = split(size, size.atoms[0])
-    for part in factors(coefficient)[1] if isinstance(coefficient, SymInt) else ():
+    for part in () if isinstance(coefficient, int) else factors(coefficient)[1]:
         if part.body == part.atoms[0].body:
             slope, rest = split(size, part.atoms[0])
             offset = rest - slope * part.const
@@ -120,7 +123,7 @@ def _primitive_factors(size: SymInt) -> tuple[SymInt, ...]:
         return (size,)
     for candidate in _candidates(size):
         quotient = exact_quotient(size, candidate)
-        if isinstance(quotient, SymInt):
+        if quotient is not None and not isinstance(quotient, int):
             return (candidate, *factors(quotient)[1])
     return (size,)
 
@@ -134,7 +137,7 @@ def _linear_factors(size: SymInt) -> list[SymInt]:
             for root in (numerator, -numerator):
                 if not sum(n * root**power * denominator ** (top - power) for power, n in powers):
                     factor = polynomial({size.atoms: denominator}, -root)
-                    return [factor] if isinstance(factor, SymInt) else []
+                    return [] if isinstance(factor, int) else [factor]
     return []
 
 
@@ -145,6 +148,6 @@ def _candidates(size: SymInt) -> list[SymInt]:
         return _linear_factors(size)
     for pivot in size.atoms[:2]:
         coefficient, _ = split(size, pivot)
-        if isinstance(coefficient, SymInt):
+        if not isinstance(coefficient, int):
             found += factors(coefficient)[1]
     return list(dict.fromkeys(found))

@@ -1,4 +1,7 @@
-"""Sizes as interned polynomials over atoms: symbols, floor divisions, minima, maxima and rounded floats."""
+"""Sizes as interned polynomials over atoms: symbols, floor divisions, minima, maxima and rounded floats.
+
+A new size takes its class from the sizes that it is made of. Only an atom with none in it is told its class.
+"""
 
 from __future__ import annotations
 
@@ -11,12 +14,10 @@ from zlib import crc32
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
+from shapecli.symbolic.algebra.kinds import SUM, SYMBOL
 
 if TYPE_CHECKING:
-    from shapecli.symbolic.terms.conditions import Cond
-
-# MOD exists only while a size is printed: the normal form writes `a % b` as `a - b * (a // b)`.
-SUM, SYMBOL, DIV, MIN, MAX, FLOOR, CEIL, MOD = range(8)
+    from shapecli.symbolic.terms.sizes import Size, SymInt
 
 MAX_DEGREE = 256
 MAX_NESTING = 48  # every walk over a size recurses a few frames for each level
@@ -24,123 +25,11 @@ MAX_WEIGHT = 200_000
 MEMO_ENTRIES = 8_000
 NO_SYMBOLS: frozenset[str] = frozenset()
 
-Size: TypeAlias = "int | SymInt"
 Monomial: TypeAlias = "tuple[SymInt, ...]"
 Terms: TypeAlias = "dict[Monomial, int]"
 Value = TypeVar("Value")
 
 
-class SymInt:
-    """A size that is not a constant. Equal normal forms are one object, so `==` is identity."""
-
-    __slots__ = (
-        "__weakref__",
-        "args",
-        "atoms",
-        "body",
-        "const",
-        "depth",
-        "key",
-        "kind",
-        "name",
-        "symbols",
-        "terms",
-        "text",
-        "weight",
-    )
-
-    kind: int
-    name: str  # of a symbol
-    args: tuple[Any, ...]  # of any other atom
-    key: str  # orders atoms by structure, never by age or address
-    terms: Terms  # the leading term first
-    const: int
-    body: frozenset[tuple[Monomial, int]]  # the terms, hashable
-    atoms: tuple[SymInt, ...]
-    symbols: frozenset[str]
-    depth: int  # 0 for a polynomial over plain symbols
-    weight: int  # about how long it is when written out
-    text: str | None
-
-    def __add__(self, other: Size) -> Size:
-        return add(self, other) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __sub__(self, other: Size) -> Size:
-        return add(self, -other) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __rsub__(self, other: int) -> Size:
-        return add(-self, other) if isinstance(other, int) else NotImplemented
-
-    def __mul__(self, other: Size) -> Size:
-        return multiply(self, other) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __radd__(self, other: int) -> Size:
-        return add(self, other) if isinstance(other, int) else NotImplemented
-
-    def __rmul__(self, other: int) -> Size:
-        return multiply(self, other) if isinstance(other, int) else NotImplemented
-
-    def __neg__(self) -> SymInt:
-        return multiply(self, -1)  # type: ignore[return-value]
-
-    def __pos__(self) -> SymInt:
-        return self
-
-    def __abs__(self) -> Size:
-        return extrema.size_max(self, -self)
-
-    def __floordiv__(self, other: Size) -> Size:
-        return division.floor_div(self, other) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __rfloordiv__(self, other: int) -> Size:
-        return division.floor_div(other, self) if isinstance(other, int) else NotImplemented
-
-    def __mod__(self, other: Size) -> Size:
-        return division.modulo(self, other) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __rmod__(self, other: int) -> Size:
-        return division.modulo(other, self) if isinstance(other, int) else NotImplemented
-
-    def __pow__(self, exponent: int) -> Size:
-        if not isinstance(exponent, int) or exponent < 0:
-            return NotImplemented
-        if exponent > MAX_DEGREE:
-            raise too_large(f"a size has a power above {MAX_DEGREE}")
-        return product([self] * exponent)
-
-    def __lt__(self, other: Size) -> Cond:
-        return conditions.lt(self, other) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __le__(self, other: Size) -> Cond:
-        return conditions.ge(other, self) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __gt__(self, other: Size) -> Cond:
-        return conditions.lt(other, self) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __ge__(self, other: Size) -> Cond:
-        return conditions.ge(self, other) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def __bool__(self) -> bool:
-        raise TypeError(f"the size `{self}` has no truth value; ask a ShapeEnv")
-
-    def __repr__(self) -> str:
-        if self.text is None:
-            self.text = printing.size_text(self)
-        return self.text
-
-    def __copy__(self) -> SymInt:
-        return self
-
-    def __deepcopy__(self, memo: object) -> SymInt:
-        return self
-
-    def to_sympy(self) -> Any:
-        from shapecli.symbolic.algebra.sympy_factors import to_sympy
-
-        return to_sympy(self)
-
-
-_OPERANDS = (int, SymInt)
 _interned: WeakValueDictionary[Any, SymInt] = WeakValueDictionary()
 _sums: dict[tuple[Size, Size], Size] = {}
 _products: dict[tuple[Size, Size], Size] = {}
@@ -159,8 +48,10 @@ def remember(memo: dict[Any, Value], key: object, value: Value) -> Value:
     return value
 
 
-def _new_atom(kind: int, key: str, symbols: frozenset[str], depth: int, weight: int) -> SymInt:
-    made = SymInt()
+def _new_atom(
+    cls: type[SymInt], kind: int, key: str, symbols: frozenset[str], depth: int, weight: int
+) -> SymInt:
+    made = cls()
     made.kind, made.key, made.symbols, made.depth, made.weight = kind, key, symbols, depth, weight
     made.name, made.args, made.text, made.const = "", (), None, 0
     made.atoms = (made,)
@@ -169,15 +60,15 @@ def _new_atom(kind: int, key: str, symbols: frozenset[str], depth: int, weight: 
     return made
 
 
-def symbol(name: str) -> SymInt:
+def symbol_atom(name: str, cls: type[SymInt]) -> SymInt:
     found = _interned.get(name)
     if found is None:
-        found = _interned[name] = _new_atom(SYMBOL, "0" + name, frozenset((name,)), 0, 2)
+        found = _interned[name] = _new_atom(cls, SYMBOL, "0" + name, frozenset((name,)), 0, 2)
         found.name = found.text = name
     return found
 
 
-def atom(kind: int, args: tuple[Any, ...]) -> SymInt:
+def atom(kind: int, args: tuple[Any, ...], cls: type[SymInt] | None = None) -> SymInt:
     """The atom with exactly these arguments, which the caller has brought into normal form."""
     found = _interned.get((kind, args))
     if found is None:
@@ -187,7 +78,8 @@ def atom(kind: int, args: tuple[Any, ...]) -> SymInt:
             raise too_large(f"a size is nested more than {MAX_NESTING} levels deep")
         weight = 1 + len(args) - len(parts) + sum(part.weight for part in parts)
         key = shortened(f"{kind}({','.join(map(order_key, args))})")
-        found = _new_atom(kind, key, NO_SYMBOLS.union(*[part.symbols for part in parts]), depth, weight)
+        symbols = NO_SYMBOLS.union(*[part.symbols for part in parts])
+        found = _new_atom(cls or type(parts[0]), kind, key, symbols, depth, weight)
         found.args = args
         _interned[kind, args] = found
     return found
@@ -257,7 +149,7 @@ def _new_sum(
     weight: int,
 ) -> SymInt:
     _check_bits(const)
-    made = _interned[body, const] = SymInt()
+    made = _interned[body, const] = type(atoms[0])()
     made.kind, made.name, made.key, made.args, made.text = SUM, "", "", (), None
     made.terms, made.body, made.const, made.atoms = terms, body, const, atoms
     made.symbols, made.depth, made.weight = symbols, depth, weight
@@ -388,18 +280,3 @@ def is_linear(size: SymInt) -> bool:
 
 def weight_of(value: Any) -> int:
     return 1 if isinstance(value, int) else value.weight
-
-
-def free_symbols(value: object) -> frozenset[str]:
-    """The names in a size, a condition or a symbolic float."""
-    return getattr(value, "symbols", NO_SYMBOLS)
-
-
-def symbol_name(size: object) -> str | None:
-    return size.name if isinstance(size, SymInt) and size.kind == SYMBOL else None
-
-
-# The operators above are written in these modules, which in turn build on this one.
-from shapecli.symbolic.algebra import division, extrema  # noqa: E402
-from shapecli.symbolic.terms import conditions  # noqa: E402
-from shapecli.symbolic.terms import size_text as printing  # noqa: E402

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from shapecli.symbolic.algebra.polynomials import free_symbols
 from shapecli.symbolic.guards.readable_form import readable
 from shapecli.symbolic.guards.records import Guard
 from shapecli.symbolic.solver.assumptions import learn
@@ -14,6 +13,7 @@ from shapecli.symbolic.solver.facts import Declarations, Facts
 from shapecli.symbolic.solver.search import find_sizes
 from shapecli.symbolic.terms.conditions import Cond, SymBool, comparisons
 from shapecli.symbolic.terms.evaluation import substitute
+from shapecli.symbolic.terms.sizes import free_symbols
 
 MAX_SUSPECTS = 24
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from shapecli.source import Span
 from shapecli.symbolic.algebra.division import as_congruence
-from shapecli.symbolic.algebra.polynomials import Size, free_symbols, symbol, symbol_name
+from shapecli.symbolic.algebra.kinds import EQ
 from shapecli.symbolic.guards.records import Guard, Origin
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.facts import Declarations, Facts
 from shapecli.symbolic.solver.search import find_sizes
 from shapecli.symbolic.solver.size_simplifier import shown
-from shapecli.symbolic.terms.conditions import EQ, SymBool, eq, negate
+from shapecli.symbolic.terms.conditions import SymBool, eq, negate
+from shapecli.symbolic.terms.sizes import Size, free_symbols, symbol, symbol_name
 
 
 class SymbolInfo(NamedTuple):

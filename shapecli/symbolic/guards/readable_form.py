@@ -4,36 +4,17 @@ from __future__ import annotations
 
 from shapecli.symbolic.algebra.division import as_congruence
 from shapecli.symbolic.algebra.factors import factors
-from shapecli.symbolic.algebra.polynomials import (
-    Size,
-    SymInt,
-    degree,
-    is_linear,
-    leading_coefficient,
-    symbol,
-    weight_of,
-)
+from shapecli.symbolic.algebra.kinds import AND, EQ, GE, NE, OR
+from shapecli.symbolic.algebra.polynomials import degree, is_linear, leading_coefficient, weight_of
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.condition_simplifier import reduce
 from shapecli.symbolic.solver.facts import Facts
 from shapecli.symbolic.solver.intervals import Interval
 from shapecli.symbolic.solver.size_simplifier import modulus_of, newest_internal, shown
 from shapecli.symbolic.solver.univariate import solve
-from shapecli.symbolic.terms.conditions import (
-    AND,
-    EQ,
-    GE,
-    NE,
-    OR,
-    Cond,
-    SymBool,
-    compare,
-    is_plain,
-    join,
-    map_leaves,
-    negate,
-)
+from shapecli.symbolic.terms.conditions import Cond, SymBool, compare, is_plain, join, map_leaves, negate
 from shapecli.symbolic.terms.evaluation import UNDEFINED
+from shapecli.symbolic.terms.sizes import Size, SymInt, symbol
 
 MAX_TIDIED_WEIGHT = 80
 MAX_TIDYING_WORK = 300

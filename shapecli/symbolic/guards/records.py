@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from shapecli.source import Span
 from shapecli.symbolic.algebra.division import as_congruence
-from shapecli.symbolic.algebra.polynomials import SymInt, leading_coefficient, symbol
+from shapecli.symbolic.algebra.kinds import EQ
+from shapecli.symbolic.algebra.polynomials import leading_coefficient
 from shapecli.symbolic.guards.readable_form import readable
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.decisions import decide
@@ -16,8 +17,9 @@ from shapecli.symbolic.solver.facts import Declarations, Facts
 from shapecli.symbolic.solver.intervals import ANY, Intervals
 from shapecli.symbolic.solver.search import components
 from shapecli.symbolic.solver.univariate import solve
-from shapecli.symbolic.terms.conditions import EQ, Cond, SymBool, both, comparisons, conjuncts, eq
-from shapecli.symbolic.terms.size_text import range_text
+from shapecli.symbolic.terms.condition_text import range_text
+from shapecli.symbolic.terms.conditions import Cond, SymBool, both, comparisons, conjuncts, eq
+from shapecli.symbolic.terms.sizes import SymInt, symbol
 
 GuardKind = Literal["requires", "branch", "runtime"]
 

@@ -5,38 +5,15 @@ from __future__ import annotations
 from math import gcd, lcm
 
 from shapecli.symbolic.algebra.division import as_congruence, is_constant_division, modulo
-from shapecli.symbolic.algebra.polynomials import (
-    SYMBOL,
-    Monomial,
-    Size,
-    SymInt,
-    free_symbols,
-    is_linear,
-    leading_coefficient,
-    split,
-    symbol,
-    symbol_name,
-)
+from shapecli.symbolic.algebra.kinds import AND, EQ, GE, NE, OR, SYMBOL
+from shapecli.symbolic.algebra.polynomials import Monomial, is_linear, leading_coefficient, split
 from shapecli.symbolic.solver.condition_simplifier import reduce
 from shapecli.symbolic.solver.facts import PRIME, Facts
 from shapecli.symbolic.solver.inequalities import is_nonnegative
 from shapecli.symbolic.solver.size_simplifier import fold_atom
 from shapecli.symbolic.solver.univariate import solve
-from shapecli.symbolic.terms.conditions import (
-    AND,
-    EQ,
-    GE,
-    NE,
-    OR,
-    Cond,
-    SymBool,
-    comparisons,
-    eq,
-    ge,
-    is_plain,
-    le,
-    ne,
-)
+from shapecli.symbolic.terms.conditions import Cond, SymBool, comparisons, eq, ge, is_plain, le, ne
+from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol, symbol_name
 
 MAX_CONSEQUENCES = 48  # after so many steps, only what must be kept is still added
 MAX_WORK = 2000

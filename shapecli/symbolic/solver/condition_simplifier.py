@@ -8,14 +8,9 @@ from math import gcd, prod
 from shapecli.symbolic.algebra.division import as_congruence, modulo
 from shapecli.symbolic.algebra.extrema import lone_extremum
 from shapecli.symbolic.algebra.factors import exact_quotient, factors, offset_from_product
+from shapecli.symbolic.algebra.kinds import AND, DIV, EQ, GE, MAX, MIN, OR, SYMBOL
 from shapecli.symbolic.algebra.polynomials import (
-    DIV,
-    MAX,
-    MIN,
-    SYMBOL,
     Monomial,
-    Size,
-    SymInt,
     is_linear,
     leading_coefficient,
     polynomial,
@@ -28,10 +23,6 @@ from shapecli.symbolic.solver.facts import Facts
 from shapecli.symbolic.solver.inequalities import is_nonnegative
 from shapecli.symbolic.solver.size_simplifier import solved
 from shapecli.symbolic.terms.conditions import (
-    AND,
-    EQ,
-    GE,
-    OR,
     Cond,
     SymBool,
     both,
@@ -45,6 +36,7 @@ from shapecli.symbolic.terms.conditions import (
     negate,
 )
 from shapecli.symbolic.terms.evaluation import UNDEFINED
+from shapecli.symbolic.terms.sizes import Size, SymInt
 
 MAX_ALTERNATIVES = 8
 MAX_FACTORED_MODULUS = 4096

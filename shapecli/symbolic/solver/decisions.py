@@ -7,23 +7,15 @@ from itertools import product
 from math import prod
 
 from shapecli.symbolic.algebra.division import is_constant_division, modulo
-from shapecli.symbolic.algebra.polynomials import MAX, MIN, SymInt, free_symbols, split, symbol
+from shapecli.symbolic.algebra.kinds import AND, MAX, MIN, OR
+from shapecli.symbolic.algebra.polynomials import split
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.condition_simplifier import reduce
 from shapecli.symbolic.solver.facts import Facts, Point
 from shapecli.symbolic.solver.intervals import INF, Interval
-from shapecli.symbolic.terms.conditions import (
-    AND,
-    OR,
-    Cond,
-    SymBool,
-    comparisons,
-    eq,
-    ge,
-    is_plain,
-    negate,
-)
+from shapecli.symbolic.terms.conditions import Cond, SymBool, comparisons, eq, ge, is_plain, negate
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, nested_atoms
+from shapecli.symbolic.terms.sizes import SymInt, free_symbols, symbol
 
 GRID_WIDTHS = (16, 8, 5, 3)  # by the number of symbols
 SPREAD = 7

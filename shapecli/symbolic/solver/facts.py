@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from shapecli.symbolic.algebra.polynomials import Monomial, Size, SymInt, free_symbols, symbol
+from shapecli.symbolic.algebra.polynomials import Monomial
 from shapecli.symbolic.solver.intervals import Interval, Intervals
 from shapecli.symbolic.terms.conditions import Cond, SymBool
 from shapecli.symbolic.terms.evaluation import evaluate, substitute
+from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol
 
 PRIME = "'"
 RECENT_FACTS = 24  # how many of a symbol's facts one question looks at

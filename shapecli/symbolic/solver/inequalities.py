@@ -12,21 +12,12 @@ from math import gcd
 
 from shapecli.symbolic.algebra.division import is_constant_division
 from shapecli.symbolic.algebra.factors import exact_quotient
-from shapecli.symbolic.algebra.polynomials import (
-    DIV,
-    MAX,
-    MIN,
-    SYMBOL,
-    Size,
-    SymInt,
-    degree,
-    is_linear,
-    scaled_down,
-    split,
-)
+from shapecli.symbolic.algebra.kinds import DIV, EQ, GE, MAX, MIN, NE, SYMBOL
+from shapecli.symbolic.algebra.polynomials import degree, is_linear, scaled_down, split
 from shapecli.symbolic.solver.facts import Facts, Point
-from shapecli.symbolic.terms.conditions import EQ, GE, NE, compare
+from shapecli.symbolic.terms.conditions import compare
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate
+from shapecli.symbolic.terms.sizes import Size, SymInt
 
 MAX_STEPS = 64
 WEIGHT_OF_A_STEP = 16  # a long size counts as several steps

@@ -8,21 +8,10 @@ from itertools import groupby
 from typing import TypeAlias
 
 from shapecli.symbolic.algebra.factors import exact_quotient, factors
-from shapecli.symbolic.algebra.polynomials import (
-    DIV,
-    FLOOR,
-    MAX,
-    MIN,
-    SUM,
-    SYMBOL,
-    Monomial,
-    Size,
-    SymInt,
-    degree,
-    is_linear,
-    split,
-)
+from shapecli.symbolic.algebra.kinds import DIV, FLOOR, MAX, MIN, SUM, SYMBOL
+from shapecli.symbolic.algebra.polynomials import Monomial, degree, is_linear, split
 from shapecli.symbolic.terms.floats import FUNCTIONS, OPERATORS, Number, SymFloat
+from shapecli.symbolic.terms.sizes import Size, SymInt
 
 Interval: TypeAlias = "tuple[float, float]"  # each end is an int, or infinite
 

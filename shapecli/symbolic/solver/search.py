@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
 
-from shapecli.symbolic.algebra.polynomials import Size, free_symbols, is_linear, leading_coefficient, symbol
+from shapecli.symbolic.algebra.polynomials import is_linear, leading_coefficient
 from shapecli.symbolic.solver.assumptions import learn, pin
 from shapecli.symbolic.solver.facts import Declarations, Facts
 from shapecli.symbolic.solver.intervals import Interval
 from shapecli.symbolic.terms.conditions import Cond, SymBool
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, holds
+from shapecli.symbolic.terms.sizes import Size, free_symbols, symbol
 
 MAX_WORK = 2000
 SCANNED = 64

@@ -8,24 +8,12 @@ from math import gcd
 from shapecli.symbolic.algebra.division import as_congruence, floor_div
 from shapecli.symbolic.algebra.extrema import extremum, lone_extremum
 from shapecli.symbolic.algebra.factors import divide_terms, exact_quotient
-from shapecli.symbolic.algebra.polynomials import (
-    DIV,
-    MAX,
-    MIN,
-    SUM,
-    SYMBOL,
-    Size,
-    SymInt,
-    free_symbols,
-    split,
-    symbol,
-    symbol_name,
-    weight_of,
-)
+from shapecli.symbolic.algebra.kinds import DIV, EQ, MAX, MIN, SUM, SYMBOL
+from shapecli.symbolic.algebra.polynomials import split, weight_of
 from shapecli.symbolic.solver.facts import PRIME, Facts, Point
 from shapecli.symbolic.solver.inequalities import is_nonnegative
-from shapecli.symbolic.terms.conditions import EQ
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, map_arguments, map_atoms, substitute
+from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol, symbol_name
 
 MAX_REWRITES = 8
 MAX_PIECEWISE_WEIGHT = 200

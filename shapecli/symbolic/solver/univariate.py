@@ -8,23 +8,12 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from shapecli.symbolic.algebra.division import floor_div, modulo
-from shapecli.symbolic.algebra.polynomials import DIV, MAX, MIN, Size, SymInt, remember, symbol
+from shapecli.symbolic.algebra.kinds import AND, DIV, EQ, GE, MAX, MIN
+from shapecli.symbolic.algebra.polynomials import remember
 from shapecli.symbolic.solver.intervals import INF, Interval, Intervals
-from shapecli.symbolic.terms.conditions import (
-    AND,
-    EQ,
-    GE,
-    Cond,
-    SymBool,
-    both,
-    comparisons,
-    either,
-    eq,
-    ge,
-    le,
-    ne,
-)
+from shapecli.symbolic.terms.conditions import Cond, SymBool, both, comparisons, either, eq, ge, le, ne
 from shapecli.symbolic.terms.evaluation import holds, map_atoms, substitute
+from shapecli.symbolic.terms.sizes import Size, SymInt, symbol
 
 MAX_PERIOD = 1024
 SHORT_PERIOD = 8

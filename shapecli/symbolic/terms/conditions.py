@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from math import gcd
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 from weakref import WeakValueDictionary
 
+from shapecli.symbolic.algebra.kinds import AND, EQ, GE, NE, OR
 from shapecli.symbolic.algebra.polynomials import (
     MAX_NESTING,
     MAX_WEIGHT,
     NO_SYMBOLS,
-    Size,
-    SymInt,
     leading_coefficient,
     order_key,
     remember,
@@ -21,8 +20,10 @@ from shapecli.symbolic.algebra.polynomials import (
     too_large,
     with_const,
 )
+from shapecli.symbolic.terms.condition_text import condition_text
 
-GE, EQ, NE, AND, OR = range(5)
+if TYPE_CHECKING:
+    from shapecli.symbolic.terms.sizes import Size, SymInt
 
 Cond: TypeAlias = "bool | SymBool"
 
@@ -55,8 +56,6 @@ class SymBool:
         raise TypeError(f"the condition `{self}` has no truth value; ask a ShapeEnv")
 
     def __repr__(self) -> str:
-        from shapecli.symbolic.terms.size_text import condition_text
-
         return condition_text(self)
 
     def __copy__(self) -> SymBool:
@@ -64,11 +63,6 @@ class SymBool:
 
     def __deepcopy__(self, memo: object) -> SymBool:
         return self
-
-    def to_sympy(self) -> Any:
-        from shapecli.symbolic.algebra.sympy_factors import to_sympy
-
-        return to_sympy(self)
 
 
 _interned: WeakValueDictionary[Any, SymBool] = WeakValueDictionary()

@@ -8,8 +8,9 @@ from typing import Any, overload
 
 from shapecli.symbolic.algebra.division import floor_div
 from shapecli.symbolic.algebra.extrema import extremum
-from shapecli.symbolic.algebra.polynomials import DIV, FLOOR, MAX, MIN, SYMBOL, Size, SymInt, product, total
-from shapecli.symbolic.terms.conditions import AND, EQ, GE, Cond, SymBool, compare, join
+from shapecli.symbolic.algebra.kinds import AND, DIV, EQ, FLOOR, GE, MAX, MIN, SYMBOL
+from shapecli.symbolic.algebra.polynomials import product, total
+from shapecli.symbolic.terms.conditions import Cond, SymBool, compare, join
 from shapecli.symbolic.terms.floats import (
     FUNCTIONS,
     OPERATORS,
@@ -19,6 +20,7 @@ from shapecli.symbolic.terms.floats import (
     float_function,
     float_to_int,
 )
+from shapecli.symbolic.terms.sizes import Size, SymInt
 
 # What evaluating raises where an expression has no value: `a // 0`, `math.log(0)`, an overflow.
 UNDEFINED = (ArithmeticError, ValueError)

@@ -15,13 +15,10 @@ from weakref import WeakValueDictionary
 from shapecli.symbolic.algebra.division import ceil_div, floor_div
 from shapecli.symbolic.algebra.extrema import size_max, size_min
 from shapecli.symbolic.algebra.factors import exact_quotient
+from shapecli.symbolic.algebra.kinds import CEIL, FLOOR
 from shapecli.symbolic.algebra.polynomials import (
-    CEIL,
-    FLOOR,
     MAX_NESTING,
     NO_SYMBOLS,
-    Size,
-    SymInt,
     all_terms,
     atom,
     order_key,
@@ -30,6 +27,8 @@ from shapecli.symbolic.algebra.polynomials import (
     too_large,
 )
 from shapecli.symbolic.terms.conditions import Cond, both, ge, negate
+from shapecli.symbolic.terms.size_text import operand_text
+from shapecli.symbolic.terms.sizes import Size, SymInt
 
 Number: TypeAlias = "int | float | SymInt | SymFloat"
 
@@ -83,9 +82,31 @@ class SymFloat:
         raise TypeError(f"the float `{self}` has no truth value; ask a ShapeEnv")
 
     def __repr__(self) -> str:
-        from shapecli.symbolic.terms.size_text import float_text
+        if not self.known:
+            return "<a float that depends on data>"
+        if self.op in OPERATORS:
+            return f" {self.op} ".join(map(_operand_text, self.args))
+        if self.op in ("neg", "float"):
+            return ("-{}" if self.op == "neg" else "{} * 1.0").format(_operand_text(self.args[0]))
+        name = self.op if self.op in ("abs", "min", "max") else f"math.{self.op}"
+        return f"{name}({', '.join(map(_number_text, self.args))})"
 
-        return float_text(self)
+
+def _number_text(value: Number) -> str:
+    if isinstance(value, float) and not math.isfinite(value):
+        return "math.nan" if math.isnan(value) else "-math.inf" if value < 0 else "math.inf"
+    return repr(value)
+
+
+def _operand_text(value: Number) -> str:
+    if isinstance(value, (int, SymInt)):
+        return operand_text(value)
+    text = _number_text(value)
+    if isinstance(value, SymFloat):
+        bare = value.op not in OPERATORS and value.op not in ("neg", "float")
+    else:
+        bare = not text.startswith("-")
+    return text if bare else f"({text})"
 
 
 _interned: WeakValueDictionary[Any, SymFloat] = WeakValueDictionary()
@@ -234,7 +255,7 @@ def _rounded(mode: str, value: SymFloat) -> Size:
     if value.op in ("min", "max") and all(_is_finite(arg) for arg in value.args):
         parts = [size for arg in value.args if (size := float_to_int(mode, arg)) is not None]
         return size_min(*parts) if value.op == "min" else size_max(*parts)
-    return atom(FLOOR if mode == "floor" else CEIL, (value,))
+    return atom(FLOOR if mode == "floor" else CEIL, (value,), SymInt)
 
 
 def _is_finite(value: Number) -> bool:

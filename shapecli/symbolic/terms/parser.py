@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
 from shapecli.symbolic.algebra.extrema import size_max, size_min
-from shapecli.symbolic.algebra.polynomials import Size, SymInt, too_large
+from shapecli.symbolic.algebra.polynomials import too_large
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, either, eq, ge, gt, le, lt, ne, negate
 from shapecli.symbolic.terms.evaluation import UNDEFINED
 from shapecli.symbolic.terms.floats import (
@@ -23,6 +23,7 @@ from shapecli.symbolic.terms.floats import (
     float_function,
     float_to_int,
 )
+from shapecli.symbolic.terms.sizes import Size, SymInt
 
 Names: TypeAlias = "Mapping[str, Size] | Callable[[str], Size]"
 
