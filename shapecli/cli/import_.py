@@ -115,7 +115,7 @@ def _save(path: str, imported: Imported) -> None:
 
 
 def _verify(imported: Imported, path: str) -> int:
-    from shapecli.importers.verify import verify
+    from shapecli.importers.verification import verify
 
     verdict = verify(imported, path)
     if verdict.problem:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import random
 from itertools import islice
 
-from shapecli.importers.graph import Operation, Value, parts
-from shapecli.importers.sizes import evaluate, parse_size, solve_linear, symbols_in
+from shapecli.importers.graph.model import Operation, Value, parts
+from shapecli.importers.graph.sizes import evaluate, parse_size, solve_linear, symbols_in
 from shapecli.program import Report, Symbol
 
 _WANTED = 12

@@ -10,11 +10,11 @@ from collections.abc import Mapping, Sequence
 from shapecli import codes
 from shapecli.files import decode, reason_of
 from shapecli.findings import Failure
-from shapecli.importers.archive import read_archive
-from shapecli.importers.graph import Model, Value
-from shapecli.importers.printed import read_printed
-from shapecli.importers.syntax import Unreadable
-from shapecli.importers.writer import Imported, write_program
+from shapecli.importers.graph.model import Model, Value
+from shapecli.importers.graph.syntax import Unreadable
+from shapecli.importers.readers.archive import read_archive
+from shapecli.importers.readers.printed import read_printed
+from shapecli.importers.writer.program_text import Imported, write_program
 from shapecli.source import Source
 
 LOG_BYTES = 64 * 1024 * 1024
@@ -33,7 +33,7 @@ def import_program(
     meanings: dict[str, Value] = {}
     live = None if os.path.exists(source) else _LIVE.fullmatch(source)
     if live:
-        from shapecli.importers.live import export_live
+        from shapecli.importers.readers.live import export_live
 
         model, meanings = export_live(live[1], live[2], inputs, hints or {})
     elif inputs or hints:

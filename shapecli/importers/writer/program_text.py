@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
-from shapecli.importers.declarations import Declarations, SymbolRange, TensorInput, declare
-from shapecli.importers.folding import fold, values_read
-from shapecli.importers.graph import Assign, Global, Model, Statement, Symbol, Value, Variable, call
-from shapecli.importers.guards import telling_guards
-from shapecli.importers.lowering import lower
-from shapecli.importers.names import Names, is_identifier
-from shapecli.importers.python_text import CodeWriter, comment
-from shapecli.importers.syntax import Unreadable, excerpt
+from shapecli.importers.graph.model import Assign, Global, Model, Statement, Symbol, Value, Variable, call
+from shapecli.importers.graph.syntax import Unreadable, excerpt
+from shapecli.importers.writer.declarations import Declarations, SymbolRange, TensorInput, declare
+from shapecli.importers.writer.guards import telling_guards
+from shapecli.importers.writer.inline_sizes import fold, values_read
+from shapecli.importers.writer.names import Names, is_identifier
+from shapecli.importers.writer.python_text import CodeWriter, comment
+from shapecli.importers.writer.scaffolding import lower
 
 _SHORT_DTYPES = {
     "float16": "f16", "bfloat16": "bf16", "float32": "f32", "float64": "f64", "int8": "i8", "int16": "i16",

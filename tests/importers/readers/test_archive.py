@@ -4,7 +4,8 @@ import zipfile
 
 import pytest
 
-from shapecli.importers import archive, archive_source, import_program
+from shapecli.importers import archive_source, import_program
+from shapecli.importers.readers import archive
 from tests.importers.helpers import FIXTURES, edited, members, program, refusal, zipped
 
 GRAPH = "archive/models/model.json"

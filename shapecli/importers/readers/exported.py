@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from shapecli.importers.functions import apply, device_named, global_named
-from shapecli.importers.graph import (
+from shapecli.importers.graph.functions import apply, device_named, global_named
+from shapecli.importers.graph.model import (
     Assign,
     Call,
     Function,
@@ -22,10 +22,10 @@ from shapecli.importers.graph import (
     Value,
     Variable,
 )
-from shapecli.importers.origins import origin_of_modules, origin_of_stack
-from shapecli.importers.signature import add_guards, argument_names, leaf_paths, name_outputs
-from shapecli.importers.sizes import parse_size
-from shapecli.importers.syntax import Unreadable, excerpt
+from shapecli.importers.graph.sizes import parse_size
+from shapecli.importers.graph.syntax import Unreadable, excerpt
+from shapecli.importers.readers.origins import origin_of_modules, origin_of_stack
+from shapecli.importers.readers.signature import add_guards, argument_names, leaf_paths, name_outputs
 
 T = TypeVar("T")
 _Writable = dict[tuple[str, str], Variable]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shapecli.importers.syntax import excerpt
+from shapecli.importers.graph.syntax import excerpt
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|#.*""")

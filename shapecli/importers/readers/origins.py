@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from shapecli.importers.syntax import excerpt
+from shapecli.importers.graph.syntax import excerpt
 
 _FRAME = re.compile(r'^ *File "([^"\n]*)", line (\d+), in .*(?:\n(?! *File ") *(.*))?', re.MULTILINE)
 _GENERATED = "<eval_with_key>"  # the file name of code that FX itself wrote

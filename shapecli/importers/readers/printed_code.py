@@ -10,9 +10,8 @@ from contextlib import contextmanager
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.importers.annotations import read_annotation
-from shapecli.importers.functions import apply, autocast, device_named, global_named
-from shapecli.importers.graph import (
+from shapecli.importers.graph.functions import apply, autocast, device_named, global_named
+from shapecli.importers.graph.model import (
     Assign,
     Call,
     Function,
@@ -27,9 +26,10 @@ from shapecli.importers.graph import (
     Variable,
     With,
 )
-from shapecli.importers.listings import Line
-from shapecli.importers.origins import origin_of_comment
-from shapecli.importers.syntax import OPERATORS, Unreadable, excerpt, parse_statements, read_operation
+from shapecli.importers.graph.syntax import OPERATORS, Unreadable, excerpt, parse_statements, read_operation
+from shapecli.importers.readers.annotations import read_annotation
+from shapecli.importers.readers.listings import Line
+from shapecli.importers.readers.origins import origin_of_comment
 from shapecli.source import Source, Span
 
 _CONSTANTS = {"inf": math.inf, "nan": math.nan, "Ellipsis": ..., "math_inf": math.inf, "math_nan": math.nan}

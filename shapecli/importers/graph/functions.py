@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from shapecli.importers.graph import Call, Global, Item, Operation, Value
-from shapecli.importers.syntax import Unreadable, excerpt
+from shapecli.importers.graph.model import Call, Global, Item, Operation, Value
+from shapecli.importers.graph.syntax import Unreadable, excerpt
 
 _BINARY = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**",

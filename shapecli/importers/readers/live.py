@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.importers.graph import Model, Symbol, TensorType, Value
-from shapecli.importers.printed import read_printed
-from shapecli.importers.signature import add_guards, leaf_paths
-from shapecli.importers.sizes import evaluate, parse_size, symbols_in
-from shapecli.importers.syntax import Unreadable, excerpt, parse_expression
+from shapecli.importers.graph.model import Model, Symbol, TensorType, Value
+from shapecli.importers.graph.sizes import evaluate, parse_size, symbols_in
+from shapecli.importers.graph.syntax import Unreadable, excerpt, parse_expression
+from shapecli.importers.readers.printed import read_printed
+from shapecli.importers.readers.signature import add_guards, leaf_paths
 from shapecli.source import Source
 from shapecli.tensor import dtype_named
 

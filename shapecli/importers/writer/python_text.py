@@ -6,7 +6,7 @@ import re
 from functools import reduce
 
 from shapecli import limits
-from shapecli.importers.graph import (
+from shapecli.importers.graph.model import (
     Assign,
     Call,
     Function,
@@ -21,8 +21,8 @@ from shapecli.importers.graph import (
     With,
     parts,
 )
-from shapecli.importers.names import Names, is_identifier
-from shapecli.importers.syntax import Unreadable, excerpt
+from shapecli.importers.graph.syntax import Unreadable, excerpt
+from shapecli.importers.writer.names import Names, is_identifier
 
 _LEVELS = (
     ("or",), ("and",), ("not",), ("==", "!=", "<", "<=", ">", ">=", "is", "is not"), ("|",), ("^",), ("&",),

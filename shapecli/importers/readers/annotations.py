@@ -6,7 +6,7 @@ import ast
 import re
 from functools import lru_cache
 
-from shapecli.importers.graph import ScalarType, TensorType
+from shapecli.importers.graph.model import ScalarType, TensorType
 
 _TENSOR = re.compile(r"(\w+)\[([^\[\]]*)\](?:\[([^\[\]]*)\])?([a-z_]+(?::\d+)?)?", re.ASCII)
 _DTYPES = {

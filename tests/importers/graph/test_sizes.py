@@ -2,8 +2,8 @@
 
 import pytest
 
-from shapecli.importers.sizes import evaluate, parse_size, solve_linear
-from shapecli.importers.syntax import Unreadable
+from shapecli.importers.graph.sizes import evaluate, parse_size, solve_linear
+from shapecli.importers.graph.syntax import Unreadable
 
 S = "Symbol('s', positive=True, integer=True)"
 

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from shapecli.importers.declarations import Declarations
-from shapecli.importers.graph import (
+from shapecli.importers.graph.model import (
     Assign,
     Call,
     Function,
@@ -24,6 +23,7 @@ from shapecli.importers.graph import (
     parts,
     rewrite,
 )
+from shapecli.importers.writer.declarations import Declarations
 
 _LONGEST_FOLDED = 12  # operators and operands
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.importers.choice import choose_graph
-from shapecli.importers.graph import (
+from shapecli.importers.graph.model import (
     Assign,
     Call,
     Input,
@@ -21,11 +20,12 @@ from shapecli.importers.graph import (
     Variable,
     leaves,
 )
-from shapecli.importers.listings import Line, find_listings
-from shapecli.importers.printed_code import CodeReader, span_of
-from shapecli.importers.signature import Path, name_outputs
-from shapecli.importers.sizes import parse_size
-from shapecli.importers.syntax import Unreadable
+from shapecli.importers.graph.sizes import parse_size
+from shapecli.importers.graph.syntax import Unreadable
+from shapecli.importers.readers.choice import choose_graph
+from shapecli.importers.readers.listings import Line, find_listings
+from shapecli.importers.readers.printed_code import CodeReader, span_of
+from shapecli.importers.readers.signature import Path, name_outputs
 from shapecli.source import Source
 
 _SPEC = re.compile(r"(\w*): ([A-Z_]+)(?: target='([^']*)')?")

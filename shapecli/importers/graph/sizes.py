@@ -10,8 +10,8 @@ from functools import lru_cache, reduce
 from typing import Any
 
 from shapecli import limits
-from shapecli.importers.graph import Call, Operation, Symbol, Value, call, parts
-from shapecli.importers.syntax import Unreadable, excerpt, parse_expression, read_operation
+from shapecli.importers.graph.model import Call, Operation, Symbol, Value, call, parts
+from shapecli.importers.graph.syntax import Unreadable, excerpt, parse_expression, read_operation
 
 _OPERATOR_CLASSES = {
     "Add": "+", "Mul": "*", "Pow": "**", "PowByNatural": "**", "FloatPow": "**",

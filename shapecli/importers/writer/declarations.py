@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shapecli import limits
-from shapecli.importers.graph import (
+from shapecli.importers.graph.model import (
     Call,
     Model,
     Operation,
@@ -20,8 +20,8 @@ from shapecli.importers.graph import (
     call,
     rewrite,
 )
-from shapecli.importers.sizes import evaluate, parse_size, solve_linear, symbols_in
-from shapecli.importers.syntax import Unreadable, excerpt
+from shapecli.importers.graph.sizes import evaluate, parse_size, solve_linear, symbols_in
+from shapecli.importers.graph.syntax import Unreadable, excerpt
 
 # Names that PyTorch makes up for the arguments of a graph.
 _GENERATED_NAME = re.compile(r"[su]\d+(_\d+)?|arg\d+_\d+|primals_\d+")

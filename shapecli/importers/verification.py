@@ -9,14 +9,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from shapecli import codes
-from shapecli.importers import graph
-from shapecli.importers.graph import ScalarType, TensorType, Variable
-from shapecli.importers.names import Names
-from shapecli.importers.python_text import CodeWriter
+from shapecli.importers.graph import model
+from shapecli.importers.graph.model import ScalarType, TensorType, Variable
+from shapecli.importers.graph.sizes import evaluate, parse_size, symbols_in
+from shapecli.importers.graph.syntax import Unreadable, excerpt
 from shapecli.importers.samples import admitted_sizes
-from shapecli.importers.sizes import evaluate, parse_size, symbols_in
-from shapecli.importers.syntax import Unreadable, excerpt
-from shapecli.importers.writer import Imported
+from shapecli.importers.writer.names import Names
+from shapecli.importers.writer.program_text import Imported
+from shapecli.importers.writer.python_text import CodeWriter
 from shapecli.program import Diagnostic, Options, Place, Report, Value, infer_source
 from shapecli.source import Source
 
@@ -63,7 +63,7 @@ class _Comparison:
         ]
         self.names = Names(())
         for theirs, name in imported.symbols.items():
-            self.names.give(graph.Symbol(theirs), name)
+            self.names.give(model.Symbol(theirs), name)
         self.agreed: set[tuple[str, int | str]] = set()
 
     def compare(self, name: str, variable: Variable, value: Value, place: Place) -> Diagnostic | bool:
@@ -96,7 +96,7 @@ class _Comparison:
         compared = False
         for ours, theirs in self.points:
             mine = evaluate(our_size, ours)
-            if isinstance(their_size, graph.Symbol) and mine is not None:
+            if isinstance(their_size, model.Symbol) and mine is not None:
                 # A symbol that PyTorch made from data means the size where it first appears.
                 theirs.setdefault(their_size.name, mine)
             other = evaluate(their_size, theirs)

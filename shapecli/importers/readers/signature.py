@@ -7,9 +7,9 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from shapecli.importers.graph import Model, Output, ScalarType, TensorType, Value, Variable
-from shapecli.importers.sizes import parse_size, read_size
-from shapecli.importers.syntax import Unreadable, excerpt, parse_expression
+from shapecli.importers.graph.model import Model, Output, ScalarType, TensorType, Value, Variable
+from shapecli.importers.graph.sizes import parse_size, read_size
+from shapecli.importers.graph.syntax import Unreadable, excerpt, parse_expression
 
 Path = tuple[str | int, ...]
 

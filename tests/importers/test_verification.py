@@ -3,7 +3,7 @@
 import pytest
 
 from shapecli.importers import import_program
-from shapecli.importers.verify import verify
+from shapecli.importers.verification import verify
 from tests.importers.helpers import FIXTURES, printed
 
 X = 'x: "f32[s0, 4]"'

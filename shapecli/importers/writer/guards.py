@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import random
 
-from shapecli.importers.declarations import Declarations, SymbolRange
-from shapecli.importers.graph import Value, parts
-from shapecli.importers.sizes import evaluate, symbols_in
+from shapecli.importers.graph.model import Value, parts
+from shapecli.importers.graph.sizes import evaluate, symbols_in
+from shapecli.importers.writer.declarations import Declarations, SymbolRange
 
 _SAMPLES = 300
 _MOST_EXAMINED = 2000  # beyond this many, guards are kept unexamined

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from shapecli.importers.functions import autocast
-from shapecli.importers.graph import (
+from shapecli.importers.graph.functions import autocast
+from shapecli.importers.graph.model import (
     Assign,
     Call,
     Function,

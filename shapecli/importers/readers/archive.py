@@ -12,10 +12,10 @@ from typing import Any
 from shapecli import codes
 from shapecli.files import reason_of
 from shapecli.findings import Failure
-from shapecli.importers.choice import choose_graph
-from shapecli.importers.exported import read_exported
-from shapecli.importers.graph import Model
-from shapecli.importers.syntax import Unreadable, excerpt
+from shapecli.importers.graph.model import Model
+from shapecli.importers.graph.syntax import Unreadable, excerpt
+from shapecli.importers.readers.choice import choose_graph
+from shapecli.importers.readers.exported import read_exported
 
 GRAPH_BYTES = 128 * 1024 * 1024
 SCHEMA_MAJOR = 8

@@ -1,0 +1,1 @@
+"""A traced graph as data, and the sizes, functions and syntax that readers and the writer share."""

@@ -1,0 +1,1 @@
+"""From an archive, a printed graph or a live module to a model."""
