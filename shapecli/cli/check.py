@@ -11,7 +11,7 @@ from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.program import Diagnostic, Options, exit_status, failed_report
 from shapecli.program.check.project import Checked, check_paths
-from shapecli.program.settings import settings_for
+from shapecli.program.loader.settings import settings_for
 from shapecli.render.annotations import concise_line, github_line
 from shapecli.render.json_lines import json_line
 from shapecli.render.progress import with_progress

@@ -11,7 +11,7 @@ from shapecli import codes
 from shapecli.files import Files, reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.program import Options, Report, exit_status, failed_report, infer_source
-from shapecli.program.model_call import ModelCall
+from shapecli.program.loader.model_call import ModelCall
 
 
 def infer_model(

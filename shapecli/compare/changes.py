@@ -13,7 +13,7 @@ from shapecli.compare.model import Change
 from shapecli.compare.sides import Need, Side
 from shapecli.compare.witnesses import range_text
 from shapecli.program import Diagnostic, Symbol, Value
-from shapecli.program.report import leaves_of
+from shapecli.program.report.data import leaves_of
 from shapecli.symbolic import Cond, Region, Size, either, eq, free_symbols, ge, le, substitute, symbol
 
 Item = TypeVar("Item")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapecli.compare.sides import Need, Side
 from shapecli.program import infer_loaded
-from shapecli.program.report import leaves_of
+from shapecli.program.report.data import leaves_of
 from shapecli.symbolic import Region, eq, negate
 
 MOST_RUNS = 4

@@ -14,7 +14,7 @@ from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.program import Options, failed_report, load_program
 from shapecli.program.check.discovery import YAML_SUFFIXES, Finder, find_programs, program_text
-from shapecli.program.settings import settings_for
+from shapecli.program.loader.settings import settings_for
 
 _SIMILAR = 0.5  # the share of lines that a moved program has kept, at least
 

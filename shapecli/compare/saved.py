@@ -9,8 +9,8 @@ from shapecli import codes
 from shapecli.compare.sides import Side
 from shapecli.findings import Failure
 from shapecli.program import Place, Report
-from shapecli.program.report import leaves_of
-from shapecli.program.report_json import REPORT_VERSION, report_from_json
+from shapecli.program.report.data import leaves_of
+from shapecli.program.report.json_form import REPORT_VERSION, report_from_json
 from shapecli.source import Source, Span
 from shapecli.symbolic import parse_condition, parse_size, symbol
 

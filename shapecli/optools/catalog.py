@@ -14,8 +14,8 @@ from shapecli.findings import Failure, did_you_mean
 from shapecli.ops import OpFile, Registry, read_op_file
 from shapecli.ops.definitions.builtin import OPDEFS, builtin_paths, is_builtin
 from shapecli.ops.definitions.entries import Entry, Op, overloads_of
-from shapecli.program.opfiles import load_op_files
-from shapecli.program.settings import settings_for
+from shapecli.program.loader.opfiles import load_op_files
+from shapecli.program.loader.settings import settings_for
 
 _LONG_PREFIXES = {"torch.ops.": "", "torch.nn.functional.": "F.", "torch.Tensor.": "Tensor."}
 

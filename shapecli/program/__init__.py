@@ -2,9 +2,9 @@
 
 from shapecli.program.analysis import Analysis, report_of
 from shapecli.program.api import failed_report, infer, infer_file, infer_loaded, infer_source
-from shapecli.program.load import load_program, load_program_text
+from shapecli.program.loader.program_file import load_program, load_program_text
 from shapecli.program.model import Options, Program, findings_of
-from shapecli.program.report import (
+from shapecli.program.report.data import (
     Diagnostic,
     Guard,
     ModuleCall,

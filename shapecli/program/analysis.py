@@ -6,8 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure, Finding
 from shapecli.program.model import Program
-from shapecli.program.report import Guard, ModuleCall, Report, Step, Symbol, Value, diagnostic_of, place_of
-from shapecli.program.values import Describer
+from shapecli.program.report.data import (
+    Guard,
+    ModuleCall,
+    Report,
+    Step,
+    Symbol,
+    Value,
+    diagnostic_of,
+    place_of,
+)
+from shapecli.program.report.values import Describer
 from shapecli.source import Span
 from shapecli.symbolic import symbol
 

@@ -10,9 +10,9 @@ from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure, Finding
 from shapecli.program.analysis import report_of
-from shapecli.program.load import load_program, load_program_text
+from shapecli.program.loader.program_file import load_program, load_program_text
 from shapecli.program.model import Options, Program, findings_of
-from shapecli.program.report import Report, diagnostic_of
+from shapecli.program.report.data import Report, diagnostic_of
 from shapecli.program.run import run_program
 from shapecli.source import Source
 

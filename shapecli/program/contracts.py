@@ -10,9 +10,9 @@ from shapecli.findings import Failure, Finding, Label, did_you_mean
 from shapecli.lang import UNKNOWN, Opaque, plain
 from shapecli.program.analysis import Analysis
 from shapecli.program.inputs import evaluate_size
+from shapecli.program.loader.shapes import invalid
 from shapecli.program.model import Contract, DictSpec, Extent, Formula, ListSpec, TensorSpec
-from shapecli.program.shapes import invalid
-from shapecli.program.values import children_of
+from shapecli.program.report.values import children_of
 from shapecli.source import Span
 from shapecli.symbolic import Cond, Size, SymInt, eq, free_symbols, parse_condition, symbol
 from shapecli.tensor import FakeTensor, JaggedTensor

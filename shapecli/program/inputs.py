@@ -8,8 +8,8 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN
+from shapecli.program.loader.shapes import LARGEST_SIZE, invalid
 from shapecli.program.model import Extent, Failures, Formula, LinkSpec, TensorSpec
-from shapecli.program.shapes import LARGEST_SIZE, invalid
 from shapecli.symbolic import Origin, Size, ge, parse_size
 from shapecli.tensor import CPU, FakeMode, FakeTensor
 

@@ -12,10 +12,10 @@ from shapecli.ops import Registry, Runtime
 from shapecli.program import symbols
 from shapecli.program.analysis import Analysis
 from shapecli.program.inputs import make_inputs
+from shapecli.program.loader.sections import check_target
+from shapecli.program.loader.shapes import identifier
 from shapecli.program.model import DEFAULTS, LinkSpec, Options, Program, SymbolSpec
-from shapecli.program.sections import check_target
-from shapecli.program.shapes import identifier
-from shapecli.program.values import storages_of
+from shapecli.program.report.values import storages_of
 from shapecli.source import Span
 from shapecli.symbolic import ShapeEnv, Size, eq, symbol, symbol_name
 from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor

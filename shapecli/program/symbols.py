@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
+from shapecli.program.loader.sections import check_range, range_text
 from shapecli.program.model import BUILT_IN_ENVS, Options, Program, SymbolSpec, Variation
-from shapecli.program.sections import check_range, range_text
 from shapecli.symbolic import ShapeEnv, Size
 
 

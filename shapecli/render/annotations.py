@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecli.program.report import Diagnostic
+from shapecli.program.report.data import Diagnostic
 from shapecli.render.escape import printable, printable_lines
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from shapecli.program.report import Diagnostic, Place, Remark
+from shapecli.program.report.data import Diagnostic, Place, Remark
 from shapecli.render.escape import printable
 from shapecli.render.terminal import Terminal
 

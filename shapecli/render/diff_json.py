@@ -8,7 +8,7 @@ from typing import Any
 
 from shapecli.compare import Comparison, Witness
 from shapecli.program import Diagnostic, Place
-from shapecli.program.report_json import diagnostic_to_json
+from shapecli.program.report.json_form import diagnostic_to_json
 
 DIFF_VERSION = 1
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 
-from shapecli.program.report import Report
-from shapecli.program.report_json import report_to_json
+from shapecli.program.report.data import Report
+from shapecli.program.report.json_form import report_to_json
 
 
 def json_line(report: Report) -> str:

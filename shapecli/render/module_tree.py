@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from shapecli.program.report import ModuleCall
+from shapecli.program.report.data import ModuleCall
 from shapecli.render.terminal import Piece
 
 _SHORTEST_FOLD = 3

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from shapecli.program.report import Diagnostic, Place
+from shapecli.program.report.data import Diagnostic, Place
 from shapecli.render.annotations import full_message
 from shapecli.render.escape import printable
 from shapecli.render.explanations import explanations

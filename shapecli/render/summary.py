@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shapecli.program.report import Diagnostic
+from shapecli.program.report.data import Diagnostic
 from shapecli.render.escape import count
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import groupby
 
-from shapecli.program.report import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
+from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
 from shapecli.render.module_tree import module_rows
 from shapecli.render.summary import tally

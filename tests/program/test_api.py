@@ -5,7 +5,7 @@ import pytest
 
 import shapecli
 from shapecli.program import api
-from shapecli.program.report_json import report_from_json, report_to_json
+from shapecli.program.report.json_form import report_from_json, report_to_json
 from tests.support import ROOT, codes, infer_text, run_cli
 
 

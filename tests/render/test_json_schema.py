@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from shapecli.ops.definitions.opfile import ENTRY_KEYS, FILE_KEYS
-from shapecli.program.load import PROGRAM_KEYS
-from shapecli.program.shapes import TENSOR_KEYS
+from shapecli.program.loader.program_file import PROGRAM_KEYS
+from shapecli.program.loader.shapes import TENSOR_KEYS
 from tests.support import ROOT, run_cli
 
 FILES = [

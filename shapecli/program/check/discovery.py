@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from shapecli.files import Files, encoding_of
 from shapecli.findings import Failure
-from shapecli.program.settings import Settings
+from shapecli.program.loader.settings import Settings
 from shapecli.source import Source
 from shapecli.yamltree import Mapping, parse_yaml
 

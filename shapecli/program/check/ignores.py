@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shapecli import codes
 from shapecli.files import Files, decode
 from shapecli.findings import Failure, Finding, did_you_mean
-from shapecli.program.report import Diagnostic, Report, diagnostic_of
+from shapecli.program.report.data import Diagnostic, Report, diagnostic_of
 from shapecli.source import Span
 
 _COMMENT = r"#\s*shapecli:\s*ignore\b(?:\s*\[([^\]\n]*)\])?"

@@ -11,9 +11,9 @@ from shapecli import codes
 from shapecli.program.check.batch import check_programs
 from shapecli.program.check.results import Outcome
 from shapecli.program.check.selection import select
+from shapecli.program.loader.settings import Settings
 from shapecli.program.model import Options
-from shapecli.program.report import Diagnostic, Report
-from shapecli.program.settings import Settings
+from shapecli.program.report.data import Diagnostic, Report
 
 Watcher = Callable[[Iterable[Outcome], int], Iterable[Outcome]]
 

@@ -14,8 +14,8 @@ from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.ops.definitions.builtin import OPDEFS
 from shapecli.program.model import Options
-from shapecli.program.report import Report
-from shapecli.program.report_json import report_from_json, report_to_json
+from shapecli.program.report.data import Report
+from shapecli.program.report.json_form import report_from_json, report_to_json
 from shapecli.version import __version__
 
 

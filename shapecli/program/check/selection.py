@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.program.check.discovery import YAML_SUFFIXES, Finder, program_text, repository_root
-from shapecli.program.settings import Settings, settings_for
+from shapecli.program.loader.settings import Settings, settings_for
 
 # A program reads another file only if it has one of these words, or its project names op files.
 _LINKING_WORDS = ("from", "import", "opdefs")

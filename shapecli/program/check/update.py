@@ -13,7 +13,7 @@ from shapecli.program.check.edits import Editor
 from shapecli.program.check.update_guards import update_guards
 from shapecli.program.check.update_outputs import update_outputs
 from shapecli.program.contracts import breaches
-from shapecli.program.load import load_program_text
+from shapecli.program.loader.program_file import load_program_text
 from shapecli.program.model import Options, Program
 from shapecli.program.run import run_program
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence

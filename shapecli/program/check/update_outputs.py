@@ -9,7 +9,7 @@ from shapecli.program.check.spelling import between, columns, dash_before, inden
 from shapecli.program.contracts import output_breaches
 from shapecli.program.inputs import evaluate_size
 from shapecli.program.model import Contract, DictSpec, Extent, Formula, ListSpec, TensorSpec
-from shapecli.program.report import Value
+from shapecli.program.report.data import Value
 from shapecli.symbolic import eq
 from shapecli.tensor import dtype_named
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from shapecli import codes
 from shapecli.files import Files, beside
 from shapecli.findings import Failure, did_you_mean
-from shapecli.program.sections import check_target
+from shapecli.program.loader.sections import check_target
 from shapecli.source import Source, Span
 
 _KINDS = {"target": str, "opdefs": list, "strict": bool, "exclude": list}

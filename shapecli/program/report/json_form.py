@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecli.program.report import Diagnostic, Guard, ModuleCall, Place, Remark, Report, Step, Symbol, Value
+from shapecli.program.report.data import (
+    Diagnostic,
+    Guard,
+    ModuleCall,
+    Place,
+    Remark,
+    Report,
+    Step,
+    Symbol,
+    Value,
+)
 
 REPORT_VERSION = 1
 Json = dict[str, Any]

@@ -10,7 +10,10 @@ from shapecli import codes
 from shapecli.files import Files, beside
 from shapecli.findings import Failure, Finding, did_you_mean
 from shapecli.ops import OpFile, read_ops
-from shapecli.program import sections
+from shapecli.program.loader import sections
+from shapecli.program.loader.opfiles import load_op_files
+from shapecli.program.loader.settings import Settings, settings_for
+from shapecli.program.loader.shapes import check_name, identifier, read_tensor
 from shapecli.program.model import (
     DEFAULTS,
     Failures,
@@ -22,9 +25,6 @@ from shapecli.program.model import (
     findings_of,
     placed,
 )
-from shapecli.program.opfiles import load_op_files
-from shapecli.program.settings import Settings, settings_for
-from shapecli.program.shapes import check_name, identifier, read_tensor
 from shapecli.source import Source
 from shapecli.yamlfields import as_list, as_mapping, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml

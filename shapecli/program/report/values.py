@@ -9,7 +9,7 @@ from typing import Any
 from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Opaque, fields_of, plain
-from shapecli.program.report import Value
+from shapecli.program.report.data import Value
 from shapecli.symbolic import ShapeEnv, Size, SymBool, SymFloat, SymInt
 from shapecli.tensor import FakeTensor, JaggedTensor, Storage
 

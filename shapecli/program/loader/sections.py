@@ -6,6 +6,7 @@ from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.lang import parse
 from shapecli.ops import TARGETS
+from shapecli.program.loader.shapes import LARGEST_SIZE, check_name, identifier, read_formula, read_tensor
 from shapecli.program.model import (
     BUILT_IN_ENVS,
     Contract,
@@ -18,7 +19,6 @@ from shapecli.program.model import (
     TensorSpec,
     Variation,
 )
-from shapecli.program.shapes import LARGEST_SIZE, check_name, identifier, read_formula, read_tensor
 from shapecli.source import Snippet, Span
 from shapecli.yamlfields import as_int, as_list, as_mapping, as_scalar, as_text, describe
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence

@@ -1,0 +1,1 @@
+"""What a run found: as plain data, as JSON, and the way there from live values."""
