@@ -90,15 +90,15 @@ def _print(
     comparisons: list[Comparison], troubles: list[Diagnostic], style: str, whole_project: bool
 ) -> None:
     if style == "json":
-        from shapecli.render.diff_json import diff_json
+        from shapecli.render.diff.json_line import diff_json
 
         print(diff_json(comparisons, troubles))
     elif style == "markdown":
-        from shapecli.render.diff_markdown import diff_markdown
+        from shapecli.render.diff.markdown import diff_markdown
 
         print(diff_markdown(comparisons, troubles))
     elif comparisons or not troubles:
-        from shapecli.render.diff_text import print_comparisons
+        from shapecli.render.diff.text import print_comparisons
 
         print_comparisons(comparisons, hide_quiet=whole_project)
     if troubles:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from shapecli.compare import Comparison, Witness
 from shapecli.program import Place
 from shapecli.render.diagnostics import GUTTER, clipped
-from shapecli.render.diff_wording import MOST_CHANGES, NOT_RUN, is_quiet, kept_text, meaning, summary
+from shapecli.render.diff.sentences import MOST_CHANGES, NOT_RUN, is_quiet, kept_text, meaning, summary
 from shapecli.render.terminal import Piece, Terminal
 
 _STYLES = {"same": "bold green", "stricter": "bold red", "incomparable": "bold red"}

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from shapecli.compare import Comparison
 from shapecli.program import Diagnostic, Place
-from shapecli.render.diff_wording import MOST_CHANGES, NOT_RUN, is_quiet, kept_text, meaning, summary
+from shapecli.render.diff.sentences import MOST_CHANGES, NOT_RUN, is_quiet, kept_text, meaning, summary
 from shapecli.render.escape import printable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$!]")

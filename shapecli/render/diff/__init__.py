@@ -1,0 +1,1 @@
+"""The comparisons of `diff-envs` as text, Markdown and JSON."""
