@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding
-from shapecli.lang import bodies, rules
+from shapecli.lang.builtin import tables
 from shapecli.lang.doubts import Doubts
 from shapecli.lang.errors import Raised
 from shapecli.lang.frames import Code, Frame, Unit
@@ -24,13 +24,14 @@ from shapecli.lang.runtime import (
     subscripts,
     text,
 )
-from shapecli.lang.values import Function, Instance, Module, Opaque
+from shapecli.lang.units import bodies, rules
+from shapecli.lang.values import Class, Function, Instance, Module, Opaque
 from shapecli.limits import CALL_DEPTH
 from shapecli.source import Snippet, Source, Span
 
 if TYPE_CHECKING:
     from shapecli.files import Files
-    from shapecli.lang.runtime.modules import Modules
+    from shapecli.lang.units.modules import Modules
 
 # A step is about one syntax node's worth of work.
 STEP_BUDGET = 50_000_000
@@ -72,6 +73,10 @@ class Interpreter(Tracker):
         self.doubts = Doubts()
         self._modules: Modules | None = None
 
+    # `builtin/` is written in terms of `runtime/`, which reaches it through these two and `twin_of`.
+    methods = tables.METHODS
+    constructors = tables.CONSTRUCTORS
+
     call = calls.call
     attribute = attributes.attribute
     find_attribute = attributes.find_attribute
@@ -100,10 +105,15 @@ class Interpreter(Tracker):
     @property
     def modules(self) -> Modules:
         if self._modules is None:
-            from shapecli.lang.runtime.modules import Modules
+            from shapecli.lang.units.modules import Modules
 
             self._modules = Modules(self)
         return self._modules
+
+    def twin_of(self, kind: type) -> Class:
+        from shapecli.lang.builtin.twins import twin_of
+
+        return twin_of(kind)
 
     def import_module(self, name: str) -> Any:
         return self.modules.load(name)

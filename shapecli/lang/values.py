@@ -186,9 +186,11 @@ class Class:
         return len(seen)
 
 
+# The runtime needs these classes and their methods need the runtime, so `builtin/tables.py` adds the methods.
 OBJECT = Class("object", (), {})
 TYPE = Class("type", (OBJECT,), {})
 OBJECT.cls = TYPE.cls = TYPE
+CLASSMETHOD = Class("classmethod", (OBJECT,), {})
 
 
 class Instance:

@@ -4,8 +4,7 @@
 import random
 import re
 
-from shapecli.lang.builtin.registry import BUILTINS
-from shapecli.lang.runtime.attributes import METHODS
+from shapecli.lang.builtin.tables import BUILTINS, METHODS
 
 PRELUDE = """
 class Box:

@@ -3,9 +3,9 @@
 import pytest
 
 from shapecli.findings import Failure
-from shapecli.lang import bodies
 from shapecli.lang.frames import Unit
-from shapecli.lang.templates import Line, shared_statements
+from shapecli.lang.units import bodies
+from shapecli.lang.units.templates import Line, shared_statements
 from tests.lang.support import run, snippet
 
 CHAIN = "v0 = 1\n" + "".join(f"v{n + 1} = max(v{n}, 2) + v{n // 2}.real\n" for n in range(70))

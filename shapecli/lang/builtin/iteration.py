@@ -6,9 +6,10 @@ from collections.abc import Iterator as PythonIterator
 from functools import cmp_to_key
 from typing import TYPE_CHECKING, Any
 
-from shapecli.lang.builtin.registry import builtin, constructor, method
+from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
 from shapecli.lang.errors import Raised, checked_integer, python_error
 from shapecli.lang.runtime.comparisons import compare, join_all, same
+from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, length, truth, type_name
 from shapecli.lang.runtime.subscripts import subscript
 from shapecli.lang.values import MISSING, OBJECTS, SETS, VAGUE, Instance, Iterator, is_foreign
@@ -16,33 +17,24 @@ from shapecli.lang.values import MISSING, OBJECTS, SETS, VAGUE, Instance, Iterat
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-builtin("len")(length)
-builtin("all")(lambda it, values, /: join_all(it, "&", iterate(it, values)))
-builtin("any")(lambda it, values, /: join_all(it, "|", iterate(it, values)))
 
-
-@constructor(range)
 def _range(it: Interpreter, *bounds: Any) -> range:
     return range(*[bound if type(bound) is int else index(it, bound) for bound in bounds])
 
 
-@constructor(slice)
 def _slice(it: Interpreter, *parts: Any) -> slice:
     return slice(*parts)
 
 
-@method("indices", slice)
 def _indices(it: Interpreter, whole: slice, size: Any) -> tuple[int, int, int]:
     parts = [part if part is None else index(it, part) for part in (whole.start, whole.stop, whole.step)]
     return slice(*parts).indices(index(it, size))
 
 
-@builtin("enumerate")
 def _enumerate(it: Interpreter, iterable: Any, start: Any = 0) -> Iterator:
     return Iterator(enumerate(iterate(it, iterable), checked_integer(index(it, start))), "enumerate")
 
 
-@builtin("zip")
 def _zip(it: Interpreter, *iterables: Any, strict: Any = False) -> Iterator:
     streams = [iter(iterate(it, iterable)) for iterable in iterables]
     if len(streams) <= 4 and strict is False and Iterator not in map(type, iterables):
@@ -64,13 +56,11 @@ def _paid_zip(it: Interpreter, streams: list[PythonIterator[Any]], strict: bool)
         yield tuple(row)
 
 
-@builtin("map")
 def _map(it: Interpreter, function: Any, first: Any, /, *others: Any) -> Iterator:
     rows = _paid_zip(it, [iter(iterate(it, values)) for values in (first, *others)], False)
     return Iterator((it.call(function, row) for row in rows), "map")
 
 
-@builtin("filter")
 def _filter(it: Interpreter, function: Any, values: Any, /) -> Iterator:
     def keeps(value: Any) -> bool:
         it.tick(5)
@@ -79,7 +69,6 @@ def _filter(it: Interpreter, function: Any, values: Any, /) -> Iterator:
     return Iterator((value for value in iterate(it, values) if keeps(value)), "filter")
 
 
-@builtin("reversed")
 def _reversed(it: Interpreter, values: Any, /) -> Any:
     kind = type(values)
     if isinstance(values, tuple | list | range | str):
@@ -97,7 +86,6 @@ def _reversed(it: Interpreter, values: Any, /) -> Any:
     return Iterator(reversed(collect(it, values)), "reversed")
 
 
-@builtin("iter")
 def _iter(it: Interpreter, values: Any, sentinel: Any = MISSING, /) -> Any:
     if sentinel is not MISSING:
         return Iterator(_until(it, values, sentinel), "iterator")
@@ -111,7 +99,6 @@ def _until(it: Interpreter, function: Any, sentinel: Any) -> PythonIterator[Any]
         yield value
 
 
-@builtin("next")
 def _next(it: Interpreter, stream: Any, default: Any = MISSING, /) -> Any:
     if type(stream) in VAGUE:
         return stream
@@ -132,33 +119,24 @@ def _next(it: Interpreter, stream: Any, default: Any = MISSING, /) -> Any:
     return value
 
 
-method("__next__", Iterator)(_next)
-method("__iter__", Iterator)(_iter)
-
-
-@method("send", Iterator, pure=False)
 def _send(it: Interpreter, generator: Iterator, value: Any) -> Any:
     from shapecli.lang.runtime.generators import send
 
     return send(it, generator, value)
 
 
-@method("throw", Iterator, pure=False)
 def _throw(it: Interpreter, generator: Iterator, kind: Any, value: Any = None, traceback: Any = None) -> Any:
-    from shapecli.lang.compiler.statements import failure_for
     from shapecli.lang.runtime.generators import throw
 
     return throw(it, generator, failure_for(it, value if type(value) is Instance else kind))
 
 
-@method("close", Iterator, pure=False)
 def _close(it: Interpreter, generator: Iterator) -> None:
     from shapecli.lang.runtime.generators import close
 
     close(it, generator)
 
 
-@builtin("sorted")
 def sorted_list(it: Interpreter, iterable: Any, /, *, key: Any = None, reverse: Any = False) -> list[Any]:
     values = collect(it, iterable)
     ranks = values if key is None else [it.call(key, [value]) for value in values]
@@ -171,3 +149,27 @@ def sorted_list(it: Interpreter, iterable: Any, /, *, key: Any = None, reverse: 
         ranks = [as_rank(rank) for rank in ranks]
     order = sorted(range(len(values)), key=ranks.__getitem__, reverse=truth(it, reverse))
     return [values[position] for position in order]
+
+
+FUNCTIONS = functions(
+    {
+        "len": length,
+        "all": lambda it, values, /: join_all(it, "&", iterate(it, values)),
+        "any": lambda it, values, /: join_all(it, "|", iterate(it, values)),
+        "enumerate": _enumerate,
+        "zip": _zip,
+        "map": _map,
+        "filter": _filter,
+        "reversed": _reversed,
+        "iter": _iter,
+        "next": _next,
+        "sorted": sorted_list,
+    }
+)
+CONSTRUCTORS = constructors({range: _range, slice: _slice})
+METHODS: MethodsByType = {
+    slice: methods({"indices": _indices}),
+    Iterator: methods(
+        {"__next__": _next, "__iter__": _iter}, with_effects={"send": _send, "throw": _throw, "close": _close}
+    ),
+}

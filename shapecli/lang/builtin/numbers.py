@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from shapecli.lang.builtin.registry import builtin, constructor, method
+from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import checked_integer, python_error, too_large
 from shapecli.lang.runtime.comparisons import as_condition, compare
 from shapecli.lang.runtime.operators import binary
 from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, truth, type_name
-from shapecli.lang.values import MISSING, NUMBERS, SCALARS, VAGUE, Instance, is_foreign, payload, vaguest
+from shapecli.lang.values import MISSING, SCALARS, VAGUE, Instance, is_foreign, payload, vaguest
 from shapecli.limits import INTEGER_BITS
 
 if TYPE_CHECKING:
@@ -49,7 +49,6 @@ def _as_number(it: Interpreter, value: Any) -> Any:
     return value
 
 
-@constructor(int)
 def _int(it: Interpreter, value: Any = 0, /, base: Any = MISSING) -> Any:
     if type(value) is int and base is MISSING:
         return value
@@ -61,42 +60,35 @@ def _int(it: Interpreter, value: Any = 0, /, base: Any = MISSING) -> Any:
     return numeric(it, "int", int, value, *([] if base is MISSING else [index(it, base)]))
 
 
-@constructor(float)
 def _float(it: Interpreter, value: Any = 0.0, /) -> Any:
     require_real_text(value)
     return numeric(it, "float", float, value)
 
 
-@constructor(complex)
 def _complex(it: Interpreter, real: Any = 0, imag: Any = MISSING) -> Any:
     return numeric(it, "complex", complex, real, *([] if imag is MISSING else [imag]))
 
 
-@constructor(bool)
 def _bool(it: Interpreter, value: Any = False, /) -> Any:
     return as_condition(it, value)
 
 
-@builtin("abs")
 def _abs(it: Interpreter, value: Any, /) -> Any:
     return numeric(it, "abs", abs, value)
 
 
-@builtin("round")
 def _round(it: Interpreter, number: Any, ndigits: Any = None) -> Any:
     if ndigits is None:
         return numeric(it, "round", round, number)
     return numeric(it, "round", round, number, max(index(it, ndigits), -INTEGER_BITS))
 
 
-@builtin("divmod")
 def _divmod(it: Interpreter, left: Any, right: Any, /) -> Any:
     if type(left) is Instance and (result := call_special(it, left, "__divmod__", right)) is not MISSING:
         return result
     return binary(it, "//", left, right), binary(it, "%", left, right)
 
 
-@builtin("pow")
 def _pow(it: Interpreter, base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
         return binary(it, "**", base, exp)
@@ -116,7 +108,6 @@ def fold(it: Interpreter, symbol: str, values: Any, total: Any) -> Any:
     return checked_integer(total) if type(total) is int else total
 
 
-@builtin("sum")
 def _sum(it: Interpreter, values: Any, /, start: Any = 0) -> Any:
     if type(start) is str:
         raise python_error("TypeError", "sum() cannot add strings; use ''.join(...)")
@@ -126,8 +117,7 @@ def _sum(it: Interpreter, values: Any, /, start: Any = 0) -> Any:
     return fold(it, "+", values, start)
 
 
-def _extreme(name: str, symbol: str, real: Callable[..., Any]) -> None:
-    @builtin(name)
+def _extreme(name: str, symbol: str, real: Callable[..., Any]) -> Callable[..., Any]:
     def choose(it: Interpreter, *args: Any, key: Any = None, default: Any = MISSING) -> Any:
         if len(args) == 2 and key is None and type(args[0]) is int and type(args[1]) is int:
             return real(args)
@@ -156,20 +146,33 @@ def _extreme(name: str, symbol: str, real: Callable[..., Any]) -> None:
                 best, best_rank = value, rank
         return best
 
-
-_extreme("min", "<", min)
-_extreme("max", ">", max)
+    return choose
 
 
-def _of_integer(real: Callable[[int], str]) -> None:
-    builtin(real.__name__)(lambda it, value, /: real(index(it, value)))
-
-
-for _real in (bin, hex, oct, chr):
-    _of_integer(_real)
-
-method("bit_length", int, bool)(lambda it, value: value.bit_length())
-method("bit_count", int, bool)(lambda it, value: value.bit_count())
-method("is_integer", float)(lambda it, value: value.is_integer())
-method("as_integer_ratio", int, float)(lambda it, value: value.as_integer_ratio())
-method("conjugate", *NUMBERS)(lambda it, value: value.conjugate())
+FUNCTIONS = functions(
+    {
+        "abs": _abs,
+        "round": _round,
+        "divmod": _divmod,
+        "pow": _pow,
+        "sum": _sum,
+        "min": _extreme("min", "<", min),
+        "max": _extreme("max", ">", max),
+        "bin": lambda it, value, /: bin(index(it, value)),
+        "hex": lambda it, value, /: hex(index(it, value)),
+        "oct": lambda it, value, /: oct(index(it, value)),
+        "chr": lambda it, value, /: chr(index(it, value)),
+    }
+)
+CONSTRUCTORS = constructors({int: _int, float: _float, complex: _complex, bool: _bool})
+_OF_NUMBERS = methods({"conjugate": lambda it, value: value.conjugate()})
+_OF_RATIOS = methods({"as_integer_ratio": lambda it, value: value.as_integer_ratio()})
+_OF_INTEGERS = methods(
+    {"bit_length": lambda it, value: value.bit_length(), "bit_count": lambda it, value: value.bit_count()}
+)
+METHODS: MethodsByType = {
+    bool: _OF_NUMBERS | _OF_INTEGERS,
+    int: _OF_NUMBERS | _OF_INTEGERS | _OF_RATIOS,
+    float: _OF_NUMBERS | _OF_RATIOS | methods({"is_integer": lambda it, value: value.is_integer()}),
+    complex: _OF_NUMBERS,
+}

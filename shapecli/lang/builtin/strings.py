@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from shapecli.lang.builtin.registry import builtin, constructor, method
+from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
 from shapecli.lang.errors import python_error, unsupported
+from shapecli.lang.runtime.formatting import brace_format, format_field
 from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, type_name
 from shapecli.lang.values import MISSING, SCALARS, VAGUE, Opaque, OpaqueUse, is_foreign, payload, vaguest
 
@@ -33,7 +35,7 @@ def _argument(it: Interpreter, value: Any) -> Any:
     raise python_error("TypeError", f"a string method cannot take a '{type_name(value)}'")
 
 
-def _bounded(name: str) -> None:
+def _bounded(name: str) -> Callable[..., Any]:
     def apply(it: Interpreter, text: Any, /, *args: Any, **kwargs: Any) -> Any:
         args = tuple(_argument(it, arg) for arg in args)
         longest = max([len(arg) for arg in args if type(arg) in (str, bytes, tuple)], default=0)
@@ -43,24 +45,18 @@ def _bounded(name: str) -> None:
             reserve(it, len(result), 6 if type(result) is list else 0)
         return result
 
-    method(name, *[kind for kind in (str, bytes) if hasattr(kind, name)])(apply)
+    return apply
 
 
-def _padding(name: str) -> None:
-    @method(name, str)
+def _padding(name: str) -> Callable[..., Any]:
     def apply(it: Interpreter, text: str, width: Any, /, *fill: Any) -> Any:
         width = index(it, width)
         reserve(it, max(width, len(text)))
         return getattr(text, name)(width, *[_argument(it, arg) for arg in fill])
 
-
-for _name in _BOUNDED.split():
-    _bounded(_name)
-for _name in ("center", "ljust", "rjust", "zfill"):
-    _padding(_name)
+    return apply
 
 
-@method("replace", str)
 def _replace(it: Interpreter, text: str, old: Any, new: Any, count: Any = -1, /) -> str:
     old, new, count = _argument(it, old), _argument(it, new), index(it, count)
     found = text.count(old)
@@ -69,7 +65,6 @@ def _replace(it: Interpreter, text: str, old: Any, new: Any, count: Any = -1, /)
     return text.replace(old, new, count)
 
 
-@method("translate", str)
 def _translate(it: Interpreter, text: str, table: Any, /) -> str:
     it.tick(4 * len(text))
     mapping = dict(mapping_items(it, table))
@@ -88,7 +83,6 @@ def make_table(it: Interpreter, /, *args: Any) -> dict[int, Any]:
     return str.maketrans(*parts)
 
 
-@method("join", str, bytes)
 def _join(it: Interpreter, separator: Any, values: Any, /) -> Any:
     parts = [payload(part) for part in collect(it, values)]
     if vague := vaguest(*parts):
@@ -100,24 +94,15 @@ def _join(it: Interpreter, separator: Any, values: Any, /) -> Any:
     return separator.join(parts)
 
 
-@method("format", str)
 def _format(it: Interpreter, template: str, /, *args: Any, **kwargs: Any) -> Any:
-    from shapecli.lang.builtin.formatting import brace_format
-
     return vaguest(*args, *kwargs.values()) or brace_format(it, template, args, kwargs)
 
 
-@method("format_map", str)
 def _format_map(it: Interpreter, template: str, mapping: Any, /) -> Any:
-    from shapecli.lang.builtin.formatting import brace_format
-
     return brace_format(it, template, (), dict(mapping_items(it, mapping)))
 
 
-@builtin("format")
 def _format_one(it: Interpreter, value: Any, spec: Any = "", /) -> Any:
-    from shapecli.lang.builtin.formatting import format_field
-
     return vaguest(value, spec) or format_field(it, value, "", it.describe(spec))
 
 
@@ -128,28 +113,24 @@ def _encoding(name: Any) -> str:
     return name
 
 
-@method("encode", str)
 def _encode(it: Interpreter, text: str, encoding: Any = "utf-8", errors: Any = "strict") -> bytes:
     data = text.encode(_encoding(encoding), _argument(it, errors))
     reserve(it, len(data))
     return data
 
 
-@method("decode", bytes)
 def _decode(it: Interpreter, data: bytes, encoding: Any = "utf-8", errors: Any = "strict") -> str:
     text = data.decode(_encoding(encoding), _argument(it, errors))
     reserve(it, max(len(text), len(data)))
     return text
 
 
-@constructor(str)
 def _str(it: Interpreter, object: Any = "", encoding: Any = MISSING) -> Any:
     if encoding is not MISSING and type(object) is bytes:
         return _decode(it, object, encoding)
     return vaguest(object) or it.describe(object)
 
 
-@constructor(bytes)
 def _bytes(it: Interpreter, source: Any = (), encoding: Any = MISSING) -> bytes:
     if type(source) is str and encoding is not MISSING:
         return _encode(it, source, encoding)
@@ -159,12 +140,6 @@ def _bytes(it: Interpreter, source: Any = (), encoding: Any = MISSING) -> bytes:
     return bytes([index(it, value) for value in collect(it, source)])
 
 
-builtin("repr")(lambda it, value, /: vaguest(value) or it.represent(value))
-builtin("ascii")(lambda it, value, /: it.represent(value).encode("ascii", "backslashreplace").decode())
-builtin("ord")(lambda it, character, /: ord(_argument(it, character)))
-
-
-@builtin("hash")
 def _hash(it: Interpreter, value: Any, /) -> Any:
     try:
         return hash(as_key(it, value))
@@ -173,4 +148,29 @@ def _hash(it: Interpreter, value: Any, /) -> Any:
         return Opaque("hash", "is taken of a value that shapecli cannot read", derived=True)
 
 
-builtin("print")(lambda it, *values, **options: None)
+FUNCTIONS = functions(
+    {
+        "format": _format_one,
+        "repr": lambda it, value, /: vaguest(value) or it.represent(value),
+        "ascii": lambda it, value, /: it.represent(value).encode("ascii", "backslashreplace").decode(),
+        "ord": lambda it, character, /: ord(_argument(it, character)),
+        "hash": _hash,
+        "print": lambda it, *values, **options: None,
+    }
+)
+CONSTRUCTORS = constructors({str: _str, bytes: _bytes})
+_SHARED = methods({"join": _join, **{name: _bounded(name) for name in _BOUNDED.split()}})
+_OF_STR = methods(
+    {
+        "replace": _replace,
+        "translate": _translate,
+        "format": _format,
+        "format_map": _format_map,
+        "encode": _encode,
+        **{name: _padding(name) for name in ("center", "ljust", "rjust", "zfill")},
+    }
+)
+METHODS: MethodsByType = {
+    str: _SHARED | _OF_STR,
+    bytes: {name: _SHARED[name] for name in _SHARED if hasattr(bytes, name)} | methods({"decode": _decode}),
+}

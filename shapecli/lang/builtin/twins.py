@@ -6,20 +6,18 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.builtin.containers import from_keys, update
-from shapecli.lang.builtin.objects import checked
-from shapecli.lang.builtin.registry import BUILTINS
 from shapecli.lang.builtin.strings import make_table
+from shapecli.lang.builtin.tables import BUILTINS, METHODS
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime import comparisons, operators, subscripts
-from shapecli.lang.runtime.attributes import METHODS
 from shapecli.lang.runtime.protocols import as_key, call_special, collect, truth
 from shapecli.lang.values import MISSING, OBJECT, Builtin, Class, Instance, is_foreign, payload
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-EXTENSIBLE = frozenset({dict, list, tuple, set, frozenset, str, bytes, int, float, complex})
 _MUTABLE = (dict, list, set)
 
 
@@ -45,11 +43,6 @@ def twin_of(kind: type) -> Class:
     twin = Class(kind.__name__, (OBJECT,), attrs)
     twin.payload_type = kind
     return twin
-
-
-def visible(cls: Class) -> Any:
-    """The class as programs know it: a twin is Python's own type."""
-    return cls.payload_type if cls.payload_type and cls.interpreter is None else cls
 
 
 def _on_payload(kind: type, name: str, function: Callable[..., Any]) -> Builtin:

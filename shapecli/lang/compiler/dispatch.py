@@ -1,42 +1,19 @@
-"""The way in to the compiler: it picks the function for each kind of node."""
+"""Compiling any expression, statement or block, by the function that the scope has for its kind."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
-from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.scopes import Scope, bound_names
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.parsing import too_deep
 from shapecli.limits import EXPRESSION_DEPTH
 
-Compiler = Callable[[Any, Scope], Evaluate]
-_C = TypeVar("_C", bound=Compiler)
-
-_COMPILERS: dict[type, Compiler] = {}
-# Syntax that simple programs lack is compiled by modules that load on first need.
-_LATE = {
-    ast.ClassDef: "class_bodies",
-    ast.Try: "handlers",
-    ast.With: "handlers",
-    ast.Match: "patterns",
-    ast.Import: "imports",
-    ast.ImportFrom: "imports",
-}
 # A nested block that costs more than this pays when it runs; a cheaper one is paid for by its function.
 _PREPAID_STEPS = 24
-
-
-def compiles(*kinds: type) -> Callable[[_C], _C]:
-    def register(compiler: _C) -> _C:
-        _COMPILERS.update(dict.fromkeys(kinds, compiler))
-        return compiler
-
-    return register
 
 
 def expression(node: Any, scope: Scope) -> Evaluate:
@@ -45,25 +22,34 @@ def expression(node: Any, scope: Scope) -> Evaluate:
     try:
         if scope.depth > EXPRESSION_DEPTH + 1:
             raise too_deep(scope.unit.span(node))
-        return _COMPILERS.get(type(node), _rare)(node, scope)
+        return scope.compilers.get(type(node), _refused)(node, scope)
     finally:
         scope.depth -= 1
 
 
 def statement(node: Any, scope: Scope) -> Evaluate:
     scope.cost += 1
-    run = _COMPILERS.get(type(node), _rare)(node, scope)
-    if scope.observed:
-        from shapecli.lang.compiler.observing import observed
-
-        return observed(run, node, scope)
-    return run
+    run = scope.compilers.get(type(node), _refused)(node, scope)
+    return _observed(run, node, scope) if scope.observed else run
 
 
-def _rare(node: Any, scope: Scope) -> Evaluate:
-    if type(node) in _LATE:
-        import_module(f"shapecli.lang.compiler.{_LATE[type(node)]}")
-        return _COMPILERS[type(node)](node, scope)
+def _observed(run: Evaluate, node: Any, scope: Scope) -> Evaluate:
+    """Tells the observer what a simple statement of a program assigned."""
+    if hasattr(node, "body") or hasattr(node, "cases"):
+        return run
+    names = bound_names(node)
+
+    def run_and_tell(frame: Frame) -> Any:
+        signal = run(frame)
+        values, observer = frame.function.globals, frame.interpreter.observer
+        if observer is not None:
+            observer(scope.unit.span(node), {name: values[name] for name in names if name in values})
+        return signal
+
+    return run_and_tell
+
+
+def _refused(node: Any, scope: Scope) -> Evaluate:
     if isinstance(node, ast.Starred):
         raise scope.syntax_error(node, "a starred expression cannot stand here")
     if isinstance(node, ast.Yield | ast.YieldFrom) and scope.kind != "function":

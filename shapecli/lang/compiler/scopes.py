@@ -1,35 +1,35 @@
-"""Which frame each name lives in, and the closures that read and write it there."""
+"""Which frame each name lives in."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Iterator
-from operator import itemgetter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.builtin.namespace import builtin_named, builtin_names
-from shapecli.lang.errors import misspelt
-from shapecli.lang.frames import Evaluate, Frame, Store, Unit
-from shapecli.lang.values import MISSING, STAR_IMPORT
+from shapecli.lang.frames import Evaluate, Unit
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Starts the name of a numbered variable in a statement that many lines share.
 SLOT = "#"
+
+# For each class of node, the function that compiles a node of just that class.
+Compilers = Mapping[type[ast.AST], Callable[[Any, "Scope"], Evaluate]]
 
 
 class Scope:
     """What the compiler knows about the module, class, function or comprehension that it is in."""
 
     __slots__ = (
-        "class_name", "cost", "depth", "first_parameter", "globals", "import_may_fail", "in_loop", "kind",
-        "locals", "observed", "parent", "prefix", "renames", "slots", "unit",
+        "class_name", "compilers", "cost", "depth", "first_parameter", "globals", "import_may_fail",
+        "in_loop", "kind", "locals", "observed", "parent", "prefix", "renames", "slots", "unit",
     )  # fmt: skip
 
-    def __init__(self, unit: Unit, kind: str, parent: Scope | None = None) -> None:
+    def __init__(self, unit: Unit, kind: str, compilers: Compilers, parent: Scope | None = None) -> None:
         self.unit = unit
         self.kind = kind
+        self.compilers = compilers
         self.parent = parent
         self.locals: set[str] = set()
         self.globals: set[str] = set()
@@ -43,6 +43,9 @@ class Scope:
         self.in_loop = False
         self.import_may_fail = False
         self.observed = False
+
+    def inner(self, kind: str) -> Scope:
+        return Scope(self.unit, kind, self.compilers, self)
 
     def declare(self, parameters: Iterable[str], body: list[Any]) -> None:
         """Finds the local variables."""
@@ -143,95 +146,3 @@ def target_names(targets: list[Any]) -> list[str]:
         elif type(target) is ast.Starred:
             names += target_names([target.value])
     return names
-
-
-def _frame_out(frame: Frame, hops: int) -> Frame:
-    for _ in range(hops):
-        frame = frame.function.outer
-    return frame
-
-
-def loader(name: str, scope: Scope, node: Any) -> Evaluate:
-    place = scope.resolve(name)
-    if place is None:
-        return _global_loader(name, scope, node)
-    hops, key = place
-    if hops == 0 and scope.kind == "class":
-        fallback = _global_loader(name, scope, node)
-        return lambda frame: frame[key] if key in frame else fallback(frame)
-    if hops == 0:
-        return itemgetter(key)
-    if hops == 1:
-        return lambda frame: frame.function.outer[key]
-    return lambda frame: _frame_out(frame, hops)[key]
-
-
-def _slot_loader(slot: int, names: list[str], node: Any) -> Evaluate:
-    def load_slot(frame: Frame) -> Any:
-        try:
-            return frame.function.globals[names[slot]]
-        except KeyError:
-            frame.at = node
-            builtin = builtin_named(names[slot])
-            return undefined(frame, names[slot]) if builtin is MISSING else builtin
-
-    return load_slot
-
-
-def _global_loader(name: str, scope: Scope, node: Any) -> Evaluate:
-    if name[0] == SLOT:
-        return _slot_loader(int(name[1:]), scope.slots, node)
-    # A rule's globals fetch builtins by themselves, since their own names are found lazily too.
-    if scope.unit.role != "rule" and (builtin := builtin_named(name)) is not MISSING:
-        return lambda frame: frame.function.globals.get(name, builtin)
-
-    def load_global(frame: Frame) -> Any:
-        try:
-            return frame.function.globals[name]
-        except KeyError:
-            frame.at = node
-            return undefined(frame, name)
-
-    return load_global
-
-
-def undefined(frame: Frame, name: str) -> Any:
-    names = frame.function.globals
-    if STAR_IMPORT in names:
-        return frame.interpreter.opaque_member(names[STAR_IMPORT], name)
-    message = f"name '{name}' is not defined"
-    error = misspelt("NameError", message, name, lambda: [*frame, *names, *builtin_names()])
-    if frame.function.code.unit.role == "program":
-        error.finding = error.finding._replace(code=codes.INVALID_PROGRAM)
-    raise error
-
-
-def _slot_storer(slot: int, names: list[str]) -> Store:
-    def store_slot(frame: Frame, value: Any) -> None:
-        frame.function.globals[names[slot]] = value
-
-    return store_slot
-
-
-def storer(name: str, scope: Scope) -> Store:
-    if name[0] == SLOT:
-        return _slot_storer(int(name[1:]), scope.slots)
-    place = scope.resolve(name)
-    hops, key = place or (-1, name)
-
-    def store_local(frame: Frame, value: Any) -> None:
-        frame[key] = value
-
-    def store_global(frame: Frame, value: Any) -> None:
-        frame.function.globals[key] = value
-
-    def store_outer(frame: Frame, value: Any) -> None:
-        _frame_out(frame, hops)[key] = value
-
-    return store_local if hops == 0 else store_global if hops < 0 else store_outer
-
-
-def holder(frame: Frame, name: str, scope: Scope) -> dict[str, Any]:
-    """The dict that holds a variable."""
-    place = scope.resolve(name)
-    return frame.function.globals if place is None else _frame_out(frame, place[0])

@@ -6,7 +6,8 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from shapecli.lang.compiler.scopes import Scope, bound_names, holder, own_nodes
+from shapecli.lang.compiler.scopes import Scope, bound_names, own_nodes
+from shapecli.lang.compiler.variables import holder
 from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Frame
 from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module

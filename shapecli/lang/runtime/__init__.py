@@ -1,1 +1,1 @@
-"""What values do: calls, attributes, operators, iteration, classes and modules."""
+"""What values do: calls, attributes, operators, iteration, text and classes."""

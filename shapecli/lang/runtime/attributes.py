@@ -7,7 +7,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.errors import Raised, misspelt, python_error, unsupported
+from shapecli.lang.runtime.classes import class_field
 from shapecli.lang.runtime.protocols import call_special, type_name, unknown_base
+from shapecli.lang.runtime.unknown_bases import inherited, initialiser
 from shapecli.lang.values import (
     MISSING,
     OBJECT,
@@ -34,8 +36,6 @@ from shapecli.lang.values import (
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-# The allowed methods of each builtin type; filled by the `builtin` package.
-METHODS: dict[type, dict[str, Builtin]] = {}
 _NUMBER_FIELDS = ("real", "imag", "numerator", "denominator")
 _FIELDS: dict[type, tuple[str, ...]] = {
     slice: ("start", "stop", "step"),
@@ -71,8 +71,6 @@ def absent(it: Interpreter, value: Any, name: str) -> Any:
     if type(owner) in OBJECTS:
         cls = owner if type(owner) is Class else owner.cls
         if cls.unknown_bases:
-            from shapecli.lang.runtime.unknown_bases import inherited
-
             return inherited(it, cls, name)
     if kind is Function and value.opaque_decorator is not None:
         return value.opaque_decorator.result()
@@ -82,12 +80,14 @@ def absent(it: Interpreter, value: Any, name: str) -> Any:
         return it.call(it.lent_to_numbers[name], [value, name])
     subject = f"class '{value.name}'" if kind is Class else f"'{type_name(value)}' object"
     message = f"{subject} has no attribute '{name}'"
-    raise misspelt("AttributeError", message, name, lambda: attribute_names(value))
+    raise misspelt("AttributeError", message, name, lambda: attribute_names(it, value))
 
 
-def attribute_names(value: Any) -> list[str]:
+def attribute_names(it: Interpreter, value: Any) -> list[str]:
     kind = type(value)
-    names = list(value.attrs) if kind in (Instance, Class, Module, Function) else list(METHODS.get(kind, ()))
+    names = (
+        list(value.attrs) if kind in (Instance, Class, Module, Function) else list(it.methods.get(kind, ()))
+    )
     if kind in OBJECTS:
         names += [name for cls in (value if kind is Class else value.cls).mro for name in cls.attrs]
     return [name for name in names if type(name) is str]
@@ -110,17 +110,17 @@ def _is_data_descriptor(found: Any) -> bool:
 def find_stored(it: Interpreter, instance: Instance, name: str) -> Any:
     """`object.__getattribute__`."""
     cls = instance.cls
-    inherited = cls.lookup(name)
-    if inherited is MISSING:
+    on_class = cls.lookup(name)
+    if on_class is MISSING:
         found = instance.attrs.get(name, MISSING)
         if found is MISSING and name in ("__dict__", "__class__"):
             return instance.attrs if name == "__dict__" else cls
         if found is MISSING and name in _FIELDS.get(type(instance.payload), ()):
             return getattr(instance.payload, name)
         return found
-    if name in instance.attrs and not _is_data_descriptor(inherited):
+    if name in instance.attrs and not _is_data_descriptor(on_class):
         return instance.attrs[name]
-    return Method(inherited, instance) if type(inherited) is Function else bind(it, inherited, instance, cls)
+    return Method(on_class, instance) if type(on_class) is Function else bind(it, on_class, instance, cls)
 
 
 def _find_on_instance(it: Interpreter, instance: Instance, name: str, needed: bool) -> Any:
@@ -139,7 +139,7 @@ def _find_on_instance(it: Interpreter, instance: Instance, name: str, needed: bo
         if error.is_a("AttributeError"):
             if needed and unknown_base(instance):
                 return MISSING
-            error.misspelt = error.misspelt or (name, lambda: attribute_names(instance))
+            error.misspelt = error.misspelt or (name, lambda: attribute_names(it, instance))
         raise
 
 
@@ -147,11 +147,8 @@ def _find_on_class(it: Interpreter, cls: Class, name: str, needed: bool) -> Any:
     on_metaclass = MISSING if cls.cls is TYPE else cls.cls.lookup(name)
     if _is_data_descriptor(on_metaclass):
         return bind(it, on_metaclass, cls, cls.cls)
-    if name.startswith("__"):
-        from shapecli.lang.runtime.classes import class_field
-
-        if (found := class_field(it, cls, name)) is not MISSING:
-            return found
+    if name.startswith("__") and (found := class_field(it, cls, name)) is not MISSING:
+        return found
     if (found := cls.lookup(name)) is not MISSING:
         return bind(it, found, MISSING, cls)
     if (found := cls.cls.lookup(name)) is not MISSING:
@@ -174,8 +171,6 @@ def _find_on_super(it: Interpreter, proxy: Super, name: str, needed: bool) -> An
 
 
 def _past_unknown_base(proxy: Super, next_known: Class, known: Any) -> Any:
-    from shapecli.lang.runtime.unknown_bases import initialiser
-
     if next_known is OBJECT:
         return initialiser(proxy.receiver, None)
     skips_unknown = len(proxy.after.unknown_bases) > len(next_known.unknown_bases)
@@ -230,11 +225,9 @@ def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Any:
         return "function" if kind is Function else kind.__name__
     if kind not in OWN_TYPES:
         return find_on_foreign(it, kind, name, needed)
-    from shapecli.lang.builtin.twins import twin_of
-
     if name == "__mro__":
         return (*kind.__mro__[:-1], OBJECT)
-    found = twin_of(kind).lookup(name)
+    found = it.twin_of(kind).lookup(name)
     if found is MISSING and needed and hasattr(kind, name):
         raise unsupported(f"`{kind.__name__}.{name}`")
     return found
@@ -242,8 +235,8 @@ def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Any:
 
 def _find_on_builtin(it: Interpreter, value: Any, name: str, needed: bool) -> Any:
     kind: type = type(value)
-    if name in METHODS.get(kind, ()):
-        return Method(METHODS[kind][name], value)
+    if name in it.methods.get(kind, ()):
+        return Method(it.methods[kind][name], value)
     if name in _FIELDS.get(kind, ()):
         return getattr(value, name)
     if name == "__class__":
@@ -254,16 +247,14 @@ def _find_on_builtin(it: Interpreter, value: Any, name: str, needed: bool) -> An
             return found
     if kind is Iterator or not hasattr(kind, name):
         return MISSING
-    from shapecli.lang.builtin.twins import twin_of
-
-    if (found := twin_of(kind).lookup(name)) is not MISSING:
+    if (found := it.twin_of(kind).lookup(name)) is not MISSING:
         return Method(found, value)
     raise unsupported(f"`{kind.__name__}.{name}`")
 
 
 def find_on_foreign(it: Interpreter, value: Any, name: str, needed: bool) -> Any:
     if name in ("index", "count") and isinstance(value, tuple):
-        return Method(METHODS[tuple][name], value)
+        return Method(it.methods[tuple][name], value)
     found = it.host.attribute(value, name) if needed or it.host.has_attribute(value, name) else NotImplemented
     if found is not NotImplemented:
         return found
@@ -311,9 +302,9 @@ def set_attribute(it: Interpreter, value: Any, name: str, new: Any) -> None:
 def store(it: Interpreter, value: Instance | Class, name: str, new: Any) -> None:
     """`object.__setattr__`."""
     it.steps_left -= 8
-    inherited = value.cls.lookup(name)
-    if _is_data_descriptor(inherited):
-        call_special(it, inherited, "__set__", value, new)
+    on_class = value.cls.lookup(name)
+    if _is_data_descriptor(on_class):
+        call_special(it, on_class, "__set__", value, new)
     elif isinstance(value, Class):
         _check_changeable(value)
         if name == "__name__":
@@ -349,8 +340,8 @@ def delete_attribute(it: Interpreter, value: Any, name: str) -> None:
 def discard(it: Interpreter, value: Any, name: str) -> None:
     """`object.__delattr__`."""
     if type(value) in OBJECTS:
-        inherited = value.cls.lookup(name)
-        if type(inherited) is Instance and call_special(it, inherited, "__delete__", value) is not MISSING:
+        on_class = value.cls.lookup(name)
+        if type(on_class) is Instance and call_special(it, on_class, "__delete__", value) is not MISSING:
             return
     if type(value) is Class:
         _check_changeable(value)

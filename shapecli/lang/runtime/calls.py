@@ -10,6 +10,7 @@ from shapecli.findings import Failure
 from shapecli.lang.errors import Abandon, misspelt, python_error, translated, unsupported
 from shapecli.lang.frames import RETURN_NONE, Code, Frame
 from shapecli.lang.runtime.protocols import type_name, unknown_base
+from shapecli.lang.runtime.unknown_bases import inherited
 from shapecli.lang.values import (
     MISSING,
     OBJECT,
@@ -34,8 +35,6 @@ if TYPE_CHECKING:
 
 Keywords = dict[str, Any] | None
 
-# What calling `int`, `list` and the other builtin types does; filled by `builtin.constructors`.
-CONSTRUCTORS: dict[type, Builtin] = {}
 # Each of the user's calls may pass through a few of our own layers.
 _DEPTH_WITH_INTERNAL = 6 * CALL_DEPTH
 _HOST_CALL_STEPS = 40
@@ -208,8 +207,6 @@ def instantiate(it: Interpreter, cls: Class, args: Sequence[Any], kwargs: Keywor
             if not cls.unknown_bases:
                 raise python_error("TypeError", f"{cls.name}() takes no arguments")
             # What the unknown base does with the arguments cannot be told.
-            from shapecli.lang.runtime.unknown_bases import inherited
-
             return inherited(it, cls, "__init__")
     else:
         instance = call(it, it.bind(new, MISSING, cls), [cls, *args], kwargs)
@@ -236,7 +233,7 @@ def _call_instance(it: Interpreter, instance: Instance, args: Sequence[Any], kwa
 
 
 def _call_type(it: Interpreter, kind: type, args: Sequence[Any], kwargs: Keywords) -> Any:
-    constructor = CONSTRUCTORS.get(kind)
+    constructor = it.constructors.get(kind)
     if constructor is not None:
         return call_builtin(it, constructor, args, kwargs)
     if kind in OWN_TYPES:

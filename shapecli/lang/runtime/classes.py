@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shapecli.lang.builtin.descriptors import CLASSMETHOD, wrap
-from shapecli.lang.builtin.twins import EXTENSIBLE, twin_of, visible
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime.protocols import call_special, type_name
 from shapecli.lang.values import (
+    CLASSMETHOD,
     MISSING,
     OBJECT,
     TYPE,
@@ -23,6 +22,8 @@ from shapecli.lang.values import (
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
+
+_EXTENSIBLE = frozenset({dict, list, tuple, set, frozenset, str, bytes, int, float, complex})
 
 
 def define_class(
@@ -87,8 +88,8 @@ def _split_bases(it: Interpreter, bases: tuple[Any, ...]) -> tuple[tuple[Class, 
             known.append(base)
         elif type(base) is Opaque:
             unknown.append(base)
-        elif type(base) is type and base in EXTENSIBLE:
-            known.append(twin_of(base))
+        elif type(base) is type and base in _EXTENSIBLE:
+            known.append(it.twin_of(base))
         elif is_foreign(base) or type(base) is type:
             unknown.append(Opaque(it.describe(base), "shapecli cannot extend"))
         else:
@@ -126,7 +127,7 @@ def _complete(it: Interpreter, cls: Class, keywords: dict[str, Any]) -> None:
         attrs.setdefault("__hash__", None)
     for name in ("__init_subclass__", "__class_getitem__"):
         if type(attrs.get(name)) is Function:
-            attrs[name] = wrap(CLASSMETHOD, attrs[name])
+            attrs[name] = _as_class_method(attrs[name])
     cls.found.clear()
     for name, value in list(attrs.items()):
         if type(value) is Instance:
@@ -134,6 +135,12 @@ def _complete(it: Interpreter, cls: Class, keywords: dict[str, Any]) -> None:
     hook = next(base.attrs["__init_subclass__"] for base in cls.mro[1:] if "__init_subclass__" in base.attrs)
     if hook is not OBJECT.attrs["__init_subclass__"]:
         it.call(it.bind(hook, MISSING, cls), (), keywords)
+
+
+def _as_class_method(function: Any) -> Instance:
+    wrapper = Instance(CLASSMETHOD)
+    wrapper.attrs["__func__"] = function
+    return wrapper
 
 
 def class_field(it: Interpreter, cls: Class, name: str) -> Any:
@@ -149,11 +156,16 @@ def class_field(it: Interpreter, cls: Class, name: str) -> Any:
         return dict(cls.attrs)
     if name in ("__mro__", "__bases__"):
         it.tick(len(cls.mro))
-        return tuple(map(visible, cls.mro if name == "__mro__" else cls.bases))
+        return tuple(map(_visible, cls.mro if name == "__mro__" else cls.bases))
     if name == "__base__":
-        return visible(cls.bases[0]) if cls.bases else None
+        return _visible(cls.bases[0]) if cls.bases else None
     if name == "__annotations__":
         return cls.attrs.get(name, {})
     if name == "__module__":
         return cls.attrs.get(name, "builtins")
     return MISSING
+
+
+def _visible(cls: Class) -> Any:
+    """The class as programs know it: a twin is Python's own type."""
+    return cls.payload_type if cls.payload_type and cls.interpreter is None else cls

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.errors import Abandon, checked_integer, python_error, too_large, translated
+from shapecli.lang.runtime.formatting import percent_format
 from shapecli.lang.runtime.protocols import (
     as_key,
     call_special,
@@ -87,8 +88,6 @@ def try_binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     if left_kind in VAGUE or right_kind in VAGUE:
         return vaguest(left, right)
     if symbol == "%" and left_kind is str:
-        from shapecli.lang.builtin.formatting import percent_format
-
         return percent_format(it, left, right)
     if left_kind in OBJECTS or right_kind in OBJECTS:
         result = _by_special_methods(it, symbol, left, right)

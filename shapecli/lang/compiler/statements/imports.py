@@ -5,15 +5,14 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from shapecli.lang.compiler.dispatch import compiles
-from shapecli.lang.compiler.scopes import Scope, storer
+from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import python_error
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.values import STAR_IMPORT, Opaque
 
 
-@compiles(ast.Import)
-def _import(node: ast.Import, scope: Scope) -> Evaluate:
+def compile_import(node: ast.Import, scope: Scope) -> Evaluate:
     aliases = [(alias, storer(alias.asname or alias.name.partition(".")[0], scope)) for alias in node.names]
     may_fail = scope.import_may_fail
     scope.cost += 50 * len(aliases)
@@ -41,8 +40,7 @@ def _absolute_name(frame: Frame, node: ast.ImportFrom) -> str:
     return ".".join([*parts[: len(parts) - node.level + 1], *filter(None, [node.module])])
 
 
-@compiles(ast.ImportFrom)
-def _import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
+def compile_import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
     aliases = [(alias, storer(alias.asname or alias.name, scope)) for alias in node.names]
     may_fail = scope.import_may_fail
     if node.names[0].name == "*" and scope.kind != "module":

@@ -1,4 +1,4 @@
-"""The modules written in real Python. `_interpreter` holds what the stand-ins cannot write for themselves."""
+"""The module `_interpreter`: what the interpreted stand-ins cannot write for themselves."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import ast
 from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
-from shapecli.lang.builtin.objects import checked
-from shapecli.lang.builtin.registry import BUILTINS
+from shapecli.lang.builtin.arguments import checked
+from shapecli.lang.builtin.entries import Implementations, functions
+from shapecli.lang.builtin.objects import bound_method
+from shapecli.lang.compiler.scopes import has_node
 from shapecli.lang.doubts import INEXACT_MARK
 from shapecli.lang.errors import unsupported
-from shapecli.lang.runtime.calls import CONSTRUCTORS
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.protocols import index
 from shapecli.lang.values import (
@@ -31,25 +32,6 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _bound_method(it: Interpreter, function: Any, receiver: Any, /) -> Method:
-    return Method(function, receiver)
-
-
-CONSTRUCTORS[Method] = Builtin(_bound_method, "MethodType")
-
-
-def native_members(name: str) -> dict[str, Any]:
-    if name == "math":
-        from shapecli.lang.builtin import mathematics
-
-        return mathematics.MEMBERS
-    if name == "copy":
-        from shapecli.lang.builtin import copying
-
-        return copying.MEMBERS
-    return BUILTINS if name == "builtins" else _PRIMITIVES
-
-
 def _parameters(it: Interpreter, function: Any) -> list[tuple[Any, ...]]:
     """For each parameter: its name, its kind as `inspect` numbers them, and its default if it has one."""
     code, defaults = checked(function, (Function,)).code, function.defaults
@@ -60,8 +42,6 @@ def _parameters(it: Interpreter, function: Any) -> list[tuple[Any, ...]]:
 
 
 def _is_generator_function(it: Interpreter, function: Any) -> bool:
-    from shapecli.lang.compiler.scopes import has_node
-
     it.tick(1000)
     body = getattr(function.code.node, "body", None) if type(function) is Function else None
     return type(body) is list and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body)
@@ -103,12 +83,12 @@ def _require(
 
 
 def _search(it: Interpreter, *args: Any) -> Any:
-    from shapecli.lang.builtin.regular_expressions import search
+    from shapecli.lang.native.regular_expressions import search
 
     return search(it, *args)
 
 
-_FUNCTIONS: dict[str, Any] = {
+_FUNCTIONS: Implementations = {
     "opaque": _opaque,
     "is_opaque": lambda it, value: type(value) is Opaque,
     "is_unknown": lambda it, value: value is UNKNOWN,
@@ -122,7 +102,7 @@ _FUNCTIONS: dict[str, Any] = {
     "parameters": _parameters,
     "is_generator_function": _is_generator_function,
     "blank_copy": _blank_copy,
-    "bound_method": _bound_method,
+    "bound_method": bound_method,
     "import_module": lambda it, name, may_fail=False: it.modules.load(
         it.describe(name), may_fail=may_fail is True
     ),
@@ -135,8 +115,8 @@ _FUNCTIONS: dict[str, Any] = {
     "require": _require,
     "search": _search,
 }
-_PRIMITIVES: dict[str, Any] = {
-    **{name: Builtin(function, name) for name, function in _FUNCTIONS.items()},
+MEMBERS: dict[str, Any] = {
+    **functions(_FUNCTIONS),
     "FunctionType": Function,
     "MethodType": Method,
     "BuiltinFunctionType": Builtin,

@@ -6,10 +6,11 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from shapecli.lang.compiler.conditions import condition
-from shapecli.lang.compiler.dispatch import block, compiles, expression
-from shapecli.lang.compiler.scopes import Scope, storer
+from shapecli.lang.compiler.dispatch import block, expression
+from shapecli.lang.compiler.expressions.conditions import condition
+from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.spoiling import abandon
+from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import Abandon, python_error
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.attributes import find_attribute
@@ -21,8 +22,7 @@ from shapecli.lang.values import MISSING, VAGUE, Instance, payload
 Matcher = Callable[[Frame, Any], bool]
 
 
-@compiles(ast.Match)
-def _match(node: ast.Match, scope: Scope) -> Evaluate:
+def compile_match(node: ast.Match, scope: Scope) -> Evaluate:
     choose, bodies = case_chooser(node, scope), [block(case.body, scope) for case in node.cases]
 
     def run(frame: Frame) -> Any:

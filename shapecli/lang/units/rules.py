@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.builtin.namespace import builtin_named
+from shapecli.lang.builtin.tables import builtin_named
 from shapecli.lang.compiler.dispatch import statement
-from shapecli.lang.compiler.functions import set_body, set_parameters
-from shapecli.lang.compiler.scopes import Scope, bound_names
+from shapecli.lang.compiler.scopes import bound_names
+from shapecli.lang.compiler.statements.functions import set_body, set_parameters
+from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.frames import Code, Evaluate, Frame, Unit
 from shapecli.lang.parsing import parse
 from shapecli.lang.values import MISSING, Function
@@ -57,7 +58,7 @@ def define_rule(
 def _rule_code(name: str, parameters: tuple[str, ...], body: Snippet) -> Code:
     code, nodes = Code(name, Unit(body, "rule")), parse(body)
     set_parameters(code, parameters)
-    set_body(code, Scope(code.unit, "module"), lambda: nodes)
+    set_body(code, module_scope(code.unit), lambda: nodes)
     return code
 
 
@@ -78,6 +79,6 @@ def _helper_code(snippet: Snippet) -> tuple[Code, str, Evaluate]:
     if len(names) != 1:
         raise Failure(codes.INVALID_PROGRAM, "a helper must define exactly one name", unit.span(None))
     # The name is bound in a frame of its own, so that an overridden helper does not hide its successor.
-    scope = Scope(unit, "function", Scope(unit, "module"))
+    scope = module_scope(unit).inner("function")
     scope.renames = {names[0]: names[0]}
     return Code("<helper>", unit), names[0], statement(nodes[0], scope)

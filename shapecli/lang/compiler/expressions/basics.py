@@ -6,11 +6,14 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
-from shapecli.lang.compiler.dispatch import compiles, expression
-from shapecli.lang.compiler.scopes import Scope, loader, storer
+from shapecli.lang.builtin.tables import METHODS
+from shapecli.lang.compiler.dispatch import expression
+from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.variables import loader, storer
 from shapecli.lang.errors import INTEGER_BOUND, Abandon, too_large
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.runtime.attributes import METHODS, attribute
+from shapecli.lang.runtime.attributes import attribute
+from shapecli.lang.runtime.formatting import format_field
 from shapecli.lang.runtime.operators import BINARY, binary, unary
 from shapecli.lang.runtime.protocols import as_key, collect, mapping_items, reserve
 from shapecli.lang.runtime.subscripts import subscript
@@ -44,8 +47,7 @@ def constant_value(node: Any) -> Any:
     return MISSING
 
 
-@compiles(ast.Constant)
-def _constant(node: ast.Constant, scope: Scope) -> Evaluate:
+def compile_constant(node: ast.Constant, scope: Scope) -> Evaluate:
     value = constant_value(node)
     if value is MISSING:
         failure = too_large()
@@ -54,13 +56,11 @@ def _constant(node: ast.Constant, scope: Scope) -> Evaluate:
     return lambda frame: value
 
 
-@compiles(ast.Name)
-def _name(node: ast.Name, scope: Scope) -> Evaluate:
+def compile_name(node: ast.Name, scope: Scope) -> Evaluate:
     return loader(node.id, scope, node)
 
 
-@compiles(ast.NamedExpr)
-def _named(node: ast.NamedExpr, scope: Scope) -> Evaluate:
+def compile_named_expression(node: ast.NamedExpr, scope: Scope) -> Evaluate:
     evaluate, store = expression(node.value, scope), storer(node.target.id, scope)
 
     def run(frame: Frame) -> Any:
@@ -121,8 +121,7 @@ def _spread_items(nodes: list[Any], scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.List)
-def _list(node: ast.List, scope: Scope) -> Evaluate:
+def compile_list(node: ast.List, scope: Scope) -> Evaluate:
     scope.cost += 2
     constants = [constant_value(element) for element in node.elts]
     if constants and all(value is not MISSING for value in constants):
@@ -131,8 +130,7 @@ def _list(node: ast.List, scope: Scope) -> Evaluate:
     return items(node.elts, scope)
 
 
-@compiles(ast.Tuple)
-def _tuple(node: ast.Tuple, scope: Scope) -> Evaluate:
+def compile_tuple(node: ast.Tuple, scope: Scope) -> Evaluate:
     if (value := constant_value(node)) is not MISSING:
         return lambda frame: value
     scope.cost += 2
@@ -143,8 +141,7 @@ def _tuple(node: ast.Tuple, scope: Scope) -> Evaluate:
     return lambda frame: tuple(values) if type(values := gather(frame)) is list else values
 
 
-@compiles(ast.Set)
-def _set(node: ast.Set, scope: Scope) -> Evaluate:
+def compile_set(node: ast.Set, scope: Scope) -> Evaluate:
     gather = items(node.elts, scope)
     scope.cost += 12 + 2 * len(node.elts)
 
@@ -158,8 +155,7 @@ def _set(node: ast.Set, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.Dict)
-def _dict(node: ast.Dict, scope: Scope) -> Evaluate:
+def compile_dict(node: ast.Dict, scope: Scope) -> Evaluate:
     pairs = [
         (key and expression(key, scope), expression(value, scope))
         for key, value in zip(node.keys, node.values)
@@ -183,8 +179,7 @@ def _dict(node: ast.Dict, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.Attribute)
-def _attribute(node: ast.Attribute, scope: Scope) -> Evaluate:
+def compile_attribute(node: ast.Attribute, scope: Scope) -> Evaluate:
     owner, name = expression(node.value, scope), scope.mangle(node.attr)
     asks_host = name not in METHODS[tuple]
     scope.cost += 2
@@ -205,8 +200,7 @@ def _attribute(node: ast.Attribute, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.Subscript)
-def _subscript(node: ast.Subscript, scope: Scope) -> Evaluate:
+def compile_subscript(node: ast.Subscript, scope: Scope) -> Evaluate:
     owner, key_of = expression(node.value, scope), expression(node.slice, scope)
     scope.cost += 1
 
@@ -224,8 +218,7 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.Slice)
-def _slice(node: ast.Slice, scope: Scope) -> Evaluate:
+def compile_slice(node: ast.Slice, scope: Scope) -> Evaluate:
     parts = (node.lower, node.upper, node.step)
     constants = [part and constant_value(part) for part in parts]
     if all(value is not MISSING for value in constants):
@@ -235,8 +228,7 @@ def _slice(node: ast.Slice, scope: Scope) -> Evaluate:
     return lambda frame: slice(start and start(frame), stop and stop(frame), step and step(frame))
 
 
-@compiles(ast.BinOp)
-def _binary(node: ast.BinOp, scope: Scope) -> Evaluate:
+def compile_binary(node: ast.BinOp, scope: Scope) -> Evaluate:
     symbol = SYMBOLS[type(node.op)]
     left, right = expression(node.left, scope), expression(node.right, scope)
     apply: Callable[[Any, Any], Any] = BINARY[symbol][1]
@@ -286,8 +278,7 @@ def arithmetic_unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.JoinedStr)
-def _joined(node: ast.JoinedStr, scope: Scope) -> Evaluate:
+def compile_joined_string(node: ast.JoinedStr, scope: Scope) -> Evaluate:
     gather = items(node.values, scope)
 
     def run(frame: Frame) -> Any:
@@ -301,8 +292,7 @@ def _joined(node: ast.JoinedStr, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.FormattedValue)
-def _formatted(node: ast.FormattedValue, scope: Scope) -> Evaluate:
+def compile_formatted_value(node: ast.FormattedValue, scope: Scope) -> Evaluate:
     evaluate = expression(node.value, scope)
     spec_of = node.format_spec and expression(node.format_spec, scope)
     conversion = chr(node.conversion) if node.conversion > 0 else ""
@@ -313,8 +303,6 @@ def _formatted(node: ast.FormattedValue, scope: Scope) -> Evaluate:
         spec = spec_of(frame) if spec_of else ""
         if type(value) is str and not (spec or conversion):
             return value
-        from shapecli.lang.builtin.formatting import format_field
-
         frame.at = node.value
         return vaguest(value, spec) or format_field(frame.interpreter, value, conversion, spec)
 

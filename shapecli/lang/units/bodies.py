@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.compiler import assignments, call_sites, comprehensions, functions, statements  # noqa: F401
 from shapecli.lang.compiler.dispatch import expression, statement
 from shapecli.lang.compiler.scopes import SLOT, Scope, bound_names, own_statements
 from shapecli.lang.compiler.spoiling import spoil
+from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.errors import Abandon, Raised
 from shapecli.lang.frames import Code, Frame, Unit
 from shapecli.lang.parsing import parse
@@ -20,7 +20,7 @@ from shapecli.source import Snippet
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
-    from shapecli.lang.templates import Line
+    from shapecli.lang.units.templates import Line
 
 # A long program is honest work, so this much of what each statement spends is free.
 _STEPS_PER_STATEMENT = 600
@@ -37,11 +37,11 @@ def _frame(it: Interpreter, unit: Unit, names: dict[str, Any]) -> Frame:
 
 def run_body(it: Interpreter, snippet: Snippet, names: dict[str, Any]) -> None:
     unit = Unit(snippet, "program")
-    frame, scope = _frame(it, unit, names), Scope(unit, "module")
+    frame, scope = _frame(it, unit, names), module_scope(unit)
     scope.observed = it.observer is not None
     shared = None
     if not scope.observed and snippet.text.count("\n") >= LONG_BODY:
-        from shapecli.lang.templates import shared_statements
+        from shapecli.lang.units.templates import shared_statements
 
         shared = shared_statements(unit)
     steps = shared or parse(snippet)
@@ -118,5 +118,5 @@ def evaluate(it: Interpreter, snippet: Snippet) -> Any:
     nodes, unit = parse(snippet), Unit(snippet, "program")
     if len(nodes) != 1 or not isinstance(nodes[0], ast.Expr):
         raise Failure(codes.INVALID_PROGRAM, "a stub must be one Python expression", unit.span(None))
-    frame, run = _frame(it, unit, it.program_scope), expression(nodes[0].value, Scope(unit, "module"))
+    frame, run = _frame(it, unit, it.program_scope), expression(nodes[0].value, module_scope(unit))
     return it.resume(frame, lambda: run(frame))

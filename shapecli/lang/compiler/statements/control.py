@@ -7,37 +7,35 @@ from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.compiler.assignments import target
-from shapecli.lang.compiler.call_sites import deferred_message
-from shapecli.lang.compiler.conditions import condition
-from shapecli.lang.compiler.dispatch import block, compiles, expression, nothing, sequence
+from shapecli.lang.compiler.dispatch import block, expression, nothing, sequence
+from shapecli.lang.compiler.expressions.call_sites import deferred_message
+from shapecli.lang.compiler.expressions.conditions import condition
 from shapecli.lang.compiler.scopes import Scope, own_statements
 from shapecli.lang.compiler.spoiling import abandon
-from shapecli.lang.errors import BASE_EXCEPTION, Abandon, Raised, new_exception, python_error
+from shapecli.lang.compiler.targets import target
+from shapecli.lang.errors import Abandon, Raised, new_exception, python_error
 from shapecli.lang.frames import BREAK, CONTINUE, RETURN_NONE, Evaluate, Frame
 from shapecli.lang.runtime.comparisons import as_condition
+from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.operators import negation
-from shapecli.lang.runtime.protocols import give_up, iterate, truth
-from shapecli.lang.values import UNKNOWN, VAGUE, Class, Instance, Opaque
+from shapecli.lang.runtime.protocols import iterate, truth
+from shapecli.lang.values import UNKNOWN, Opaque
 
 _REPORTERS = frozenset({"print", "warn", "warning", "warning_once", "info", "debug"})
 
 
-@compiles(ast.Pass, ast.Global)
-def _pass(node: ast.stmt, scope: Scope) -> Evaluate:
+def compile_pass(node: ast.stmt, scope: Scope) -> Evaluate:
     return nothing
 
 
-@compiles(ast.Nonlocal)
-def _nonlocal(node: ast.Nonlocal, scope: Scope) -> Evaluate:
+def compile_nonlocal(node: ast.Nonlocal, scope: Scope) -> Evaluate:
     for name in node.names:
         if scope.resolve(name) is None:
             raise scope.syntax_error(node, f"no enclosing function has a variable `{name}`")
     return nothing
 
 
-@compiles(ast.Expr)
-def _expression_statement(node: ast.Expr, scope: Scope) -> Evaluate:
+def compile_expression_statement(node: ast.Expr, scope: Scope) -> Evaluate:
     if type(node.value) is ast.Constant:
         return nothing
     evaluate = expression(node.value, scope)
@@ -48,8 +46,7 @@ def _expression_statement(node: ast.Expr, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.Return)
-def _return(node: ast.Return, scope: Scope) -> Evaluate:
+def compile_return(node: ast.Return, scope: Scope) -> Evaluate:
     if scope.kind != "function":
         raise scope.syntax_error(node, "`return` outside a function")
     if node.value is None:
@@ -58,8 +55,7 @@ def _return(node: ast.Return, scope: Scope) -> Evaluate:
     return lambda frame: RETURN_NONE if (value := evaluate(frame)) is None else value
 
 
-@compiles(ast.Break, ast.Continue)
-def _jump(node: ast.stmt, scope: Scope) -> Evaluate:
+def compile_jump(node: ast.stmt, scope: Scope) -> Evaluate:
     if not scope.in_loop:
         raise scope.syntax_error(node, f"`{type(node).__name__.lower()}` outside a loop")
     signal = BREAK if type(node) is ast.Break else CONTINUE
@@ -89,8 +85,7 @@ def _only_reports(nodes: list[Any]) -> bool:
     return True
 
 
-@compiles(ast.If)
-def _if(node: ast.If, scope: Scope) -> Evaluate:
+def compile_if(node: ast.If, scope: Scope) -> Evaluate:
     if len(node.orelse) == 1 and type(node.orelse[0]) is ast.If:
         return _ladder(node, scope)
     if scope.unit.role == "module" and not node.orelse:
@@ -173,8 +168,7 @@ def loop_body(node: ast.For | ast.While, scope: Scope, build: Any = sequence) ->
         scope.in_loop, scope.cost = in_loop, before
 
 
-@compiles(ast.For)
-def _for(node: ast.For, scope: Scope) -> Evaluate:
+def compile_for(node: ast.For, scope: Scope) -> Evaluate:
     source = expression(node.iter, scope)
     before = scope.cost
     store = target(node.target, scope)
@@ -204,8 +198,7 @@ def _for(node: ast.For, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.While)
-def _while(node: ast.While, scope: Scope) -> Evaluate:
+def compile_while(node: ast.While, scope: Scope) -> Evaluate:
     before = scope.cost
     test = condition(node.test, scope)
     body, cost = loop_body(node, scope)
@@ -230,8 +223,7 @@ def _while(node: ast.While, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.Assert)
-def _assert(node: ast.Assert, scope: Scope) -> Evaluate:
+def compile_assert(node: ast.Assert, scope: Scope) -> Evaluate:
     test = condition(node.test, scope, past_calls=True)
     message = deferred_message(node.msg, node.test, scope)
 
@@ -252,8 +244,7 @@ def _assert(node: ast.Assert, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.Raise)
-def _raise(node: ast.Raise, scope: Scope) -> Evaluate:
+def compile_raise(node: ast.Raise, scope: Scope) -> Evaluate:
     evaluate = node.exc and expression(node.exc, scope)
     cause_of = node.cause and expression(node.cause, scope)
     scope.cost += 40
@@ -272,17 +263,3 @@ def _raise(node: ast.Raise, scope: Scope) -> Evaluate:
         raise failure
 
     return run
-
-
-def failure_for(it: Any, value: Any) -> Exception:
-    """What carries an exception, or an exception class, up the stack."""
-    if type(value) is Class:
-        value = it.call(value, ())
-    if type(value) in VAGUE:
-        return give_up(value, "this exception")
-    for failure, exception in it.handling:
-        if exception is value:
-            return failure  # type: ignore[no-any-return]
-    if type(value) is not Instance or BASE_EXCEPTION not in value.cls.mro:
-        return python_error("TypeError", "exceptions must derive from BaseException")
-    return Raised(value, it.describe(value)[:2000], explicit=True)

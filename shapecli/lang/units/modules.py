@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
+from shapecli.lang.builtin.tables import BUILTINS
 from shapecli.lang.compiler.dispatch import statement
-from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.compiler.top_level import tolerant
 from shapecli.lang.errors import Abandon, Raised, misspelt, new_exception, python_error
 from shapecli.lang.frames import Code, Evaluate, Frame, Unit
@@ -142,11 +143,9 @@ class Modules:
         return self._ours[name]
 
     def _load_ours(self, name: str) -> None:
-        if name in ("math", "copy", "builtins", "_interpreter"):
-            from shapecli.lang.builtin.native_modules import native_members
-
+        if (members := _native_members(name)) is not None:
             module = self._ours[name] = Module(name, "stdlib")
-            module.attrs.update(native_members(name))
+            module.attrs.update(members)
         elif self.it.library is not None and (found := _locate_ours(self.it.library, name)):
             path, kind = found
             folders = (os.path.dirname(path),) if path.endswith("__init__.py") else ()
@@ -271,6 +270,22 @@ class Modules:
         return found | {STAR_IMPORT: Opaque(name, _NOT_MODELLED)}
 
 
+def _native_members(name: str) -> dict[str, Any] | None:
+    if name == "math":
+        from shapecli.lang.native import mathematics
+
+        return mathematics.MEMBERS
+    if name == "copy":
+        from shapecli.lang.native import copying
+
+        return copying.MEMBERS
+    if name == "_interpreter":
+        from shapecli.lang.native import primitives
+
+        return primitives.MEMBERS
+    return BUILTINS if name == "builtins" else None
+
+
 def _public(module: Module) -> list[str]:
     return [name for name in module.attrs if type(name) is str and not name.startswith("_")]
 
@@ -281,7 +296,7 @@ def _cycle_note(module: Module) -> str:
 
 def _compile(source: Source, role: str) -> tuple[Code, list[Evaluate]]:
     unit = Unit(Snippet(source, source.text), role)
-    scope, code = Scope(unit, "module"), Code("<module>", unit)
+    scope, code = module_scope(unit), Code("<module>", unit)
     steps = [(tolerant if role == "module" else statement)(node, scope) for node in parse(unit.snippet)]
     code.cost = scope.cost
     return code, steps

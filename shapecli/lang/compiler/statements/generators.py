@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from shapecli.lang.compiler.assignments import target
-from shapecli.lang.compiler.conditions import condition
 from shapecli.lang.compiler.dispatch import block, expression, statement
-from shapecli.lang.compiler.handlers import Resumable, Steps, resumable, try_steps, with_steps
+from shapecli.lang.compiler.expressions.conditions import condition
 from shapecli.lang.compiler.scopes import Scope, has_node
-from shapecli.lang.compiler.statements import decide, loop_body
+from shapecli.lang.compiler.statements.control import decide, loop_body
+from shapecli.lang.compiler.statements.handlers import Resumable, Steps, resumable, try_steps, with_steps
+from shapecli.lang.compiler.targets import target
 from shapecli.lang.frames import BREAK, CONTINUE, Evaluate, Frame
 from shapecli.lang.runtime.generators import delegate, start
 from shapecli.lang.runtime.protocols import iterate
@@ -54,7 +54,7 @@ def _statement(node: Any, scope: Scope) -> list[tuple[bool, Any]]:
     if kind is ast.With:
         return [(True, with_steps(node, scope, _block))]
     if kind is ast.Match:
-        from shapecli.lang.compiler.patterns import case_chooser
+        from shapecli.lang.compiler.statements.patterns import case_chooser
 
         return [(True, _match(case_chooser(node, scope), [_block(case.body, scope) for case in node.cases]))]
     parts: list[tuple[bool, Any]] = []

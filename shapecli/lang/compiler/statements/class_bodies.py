@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from shapecli.lang.compiler.dispatch import compiles, expression, sequence
-from shapecli.lang.compiler.expressions import items
-from shapecli.lang.compiler.functions import decorated
+from shapecli.lang.compiler.dispatch import expression, sequence
+from shapecli.lang.compiler.expressions.basics import items
 from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.statements.functions import decorated
 from shapecli.lang.compiler.top_level import tolerant
 from shapecli.lang.frames import Code, Evaluate, Frame
 from shapecli.lang.runtime.classes import define_class
@@ -16,11 +16,10 @@ from shapecli.lang.runtime.protocols import mapping_items
 from shapecli.lang.values import Builtin, Function
 
 
-@compiles(ast.ClassDef)
-def _class(node: ast.ClassDef, scope: Scope) -> Evaluate:
+def compile_class(node: ast.ClassDef, scope: Scope) -> Evaluate:
     bases_of = items(node.bases, scope)
     keywords = [(keyword.arg, expression(keyword.value, scope)) for keyword in node.keywords]
-    inner = Scope(scope.unit, "class", scope)
+    inner = scope.inner("class")
     inner.class_name, inner.prefix = node.name, f"{scope.prefix}{node.name}."
     inner.declare((), node.body)
     if scope.unit.role == "module" and scope.kind == "module":

@@ -12,10 +12,10 @@ from collections.abc import Iterator as PythonIterator
 from itertools import islice
 from typing import Any
 
-from shapecli.lang.compiler.assignments import target
-from shapecli.lang.compiler.conditions import condition
-from shapecli.lang.compiler.dispatch import compiles, expression
+from shapecli.lang.compiler.dispatch import expression
+from shapecli.lang.compiler.expressions.conditions import condition
 from shapecli.lang.compiler.scopes import Scope, target_names
+from shapecli.lang.compiler.targets import target
 from shapecli.lang.errors import Abandon, too_long, unsupported
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.parsing import too_deep
@@ -26,8 +26,7 @@ from shapecli.limits import EXPRESSION_DEPTH, SEQUENCE_LENGTH
 Loop = Callable[[Frame, Iterable[Any]], PythonIterator[Any]]
 
 
-@compiles(ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-def _comprehension(node: Any, scope: Scope) -> Evaluate:
+def compile_comprehension(node: Any, scope: Scope) -> Evaluate:
     if len(node.generators) > EXPRESSION_DEPTH:
         raise too_deep(scope.unit.span(node))
     source = node.generators[0].iter
@@ -77,7 +76,7 @@ def _borrowed_frame(node: Any, scope: Scope) -> Loop:
 
 
 def _own_frame(node: Any, scope: Scope) -> Loop:
-    inner = Scope(scope.unit, "comprehension", scope)
+    inner = scope.inner("comprehension")
     inner.locals.update(_variables(node))
     inner.depth = scope.depth
     loop = _loop(node, 0, inner)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from shapecli.lang.builtin.objects import checked
+from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.runtime.protocols import as_key, call_special, mapping_items
 from shapecli.lang.values import MISSING, SCALARS, Builtin, Instance, Method, is_foreign
 

@@ -6,8 +6,9 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shapecli.lang.compiler.dispatch import compiles, expression, sequence
-from shapecli.lang.compiler.scopes import Scope, has_node, storer
+from shapecli.lang.compiler.dispatch import expression, sequence
+from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import unsupported
 from shapecli.lang.frames import Code, Evaluate, Frame
 from shapecli.lang.values import Function, Opaque
@@ -20,7 +21,7 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[Any]]) -> N
 
     def build() -> Evaluate:
         body = read_body()
-        scope = Scope(code.unit, "function", parent)
+        scope = parent.inner("function")
         scope.prefix = f"{code.qualified_name}.<locals>."
         scope.first_parameter = code.positional[0] if code.positional else None
         stars = [name for name in (code.star, code.star_star) if name]
@@ -28,7 +29,7 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[Any]]) -> N
         if type(code.node) is ast.AsyncFunctionDef:
             raise unsupported("calling an `async` function")
         if code.unit.has_yield and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body):
-            from shapecli.lang.compiler.generators import generator_body
+            from shapecli.lang.compiler.statements.generators import generator_body
 
             run = generator_body(body, scope)
         elif len(body) == 1 and type(body[0]) is ast.Return and body[0].value is not None:
@@ -79,13 +80,11 @@ def _maker(node: Any, name: str, scope: Scope) -> Evaluate:
     )
 
 
-@compiles(ast.Lambda)
-def _lambda(node: ast.Lambda, scope: Scope) -> Evaluate:
+def compile_lambda(node: ast.Lambda, scope: Scope) -> Evaluate:
     return _maker(node, "<lambda>", scope)
 
 
-@compiles(ast.FunctionDef, ast.AsyncFunctionDef)
-def _definition(node: ast.FunctionDef, scope: Scope) -> Evaluate:
+def compile_definition(node: ast.FunctionDef, scope: Scope) -> Evaluate:
     return decorated(node, _maker(node, node.name, scope), scope)
 
 

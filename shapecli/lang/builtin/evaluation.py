@@ -1,25 +1,17 @@
-"""The names that are in scope everywhere."""
+"""`eval` and `exec`, which never run their text."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shapecli.lang.builtin import containers, descriptors, iteration, numbers, objects, strings  # noqa: F401
-from shapecli.lang.builtin.registry import BUILTINS
-from shapecli.lang.errors import exception_class, unsupported
-from shapecli.lang.values import MISSING, STAR_IMPORT, Builtin, Opaque, vaguest
+from shapecli.lang.builtin.entries import functions
+from shapecli.lang.errors import unsupported
+from shapecli.lang.values import MISSING, STAR_IMPORT, Opaque, vaguest
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-# These reach outside the program, so they do nothing and give opaque results.
-_INERT = (
-    "open", "input", "compile", "__import__", "exit", "quit", "breakpoint", "help",
-    "memoryview", "bytearray", "aiter", "anext", "locals", "globals",
-)  # fmt: skip
 _CONSTANTS = {"None": None, "True": True, "False": False}
-BUILTINS.update({name: Opaque(name, "shapecli never runs") for name in _INERT})
-BUILTINS.update({"NotImplemented": NotImplemented, "Ellipsis": ..., "__debug__": True})
 
 
 def _exec(it: Interpreter, /, *args: Any, **kwargs: Any) -> None:
@@ -46,16 +38,4 @@ def _eval(it: Interpreter, text: Any, /, *scopes: Any) -> Any:
     return vaguest(text) or it.call(Opaque("eval", "shapecli never runs"), [text])
 
 
-BUILTINS["eval"] = Builtin(_eval, "eval", pure=False)
-BUILTINS["exec"] = Builtin(_exec, "exec", pure=False)
-
-
-def builtin_named(name: str) -> Any:
-    found = BUILTINS.get(name, MISSING)
-    if found is MISSING and name[0].isupper():
-        return exception_class(name) or MISSING
-    return found
-
-
-def builtin_names() -> list[str]:
-    return list(BUILTINS)
+FUNCTIONS = functions({}, with_effects={"eval": _eval, "exec": _exec})

@@ -8,8 +8,8 @@ from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.compiler.dispatch import compiles, expression
-from shapecli.lang.compiler.expressions import arithmetic_unary, constant_value
+from shapecli.lang.compiler.dispatch import expression
+from shapecli.lang.compiler.expressions.basics import arithmetic_unary, constant_value
 from shapecli.lang.compiler.scopes import Scope, has_node
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon
@@ -41,8 +41,7 @@ def _test(operator: ast.cmpop) -> Test:
     return lambda it, a, b: negation(it, contains(it, b, a))
 
 
-@compiles(ast.Compare)
-def _compare(node: ast.Compare, scope: Scope) -> Evaluate:
+def compile_compare(node: ast.Compare, scope: Scope) -> Evaluate:
     scope.cost += len(node.ops)
     if len(node.ops) > 1:
         return _chain(node, scope)
@@ -139,8 +138,7 @@ def _chain(node: ast.Compare, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.UnaryOp)
-def _unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
+def compile_unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
     if type(node.op) is not ast.Not:
         return arithmetic_unary(node, scope)
     return _negated(node, expression(node.operand, scope))
@@ -165,8 +163,7 @@ def _undecided(frame: Frame, value: Any, skipped: list[Any]) -> Any:
     return value
 
 
-@compiles(ast.BoolOp)
-def _boolean(node: ast.BoolOp, scope: Scope) -> Evaluate:
+def compile_boolean(node: ast.BoolOp, scope: Scope) -> Evaluate:
     *leading, (_, last) = [(value, expression(value, scope)) for value in node.values]
     stop_at = type(node.op) is ast.Or
 
@@ -187,8 +184,7 @@ def _boolean(node: ast.BoolOp, scope: Scope) -> Evaluate:
     return run
 
 
-@compiles(ast.IfExp)
-def _conditional(node: ast.IfExp, scope: Scope) -> Evaluate:
+def compile_conditional(node: ast.IfExp, scope: Scope) -> Evaluate:
     test = condition(node.test, scope)
     then, otherwise = expression(node.body, scope), expression(node.orelse, scope)
 

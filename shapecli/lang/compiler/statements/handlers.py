@@ -11,12 +11,14 @@ from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.compiler.assignments import target
-from shapecli.lang.compiler.dispatch import block, compiles, expression
-from shapecli.lang.compiler.scopes import Scope, holder
-from shapecli.lang.errors import Abandon, Raised, new_exception, python_error
+from shapecli.lang.compiler.dispatch import block, expression
+from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.targets import target
+from shapecli.lang.compiler.variables import holder
+from shapecli.lang.errors import Abandon, python_error
 from shapecli.lang.frames import Evaluate, Frame, Store
 from shapecli.lang.runtime.attributes import attribute
+from shapecli.lang.runtime.exceptions import exception_of
 from shapecli.lang.runtime.kinds import is_instance
 from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
 from shapecli.lang.values import MISSING, OBJECTS, VAGUE, Instance, is_foreign
@@ -40,8 +42,7 @@ def _plain_block(nodes: list[Any], scope: Scope) -> Resumable:
     return resumable(block(nodes, scope))
 
 
-@compiles(ast.Try, ast.With)
-def _without_yield(node: Any, scope: Scope) -> Evaluate:
+def compile_try_or_with(node: Any, scope: Scope) -> Evaluate:
     steps = (try_steps if type(node) is ast.Try else with_steps)(node, scope, _plain_block)
 
     def run(frame: Frame) -> Any:
@@ -51,15 +52,6 @@ def _without_yield(node: Any, scope: Scope) -> Evaluate:
             return stop.value
 
     return run
-
-
-def exception_of(failure: Exception) -> Instance | None:
-    """The exception that a handler sees; None for what cannot be caught."""
-    if isinstance(failure, Raised):
-        return failure.exception
-    if isinstance(failure, Failure) and failure.finding.code.catchable:
-        return new_exception("RuntimeError", failure.finding.message)
-    return None
 
 
 def _is_fatal(failure: Exception) -> bool:

@@ -6,14 +6,15 @@ import ast
 from typing import Any
 
 from shapecli import codes
-from shapecli.lang.builtin.namespace import builtin_named
-from shapecli.lang.compiler.conditions import condition
-from shapecli.lang.compiler.dispatch import compiles, expression
-from shapecli.lang.compiler.expressions import items
-from shapecli.lang.compiler.scopes import Scope, loader
+from shapecli.lang.builtin.tables import METHODS, builtin_named
+from shapecli.lang.compiler.dispatch import expression
+from shapecli.lang.compiler.expressions.basics import items
+from shapecli.lang.compiler.expressions.conditions import condition
+from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.variables import loader
 from shapecli.lang.errors import python_error
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.runtime.attributes import METHODS, attribute
+from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.calls import CALLERS, call, call_builtin, call_foreign, call_function
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.protocols import mapping_items
@@ -27,8 +28,7 @@ _LEN = builtin_named("len")
 _SUPER = builtin_named("super")
 
 
-@compiles(ast.Call)
-def _call(node: ast.Call, scope: Scope) -> Evaluate:
+def compile_call(node: ast.Call, scope: Scope) -> Evaluate:
     scope.cost += 3
     name = node.func.id if type(node.func) is ast.Name and scope.resolve(node.func.id) is None else None
     spreads = any(type(argument) is ast.Starred for argument in node.args)

@@ -1,0 +1,1 @@
+"""The compilers of expressions. Each gives a closure that returns the value."""

@@ -1,0 +1,133 @@
+"""Assignment in all its forms, and `del`."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from shapecli.lang.compiler.dispatch import expression, nothing
+from shapecli.lang.compiler.expressions.basics import SMALL, SYMBOLS
+from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.targets import owner_and_key, target
+from shapecli.lang.compiler.variables import holder, loader, storer
+from shapecli.lang.errors import python_error
+from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.runtime.attributes import attribute, delete_attribute, set_attribute
+from shapecli.lang.runtime.operators import BINARY, augmented
+from shapecli.lang.runtime.subscripts import delete_subscript, set_subscript, subscript
+from shapecli.lang.values import MISSING
+
+
+def compile_assignment(node: ast.Assign, scope: Scope) -> Evaluate:
+    return _assignment(node.targets, expression(node.value, scope), scope)
+
+
+def _assignment(targets: list[Any], evaluate: Evaluate, scope: Scope) -> Evaluate:
+    if len(targets) == 1 and type(targets[0]) is ast.Name:
+        name = targets[0].id
+        place = scope.resolve(name)
+
+        def run_local(frame: Frame) -> None:
+            frame[name] = evaluate(frame)
+
+        if place == (0, name):
+            return run_local
+    stores = [target(node, scope) for node in targets]
+    if len(stores) == 1:
+        (only,) = stores
+        return lambda frame: only(frame, evaluate(frame))
+
+    def run(frame: Frame) -> None:
+        value = evaluate(frame)
+        for store in stores:
+            store(frame, value)
+
+    return run
+
+
+def compile_annotated_assignment(node: ast.AnnAssign, scope: Scope) -> Evaluate:
+    assign = _assignment([node.target], expression(node.value, scope), scope) if node.value else nothing
+    if scope.kind != "class" or type(node.target) is not ast.Name:
+        return assign
+    # Annotations are never evaluated; dataclasses need only their names and text.
+    name, text = node.target.id, scope.unit.text(node.annotation)
+
+    def run(frame: Frame) -> None:
+        assign(frame)
+        annotations = frame.setdefault("__annotations__", {})
+        set_subscript(frame.interpreter, annotations, name, text)
+
+    return run
+
+
+def compile_augmented_assignment(node: ast.AugAssign, scope: Scope) -> Evaluate:
+    symbol, operand = SYMBOLS[type(node.op)], expression(node.value, scope)
+    scope.cost += 3
+    if isinstance(node.target, ast.Name):
+        return _augmented_name(node, node.target.id, symbol, operand, scope)
+    owner, key_of = owner_and_key(node.target, scope)
+    read: Any = attribute if type(node.target) is ast.Attribute else subscript
+    write = set_attribute if type(node.target) is ast.Attribute else set_subscript
+    scope.cost += 8
+
+    def run(frame: Frame) -> None:
+        container, key, it = owner(frame), key_of(frame), frame.interpreter
+        frame.at = node.target
+        old = read(it, container, key)
+        change = operand(frame)
+        frame.at = node
+        new = augmented(it, symbol, old, change)
+        frame.at = node.target
+        write(it, container, key, new)
+
+    return run
+
+
+def _augmented_name(node: ast.AugAssign, name: str, symbol: str, operand: Evaluate, scope: Scope) -> Evaluate:
+    load, store = loader(name, scope, node.target), storer(name, scope)
+    on_ints = BINARY[symbol][1] if symbol in ("+", "-", "*") else None
+
+    def run(frame: Frame) -> None:
+        old = load(frame)
+        change = operand(frame)
+        if on_ints and type(old) is int and type(change) is int:
+            new = on_ints(old, change)
+            if -SMALL < new < SMALL:
+                return store(frame, new)
+        frame.at = node
+        return store(frame, augmented(frame.interpreter, symbol, old, change))
+
+    return run
+
+
+def compile_delete(node: ast.Delete, scope: Scope) -> Evaluate:
+    return _deletion(ast.Tuple(node.targets, ast.Del()), scope)
+
+
+def _deletion(node: Any, scope: Scope) -> Evaluate:
+    scope.cost += 4
+    if type(node) is ast.Tuple or type(node) is ast.List:
+        steps = [_deletion(element, scope) for element in node.elts]
+
+        def run_each(frame: Frame) -> None:
+            for step in steps:
+                step(frame)
+
+        return run_each
+    if type(node) is ast.Name:
+
+        def run_name(frame: Frame) -> None:
+            frame.at = node
+            if holder(frame, node.id, scope).pop(node.id, MISSING) is MISSING:
+                raise python_error("NameError", f"name '{node.id}' is not defined")
+
+        return run_name
+    owner, key_of = owner_and_key(node, scope)
+    remove = delete_attribute if type(node) is ast.Attribute else delete_subscript
+
+    def run(frame: Frame) -> None:
+        container, key = owner(frame), key_of(frame)
+        frame.at = node
+        remove(frame.interpreter, container, key)
+
+    return run

@@ -1,0 +1,94 @@
+"""The way in to the compiler: which function compiles each kind of node.
+
+Those functions compile the parts of their node through the table that their scope carries.
+"""
+
+from __future__ import annotations
+
+import ast
+
+from shapecli.lang.compiler.expressions import basics, call_sites, comprehensions, conditions
+from shapecli.lang.compiler.scopes import Compilers, Scope
+from shapecli.lang.compiler.statements import assignments, control, functions
+from shapecli.lang.frames import Evaluate, Unit
+
+
+def module_scope(unit: Unit) -> Scope:
+    """The outermost scope of a unit, to be given to `dispatch.statement` or `dispatch.expression`."""
+    return Scope(unit, "module", _COMPILERS)
+
+
+# Simple programs lack the next few statements, so their compilers are loaded on first need.
+def _class(node: ast.ClassDef, scope: Scope) -> Evaluate:
+    from shapecli.lang.compiler.statements.class_bodies import compile_class
+
+    return compile_class(node, scope)
+
+
+def _try_or_with(node: ast.Try | ast.With, scope: Scope) -> Evaluate:
+    from shapecli.lang.compiler.statements.handlers import compile_try_or_with
+
+    return compile_try_or_with(node, scope)
+
+
+def _match(node: ast.Match, scope: Scope) -> Evaluate:
+    from shapecli.lang.compiler.statements.patterns import compile_match
+
+    return compile_match(node, scope)
+
+
+def _import(node: ast.Import | ast.ImportFrom, scope: Scope) -> Evaluate:
+    from shapecli.lang.compiler.statements.imports import compile_import, compile_import_from
+
+    return compile_import(node, scope) if isinstance(node, ast.Import) else compile_import_from(node, scope)
+
+
+_COMPILERS: Compilers = {
+    ast.Constant: basics.compile_constant,
+    ast.Name: basics.compile_name,
+    ast.NamedExpr: basics.compile_named_expression,
+    ast.List: basics.compile_list,
+    ast.Tuple: basics.compile_tuple,
+    ast.Set: basics.compile_set,
+    ast.Dict: basics.compile_dict,
+    ast.Attribute: basics.compile_attribute,
+    ast.Subscript: basics.compile_subscript,
+    ast.Slice: basics.compile_slice,
+    ast.BinOp: basics.compile_binary,
+    ast.JoinedStr: basics.compile_joined_string,
+    ast.FormattedValue: basics.compile_formatted_value,
+    ast.Call: call_sites.compile_call,
+    ast.ListComp: comprehensions.compile_comprehension,
+    ast.SetComp: comprehensions.compile_comprehension,
+    ast.DictComp: comprehensions.compile_comprehension,
+    ast.GeneratorExp: comprehensions.compile_comprehension,
+    ast.Compare: conditions.compile_compare,
+    ast.UnaryOp: conditions.compile_unary,
+    ast.BoolOp: conditions.compile_boolean,
+    ast.IfExp: conditions.compile_conditional,
+    ast.Assign: assignments.compile_assignment,
+    ast.AnnAssign: assignments.compile_annotated_assignment,
+    ast.AugAssign: assignments.compile_augmented_assignment,
+    ast.Delete: assignments.compile_delete,
+    ast.Pass: control.compile_pass,
+    ast.Global: control.compile_pass,
+    ast.Nonlocal: control.compile_nonlocal,
+    ast.Expr: control.compile_expression_statement,
+    ast.Return: control.compile_return,
+    ast.Break: control.compile_jump,
+    ast.Continue: control.compile_jump,
+    ast.If: control.compile_if,
+    ast.For: control.compile_for,
+    ast.While: control.compile_while,
+    ast.Assert: control.compile_assert,
+    ast.Raise: control.compile_raise,
+    ast.Lambda: functions.compile_lambda,
+    ast.FunctionDef: functions.compile_definition,
+    ast.AsyncFunctionDef: functions.compile_definition,
+    ast.ClassDef: _class,
+    ast.Try: _try_or_with,
+    ast.With: _try_or_with,
+    ast.Match: _match,
+    ast.Import: _import,
+    ast.ImportFrom: _import,
+}

@@ -1,0 +1,1 @@
+"""The modules that interpreted code imports and that are written in real Python."""
