@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from shapecli.codes import FindingCode
 from shapecli.source import Span
@@ -39,8 +39,32 @@ class Finding(NamedTuple):
     module: str | None = None  # the path of the `nn.Module` that was running
 
 
+class Trail(Protocol):
+    """The calls of interpreted code that were active at one moment. Spans are built only on demand."""
+
+    def innermost_span(self) -> Span:
+        """What was running, even within a rule or a library."""
+
+    def ends_inside(self) -> bool:
+        """Whether that was within a rule or a library."""
+
+    def user_span(self) -> Span:
+        """What was running in the user's innermost call, if there was one."""
+
+    def callers(self) -> tuple[Caller, ...]:
+        """The user's calls that led to `user_span`, outermost first."""
+
+    def user_files(self, depth: int) -> list[str]:
+        """The file of each of the user's calls that was nested at least so deeply."""
+
+    def first_arguments(self) -> list[object]:
+        """The first argument of each call, outermost first."""
+
+
 class Failure(Exception):
     """Stops the work in hand with a finding. Without a span, whoever catches it supplies the place."""
+
+    trail: Trail | None = None  # set as it first leaves a call of interpreted code, or meets a handler
 
     def __init__(
         self,

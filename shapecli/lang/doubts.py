@@ -36,11 +36,10 @@ class Doubts:
     def note_skipped(self, failure: Failure, cause: Finding, depth: int) -> None:
         """A call that a skipped statement cut short may have been about to fill a registry."""
         self.skipped_statements = True
-        trail = [step for step in failure.__dict__.get("trail", ()) if step[0].depth >= depth]
-        units = [unit for _, unit, _ in trail if not unit.internal]
-        if len(units) > 1:
-            for unit in units:
-                self._interrupted.setdefault(unit.snippet.source.path, cause)
+        paths = failure.trail.user_files(depth) if failure.trail else []
+        if len(paths) > 1:
+            for path in paths:
+                self._interrupted.setdefault(path, cause)
 
     def weigh(self, error: Raised, finding: Finding) -> Finding:
         is_lookup = error.is_a("KeyError") or error.is_a("AttributeError")

@@ -41,14 +41,12 @@ class Raised(Failure):
     @property
     def place(self) -> Span | None:
         """Where it was raised, even within a rule or a library; known once it has left that frame."""
-        trail = self.__dict__.get("trail")
-        return trail[0][1].span(trail[0][2]) if trail else None
+        return self.trail.innermost_span() if self.trail else None
 
     @property
     def inside(self) -> bool:
         """Whether it was raised within a rule or a library."""
-        trail = self.__dict__.get("trail")
-        return bool(trail and trail[0][1].internal)
+        return self.trail is not None and self.trail.ends_inside()
 
     def is_a(self, name: str) -> bool:
         return exception_class(name) in self.exception.cls.mro

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
-from shapecli.findings import Caller, Failure, Finding, did_you_mean
+from shapecli.findings import Caller, Failure, Finding, Trail, did_you_mean
 from shapecli.lang.doubts import unmarked
 from shapecli.lang.errors import Raised
 from shapecli.lang.frames import Frame, Unit
+from shapecli.lang.trails import FrameTrail
 from shapecli.lang.values import MISSING
 from shapecli.source import Span
 
-# A frame with the text and the node that it was running; trails list the innermost first.
-Step = tuple[Frame, Unit, Any]
 Position = tuple[Unit, Any]
 
 # Seeking a close match is slow, and nobody reads this far.
@@ -29,7 +27,7 @@ class Tracker:
         self.findings: list[Finding] = []
         self.module_path: Callable[[], str | None] = lambda: None
         self._reported: set[tuple[Any, ...]] = set()
-        self._frozen: list[Step] | None = None
+        self._frozen: Trail | None = None  # stands for the stack while a finding is given its module
 
     def position(self) -> Position:
         """A cheap token for `where()`."""
@@ -65,28 +63,24 @@ class Tracker:
 
     def stack(self) -> tuple[Caller, ...]:
         """The user's calls that led to `where()`, outermost first, each with the function it is in."""
-        return _callers(self._trail())
+        trail = self._trail()
+        return trail.callers() if trail else ()
 
     def frame_selves(self) -> list[Any]:
         """The first argument of each active call, outermost first."""
-        frames = [frame for frame, _, _ in reversed(self._trail())]
-        return [
-            frame[name] for frame in frames for name in frame.function.code.positional[:1] if name in frame
-        ]
+        trail = self._trail()
+        return trail.first_arguments() if trail else []
 
-    def _trail(self) -> list[Step]:
+    def _trail(self) -> Trail | None:
+        """None if no interpreted code is running."""
         if self._frozen is not None:
             return self._frozen
-        trail, frame = [], self.frame
-        while frame.back is not None:
-            trail.append((frame, frame.function.code.unit, frame.at))
-            frame = frame.back
-        return trail
+        return None if self.frame.back is None else FrameTrail(self.frame)
 
     def mark(self, failure: Failure) -> None:
         """Notes the stack on a failure before it unwinds."""
-        if "trail" not in failure.__dict__:
-            failure.__dict__["trail"] = self._trail()
+        if failure.trail is None:
+            failure.trail = self._trail()
 
     def locate(self, problem: Failure | Finding) -> Finding:
         """The finding, with the span, stack and module that it lacks."""
@@ -94,7 +88,7 @@ class Tracker:
         finding = finding._replace(
             message=unmarked(finding.message), notes=tuple(map(unmarked, finding.notes))
         )
-        trail = getattr(problem, "trail", None) or self._trail()
+        trail = (problem.trail if isinstance(problem, Failure) else None) or self._trail()
         suggests = finding.fix is None and len(self.findings) < _MOST_SUGGESTIONS
         if suggests and isinstance(problem, Raised) and problem.misspelt:
             word, choices = problem.misspelt
@@ -102,10 +96,9 @@ class Tracker:
         if not trail:
             return finding
         if finding.span is None:
-            _, unit, node = next((step for step in trail if not step[1].internal), trail[0])
-            finding = finding._replace(span=unit.span(node))
+            finding = finding._replace(span=trail.user_span())
         if not finding.stack:
-            finding = finding._replace(stack=_callers(trail))
+            finding = finding._replace(stack=trail.callers())
         if finding.module is None:
             outer, self._frozen = self._frozen, trail
             try:
@@ -127,13 +120,3 @@ def _near(word: str, choices: Any) -> list[str]:
     """The candidates worth comparing: a program can have tens of thousands of names."""
     names = [name for name in choices if type(name) is str and name != word and name.isidentifier()]
     return [name for name in names if abs(len(name) - len(word)) <= 4 + len(word) // 2][-2000:]
-
-
-def _callers(trail: list[Step]) -> tuple[Caller, ...]:
-    steps = [step for step in trail if not step[1].internal]
-    callers = []
-    for (inner, _, _), (frame, unit, node) in pairwise(steps):
-        is_comprehension = inner.function.outer is frame and inner.function.code is frame.function.code
-        if not is_comprehension:
-            callers.append(Caller(unit.span(node), frame.function.code.qualified_name))
-    return tuple(reversed(callers))
