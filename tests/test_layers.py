@@ -26,7 +26,7 @@ HEIGHTS = {folder: height for height, peers in enumerate(LAYERS, 1) for folder i
 ENTRY_POINTS = ("__init__.py", "__main__.py")
 MOST_FILES_IN_A_FOLDER = 16  # of Python, beside `__init__.py`
 # Temporary: layers that are still being untangled. Nothing is ever added here.
-NOT_YET_UNTANGLED = ("lang/", "ops/")
+NOT_YET_UNTANGLED = ("lang/",)
 MODULES = {
     str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in sorted(PACKAGE.rglob("*.py"))
 }

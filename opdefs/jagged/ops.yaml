@@ -254,9 +254,7 @@ helpers: |
   }
 
   def jagged_rule(call):
-      is_other = call.name in ("glu", "equal", "allclose", "prelu") or call.name.startswith("_foreach")
-      is_elementwise = call.family == "pointwise" and not is_other
-      rule = JAGGED_RULES.get(call.name, jagged_elementwise if is_elementwise else None)
+      rule = JAGGED_RULES.get(call.name, jagged_elementwise if "pointwise" in call.tags else None)
       if rule is None or (call.writes and rule is not jagged_elementwise):
           unsupported(f"{call.name} is not supported on a jagged tensor")
       return rule(call)

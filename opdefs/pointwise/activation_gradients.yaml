@@ -1,4 +1,5 @@
 # The backward ops of activation functions.
+tags: [pointwise]
 ops:
   # `operands` is in the kernel's order, which decides the strides of the result.
   - each:
@@ -95,6 +96,7 @@ ops:
       - aten.log_sigmoid_backward(f32[2], f32[3], f32[3]) -> shape-mismatch
 
   - schema: aten::glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
+    tags: []
     meta: |
       require_dtype(self, FLOATS)
       require_same_dtype(self, grad_output)

@@ -1,4 +1,5 @@
 # Activation functions.
+tags: [pointwise]
 helpers: |
   def limited(self, low, high):
       """Unlike clamp, hardtanh keeps an integer dtype and truncates its limits."""
@@ -151,6 +152,7 @@ ops:
       - aten.log_sigmoid_forward(f32[a, b]) -> (f32[a, b], f32[a, b])
 
   - schema: aten::glu(Tensor self, int dim=-1) -> Tensor
+    tags: []
     out: true
     out_casts: true
     meta: |
@@ -168,6 +170,7 @@ ops:
       - F.$name(f32[a], out=f32[a]) -> invalid-argument
 
   - schema: functional::glu(Tensor input, int dim=-1) -> Tensor
+    tags: []
     python: [F.glu]
     meta: |
       return aten.glu(input, dim)
@@ -177,6 +180,7 @@ ops:
       - F.glu(f32[3, 4], 0) -> shape-mismatch
 
   - schema: aten::prelu(Tensor self, Tensor weight) -> Tensor
+    tags: []
     python: [torch.prelu, Tensor.prelu, F.prelu]
     meta: |
       require_rank(weight, (0, 1), "the weight")

@@ -1,4 +1,5 @@
 # Sums, products, quotients and powers, with their Python operators.
+tags: [pointwise]
 helpers: |
   def require_factor(factor, dtype, what):
       """A number that scales an operand must not be of a higher kind than the result."""

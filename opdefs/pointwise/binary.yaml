@@ -1,4 +1,5 @@
 # Mathematical functions of two or three tensors, beyond arithmetic.
+tags: [pointwise]
 helpers: |
   def wide_power(self, exponent):
       dtype = torch.complex128 if result_type(self, exponent).is_complex else torch.float64

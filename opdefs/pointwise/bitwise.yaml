@@ -1,4 +1,5 @@
 # Bitwise and logical ops, with their Python operators.
+tags: [pointwise]
 helpers: |
   def bitwise(self, other, function, dtypes):
       result = pointwise([self, other], dtypes)

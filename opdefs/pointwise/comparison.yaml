@@ -1,4 +1,5 @@
 # Comparisons, and tests of each element.
+tags: [pointwise]
 helpers: |
   def require_tolerances(self, other, rtol, atol):
       require_same_dtype(self, other)
@@ -64,6 +65,7 @@ ops:
 
   - schema: aten::allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08,
       bool equal_nan=False) -> bool
+    tags: []
     python: [torch.allclose, Tensor.allclose]
     meta: |
       require_tolerances(self, other, rtol, atol)
@@ -74,6 +76,7 @@ ops:
       - torch.allclose(f32[2], f32[3]) -> shape-mismatch
 
   - schema: aten::equal(Tensor self, Tensor other) -> bool
+    tags: []
     python: [torch.equal, Tensor.equal]
     meta: |
       if self.ndim != other.ndim or known(self.shape != other.shape):

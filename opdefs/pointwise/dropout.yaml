@@ -1,4 +1,5 @@
 # Dropout of single elements and of whole channels.
+tags: [pointwise]
 helpers: |
   def dropped(input, p, train, by_channel, inplace):
       """When nothing is dropped, the result is the input itself."""

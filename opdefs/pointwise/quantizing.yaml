@@ -1,4 +1,5 @@
 # Rounding to a quantized grid while staying in floats, as quantization-aware training does.
+tags: [pointwise]
 helpers: |
   def fake_quantized(self, zero_points, quant_min, quant_max):
       require_dtype(self, FLOATS)

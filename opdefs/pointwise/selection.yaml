@@ -1,4 +1,5 @@
 # Ops that choose each element from one of their operands: where, masked_fill, clamp, maximum.
+tags: [pointwise]
 helpers: |
   def clamped(self, low, high):
       require_argument(low is not None or high is not None, "clamp needs a min or a max")

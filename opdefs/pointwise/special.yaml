@@ -1,4 +1,5 @@
 # torch.special, and the functions of torch that take a parameter and have a twin there.
+tags: [pointwise]
 ops:
   - each:
       - {name: airy_ai, input: x}

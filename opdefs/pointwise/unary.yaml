@@ -1,4 +1,5 @@
 # Mathematical functions of one tensor.
+tags: [pointwise]
 helpers: |
   def magnitude(self):
       result = pointwise([self], NUMBERS + COMPLEX32, result=self.dtype.to_real(), on_gpu=BOOL)

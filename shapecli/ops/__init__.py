@@ -1,8 +1,9 @@
-"""Ops: schemas, op files, dispatch, and the fates of unbacked symbols."""
+"""Ops: their definitions, calls of them, and what `torch` means to interpreted code."""
 
 from shapecli.ops.definitions.opfile import OpFile, read_op_file, read_ops
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.definitions.targets import TARGETS
+from shapecli.ops.record import declare_input
 from shapecli.ops.runtime import Runtime
 
-__all__ = ["TARGETS", "OpFile", "Registry", "Runtime", "read_op_file", "read_ops"]
+__all__ = ["TARGETS", "OpFile", "Registry", "Runtime", "declare_input", "read_op_file", "read_ops"]

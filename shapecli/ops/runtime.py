@@ -1,4 +1,4 @@
-"""One run: an interpreter joined to a mode, a registry and the bookkeeping between them."""
+"""Putting one run together. Each part is given what it needs here, and none knows the whole."""
 
 from __future__ import annotations
 
@@ -9,17 +9,19 @@ from shapecli.files import Files
 from shapecli.findings import Finding
 from shapecli.lang import Interpreter
 from shapecli.ops.calls.dispatcher import Dispatcher
-from shapecli.ops.calls.invocation import Rules
-from shapecli.ops.calls.modules import Modules
+from shapecli.ops.calls.invocation import Invoker
 from shapecli.ops.definitions.builtin import LIBRARY
 from shapecli.ops.definitions.registry import Registry
-from shapecli.ops.host.namespaces import Namespaces
+from shapecli.ops.host.namespaces import PREDEFINED_NAMES, Namespaces, predefined
+from shapecli.ops.host.primitives import RuleContext
+from shapecli.ops.host.rule_scope import RuleScope
 from shapecli.ops.host.torch_host import TorchHost
+from shapecli.ops.modules import ModuleCalls
+from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol
-from shapecli.source import Snippet, Span
+from shapecli.source import Snippet
 from shapecli.symbolic import Origin
-from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor
-from shapecli.tensor.dtypes import FLOAT64, INT64
+from shapecli.tensor import FakeMode
 
 
 class Runtime:
@@ -33,45 +35,29 @@ class Runtime:
         paths: Sequence[str] = (),
         stubs: Mapping[str, Snippet] | None = None,
     ) -> None:
-        self.mode = mode
-        self.env = mode.env
-        self.registry = registry
-        self.dispatcher = Dispatcher(self)
-        self.fates = Fates(self, target)
-        self.rules = Rules(self)
-        self.namespaces = Namespaces(self)
-        self.host = TorchHost(self)
-        self.interpreter = Interpreter(
-            self.host, files=files or Files(), paths=paths, stubs=dict(stubs or {}), library=LIBRARY
+        host, step, env = TorchHost(), Step(), mode.env
+        interpreter = Interpreter(
+            host, files=files or Files(), paths=paths, stubs=dict(stubs or {}), library=LIBRARY
         )
-        self.modules = Modules(self)
-        self.interpreter.module_path = self.modules.running_path
-        self._input_spans: dict[FakeTensor | JaggedTensor, Span] = {}
-        self.env.origin = lambda: Origin(self.interpreter.where(), self.dispatcher.culprit())
+        fates = Fates(interpreter, env, step, target)
+        modules = ModuleCalls(interpreter)
+        rules = RuleScope(interpreter, registry)
+        invoker = Invoker(interpreter, registry, step, fates, rules)
+        dispatcher = Dispatcher(interpreter, mode, registry, step, fates, invoker, modules)
+        host.connect(
+            RuleContext(interpreter, env, mode, step, fates, dispatcher, modules),
+            Namespaces(interpreter, registry, rules.lookup),
+        )
+        interpreter.module_path = modules.running_path
+        env.origin = lambda: Origin(interpreter.where(), step.culprit())
 
-    @property
-    def findings(self) -> list[Finding]:
-        return self.interpreter.findings
-
-    @property
-    def unbacked(self) -> dict[str, UnbackedSymbol]:
-        return self.fates.symbols
+        self.mode = mode
+        self.interpreter = interpreter
+        self.modules = modules
+        self.record = dispatcher.record
+        self.findings: list[Finding] = interpreter.findings
+        self.unbacked: dict[str, UnbackedSymbol] = fates.symbols
 
     def scope(self) -> dict[str, Any]:
-        return self.namespaces.scope()
-
-    def declare_input(self, tensor: FakeTensor | JaggedTensor, span: Span) -> None:
-        """Messages point at `span` for what comes from this tensor."""
-        self._input_spans[tensor] = span
-        tensor.origin = (None, ())
-
-    def place_of(self, tensor: FakeTensor | JaggedTensor) -> Span | None:
-        """Where the user declared or computed a tensor."""
-        if tensor in self._input_spans or tensor.origin is None:
-            return self._input_spans.get(tensor)
-        return self.interpreter.span_of(tensor.origin[0])
-
-    def is_cpu_scalar_input(self, tensor: FakeTensor | None) -> bool:
-        if tensor is None or tensor not in self._input_spans:
-            return False
-        return not tensor.shape and tensor.dtype in (INT64, FLOAT64) and tensor.device.type == "cpu"
+        """The names that every body has."""
+        return {name: predefined(self.interpreter, name) for name in PREDEFINED_NAMES}

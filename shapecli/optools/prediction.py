@@ -8,7 +8,7 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.lang import UNKNOWN, Native, python_error
-from shapecli.ops import Registry, Runtime
+from shapecli.ops import Registry, Runtime, declare_input
 from shapecli.optools.examples import MAKE_TENSOR, Example, Expression
 from shapecli.optools.variants import AS_WRITTEN, Variant, strides_of
 from shapecli.symbolic import Cond, ShapeEnv, Size, SymInt, ge
@@ -75,6 +75,6 @@ class Prediction:
         dtype = DTYPE_NAMES[changed] if changed else self.example.call.dtypes[number]
         strides = [self.env.simplify(step) for step in strides_of(shape, self.variant.layouts.get(number))]
         tensor = self._runtime.mode.new_tensor(shape, dtype, stride=strides)
-        self._runtime.declare_input(tensor, self.example.span)
+        declare_input(tensor, self.example.span)
         self.storages.append(tensor.storage)
         return tensor

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Failure, Finding
+from shapecli.ops.modules import parameter_count
 from shapecli.program.model import Program
 from shapecli.program.report.data import (
     Guard,
@@ -90,11 +91,12 @@ def report_of(analysis: Analysis) -> Report:
 
 def _module_calls(analysis: Analysis) -> tuple[ModuleCall, ...]:
     calls = []
-    for call in analysis.runtime.modules.calls or ():
-        output = analysis.describer.reportable({"": call.result}).get("", Value("unknown"))
-        count = analysis.env.simplify(call.parameter_count())
+    for traced in analysis.runtime.modules.traced or ():
+        call = traced.call
+        output = analysis.describer.reportable({"": traced.result}).get("", Value("unknown"))
+        count = analysis.env.simplify(parameter_count(traced.module))
         shown = count if isinstance(count, int) else str(count)
-        calls.append(ModuleCall(call.path, call.module.cls.name, call.depth, output, shown))
+        calls.append(ModuleCall(call.path, call.class_name, call.depth, output, shown))
     return tuple(calls)
 
 

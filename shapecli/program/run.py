@@ -8,7 +8,7 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label, did_you_mean
 from shapecli.lang import UNKNOWN
-from shapecli.ops import Registry, Runtime
+from shapecli.ops import Registry, Runtime, declare_input
 from shapecli.program import symbols
 from shapecli.program.analysis import Analysis
 from shapecli.program.inputs import make_inputs
@@ -174,7 +174,7 @@ class _Family:
             stubs=member.stubs,
         )
         analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned)
-        runtime.modules.calls = [] if self.options.trace else None
+        runtime.modules.traced = [] if self.options.trace else None
         observer = analysis.record if self.options.trace else self.observer
         _run_body(analysis, observer if is_root else None)
         analysis.unbacked = unbacked | runtime.unbacked
@@ -226,7 +226,7 @@ def _run_body(analysis: Analysis, observer: Observer | None) -> None:
     for name, tensor in analysis.inputs.items():
         scope[identifier(name)] = tensor
         if tensor is not UNKNOWN:
-            runtime.declare_input(tensor, program.inputs[name].span)
+            declare_input(tensor, program.inputs[name].span)
         # The body may change an input's metadata in place, so it is described now.
         analysis.declared_inputs[name] = describer.as_declared(tensor)
     storages = {name: [s for s, _ in storages_of(t, name)] for name, t in analysis.inputs.items()}

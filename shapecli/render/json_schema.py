@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecli.ops import TARGETS
-from shapecli.ops.definitions.opfile import FLAGS
+from shapecli.ops.definitions.opfile import FLAGS, TAGS
 from shapecli.program.model import BUILT_IN_ENVS
 
 Schema = dict[str, Any]
@@ -114,6 +114,7 @@ def _op() -> Schema:
         "inplace": (_either(_SWITCH, names), "Also define the in-place form."),
         "out": (_either(_SWITCH, _table(_TEXT)), "Also define the out= form."),
         "keeps_tensors": (names, "Number arguments whose 0-d tensors are not read."),
+        "tags": (_some({"enum": list(TAGS)}), "What kind of op it is."),
         "consumes_unbacked": (_either(_SWITCH, _some({"enum": list(TARGETS)})), "It may drop its symbols."),
     }
     record = _record(fields, "schema", "meta")
@@ -124,6 +125,7 @@ def _op() -> Schema:
 def _op_file() -> Schema:
     fields = {
         "ops": (_either(_list(_ref("op")), _NOTHING), "Op definitions."),
+        "tags": (_some({"enum": list(TAGS)}), "The tags of every op that has none of its own."),
         "helpers": (_TEXT, "Python functions and constants that rules share."),
         "version": ({"const": 1}, "The version of the format."),
     }

@@ -52,6 +52,7 @@ class ShapeEnv:
         self._explained: list[SymBool] = []
         self._unbacked_count = 0
         self._answers: dict[SymBool, bool] = {}  # more facts never change these
+        self.retractions = 0  # whatever was concluded before this last grew may no longer hold
         self._open: dict[SymBool, None] = {}
         self._layouts: dict[SymBool, bool | None] = {}
         self._simplified: dict[SymInt, Size] = {}
@@ -356,8 +357,7 @@ class ShapeEnv:
         if mark != self.checkpoint():
             self._facts.undo(mark.facts)
             del self._records[mark.records :]
-            self._answers = {}
-            self._changed()
+            self._retracted()
 
     def discard(self, names: Iterable[str]) -> None:
         """Remove unbacked symbols that no fact mentions any more, and let their names be used again."""
@@ -367,8 +367,12 @@ class ShapeEnv:
                 self.declared.remove(name)
                 self._unbacked_count = min(self._unbacked_count, int(name[1:]))
                 self._facts.undo(self._facts.mark())
-                self._answers = {}
-                self._changed()
+                self._retracted()
+
+    def _retracted(self) -> None:
+        self.retractions += 1
+        self._answers = {}
+        self._changed()
 
     @contextmanager
     def supposing(self, cond: Cond) -> Iterator[None]:

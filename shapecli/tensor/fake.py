@@ -69,7 +69,7 @@ class FakeTensor:
         self.mode = mode
         self.meta = meta
         self.storage = storage
-        self.origin: Any = None  # where it was made, for messages
+        self.origin: Any = None  # its latest snapshot in the record of calls
         self.attributes: dict[str, Any] | None = None  # what Python code stored on it
         self.remembered: dict[str, Any] | None = None  # symbols read from its data
 
@@ -160,6 +160,10 @@ class JaggedTensor:
     @property
     def ndim(self) -> int:
         return self.values.ndim + 1
+
+    @property
+    def meta(self) -> Metadata:
+        return Metadata(self.dtype, self.device, self.shape, self.stride, self.offset)
 
     def __repr__(self) -> str:
         return f"jagged {self.dtype.short}{show_shape(self.shape)}"

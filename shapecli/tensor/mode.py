@@ -46,6 +46,10 @@ class FakeMode:
         meta = Metadata(dtype, device, tuple(shape), stride, offset)
         return FakeTensor(self, meta, storage or Storage(meta))
 
+    @property
+    def has_jagged(self) -> bool:
+        return bool(self._ragged_sizes)
+
     def mentions_ragged(self, size: Size) -> bool:
         return any(free_symbols(ragged) & free_symbols(size) for ragged in self._ragged_sizes.values())
 

@@ -7,6 +7,7 @@ from torch._switch import Switch, unchanged
 
 _dtypes = {"cpu": torch.bfloat16, "cuda": torch.float16}
 _active = set()
+_interceptors = []  # one, while any device is active
 # Without a GPU, eager turns autocast for `cuda` off. A tensor there shows that a GPU is meant.
 _present = {"cpu"}
 
@@ -17,14 +18,14 @@ def _cast(value, device, dtype):
     return value.to(dtype) if torch._autocast_policies.is_eligible(value, device) else value
 
 
-def _autocast_call(name, args, kwargs):
+def _cast_arguments(op, args, kwargs, proceed):
     _present.update([value.device.type for value in args if torch.is_tensor(value)])
     for device in _active:
-        dtype = torch._autocast_policies.dtype_for(device, _dtypes[device], name, args, kwargs)
+        dtype = torch._autocast_policies.dtype_for(device, _dtypes[device], op.name, args, kwargs)
         if dtype is not None:
             args = [_cast(value, device, dtype) for value in args]
             kwargs = {key: _cast(value, device, dtype) for key, value in kwargs.items()}
-    return args, kwargs
+    return proceed(args, kwargs)
 
 
 class autocast(Switch):
@@ -38,7 +39,10 @@ class autocast(Switch):
     def _switch(self, enabled, dtype):
         (_active.add if enabled else _active.discard)(self.device)
         _dtypes[self.device] = dtype
-        _shapecli.set_call_hook(_autocast_call if _active else None)
+        if _active and not _interceptors:
+            _interceptors.append(_shapecli.push_interceptor(_cast_arguments))
+        elif _interceptors and not _active:
+            _shapecli.remove_interceptor(_interceptors.pop())
 
     def __enter__(self):
         self._before.append((self.device in _active, _dtypes.get(self.device)))

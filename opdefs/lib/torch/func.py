@@ -59,18 +59,18 @@ def vmap(func, in_dims=0, out_dims=0, randomness="error", *, chunk_size=None):
                 raise ValueError(f"a function under vmap returns tensors, not {leaf!r}")
             return leaf.new_empty(sizes[0], *leaf.shape).movedim(0, dim)
 
-        def hook(name, args, kwargs):
-            _check_call(name, args, kwargs, randomness)
-            return outer(name, args, kwargs) if outer else (args, kwargs)
+        def checked(op, args, kwargs, proceed):
+            _check_call(op.name, args, kwargs, randomness)
+            return proceed(args, kwargs)
 
         samples = _with_dims(sample, args, in_dims)
         if not sizes:
             raise ValueError("vmap needs a tensor to map over")
-        outer = _shapecli.set_call_hook(hook)
+        interceptor = _shapecli.push_interceptor(checked)
         try:
             result = func(*samples, **kwargs)
         finally:
-            _shapecli.set_call_hook(outer)
+            _shapecli.remove_interceptor(interceptor)
         return _with_dims(batch, result, out_dims)
 
     return batched

@@ -1,239 +1,183 @@
-"""Calling ops: choosing the overload, running its rule, and closing the user's step."""
+"""The way of one call: through the interceptors and the memo to its rule, and into the record."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import UNKNOWN, Opaque
-from shapecli.ops.calls.memo import Replay, Unkeyable, aliasing, freeze, recipe
-from shapecli.ops.calls.results import checked_result, tensors_in
-from shapecli.ops.definitions.builtin import is_builtin
+from shapecli.lang import UNKNOWN, Interpreter, Opaque
+from shapecli.ops.calls.interceptors import Interceptors
+from shapecli.ops.calls.invocation import Invoker, written_by
+from shapecli.ops.calls.memo import Key, Memo, Unkeyable
 from shapecli.ops.definitions.entries import Op
-from shapecli.ops.definitions.overloads import Mismatch, TensorAsNumber, map_leaves
-from shapecli.ops.definitions.registry import OpFunction
+from shapecli.ops.definitions.overloads import OpFunction, TensorAsNumber, choose_overload, map_leaves
+from shapecli.ops.definitions.registry import Registry
+from shapecli.ops.modules import ModuleCalls
+from shapecli.ops.operands import leaves, tensors_in
+from shapecli.ops.record import Call, Record, snapshot_of
+from shapecli.ops.step import Step
+from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import DataDependent
-from shapecli.tensor import FakeTensor, JaggedTensor, Metadata
-from shapecli.tensor.elementwise import common_device
+from shapecli.tensor import FakeMode, FakeTensor
 
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
-
-_DEEPEST_ARGUMENT = 64
 # What a call, and explaining its failure, take from the interpreter's step budget.
 _CALL_COST, _FAILURE_COST = 100, 5000
 
 
-def leaves(values: Any, depth: int = 0) -> list[Any]:
-    """The values within nested lists, tuples and slices."""
-    found: list[Any] = []
-    for value in values if depth < _DEEPEST_ARGUMENT else ():
-        if type(value) is slice:
-            found += (value.start, value.stop, value.step)
-        elif isinstance(value, list | tuple):
-            found += leaves(value, depth + 1)
-        else:
-            found.append(value)
-    return found
-
-
-def _written_by(op: Op, values: dict[str, Any]) -> list[tuple[FakeTensor, Metadata | None]]:
-    """The arguments marked `(a!)`, each with its present metadata unless it is an `out=`."""
-    return [
-        (tensor, None if parameter.keyword_only else tensor.meta)
-        for parameter in op.schema.parameters
-        if parameter.type.written
-        for tensor in tensors_in(values[parameter.name])
-        if type(tensor) is FakeTensor
-    ]
-
-
 class Dispatcher:
-    """A *step* is a call made by the user's code. The ops that its rule calls are part of it."""
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        mode: FakeMode,
+        registry: Registry,
+        step: Step,
+        fates: Fates,
+        invoker: Invoker,
+        modules: ModuleCalls,
+    ) -> None:
+        self._interpreter = interpreter
+        self._env = mode.env
+        self._registry = registry
+        self._step = step
+        self._fates = fates
+        self._invoker = invoker
+        self._modules = modules
+        self.memo = Memo(mode)
+        self.interceptors = Interceptors()
+        self.record = Record()
+        self._takes_jagged = False
+        if mode.has_jagged:
+            self.expect_jagged()
 
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
-        self._memo: dict[tuple[Any, ...], tuple[Replay, list[int]]] = {}
-        self._effects = 0
-        self.in_step = False
-        self.running: list[Op] = []  # outermost first
-        self.hook: Any = None  # rewrites the arguments of each step; autocast is one
+    def expect_jagged(self) -> None:
+        """Until a run has a jagged tensor, no call pays for looking for one."""
+        from shapecli.ops.calls.jagged import JaggedInterceptor
 
-    def note_effect(self) -> None:
-        """The running ops did something that their arguments' metadata does not determine."""
-        self._effects += 1
-
-    def forget(self) -> None:
-        """What remembered calls rest on, such as a guard or the default dtype, no longer holds."""
-        self._memo.clear()
-
-    def culprit(self) -> str | None:
-        """The op to name as the cause of a guard: the outermost that the user could look up."""
-        public = (op for op in self.running if str(op).startswith("aten.") or not is_builtin(op.entry.meta))
-        op = next(public, self.running[0] if self.running else None)
-        return None if op is None else str(op)
+        if not self._takes_jagged:
+            self._takes_jagged = True
+            self.interceptors.push_under(JaggedInterceptor(self._invoker.call_helper))
 
     def call(self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-        if self.hook is not None and not self.in_step and function.binders:
-            args, kwargs = self._hooked(function, args, kwargs)
-        parts: list[Any] = [function, *kwargs]
-        tensors: list[FakeTensor] = []
-        key: tuple[Any, ...] | None
+        if self.interceptors.stack and not self._step.is_open and function.binders:
+            return self.interceptors.step(self._dispatch, function, args, kwargs)
+        return self._dispatch(function, args, kwargs)
+
+    def call_named(self, name: str, *args: Any) -> Any:
+        return self.call(self._registry.function(name), args, {})
+
+    def _dispatch(self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        key: Key | None
         try:
-            freeze(args, parts, tensors)
-            if kwargs:
-                parts.append(dict)
-                freeze(kwargs.values(), parts, tensors)
+            key, tensors = self.memo.key(function, args, kwargs)
         except Unkeyable:
             found = leaves([*args, *kwargs.values()])
             if any(value is UNKNOWN for value in found):
                 return UNKNOWN
             key, tensors = None, tensors_in(found)
-        else:
-            if len(tensors) > 1 and len({tensor.storage for tensor in tensors}) < len(tensors):
-                parts.append(aliasing(tensors))
-            key = tuple(parts)
-        env = self._runtime.env
         for tensor in tensors:
-            if tensor.mode.env is not env:
+            if tensor.mode.env is not self._env:
                 message = f"{tensor} belongs to another shape environment; re-fakeify it into this one first"
                 raise Failure(codes.INVALID_ARGUMENT, message)
-        self._runtime.interpreter.steps_left -= _CALL_COST
-        remembered = self._memo.get(key) if key else None
-        if remembered is not None:
-            replay, written = remembered
-            for position in written:
-                tensors[position].storage.mark_written()
-            result = replay(tensors, {})
-        elif self.in_step:
-            return self._run(function, args, kwargs, key, tensors)
-        else:
-            result = self._step(function, args, kwargs, key, tensors)
-        if not self.in_step:
-            origin = (self._runtime.interpreter.position(), tensors)
-            for made in (result,) if type(result) is FakeTensor else tensors_in(result):
-                if made.origin is None and made not in tensors:
-                    made.origin = origin
+        self._interpreter.steps_left -= _CALL_COST
+        remembered = self.memo.replay(key, tensors)
+        if self._step.is_open:
+            return (remembered or self._run(function, args, kwargs, key, tensors))[1]
+        operands = tuple(map(snapshot_of, tensors))
+        outcome = remembered or self._take_step(function, args, kwargs, key, tensors)
+        if outcome is None:
+            return UNKNOWN
+        op, result = outcome
+        self.record.add(Call(op, operands, self._interpreter.position(), self._modules.innermost), result)
         return result
 
-    def _hooked(self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-        hook, self.hook = self.hook, None
-        try:
-            name = function.binders[0].op.schema.name.partition("::")[2]
-            return self._runtime.interpreter.call(hook, [name, list(args), kwargs])
-        finally:
-            self.hook = hook
-
-    def _step(
+    def _take_step(
         self,
         function: OpFunction,
         args: Sequence[Any],
         kwargs: dict[str, Any],
-        key: Any,
+        key: Key | None,
         tensors: list[FakeTensor],
-    ) -> Any:
-        runtime = self._runtime
-        mark = runtime.env.checkpoint()
-        self.in_step = True
+    ) -> tuple[Op, Any] | None:
+        """The op and its result, or None once its failure is reported."""
+        interpreter, fates = self._interpreter, self._fates
+        mark = self._env.checkpoint()
+        self._step.is_open = True
         try:
-            result = self._run(function, args, kwargs, key, tensors)
-            if runtime.fates.pending:
-                runtime.fates.close_step(result, lambda: self._run(function, args, kwargs, None, tensors))
-            return result
-        except (Failure, DataDependent) as error:
-            from shapecli.ops.calls.diagnosis import explain_step
+            op, result = self._run(function, args, kwargs, key, tensors)
+            if fates.pending and (leaked := fates.close_step(result)):
+                from shapecli.ops.unbacked.leaks import Leak
 
-            runtime.interpreter.steps_left -= _FAILURE_COST
-            failure = explain_step(runtime, error, function, args, kwargs)
-            runtime.fates.abandon_step(mark)
-            if runtime.interpreter.catching or failure.finding.code == codes.LIMIT:
+                def rerun() -> Any:
+                    return self._run(function, args, kwargs, None, tensors)[1]
+
+                Leak(interpreter, self._env, fates, leaked, result, rerun).report()
+            return op, result
+        except (Failure, DataDependent) as error:
+            from shapecli.ops.calls.diagnosis import Diagnosis
+
+            interpreter.steps_left -= _FAILURE_COST
+            failure = Diagnosis(interpreter, self._env, fates).of_step(error, function, args, kwargs)
+            fates.abandon_step(mark)
+            if interpreter.catching or failure.finding.code == codes.LIMIT:
                 raise failure from None
-            runtime.interpreter.report(failure)
-            return UNKNOWN
+            interpreter.report(failure)
+            return None
         finally:
-            self.in_step = False
+            self._step.is_open = False
 
     def _run(
         self,
         function: OpFunction,
         args: Sequence[Any],
         kwargs: dict[str, Any],
-        key: Any,
+        key: Key | None,
         tensors: list[FakeTensor],
-    ) -> Any:
-        effects, writes = self._effects, [tensor.storage.writes for tensor in tensors]
-        op, values = self._select(function, args, kwargs)
-        if key is None:
-            found = leaves(values.values())
-            if opaque := next((value for value in found if type(value) is Opaque), None):
-                for tensor, _ in _written_by(op, values):
-                    tensor.storage.mark_written()
-                return opaque.result()
-            jagged = next((value for value in found if type(value) is JaggedTensor), None)
-            if jagged and is_builtin(op.entry.meta):
-                from shapecli.ops.calls.jagged import run_jagged
-
-                return run_jagged(self._runtime, op, values, jagged)
-        result = self.invoke(op, values)
+    ) -> tuple[Op, Any]:
+        before = self.memo.begin(tensors)
+        op, values = self._bind(function, args, kwargs)
+        if key is None and (opaque := next((v for v in leaves(values.values()) if type(v) is Opaque), None)):
+            for tensor, _ in written_by(op, values):
+                tensor.storage.mark_written()
+            return op, opaque.result()
+        if self.interceptors.stack:
+            result = self.interceptors.op(self._invoker.invoke, op, values)
+        else:
+            result = self._invoker.invoke(op, values)
         if function.from_python and type(result) is list and op.schema.results[0].type.base == "Tensor":
             result = tuple(result)
-        if key is not None and effects == self._effects:
-            written = [n for n, tensor in enumerate(tensors) if tensor.storage.writes != writes[n]]
-            try:
-                self._memo[key] = recipe(result, tensors), written
-            except Unkeyable:
-                self.note_effect()
-        return result
+        if key is not None:
+            self.memo.keep(key, tensors, before, op, result)
+        return op, result
 
-    def _select(
+    def _bind(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]
     ) -> tuple[Op, dict[str, Any]]:
-        mismatches: list[tuple[Op, Mismatch]] = []
-        for lenient in (False, True):
-            mismatches.clear()
-            for binder in function.binders:
-                try:
-                    values = binder.bind(args, kwargs, lenient)
-                except Mismatch as mismatch:
-                    mismatches.append((binder.op, mismatch))
-                else:
-                    return binder.op, (self._read_numbers(binder.op, values) if lenient else values)
-        from shapecli.ops.calls.diagnosis import no_overload, no_rule
+        if not function.binders:
+            from shapecli.ops.calls.missing_rules import no_rule
 
-        if not mismatches:
-            raise no_rule(self._runtime, function, args, kwargs)
-        raise no_overload(function, mismatches)
+            raise no_rule(self._interpreter, self._registry, function, args, kwargs)
+        op, values, lenient = choose_overload(function, args, kwargs)
+        if not lenient:
+            return op, values
 
-    def _read_numbers(self, op: Op, values: dict[str, Any]) -> dict[str, Any]:
         def read(value: Any) -> Any:
-            return self._runtime.fates.read_number(value.tensor) if type(value) is TensorAsNumber else value
+            return self.read_number(value.tensor) if type(value) is TensorAsNumber else value
 
-        self.running.append(op)
+        self._step.ops.append(op)
         try:
-            return {name: map_leaves(value, read) for name, value in values.items()}
+            return op, {name: map_leaves(value, read) for name, value in values.items()}
         finally:
-            self.running.pop()
+            self._step.ops.pop()
 
-    def invoke(self, op: Op, values: dict[str, Any]) -> Any:
-        """Run one overload on bound arguments."""
-        runtime, entry = self._runtime, op.entry
-        tensors = [tensor for value in values.values() for tensor in tensors_in(value)]
-        if len(tensors) > 1 and not entry.mixed_devices:
-            common_device(tensors)
-        targets = _written_by(op, values)
-        pending = len(runtime.fates.pending)
-        self.running.append(op)
-        try:
-            result = runtime.rules.run(op, values)
-        finally:
-            self.running.pop()
-        result = checked_result(op, values, result)
-        for tensor, meta in targets:
-            # An op such as `squeeze_` changes the view and leaves the data alone; `out=` does both.
-            if meta is None or tensor.meta is meta:
-                tensor.storage.mark_written()
-        if entry.consumes_unbacked and len(runtime.fates.pending) > pending:
-            runtime.fates.consume(pending, entry.consumes_unbacked, result)
-        return result
+    def read_number(self, tensor: FakeTensor, own_step: bool = False) -> Any:
+        """A tensor's one value. Read in a step of its own, its symbol is bound whatever follows."""
+        pending = self._fates.pending
+        before = len(pending)
+        value = self.call_named("aten::item", tensor)
+        if own_step:
+            del pending[before:]
+        for made in pending[before:]:
+            made.passed_as_number = True
+        return value

@@ -1,54 +1,99 @@
-"""Running an op's rule, or a helper, in the interpreter."""
+"""Running one overload's rule in the interpreter, with the checks around it."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import Raised
-from shapecli.ops.calls.results import tensors_in
+from shapecli.lang import Interpreter, Raised
+from shapecli.ops.calls.results import checked_result
 from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.ops.definitions.entries import Op
-from shapecli.ops.host.rule_scope import Definitions, builtin_definitions
-
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
+from shapecli.ops.definitions.registry import Registry
+from shapecli.ops.operands import tensors_in
+from shapecli.ops.step import Step
+from shapecli.ops.unbacked.fates import Fates
+from shapecli.tensor import FakeTensor, Metadata
+from shapecli.tensor.elementwise import common_device
 
 # A built-in rule that trips over these was given operands of a rank or size that eager refuses too.
 _FAULTS_OF_ARGUMENTS = ("IndexError", "ValueError", "ZeroDivisionError", "OverflowError")
 
 
-class Rules:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
-        self.definitions = Definitions(runtime)
+class RuleFunctions(Protocol):
+    def rule(self, op: Op) -> tuple[Any, tuple[str, ...]]:
+        """The function and its parameters. Overloads share them; one that an overload lacks is None."""
+
+    def helper(self, name: str) -> Any:
+        """A built-in helper."""
+
+
+def written_by(op: Op, values: dict[str, Any]) -> list[tuple[FakeTensor, Metadata | None]]:
+    """The arguments marked `(a!)`, each with its present metadata unless it is an `out=`."""
+    return [
+        (tensor, None if parameter.keyword_only else tensor.meta)
+        for parameter in op.schema.parameters
+        if parameter.type.written
+        for tensor in tensors_in(values[parameter.name])
+        if type(tensor) is FakeTensor
+    ]
+
+
+class Invoker:
+    def __init__(
+        self, interpreter: Interpreter, registry: Registry, step: Step, fates: Fates, functions: RuleFunctions
+    ) -> None:
+        self._interpreter = interpreter
+        self._registry = registry
+        self._step = step
+        self._fates = fates
+        self._functions = functions
 
     def call_helper(self, name: str, *args: Any) -> Any:
-        return self._runtime.interpreter.call(builtin_definitions().lookup(name), args)
+        return self._interpreter.call(self._functions.helper(name), args)
 
-    def run(self, op: Op, values: dict[str, Any]) -> Any:
-        if op.form:
-            return self._run_form(op, values)
-        builtin = is_builtin(op.entry.meta)
-        function, parameters = (builtin_definitions() if builtin else self.definitions).rule(op)
+    def invoke(self, op: Op, values: dict[str, Any]) -> Any:
+        """Run one overload on bound arguments."""
+        entry, fates = op.entry, self._fates
+        tensors = [tensor for value in values.values() for tensor in tensors_in(value)]
+        if len(tensors) > 1 and not entry.mixed_devices:
+            common_device(tensors)
+        targets = written_by(op, values)
+        pending = len(fates.pending)
+        self._step.ops.append(op)
         try:
-            return self._runtime.interpreter.call(function, [values.get(name) for name in parameters])
+            result = self._run_form(op, values) if op.form else self._run_rule(op, values)
+        finally:
+            self._step.ops.pop()
+        result = checked_result(op, values, result)
+        for tensor, meta in targets:
+            # An op such as `squeeze_` changes the view and leaves the data alone; `out=` does both.
+            if meta is None or tensor.meta is meta:
+                tensor.storage.mark_written()
+        if entry.consumes_unbacked and len(fates.pending) > pending:
+            fates.consume(pending, entry.consumes_unbacked, result)
+        return result
+
+    def _run_rule(self, op: Op, values: dict[str, Any]) -> Any:
+        function, parameters = self._functions.rule(op)
+        try:
+            return self._interpreter.call(function, [values.get(name) for name in parameters])
         except Raised as error:
             if error.explicit or not error.inside:
                 raise
             raise self._fault(op, values, error) from None
         except (AttributeError, TypeError) as error:
-            if builtin:
+            if is_builtin(op.entry.meta):
                 raise
             message = f"the rule of {op.schema.full_name} gives a primitive the wrong kind of value: {error}"
             raise Failure(codes.INVALID_OPDEF, message, op.entry.span) from None
 
     def _run_form(self, op: Op, values: dict[str, Any]) -> Any:
-        base = self._runtime.registry.overload(op.base)
+        base = self._registry.overload(op.base)
         assert base is not None
         arguments = {p.name: values[own.name] for p, own in zip(base.schema.parameters, op.schema.parameters)}
-        result = self._runtime.dispatcher.invoke(base, arguments)
+        result = self.invoke(base, arguments)
         inputs = [tensor for value in arguments.values() for tensor in tensors_in(value)]
         if op.form != "out":
             return self.call_helper(f"{op.form}_form", inputs[0], result, inputs[1:], op.entry.writes_apart)
@@ -68,9 +113,7 @@ class Rules:
                 f"the rule of {op.schema.full_name} fails with {cause}",
                 error.place if error.place and not is_builtin(error.place) else op.entry.span,
             )
-        shown = ", ".join(
-            f"{name}={self._runtime.interpreter.describe(value)}" for name, value in values.items()
-        )
+        shown = ", ".join(f"{name}={self._interpreter.describe(value)}" for name, value in values.items())
         if any(map(error.is_a, _FAULTS_OF_ARGUMENTS)):
             return Failure(
                 codes.INVALID_ARGUMENT, f"{op} cannot take these arguments: {shown}", notes=[cause]

@@ -1,6 +1,10 @@
-"""Remembering op calls. A model repeats a few distinct calls many times, and a rule sees only metadata.
+"""Remembering op calls: a model repeats a few distinct calls many times.
 
-A remembered result stays right as guards accumulate, since those that it rests on are already recorded.
+The invariant: a remembered result is a function of its key. The key holds all that a rule can read through
+its arguments and the pure primitives: the arguments' metadata, known values and aliasing, the default dtype
+and device, and which facts are in force. Facts that are added leave a result right, since its own guards are
+already recorded, so only retractions count. A call that makes a symbol or uses a stateful primitive is
+not kept.
 """
 
 from __future__ import annotations
@@ -8,10 +12,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from shapecli.ops.definitions.entries import Op
 from shapecli.symbolic import SymBool, SymFloat, SymInt
-from shapecli.tensor import Constant, Device, DType, FakeTensor, Storage
+from shapecli.tensor import Constant, Device, DType, FakeMode, FakeTensor, Storage
 from shapecli.tensor.fake import TorchSize
 
+Key = tuple[Any, ...]
 Replay = Callable[[Sequence[FakeTensor], dict[int, Storage]], Any]
 
 _AS_THEY_ARE = frozenset((int, str, type(None), type(...), SymInt, SymBool, DType, Device, Constant))
@@ -23,7 +29,62 @@ class Unkeyable(Exception):
     """The arguments hold something other than plain data and dense tensors."""
 
 
-def freeze(values: Iterable[Any], key: list[Any], tensors: list[FakeTensor], depth: int = 0) -> None:
+class Memo:
+    def __init__(self, mode: FakeMode) -> None:
+        self._mode = mode
+        self._results: dict[Key | None, tuple[Op, Replay, list[int]]] = {}
+        self._stateful_calls = 0
+
+    def key(
+        self, function: object, args: Sequence[Any], kwargs: dict[str, Any]
+    ) -> tuple[Key, list[FakeTensor]]:
+        """A call's key, and its tensors in order. Raises `Unkeyable`."""
+        mode = self._mode
+        parts: list[Any] = [function, mode.env.retractions, mode.default_dtype, mode.default_device, *kwargs]
+        tensors: list[FakeTensor] = []
+        _freeze(args, parts, tensors)
+        if kwargs:
+            parts.append(dict)
+            _freeze(kwargs.values(), parts, tensors)
+        if len(tensors) > 1 and len({tensor.storage for tensor in tensors}) < len(tensors):
+            parts.append(_aliasing(tensors))
+        return tuple(parts), tensors
+
+    def replay(self, key: Key | None, tensors: Sequence[FakeTensor]) -> tuple[Op, Any] | None:
+        """The op and the result of a remembered call, with its writes made again."""
+        remembered = self._results.get(key)
+        if remembered is None:
+            return None
+        op, replay, written = remembered
+        for position in written:
+            tensors[position].storage.mark_written()
+        return op, replay(tensors, {})
+
+    def note_state(self) -> None:
+        """A stateful primitive runs. Its wrapper in `host/rule_scope.py` is the only caller."""
+        self._stateful_calls += 1
+
+    def begin(self, tensors: Sequence[FakeTensor]) -> tuple[int, list[int]]:
+        """What `keep` compares with, taken before the rule runs."""
+        return self._changes(), [tensor.storage.writes for tensor in tensors]
+
+    def keep(
+        self, key: Key, tensors: Sequence[FakeTensor], before: tuple[int, list[int]], op: Op, result: Any
+    ) -> None:
+        changes, writes = before
+        if changes != self._changes():
+            return
+        written = [n for n, tensor in enumerate(tensors) if tensor.storage.writes != writes[n]]
+        try:
+            self._results[key] = op, _recipe(result, tensors), written
+        except Unkeyable:
+            self._stateful_calls += 1  # nor can a caller's result be made again from it
+
+    def _changes(self) -> int:
+        return self._stateful_calls + len(self._mode.env.symbols)
+
+
+def _freeze(values: Iterable[Any], key: list[Any], tensors: list[FakeTensor], depth: int = 0) -> None:
     """Append the values' metadata to `key`, and their tensors to `tensors`."""
     for value in values:
         kind = type(value)
@@ -38,27 +99,27 @@ def freeze(values: Iterable[Any], key: list[Any], tensors: list[FakeTensor], dep
             key += (kind, value)
         elif (kind is list or kind is tuple or kind is TorchSize) and depth < _DEEPEST:
             key += (kind, len(value))
-            freeze(value, key, tensors, depth + 1)
+            _freeze(value, key, tensors, depth + 1)
         elif kind is slice and depth < _DEEPEST:
             key.append(kind)
-            freeze((value.start, value.stop, value.step), key, tensors, depth + 1)
+            _freeze((value.start, value.stop, value.step), key, tensors, depth + 1)
         else:
             raise Unkeyable
 
 
-def aliasing(tensors: Sequence[FakeTensor]) -> tuple[tuple[int, int], ...]:
+def _aliasing(tensors: Sequence[FakeTensor]) -> tuple[tuple[int, int], ...]:
     """For each tensor, the first that is the same object and the first with the same storage."""
     first: dict[object, int] = {}
     return tuple((first.setdefault(t, n), first.setdefault(t.storage, n)) for n, t in enumerate(tensors))
 
 
-def recipe(result: Any, tensors: Sequence[FakeTensor]) -> Replay:
+def _recipe(result: Any, tensors: Sequence[FakeTensor]) -> Replay:
     """How to make the same result again from other tensors with the same metadata."""
     kind = type(result)
     if kind is FakeTensor:
         return _tensor_recipe(result, tensors)
     if isinstance(result, list | tuple):
-        parts = [recipe(item, tensors) for item in result]
+        parts = [_recipe(item, tensors) for item in result]
         return lambda given, made: kind([part(given, made) for part in parts])
     if kind in _AS_THEY_ARE or kind in _EQUAL_TO_INTS:
         return lambda given, made: result

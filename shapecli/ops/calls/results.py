@@ -9,8 +9,9 @@ from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Opaque
 from shapecli.ops.definitions.entries import Op
-from shapecli.ops.definitions.overloads import ACCEPTED, TENSORS, type_name
+from shapecli.ops.definitions.overloads import ACCEPTED, type_name
 from shapecli.ops.definitions.schema import Type
+from shapecli.ops.operands import TENSORS, tensors_in
 
 
 class NamedResult(tuple[Any, ...]):
@@ -31,12 +32,6 @@ class BadResult(Failure):
         super().__init__(
             codes.INVALID_OPDEF, message, op.entry.span, notes=[f"its schema is {op.schema}"], fix=fix
         )
-
-
-def tensors_in(value: Any) -> list[Any]:
-    if isinstance(value, list | tuple):
-        return [item for item in value if type(item) in TENSORS]
-    return [value] if type(value) in TENSORS else []
 
 
 def checked_result(op: Op, values: dict[str, Any], result: Any) -> Any:

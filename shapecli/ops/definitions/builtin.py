@@ -25,11 +25,6 @@ def is_builtin(code: Snippet | Span) -> bool:
     return code.source.path.startswith(_INSIDE_OPDEFS)
 
 
-def family_of(span: Span) -> str:
-    """The folder of `opdefs/` that a built-in rule is in."""
-    return os.path.basename(os.path.dirname(span.source.path))
-
-
 def builtin_paths(folder: str = OPDEFS) -> list[str]:
     paths = []
     for item in sorted(os.scandir(folder), key=lambda item: item.name):

@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     mixed_devices: bool = False
     keeps_tensors: tuple[str, ...] = ()
     consumes_unbacked: tuple[str, ...] = ()  # the targets on which it does
+    tags: tuple[str, ...] = ()
     examples: tuple[Snippet, ...] = ()
 
 

@@ -16,12 +16,13 @@ from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar,
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 
 FORMAT_VERSION = 1
-FILE_KEYS = ("version", "helpers", "ops")
+FILE_KEYS = ("version", "tags", "helpers", "ops")
 FLAGS = ("copy", "out_casts", "writes_apart", "scalars", "may_alias", "mixed_devices")
 ENTRY_KEYS = (
     *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
-    *(*FLAGS, "keeps_tensors", "consumes_unbacked"),
+    *(*FLAGS, "keeps_tensors", "consumes_unbacked", "tags"),
 )
+TAGS = ("pointwise", "view")
 PYTHON_PREFIXES = ("torch.", "Tensor.", "F.")
 
 
@@ -52,18 +53,21 @@ def read_op_file(source: Source, *, validate: bool = True) -> OpFile:
             message = f"this shapecli reads op files of version {FORMAT_VERSION} only"
             raise Failure(codes.INVALID_OPDEF, message, version.span, fix="upgrade shapecli")
         helpers = root.entries.get("helpers")
-        ops = read_ops(root.entries["ops"], validate=validate) if "ops" in root.entries else OpFile((), {})
+        shared = {"tags": root.entries["tags"]} if "tags" in root.entries else {}
+        listed = root.entries.get("ops")
+        ops = OpFile((), {}) if listed is None else read_ops(listed, shared, validate=validate)
         return ops._replace(
             helpers=_split_helpers(as_scalar(helpers, "`helpers`"), validate) if helpers else {}
         )
 
 
-def read_ops(node: Node, *, validate: bool = True) -> OpFile:
+def read_ops(node: Node, shared: dict[str, Node] | None = None, *, validate: bool = True) -> OpFile:
+    """`shared` holds the fields that the file gives to every entry without its own."""
     entries = []
     with _as_opdef_faults():
         for item in as_list(node, "`ops`"):
             for fields, parameters, span in _members(as_mapping(item, "an op", ENTRY_KEYS)):
-                entry = _EntryReader(fields, parameters).read(span)
+                entry = _EntryReader((shared or {}) | fields, parameters).read(span)
                 if validate:
                     _check_syntax(entry.meta)
                     with _as_opdef_faults(fields["schema"].span):
@@ -151,6 +155,7 @@ class _EntryReader:
             self.out(),
             keeps_tensors=self.texts("keeps_tensors"),
             consumes_unbacked=self.consuming_targets(),
+            tags=self.tags(),
             examples=tuple(self.code(node, "an example") for node in self.items("examples")),
             **flags,
         )
@@ -196,6 +201,14 @@ class _EntryReader:
                 message = f"the Python name `{name}` must start with one of {', '.join(PYTHON_PREFIXES)}"
                 raise Failure(codes.INVALID_OPDEF, message, node.span)
         return names
+
+    def tags(self) -> tuple[str, ...]:
+        tags = self.texts("tags")
+        for tag, node in zip(tags, self.items("tags")):
+            if tag not in TAGS:
+                message = f"`{tag}` is not a tag; the tags are {', '.join(TAGS)}"
+                raise Failure(codes.INVALID_OPDEF, message, node.span, fix=did_you_mean(tag, TAGS))
+        return tags
 
     def inplace(self) -> tuple[str, ...] | None:
         switch = self.switch("inplace")

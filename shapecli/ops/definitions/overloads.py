@@ -1,21 +1,23 @@
-"""Matching a call's arguments to a schema."""
+"""Choosing the overload that a call means, and binding its arguments to that schema."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from shapecli import codes
+from shapecli.findings import Failure
 from shapecli.lang import Opaque, plain
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.schema import NO_DEFAULT, Parameter
+from shapecli.ops.operands import TENSORS
 from shapecli.symbolic import SymBool, SymFloat, SymInt, unknown_float
-from shapecli.tensor import Constant, Device, DType, FakeTensor, JaggedTensor, parse_device
+from shapecli.tensor import Constant, Device, DType, FakeTensor, parse_device
 from shapecli.tensor.dtypes import BOOL, FLOAT64, INT64
 
 INTEGERS = frozenset((int, SymInt))
 REALS = INTEGERS | {bool, SymBool, float, SymFloat}
 NUMBERS = REALS | {complex}
-TENSORS = frozenset((FakeTensor, JaggedTensor))
 
 ACCEPTED: dict[str, frozenset[type]] = {
     "Tensor": TENSORS,
@@ -159,6 +161,42 @@ class Binder:
                 return unknown_float()  # a rate or an epsilon; a rule that makes a size of it says so
             raise value.failure(f"the argument `{parameter.name}` of {self.op}")
         raise _wrong_type(parameter, value)
+
+
+class OpFunction:
+    """What `torch.add`, `aten.add` or `aten.add.Tensor` calls. With no overloads, it has no rule."""
+
+    __slots__ = ("binders", "from_python", "name")
+
+    def __init__(self, name: str, overloads: Sequence[Op], from_python: bool) -> None:
+        self.name = name
+        self.from_python = from_python
+        self.binders = [Binder(op, from_python) for op in overloads]
+
+    @property
+    def is_property(self) -> bool:
+        return any(self.name in binder.op.entry.property for binder in self.binders)
+
+    def __repr__(self) -> str:
+        return self.name.replace("::", ".")
+
+
+def choose_overload(
+    function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]
+) -> tuple[Op, dict[str, Any], bool]:
+    """The first overload that fits, its bound arguments, and whether it took a lenient binding."""
+    for lenient in (False, True):
+        mismatches = []
+        for binder in function.binders:
+            try:
+                return binder.op, binder.bind(args, kwargs, lenient), lenient
+            except Mismatch as mismatch:
+                # Its traceback would hold this frame in a cycle, and the tensors with it.
+                mismatches.append((mismatch.progress, str(mismatch)))
+    _, nearest = max(mismatches, key=lambda mismatch: mismatch[0])
+    schemas = (binder.op.schema for binder in function.binders if binder.op.form != "out")
+    notes = dict.fromkeys(f"it takes ({schema.arguments_text})" for schema in schemas)
+    raise Failure(codes.INVALID_ARGUMENT, f"bad arguments for {function}: {nearest}", notes=notes)
 
 
 def _reads_as(tensor: FakeTensor, accepted: object) -> bool:

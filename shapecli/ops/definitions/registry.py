@@ -7,30 +7,12 @@ from typing import TYPE_CHECKING
 
 from shapecli.ops.definitions.builtin import builtin_layer
 from shapecli.ops.definitions.entries import Op
-from shapecli.ops.definitions.overloads import Binder
+from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.source import Snippet
 
 if TYPE_CHECKING:
     from shapecli.ops.definitions.layers import Layer
     from shapecli.ops.definitions.opfile import OpFile
-
-
-class OpFunction:
-    """What `torch.add`, `aten.add` or `aten.add.Tensor` calls. With no overloads, it has no rule."""
-
-    __slots__ = ("binders", "from_python", "name")
-
-    def __init__(self, name: str, overloads: Sequence[Op], from_python: bool) -> None:
-        self.name = name
-        self.from_python = from_python
-        self.binders = [Binder(op, from_python) for op in overloads]
-
-    @property
-    def is_property(self) -> bool:
-        return any(self.name in binder.op.entry.property for binder in self.binders)
-
-    def __repr__(self) -> str:
-        return self.name.replace("::", ".")
 
 
 _BUILTIN_FUNCTIONS: dict[str, OpFunction] = {}

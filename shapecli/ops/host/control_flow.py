@@ -2,83 +2,87 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import UNKNOWN
+from shapecli.lang import UNKNOWN, Interpreter
 from shapecli.ops.definitions.overloads import INTEGERS
+from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import Cond, Size, eq, negate, size_max, size_min
-from shapecli.tensor import FakeTensor
+from shapecli.tensor import FakeMode, FakeTensor
 from shapecli.tensor.layout import memory_order, strides_in_order
 
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
 
+class Branches:
+    def __init__(self, interpreter: Interpreter, mode: FakeMode, fates: Fates) -> None:
+        self._interpreter = interpreter
+        self._mode = mode
+        self._env = mode.env
+        self._fates = fates
 
-def cond(runtime: Runtime, pred: Any, true_fn: Any, false_fn: Any, operands: Any = ()) -> Any:
-    if pred is UNKNOWN or operands is UNKNOWN:
-        return UNKNOWN
-    interpreter, env = runtime.interpreter, runtime.env
-    if not isinstance(operands, list | tuple):
-        raise Failure(codes.INVALID_ARGUMENT, "the operands of torch.cond must be a tuple or a list")
-    condition = runtime.host.condition(pred)
-    if isinstance(pred, bool | int):
-        return interpreter.call(true_fn if condition else false_fn, operands)
-    results = []
-    for function, supposed in ((true_fn, condition), (false_fn, negate(condition))):
-        # The tracer visits a branch even where it is never taken.
-        with env.supposing(True if env.decide(supposed) is False else supposed):
-            results.append(interpreter.call(function, operands))
-        runtime.dispatcher.forget()
-    return _merge(runtime, condition, *results)
+    def run(self, pred: Any, true_fn: Any, false_fn: Any, operands: Any = ()) -> Any:
+        if pred is UNKNOWN or operands is UNKNOWN:
+            return UNKNOWN
+        interpreter, env = self._interpreter, self._env
+        if not isinstance(operands, list | tuple):
+            raise Failure(codes.INVALID_ARGUMENT, "the operands of torch.cond must be a tuple or a list")
+        condition = interpreter.host.condition(pred)
+        if isinstance(pred, bool | int):
+            return interpreter.call(true_fn if condition else false_fn, operands)
+        results = []
+        for function, supposed in ((true_fn, condition), (false_fn, negate(condition))):
+            # The tracer visits a branch even where it is never taken.
+            with env.supposing(True if env.decide(supposed) is False else supposed):
+                results.append(interpreter.call(function, operands))
+        return self._merge(condition, *results)
 
+    def _merge(self, condition: Cond, a: Any, b: Any) -> Any:
+        if a is UNKNOWN or b is UNKNOWN:
+            return UNKNOWN
+        if type(a) is type(b) is FakeTensor:
+            return self._merge_tensors(condition, a, b)
+        if type(a) in INTEGERS and type(b) in INTEGERS:
+            return self._merge_sizes(condition, a, b)
+        if isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
+            return type(a)([self._merge(condition, x, y) for x, y in zip(a, b)])
+        if isinstance(a, dict) and isinstance(b, dict) and a.keys() == b.keys():
+            return {key: self._merge(condition, a[key], b[key]) for key in a}
+        if a is b:
+            return a
+        raise self._disagreement(codes.INVALID_ARGUMENT, "structure", a, b)
 
-def _merge(runtime: Runtime, condition: Cond, a: Any, b: Any) -> Any:
-    if a is UNKNOWN or b is UNKNOWN:
-        return UNKNOWN
-    if type(a) is type(b) is FakeTensor:
-        return _merge_tensors(runtime, condition, a, b)
-    if type(a) in INTEGERS and type(b) in INTEGERS:
-        return _merge_sizes(runtime, condition, a, b)
-    if isinstance(a, list | tuple) and isinstance(b, list | tuple) and len(a) == len(b):
-        return type(a)([_merge(runtime, condition, x, y) for x, y in zip(a, b)])
-    if isinstance(a, dict) and isinstance(b, dict) and a.keys() == b.keys():
-        return {key: _merge(runtime, condition, a[key], b[key]) for key in a}
-    if a is b:
-        return a
-    raise _disagreement(runtime, codes.INVALID_ARGUMENT, "structure", a, b)
+    def _disagreement(self, code: codes.FindingCode, what: str, a: Any, b: Any) -> Failure:
+        first, second = map(self._interpreter.describe, (a, b))
+        return Failure(
+            code, f"the branches of torch.cond must agree in {what}, but give {first} and {second}"
+        )
 
+    def _merge_sizes(self, condition: Cond, a: Size, b: Size) -> Any:
+        env = self._env
+        if env.decide(eq(a, b)):
+            return a
+        if (taken := env.decide(condition)) is not None:
+            return a if taken else b
+        # What a branch learnt of its own symbols ends with it, so only a range free of them is kept.
+        low, high = (
+            (0, None) if env.has_unbacked(a) or env.has_unbacked(b) else (size_min(a, b), size_max(a, b))
+        )
+        made = self._fates.make(low, high, f"{a} or {b}, by the branch taken")
+        made.maker = "torch.cond"
+        return made.value
 
-def _disagreement(runtime: Runtime, code: codes.FindingCode, what: str, a: Any, b: Any) -> Failure:
-    first, second = map(runtime.interpreter.describe, (a, b))
-    return Failure(code, f"the branches of torch.cond must agree in {what}, but give {first} and {second}")
-
-
-def _merge_sizes(runtime: Runtime, condition: Cond, a: Size, b: Size) -> Any:
-    env = runtime.env
-    if env.decide(eq(a, b)):
-        return a
-    if (taken := env.decide(condition)) is not None:
-        return a if taken else b
-    # What a branch learnt of its own symbols ends with it, so only a range free of them is kept.
-    low, high = (0, None) if env.has_unbacked(a) or env.has_unbacked(b) else (size_min(a, b), size_max(a, b))
-    made = runtime.fates.make(low, high, f"{a} or {b}, by the branch taken")
-    made.maker = "torch.cond"
-    return made.value
-
-
-def _merge_tensors(runtime: Runtime, condition: Cond, a: FakeTensor, b: FakeTensor) -> FakeTensor:
-    if a.dtype is not b.dtype:
-        raise _disagreement(runtime, codes.DTYPE_MISMATCH, "dtype", a, b)
-    if not a.device.holds_same_memory(b.device):
-        raise _disagreement(runtime, codes.DEVICE_MISMATCH, "device", a.device, b.device)
-    if a.ndim != b.ndim:
-        raise _disagreement(runtime, codes.SHAPE_MISMATCH, "rank", a, b)
-    shape = [_merge_sizes(runtime, condition, x, y) for x, y in zip(a.shape, b.shape)]
-    orders = [memory_order(runtime.env, tensor.meta) for tensor in (a, b)]
-    long = [[dim for dim in order if 1 not in (a.shape[dim], b.shape[dim])] for order in orders]
-    if long[0] != long[1]:
-        raise _disagreement(runtime, codes.INVALID_ARGUMENT, "the order of their strides", a.stride, b.stride)
-    stride = a.stride if a.meta == b.meta else strides_in_order(shape, orders[0])
-    return runtime.mode.new_tensor(shape, a.dtype, a.device, stride)
+    def _merge_tensors(self, condition: Cond, a: FakeTensor, b: FakeTensor) -> FakeTensor:
+        if a.dtype is not b.dtype:
+            raise self._disagreement(codes.DTYPE_MISMATCH, "dtype", a, b)
+        if not a.device.holds_same_memory(b.device):
+            raise self._disagreement(codes.DEVICE_MISMATCH, "device", a.device, b.device)
+        if a.ndim != b.ndim:
+            raise self._disagreement(codes.SHAPE_MISMATCH, "rank", a, b)
+        shape = [self._merge_sizes(condition, x, y) for x, y in zip(a.shape, b.shape)]
+        orders = [memory_order(self._env, tensor.meta) for tensor in (a, b)]
+        long = [[dim for dim in order if 1 not in (a.shape[dim], b.shape[dim])] for order in orders]
+        if long[0] != long[1]:
+            raise self._disagreement(codes.INVALID_ARGUMENT, "the order of their strides", a.stride, b.stride)
+        stride = a.stride if a.meta == b.meta else strides_in_order(shape, orders[0])
+        return self._mode.new_tensor(shape, a.dtype, a.device, stride)

@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import MISSING, Native, Opaque, Raised, plain
-from shapecli.ops.definitions.registry import OpFunction
+from shapecli.lang import MISSING, Interpreter, Native, Opaque, Raised, plain
+from shapecli.ops.definitions.overloads import OpFunction
+from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.host.tensor_attributes import TENSOR_METHODS
 from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor import Constant, Device, DType, FakeTensor, JaggedTensor, parse_device
 from shapecli.tensor.devices import LAYOUTS, MEMORY_FORMATS
 from shapecli.tensor.dtypes import TORCH_DTYPES
 from shapecli.tensor.fake import TorchSize
-
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
 
 
 class Namespace:
@@ -67,6 +66,7 @@ _PREDEFINED = {
     "inf": math.inf,
     "nan": math.nan,
 }
+PREDEFINED_NAMES = (*_PREDEFINED, "math")
 _TORCH_CONSTANTS = {
     **TORCH_DTYPES,
     **LAYOUTS,
@@ -78,17 +78,17 @@ _OPAQUE_METHODS = ("to_sparse", "data_ptr", "storage", "untyped_storage")
 SHORT_PATHS = {"torch.nn.functional": "F", "torch.Tensor": "Tensor"}
 
 
+def predefined(interpreter: Interpreter, name: str) -> Any:
+    """A name that every body and rule has. Raises KeyError for others."""
+    return interpreter.import_module(name) if name == "math" else _PREDEFINED[name]
+
+
 class Namespaces:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+    def __init__(self, interpreter: Interpreter, registry: Registry, in_rules: Callable[[str], Any]) -> None:
+        self._interpreter = interpreter
+        self._registry = registry
+        self._in_rules = in_rules  # a primitive or a built-in helper, by its name
         self.members: dict[tuple[object, str], Any] = {}
-
-    def predefined(self, name: str) -> Any:
-        """A name that every body and rule has. Raises KeyError for others."""
-        return self._runtime.interpreter.import_module(name) if name == "math" else _PREDEFINED[name]
-
-    def scope(self) -> dict[str, Any]:
-        return {name: self.predefined(name) for name in (*_PREDEFINED, "math")}
 
     def member(self, parent: Namespace | OpFunction, name: str) -> Any:
         found = self.members.get((parent, name), MISSING)
@@ -102,15 +102,15 @@ class Namespaces:
             return function.name.replace("::", ".").rpartition(".")[2]
         if name.startswith("__") or (function.binders and (function.from_python or "." in function.name)):
             return NotImplemented
-        inner = self._runtime.registry.function(f"{function.name}.{name}")
+        inner = self._registry.function(f"{function.name}.{name}")
         if inner.from_python and not inner.binders:
             return Opaque(inner.name, "is a part of PyTorch that shapecli does not model")
         return inner
 
     def _find(self, parent: Namespace, name: str) -> Any:
-        runtime, path = self._runtime, f"{parent.path}.{name}"
-        if path in runtime.interpreter.stubs:
-            return runtime.interpreter.import_module(path)
+        path = f"{parent.path}.{name}"
+        if path in self._interpreter.stubs:
+            return self._interpreter.import_module(path)
         if path in NAMESPACES:
             return NAMESPACES[path]
         if name == "__name__":
@@ -118,26 +118,24 @@ class Namespaces:
         if name == "__all__" and not parent.kinds:
             return self._exported(parent.path)
         if name in ("__dict__", "__dir__") and not parent.kinds:
-            members = runtime.interpreter.call(self._in_library("torch._members", "Members"), [parent])
+            members = self._interpreter.call(self._in_library("torch._members", "Members"), [parent])
             return members if name == "__dict__" else Native(lambda: members, name)
         if parent.path == "torch.ops":
             return Namespace(path)
         if parent.path.startswith("torch.ops."):
-            return runtime.registry.function(f"{parent.path.removeprefix('torch.ops.')}::{name}")
+            return self._registry.function(f"{parent.path.removeprefix('torch.ops.')}::{name}")
         if parent.path == PRIMITIVES_MODULE:
             try:
-                return runtime.rules.definitions.lookup(name)
+                return self._in_rules(name)
             except KeyError:
                 return NotImplemented
         if parent.path == "torch" and name in _TORCH_CONSTANTS:
             return _TORCH_CONSTANTS[name]
         if path in ("torch.cond", "torch.ops.higher_order.cond"):
-            from shapecli.ops.host.control_flow import cond
-
-            return Native(partial(cond, runtime), "cond")
+            return self._in_rules("cond")
         if parent is TENSOR and name in TENSOR_METHODS:
-            return Native(partial(TENSOR_METHODS[name], runtime), name)
-        function = runtime.registry.function(f"{SHORT_PATHS.get(parent.path, parent.path)}.{name}")
+            return Native(partial(TENSOR_METHODS[name], self._interpreter), name)
+        function = self._registry.function(f"{SHORT_PATHS.get(parent.path, parent.path)}.{name}")
         if parent is TENSOR and not function.binders and name.startswith(_OPAQUE_METHODS):
             return Opaque(path, "is a part of PyTorch that shapecli does not model")
         if function.binders or parent is TENSOR:
@@ -147,7 +145,7 @@ class Namespaces:
 
     def _exported(self, path: str) -> list[str]:
         prefix = SHORT_PATHS.get(path, path)
-        parts = (name.rpartition(".") for name in self._runtime.registry.names())
+        parts = (name.rpartition(".") for name in self._registry.names())
         ops = sorted(name for owner, _, name in parts if owner == prefix and not name.startswith("_"))
         others = self._in_library(path, "__all__")
         return [
@@ -157,7 +155,7 @@ class Namespaces:
         ]
 
     def _in_library(self, path: str, name: str) -> Any:
-        interpreter = self._runtime.interpreter
+        interpreter = self._interpreter
         submodule = None if name[0].isupper() else interpreter.library_module(f"{path}.{name}")
         module = None if submodule else interpreter.library_module(path)
         try:
@@ -168,7 +166,6 @@ class Namespaces:
             raise
 
     def construct(self, kind: Namespace, args: Any, kwargs: dict[str, Any]) -> Any:
-        runtime = self._runtime
         if kind.path == "torch.device":
             return (
                 _device(*args, **kwargs)
@@ -176,9 +173,9 @@ class Namespaces:
                 else NotImplemented
             )
         if kind.path == "torch.Size" and len(args) < 2 and not kwargs:
-            return TorchSize(runtime.interpreter.iterate(args[0]) if args else ())
+            return TorchSize(self._interpreter.iterate(args[0]) if args else ())
         if kind is TENSOR:
-            return runtime.dispatcher.call(runtime.registry.function("torch.Tensor"), args, kwargs)
+            return self._interpreter.call(self._registry.function("torch.Tensor"), args, kwargs)
         return NotImplemented
 
 

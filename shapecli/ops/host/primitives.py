@@ -3,15 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import python_error
+from shapecli.lang import Interpreter, python_error
+from shapecli.ops.calls.dispatcher import Dispatcher
+from shapecli.ops.calls.interceptors import InterpretedInterceptor
 from shapecli.ops.definitions.overloads import INTEGERS
 from shapecli.ops.host.tensor_attributes import wrap_dim
-from shapecli.symbolic import Cond, Size, ge, total
-from shapecli.tensor import Device, DType, FakeTensor, Storage, contents, dtypes, layout, needs, views
+from shapecli.ops.modules import ModuleCalls
+from shapecli.ops.step import Step
+from shapecli.ops.unbacked.fates import Fates
+from shapecli.symbolic import Cond, ShapeEnv, Size, ge, total
+from shapecli.tensor import (
+    Device,
+    DType,
+    FakeMode,
+    FakeTensor,
+    JaggedTensor,
+    Storage,
+    contents,
+    dtypes,
+    layout,
+    needs,
+    views,
+)
 from shapecli.tensor import elementwise as pointwise
 from shapecli.tensor.broadcast import broadcast_shapes, expanded_strides
 from shapecli.tensor.devices import CONTIGUOUS
@@ -19,11 +36,20 @@ from shapecli.tensor.fake import show_shape
 from shapecli.tensor.propagation import preserved_strides
 from shapecli.tensor.subscripts import plan_subscript, subscript_items
 
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
+
+class RuleContext(NamedTuple):
+    """All of a run that primitives, and so rules, can reach."""
+
+    interpreter: Interpreter
+    env: ShapeEnv
+    mode: FakeMode
+    step: Step
+    fates: Fates
+    dispatcher: Dispatcher
+    modules: ModuleCalls
 
 
-def _sizes(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
+def _sizes(run: RuleContext, values: Sequence[Size]) -> tuple[Size, ...]:
     if not INTEGERS.issuperset(map(type, values)):
         raise python_error(
             "TypeError", f"sizes must be integers, not {run.interpreter.describe(list(values))}"
@@ -32,7 +58,7 @@ def _sizes(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
     return tuple([value if type(value) is int else simplify(value) for value in values])
 
 
-def _shape(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
+def _shape(run: RuleContext, values: Sequence[Size]) -> tuple[Size, ...]:
     shape = _sizes(run, values)
     for size in shape:
         if not run.env.require(condition := size >= 0):
@@ -42,7 +68,7 @@ def _shape(run: Runtime, values: Sequence[Size]) -> tuple[Size, ...]:
     return shape
 
 
-def _strides(run: Runtime, values: Sequence[Size], shape: Sequence[Size]) -> tuple[Size, ...]:
+def _strides(run: RuleContext, values: Sequence[Size], shape: Sequence[Size]) -> tuple[Size, ...]:
     if len(values) != len(shape):
         message = f"the shape {show_shape(shape)} and the strides {show_shape(values)} differ in length"
         raise Failure(codes.INVALID_ARGUMENT, message)
@@ -50,7 +76,11 @@ def _strides(run: Runtime, values: Sequence[Size], shape: Sequence[Size]) -> tup
 
 
 def make_tensor(
-    run: Runtime, shape: Sequence[Size], dtype: DType, device: Device, stride: Sequence[Size] | None = None
+    run: RuleContext,
+    shape: Sequence[Size],
+    dtype: DType,
+    device: Device,
+    stride: Sequence[Size] | None = None,
 ) -> FakeTensor:
     if not isinstance(dtype, DType) or not isinstance(device, Device):
         raise python_error("TypeError", "make_tensor takes a shape, a dtype and a device")
@@ -58,7 +88,7 @@ def make_tensor(
 
 
 def make_view(
-    run: Runtime,
+    run: RuleContext,
     base: FakeTensor,
     shape: Sequence[Size],
     stride: Sequence[Size],
@@ -70,32 +100,25 @@ def make_view(
     return run.mode.new_tensor(_sizes(run, shape), dtype or base.dtype, base.device, *layout)
 
 
-def same_place_in_new_storage(run: Runtime, tensor: FakeTensor) -> FakeTensor:
-    run.dispatcher.note_effect()
+def same_place_in_new_storage(run: RuleContext, tensor: FakeTensor) -> FakeTensor:
     return FakeTensor(run.mode, tensor.meta, Storage(tensor.storage.allocated))
 
 
-def become(run: Runtime, tensor: FakeTensor, other: FakeTensor) -> FakeTensor:
+def become(run: RuleContext, tensor: FakeTensor, other: FakeTensor) -> FakeTensor:
     """Give `tensor` the metadata and storage of `other`, as `squeeze_` and `set_` do."""
-    run.dispatcher.note_effect()
     tensor.meta, tensor.storage, tensor.remembered = other.meta, other.storage, None
     return tensor
 
 
-def resize(run: Runtime, tensor: FakeTensor, shape: Sequence[Size], stride: Sequence[Size]) -> FakeTensor:
+def resize(run: RuleContext, tensor: FakeTensor, shape: Sequence[Size], stride: Sequence[Size]) -> FakeTensor:
     become(run, tensor, make_view(run, tensor, _shape(run, shape), stride))
     if not run.env.decide(layout.fits_in_storage(tensor)):
         tensor.storage.allocated = tensor.meta
     return tensor
 
 
-def fits_in_storage(run: Runtime, tensor: FakeTensor) -> Cond:
-    run.dispatcher.note_effect()
-    return layout.fits_in_storage(tensor)
-
-
 def new_dynamic_size(
-    run: Runtime,
+    run: RuleContext,
     min: Size | None = 0,
     max: Size | None = None,
     role: str = "a data-dependent size",
@@ -107,33 +130,39 @@ def new_dynamic_size(
     return run.fates.make(low, high, role, [c for c in avoided_by if not run.env.decide(c)]).value
 
 
-def unsupported(run: Runtime, message: str) -> None:
+def unsupported(run: RuleContext, message: str) -> None:
     raise Failure(codes.UNSUPPORTED, message)
 
 
-def set_defaults(run: Runtime, dtype: DType | None = None, device: Device | None = None) -> None:
+def set_defaults(run: RuleContext, dtype: DType | None = None, device: Device | None = None) -> None:
     run.mode.default_dtype = dtype or run.mode.default_dtype
     run.mode.default_device = device or run.mode.default_device
-    run.dispatcher.forget()
-    run.dispatcher.note_effect()
 
 
-def set_call_hook(run: Runtime, hook: Any) -> Any:
-    previous, run.dispatcher.hook = run.dispatcher.hook, hook
-    return previous
+def push_interceptor(run: RuleContext, function: Any) -> InterpretedInterceptor:
+    interceptor = InterpretedInterceptor(run.interpreter, function)
+    run.dispatcher.interceptors.push(interceptor)
+    return interceptor
 
 
-def rename_running_op(run: Runtime, name: str) -> None:
-    """One rule runs all the ops that Python code defines; reports give each its own name."""
-    running = run.dispatcher.running
-    if running:
-        running[-1] = running[-1]._replace(schema=running[-1].schema._replace(name=str(name)))
+def make_jagged(
+    run: RuleContext, values: FakeTensor, offsets: FakeTensor, ragged_dim: int = 1
+) -> JaggedTensor:
+    run.dispatcher.expect_jagged()
+    return run.mode.jagged_from(values, offsets, ragged_dim)
 
 
-def _call(run: Runtime, function: Any) -> Callable[[], Any]:
+def cond(run: RuleContext, pred: Any, true_fn: Any, false_fn: Any, operands: Any = ()) -> Any:
+    from shapecli.ops.host.control_flow import Branches
+
+    return Branches(run.interpreter, run.mode, run.fates).run(pred, true_fn, false_fn, operands)
+
+
+def _call(run: RuleContext, function: Any) -> Callable[[], Any]:
     return lambda: run.interpreter.call(function, [])
 
 
+# These depend only on what the key of a remembered call holds, and change nothing but guards and writes.
 PRIMITIVES: dict[str, Callable[..., Any]] = {
     # Questions about sizes
     "known": lambda run, condition: run.env.decide(condition) is True,
@@ -150,7 +179,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     ),
     "unsupported": unsupported,
     # Shapes and dtypes
-    "wrap_dim": wrap_dim,
+    "wrap_dim": lambda run, dim, rank: wrap_dim(run.interpreter, dim, rank),
     "total": lambda run, sizes: total(_sizes(run, sizes)),
     "broadcast_shapes": lambda run, *shapes: broadcast_shapes(run.env, shapes),
     "complete_shape": lambda run, tensor, shape: views.complete_shape(run.env, tensor, shape),
@@ -168,9 +197,6 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "elementwise": lambda run, operands, dtype, compute=None: pointwise.elementwise(
         run.mode, operands, dtype, compute
     ),
-    "same_place_in_new_storage": same_place_in_new_storage,
-    "become": become,
-    "resize": resize,
     "mark_written": lambda run, tensor: tensor.storage.mark_written(),
     # Layout
     "strides_for": lambda run, shape, format=None: layout.strides_for(
@@ -191,7 +217,6 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "suggested_format": lambda run, tensor: layout.suggested_format(run.env, tensor.meta),
     "self_overlap": lambda run, tensor: layout.self_overlap(tensor.meta),
     "overlap": lambda run, a, b, identical=False: layout.overlap(run.env, a, b, identical=identical),
-    "fits_in_storage": fits_in_storage,
     # Subscripts
     "subscript_items": lambda run, key: subscript_items(key),
     "plan_subscript": lambda run, tensor, items: plan_subscript(tensor, items),
@@ -203,6 +228,14 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "with_range": lambda run, tensor, bounds: contents.set_range(tensor, bounds and _sizes(run, bounds)),
     "with_linear": lambda run, tensor, *terms: contents.set_linear(run.env, tensor, terms),
     "with_values_of": lambda run, tensor, source: contents.copy_values(run.env, tensor, source),
+}
+# These read or change more, so no call that uses one is remembered. In doubt, a primitive belongs here.
+STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
+    # Storage
+    "same_place_in_new_storage": same_place_in_new_storage,
+    "become": become,
+    "resize": resize,
+    "fits_in_storage": lambda run, tensor: layout.fits_in_storage(tensor),
     # Data-dependent values
     "new_dynamic_size": new_dynamic_size,
     "new_dynamic_number": lambda run, dtype, item_of=None: run.fates.make_number(
@@ -211,17 +244,16 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "remembered": lambda run, tensor, question, answer: run.fates.recall(
         tensor, question, _call(run, answer)
     ),
-    "read_in_own_step": lambda run, tensor: run.fates.read_number(tensor, own_step=True),
+    "read_in_own_step": lambda run, tensor: run.dispatcher.read_number(tensor, own_step=True),
     # Jagged tensors
-    "make_jagged": lambda run, values, offsets, ragged_dim=1: run.mode.jagged_from(
-        values, offsets, ragged_dim
-    ),
+    "make_jagged": make_jagged,
     "share_ragged_size": lambda run, offsets, copy: run.mode.share_ragged_size(offsets, copy),
     "jagged_parts": lambda run, tensor: (tensor.values, tensor.offsets, tensor.ragged_dim),
-    # For the interpreted library: `nn.Module`, `torch.set_default_dtype` and `torch.autocast`
-    "enter_module": lambda run, module: run.modules.enter(module),
-    "leave_module": lambda run, call, result: run.modules.leave(call, result),
+    # For the interpreted library
+    "call_module": lambda run, module, forward, args, kwargs: run.modules.call(module, forward, args, kwargs),
     "set_defaults": set_defaults,
-    "set_call_hook": set_call_hook,
-    "rename_running_op": rename_running_op,
+    "push_interceptor": push_interceptor,
+    "remove_interceptor": lambda run, interceptor: run.dispatcher.interceptors.remove(interceptor),
+    "rename_running_op": lambda run, name: run.step.rename_op(str(name)),
+    "cond": cond,
 }

@@ -1,33 +1,36 @@
-"""Rules and helpers as interpreted functions, each defined on first use."""
+"""Rules and helpers as interpreted functions, each defined on first use, and the names that they see."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
 from keyword import iskeyword
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
-from shapecli.lang import python_error
+from shapecli.files import Files
+from shapecli.lang import Host, Interpreter, python_error
 from shapecli.lang.values import Builtin
 from shapecli.ops.definitions.builtin import builtin_layer, is_builtin
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.definitions.schema import parse_schema
-from shapecli.ops.host.primitives import PRIMITIVES
+from shapecli.ops.host.namespaces import predefined
+from shapecli.ops.host.primitives import PRIMITIVES, STATEFUL_PRIMITIVES
 from shapecli.source import Snippet
-from shapecli.symbolic import ShapeEnv
-from shapecli.tensor import FakeMode
-
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
+from shapecli.tensor.dtypes import TORCH_DTYPES
 
 
-def _primitive(name: str, function: Callable[..., Any]) -> Builtin:
+def _primitive(name: str) -> Builtin:
     """It works on the run that calls it, whichever run looked it up."""
+    is_stateful = name in STATEFUL_PRIMITIVES
+    function = (STATEFUL_PRIMITIVES if is_stateful else PRIMITIVES)[name]
 
     def call(interpreter: Any, *args: Any, **kwargs: Any) -> Any:
+        context = interpreter.host.rule_context
+        if is_stateful:
+            context.dispatcher.memo.note_state()
         try:
-            return function(interpreter.host.runtime, *args, **kwargs)
+            return function(context, *args, **kwargs)
         except TypeError as error:
             if error.__traceback__ and error.__traceback__.tb_next:
                 raise
@@ -36,46 +39,72 @@ def _primitive(name: str, function: Callable[..., Any]) -> Builtin:
     return Builtin(call, name, pure=False)
 
 
-class Definitions:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+class _Definitions:
+    def __init__(self, interpreter: Interpreter, helper: Callable[[str], Snippet | None]) -> None:
+        self._interpreter = interpreter
         self._rules: dict[object, tuple[Any, tuple[str, ...]]] = {}
         self._helpers: dict[Snippet, Any] = {}
-        # The interpreter keeps one table of globals for each of these, by whether the code is built in.
-        self._lookups = {builtin: partial(self.lookup, builtin=builtin) for builtin in (True, False)}
+        # The interpreter keeps one table of globals for each. A user's helpers never shadow built-in ones
+        # for built-in code.
+        self.lookup = partial(self._lookup, helper)
+        self.builtin_lookup = partial(self._lookup, builtin_layer().helper)
 
-    def lookup(self, name: str, builtin: bool = True) -> Any:
-        """A global of rules and helpers. A user's helpers never shadow those of built-in rules."""
-        runtime = self._runtime
-        snippet = (builtin_layer() if builtin else runtime.registry).helper(name)
+    def _lookup(self, helper: Callable[[str], Snippet | None], name: str) -> Any:
+        snippet = helper(name)
         if snippet is None:
-            return (
-                _primitive(name, PRIMITIVES[name])
-                if name in PRIMITIVES
-                else runtime.namespaces.predefined(name)
-            )
+            is_primitive = name in PRIMITIVES or name in STATEFUL_PRIMITIVES
+            return _primitive(name) if is_primitive else predefined(self._interpreter, name)
         if snippet not in self._helpers:
-            self._helpers[snippet] = runtime.interpreter.define_helper(
-                snippet, self._lookups[is_builtin(snippet)]
-            )
+            lookup = self.builtin_lookup if is_builtin(snippet) else self.lookup
+            self._helpers[snippet] = self._interpreter.define_helper(snippet, lookup)
         return self._helpers[snippet]
 
     def rule(self, op: Op) -> tuple[Any, tuple[str, ...]]:
-        """The function and its parameters. Overloads share them; one that an overload lacks is None."""
         key = schemas, meta = op.entry.schemas, op.entry.meta
         if key not in self._rules:
             names = tuple(
                 dict.fromkeys(p.name for schema in schemas for p in parse_schema(schema).parameters)
             )
             variables = [f"{name}_" if iskeyword(name) else name for name in names]
-            define = self._runtime.interpreter.define_rule
-            self._rules[key] = define(str(op), variables, meta, self._lookups[is_builtin(meta)]), names
+            self._rules[key] = self._interpreter.define_rule(str(op), variables, meta, self.lookup), names
         return self._rules[key]
 
 
-@cache
-def builtin_definitions() -> Definitions:
-    """One set serves all runs of a process. A user's code gets its own copies, and cannot alter these."""
-    from shapecli.ops.runtime import Runtime
+class _DtypeHost:
+    """All that it takes to define the built-in helpers, whose constants name nothing of torch but dtypes."""
 
-    return Runtime(FakeMode(ShapeEnv()), Registry()).rules.definitions
+    def attribute(self, value: Any, name: str) -> Any:
+        return TORCH_DTYPES[name]
+
+    def is_condition(self, value: Any) -> bool:
+        return False
+
+    def is_instance(self, value: Any, kind: Any) -> bool:
+        return kind is object
+
+    def module(self, name: str) -> None:
+        return None
+
+
+@cache
+def _shared_definitions() -> _Definitions:
+    """The built-in ones, for all runs of a process. Defining them anew would be a fifth of a small run."""
+    return _Definitions(Interpreter(cast(Host, _DtypeHost()), files=Files()), builtin_layer().helper)
+
+
+class RuleScope:
+    """Implements `RuleFunctions`. A user's code gets its own copies of the built-in helpers."""
+
+    def __init__(self, interpreter: Interpreter, registry: Registry) -> None:
+        self._own = _Definitions(interpreter, registry.helper)
+        self._shared = _shared_definitions()
+
+    def rule(self, op: Op) -> tuple[Any, tuple[str, ...]]:
+        return (self._shared if is_builtin(op.entry.meta) else self._own).rule(op)
+
+    def helper(self, name: str) -> Any:
+        return self._shared.lookup(name)
+
+    def lookup(self, name: str) -> Any:
+        """A built-in helper or a primitive, for the interpreted library. Raises KeyError for other names."""
+        return self._own.builtin_lookup(name)

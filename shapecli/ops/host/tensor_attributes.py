@@ -5,30 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import Native, plain
+from shapecli.lang import Interpreter, Native, plain
 from shapecli.lang.values import Iterator
 from shapecli.symbolic import Size, SymInt, product
 from shapecli.tensor import Device, DType, FakeTensor, JaggedTensor, Storage
 from shapecli.tensor.devices import DEVICE_TYPES, LAYOUTS
 from shapecli.tensor.dtypes import to_complex, to_real
-from shapecli.tensor.fake import TorchSize
-
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
 
 
-def wrap_dim(run: Runtime, dim: Any, rank: int) -> int:
+def wrap_dim(it: Interpreter, dim: Any, rank: int) -> int:
     """A dimension's position from the front. A 0-d tensor accepts 0 and -1."""
     if type(dim) is not int:
         if type(plain(dim)) not in (int, SymInt, FakeTensor):
-            raise Failure(
-                codes.INVALID_ARGUMENT, f"a dimension must be an integer, not {run.interpreter.describe(dim)}"
-            )
-        dim = run.host.index(plain(dim))
+            raise Failure(codes.INVALID_ARGUMENT, f"a dimension must be an integer, not {it.describe(dim)}")
+        dim = it.host.index(plain(dim))
     count = max(rank, 1)
     if not -count <= dim < count:
         message = f"dimension {dim} is out of range: it must be from {-count} to {count - 1}"
@@ -36,24 +30,17 @@ def wrap_dim(run: Runtime, dim: Any, rank: int) -> int:
     return int(dim % count)
 
 
-def _entry(run: Runtime, entries: tuple[Size, ...], dim: Any) -> Any:
+def _entry(it: Interpreter, entries: tuple[Size, ...], dim: Any) -> Any:
     if dim is None:
         return entries
     if not entries:
         raise Failure(codes.INVALID_ARGUMENT, f"a 0-d tensor has no dimension {dim}")
-    return entries[wrap_dim(run, dim, len(entries))]
+    return entries[wrap_dim(it, dim, len(entries))]
 
 
-def shape_of(run: Runtime, tensor: FakeTensor | JaggedTensor) -> tuple[Size, ...]:
-    """Rules get a plain tuple, which the interpreter handles faster."""
-    return tensor.shape if run.dispatcher.in_step else TorchSize(tensor.shape)
-
-
-def _is_alias_of(run: Runtime, tensor: FakeTensor, other: Any) -> bool:
+def _is_alias_of(it: Interpreter, tensor: FakeTensor, other: Any) -> bool:
     if type(other) not in (FakeTensor, JaggedTensor):
-        raise Failure(
-            codes.INVALID_ARGUMENT, f"is_alias_of takes a tensor, not {run.interpreter.describe(other)}"
-        )
+        raise Failure(codes.INVALID_ARGUMENT, f"is_alias_of takes a tensor, not {it.describe(other)}")
     return tensor.storage is other.storage
 
 
@@ -63,14 +50,14 @@ def store(tensor: FakeTensor, name: str, value: Any) -> None:
     tensor.attributes[name] = value
 
 
-def _requires_grad_(run: Runtime, tensor: FakeTensor, requires_grad: bool = True) -> FakeTensor:
+def _requires_grad_(it: Interpreter, tensor: FakeTensor, requires_grad: bool = True) -> FakeTensor:
     if type(tensor) is FakeTensor:
         store(tensor, "requires_grad", requires_grad)
     return tensor
 
 
-def _deep_copy(run: Runtime, tensor: FakeTensor, memo: Any = None) -> FakeTensor:
-    copy = FakeTensor(run.mode, tensor.meta, Storage(tensor.storage.allocated, tensor.storage.contents))
+def _deep_copy(it: Interpreter, tensor: FakeTensor, memo: Any = None) -> FakeTensor:
+    copy = FakeTensor(tensor.mode, tensor.meta, Storage(tensor.storage.allocated, tensor.storage.contents))
     copy.origin, copy.attributes = tensor.origin, tensor.attributes and dict(tensor.attributes)
     return copy
 
@@ -91,21 +78,21 @@ TENSOR_PROPERTIES: dict[str, Callable[[Any], Any]] = {
     "nbytes": lambda tensor: product(tensor.shape) * tensor.dtype.itemsize,
 }
 TENSOR_METHODS: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("dim", "ndimension"), lambda run, tensor: tensor.ndim),
+    **dict.fromkeys(("dim", "ndimension"), lambda it, tensor: tensor.ndim),
     **dict.fromkeys(
-        ("numel", "nelement"), lambda run, t: (t.values if type(t) is JaggedTensor else t).numel()
+        ("numel", "nelement"), lambda it, t: (t.values if type(t) is JaggedTensor else t).numel()
     ),
-    "size": lambda run, tensor, dim=None: _entry(run, shape_of(run, tensor), dim),
-    "stride": lambda run, tensor, dim=None: _entry(run, tensor.stride, dim),
-    "storage_offset": lambda run, tensor: tensor.offset,
-    "element_size": lambda run, tensor: tensor.dtype.itemsize,
-    "is_floating_point": lambda run, tensor: tensor.dtype.is_floating_point,
-    "is_complex": lambda run, tensor: tensor.dtype.is_complex,
+    "size": lambda it, tensor, dim=None: _entry(it, it.host.attribute(tensor, "shape"), dim),
+    "stride": lambda it, tensor, dim=None: _entry(it, tensor.stride, dim),
+    "storage_offset": lambda it, tensor: tensor.offset,
+    "element_size": lambda it, tensor: tensor.dtype.itemsize,
+    "is_floating_point": lambda it, tensor: tensor.dtype.is_floating_point,
+    "is_complex": lambda it, tensor: tensor.dtype.is_complex,
     "is_alias_of": _is_alias_of,
     "requires_grad_": _requires_grad_,
     "__deepcopy__": _deep_copy,
-    "__len__": lambda run, tensor: run.host.builtin("len", [tensor]),
-    "__iter__": lambda run, tensor: Iterator(iter(run.host.iterate(tensor)), "iterator"),
+    "__len__": lambda it, tensor: it.host.builtin("len", [tensor]),
+    "__iter__": lambda it, tensor: Iterator(iter(it.host.iterate(tensor)), "iterator"),
 }
 PROPERTIES: dict[type, dict[str, Callable[[Any], Any]]] = {
     DType: {

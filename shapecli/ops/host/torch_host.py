@@ -20,17 +20,19 @@ from shapecli.lang import (
     python_error,
 )
 from shapecli.ops.calls.results import NamedResult
-from shapecli.ops.definitions.overloads import INTEGERS, NUMBERS, REALS, TENSORS
-from shapecli.ops.definitions.registry import OpFunction
-from shapecli.ops.host import numbers
-from shapecli.ops.host.namespaces import NAMESPACES, TENSOR, Namespace
-from shapecli.ops.host.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, shape_of, store
+from shapecli.ops.definitions.overloads import INTEGERS, NUMBERS, REALS, OpFunction
+from shapecli.ops.host.namespaces import NAMESPACES, TENSOR, Namespace, Namespaces
+from shapecli.ops.host.numbers import EXACT, Numbers
+from shapecli.ops.host.primitives import RuleContext
+from shapecli.ops.host.tensor_attributes import PROPERTIES, TENSOR_PROPERTIES, store
+from shapecli.ops.operands import TENSORS
 from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, product
 from shapecli.tensor import Device, DType, FakeTensor, Metadata
+from shapecli.tensor.fake import TorchSize
 from shapecli.tensor.needs import Unmet, require
 
 if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
+    from shapecli.ops.calls.diagnosis import Diagnosis
 
 _METHODS = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"},
@@ -52,14 +54,26 @@ _OPERANDS = TENSORS | NUMBERS
 class TorchHost:
     """Implements `shapecli.lang.host.Host`."""
 
-    def __init__(self, runtime: Runtime) -> None:
-        self.runtime = runtime
-        self._env = runtime.env
+    def connect(self, context: RuleContext, namespaces: Namespaces) -> None:
+        """An interpreter is made with its host, so the host learns of what is built on it afterwards."""
+        self.rule_context = context
+        self._interpreter = context.interpreter
+        self._env = context.env
+        self._mode = context.mode
+        self._step = context.step
+        self._fates = context.fates
+        self._dispatcher = context.dispatcher
+        self._namespaces = namespaces
+        self._numbers = Numbers(context.interpreter, context.env, context.fates)
         self._devices: list[Device] = []  # the defaults that `with torch.device(...)` blocks replaced
 
     def _method(self, name: str, *args: Any) -> Any:
-        runtime = self.runtime
-        return runtime.dispatcher.call(runtime.registry.function(f"Tensor.{name}"), args, {})
+        return self._dispatcher.call_named(f"Tensor.{name}", *args)
+
+    def _diagnosis(self) -> Diagnosis:
+        from shapecli.ops.calls.diagnosis import Diagnosis
+
+        return Diagnosis(self._interpreter, self._env, self._fates)
 
     def _settled(self, result: Any) -> Any:
         """The result of a step that control flow needs."""
@@ -71,20 +85,18 @@ class TorchHost:
         try:
             return decide(value)
         except DataDependent as error:
-            if self.runtime.dispatcher.in_step:
+            if self._step.is_open:
                 raise
-            from shapecli.ops.calls.diagnosis import data_dependent
-
-            raise data_dependent(self.runtime, error, asker) from None
+            raise self._diagnosis().of_question(error, asker) from None
 
     def condition(self, value: Any) -> Cond:
         if type(value) in TENSORS:
             value = self._settled(self._method("__bool__", value))
         if type(value) in (SymInt, SymFloat):
-            value = numbers.binary(self.runtime, "!=", value, 0)
+            value = self._numbers.binary("!=", value, 0)
         if type(value) in (bool, SymBool):
             return value  # type: ignore[no-any-return]
-        return is_foreign(value) or self.runtime.interpreter.truth(value)
+        return is_foreign(value) or self._interpreter.truth(value)
 
     def truth(self, value: Any) -> bool:
         condition = value if type(value) is SymBool else self.condition(value)
@@ -95,7 +107,7 @@ class TorchHost:
     def index(self, value: Any) -> int:
         if type(value) is FakeTensor and not (value.dtype.is_floating_point or value.dtype.is_complex):
             value = self._settled(self._method("item", value))
-        value = numbers.as_number(self.runtime, value)
+        value = self._numbers.as_number(value)
         if type(value) not in INTEGERS:
             raise python_error("TypeError", f"expected an integer, not {self.describe(value)}")
         return value if type(value) is int else int(self._decide(self._env.specialize, value, "a count"))
@@ -105,9 +117,12 @@ class TorchHost:
         if kind is FakeTensor and name in _OF_METADATA:
             return _OF_METADATA[name](value.meta)
         if kind is Namespace or kind is OpFunction:
-            return self.runtime.namespaces.member(value, name)
+            return self._namespaces.member(value, name)
+        if kind in TENSORS and name == "shape":
+            # Rules get a plain tuple, which the interpreter handles faster.
+            return value.shape if self._step.is_open else TorchSize(value.shape)
         if kind in TENSORS:
-            return shape_of(self.runtime, value) if name == "shape" else self._tensor_attribute(value, name)
+            return self._tensor_attribute(value, name)
         if name in PROPERTIES.get(kind, ()):
             return PROPERTIES[kind][name](value)
         if isinstance(value, NamedResult) and name in value.fields:
@@ -117,7 +132,7 @@ class TorchHost:
         if kind is Device and name in ("__enter__", "__exit__"):
             return Native(lambda *exception: self._switch_device(None if exception else value), name)
         if kind is SymInt and name in ("bit_length", "bit_count"):
-            return self.runtime.interpreter.attribute(self.index(value), name)
+            return self._interpreter.attribute(self.index(value), name)
         if kind is SymInt and name in ("__index__", "__int__"):
             return Native(lambda: value, name)
         if kind in (SymInt, SymFloat) and name == "real":
@@ -133,17 +148,16 @@ class TorchHost:
             return TENSOR_PROPERTIES[name](tensor)
         if name == "__class__":
             return TENSOR
-        function = self.runtime.namespaces.member(TENSOR, name)
+        function = self._namespaces.member(TENSOR, name)
         if type(function) is OpFunction and function.is_property:
-            return self.runtime.dispatcher.call(function, [tensor], {})
+            return self._dispatcher.call(function, [tensor], {})
         return Method(function, tensor)
 
     def _switch_device(self, device: Device | None) -> Device | None:
-        mode = self.runtime.mode
+        mode = self._mode
         if device:
             self._devices.append(mode.default_device)
         mode.default_device = device or (self._devices.pop() if self._devices else mode.default_device)
-        self.runtime.dispatcher.forget()
         return device
 
     def has_attribute(self, value: Any, name: str) -> bool:
@@ -160,7 +174,7 @@ class TorchHost:
 
     def _only_lacks_a_rule(self, owner: Namespace, name: str) -> bool:
         """Denying a name that PyTorch has would send the user's code down a path that it never takes."""
-        interpreter = self.runtime.interpreter
+        interpreter = self._interpreter
         if interpreter.frame.function.code.internal:
             return False
         listing = interpreter.library_module("torch._unmodelled")
@@ -169,7 +183,7 @@ class TorchHost:
     def set_attribute(self, value: Any, name: str, new: Any) -> Any:
         adds_method = value is TENSOR and is_function(new) and not self.has_attribute(value, name)
         if adds_method or (type(value) is Namespace and not value.kinds):
-            self.runtime.namespaces.members[value, name] = new
+            self._namespaces.members[value, name] = new
         elif type(value) is OpFunction and not value.binders:
             pass  # a setting of a part of PyTorch that has no bearing on shapes
         elif type(value) is not FakeTensor or name in ("shape", "ndim", "dtype", "device", "layout"):
@@ -184,11 +198,9 @@ class TorchHost:
 
     def call(self, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         if type(callee) is OpFunction:
-            return self.runtime.dispatcher.call(callee, args, kwargs)
+            return self._dispatcher.call(callee, args, kwargs)
         return (
-            self.runtime.namespaces.construct(callee, args, kwargs)
-            if type(callee) is Namespace
-            else NotImplemented
+            self._namespaces.construct(callee, args, kwargs) if type(callee) is Namespace else NotImplemented
         )
 
     def subscript(self, value: Any, key: Any) -> Any:
@@ -200,11 +212,11 @@ class TorchHost:
     def unary(self, operator: str, operand: Any) -> Any:
         if type(operand) in TENSORS:
             return self._method(f"__{_UNARY_METHODS[operator]}__", operand)
-        return numbers.unary(self.runtime, operator, operand) if type(operand) in REALS else NotImplemented
+        return self._numbers.unary(operator, operand) if type(operand) in REALS else NotImplemented
 
     def binary(self, operator: str, left: Any, right: Any) -> Any:
-        if type(left) in INTEGERS and type(right) in INTEGERS and operator in numbers.EXACT:
-            return numbers.EXACT[operator](left, right)
+        if type(left) in INTEGERS and type(right) in INTEGERS and operator in EXACT:
+            return EXACT[operator](left, right)
         left, right = plain(left), plain(right)
         augmented = operator not in _METHODS
         operator = operator[:-1] if augmented else operator
@@ -215,25 +227,24 @@ class TorchHost:
             return same == (operator == "==") if operator in ("==", "!=") else NotImplemented
         name = _METHODS[operator]
         if type(left) in TENSORS:
-            return self._method(f"__{'i' * (augmented and operator != '@')}{name}__", left, right)
+            in_place = augmented and operator != "@"  # tensors have no `__imatmul__`
+            return self._method(f"__i{name}__" if in_place else f"__{name}__", left, right)
         if type(right) in TENSORS:
             return self._method(f"__{_MIRRORED.get(operator, 'r' + name)}__", right, left)
         if complex in (type(left), type(right)):
             raise Failure(
                 codes.UNSUPPORTED, "arithmetic on a complex number and a symbolic one is not supported"
             )
-        return self._needing(lambda: numbers.binary(self.runtime, operator, left, right))
+        return self._needing(lambda: self._numbers.binary(operator, left, right))
 
     def _needing(self, work: Callable[[], Any]) -> Any:
         """Outside a step, nobody else explains an unmet need."""
         try:
             return work()
         except Unmet as error:
-            if self.runtime.dispatcher.in_step:
+            if self._step.is_open:
                 raise
-            from shapecli.ops.calls.diagnosis import explain_need
-
-            raise explain_need(self.runtime, error) from None
+            raise self._diagnosis().of_need(error) from None
 
     def builtin(self, name: str, args: Sequence[Any]) -> Any:
         first = args[0]
@@ -249,9 +260,7 @@ class TorchHost:
         if type(first) in TENSORS and name == "abs":
             return self._method("abs", first)
         if name in ("min", "max") and any(type(value) in TENSORS for value in args):
-            return args[
-                self.runtime.interpreter.truth(self.binary("<" if name == "min" else ">", args[1], first))
-            ]
+            return args[self._interpreter.truth(self.binary("<" if name == "min" else ">", args[1], first))]
         values = [
             self._method("item", value) if type(value) is FakeTensor else plain(value) for value in args
         ]
@@ -259,7 +268,7 @@ class TorchHost:
             return UNKNOWN
         if not all(type(value) in REALS for value in values):
             return NotImplemented
-        return self._needing(lambda: numbers.builtin(self.runtime, name, values))
+        return self._needing(lambda: self._numbers.builtin(name, values))
 
     def iterate(self, value: Any) -> Iterable[Any]:
         if type(value) not in TENSORS or not value.shape:
@@ -283,7 +292,7 @@ class TorchHost:
         return type(value) is OpFunction or (type(value) is Namespace and bool(value.kinds))
 
     def describe(self, value: Any) -> str:
-        in_rule = self.runtime.dispatcher.in_step
+        in_rule = self._step.is_open
         return f"torch.{value}" if type(value) is DType and not in_rule else str(value)
 
     def is_condition(self, value: Any) -> bool:

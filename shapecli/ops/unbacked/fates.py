@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.ops.calls.dispatcher import leaves
+from shapecli.lang import Interpreter
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.targets import TARGETS
+from shapecli.ops.operands import leaves
+from shapecli.ops.step import Step
 from shapecli.source import Span
 from shapecli.symbolic import (
     Checkpoint,
     Cond,
+    ShapeEnv,
     Size,
     SymBool,
     SymFloat,
@@ -27,10 +30,6 @@ from shapecli.symbolic import (
 )
 from shapecli.tensor import DType, FakeTensor, JaggedTensor
 from shapecli.tensor.dtypes import FLOAT_KIND
-
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
-
 
 # Calls on a new symbol cannot be remembered, so an honest loop over positions needs more steps than others.
 _STEPS_PER_SYMBOL = 3000
@@ -81,8 +80,10 @@ def mentioned_in(result: Any) -> set[str]:
 
 
 class Fates:
-    def __init__(self, runtime: Runtime, target: str | None) -> None:
-        self._runtime = runtime
+    def __init__(self, interpreter: Interpreter, env: ShapeEnv, step: Step, target: str | None) -> None:
+        self._interpreter = interpreter
+        self._env = env
+        self._step = step
         self.target = target
         self.symbols: dict[str, UnbackedSymbol] = {}
         self.pending: list[UnbackedSymbol] = []  # made in the running step
@@ -93,20 +94,17 @@ class Fates:
         self, low: Size | None, high: Size | None, role: str, avoided_by: Sequence[Cond] = ()
     ) -> UnbackedSymbol:
         """A new symbol. Outside a step, as for a comparison of unknown floats, it is bound at once."""
-        runtime, dispatcher = self._runtime, self._runtime.dispatcher
-        name = symbol_name(runtime.env.new_unbacked(low, high))
+        name = symbol_name(self._env.new_unbacked(low, high))
         assert name is not None
-        ops = tuple(dispatcher.running)
-        made = self.symbols[name] = UnbackedSymbol(name, runtime.interpreter.where(), ops, role, avoided_by)
-        dispatcher.note_effect()
-        runtime.interpreter.grant(_STEPS_PER_SYMBOL)
-        if dispatcher.in_step:
+        ops = tuple(self._step.ops)
+        made = self.symbols[name] = UnbackedSymbol(name, self._interpreter.where(), ops, role, avoided_by)
+        self._interpreter.grant(_STEPS_PER_SYMBOL)
+        if self._step.is_open:
             self.pending.append(made)
         return made
 
     def recall(self, tensor: FakeTensor, question: str, answer: Callable[[], Any]) -> Any:
         """`answer()`, or what it gave when the question was last put to this tensor object."""
-        self._runtime.dispatcher.note_effect()
         if tensor.remembered is None:
             tensor.remembered = {}
         kept = tensor.remembered.get(question)
@@ -144,17 +142,6 @@ class Fates:
             made = self._derived[question] = next(reversed(self.symbols.values()))
         return made.value
 
-    def read_number(self, tensor: FakeTensor, own_step: bool = False) -> Any:
-        """A tensor's one value. Read in a step of its own, its symbol is bound whatever follows."""
-        before = len(self.pending)
-        runtime = self._runtime
-        value = runtime.dispatcher.call(runtime.registry.function("aten::item"), [tensor], {})
-        if own_step:
-            del self.pending[before:]
-        for made in self.pending[before:]:
-            made.passed_as_number = True
-        return value
-
     def consume(self, first: int, targets: tuple[str, ...], result: Any) -> None:
         """An op that made `pending[first:]` declares that it consumes them on these targets."""
         kept = mentioned_in(result)
@@ -172,7 +159,7 @@ class Fates:
 
     def _scaled_symbol(self, value: Any) -> str | None:
         """The `u` of a value that is `u` times one integer or one backed symbol."""
-        env = self._runtime.env
+        env = self._env
         names = (
             [name for name in free_symbols(value) if env.is_unbacked(name)] if type(value) is SymInt else []
         )
@@ -187,20 +174,17 @@ class Fates:
             target for target in ([self.target] if self.target else TARGETS) if target not in made.consumed_on
         ]
 
-    def close_step(self, result: Any, rerun: Callable[[], Any]) -> None:
+    def close_step(self, result: Any) -> list[UnbackedSymbol]:
+        """Settles the fates of the step's symbols, and returns those that leak."""
         unbound, self.pending = self.unbound(result), []
         for made in unbound:
             made.fate = "consumed" if (self.target or TARGETS[-1]) in made.consumed_on else "leaked"
-        if leaked := [made for made in unbound if self.leaks_on(made)]:
-            from shapecli.ops.unbacked.leaks import report_leak
-
-            report_leak(self._runtime, leaked, result, rerun)
+        return [made for made in unbound if self.leaks_on(made)]
 
     def abandon_step(self, start: Checkpoint) -> None:
-        """Forget the guards, symbols and remembered calls of a step that failed or was only a trial."""
-        self._runtime.env.rollback(start)
-        self._runtime.env.discard([made.name for made in self.pending])
-        self._runtime.dispatcher.forget()
+        """Forget the guards and symbols of a step that failed or was only a trial."""
+        self._env.rollback(start)
+        self._env.discard([made.name for made in self.pending])
         for made in self.pending:
             del self.symbols[made.name]
         self.pending = []

@@ -3,57 +3,120 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
+from shapecli.lang import Interpreter
 from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.ops.definitions.targets import TARGETS
-from shapecli.ops.unbacked.fates import UnbackedSymbol, mentioned_in, quantities
-from shapecli.ops.unbacked.spellings import check_call, name_of_tensor
-from shapecli.symbolic import Cond, DataDependent, SymFloat, free_symbols
+from shapecli.ops.record import is_input
+from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol, mentioned_in, quantities
+from shapecli.ops.unbacked.spellings import Spellings
+from shapecli.symbolic import Cond, DataDependent, ShapeEnv, SymFloat, free_symbols
+from shapecli.tensor import FakeTensor
+from shapecli.tensor.dtypes import FLOAT64, INT64
 
-if TYPE_CHECKING:
-    from shapecli.ops.runtime import Runtime
 
+class Leak:
+    """The symbols that leak out of the running step. `rerun` runs that step again, to try a fix."""
 
-def report_leak(
-    runtime: Runtime, leaked: list[UnbackedSymbol], result: Any, rerun: Callable[[], Any]
-) -> None:
-    fates, span = runtime.fates, runtime.interpreter.where()
-    if span in fates.leaking_steps:  # a loop leaks each time round, for one reason
-        return
-    fates.leaking_steps.add(span)
-    versions = [target for target in TARGETS if any(target in fates.leaks_on(made) for made in leaked)]
-    is_error = (fates.target or TARGETS[-1]) in versions
-    names = ", ".join(made.name for made in leaked)
-    subject = f"unbacked symbols {names} leak" if len(leaked) > 1 else f"unbacked symbol {names} leaks"
-    step = leaked[0].ops[0] if leaked[0].ops else "this call"
-    notes = [note for made in leaked for note in _story(made, result)]
-    notes.append(f"torch.compile stops here with PendingUnbackedSymbolNotFound on {' and '.join(versions)}")
-    if not is_error:
-        notes[-1] += f"; {TARGETS[-1]} consumes the symbol"
-    conditions = [condition for made in leaked for condition in made.avoided_by]
-    causes = sorted(
-        {name for condition in conditions for name in free_symbols(condition)} & fates.symbols.keys()
-    )
-    sources = [*leaked, *(fates.symbols[name] for name in causes)]
-    if any(runtime.is_cpu_scalar_input(made.item_of) for made in sources):
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        env: ShapeEnv,
+        fates: Fates,
+        leaked: list[UnbackedSymbol],
+        result: Any,
+        rerun: Callable[[], Any],
+    ) -> None:
+        self._interpreter = interpreter
+        self._env = env
+        self._fates = fates
+        self._leaked = leaked
+        self._result = result
+        self._rerun = rerun
+        self._spellings = Spellings(interpreter, env, fates.symbols)
+
+    def report(self) -> None:
+        fates, leaked, span = self._fates, self._leaked, self._interpreter.where()
+        if span in fates.leaking_steps:  # a loop leaks each time round, for one reason
+            return
+        fates.leaking_steps.add(span)
+        versions = [target for target in TARGETS if any(target in fates.leaks_on(made) for made in leaked)]
+        is_error = (fates.target or TARGETS[-1]) in versions
+        names = ", ".join(made.name for made in leaked)
+        subject = f"unbacked symbols {names} leak" if len(leaked) > 1 else f"unbacked symbol {names} leaks"
+        step = leaked[0].ops[0] if leaked[0].ops else "this call"
+        notes = [note for made in leaked for note in _story(made, self._result)]
         notes.append(
-            "the tracer gives a 0-d int64 or float64 input on the CPU a backed symbol, "
-            "which hides this leak until the tensor is computed or on a GPU"
+            f"torch.compile stops here with PendingUnbackedSymbolNotFound on {' and '.join(versions)}"
         )
-    runtime.interpreter.report(
-        Finding(
-            codes.UNBACKED_LEAK,
-            f"{subject} out of {step}" + ("" if is_error else f" on {' and '.join(versions)}"),
-            span,
-            tuple(notes),
-            _verified_fix(runtime, leaked, list(dict.fromkeys(conditions)), result, rerun),
-            tuple(Label(m.span, f"{m.name} is made here") for m in sources[len(leaked) :] if m.span != span),
-            "error" if is_error else "warning",
+        if not is_error:
+            notes[-1] += f"; {TARGETS[-1]} consumes the symbol"
+        conditions = [condition for made in leaked for condition in made.avoided_by]
+        causes = sorted(
+            {name for condition in conditions for name in free_symbols(condition)} & fates.symbols.keys()
         )
-    )
+        sources = [*leaked, *(fates.symbols[name] for name in causes)]
+        if any(_is_cpu_scalar_input(made.item_of) for made in sources):
+            notes.append(
+                "the tracer gives a 0-d int64 or float64 input on the CPU a backed symbol, "
+                "which hides this leak until the tensor is computed or on a GPU"
+            )
+        self._interpreter.report(
+            Finding(
+                codes.UNBACKED_LEAK,
+                f"{subject} out of {step}" + ("" if is_error else f" on {' and '.join(versions)}"),
+                span,
+                tuple(notes),
+                self._verified_fix(list(dict.fromkeys(conditions))),
+                tuple(
+                    Label(m.span, f"{m.name} is made here") for m in sources[len(leaked) :] if m.span != span
+                ),
+                "error" if is_error else "warning",
+            )
+        )
+
+    def _verified_fix(self, conditions: list[Cond]) -> str | None:
+        """A change after which the step, run again, leaks nothing."""
+        leaked = self._leaked
+        read = [made.item_of for made in leaked if made.passed_as_number]
+        if not read and not conditions:
+            # Declaring this consumes exactly the symbols that the result does not mention.
+            dropped = not mentioned_in(self._result) & {made.name for made in leaked}
+            if not dropped or not _is_of_user_rule(leaked[0]):
+                return None
+            return f"if the tracer does discard it, declare `consumes_unbacked: true` on {leaked[0].ops[0]}"
+        # The tensors that were read remember their symbols, just as after an `item()` of the user's.
+        names = [self._spellings.of_tensor(tensor) for tensor in read]
+        steps = [
+            f"pass `{name}.item()` in place of `{name}`" if name else "call `.item()` on the 0-d tensor"
+            for name in dict.fromkeys(names)
+        ]
+        for needed in ([], conditions):
+            if (read or needed) and self._runs_clean(needed):
+                checks = " and ".join(self._spellings.check_call(condition) for condition in needed)
+                return ", and ".join(steps + [f"add {checks} before this line"] * bool(needed))
+        return None
+
+    def _runs_clean(self, conditions: list[Cond]) -> bool:
+        env, fates = self._env, self._fates
+        mark = env.checkpoint()
+        try:
+            if not all(map(env.require, conditions)):
+                return False
+            return not any(map(fates.leaks_on, fates.unbound(self._rerun())))
+        except (Failure, DataDependent):
+            return False
+        finally:
+            fates.abandon_step(mark)
+
+
+def _is_cpu_scalar_input(tensor: FakeTensor | None) -> bool:
+    if tensor is None or not is_input(tensor):
+        return False
+    return not tensor.shape and tensor.dtype in (INT64, FLOAT64) and tensor.device.type == "cpu"
 
 
 def _story(made: UnbackedSymbol, result: Any) -> list[str]:
@@ -71,44 +134,3 @@ def _story(made: UnbackedSymbol, result: Any) -> list[str]:
 
 def _is_of_user_rule(made: UnbackedSymbol) -> bool:
     return bool(made.ops) and not is_builtin(made.ops[0].entry.meta)
-
-
-def _verified_fix(
-    runtime: Runtime,
-    leaked: list[UnbackedSymbol],
-    conditions: list[Cond],
-    result: Any,
-    rerun: Callable[[], Any],
-) -> str | None:
-    """A change after which the step, run again, leaks nothing."""
-    read = [made.item_of for made in leaked if made.passed_as_number]
-    if not read and not conditions:
-        # Declaring this consumes exactly the symbols that the result does not mention.
-        dropped = not mentioned_in(result) & {made.name for made in leaked}
-        if not dropped or not _is_of_user_rule(leaked[0]):
-            return None
-        return f"if the tracer does discard it, declare `consumes_unbacked: true` on {leaked[0].ops[0]}"
-    # The tensors that were read remember their symbols, just as after an `item()` of the user's.
-    names = [name_of_tensor(runtime, tensor) for tensor in read]
-    steps = [
-        f"pass `{name}.item()` in place of `{name}`" if name else "call `.item()` on the 0-d tensor"
-        for name in dict.fromkeys(names)
-    ]
-    for needed in ([], conditions):
-        if (read or needed) and _runs_clean(runtime, needed, rerun):
-            checks = " and ".join(check_call(runtime, condition) for condition in needed)
-            return ", and ".join(steps + [f"add {checks} before this line"] * bool(needed))
-    return None
-
-
-def _runs_clean(runtime: Runtime, conditions: list[Cond], rerun: Callable[[], Any]) -> bool:
-    env, fates = runtime.env, runtime.fates
-    mark = env.checkpoint()
-    try:
-        if not all(map(env.require, conditions)):
-            return False
-        return not any(map(fates.leaks_on, fates.unbound(rerun())))
-    except (Failure, DataDependent):
-        return False
-    finally:
-        fates.abandon_step(mark)

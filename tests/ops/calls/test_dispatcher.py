@@ -137,6 +137,14 @@ class TestRememberedCalls:
         body = "a = torch.ones(2)\ntorch.set_default_dtype(torch.float64)\nout = a, torch.ones(2)"
         assert shapes(run(body)) == {"out": "[f32[2], f64[2]]"}
 
+    def test_a_call_within_a_branch_of_cond_is_guarded_again_after_it(self):
+        body = "torch.cond(n > 4, lambda: x[3].sum(), lambda: x.sum())\nout = x[3]"
+        assert "n >= 4" in guards(run(body, x="f32[n]"))
+
+    def test_the_size_of_the_storage_is_not_taken_from_an_earlier_call(self):
+        body = "x[:2].as_strided([8], [1])\nout = y.as_strided([8], [1])"
+        assert len(codes(run(body, x="f32[8]", y="f32[2]"))) == 1
+
 
 def test_gpu_is_taken_for_a_slip_for_cuda():
     assert only_finding(run("out = x.to('gpu')", x="f32[2]")).fix == "did you mean `cuda`?"

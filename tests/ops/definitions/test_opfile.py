@@ -34,6 +34,14 @@ def test_a_family_gives_each_member_its_forms():
     assert [op.form for op in registry.overloads("Tensor.down_")] == ["inplace"]
 
 
+def test_an_entrys_tags_replace_those_of_its_file():
+    ops = [
+        f"  - {{schema: 'my::{name}() -> ()', meta: pass{own}}}"
+        for name, own in (("a", ""), ("b", ", tags: []"))
+    ]
+    assert [entry.tags for entry in read("\n".join(["tags: view", "ops:", *ops])).entries] == [("view",), ()]
+
+
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
@@ -52,6 +60,7 @@ def test_a_family_gives_each_member_its_forms():
         ),
         ("ops:\n  - each: [a]\n    schema: my::$nme() -> ()\n    meta: pass\n", 3, "`$nme`"),
         ("helpers: |\n  def f(): pass\n  import os\n", 3, "only functions and constants"),
+        ("ops:\n  - schema: my::op() -> ()\n    tags: [pointless]\n    meta: pass\n", 3, "not a tag"),
         ("version: 2\nops: []\n", 1, "version 1"),
     ],
 )

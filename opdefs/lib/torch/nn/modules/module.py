@@ -1,7 +1,7 @@
 """`nn.Module`: a tree of submodules, parameters and buffers, with hooks around `forward`."""
 
 from _interpreter import approximate, grant_steps, is_opaque, opaque
-from _shapecli import enter_module, leave_module
+from _shapecli import call_module
 
 import torch
 from torch.nn.parameter import Buffer, Parameter, can_have_gradient, new_parameter
@@ -84,10 +84,9 @@ class Module:
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
 
     def __call__(self, *args, **kwargs):
-        call = enter_module(self)
         if self._forward_pre_hooks or self._forward_hooks:
-            return leave_module(call, torch.utils.hooks.call_with_hooks(self, args, kwargs))
-        return leave_module(call, self.forward(*args, **kwargs))
+            return call_module(self, torch.utils.hooks.call_with_hooks, (self, args, kwargs), {})
+        return call_module(self, self.forward, args, kwargs)
 
     _call_impl = _wrapped_call_impl = __call__
 

@@ -1,0 +1,117 @@
+"""Which interpreted `nn.Module`s are running, for the record, for findings and for `--trace`."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from shapecli.lang import UNKNOWN, Instance, Interpreter
+from shapecli.symbolic import Size, total
+from shapecli.tensor import FakeTensor
+
+
+def _is_module(value: Any) -> bool:
+    return type(value) is Instance and type(value.attrs.get("_modules")) is dict
+
+
+def _joined(path: str, name: object) -> str:
+    return f"{path}.{name}" if path else str(name)
+
+
+def _named_modules(root: Instance, path: str = "") -> Iterator[tuple[str, Instance]]:
+    """The nearest first."""
+    seen, pending = {id(root)}, deque([(path, root)])
+    while pending:
+        path, module = pending.popleft()
+        yield path, module
+        for name, child in list(module.attrs["_modules"].items()):
+            if _is_module(child) and id(child) not in seen:
+                seen.add(id(child))
+                pending.append((_joined(path, name), child))
+
+
+def parameter_count(module: Instance) -> Size:
+    """The elements of the module's parameters and its descendants'; a tied weight counts once."""
+    tables = (inner.attrs.get("_parameters") for _, inner in _named_modules(module))
+    values = (value for table in tables if type(table) is dict for value in table.values())
+    return total([tensor.numel() for tensor in {v for v in values if type(v) is FakeTensor}])
+
+
+class ModuleCall:
+    """One call of a module. It refers to neither the module nor its tensors, so the record can keep it."""
+
+    __slots__ = ("caller", "class_name", "depth", "path")
+
+    def __init__(self, path: str, class_name: str, caller: ModuleCall | None) -> None:
+        self.path = path  # from the outermost running module
+        self.class_name = class_name
+        self.caller = caller
+        self.depth: int = caller.depth + 1 if caller else 0
+
+
+class TracedCall:
+    def __init__(self, call: ModuleCall, module: Instance) -> None:
+        self.call = call
+        self.module = module
+        self.result: Any = UNKNOWN
+
+
+class _Descendants:
+    """The paths below a running module, walked only as far as they are asked for."""
+
+    def __init__(self, module: Instance, path: str) -> None:
+        self._walk = _named_modules(module, path)
+        # Holding each module keeps its id from being used again.
+        self._found: dict[int, tuple[str, Instance]] = {}
+
+    def path_of(self, module: Instance) -> str | None:
+        while id(module) not in self._found:
+            entry = next(self._walk, None)
+            if entry is None:
+                return None
+            self._found[id(entry[1])] = entry
+        return self._found[id(module)][0]
+
+
+class ModuleCalls:
+    def __init__(self, interpreter: Interpreter) -> None:
+        self._interpreter = interpreter
+        self._open: list[_Descendants] = []
+        self.innermost: ModuleCall | None = None
+        self.traced: list[TracedCall] | None = None  # a list while tracing
+
+    def _owners(self) -> list[Instance]:
+        """The modules of which any method is running, `__init__` included, outermost first."""
+        return [value for value in self._interpreter.frame_selves() if _is_module(value)]
+
+    def running_path(self) -> str | None:
+        """The innermost running module's path from the outermost, such as `transformer.h.0.attn`."""
+        owners = self._owners()
+        if not owners:
+            return None
+        return next(filter(None, map(_Descendants(owners[0], "").path_of, reversed(owners))), None)
+
+    def _path_of(self, module: Instance) -> str:
+        """Through the nearest caller that owns the module."""
+        for caller in reversed(self._open or [_Descendants(owner, "") for owner in self._owners()[:1]]):
+            if (path := caller.path_of(module)) is not None:
+                return path
+        return ""
+
+    def call(self, module: Instance, forward: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+        """`forward(*args, **kwargs)`, as a call of `module`."""
+        if not _is_module(module):
+            return self._interpreter.call(forward, args, kwargs)
+        call = ModuleCall(self._path_of(module), module.cls.name, self.innermost)
+        traced = TracedCall(call, module)
+        if self.traced is not None:
+            self.traced.append(traced)
+        self.innermost = call
+        self._open.append(_Descendants(module, call.path))
+        try:
+            traced.result = self._interpreter.call(forward, args, kwargs)
+            return traced.result
+        finally:
+            self.innermost = call.caller
+            self._open.pop()

@@ -1,0 +1,73 @@
+"""The record: one entry for each step that succeeds, whether its rule ran or its result was remembered.
+
+It holds snapshots and never tensors, so a tensor lives only as long as the program refers to it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli.ops.operands import tensors_in
+from shapecli.tensor import FakeTensor, JaggedTensor, Metadata
+
+if TYPE_CHECKING:
+    from shapecli.lang.positions import Position
+    from shapecli.ops.definitions.entries import Op
+    from shapecli.ops.modules import ModuleCall
+    from shapecli.source import Span
+
+
+class Snapshot:
+    """What a tensor was at some time. Its `origin` is its latest snapshot."""
+
+    __slots__ = ("declared_at", "made_by", "meta")
+
+    def __init__(self, meta: Metadata, made_by: Call | None, declared_at: Span | None = None) -> None:
+        self.meta = meta
+        self.made_by = made_by
+        self.declared_at = declared_at  # of an input
+
+
+class Call:
+    __slots__ = ("module", "op", "operands", "position", "results")
+
+    def __init__(
+        self, op: Op, operands: Sequence[Snapshot], position: Position, module: ModuleCall | None
+    ) -> None:
+        self.op = op
+        self.operands = operands  # the tensors among the arguments, in order, as they were before it
+        self.results: Sequence[Snapshot] = ()
+        self.position = position
+        self.module = module  # the innermost that was being called
+
+
+def snapshot_of(tensor: FakeTensor | JaggedTensor, maker: Call | None = None) -> Snapshot:
+    """The same snapshot stands for a tensor until its metadata changes in place."""
+    latest: Snapshot | None = tensor.origin
+    if latest is None:
+        latest = tensor.origin = Snapshot(tensor.meta, maker)
+    elif latest.meta is not tensor.meta and latest.meta != tensor.meta:
+        latest = tensor.origin = Snapshot(tensor.meta, maker or latest.made_by, latest.declared_at)
+    return latest
+
+
+def declare_input(tensor: FakeTensor | JaggedTensor, span: Span) -> None:
+    """Messages point at `span` for what comes from this tensor."""
+    tensor.origin = Snapshot(tensor.meta, None, span)
+
+
+def is_input(tensor: FakeTensor) -> bool:
+    return snapshot_of(tensor).declared_at is not None
+
+
+class Record:
+    def __init__(self) -> None:
+        self.calls: list[Call] = []
+
+    def add(self, call: Call, result: Any) -> None:
+        if type(result) is FakeTensor:
+            call.results = (snapshot_of(result, call),)
+        else:
+            call.results = [snapshot_of(tensor, call) for tensor in tensors_in(result)]
+        self.calls.append(call)
