@@ -32,7 +32,9 @@ ops:
       return torch._numpy_view.to_array(self)
     examples:
       - torch.from_numpy(f32[a, 4].numpy()) -> f32[a, 4]
-      - bf16[a].numpy() -> dtype-mismatch
+      - torch.from_numpy(f32[a, 4].t().numpy()).stride() -> (1, 4)
+      - torch.from_numpy(torch.tensor([[1, 2], [3, 4]]).t().numpy()).tolist() -> [[1, 3], [2, 4]]
+      - torch.from_numpy(bf16[a].numpy()) -> dtype-mismatch
 
   - schema: python::resize(Tensor(a) self, SymInt[] size) -> Tensor(a)
     python: [Tensor.resize]

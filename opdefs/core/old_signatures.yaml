@@ -76,9 +76,12 @@ ops:
   - each:
       - {name: addmm, operands: "f32[m, k], f32[k, n]", result: "f32[m, n]"}
       - {name: addbmm, operands: "f32[b, m, k], f32[b, k, n]", result: "f32[m, n]"}
-      - {name: baddbmm, operands: "f32[b, m, k], f32[b, k, n]", result: "f32[b, m, n]"}
-      - {name: addmv, operands: "f32[m, k], f32[k]", result: "f32[m]"}
+      - {name: baddbmm, operands: "f32[b, m, k], f32[b, k, n]", result: "f32[b, m, n]",
+         mark: "; stricter in overlapping-write because the kernel sums into shared elements"}
+      - {name: addmv, operands: "f32[m, k], f32[k]", result: "f32[m]",
+         mark: "; stricter in overlapping-write because the kernel sums into shared elements"}
       - {name: addr, operands: "f32[m], f32[n]", result: "f32[m, n]"}
+    defaults: {mark: ""}
     schema:
       - python::${name}_.method_factors_first(Tensor(a!) self, Scalar beta, Scalar alpha, Tensor left,
           Tensor right) -> Tensor(a!)
@@ -88,6 +91,6 @@ ops:
     meta: |
       return self.${name}_(left, right, beta=beta, alpha=1 if alpha is None else alpha)
     examples:
-      - $result.${name}_(1, -2, $operands) -> $result
-      - $result.${name}_(1, $operands) -> $result
+      - $result.${name}_(1, -2, $operands) -> $result$mark
+      - $result.${name}_(1, $operands) -> $result$mark
       - f32[1, 1, 1, 2].${name}_(1, $operands) -> shape-mismatch

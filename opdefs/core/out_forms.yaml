@@ -52,7 +52,8 @@ ops:
     examples:
       - torch.fft.$name(f32[4, 5], out=c128[0]).stride() -> (3, 1)
       - torch.fft.$name(f32[4, 5], out=f32[0]) -> dtype-mismatch
-      - torch.fft.$name(f32[4, 5], dim=[1], out=c64[4, 3]) -> c64[4, 3]
+      - torch.fft.$name(f32[4, 5], dim=[1], out=c64[4, 3]) -> c64[4, 3];
+          stricter in overlapping-write because the kernel overwrites the shared elements of an expanded out
 
   - schema: aten::angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.angle]

@@ -98,7 +98,11 @@ helpers: |
       require_expandable(values, shape)
 
 ops:
-  - each: [{name: index, dtypes: INDICES + MASKS}, {name: _unsafe_index, dtypes: INDICES}]
+  - each:
+      - name: index
+        dtypes: INDICES + MASKS
+        mark: ; stricter in shape-mismatch because a mask of 2 would have to select exactly one element
+      - {name: _unsafe_index, dtypes: INDICES, mark: ""}
     schema: aten::$name.Tensor(Tensor self, Tensor?[] indices) -> Tensor
     mixed_devices: true
     meta: |
@@ -116,7 +120,7 @@ ops:
       - aten.$name(f32[a, b, c], [None, i64[n, 1], i32[m]]) -> f32[a, n, m]
       - aten.$name(f32[8, b], [torch.arange(n)]) -> f32[n, b] if n <= 8
       - aten.$name(f32[0, 1], [None, torch.arange(2)]) -> f32[0, 2]
-      - aten.$name(f32[a, b], [i64[2], i64[3]]) -> shape-mismatch
+      - aten.$name(f32[a, b], [i64[2], i64[3]]) -> shape-mismatch$mark
       - aten.$name(f32[3], [i64[2], i64[2]]) -> invalid-argument
 
   - each: [{name: index_put, python: [torch.index_put, Tensor.index_put]}, _unsafe_index_put]
@@ -145,6 +149,7 @@ ops:
 
   - schema: aten::_unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor
     meta: |
+      mask = mask.bool()
       unchecked = unchecked_indices(mask, indices)
       if self.numel() == 0:
           unsupported("a masked index into an empty tensor is not supported")
@@ -157,6 +162,7 @@ ops:
     meta: |
       if self.numel() == 0:
           return new_preserving(self)
+      mask = mask.bool()
       return aten.index_put(self, unchecked_indices(mask, indices), values.masked_fill(~mask, 0), True)
     examples:
       - aten._unsafe_masked_index_put_accumulate(f32[a, b], bool[n, b], [i64[n]], f32[n, b]) -> f32[a, b]

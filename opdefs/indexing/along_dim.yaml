@@ -146,7 +146,8 @@ ops:
       require_slices(self, vector_index(self, dim, index), index, source)
       return new_like(self)
     examples:
-      - f32[a, b].index_add(0, i64[n], f32[n, b]) -> f32[a, b]
+      - f32[a, b].index_add(0, i64[n], f32[n, b]) -> f32[a, b];
+          stricter in invalid-argument because the kernel does not check indices into an empty matrix
       - f32[7, 3].index_add(0, i64[3], f32[3]) -> shape-mismatch
 
   - schema: aten::index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
@@ -169,7 +170,8 @@ ops:
     out: true
     meta: |
       require_choice(reduce, INDEX_REDUCTIONS, "reduce")
-      require_dtype(self, NUMBERS if self.ndim > 1 and include_self and reduce in ("prod", "mean") else REALS)
+      by_slices = {"prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL)
+      require_dtype(self, by_slices if self.ndim > 1 and include_self else REALS)
       return self.index_add(dim, index, source)
     examples:
       - f32[a, b].index_reduce(0, i64[n], f32[n, b], "mean") -> f32[a, b]

@@ -128,9 +128,14 @@ ops:
           weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding_idx, $for_backward
       )
     examples:
-      - aten.$name(f32[v, d], i64[n], i64[b]) -> (f32[b, d], i64[0], i64[b], i64[b])
-      - aten.$name(f32[v, d], i64[n], i64[b], mode=2) -> (f32[b, d], i64[n], i64[b], i64[b, d])
-      - aten.$name(f32[v, d], i64[n], i64[1].expand(3)) -> invalid-argument
+      - aten.$name(f32[v, d], i64[n], i64[b]) -> (f32[b, d], i64[0], i64[b], i64[b]);
+          looser in "offsets[0] has to be 0" because only the data says where the first bag starts;
+          stricter in invalid-argument because the kernel reads expanded indices as if they were dense
+      - aten.$name(f32[v, d], i64[n], i64[b], mode=2) -> (f32[b, d], i64[n], i64[b], i64[b, d]);
+          looser in "offsets[0] has to be 0" because only the data says where the first bag starts;
+          stricter in invalid-argument because the kernel reads expanded indices as if they were dense
+      - aten.$name(f32[v, d], i64[n], torch.zeros(3).long()[:1].expand(3)) -> invalid-argument;
+          stricter in invalid-argument because the kernel reads expanded offsets as if they were dense
       - aten.$name(f32[v, d], i64[n], i64[b], mode=1, per_sample_weights=f32[n]) -> invalid-argument
 
   - schema:
@@ -149,7 +154,8 @@ ops:
           weight, indices, offsets, mode, per_sample_weights, include_last_offset, padding, False
       )
     examples:
-      - torch.embedding_bag(f32[v, d], i64[n], i64[b + 1], include_last_offset=True)[0] -> f32[b, d]
+      - torch.embedding_bag(f32[v, d], i64[n], i64[b + 1], include_last_offset=True)[0] -> f32[b, d];
+          stricter in invalid-argument because PyTorch does not check an index that lies in no bag
 
   - schema: functional::embedding_bag(Tensor input, Tensor weight, Tensor? offsets=None, float? max_norm=None,
       float norm_type=2, bool scale_grad_by_freq=False, str mode="mean", bool sparse=False,

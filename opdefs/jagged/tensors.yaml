@@ -27,17 +27,22 @@ ops:
       cuts = lengths if offsets is None else offsets
       require_argument(not values.is_nested and not cuts.is_nested, "the values and offsets must be dense")
       require_rank(cuts, 1, "the offsets")
-      require_dtype(cuts, INDICES, "the offsets")
       if offsets is None:
+          require_dtype(lengths, BOOL + INTEGERS, "the lengths")
           offsets = new_like(lengths, [lengths.shape[0] + 1], torch.int64)
+      require_dtype(offsets, INDICES, "the offsets")
       require(offsets.shape[0] >= 1, "the offsets must not be empty")
       ragged = 1 if jagged_dim is None else jagged_dim
       require_argument(1 <= ragged <= values.ndim,
                        f"jagged_dim must be from 1 to {values.ndim}, not {ragged}")
       return make_jagged(aliased(values), offsets, ragged)
     examples:
-      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).shape[::2] -> (b, 8)
-      - torch.nested.nested_tensor_from_jagged(f32[n, 8], lengths=i64[b]).offsets() -> i64[b + 1]
+      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).shape[::2] -> (b, 8);
+          stricter in dtype-mismatch because offsets are indices, which PyTorch checks only in later ops
+      - torch.nested.nested_tensor_from_jagged(f32[n, 8], lengths=i64[b]).offsets() -> i64[b + 1];
+          stricter in dtype-mismatch because offsets are indices, which PyTorch checks only in later ops
+      - torch.nested.nested_tensor_from_jagged(f32[4, 8], torch.arange(0)).values() -> shape-mismatch;
+          stricter in shape-mismatch because PyTorch would give the batch a size of -1
       - torch.nested.nested_tensor_from_jagged(f32[n, 8], f32[b]) -> dtype-mismatch
 
   - each: [nested_tensor, as_nested_tensor]
@@ -57,7 +62,7 @@ ops:
 
   - each:
       - {name: values, value: aliased(values), result: "f32[n, 8]"}
-      - {name: offsets, value: offsets, result: "i64[b]"}
+      - {name: offsets, value: offsets, result: "i64[b + 1]"}
       - {name: lengths, value: None, result: None}
     schema: jagged::$name(Tensor self) -> Tensor?
     python: [Tensor.$name]
@@ -66,7 +71,7 @@ ops:
       values, offsets, ragged = require_jagged(self, "$name()")
       return $value
     examples:
-      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b]).$name() -> $result
+      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1].long()).$name() -> $result
       - f32[a].$name() -> invalid-argument
 
   - schema: jagged::to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
@@ -80,7 +85,8 @@ ops:
       swapped = [ragged if dim == 1 else 1 if dim == ragged else dim for dim in range(self.ndim)]
       return make_tensor(shape, self.dtype, self.device, strides_in_order(shape, swapped[::-1]))
     examples:
-      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).to_padded_tensor(0.0) -> f32[b, _, 8]
-      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).to_padded_tensor(0.0, (b, 5, 8))
+      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1].long()).to_padded_tensor(0.0)
+          -> f32[b, _, 8]
+      - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1].long()).to_padded_tensor(0.0, (b, 5, 8))
           -> f32[b, 5, 8]
       - f32[a].to_padded_tensor(0.0) -> invalid-argument

@@ -228,7 +228,8 @@ ops:
     meta: |
       return updated(self, scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha), mat, vec)
     examples:
-      - f32[m].addmv_(f32[m, k], f32[k]) -> f32[m]
+      - f32[m].addmv_(f32[m, k], f32[k]) -> f32[m];
+          stricter in overlapping-write because the kernel sums into shared elements
       - f32[1].addmv_(f32[3, 0], f32[0]) -> shape-mismatch
 
   - schema: aten::addbmm(Tensor self, Tensor batch1, Tensor batch2,
@@ -251,7 +252,8 @@ ops:
       return self
     examples:
       - f32[m, n].addbmm_(f32[b, m, k], f32[b, k, n]) -> f32[m, n]
-      - f32[5].addbmm_(f32[b, 3, k], f32[b, k, 5]) -> f32[3, 5]
+      - f32[5].addbmm_(f32[b, 3, k], f32[b, k, 5]) -> f32[3, 5];
+          stricter in overlapping-write because the kernel resizes an expanded tensor over its old storage
       - f32[3].addbmm_(f32[b, 3, k], f32[b, k, 5]) -> shape-mismatch
 
   - schema: aten::_int_mm(Tensor self, Tensor mat2) -> Tensor

@@ -46,6 +46,11 @@ helpers: |
                   f"{what} must be an integer for a {dtype} result, not {weight}", "dtype-mismatch")
       require_fits(weight, dtype, what)
 
+  def kronecker_blocks(left, right, left_shape, right_shape):
+      """Each element of `left` times all of `right`, with their dimensions interleaved."""
+      outer = left.view([n for size in left_shape for n in (size, 1)])
+      return outer * right.view([n for size in right_shape for n in (1, size)])
+
 ops:
   - each: [outer, ger]
     schema: aten::$name(Tensor self, Tensor vec2) -> Tensor
@@ -169,13 +174,16 @@ ops:
     meta: |
       rank = max(self.ndim, other.ndim)
       ours, theirs = (1,) * (rank - self.ndim) + self.shape, (1,) * (rank - other.ndim) + other.shape
-      blocks = self.view([n for size in ours for n in (size, 1)]) * other.view(
-          [n for size in theirs for n in (1, size)]
-      )
+      blocks = kronecker_blocks(self, other, ours, theirs)
+      if not known(contiguity(blocks)):
+          # Whether the blocks can be viewed as one tensor then depends on which sizes are 1.
+          ours, theirs = [[1 if size == 1 else size for size in shape] for shape in (ours, theirs)]
+          blocks = kronecker_blocks(self, other, ours, theirs)
       return blocks.view([a * b for a, b in zip(ours, theirs)])
     examples:
       - torch.kron(f32[a, b], f64[c, d]) -> f64[a * c, b * d]
       - torch.kron(f32[a], f32[2, b]) -> f32[2, a * b]
+      - torch.kron(f32[2, 3].t(), f32[2, a].t()) -> f32[3 * a, 4] if a >= 2
       - torch.kron(f32[2, 3].t(), f32[3, 2]) -> invalid-view
 
   - schema: aten::linalg_multi_dot(Tensor[] tensors) -> Tensor

@@ -99,7 +99,7 @@ ops:
       return new_like(log_probs)
     examples:
       - aten._ctc_loss_backward(f32[b], f32[t, b, c], i64[b, s], i64[b], i64[b], f32[b], f32[b, t, k], 0)
-          -> f32[t, b, c]
+          -> f32[t, b, c]; stricter in shape-mismatch because the forward op refuses an empty input
       - aten._ctc_loss_backward(f32[b], f32[t, b, c], i64[b, s], i64[b], i64[b], f32[()], f32[b, t, k], 0)
           -> shape-mismatch
       - aten._ctc_loss_backward(f32[()], f32[t, b, c], i64[b, s], i64[b], i64[b], f32[b], f32[b, t, k], 0)

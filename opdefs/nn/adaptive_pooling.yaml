@@ -112,7 +112,10 @@ ops:
       - aten._adaptive_avg_pool${n}d_backward(f32[b, c, 2$rest], f32[b, c, n$rest]) -> f32[b, c, n$rest]
       - aten._adaptive_avg_pool${n}d_backward(f32[c, 2$rest], f32[b, c, n$rest]) -> shape-mismatch
 
-  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+  - each:
+      - {n: 2, rest: ", 4", mark: ""}
+      - {n: 3, rest: ", 4, 4",
+         mark: "; stricter in invalid-argument because the kernel reads expanded indices as if dense"}
     schema: aten::adaptive_max_pool${n}d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
     meta: |
       require_rank(grad_output, self.ndim, "the gradient")
@@ -123,5 +126,6 @@ ops:
           require_not_expanded(indices, "the indices")
       return new_pooled(self, self.shape[-$n:])
     examples:
-      - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 2$rest]) -> f32[c, n$rest]
+      - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 2$rest])
+          -> f32[c, n$rest]$mark; stricter in shape-mismatch because the forward op refuses an empty input
       - aten.adaptive_max_pool${n}d_backward(f32[c, 2$rest], f32[c, n$rest], i64[c, 3$rest]) -> shape-mismatch

@@ -97,7 +97,8 @@ ops:
       - F.scaled_dot_product_attention(f32[b, 8, s, d], f32[b, 2, t, d], f32[b, 2, t, d], enable_gqa=True)
           -> f32[b, 8, s, d]
       - F.scaled_dot_product_attention(f32[b, s, d], f32[t, d], f32[u, d], is_causal=True)
-          -> f32[b, s, d] if t == u
+          -> f32[b, s, d] if t == u;
+          stricter in shape-mismatch because PyTorch ignores the keys when there are no values
       - F.scaled_dot_product_attention(q := f32[2, 5, 3, 8].transpose(1, 2), q, q).stride() -> (120, 8, 24, 1)
       - F.scaled_dot_product_attention(q := f32[2, 5, 3, 8].transpose(1, 2), q, q, dropout_p=0.1).stride()
           -> (120, 40, 8, 1)
@@ -113,7 +114,9 @@ ops:
     python: [torch._scaled_dot_product_attention_math]
     meta: |
       require_argument(attn_mask is None or not is_causal, "attn_mask and is_causal cannot be combined")
-      require_attention_operands(query, key, value, attn_mask)
+      # It computes halves in float32, and its scaling makes floats of an integer query or key.
+      widened = lambda tensor: tensor.float() if tensor is not None and tensor.dtype in HALVES else tensor
+      require_attention_operands(*map(widened, (query * 1.0, key * 1.0, value, attn_mask)))
       return [new_like(query, shape) for shape in attention_shapes(query, key, value, attn_mask, enable_gqa)]
     examples:
       - aten._scaled_dot_product_attention_math(f32[b, s, d], f32[b, t, d], f32[b, t, e])
@@ -154,5 +157,7 @@ ops:
       require_same_dtype(query, out)
       return [new_with_heads_inside(tensor, tensor.shape) for tensor in (query, key, value)]
     examples:
-      - aten._scaled_dot_product_flash_attention_for_cpu_backward(q := f32[b, h, s, d], q, k := f32[b, h, t,
-          d], k, q, f32[b, h, s], 0.0, False) -> (f32[b, h, s, d], f32[b, h, t, d], f32[b, h, t, d])
+      - aten._scaled_dot_product_flash_attention_for_cpu_backward(
+          q := f32[b, h, s, d], q, k := f32[b, h, t, d], k, q, f32[b, h, s], 0.0, False)
+          -> (f32[b, h, s, d], f32[b, h, t, d], f32[b, h, t, d]);
+          stricter in shape-mismatch because the forward op refuses a length of 0

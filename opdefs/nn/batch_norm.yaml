@@ -163,7 +163,8 @@ ops:
       - aten.native_batch_norm_backward(f32[b, c], f32[b, c], f32[c], None, None, f32[c], f32[c], True, 1e-5,
           [True, True, False]) -> (f32[b, c], f32[c], None)
       - aten.native_batch_norm_backward(f32[b, 3], f32[b, 4], None, None, None, f32[4], f32[4], True, 1e-5,
-          [True] * 3) -> shape-mismatch
+          [True] * 3) -> shape-mismatch;
+          stricter in shape-mismatch because the kernel reads past the end of the gradient
 
   - schema: aten::batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean,
       Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask,

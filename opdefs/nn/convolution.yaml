@@ -14,12 +14,13 @@ helpers: |
           require_shape(bias, [made], "the bias")
       return made
 
-  def transposed_conv_size(size, kernel, stride, padding, dilation, extra):
+  def transposed_conv_size(size, kernel, stride, padding, dilation, extra, least=1):
       require_argument(extra < max(stride, dilation),
                        f"output_padding must be less than the stride {stride} or the dilation {dilation}, "
                        f"not {extra}")
       full = (size - 1) * stride + window_span(kernel, dilation) + extra
-      require(full > 2 * padding, f"a padding of {padding} on each side leaves nothing of a size of {full}")
+      require(full - 2 * padding >= least,
+              f"a padding of {padding} on each side leaves nothing of a size of {full}")
       return full - 2 * padding
 
   def conv_strides(shape, input, weight, groups):
@@ -58,7 +59,8 @@ helpers: |
       channels = require_conv_channels(input, weight, bias, transposed, groups)
       windows = zip(input.shape[2:], weight.shape[2:], stride, padding, dilation)
       if transposed:
-          sizes = [transposed_conv_size(*window, more) for window, more in zip(windows, extra)]
+          least = 0 if known(input.shape[0] == 0) else 1
+          sizes = [transposed_conv_size(*window, more, least) for window, more in zip(windows, extra)]
       else:
           sizes = [window_count(*window) for window in windows]
       if counts_as_zero(input.shape[1]):
@@ -222,6 +224,7 @@ ops:
       - aten.convolution_backward(f32[b, 6, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1,
           [True] * 3) -> (f32[b, 4, n], f32[6, 4, 1], f32[6])
       - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 3], [4], [1], [1], [1], False, [0], 1,
-          [False, False, True]) -> (None, f32[4, 4, 1, 3], f32[4])
+          [False, False, True]) -> (None, f32[4, 4, 1, 3], f32[4]);
+          stricter in dtype-mismatch because the forward op refuses dtypes that the bias alone never meets
       - aten.convolution_backward(f32[b, 5, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1,
           [True] * 3) -> shape-mismatch

@@ -75,6 +75,8 @@ ops:
       return new_like(self)
     examples:
       - aten.fractional_max_pool${n}d_backward(f32[c, 4$halved], f32[c, 8$rest], [2] * $n, [4$halved],
-          i64[c, 4$halved]) -> f32[c, 8$rest]
+          i64[c, 4$halved]) -> f32[c, 8$rest];
+          stricter in shape-mismatch because the forward op refuses an input without channels;
+          stricter in invalid-argument because the kernel reads expanded indices as if they were dense
       - aten.fractional_max_pool${n}d_backward(f32[c, 3$halved], f32[c, 8$rest], [2] * $n, [4$halved],
           i64[c, 4$halved]) -> shape-mismatch

@@ -23,7 +23,8 @@ helpers: |
       sizes = scaled_sizes(input, axes, output_size, scale_factors)
       require_resizable(input.shape, axes, sizes)
       require_filled(input, 1)
-      require_dtype(input, dtypes, on_gpu=HALVES)
+      only_copies = dtypes == ANTIALIASED and input.is_cpu and tuple(sizes) == input.shape[2:]
+      require_kernel_unless(only_copies, input, dtypes, on_gpu=HALVES)
       return new_feature_map(input, sizes)
 
   def interpolation_kernel(mode, axes, antialias):
@@ -84,7 +85,7 @@ ops:
       - aten.$name(f32[b, c, n$rest], [m$rest], False) -> f32[b, c, m$rest]
       - aten.$name.vec(f32[b, c, n$rest], None, False, [0.5] + [1.0] * ($n - 1))
           -> f32[b, c, n // 2$rest] if n >= 2
-      - aten.$name(i64[b, c, n$rest], [m$rest], False) -> dtype-mismatch
+      - aten.$name(i64[b, c, n$rest], [2 * n$rest], False) -> dtype-mismatch
 
   - schema: functional::interpolate(Tensor input, Any size=None, Any scale_factor=None, str mode="nearest",
       bool? align_corners=None, bool? recompute_scale_factor=None, bool antialias=False) -> Tensor
@@ -114,6 +115,7 @@ ops:
       - F.interpolate(f32[b, c, n], scale_factor=1.5, mode="linear") -> f32[b, c, 3 * n // 2]
       - F.interpolate(f32[b, c, 10], scale_factor=1.3, mode="area") -> f32[b, c, 13]
       - F.interpolate(f32[b, c, h, w], (p, q), mode="bicubic", antialias=True) -> f32[b, c, p, q]
+      - F.interpolate(i64[b, c, h, w], (h, w), mode="bicubic", antialias=True) -> i64[b, c, h, w]
       - F.interpolate(f32[2, 4, 4, 3].permute(0, 3, 1, 2), 8).stride() -> (192, 1, 24, 3)
       - F.interpolate(f32[c, h, w], 8, mode="bilinear") -> shape-mismatch
       - F.interpolate(f32[b, c, h, w], 8, 2.0) -> invalid-argument

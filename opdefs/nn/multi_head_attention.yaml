@@ -124,13 +124,14 @@ ops:
     meta: |
       require_rank(query, 3, "the query")
       require_dtype(query, FLOATS, "the query")
-      require_filled(query, 0)
       batch, length, width = query.shape
       require(width == embed_dim, f"the layer is {embed_dim} wide, but the query is {query}")
       require(num_head > 0 and width % num_head == 0,
               f"a width of {width} does not split into {num_head} heads")
       require_shape(key, query.shape, "the key")
       require_projections(query, key, value, qkv_weight, None, qkv_bias)
+      if counts_as_zero(query.numel()):
+          return new_like(query), None
       if mask is not None:
           require_choice(mask_type, (0, 1, 2), "mask_type")
           shapes = [[length, length], [batch, length], [batch, num_head, length, length]]
@@ -139,7 +140,8 @@ ops:
       return projected_output(query, proj_weight, proj_bias), weights if need_weights else None
     examples:
       - aten._native_multi_head_attention(q := f32[b, s, 8], q, q, 8, 2, f32[24, 8], f32[24], f32[8, 8],
-          f32[8]) -> (f32[b, s, 8], f32[b, s, s])
+          f32[8]) -> (f32[b, s, 8], f32[b, s, s]);
+          stricter in dtype-mismatch because the kernel misreads a bias of another dtype
       - aten._native_multi_head_attention(q := f32[b, s, 8], q, q, 8, 2, f32[16, 8], f32[16], f32[8, 8],
           f32[8]) -> shape-mismatch
       - aten._native_multi_head_attention(q := f32[2, 2, 8], q, q, 8, 2, f32[24, 8], f32[24], f32[8, 8],

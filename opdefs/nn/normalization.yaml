@@ -75,7 +75,8 @@ ops:
       - aten.native_layer_norm_backward(x := f32[b, d], x, [d], f32[b, 1], f32[b, 1], f32[d], None,
           [True] * 3) -> invalid-argument
       - aten.native_layer_norm_backward(f32[4, d], f32[4, d], [d], f32[3, 1], f32[3, 1], None, None,
-          [True, False, False]) -> shape-mismatch
+          [True, False, False]) -> shape-mismatch;
+          stricter in shape-mismatch because the kernel reads past the end of the statistics
 
   - schema: aten::rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None,
       float? eps=None) -> Tensor
@@ -199,7 +200,8 @@ ops:
     examples:
       - aten._weight_norm_interface(bf16[a, b], bf16[a, 1]) -> (bf16[a, b], f32[a, 1])
       - aten._weight_norm_interface(f32[a, b], f32[a, 2][:, :1])[1].stride() -> (2, 1)
-      - aten._weight_norm_interface(f32[4, b], f32[3, 1]) -> shape-mismatch
+      - aten._weight_norm_interface(f32[4, b], f32[3, 1]) -> shape-mismatch;
+          stricter in shape-mismatch because the kernel reads past the end of g
 
   - schema: aten::_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g,
       Tensor saved_norms, int dim) -> (Tensor, Tensor)

@@ -128,7 +128,8 @@ ops:
       - {kind: reflection, n: 3, count: 6, rest: ", 4, 4"}
       - {kind: replication, n: 1, count: 2, rest: ""}
       - {kind: replication, n: 2, count: 4, rest: ", 4"}
-      - {kind: replication, n: 3, count: 6, rest: ", 4, 4"}
+      - {kind: replication, n: 3, count: 6, rest: ", 4, 4", mark: ""}
+    defaults: {mark: "; stricter in shape-mismatch because the forward op refuses an input without channels"}
     schema: aten::${kind}_pad${n}d_backward(Tensor grad_output, Tensor self, SymInt[$count] padding) -> Tensor
     meta: |
       require_dtype(self, INEXACT)
@@ -136,5 +137,5 @@ ops:
       return new_feature_map(self, [])
     examples:
       - aten.${kind}_pad${n}d_backward(f32[c$rest, 6], f32[c$rest, 4], [1, 1] + [0] * ($count - 2))
-          -> f32[c$rest, 4]
+          -> f32[c$rest, 4]$mark
       - aten.${kind}_pad${n}d_backward(f32[c$rest, 4], f32[c$rest, 4], [1] * $count) -> shape-mismatch

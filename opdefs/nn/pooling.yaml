@@ -146,7 +146,10 @@ ops:
       - F.avg_pool3d(f32[b, c, 4, 4, 4], 2, out=f32[0]) -> f32[b, c, 2, 2, 2]
       - F.avg_pool3d(f16[b, c, 4, 4, 4], 2) -> dtype-mismatch
 
-  - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
+  - each:
+      - {n: 2, rest: ", 4", mark: ""}
+      - {n: 3, rest: ", 4, 4",
+         mark: "; stricter in shape-mismatch because the kernel never works out the pooled sizes"}
     schema: aten::max_pool${n}d_with_indices_backward(Tensor grad_output, Tensor self, int[$n] kernel_size,
       int[$n] stride, int[$n] padding, int[$n] dilation, bool ceil_mode, Tensor indices) -> Tensor
     meta: |
@@ -157,7 +160,7 @@ ops:
       - aten.max_pool${n}d_with_indices_backward(x := f32[c, n$rest], x, [1], [], [0], [1], False, x.long())
           -> f32[c, n$rest]
       - aten.max_pool${n}d_with_indices_backward(x := f32[c, 4$rest], x, [2], [], [0], [1], False, x.long())
-          -> shape-mismatch
+          -> shape-mismatch$mark
 
   - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
     schema: aten::avg_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size, int[$n] stride,
@@ -184,8 +187,7 @@ ops:
       if abs(norm_type) == math.inf:
           return F.max_pool${n}d(input.abs(), kernel_size, stride, ceil_mode=ceil_mode)
       require_length(kernel_size if $n > 1 else [kernel_size], $n, "kernel_size")
-      powers = new_preserving(input, result_type(input, norm_type))
-      means = aten.avg_pool${n}d(powers, kernel_size, stride or [], [0], ceil_mode)
+      means = aten.avg_pool${n}d(input**norm_type, kernel_size, stride or [], [0], ceil_mode)
       return new_preserving(means, float_type(means.dtype))
     examples:
       - F.lp_pool${n}d(f32[b, c, n$rest], 2, 1, 2) -> f32[b, c, (n + 1) // 2$rest]

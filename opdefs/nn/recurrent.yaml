@@ -63,15 +63,17 @@ helpers: |
       require_argument(len(hx) == 2, f"an LSTM has the two states h and c, not {len(hx)}")
 
 ops:
-  - each: [{name: rnn_tanh, gates: 1}, {name: rnn_relu, gates: 1, dtypes: REALS}, {name: gru, gates: 3}]
-    defaults: {dtypes: INEXACT}
+  - each:
+      - {name: rnn_tanh, gates: 1, dtypes: NUMBERS, output: state.tanh()}
+      - {name: rnn_relu, gates: 1, dtypes: REALS, output: state}
+      - {name: gru, gates: 3, dtypes: INEXACT, output: hx - state}  # a blend, in the old state's layout
     schema: aten::${name}_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None,
       Tensor? b_hh=None) -> Tensor
     python: ["torch.${name}_cell"]
     meta: |
       require_dtype(input, $dtypes)
       (state,) = stepped_cell($gates, input, [hx], w_ih, w_hh, b_ih, b_hh)
-      return state if $gates == 1 else hx - state  # a GRU blends in the old state, and follows its layout
+      return $output
     examples:
       - torch.${name}_cell(f32[b, 4], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> f32[b, 8]
       - torch.${name}_cell(f32[b, 5], f32[b, 8], f32[$gates * 8, 4], f32[$gates * 8, 8]) -> shape-mismatch
@@ -82,7 +84,9 @@ ops:
     meta: |
       require_lstm_states(hx)
       require_dtype(input, INEXACT)
-      return stepped_cell(4, input, hx, w_ih, w_hh, b_ih, b_hh)
+      # No product reads c, so its dtype is promoted rather than checked.
+      states = stepped_cell(4, input, [hx[0], hx[1].to(input.dtype)], w_ih, w_hh, b_ih, b_hh)
+      return [state.to(result_type(input, hx[1])) for state in states]
     examples:
       - torch.lstm_cell(f32[b, 4], [f32[b, 8], f32[b, 8]], f32[32, 4], f32[32, 8], f32[32], f32[32])
           -> (f32[b, 8], f32[b, 8])
@@ -128,9 +132,12 @@ ops:
           return recurred(4, input, hx, layers, batch_first)
       return recurred_packed(4, data, batch_sizes, hx, layers)
     examples:
-      - torch.lstm(f32[t, b, 4], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8], f32[32], f32[32]], True, 1, 0.0,
-          False, False, False) -> (f32[t, b, 8], f32[1, b, 8], f32[1, b, 8])
-      - torch.lstm(f32[t, b, 4], [f32[1, b, 2], f32[1, b, 8]], [f32[32, 4], f32[32, 2], f32[2, 8]], False, 1,
-          0.0, False, False, False) -> (f32[t, b, 2], f32[1, b, 2], f32[1, b, 8])
-      - torch.lstm(f32[t, b, 5], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8]], False, 1, 0.0, False, False,
-          False) -> shape-mismatch
+      - torch.lstm(f32[t, b, 4], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8], f32[32], f32[32]],
+          True, 1, 0.0, False, False, False) -> (f32[t, b, 8], f32[1, b, 8], f32[1, b, 8]);
+          stricter in dtype-mismatch because only the oneDNN kernel takes a bias of another dtype
+      - torch.lstm(f32[t, b, 4], [f32[1, b, 2], f32[1, b, 8]], [f32[32, 4], f32[32, 2], f32[2, 8]],
+          False, 1, 0.0, False, False, False) -> (f32[t, b, 2], f32[1, b, 2], f32[1, b, 8]);
+          stricter in dtype-mismatch because the oneDNN kernel refuses a c of another dtype
+      - torch.lstm(f32[t, b, 5], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8]],
+          False, 1, 0.0, False, False, False) -> shape-mismatch;
+          stricter in shape-mismatch because the oneDNN kernel reads past the end of the weight

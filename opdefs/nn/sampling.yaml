@@ -73,7 +73,8 @@ ops:
       return new_like(theta, [size[0], *size[2:], axes])
     examples:
       - torch.affine_grid_generator(f32[b, 3, 4], [b, c, d, h, w], True) -> f32[b, d, h, w, 3]
-      - torch.affine_grid_generator(f32[b, 3, 3], [b, c, h, w], True) -> shape-mismatch
+      - torch.affine_grid_generator(f32[b, 3, 3], [b, c, h, w], True) -> shape-mismatch;
+          stricter in shape-mismatch because PyTorch checks theta only for a grid that is not empty
 
   - schema: functional::affine_grid(Tensor theta, SymInt[] size, bool? align_corners=None) -> Tensor
     python: [F.affine_grid]

@@ -76,6 +76,8 @@ helpers: |
           if dtype.is_integer or dtype in HALVES:
               require_fits(exponent, dtype, "the exponent")
       result = pointwise([self, exponent], NUMBERS, on_gpu=COMPLEX32)
+      if not is_tensor(exponent):  # unlike the number in `x * 2`, it has no say in the strides
+          result = elementwise([self], dtype, dtype)
       return computed(result if is_tensor(self) else new_like(result), small_power, [self, exponent])
 
 ops:
@@ -263,6 +265,7 @@ ops:
     examples:
       - i64[a] ** 0.5 -> f32[a]
       - torch.pow(2, f32[a, b].t()).stride() -> (a, 1)
+      - (f32[1, 4, 3, 1].permute(3, 2, 1, 0) ** 2).stride() -> (12, 1, 3, 3)
       - (torch.tensor(3) ** 2).item() -> 9
       - i64[a] ** -1 -> invalid-argument
       - bool[a] ** bool[a] -> dtype-mismatch

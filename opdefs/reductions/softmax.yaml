@@ -84,4 +84,6 @@ ops:
       return normalised_along(grad_output, dim, input_dtype if narrows else None)
     examples:
       - aten.$name(f32[a, b], f32[a, b], 1, torch.float32) -> f32[a, b]
+      - torch.$name(f32[a, b], f32[a, b], 1, torch.float32, $into=f32[a, b]) -> f32[a, b];
+          stricter in overlapping-write because the kernel overwrites the shared elements of an expanded out
       - aten.$name(f32[a, b], f64[a, b], 1, torch.float32) -> dtype-mismatch

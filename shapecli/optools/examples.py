@@ -1,4 +1,4 @@
-"""Reading an example: `EXPRESSION -> RESULT`, `EXPRESSION -> RESULT if GUARDS` or `EXPRESSION -> CODE`."""
+"""Reading an example: `EXPRESSION -> RESULT`, `... -> RESULT if GUARDS` or `... -> CODE`, and its marks."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.lang import parse
+from shapecli.optools.marks import Mark, split_marks
 from shapecli.source import Snippet, Span
 from shapecli.tensor import DTYPE_NAMES, DType
 
@@ -31,6 +32,7 @@ class Example(NamedTuple):
     result: Expression | None = None
     guards: str | None = None
     code: codes.FindingCode | None = None
+    marks: tuple[Mark, ...] = ()
 
     def assignment(self, name: str, expression: Expression) -> Snippet:
         """A statement for the interpreter, whose findings point at the example."""
@@ -114,12 +116,13 @@ def read_call(text: str, span: Span) -> Example:
 
 def read_example(snippet: Snippet) -> Example:
     span = span_of(snippet)
-    left, arrow, right = snippet.text.strip().rpartition(" -> ")
+    text, marks = split_marks(snippet.text, span)
+    left, arrow, right = text.strip().rpartition(" -> ")
     if not arrow:
         raise _unreadable(
             "it has no ` -> `", span, "write `CALL -> RESULT`, as in `f32[a, b].t() -> f32[b, a]`"
         )
-    example = read_call(left, span)
+    example = read_call(left, span)._replace(marks=marks)
     if (right := right.strip()) in codes.BY_NAME:
         return example._replace(code=codes.named(right))
     if re.fullmatch(r"[a-z]{3,}(-[a-z]{2,})+", right) and right.partition("-")[0] not in example.symbols:

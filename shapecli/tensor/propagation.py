@@ -81,8 +81,9 @@ def elementwise_strides(env: ShapeEnv, shape: Shape, operands: Sequence[Metadata
     if len(shape) < 2:
         return strides_for(shape)
     if all(meta.shape == shape for meta in operands):
-        for format in (CONTIGUOUS, CHANNELS_LAST_FORMAT.get(len(shape))):
-            if format and all(env.decide_layout(contiguity(meta, format)) for meta in operands):
+        # Eager has no such shortcut for the channels-last format of five dimensions.
+        for format in (CONTIGUOUS, CHANNELS_LAST_FORMAT[4]) if len(shape) == 4 else (CONTIGUOUS,):
+            if all(env.decide_layout(contiguity(meta, format)) for meta in operands):
                 return strides_for(shape, format)
         if len({meta.stride for meta in operands}) == 1 and env.decide_layout(density(env, operands[0])):
             return operands[0].stride

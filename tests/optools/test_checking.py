@@ -23,6 +23,7 @@ def check(text):
         "[bool(n) for n in (x := f32[0, 2]).shape + (x.ndim,)] -> [False, True, True]",
         "f32[3].view(2) -> shape-mismatch",
         "i64[a].long().mean() -> dtype-mismatch",
+        'f32[a].topk(3)[0] -> f32[3] if a > 2; stricter in limit because so; looser in "x" because a -> b',
     ],
 )
 def test_true_examples_hold(example):
@@ -67,6 +68,9 @@ def test_unlike_guards_come_with_sizes_that_tell_them_apart():
         ("f32[a] -> f32[a] if b > 1", "cannot read the guards", ""),
         ("f32[1.5] -> f32[1]", "sizes must be integers", ""),
         ("f32[-1] -> f32[1]", "negative size", ""),
+        ("f32[a] -> f32[a]; stricter in limit", "cannot read the mark", "stricter in CODE because REASON"),
+        ("f32[a] -> f32[a]; looser because of data", "cannot read the mark", 'looser in "words of'),
+        ("f32[a] -> f32[a]; stricter in limt because so", "is not a finding's code", "`limit`"),
     ],
 )
 def test_faulty_examples_are_explained(example, message, fix):

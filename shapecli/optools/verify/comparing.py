@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from shapecli.lang import plain
+from shapecli.optools.marks import Mark
 from shapecli.optools.prediction import Prediction
 from shapecli.optools.verify.observations import Named, RealTensor
 from shapecli.symbolic import SymBool, SymFloat, SymInt, evaluate, symbol_name
@@ -30,6 +31,7 @@ class Harm(IntEnum):
 class Difference(NamedTuple):
     harm: Harm
     message: str
+    mark: Mark | None = None  # of the example, if one excuses it
 
 
 def _pairs(predicted: Any, real: Any) -> Iterator[tuple[Any, Any]]:

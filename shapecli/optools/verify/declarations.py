@@ -12,7 +12,7 @@ from shapecli.ops.definitions.schema import NO_DEFAULT, Parameter, Schema, parse
 from shapecli.optools.catalog import Rule
 from shapecli.optools.verify.observations import PyTorch
 
-_OUR_NAMESPACES = ("python", "functional", "jagged", "shapecli")
+_OUR_NAMESPACES = ("python", "functional", "jagged", "library", "shapecli")
 
 
 def _signature(parameter: Parameter) -> tuple[object, ...]:

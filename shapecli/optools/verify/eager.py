@@ -114,6 +114,9 @@ class _Inputs:
         layout = variant.layouts.get(number)
         strides: Any = strides_of(shape, layout)
         count = 0 if 0 in shape else 1 + sum((size - 1) * step for size, step in zip(shape, strides))
+        if layout == "expanded" and dtype.is_integer:
+            # A kernel that ignores strides would take stray memory for indices, and differ from run to run.
+            count = math.prod(shape)
         tensor = self._data(count, dtype.is_floating_point or dtype.is_complex, dtype.name == "bool")
         tensor = tensor.as_strided(shape, strides)
         if self._trial.fill == "typical" and tensor.is_floating_point() and len(shape) > 1:

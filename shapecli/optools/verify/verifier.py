@@ -11,6 +11,7 @@ from shapecli.findings import Failure, Finding
 from shapecli.ops import Registry
 from shapecli.optools.catalog import Rule
 from shapecli.optools.examples import Example, read_example, written_form
+from shapecli.optools.marks import LOOSER, STRICTER, Mark, mark_for
 from shapecli.optools.prediction import Prediction
 from shapecli.optools.variants import AS_WRITTEN, variants_of
 from shapecli.optools.verify import sizing
@@ -142,13 +143,17 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 message = (
                     f"PyTorch gives {shown(results[0])}, but the rule says {error.code}: {error.message}"
                 )
-                yield Difference(Harm.FALSE_ERROR, message)
+                yield Difference(
+                    Harm.FALSE_ERROR, message, mark_for(example.marks, STRICTER, error.code.name)
+                )
         elif not results:
             refusals = [o.outcome for o in seen if isinstance(o.outcome, Refused)]
             is_guarded = any(guard.kind == "runtime" for guard in prediction.guards)
             if all(refusal.cause == "call" for refusal in refusals) and not is_guarded:
                 message = f"the rule accepts a call that PyTorch refuses with {refusals[0].message}"
-                yield Difference(Harm.MISSED_ERROR, message)
+                yield Difference(
+                    Harm.MISSED_ERROR, message, mark_for(example.marks, LOOSER, refusals[0].message)
+                )
         for result in () if error else results:
             comparison = Comparison(prediction, sizes, result)
             if fault := next(comparison.result_faults(), None):
@@ -166,12 +171,20 @@ def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verd
         reason = _obstacle(cases[0], observed[0]) if cases else "the rules make no claim about the call"
         warning = Finding(codes.UNSUPPORTED, f"not verified: {reason}", example.span, severity="warning")
         return Verdict([], 0, [warning])
-    faults = [
-        (difference, case, seen[0])
-        for case, seen in tried
-        if (difference := min(_differences(case, seen, example), default=None))
-    ]
-    return Verdict([_smallest(faults, len(tried), example)] if faults else [], len(tried), [])
+    faults = []
+    needless = list(example.marks)
+    for case, seen in tried:
+        differences = list(_differences(case, seen, example))
+        needless = [mark for mark in needless if all(found.mark != mark for found in differences)]
+        if unmarked := [found for found in differences if found.mark is None]:
+            faults.append((min(unmarked), case, seen[0]))
+    findings = [_smallest(faults, len(tried), example)] if faults else []
+    return Verdict(findings + [_needless(mark, len(tried), example) for mark in needless], len(tried), [])
+
+
+def _needless(mark: Mark, calls: int, example: Example) -> Finding:
+    message = f"the mark `{mark}` is needless: the rule differs so in none of {calls} calls"
+    return Finding(codes.INVALID_OPDEF, message, example.span, fix="remove the mark")
 
 
 def _obstacle(case: _Case, seen: Sequence[Observation]) -> str | None:

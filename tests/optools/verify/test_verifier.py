@@ -42,13 +42,14 @@ class StandIn:
         return [self.schema for _ in names]
 
 
-def verify(*lines, pytorch=None):
+def verify(*lines, pytorch=None, marks=""):
     text = f"""
         ops:
           - schema: {SCHEMA}
             meta: |
               {"; ".join(lines)}
-            examples: ["torch.ops.mylib.halve(f32[n, m]) -> _"]
+            examples:
+              - torch.ops.mylib.halve(f32[n, m]) -> _{marks}
     """
     file = read_op_file(Source("mylib.yaml", textwrap.dedent(text)))
     (entry,) = file.entries
@@ -124,3 +125,42 @@ def test_what_cannot_be_tried_is_not_counted_as_agreement():
 def test_schemas_are_compared(schema, message):
     (finding,) = verify(CHECKS, RESULT, pytorch=StandIn(schema=schema)).findings
     assert message in finding.message
+
+
+NOT_EMPTY = "require(x.shape[1] > 0, 'empty')"
+STRICTER = "; stricter in shape-mismatch because rows hold something"
+LOOSER = '; looser in "RuntimeError" because the data decides'
+
+
+@pytest.mark.parametrize(
+    ("lines", "marks"),
+    [
+        ([CHECKS, NOT_EMPTY, RESULT], STRICTER),
+        (["require_dtype(x, FLOATS)", RESULT], LOOSER),
+        (["require_dtype(x, FLOATS)", NOT_EMPTY, RESULT], STRICTER + LOOSER),
+    ],
+)
+def test_a_mark_excuses_the_difference_that_it_names(lines, marks):
+    assert verify(*lines).findings != []
+    assert verify(*lines, marks=marks).findings == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "marks", "message"),
+    [
+        ([CHECKS, NOT_EMPTY, "require_dtype(x, FULL_FLOATS)", RESULT], STRICTER, "says dtype-mismatch"),
+        ([CHECKS, NOT_EMPTY, RESULT + ".float()"], STRICTER, "PyTorch gives float64"),
+        (["require_dtype(x, FLOATS)", NOT_EMPTY, RESULT], STRICTER, "accepts a call that PyTorch refuses"),
+        (["require_dtype(x, FLOATS)", RESULT], LOOSER.replace("Runtime", "Index"), "accepts a call"),
+    ],
+)
+def test_a_mark_excuses_nothing_else(lines, marks, message):
+    assert message in verify(*lines, marks=marks).findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("marks", "shown"), [(STRICTER, "stricter in shape-mismatch"), (LOOSER, 'looser in "RuntimeError"')]
+)
+def test_a_needless_mark_is_a_disagreement(marks, shown):
+    (finding,) = verify(CHECKS, RESULT, marks=marks).findings
+    assert f"the mark `{shown}` is needless" in finding.message

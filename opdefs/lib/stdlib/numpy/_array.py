@@ -143,6 +143,7 @@ class ndarray:
         # For a view: the array that owns the values, and how often that had been written.
         self._base = self._seen = None
         self._transposed = None  # the array and the axes that this one is a transpose of
+        self._laid_out = None  # gives a tensor the strides of the one whose `numpy()` this is
         self._watchers = ()  # called after a write; each stands for a tensor over the same memory
 
     @property
@@ -251,8 +252,10 @@ class ndarray:
             return self._transposed[0].to_tensor().permute(list(self._transposed[1]))
         kind, values = getattr(torch, self.dtype.name), self._values
         if values and not any(is_opaque(value) or is_foreign(value) for value in values):
-            return torch.tensor(self.tolist(), dtype=kind)
-        return torch.empty(self.shape, dtype=kind)
+            tensor = torch.tensor(self.tolist(), dtype=kind)
+        else:
+            tensor = torch.empty(self.shape, dtype=kind)
+        return tensor if self._laid_out is None else self._laid_out(tensor)
 
     def spread(self, shape):
         if shape == self.shape or len(self._values) == 1:
