@@ -33,13 +33,18 @@ class Call:
     __slots__ = ("module", "op", "operands", "position", "results")
 
     def __init__(
-        self, op: Op, operands: Sequence[Snapshot], position: Position, module: ModuleCall | None
+        self, op: Op, operands: Sequence[Snapshot], result: Any, position: Position, module: ModuleCall | None
     ) -> None:
         self.op = op
         self.operands = operands  # the tensors among the arguments, in order, as they were before it
-        self.results: Sequence[Snapshot] = ()
         self.position = position
         self.module = module  # the innermost that was being called
+        self.results: Sequence[Snapshot]
+        if type(result) is FakeTensor and result.origin is None:  # nearly always, so it is spelt out
+            result.origin = Snapshot(result.meta, self)
+            self.results = (result.origin,)
+        else:
+            self.results = [snapshot_of(tensor, self) for tensor in tensors_in(result)]
 
 
 def snapshot_of(tensor: FakeTensor | JaggedTensor, maker: Call | None = None) -> Snapshot:
@@ -59,15 +64,3 @@ def declare_input(tensor: FakeTensor | JaggedTensor, span: Span) -> None:
 
 def is_input(tensor: FakeTensor) -> bool:
     return snapshot_of(tensor).declared_at is not None
-
-
-class Record:
-    def __init__(self) -> None:
-        self.calls: list[Call] = []
-
-    def add(self, call: Call, result: Any) -> None:
-        if type(result) is FakeTensor:
-            call.results = (snapshot_of(result, call),)
-        else:
-            call.results = [snapshot_of(tensor, call) for tensor in tensors_in(result)]
-        self.calls.append(call)

@@ -26,7 +26,7 @@ def shapes_of(snapshots):
 
 def test_each_call_leaves_one_entry_though_it_is_remembered_or_made_of_other_ops():
     runtime, _ = ran("a = x.t() @ x\nb = x.t() @ x")
-    calls = runtime.record.calls
+    calls = runtime.record
     assert [(str(call.op), runtime.interpreter.span_of(call.position).line) for call in calls] == [
         ("aten.t", 1),
         ("aten.matmul", 1),
@@ -39,7 +39,7 @@ def test_each_call_leaves_one_entry_though_it_is_remembered_or_made_of_other_ops
 
 def test_an_operand_is_recorded_as_it_was_before_the_call():
     runtime, scope = ran("x.unsqueeze_(0)")
-    (call,) = runtime.record.calls
+    (call,) = runtime.record
     assert (shapes_of(call.operands), shapes_of(call.results)) == ([(2, 4)], [(1, 2, 4)])
     assert scope["x"].origin is call.results[0]
 
@@ -53,7 +53,7 @@ def test_an_entry_knows_its_module_even_after_another_raised():
             pass
         net(x).exp()
     """)
-    modules = [call.module and (call.module.path, call.module.class_name) for call in runtime.record.calls]
+    modules = [call.module and (call.module.path, call.module.class_name) for call in runtime.record]
     assert modules == [("0", "ReLU"), ("1.0", "Tanh"), None]
 
 
@@ -69,4 +69,4 @@ def test_the_record_keeps_no_tensor_alive(no_collection):
     runtime, scope = ran("y = x\nfor _ in range(20):\n    y = (nn.Linear(4, 4)(y) + 1).view(2, 4)")
     alive = [value for value in gc.get_objects() if type(value) is FakeTensor and value.mode is runtime.mode]
     assert set(alive) == {scope["x"], scope["y"]}
-    assert len(runtime.record.calls) >= 60
+    assert len(runtime.record) >= 60

@@ -16,7 +16,7 @@ from shapecli.ops.definitions.overloads import OpFunction, TensorAsNumber, choos
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.modules import ModuleCalls
 from shapecli.ops.operands import leaves, tensors_in
-from shapecli.ops.record import Call, Record, snapshot_of
+from shapecli.ops.record import Call, snapshot_of
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import DataDependent
@@ -46,7 +46,7 @@ class Dispatcher:
         self._modules = modules
         self.memo = Memo(mode)
         self.interceptors = Interceptors()
-        self.record = Record()
+        self.record: list[Call] = []
         self._takes_jagged = False
         if mode.has_jagged:
             self.expect_jagged()
@@ -84,12 +84,12 @@ class Dispatcher:
         remembered = self.memo.replay(key, tensors)
         if self._step.is_open:
             return (remembered or self._run(function, args, kwargs, key, tensors))[1]
-        operands = tuple(map(snapshot_of, tensors))
+        operands = [snapshot_of(tensor) for tensor in tensors]
         outcome = remembered or self._take_step(function, args, kwargs, key, tensors)
         if outcome is None:
             return UNKNOWN
         op, result = outcome
-        self.record.add(Call(op, operands, self._interpreter.position(), self._modules.innermost), result)
+        self.record.append(Call(op, operands, result, self._interpreter.position(), self._modules.innermost))
         return result
 
     def _take_step(

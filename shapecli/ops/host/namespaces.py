@@ -83,19 +83,26 @@ def predefined(interpreter: Interpreter, name: str) -> Any:
     return interpreter.import_module(name) if name == "math" else _PREDEFINED[name]
 
 
+class _Members(dict[tuple[Namespace | OpFunction, str], Any]):
+    """By owner and name. Each is found once; every op call reads a few."""
+
+    def __init__(self, find: Callable[[Namespace | OpFunction, str], Any]) -> None:
+        self._find = find
+
+    def __missing__(self, key: tuple[Namespace | OpFunction, str]) -> Any:
+        found = self[key] = self._find(*key)
+        return found
+
+
 class Namespaces:
     def __init__(self, interpreter: Interpreter, registry: Registry, in_rules: Callable[[str], Any]) -> None:
         self._interpreter = interpreter
         self._registry = registry
         self._in_rules = in_rules  # a primitive or a built-in helper, by its name
-        self.members: dict[tuple[object, str], Any] = {}
+        self.members = _Members(self._member)
 
-    def member(self, parent: Namespace | OpFunction, name: str) -> Any:
-        found = self.members.get((parent, name), MISSING)
-        if found is MISSING:
-            found = self._find(parent, name) if type(parent) is Namespace else self._overload(parent, name)
-            self.members[parent, name] = found
-        return found
+    def _member(self, parent: Namespace | OpFunction, name: str) -> Any:
+        return self._find(parent, name) if type(parent) is Namespace else self._overload(parent, name)
 
     def _overload(self, function: Any, name: str) -> Any:
         if name == "__name__":

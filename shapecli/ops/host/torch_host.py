@@ -117,7 +117,7 @@ class TorchHost:
         if kind is FakeTensor and name in _OF_METADATA:
             return _OF_METADATA[name](value.meta)
         if kind is Namespace or kind is OpFunction:
-            return self._namespaces.member(value, name)
+            return self._namespaces.members[value, name]
         if kind in TENSORS and name == "shape":
             # Rules get a plain tuple, which the interpreter handles faster.
             return value.shape if self._step.is_open else TorchSize(value.shape)
@@ -148,7 +148,7 @@ class TorchHost:
             return TENSOR_PROPERTIES[name](tensor)
         if name == "__class__":
             return TENSOR
-        function = self._namespaces.member(TENSOR, name)
+        function = self._namespaces.members[TENSOR, name]
         if type(function) is OpFunction and function.is_property:
             return self._dispatcher.call(function, [tensor], {})
         return Method(function, tensor)
