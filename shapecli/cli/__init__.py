@@ -49,7 +49,7 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
-        gc.set_threshold(100_000)  # imports and runs make many objects that stay alive
+        gc.set_threshold(1_000_000)  # imports and runs make many objects that stay alive
         try:
             return super().__call__(*args, **kwargs)
         finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 
 import click
@@ -58,7 +59,9 @@ def command(
     if output and len(arguments) > 1:
         raise click.UsageError("-o saves one model, not several")
     status = 0
-    for argument in arguments:
+    for position, argument in enumerate(arguments):
+        if position:
+            gc.collect(0)  # the last run is garbage now, and the final one is left to the exit
         if is_python(argument):
             from shapecli.cli.models import infer_model
 
