@@ -1,4 +1,7 @@
 # Joining several tensors into one.
+uses:
+  views/permuting: [at_least, expanded, listed]
+
 helpers: |
   def joined_values(result, tensors, dim):
       """What is known of the parts' values. Their order is known only along the first dimension."""

@@ -1,4 +1,7 @@
 # Copies in which the elements repeat, turn, or move onto and off a diagonal.
+uses:
+  views/permuting: [expanded, transposed]
+
 helpers: |
   def repeated(self, repeats):
       require(len(repeats) >= self.ndim, f"{self} needs at least {self.ndim} repeat counts, not {repeats}")

@@ -1,4 +1,7 @@
 # Copies, conversions between dtypes and devices, and writes of whole tensors.
+uses:
+  views/scattering: [copy_for_scatter]
+
 helpers: |
   def converted(self, dtype=None, device=None, format=None):
       device = device or self.device

@@ -1,4 +1,7 @@
 # From tensors to Python's numbers, and assertions about those.
+uses:
+  indexing/advanced: [is_set]
+
 helpers: |
   def element_of(self):
       values = known_values(self)

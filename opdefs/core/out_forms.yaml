@@ -1,4 +1,7 @@
 # `out=` forms that differ from what `out: true` derives.
+uses:
+  pointwise/operands: [pointwise]
+
 ops:
   # These copy their result, so an `out` that has to be resized is contiguous whatever the result's strides.
   - each:

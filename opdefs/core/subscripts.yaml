@@ -1,4 +1,11 @@
 # `t[key]` and `t[key] = value`: views for numbers and slices, then one `index` or `index_put` for tensors.
+uses:
+  core/copying: [require_fill_value]
+  factories/data: [is_array, is_sequence]
+  indexing/advanced: [indexed_shape, is_mask]
+  views/permuting: [aliased, expanded]
+  views/reshaping: [without_dims]
+
 helpers: |
   def as_subscript_item(item):
       if is_sequence(item) or is_array(item):

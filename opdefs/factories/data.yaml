@@ -1,4 +1,7 @@
 # Tensors made from Python data.
+uses:
+  factories/filled: [created]
+
 helpers: |
   def is_sequence(data):
       return isinstance(data, (list, tuple, range))

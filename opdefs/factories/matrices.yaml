@@ -1,4 +1,7 @@
 # The identity matrix, and the indices of a matrix's triangles.
+uses:
+  factories/filled: [created]
+
 helpers: |
   def triangular_number(n):
       return max(n, 0) * (max(n, 0) + 1) // 2

@@ -1,4 +1,8 @@
 # New tensors of random values.
+uses:
+  factories/filled: [created, created_like]
+  pointwise/operands: [ORDERED, uniform_value]
+
 helpers: |
   SAMPLED_FLOATS = INEXACT + COMPLEX32
 

@@ -1,4 +1,8 @@
 # Evenly spaced values.
+uses:
+  factories/filled: [created]
+  pointwise/operands: [is_worth_computing, stored_as]
+
 helpers: |
   def whole_if_possible(number):
       is_whole = isinstance(number, (bool, float)) and is_constant(number) and number == int(number)

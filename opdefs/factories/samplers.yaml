@@ -1,4 +1,8 @@
 # Ops that fill a tensor with random values in place, and the copying forms that functionalized graphs use.
+uses:
+  factories/random: [SAMPLED_FLOATS, require_sampled_dtype, with_random_integers]
+  pointwise/operands: [updated]
+
 helpers: |
   def require_uniform(self, low, high):
       require_dtype(self, SAMPLED_FLOATS)

@@ -1,4 +1,7 @@
 # Window functions for signal processing.
+uses:
+  factories/filled: [created]
+
 helpers: |
   def window(length, dtype, layout, device, dtypes):
       require_not_below(length, 0, "the length")

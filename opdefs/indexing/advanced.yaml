@@ -1,4 +1,7 @@
 # Indexing by lists of integer tensors and masks, and the other ops that count a mask.
+uses:
+  views/permuting: [expanded]
+
 helpers: |
   MASKS = (torch.bool, torch.uint8)
 

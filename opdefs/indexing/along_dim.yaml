@@ -1,4 +1,8 @@
 # Gathering and scattering along one dimension.
+uses:
+  core/copying: [require_fill_value]
+  views/permuting: [expanded]
+
 helpers: |
   def require_gather_index(self, dim, index, other, what):
       """`index` has the rank of `self`, and is no larger than `other` outside `dim`."""

@@ -1,4 +1,7 @@
 # Looking up rows of a table.
+uses:
+  views/slicing: [from_front]
+
 helpers: |
   BAG_MODES = ("sum", "mean", "max")
 

@@ -1,5 +1,9 @@
 # How dense ops treat a jagged tensor. Its values, as a batch of one, keep every dimension in its place,
 # so each rule here checks what must not be touched and runs the dense rule on them.
+uses:
+  views/reshaping: [without_dims]
+  views/slicing: [selected_dim]
+
 helpers: |
   def is_jagged(value):
       return is_tensor(value) and value.is_nested

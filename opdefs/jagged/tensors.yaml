@@ -1,4 +1,7 @@
 # Making jagged tensors, and taking them apart.
+uses:
+  views/permuting: [aliased]
+
 helpers: |
   def require_jagged(self, what):
       require_argument(self.is_nested, f"{what} takes a jagged tensor, not the dense {self}")

@@ -1,4 +1,8 @@
 # Distances and similarities between vectors.
+uses:
+  linalg/matmul: [matrix_product]
+  linalg/matrices: [matrix_parts]
+
 helpers: |
   CDIST_MODES = (
       "use_mm_for_euclid_dist_if_necessary",

@@ -1,4 +1,7 @@
 # Einstein summation. A label is a letter, or for a dimension under `...` its negative position there.
+uses:
+  linalg/matmul: [require_factor_dtypes]
+
 helpers: |
   SUBSCRIPT_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 

@@ -1,4 +1,7 @@
 # Products that run as one kernel: by groups, as in mixtures of experts, and of scaled 8-bit floats.
+uses:
+  linalg/matmul: [fixed_rank_product, require_factors]
+
 helpers: |
   FLOAT8 = (torch.float8_e4m3fn, torch.float8_e4m3fnuz, torch.float8_e5m2, torch.float8_e5m2fnuz)
 

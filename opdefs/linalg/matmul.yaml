@@ -1,4 +1,7 @@
 # Products of matrices and vectors. Their results are contiguous whatever the operands' strides.
+uses:
+  pointwise/operands: [updated]
+
 helpers: |
   def require_factors(left, right):
       """The last dimension of `left` is contracted with the rows of `right`, or with all of a vector."""

@@ -1,4 +1,8 @@
 # Norms of vectors and matrices.
+uses:
+  linalg/matrices: [LAPACK_DTYPES, matrix_parts, require_lapack_dtype, square_parts]
+  reductions/reducing: [new_reduced, reduced_dims]
+
 helpers: |
   MATRIX_ORDERS = ("fro", "nuc", 1, -1, 2, -2, inf, -inf)
 

@@ -1,4 +1,7 @@
 # QR, the singular value decomposition, and eigenvalues.
+uses:
+  linalg/matrices: [column_major, matrix_parts, not_computed, require_lapack_dtype, square_parts]
+
 helpers: |
   def require_reflector_batch(other, input, what):
       batch = other.shape[:input.ndim - 2]

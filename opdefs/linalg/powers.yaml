@@ -1,4 +1,8 @@
 # Powers and exponentials of matrices, and matrices of powers.
+uses:
+  linalg/matrices: [LAPACK_DTYPES, column_major, square_parts]
+  reductions/reducing: [accumulator_type]
+
 ops:
   - each:
       - {name: linalg_matrix_power, python: [torch.linalg.matrix_power]}

@@ -1,4 +1,9 @@
 # Products other than those of two matrices: outer, inner, cross, Kronecker, chained and multilinear.
+uses:
+  linalg/einsum: [SUBSCRIPT_LETTERS, label_sizes]
+  linalg/matmul: [matrix_product, require_factor_dtypes, require_factors, require_features]
+  reductions/reducing: [new_reduced]
+
 helpers: |
   def contraction(left, right, left_dims, right_dims):
       """Contracts pairs of dimensions, which broadcast. The result has the others of each, in order."""

@@ -1,4 +1,8 @@
 # Linear systems and inverses.
+uses:
+  linalg/matrices: [column_major, matrix_parts, new_status, not_computed, require_lapack_dtype, square_parts]
+  linalg/triangular_factors: [lu_factors, require_pivots]
+
 helpers: |
   def solution_shape(A, B, left=True):
       """The shape of X in `A @ X = B`, or without `left` in `X @ A = B`."""

@@ -1,4 +1,7 @@
 # The Cholesky, LU and LDL factorizations, and the determinants that come from LU.
+uses:
+  linalg/matrices: [column_major, matrix_parts, new_status, not_computed, require_lapack_dtype, square_parts]
+
 helpers: |
   def lu_factors(matrices, pivot=True):
       batch, rows, columns = matrix_parts(matrices)

@@ -1,4 +1,7 @@
 # Connectionist temporal classification. Scores are [time, batch, classes]; lengths are lists or tensors.
+uses:
+  losses/reduction: [new_loss, reduction_number]
+
 helpers: |
   def ctc_lengths(lengths, batch, what):
       """The lengths as a list, or None if they are data."""

@@ -1,4 +1,7 @@
 # Losses that compare each element of the input with one of the target.
+uses:
+  losses/reduction: [LOSS_REDUCTIONS, reduced_loss, reduction_number]
+
 helpers: |
   def regression_loss(input, target, reduction):
       dtype = result_type(input, target)

@@ -1,4 +1,8 @@
 # Negative log-likelihood and cross entropy over classes, which lie along dimension 1, or 0 without a batch.
+uses:
+  linalg/matmul: [require_features]
+  losses/reduction: [new_loss, reduction_number]
+
 helpers: |
   def class_count(scores):
       require_min_rank(scores, 1)

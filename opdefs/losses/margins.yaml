@@ -1,4 +1,9 @@
 # Losses that want a margin between scores, classes or embeddings.
+uses:
+  losses/elementwise: [require_matching_target]
+  losses/likelihood: [require_class_indices]
+  losses/reduction: [new_loss, reduced_loss, reduction_number]
+
 helpers: |
   def require_same_rank(*operands):
       require(len({operand.ndim for operand in operands}) == 1,

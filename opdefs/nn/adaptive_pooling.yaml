@@ -1,4 +1,8 @@
 # Pooling to a given size.
+uses:
+  nn/pooling: [new_pooled, require_pooling_gradient]
+  nn/windows: [new_feature_map, require_at_least, require_filled, require_gradient, require_length]
+
 helpers: |
   def require_adaptive_pool(self, axes, output_size):
       require_rank(self, (axes + 1, axes + 2))

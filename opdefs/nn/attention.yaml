@@ -1,4 +1,7 @@
 # Scaled dot-product attention, and the kernels that it chooses between.
+uses:
+  nn/windows: [require_gradient]
+
 helpers: |
   def require_attention_operands(query, key, value, attn_mask=None):
       for what, tensor in (("the query", query), ("the key", key), ("the value", value)):

@@ -1,4 +1,8 @@
 # Batch and instance normalisation, which keep running statistics for each channel.
+uses:
+  nn/normalization: [statistics_dtype]
+  nn/windows: [new_feature_map, require_filled, require_gradient, wanted_gradients]
+
 helpers: |
   def require_per_channel(input, **vectors):
       require_min_rank(input, 2)

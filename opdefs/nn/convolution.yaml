@@ -1,4 +1,8 @@
 # Convolutions, plain and transposed.
+uses:
+  nn/windows: [counts_as_zero, per_axis, require_filled, require_gradient, wanted_gradients, window_count,
+               window_span]
+
 helpers: |
   def require_conv_channels(input, weight, bias, transposed, groups):
       """Returns the number of channels in the result."""

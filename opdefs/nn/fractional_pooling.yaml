@@ -1,4 +1,8 @@
 # Max pooling over windows at random positions, to a given size.
+uses:
+  nn/pooling: [require_pooling_gradient]
+  nn/windows: [require_at_least, require_feature_map, require_filled, require_length]
+
 helpers: |
   def fractionally_pooled(self, axes, kernel_size, output_size):
       require_dtype(self, FLOATS)

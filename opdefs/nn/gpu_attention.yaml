@@ -1,4 +1,7 @@
 # The attention kernels that graphs traced on a GPU call, with the results that PyTorch's tracer gives them.
+uses:
+  nn/attention: [new_with_heads_inside, require_fused_attention]
+
 helpers: |
   def require_gpu_attention(query, key, value, attn_bias, dtypes):
       require(not query.is_cpu, f"this kernel does not run on the CPU, where {query} is", "device-mismatch")

@@ -1,4 +1,7 @@
 # Resizing images: `F.interpolate` and the kernels behind it.
+uses:
+  nn/windows: [new_feature_map, require_filled, require_length]
+
 helpers: |
   PIXELS = (torch.uint8, *FLOATS)
   ANTIALIASED = (torch.uint8, *FULL_FLOATS)

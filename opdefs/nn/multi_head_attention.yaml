@@ -1,4 +1,7 @@
 # The whole attention layer: projections, heads, masks and the output projection.
+uses:
+  nn/windows: [counts_as_zero]
+
 helpers: |
   def require_projections(query, key, value, packed, separate, bias):
       """Either one packed weight or three separate ones bring the operands to the query's width."""

@@ -1,4 +1,8 @@
 # Normalisation by the input's own statistics: layer, RMS, group, weight and the like.
+uses:
+  nn/pooling: [AVERAGED]
+  nn/windows: [counts_as_zero, new_feature_map, require_gradient, wanted_gradients]
+
 helpers: |
   def statistics_dtype(input, *parameters):
       """Checks the dtypes. Parameters match the input, except that half precision may have float32 ones."""

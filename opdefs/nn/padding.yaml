@@ -1,4 +1,7 @@
 # Padding. The amounts come in pairs, from the last dimension backwards, and negative ones crop.
+uses:
+  nn/windows: [new_feature_map, require_feature_map, require_gradient, require_length]
+
 helpers: |
   def padding_pairs(self, pad):
       """Each padded dimension, with the amounts before and after it."""

@@ -1,4 +1,9 @@
 # Moving elements between channels and space: patches as columns, and pixel and channel shuffles.
+uses:
+  nn/normalization: [require_channel_groups]
+  nn/windows: [counts_as_zero, new_feature_map, require_at_least, require_feature_map, require_length,
+               require_not_in_format, window_count]
+
 helpers: |
   def patch_count(sizes, kernel_size, dilation, padding, stride):
       arguments = {"kernel_size": kernel_size, "stride": stride, "padding": padding, "dilation": dilation}

@@ -1,4 +1,8 @@
 # Pooling over windows of a given size.
+uses:
+  nn/windows: [new_feature_map, per_axis, require_feature_map, require_gradient, require_length,
+               require_not_in_format, window_count]
+
 helpers: |
   AVERAGED = (torch.int64, *FLOATS)
 

@@ -1,4 +1,7 @@
 # Recurrent cells, and stacks of them over whole sequences.
+uses:
+  nn/sequences: [packed_batch, require_batch_sizes]
+
 helpers: |
   def require_gate_weights(input, gates, inputs, cells, outputs, w_ih, w_hh, *biases):
       """One cell's weights: each gate has `cells` rows, and reads the input and the cell's last output."""

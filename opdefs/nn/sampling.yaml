@@ -1,4 +1,7 @@
 # Reading images at the positions of a grid, and making such grids.
+uses:
+  nn/windows: [require_at_least, require_filled, require_gradient]
+
 helpers: |
   SAMPLING_MODES = ("bilinear", "nearest", "bicubic")
   SAMPLING_PADDINGS = ("zeros", "border", "reflection")

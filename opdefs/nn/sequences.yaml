@@ -1,4 +1,7 @@
 # Batches of sequences that differ in length: padded to the longest, or packed step by step.
+uses:
+  nn/windows: [require_filled]
+
 helpers: |
   def require_batch_sizes(counts, what="batch_sizes"):
       require_rank(counts, 1, what)

@@ -1,4 +1,8 @@
 # Putting the maxima of a pooling back where their indices say.
+uses:
+  nn/pooling: [new_pooled]
+  nn/windows: [require_at_least, require_filled, require_length]
+
 helpers: |
   def unpooled(self, indices, axes, output_size):
       require_dtype(indices, (torch.int64,), "the indices")

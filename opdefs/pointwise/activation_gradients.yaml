@@ -1,5 +1,9 @@
 # The backward ops of activation functions.
 tags: [pointwise]
+uses:
+  pointwise/activations: [halved_shape]
+  pointwise/operands: [pointwise, pointwise_with]
+
 ops:
   # `operands` is in the kernel's order, which decides the strides of the result.
   - each:

@@ -1,5 +1,9 @@
 # Activation functions.
 tags: [pointwise]
+uses:
+  pointwise/operands: [pointwise, pointwise_with]
+  pointwise/selection: [extremum]
+
 helpers: |
   def limited(self, low, high):
       """Unlike clamp, hardtanh keeps an integer dtype and truncates its limits."""

@@ -1,5 +1,8 @@
 # Sums, products, quotients and powers, with their Python operators.
 tags: [pointwise]
+uses:
+  pointwise/operands: [BITS, computed, pointwise, uniform_value, updated, with_monotonic_range]
+
 helpers: |
   def require_factor(factor, dtype, what):
       """A number that scales an operand must not be of a higher kind than the result."""

@@ -1,5 +1,9 @@
 # Mathematical functions of two or three tensors, beyond arithmetic.
 tags: [pointwise]
+uses:
+  pointwise/arithmetic: [power]
+  pointwise/operands: [BITS, ORDERED, pointwise, pointwise_with, updated]
+
 helpers: |
   def wide_power(self, exponent):
       dtype = torch.complex128 if result_type(self, exponent).is_complex else torch.float64

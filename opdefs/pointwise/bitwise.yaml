@@ -1,5 +1,8 @@
 # Bitwise and logical ops, with their Python operators.
 tags: [pointwise]
+uses:
+  pointwise/operands: [BITS, computed, pointwise]
+
 helpers: |
   def bitwise(self, other, function, dtypes):
       result = pointwise([self, other], dtypes)

@@ -1,5 +1,8 @@
 # Comparisons, and tests of each element.
 tags: [pointwise]
+uses:
+  pointwise/operands: [ORDERED, computed, pointwise]
+
 helpers: |
   def require_tolerances(self, other, rtol, atol):
       require_same_dtype(self, other)

@@ -1,5 +1,8 @@
 # Ops that choose each element from one of their operands: where, masked_fill, clamp, maximum.
 tags: [pointwise]
+uses:
+  pointwise/operands: [ORDERED, computed, pointwise, uniform_value, with_monotonic_range]
+
 helpers: |
   def clamped(self, low, high):
       require_argument(low is not None or high is not None, "clamp needs a min or a max")

@@ -1,5 +1,8 @@
 # torch.special, and the functions of torch that take a parameter and have a twin there.
 tags: [pointwise]
+uses:
+  pointwise/operands: [pointwise, updated]
+
 ops:
   - each:
       - {name: airy_ai, input: x}

@@ -1,5 +1,9 @@
 # Mathematical functions of one tensor.
 tags: [pointwise]
+uses:
+  pointwise/arithmetic: [power]
+  pointwise/operands: [ORDERED, computed, pointwise, updated]
+
 helpers: |
   def magnitude(self):
       result = pointwise([self], NUMBERS + COMPLEX32, result=self.dtype.to_real(), on_gpu=BOOL)

@@ -1,4 +1,7 @@
 # Numerical derivatives and integrals.
+uses:
+  reductions/reducing: [new_reduced]
+
 helpers: |
   def neighbours(self, dim):
       """All but the last element along a dimension, and all but the first."""

@@ -1,4 +1,7 @@
 # The greatest and least elements, and where they are.
+uses:
+  reductions/reducing: [new_reduced, reduced_dims, require_elements, values_and_indices, with_folded]
+
 helpers: |
   def extreme_of(self, dims, keepdim, choose):
       """`choose` is `min` or `max`."""

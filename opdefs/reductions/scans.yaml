@@ -1,4 +1,8 @@
 # Running totals and extremes along a dimension, and differences, which undo them.
+uses:
+  pointwise/operands: [uniform_value]
+  reductions/reducing: [accumulator_type, counts_exactly]
+
 helpers: |
   def scan_is_trivial(self):
       return self.ndim == 0 or self.numel() == 0

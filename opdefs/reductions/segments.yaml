@@ -1,4 +1,7 @@
 # Reductions over consecutive segments of a dimension.
+uses:
+  reductions/reducing: [known_lines]
+
 helpers: |
   def segmented_shape(data, reduce, lengths, offsets, axis):
       require_choice(reduce, ("sum", "prod", "mean", "max", "min", "amax", "amin"), "reduce")

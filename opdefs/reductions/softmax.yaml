@@ -1,4 +1,7 @@
 # Softmax and its relatives.
+uses:
+  reductions/reducing: [reduced_dims, require_elements]
+
 helpers: |
   def normalised_along(self, dim, dtype):
       wrap_dim(dim, self.ndim)

@@ -1,4 +1,8 @@
 # Sorting, and elements chosen by their rank.
+uses:
+  reductions/reducing: [new_reduced, reduced_dims, values_and_indices]
+  reductions/scans: [scan_is_trivial]
+
 ops:
   - schema:
       - aten::sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)

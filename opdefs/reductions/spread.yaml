@@ -1,4 +1,7 @@
 # Variance, covariance and their relatives.
+uses:
+  reductions/reducing: [new_reduced, reduced_dims]
+
 helpers: |
   def spread_of(self, dim, keepdim, correction):
       require_dtype(self, INEXACT + COMPLEX32)

@@ -1,4 +1,8 @@
 # Sums, products, means and counts.
+uses:
+  pointwise/operands: [uniform_value]
+  reductions/reducing: [accumulator_type, counts_exactly, new_reduced, reduced_dims, with_folded]
+
 helpers: |
   def summed(self, dims, keepdim, dtype):
       require_kernel_unless(self.numel() == 0, self, BOOL + NUMBERS, dtype, COMPLEX32)

@@ -1,4 +1,9 @@
 # The opposites of views: a copy of the base in which the viewed part is replaced, and the gradients of views.
+uses:
+  core/subscripts: [assign]
+  views/slicing: [diagonal_of, has_unknown_sign, selected, selected_dim, slice_length, sliced, sliced_dim,
+                  strided]
+
 helpers: |
   def copy_for_scatter(base):
       """Keeps the base's strides and offset, unless some of its elements share memory."""

@@ -1,4 +1,7 @@
 # Views of a part of a tensor.
+uses:
+  views/reshaping: [without_dims]
+
 helpers: |
   # Exported graphs spell "to the end" as the largest int64.
   FAR_END = 2**62

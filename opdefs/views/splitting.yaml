@@ -1,4 +1,7 @@
 # Cutting a tensor into several views.
+uses:
+  views/slicing: [offset_at, sliced]
+
 helpers: |
   def parts_of(self, dim, lengths):
       parts, shape, strides, offset = [], list(self.shape), self.stride(), self.storage_offset()

@@ -126,6 +126,7 @@ def _op_file() -> Schema:
     fields = {
         "ops": (_either(_list(_ref("op")), _NOTHING), "Op definitions."),
         "tags": (_some({"enum": list(TAGS)}), "The tags of every op that has none of its own."),
+        "uses": (_table(_some(_TEXT)), "The helpers that it takes from other files, by file."),
         "helpers": (_TEXT, "Python functions and constants that rules share."),
         "version": ({"const": 1}, "The version of the format."),
     }

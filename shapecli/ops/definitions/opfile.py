@@ -16,7 +16,7 @@ from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar,
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 
 FORMAT_VERSION = 1
-FILE_KEYS = ("version", "tags", "helpers", "ops")
+FILE_KEYS = ("version", "tags", "uses", "helpers", "ops")
 FLAGS = ("copy", "out_casts", "writes_apart", "scalars", "may_alias", "mixed_devices")
 ENTRY_KEYS = (
     *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
@@ -29,6 +29,7 @@ PYTHON_PREFIXES = ("torch.", "Tensor.", "F.")
 class OpFile(NamedTuple):
     entries: tuple[Entry, ...]
     helpers: dict[str, Snippet]
+    uses: tuple[tuple[str, str], ...] = ()  # (file, helper) for each that it takes from another file
 
 
 @contextmanager
@@ -57,7 +58,8 @@ def read_op_file(source: Source, *, validate: bool = True) -> OpFile:
         listed = root.entries.get("ops")
         ops = OpFile((), {}) if listed is None else read_ops(listed, shared, validate=validate)
         return ops._replace(
-            helpers=_split_helpers(as_scalar(helpers, "`helpers`"), validate) if helpers else {}
+            helpers=_split_helpers(as_scalar(helpers, "`helpers`"), validate) if helpers else {},
+            uses=_uses(root.entries["uses"]) if "uses" in root.entries else (),
         )
 
 
@@ -74,6 +76,14 @@ def read_ops(node: Node, shared: dict[str, Node] | None = None, *, validate: boo
                         overloads_of(entry)
                 entries.append(entry)
     return OpFile(tuple(entries), {})
+
+
+def _uses(node: Node) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (file, as_text(name, "a helper's name"))
+        for file, names in as_mapping(node, "`uses`").entries.items()
+        for name in as_list(names, "the helpers of a file")
+    )
 
 
 def _check_syntax(snippet: Snippet) -> None:

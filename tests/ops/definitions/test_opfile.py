@@ -62,6 +62,7 @@ def test_an_entrys_tags_replace_those_of_its_file():
         ("helpers: |\n  def f(): pass\n  import os\n", 3, "only functions and constants"),
         ("ops:\n  - schema: my::op() -> ()\n    tags: [pointless]\n    meta: pass\n", 3, "not a tag"),
         ("version: 2\nops: []\n", 1, "version 1"),
+        ("ops: []\nuses: [per_axis]\n", 2, "`uses`"),
     ],
 )
 def test_a_fault_is_reported_at_its_own_line(text, line, cause):
