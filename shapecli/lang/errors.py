@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
-from shapecli.lang.values import OBJECT, Class, Instance
+from shapecli.lang.values import OBJECT, Class, Instance, Value
 from shapecli.source import Span
 
 INTEGER_BOUND = 1 << limits.INTEGER_BITS
@@ -65,7 +64,7 @@ def exception_class(name: str) -> Class | None:
     return _exception_classes[name]
 
 
-def new_exception(kind: str, *args: Any) -> Instance:
+def new_exception(kind: str, *args: Value) -> Instance:
     cls = exception_class(kind) or exception_class("RuntimeError")
     assert cls is not None
     exception = Instance(cls)

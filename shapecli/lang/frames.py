@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from shapecli.lang.errors import python_error
+from shapecli.lang.values import Value
 from shapecli.source import Snippet, Span
 
 if TYPE_CHECKING:
@@ -14,7 +15,11 @@ if TYPE_CHECKING:
     from shapecli.lang.values import Function
 
 
-class Frame(dict[str, Any]):
+# The syntax nodes that have a place in the text.
+Node: TypeAlias = ast.expr | ast.stmt | ast.pattern | ast.alias | ast.keyword
+
+
+class Frame(dict[str, Value]):
     """The local variables of a call. As it is a dict, a variable is read by a C-level `itemgetter`."""
 
     __slots__ = ("at", "back", "depth", "function", "interpreter")
@@ -23,20 +28,20 @@ class Frame(dict[str, Any]):
     function: Function
     back: Frame | None
     depth: int
-    at: Any  # the syntax node now running; stored only before steps that can fail or call
+    at: Node | None  # the syntax node now running; stored only before steps that can fail or call
 
-    def __missing__(self, key: str) -> Any:
+    def __missing__(self, key: str) -> Value:
         name = key.partition("@")[0]
         raise python_error("UnboundLocalError", f"variable `{name}` is read before it has a value")
 
 
-Evaluate = Callable[[Frame], Any]
-Store = Callable[[Frame, Any], None]
+Evaluate = Callable[[Frame], Value]
+Store = Callable[[Frame, Value], None]
 
 # A statement returns None to go on, one of these, or the value of a `return`.
-BREAK: Any = object()
-CONTINUE: Any = object()
-RETURN_NONE: Any = object()
+BREAK: Value = object()
+CONTINUE: Value = object()
+RETURN_NONE: Value = object()
 
 
 class Unit:
@@ -53,10 +58,10 @@ class Unit:
         self.has_yield = "yield" in snippet.text
         self._lines: list[str] | None = None
 
-    def span(self, node: Any) -> Span:
+    def span(self, node: Node | None) -> Span:
         if node is None:
             return self.snippet.span(1, 0, 1, 0)
-        return self.snippet.span(node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
+        return self.snippet.span(node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
 
     def line(self, number: int) -> str:
         if self._lines is None:
@@ -78,7 +83,7 @@ class Code:
         "node", "positional", "qualified_name", "star", "star_star", "unit",
     )  # fmt: skip
 
-    def __init__(self, name: str, unit: Unit, node: Any = None) -> None:
+    def __init__(self, name: str, unit: Unit, node: ast.expr | ast.stmt | None = None) -> None:
         self.name = self.qualified_name = name
         self.unit = unit
         self.node = node

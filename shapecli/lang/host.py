@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from shapecli import codes
+from shapecli.lang.values import Unknown, Value
 
 
 class Host(Protocol):
@@ -15,52 +16,52 @@ class Host(Protocol):
     `NotImplemented` makes the interpreter raise the `TypeError` or `AttributeError` that Python would.
     """
 
-    def truth(self, value: Any) -> bool:
+    def truth(self, value: Value) -> bool:
         """`bool(value)` where control flow needs an answer now."""
 
-    def condition(self, value: Any) -> Any:
+    def condition(self, value: Value) -> Value:
         """`bool(value)` left undecided: a bool or a symbolic condition."""
 
-    def index(self, value: Any) -> int:
+    def index(self, value: Value) -> int:
         """A concrete integer, for `range`, a list position, a repeat count or a dict key."""
 
-    def attribute(self, value: Any, name: str) -> Any:
+    def attribute(self, value: Value, name: str) -> Value:
         """`value.name`; also asked for what a tuple lacks (`shape.numel`, `result.values`)."""
 
-    def has_attribute(self, value: Any, name: str) -> bool:
+    def has_attribute(self, value: Value, name: str) -> bool:
         """For `hasattr` and `getattr` with a default: `attribute` may stand in for a method with no rule."""
 
-    def set_attribute(self, value: Any, name: str, new: Any) -> Any: ...
+    def set_attribute(self, value: Value, name: str, new: Value) -> Value: ...
 
-    def call(self, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any: ...
+    def call(self, callee: Value, args: Sequence[Value], kwargs: dict[str, Value]) -> Value: ...
 
-    def subscript(self, value: Any, key: Any) -> Any: ...
+    def subscript(self, value: Value, key: Value) -> Value: ...
 
-    def set_subscript(self, value: Any, key: Any, new: Any) -> Any: ...
+    def set_subscript(self, value: Value, key: Value, new: Value) -> Value: ...
 
-    def unary(self, operator: str, operand: Any) -> Any: ...
+    def unary(self, operator: str, operand: Value) -> Value: ...
 
-    def binary(self, operator: str, left: Any, right: Any) -> Any:
+    def binary(self, operator: str, left: Value, right: Value) -> Value:
         """Arithmetic, bitwise and comparison operators; augmented ones keep their `=` (`+=`)."""
 
-    def builtin(self, name: str, args: Sequence[Any]) -> Any:
+    def builtin(self, name: str, args: Sequence[Value]) -> Value:
         """`int`, `float`, `complex`, `abs`, `round`, `len`, `type`, `min` and `max` of two, `math.*`."""
 
-    def iterate(self, value: Any) -> Iterable[Any]: ...
+    def iterate(self, value: Value) -> Iterable[Value] | Unknown: ...
 
-    def is_instance(self, value: Any, kind: Any) -> bool:
+    def is_instance(self, value: Value, kind: Value) -> bool:
         """`isinstance` where the value or the class is foreign. Builtin classes come as Python's own."""
 
-    def is_callable(self, value: Any) -> bool: ...
+    def is_callable(self, value: Value) -> bool: ...
 
-    def describe(self, value: Any) -> str:
+    def describe(self, value: Value) -> str:
         """The text of `str`, `repr` and f-strings."""
 
-    def is_condition(self, value: Any) -> bool:
+    def is_condition(self, value: Value) -> bool:
         """Whether this is a symbolic bool, which `&`, `|` and `~` combine without deciding it."""
 
-    def require(self, condition: Any, message: Callable[[], str], code: codes.FindingCode) -> None:
+    def require(self, condition: Value, message: Callable[[], str], code: codes.FindingCode) -> None:
         """`assert` and a rule's `require`, when the condition is anything but `True`."""
 
-    def module(self, name: str) -> Any:
+    def module(self, name: str) -> Value:
         """The module that the host provides under this dotted name, or None."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding
@@ -25,13 +25,15 @@ from shapecli.lang.runtime import (
     text,
 )
 from shapecli.lang.units import bodies, rules
-from shapecli.lang.values import Class, Function, Instance, Module, Opaque
+from shapecli.lang.values import Class, Function, Instance, Module, Opaque, Value
 from shapecli.limits import CALL_DEPTH
 from shapecli.source import Snippet, Source, Span
 
 if TYPE_CHECKING:
     from shapecli.files import Files
     from shapecli.lang.units.modules import Modules
+
+_T = TypeVar("_T")
 
 # A step is about one syntax node's worth of work.
 STEP_BUDGET = 50_000_000
@@ -66,10 +68,10 @@ class Interpreter(Tracker):
         self._grants_left = 2 * STEP_BUDGET
         self.handlers = 0  # the user's `try` blocks now active
         self.handling: tuple[tuple[Failure, Instance], ...] = ()
-        self.observer: Callable[[Span, dict[str, Any]], None] | None = None
-        self.program_scope: dict[str, Any] = {}
-        self.rule_globals: dict[Any, rules.RuleGlobals] = {}
-        self.lent_to_numbers: dict[str, Any] = {}
+        self.observer: Callable[[Span, dict[str, Value]], None] | None = None
+        self.program_scope: dict[str, Value] = {}
+        self.rule_globals: dict[rules.Lookup, rules.RuleGlobals] = {}
+        self.lent_to_numbers: dict[str, Value] = {}
         self.doubts = Doubts()
         self._modules: Modules | None = None
 
@@ -115,13 +117,13 @@ class Interpreter(Tracker):
 
         return twin_of(kind)
 
-    def import_module(self, name: str) -> Any:
+    def import_module(self, name: str) -> Value:
         return self.modules.load(name)
 
     def library_module(self, name: str) -> Module | None:
         return self.modules.library_module(name)
 
-    def opaque_member(self, opaque: Opaque, name: str) -> Any:
+    def opaque_member(self, opaque: Opaque, name: str) -> Value:
         member = opaque.member(name)
         return (
             self.modules.stub(member.origin)
@@ -150,7 +152,7 @@ class Interpreter(Tracker):
         message = "the program did not end within its budget of steps"
         return Failure(codes.LIMIT, message, fix="look for an endless loop, or check a smaller model")
 
-    def resume(self, frame: Frame, step: Callable[[], Any]) -> Any:
+    def resume(self, frame: Frame, step: Callable[[], _T]) -> _T:
         """Runs `step` with `frame` on top of the stack."""
         frame.back = back = self.frame
         frame.depth = back.depth + 1
@@ -169,8 +171,8 @@ class Interpreter(Tracker):
     def run_body(
         self,
         snippet: Snippet,
-        scope: dict[str, Any],
-        on_statement: Callable[[Span, dict[str, Any]], None] | None = None,
+        scope: dict[str, Value],
+        on_statement: Callable[[Span, dict[str, Value]], None] | None = None,
     ) -> None:
         """Runs a program's body in `scope`. Only a syntax error raises; other failures become findings."""
         self.observer, self.program_scope = on_statement, scope

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from shapecli.findings import Caller, Failure, Finding, Trail, did_you_mean
 from shapecli.lang.doubts import unmarked
 from shapecli.lang.errors import Raised
-from shapecli.lang.frames import Frame, Unit
+from shapecli.lang.frames import Frame, Node, Unit
 from shapecli.lang.trails import FrameTrail
-from shapecli.lang.values import MISSING
+from shapecli.lang.values import MISSING, Value
 from shapecli.source import Span
 
-Position = tuple[Unit, Any]
+Position = tuple[Unit, Node | None]
 
 # Seeking a close match is slow, and nobody reads this far.
 _MOST_SUGGESTIONS = 30
@@ -26,7 +25,7 @@ class Tracker:
         self.frame = root
         self.findings: list[Finding] = []
         self.module_path: Callable[[], str | None] = lambda: None
-        self._reported: set[tuple[Any, ...]] = set()
+        self._reported: set[tuple[object, ...]] = set()
         self._frozen: Trail | None = None  # stands for the stack while a finding is given its module
 
     def position(self) -> Position:
@@ -46,19 +45,20 @@ class Tracker:
         """The expression now running in the innermost frame of the user's code."""
         return self.span_of(self.position())
 
-    def variable(self, name: str) -> Any:
+    def variable(self, name: str) -> Value:
         """The value of a name as the innermost frame of the user's code sees it, or `MISSING`."""
         frame = self.frame
         while frame.function.code.internal and frame.back is not None:
             frame = frame.back
         names = frame.function.globals
-        while frame is not None:
-            if any(key.startswith(f"{name}@") for key in frame):
+        scope: Frame | None = frame
+        while scope is not None:
+            if any(key.startswith(f"{name}@") for key in scope):
                 # It may be a comprehension's variable here, or something else after that has ended.
                 return MISSING
-            if name in frame:
-                return frame[name]
-            frame = frame.function.outer
+            if name in scope:
+                return scope[name]
+            scope = scope.function.outer
         return names.get(name, MISSING)
 
     def stack(self) -> tuple[Caller, ...]:
@@ -66,7 +66,7 @@ class Tracker:
         trail = self._trail()
         return trail.callers() if trail else ()
 
-    def frame_selves(self) -> list[Any]:
+    def frame_selves(self) -> list[Value]:
         """The first argument of each active call, outermost first."""
         trail = self._trail()
         return trail.first_arguments() if trail else []
@@ -116,7 +116,7 @@ class Tracker:
             self.findings.append(finding)
 
 
-def _near(word: str, choices: Any) -> list[str]:
+def _near(word: str, choices: Iterable[Value]) -> list[str]:
     """The candidates worth comparing: a program can have tens of thousands of names."""
     names = [name for name in choices if type(name) is str and name != word and name.isidentifier()]
     return [name for name in names if abs(len(name) - len(word)) <= 4 + len(word) // 2][-2000:]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
 
 from shapecli.findings import Caller
-from shapecli.lang.frames import Frame, Unit
+from shapecli.lang.frames import Frame, Node, Unit
+from shapecli.lang.values import Value
 from shapecli.source import Span
 
 
@@ -17,7 +17,7 @@ class FrameTrail:
 
     def __init__(self, frame: Frame) -> None:
         # Each frame with the text and the node that it was running, innermost first, and without the root.
-        steps: list[tuple[Frame, Unit, Any]] = []
+        steps: list[tuple[Frame, Unit, Node | None]] = []
         while frame.back is not None:
             steps.append((frame, frame.function.code.unit, frame.at))
             frame = frame.back
@@ -50,7 +50,7 @@ class FrameTrail:
         units = [unit for frame, unit, _ in self._steps if frame.depth >= depth and not unit.internal]
         return [unit.snippet.source.path for unit in units]
 
-    def first_arguments(self) -> list[object]:
+    def first_arguments(self) -> list[Value]:
         frames = [frame for frame, _, _ in reversed(self._steps)]
         return [
             frame[name] for frame in frames for name in frame.function.code.positional[:1] if name in frame

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from _collections_abc import dict_items, dict_keys, dict_values
 from collections.abc import Callable
 from collections.abc import Iterator as PythonIterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
@@ -14,7 +15,13 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
     from shapecli.source import Span
 
-MISSING: Any = object()
+# Whatever interpreted code can hold: one of `OWN_TYPES`, or something of the host's. The host's types are
+# not known here, so this is `object`, and nothing can be done with a value until its type has been tested.
+# mypy follows `type(value) is list`, but neither a variable that holds the type nor a set of types.
+Value: TypeAlias = object
+Mutable: TypeAlias = "list[Value] | dict[Value, Value] | set[Value]"
+
+MISSING: Value = object()
 # Under this key a module's globals hold an opaque value that may have defined any name, as by `import *`.
 STAR_IMPORT = "*"
 
@@ -92,12 +99,14 @@ class Function:
 
     __slots__ = ("attrs", "code", "defaults", "globals", "opaque_decorator", "outer")
 
-    def __init__(self, code: Code, names: dict[str, Any], outer: Any, defaults: dict[str, Any]) -> None:
+    def __init__(
+        self, code: Code, names: dict[str, Value], outer: Frame | None, defaults: dict[str, Value]
+    ) -> None:
         self.code = code
         self.globals = names
-        self.outer: Frame = outer
+        self.outer = outer
         self.defaults = defaults
-        self.attrs: dict[str, Any] = {}
+        self.attrs: dict[str, Value] = {}
         self.opaque_decorator: Opaque | None = None
 
     @property
@@ -110,7 +119,7 @@ class Native:
 
     __slots__ = ("fn", "name")
 
-    def __init__(self, fn: Callable[..., Any], name: str) -> None:
+    def __init__(self, fn: Callable[..., Value], name: str) -> None:
         self.fn = fn
         self.name = name
 
@@ -120,7 +129,9 @@ class Builtin:
 
     __slots__ = ("binds", "fn", "name", "pure")
 
-    def __init__(self, fn: Callable[..., Any], name: str, *, binds: bool = False, pure: bool = True) -> None:
+    def __init__(
+        self, fn: Callable[..., Value], name: str, *, binds: bool = False, pure: bool = True
+    ) -> None:
         self.fn = fn
         self.name = name
         self.binds = binds  # found on a class, it becomes a method
@@ -130,7 +141,7 @@ class Builtin:
 class Method:
     __slots__ = ("function", "receiver")
 
-    def __init__(self, function: Any, receiver: Any) -> None:
+    def __init__(self, function: Value, receiver: Value) -> None:
         self.function = function
         self.receiver = receiver
 
@@ -141,28 +152,37 @@ class Method:
         return hash((id(self.function), id(self.receiver)))
 
 
-class Class:
+class Object:
+    """A class or an instance: a value whose special methods are looked up on `cls`."""
+
+    __slots__ = ("attrs", "cls")
+
+    attrs: dict[str, Value]
+    cls: Class
+
+
+class Class(Object):
     """An interpreted class. Builtin ones have no `interpreter`, are shared by all runs and never change."""
 
     __slots__ = (
-        "attrs", "bases", "cls", "found", "intercepts", "interpreter", "mro", "name", "payload_type",
-        "subclasses", "unknown_bases",
+        "bases", "found", "intercepts", "interpreter", "mro", "name", "payload_type", "subclasses",
+        "unknown_bases",
     )  # fmt: skip
 
-    def __init__(self, name: str, bases: tuple[Class, ...], attrs: dict[str, Any]) -> None:
+    def __init__(self, name: str, bases: tuple[Class, ...], attrs: dict[str, Value]) -> None:
         self.name = name
         self.bases = bases
         self.attrs = attrs
         self.mro: tuple[Class, ...] = (self, *bases[0].mro) if bases else (self,)
-        self.cls: Class = bases[0].cls if bases else self
+        self.cls = bases[0].cls if bases else self
         self.payload_type: type | None = bases[0].payload_type if bases else None
         self.interpreter: Interpreter | None = None
         self.unknown_bases: tuple[Opaque, ...] = ()
         self.subclasses: list[Class] = []
         self.intercepts = False  # defines `__getattribute__`
-        self.found: dict[str, Any] = {}
+        self.found: dict[str, Value] = {}
 
-    def lookup(self, name: str) -> Any:
+    def lookup(self, name: str) -> Value:
         """The first definition along the method resolution order, or `MISSING`."""
         try:
             return self.found[name]
@@ -193,14 +213,14 @@ OBJECT.cls = TYPE.cls = TYPE
 CLASSMETHOD = Class("classmethod", (OBJECT,), {})
 
 
-class Instance:
+class Instance(Object):
     """An object of a `Class`. Where that extends a builtin type, `payload` is the builtin value."""
 
-    __slots__ = ("attrs", "cls", "payload")
+    __slots__ = ("payload",)
 
-    def __init__(self, cls: Class, payload: Any = MISSING) -> None:
+    def __init__(self, cls: Class, payload: Value = MISSING) -> None:
         self.cls = cls
-        self.attrs: dict[str, Any] = {}
+        self.attrs = {}
         self.payload = payload
 
     # Dicts and sets are Python's own, so these two are how they reach an interpreted `__hash__` and `__eq__`.
@@ -219,7 +239,7 @@ class Instance:
 class Super:
     __slots__ = ("after", "receiver")
 
-    def __init__(self, after: Class, receiver: Any) -> None:
+    def __init__(self, after: Class, receiver: Object) -> None:
         self.after = after
         self.receiver = receiver
 
@@ -233,7 +253,7 @@ class Module:
         self.name = name
         self.kind = kind  # user, library or stdlib
         self.folders = folders
-        self.attrs: dict[str, Any] = {"__name__": name, "__doc__": None}
+        self.attrs: dict[str, Value] = {"__name__": name, "__doc__": None}
         self.loading = False
 
 
@@ -242,7 +262,7 @@ class Iterator:
 
     __slots__ = ("name", "running", "source")
 
-    def __init__(self, source: PythonIterator[Any], name: str) -> None:
+    def __init__(self, source: PythonIterator[Value], name: str) -> None:
         self.source = source
         self.running = False
         self.name = name
@@ -250,7 +270,7 @@ class Iterator:
     def __iter__(self) -> Iterator:
         return self
 
-    def __next__(self) -> Any:
+    def __next__(self) -> Value:
         if self.running:
             raise Failure(codes.INVALID_ARGUMENT, "ValueError: generator already executing")
         self.running = True
@@ -261,46 +281,42 @@ class Iterator:
 
 
 NoneType = type(None)
-_EMPTY: dict[Any, Any] = {}
-DICT_KEYS: type = type(_EMPTY.keys())
-DICT_VALUES: type = type(_EMPTY.values())
-DICT_ITEMS: type = type(_EMPTY.items())
-VIEWS = frozenset({DICT_KEYS, DICT_VALUES, DICT_ITEMS})
-NUMBERS = frozenset({int, bool, float, complex})
-SCALARS = NUMBERS | {str, bytes, NoneType}
-SETS = frozenset({set, frozenset})
-SIZED = frozenset({tuple, list, dict, str, bytes}) | SETS | VIEWS
-OBJECTS = frozenset({Instance, Class})
-VAGUE = frozenset({Unknown, Opaque})
-FUNCTIONS = frozenset({Function, Native, Builtin, Method})
-OWN_TYPES: frozenset[Any] = frozenset(
-    {*SCALARS, *SIZED, *OBJECTS, *VAGUE, *FUNCTIONS}
-    | {range, slice, type, type(...), type(NotImplemented), Super, Module, Iterator}
-)
+VIEWS: frozenset[type] = frozenset({dict_keys, dict_values, dict_items})
+NUMBERS: frozenset[type] = frozenset({int, bool, float, complex})
+SCALARS: frozenset[type] = NUMBERS | {str, bytes, NoneType}
+SETS: frozenset[type] = frozenset({set, frozenset})
+SIZED_TYPES = (tuple, list, dict, str, bytes, set, frozenset, dict_keys, dict_values, dict_items)
+SIZED: frozenset[type] = frozenset(SIZED_TYPES)
+OBJECTS: frozenset[type] = frozenset({Instance, Class})
+VAGUE: frozenset[type] = frozenset({Unknown, Opaque})
+FUNCTIONS: frozenset[type] = frozenset({Function, Native, Builtin, Method})
+OWN_TYPES: frozenset[type] = frozenset(
+    {range, slice, type, type(...), type(NotImplemented), Super, Module, Iterator}
+).union(SCALARS, SIZED, OBJECTS, VAGUE, FUNCTIONS)
 
 
-def is_foreign(value: Any) -> bool:
+def is_foreign(value: Value) -> bool:
     """Whether the value is the host's. Its subclasses of `tuple` count as tuples."""
     return type(value) not in OWN_TYPES and not isinstance(value, tuple)
 
 
-def is_function(value: Any) -> bool:
+def is_function(value: Value) -> bool:
     return type(value) in FUNCTIONS
 
 
-def plain(value: Any) -> Any:
+def plain(value: Value) -> Value:
     """The builtin value within an enum member or an instance of a subclass of a builtin type."""
     if type(value) is not Instance:
         return value
     return value.attrs.get("_value_", value) if value.payload is MISSING else value.payload
 
 
-def payload(value: Any) -> Any:
+def payload(value: Value) -> Value:
     """Like `plain`, but a member of an ordinary enum stays what it is."""
     return value.payload if type(value) is Instance and value.payload is not MISSING else value
 
 
-def fields_of(value: Any) -> dict[Any, Any] | None:
+def fields_of(value: Value) -> dict[str, Value] | None:
     """The named parts of a dataclass, a namespace or an instance of a subclass of `dict`."""
     if type(value) is not Instance:
         return None
@@ -315,7 +331,7 @@ def fields_of(value: Any) -> dict[Any, Any] | None:
     return {} if type(value.payload) is dict else None
 
 
-def vaguest(*values: Any) -> Any:
+def vaguest(*values: Value) -> Unknown | Opaque | None:
     """What an operation gives if some operands are unknown or opaque; otherwise None."""
     found = None
     for value in values:

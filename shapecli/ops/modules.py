@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
-from shapecli.lang import UNKNOWN, Instance, Interpreter
+from shapecli.lang import UNKNOWN, Instance, Interpreter, Value
 from shapecli.symbolic import Size, total
 from shapecli.tensor import FakeTensor
 
 
-def _is_module(value: Any) -> bool:
+def _is_module(value: Value) -> TypeGuard[Instance]:
     return type(value) is Instance and type(value.attrs.get("_modules")) is dict
 
 
@@ -25,7 +25,9 @@ def _named_modules(root: Instance, path: str = "") -> Iterator[tuple[str, Instan
     while pending:
         path, module = pending.popleft()
         yield path, module
-        for name, child in list(module.attrs["_modules"].items()):
+        children = module.attrs["_modules"]
+        assert isinstance(children, dict)
+        for name, child in list(children.items()):
             if _is_module(child) and id(child) not in seen:
                 seen.add(id(child))
                 pending.append((_joined(path, name), child))

@@ -69,9 +69,10 @@ def _claims(output: str, name: str, contract: Contract, value: Any) -> Iterator[
     if isinstance(contract, Formula):
         if contract.text == "_":
             return
-        if type(plain(value)) not in (int, SymInt):
+        size = plain(value)
+        if type(size) is not int and type(size) is not SymInt:
             raise _breach(f"`{name}` is not an int, as its contract says", contract.span)
-        yield _Claim(output, f"`{name}`", contract, plain(value), contract.span)
+        yield _Claim(output, f"`{name}`", contract, size, contract.span)
     elif isinstance(contract, TensorSpec):
         yield from _tensor_claims(output, name, contract, value)
     elif isinstance(contract, ListSpec):

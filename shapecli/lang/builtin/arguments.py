@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime.protocols import give_up, type_name
 from shapecli.lang.values import (
-    OBJECTS,
     VAGUE,
+    Value,
     payload,
 )
 
@@ -16,16 +16,23 @@ if TYPE_CHECKING:
     pass
 
 
-def checked(value: Any, kinds: Any = OBJECTS) -> Any:
+_T = TypeVar("_T")
+
+
+def checked(value: Value, kind: type[_T]) -> _T:
     """The receiver of a builtin method that was called through its class."""
+    if isinstance(value, kind):
+        return value
+    raise not_applicable(value)
+
+
+def not_applicable(value: Value) -> Exception:
     if type(value) in VAGUE:
-        raise give_up(value, "this call")
-    if type(value) not in kinds:
-        raise python_error("TypeError", f"this method does not apply to a '{type_name(value)}' object")
-    return value
+        return give_up(value, "this call")
+    return python_error("TypeError", f"this method does not apply to a '{type_name(value)}' object")
 
 
-def attribute_name(value: Any) -> str:
+def attribute_name(value: Value) -> str:
     name = payload(value)
     if type(name) in VAGUE:
         raise give_up(name, "the name of an attribute")

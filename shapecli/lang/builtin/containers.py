@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from _collections_abc import dict_keys
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.entries import MethodsByType, constructors, methods
 from shapecli.lang.builtin.iteration import sorted_list
@@ -11,26 +12,26 @@ from shapecli.lang.errors import Abandon, python_error, too_long
 from shapecli.lang.runtime.comparisons import same
 from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, truth
 from shapecli.lang.runtime.subscripts import key_error
-from shapecli.lang.values import DICT_KEYS, MISSING, UNKNOWN, Instance
+from shapecli.lang.values import MISSING, UNKNOWN, Instance, Mutable, Value
 from shapecli.limits import SEQUENCE_LENGTH
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _keys(it: Interpreter, values: Any) -> list[Any]:
+def _keys(it: Interpreter, values: Value) -> list[Value]:
     keys = [as_key(it, value) for value in collect(it, values)]
     it.tick(6 * len(keys) + 10)
     return keys
 
 
-def _dict(it: Interpreter, source: Any = MISSING, /, **named: Any) -> dict[Any, Any]:
-    result: dict[Any, Any] = {}
+def _dict(it: Interpreter, source: Value = MISSING, /, **named: Value) -> dict[Value, Value]:
+    result: dict[Value, Value] = {}
     update(it, result, source, **named)
     return result
 
 
-def update(it: Interpreter, mapping: dict[Any, Any], source: Any = MISSING, /, **named: Any) -> None:
+def update(it: Interpreter, mapping: dict[Value, Value], source: Value = MISSING, /, **named: Value) -> None:
     if type(source) is dict or (type(source) is Instance and source.cls.lookup("keys") is not MISSING):
         mapping.update(mapping_items(it, source))
     elif source is not MISSING:
@@ -46,37 +47,37 @@ def update(it: Interpreter, mapping: dict[Any, Any], source: Any = MISSING, /, *
     reserve(it, len(mapping), 0)
 
 
-def _setdefault(it: Interpreter, mapping: dict[Any, Any], key: Any, default: Any = None, /) -> Any:
+def _setdefault(it: Interpreter, mapping: dict[Value, Value], key: Value, default: Value = None, /) -> Value:
     return mapping.setdefault(as_key(it, key), default)
 
 
-def _pop_key(it: Interpreter, mapping: dict[Any, Any], key: Any, default: Any = MISSING, /) -> Any:
+def _pop_key(it: Interpreter, mapping: dict[Value, Value], key: Value, default: Value = MISSING, /) -> Value:
     value = mapping.pop(as_key(it, key), default) if mapping else default
     if value is MISSING:
         raise key_error(it, key, mapping)
     return value
 
 
-def from_keys(it: Interpreter, keys: Any, value: Any = None, /) -> dict[Any, Any]:
+def from_keys(it: Interpreter, keys: Value, value: Value = None, /) -> dict[Value, Value]:
     return dict.fromkeys(_keys(it, keys), value)
 
 
-def _copy(it: Interpreter, container: Any) -> Any:
+def _copy(it: Interpreter, container: Mutable | frozenset[Value]) -> Value:
     it.tick(len(container) * (1 if type(container) is list else 6))
     return container.copy()
 
 
-def _clear(it: Interpreter, container: Any) -> None:
+def _clear(it: Interpreter, container: Mutable) -> None:
     container.clear()
 
 
-def _append(it: Interpreter, values: list[Any], value: Any, /) -> None:
+def _append(it: Interpreter, values: list[Value], value: Value, /) -> None:
     if len(values) >= SEQUENCE_LENGTH:
         raise too_long()
     values.append(value)
 
 
-def _extend(it: Interpreter, values: list[Any], more: Any, /) -> None:
+def _extend(it: Interpreter, values: list[Value], more: Value, /) -> None:
     try:
         added = collect(it, more)
     except Abandon:
@@ -85,19 +86,21 @@ def _extend(it: Interpreter, values: list[Any], more: Any, /) -> None:
     values += added
 
 
-def _insert(it: Interpreter, values: list[Any], position: Any, value: Any, /) -> None:
+def _insert(it: Interpreter, values: list[Value], position: Value, value: Value, /) -> None:
     reserve(it, len(values) + 1, 0)
     it.tick(len(values) >> 5)
     values.insert(index(it, position), value)
 
 
-def _pop(it: Interpreter, values: list[Any], position: Any = -1, /) -> Any:
+def _pop(it: Interpreter, values: list[Value], position: Value = -1, /) -> Value:
     position = index(it, position)
     it.tick(0 if position == -1 else len(values) >> 5)
     return values.pop(position)
 
 
-def _index(it: Interpreter, values: Any, wanted: Any, start: Any = 0, stop: Any = None, /) -> int:
+def _index(
+    it: Interpreter, values: Sequence[Value], wanted: Value, start: Value = 0, stop: Value = None, /
+) -> int:
     for position in range(len(values))[index(it, start) : None if stop is None else index(it, stop)]:
         it.tick(6)
         if truth(it, same(it, values[position], wanted)):
@@ -105,34 +108,34 @@ def _index(it: Interpreter, values: Any, wanted: Any, start: Any = 0, stop: Any 
     raise python_error("ValueError", f"{it.represent(wanted)[:100]} is not in the sequence")
 
 
-def _count(it: Interpreter, values: Any, wanted: Any, /) -> int:
+def _count(it: Interpreter, values: Sequence[Value], wanted: Value, /) -> int:
     it.tick(6 * len(values))
     return sum(truth(it, same(it, value, wanted)) for value in list(values))
 
 
-def _remove(it: Interpreter, values: list[Any], value: Any, /) -> None:
+def _remove(it: Interpreter, values: list[Value], value: Value, /) -> None:
     it.tick(len(values) >> 5)
     del values[_index(it, values, value)]
 
 
-def _reverse(it: Interpreter, values: list[Any]) -> None:
+def _reverse(it: Interpreter, values: list[Value]) -> None:
     it.tick(len(values) >> 3)
     values.reverse()
 
 
-def _sort(it: Interpreter, values: list[Any], *, key: Any = None, reverse: Any = False) -> None:
+def _sort(it: Interpreter, values: list[Value], *, key: Value = None, reverse: Value = False) -> None:
     values[:] = sorted_list(it, values, key=key, reverse=reverse)
 
 
-def _remove_member(it: Interpreter, members: set[Any], value: Any, /) -> None:
+def _remove_member(it: Interpreter, members: set[Value], value: Value, /) -> None:
     key = as_key(it, value)
     if key not in members:
         raise key_error(it, key)
     members.remove(key)
 
 
-def _set_method(name: str, *, pure: bool = True) -> Callable[..., Any]:
-    def apply(it: Interpreter, members: Any, *others: Any) -> Any:
+def _set_method(name: str, *, pure: bool = True) -> Callable[..., Value]:
+    def apply(it: Interpreter, members: Collection[Value], *others: Value) -> Value:
         it.tick(len(members) * (6 if pure else 1) * max(len(others), 1))
         result = getattr(members, name)(*[_keys(it, other) for other in others])
         reserve(it, len(result if isinstance(result, set | frozenset) else members), 0)
@@ -201,5 +204,5 @@ METHODS: MethodsByType = {
     frozenset: _OF_SETS,
     set: _OF_SETS | _OF_SET,
     dict: _OF_DICT,
-    DICT_KEYS: {"isdisjoint": _OF_SETS["isdisjoint"]},
+    dict_keys: {"isdisjoint": _OF_SETS["isdisjoint"]},
 }

@@ -3,66 +3,72 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.builtin.entries import methods
 from shapecli.lang.errors import python_error
-from shapecli.lang.values import OBJECT, Class, Instance, Method
+from shapecli.lang.values import OBJECT, Class, Instance, Method, Object, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _part(descriptor: Any, name: str) -> Any:
-    return checked(descriptor, (Instance,)).attrs.get(name)
+def _part(descriptor: Value, name: str) -> Value:
+    return checked(descriptor, Instance).attrs.get(name)
 
 
-def _init_wrapper(it: Interpreter, wrapper: Any, function: Any, /) -> None:
-    checked(wrapper, (Instance,)).attrs["__func__"] = function
+def _init_wrapper(it: Interpreter, wrapper: Value, function: Value, /) -> None:
+    checked(wrapper, Instance).attrs["__func__"] = function
 
 
-def _bind_to_class(it: Interpreter, wrapper: Any, instance: Any, owner: Any = None, /) -> Method:
-    return Method(_part(wrapper, "__func__"), checked(instance).cls if owner is None else owner)
+def _bind_to_class(it: Interpreter, wrapper: Value, instance: Value, owner: Value = None, /) -> Method:
+    return Method(_part(wrapper, "__func__"), checked(instance, Object).cls if owner is None else owner)
 
 
-def _call_static(it: Interpreter, wrapper: Any, /, *args: Any, **kwargs: Any) -> Any:
+def _call_static(it: Interpreter, wrapper: Value, /, *args: Value, **kwargs: Value) -> Value:
     return it.call(_part(wrapper, "__func__"), args, kwargs)
 
 
-def _wrapped_attribute(it: Interpreter, wrapper: Any, name: Any, /) -> Any:
+def _wrapped_attribute(it: Interpreter, wrapper: Value, name: Value, /) -> Value:
     return it.attribute(_part(wrapper, "__func__"), it.describe(name))
 
 
 def _init_property(
-    it: Interpreter, descriptor: Any, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None
+    it: Interpreter,
+    descriptor: Value,
+    fget: Value = None,
+    fset: Value = None,
+    fdel: Value = None,
+    doc: Value = None,
 ) -> None:
-    checked(descriptor, (Instance,)).attrs.update(fget=fget, fset=fset, fdel=fdel)
+    checked(descriptor, Instance).attrs.update(fget=fget, fset=fset, fdel=fdel)
 
 
-def _accessor(descriptor: Any, name: str, verb: str) -> Any:
+def _accessor(descriptor: Value, name: str, verb: str) -> Value:
     function = _part(descriptor, name)
     if function is None:
         raise python_error("AttributeError", f"this property cannot be {verb}")
     return function
 
 
-def _get(it: Interpreter, descriptor: Any, instance: Any, owner: Any = None, /) -> Any:
+def _get(it: Interpreter, descriptor: Value, instance: Value, owner: Value = None, /) -> Value:
     return descriptor if instance is None else it.call(_accessor(descriptor, "fget", "read"), [instance])
 
 
-def _set(it: Interpreter, descriptor: Any, instance: Any, value: Any, /) -> None:
+def _set(it: Interpreter, descriptor: Value, instance: Value, value: Value, /) -> None:
     it.call(_accessor(descriptor, "fset", "set"), [instance, value])
 
 
-def _delete(it: Interpreter, descriptor: Any, instance: Any, /) -> None:
+def _delete(it: Interpreter, descriptor: Value, instance: Value, /) -> None:
     it.call(_accessor(descriptor, "fdel", "deleted"), [instance])
 
 
 def _replacer(part: str) -> Callable[..., Instance]:
-    def replace(it: Interpreter, descriptor: Any, function: Any, /) -> Instance:
-        changed = Instance(checked(descriptor, (Instance,)).cls)
-        changed.attrs.update(descriptor.attrs, **{part: function})
+    def replace(it: Interpreter, descriptor: Value, function: Value, /) -> Instance:
+        original = checked(descriptor, Instance)
+        changed = Instance(original.cls)
+        changed.attrs.update(original.attrs, **{part: function})
         return changed
 
     return replace

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
-from shapecli.lang.values import Builtin
+from shapecli.lang.values import Builtin, Value
 
-Implementations = Mapping[str, Callable[..., Any]]
+Implementations = Mapping[str, Callable[..., Value]]
 MethodsByType = dict[type, dict[str, Builtin]]
 
 
@@ -24,5 +23,5 @@ def _table(pure: Implementations, with_effects: Implementations, *, binds: bool)
     return {name: Builtin(function, name, binds=binds, pure=name in pure) for name, function in both.items()}
 
 
-def constructors(table: Mapping[type, Callable[..., Any]]) -> dict[type, Builtin]:
+def constructors(table: Mapping[type, Callable[..., Value]]) -> dict[type, Builtin]:
     return {kind: Builtin(function, kind.__name__) for kind, function in table.items()}

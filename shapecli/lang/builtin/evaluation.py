@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.entries import functions
 from shapecli.lang.errors import unsupported
-from shapecli.lang.values import MISSING, STAR_IMPORT, Opaque, vaguest
+from shapecli.lang.values import MISSING, STAR_IMPORT, Opaque, Value, vaguest
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _CONSTANTS = {"None": None, "True": True, "False": False}
 
 
-def _exec(it: Interpreter, /, *args: Any, **kwargs: Any) -> None:
+def _exec(it: Interpreter, /, *args: Value, **kwargs: Value) -> None:
     """The text might define any name, so from here on an undefined one is opaque rather than an error."""
     opaque = Opaque("exec", "shapecli never runs", derived=True)
     if it.frame.function.code.unit.role == "module":
@@ -22,7 +22,7 @@ def _exec(it: Interpreter, /, *args: Any, **kwargs: Any) -> None:
     raise unsupported("`exec`")
 
 
-def _eval(it: Interpreter, text: Any, /, *scopes: Any) -> Any:
+def _eval(it: Interpreter, text: Value, /, *scopes: Value) -> Value:
     """Configurations name layers by text. Only a dotted name is looked up; all else is opaque."""
     if type(text) is str and not scopes and not it.frame.function.code.internal:
         it.tick(len(text))

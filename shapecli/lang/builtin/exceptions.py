@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.arguments import attribute_name, checked
 from shapecli.lang.builtin.entries import functions, methods
@@ -11,41 +11,46 @@ from shapecli.lang.errors import python_error
 from shapecli.lang.runtime.protocols import type_name
 from shapecli.lang.values import (
     Instance,
+    Value,
 )
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _new_exception(it: Interpreter, cls: Any, /, *args: Any, **kwargs: Any) -> Instance:
+def _new_exception(it: Interpreter, cls: Value, /, *args: Value, **kwargs: Value) -> Instance:
     exception = new_instance(it, cls)
     exception.attrs["args"] = args
     return exception
 
 
-def _init_exception(it: Interpreter, exception: Any, /, *args: Any, **details: Any) -> None:
-    checked(exception, (Instance,)).attrs.update(details, args=args)
+def _init_exception(it: Interpreter, exception: Value, /, *args: Value, **details: Value) -> None:
+    checked(exception, Instance).attrs.update(details, args=args)
 
 
-def _arguments(it: Interpreter, exception: Any) -> list[Any]:
-    return it.collect(checked(exception, (Instance,)).attrs.get("args", ()))
+def _arguments(it: Interpreter, exception: Value) -> list[Value]:
+    return it.collect(checked(exception, Instance).attrs.get("args", ()))
 
 
-def _exception_text(it: Interpreter, exception: Any, /) -> str:
+def _is_a(exception: Value, name: str) -> bool:
+    return any(cls.name == name for cls in checked(exception, Instance).cls.mro)
+
+
+def _exception_text(it: Interpreter, exception: Value, /) -> str:
     args = _arguments(it, exception)
     if len(args) != 1:
         return it.represent(tuple(args)) if args else ""
-    is_key = any(cls.name == "KeyError" for cls in exception.cls.mro)
+    is_key = _is_a(exception, "KeyError")
     return it.represent(args[0]) if is_key else it.describe(args[0])
 
 
-def _show_exception(it: Interpreter, exception: Any, /) -> str:
+def _show_exception(it: Interpreter, exception: Value, /) -> str:
     return f"{type_name(exception)}({it.represent(_arguments(it, exception))[1:-1]})"
 
 
-def _exception_field(it: Interpreter, exception: Any, name: Any, /) -> Any:
+def _exception_field(it: Interpreter, exception: Value, name: Value, /) -> Value:
     args = _arguments(it, exception)
-    if name == "value" and any(cls.name == "StopIteration" for cls in exception.cls.mro):
+    if name == "value" and _is_a(exception, "StopIteration"):
         return args[0] if args else None
     if name in ("__cause__", "__context__", "__traceback__", "name", "errno"):
         return None

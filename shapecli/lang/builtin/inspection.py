@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin import iteration
-from shapecli.lang.builtin.arguments import attribute_name, checked
+from shapecli.lang.builtin.arguments import attribute_name, not_applicable
 from shapecli.lang.builtin.entries import functions
 from shapecli.lang.errors import python_error, unsupported
 from shapecli.lang.runtime import attributes, kinds
 from shapecli.lang.runtime.protocols import call_special, type_name
 from shapecli.lang.values import (
     MISSING,
-    OBJECTS,
     Class,
     Function,
     Instance,
     Module,
+    Object,
     Opaque,
     Super,
+    Value,
     is_foreign,
     vaguest,
 )
@@ -27,32 +28,34 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _getattr(it: Interpreter, value: Any, name: Any, default: Any = MISSING, /) -> Any:
+def _getattr(it: Interpreter, value: Value, name: Value, default: Value = MISSING, /) -> Value:
     if default is MISSING:
         return attributes.attribute(it, value, attribute_name(name))
     found = attributes.find_attribute(it, value, attribute_name(name))
     return default if found is MISSING else found
 
 
-def _hasattr(it: Interpreter, value: Any, name: Any, /) -> Any:
+def _hasattr(it: Interpreter, value: Value, name: Value, /) -> Value:
     if type(value) is Opaque and it.frame.function.code.internal:
         return False
     return vaguest(value) or attributes.find_attribute(it, value, attribute_name(name)) is not MISSING
 
 
-def _setattr(it: Interpreter, value: Any, name: Any, new: Any, /) -> None:
+def _setattr(it: Interpreter, value: Value, name: Value, new: Value, /) -> None:
     attributes.set_attribute(it, value, attribute_name(name), new)
 
 
-def _delattr(it: Interpreter, value: Any, name: Any, /) -> None:
+def _delattr(it: Interpreter, value: Value, name: Value, /) -> None:
     attributes.delete_attribute(it, value, attribute_name(name))
 
 
-def _vars(it: Interpreter, value: Any, /) -> Any:
-    return attributes.attribute(it, checked(value, (Instance, Class, Module, Function)), "__dict__")
+def _vars(it: Interpreter, value: Value, /) -> Value:
+    if not isinstance(value, (Object, Module, Function)):
+        raise not_applicable(value)
+    return attributes.attribute(it, value, "__dict__")
 
 
-def _dir(it: Interpreter, value: Any, /) -> Any:
+def _dir(it: Interpreter, value: Value, /) -> Value:
     if is_foreign(value) and it.host.has_attribute(value, "__dir__"):
         return it.call(it.attribute(value, "__dir__"), [])
     if is_foreign(value) or type(value) not in (Instance, Class, Module):
@@ -64,10 +67,10 @@ def _dir(it: Interpreter, value: Any, /) -> Any:
     )
 
 
-def _super(it: Interpreter, after: Any, receiver: Any, /) -> Any:
+def _super(it: Interpreter, after: Value, receiver: Value, /) -> Value:
     if vague := vaguest(after, receiver):
         return vague
-    if type(receiver) in OBJECTS and type(after) is Class:
+    if isinstance(receiver, Object) and type(after) is Class:
         if after in receiver.cls.mro or (type(receiver) is Class and after in receiver.mro):
             return Super(after, receiver)
     elif is_foreign(receiver):

@@ -12,40 +12,42 @@ from shapecli.lang.runtime.comparisons import compare, join_all, same
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, length, truth, type_name
 from shapecli.lang.runtime.subscripts import subscript
-from shapecli.lang.values import MISSING, OBJECTS, SETS, VAGUE, Instance, Iterator, is_foreign
+from shapecli.lang.values import MISSING, SETS, VAGUE, Instance, Iterator, Object, Value, is_foreign
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _range(it: Interpreter, *bounds: Any) -> range:
+def _range(it: Interpreter, *bounds: Value) -> range:
     return range(*[bound if type(bound) is int else index(it, bound) for bound in bounds])
 
 
-def _slice(it: Interpreter, *parts: Any) -> slice:
+def _slice(it: Interpreter, *parts: Value) -> slice:
     return slice(*parts)
 
 
-def _indices(it: Interpreter, whole: slice, size: Any) -> tuple[int, int, int]:
+def _indices(it: Interpreter, whole: slice, size: Value) -> tuple[int, int, int]:
     parts = [part if part is None else index(it, part) for part in (whole.start, whole.stop, whole.step)]
     return slice(*parts).indices(index(it, size))
 
 
-def _enumerate(it: Interpreter, iterable: Any, start: Any = 0) -> Iterator:
+def _enumerate(it: Interpreter, iterable: Value, start: Value = 0) -> Iterator:
     return Iterator(enumerate(iterate(it, iterable), checked_integer(index(it, start))), "enumerate")
 
 
-def _zip(it: Interpreter, *iterables: Any, strict: Any = False) -> Iterator:
+def _zip(it: Interpreter, *iterables: Value, strict: Value = False) -> Iterator:
     streams = [iter(iterate(it, iterable)) for iterable in iterables]
     if len(streams) <= 4 and strict is False and Iterator not in map(type, iterables):
         return Iterator(zip(*streams), "zip")
     return Iterator(_paid_zip(it, streams, truth(it, strict)), "zip")
 
 
-def _paid_zip(it: Interpreter, streams: list[PythonIterator[Any]], strict: bool) -> PythonIterator[Any]:
+def _paid_zip(
+    it: Interpreter, streams: list[PythonIterator[Value]], strict: bool
+) -> PythonIterator[tuple[Value, ...]]:
     while streams:
         it.tick(4 * len(streams))
-        row: list[Any] = []
+        row: list[Value] = []
         for stream in streams:
             value = next(stream, MISSING)
             if value is MISSING:
@@ -56,37 +58,36 @@ def _paid_zip(it: Interpreter, streams: list[PythonIterator[Any]], strict: bool)
         yield tuple(row)
 
 
-def _map(it: Interpreter, function: Any, first: Any, /, *others: Any) -> Iterator:
+def _map(it: Interpreter, function: Value, first: Value, /, *others: Value) -> Iterator:
     rows = _paid_zip(it, [iter(iterate(it, values)) for values in (first, *others)], False)
     return Iterator((it.call(function, row) for row in rows), "map")
 
 
-def _filter(it: Interpreter, function: Any, values: Any, /) -> Iterator:
-    def keeps(value: Any) -> bool:
+def _filter(it: Interpreter, function: Value, values: Value, /) -> Iterator:
+    def keeps(value: Value) -> bool:
         it.tick(5)
         return truth(it, value if function is None else it.call(function, [value]))
 
     return Iterator((value for value in iterate(it, values) if keeps(value)), "filter")
 
 
-def _reversed(it: Interpreter, values: Any, /) -> Any:
-    kind = type(values)
+def _reversed(it: Interpreter, values: Value, /) -> Value:
     if isinstance(values, tuple | list | range | str):
         return Iterator(reversed(values), "reversed")
-    if kind in OBJECTS:
+    if isinstance(values, Object):
         result = call_special(it, values, "__reversed__")
         if result is not MISSING:
             return result
         positions = reversed(range(index(it, length(it, values))))
         return Iterator((subscript(it, values, position) for position in positions), "reversed")
-    if kind is Iterator or kind in SETS:
+    if type(values) is Iterator or type(values) in SETS:
         raise python_error("TypeError", f"'{type_name(values)}' object is not reversible")
     if is_foreign(values) and it.host.has_attribute(values, "__reversed__"):
         return it.call(it.attribute(values, "__reversed__"), ())
     return Iterator(reversed(collect(it, values)), "reversed")
 
 
-def _iter(it: Interpreter, values: Any, sentinel: Any = MISSING, /) -> Any:
+def _iter(it: Interpreter, values: Value, sentinel: Value = MISSING, /) -> Value:
     if sentinel is not MISSING:
         return Iterator(_until(it, values, sentinel), "iterator")
     if type(values) is Instance and (stream := call_special(it, values, "__iter__")) is not MISSING:
@@ -94,12 +95,12 @@ def _iter(it: Interpreter, values: Any, sentinel: Any = MISSING, /) -> Any:
     return values if type(values) is Iterator else Iterator(iter(iterate(it, values)), "iterator")
 
 
-def _until(it: Interpreter, function: Any, sentinel: Any) -> PythonIterator[Any]:
+def _until(it: Interpreter, function: Value, sentinel: Value) -> PythonIterator[Value]:
     while not truth(it, same(it, value := it.call(function, ()), sentinel)):
         yield value
 
 
-def _next(it: Interpreter, stream: Any, default: Any = MISSING, /) -> Any:
+def _next(it: Interpreter, stream: Value, default: Value = MISSING, /) -> Value:
     if type(stream) in VAGUE:
         return stream
     if type(stream) is Iterator:
@@ -119,13 +120,15 @@ def _next(it: Interpreter, stream: Any, default: Any = MISSING, /) -> Any:
     return value
 
 
-def _send(it: Interpreter, generator: Iterator, value: Any) -> Any:
+def _send(it: Interpreter, generator: Iterator, value: Value) -> Value:
     from shapecli.lang.runtime.generators import send
 
     return send(it, generator, value)
 
 
-def _throw(it: Interpreter, generator: Iterator, kind: Any, value: Any = None, traceback: Any = None) -> Any:
+def _throw(
+    it: Interpreter, generator: Iterator, kind: Value, value: Value = None, traceback: Value = None
+) -> Value:
     from shapecli.lang.runtime.generators import throw
 
     return throw(it, generator, failure_for(it, value if type(value) is Instance else kind))
@@ -137,9 +140,12 @@ def _close(it: Interpreter, generator: Iterator) -> None:
     close(it, generator)
 
 
-def sorted_list(it: Interpreter, iterable: Any, /, *, key: Any = None, reverse: Any = False) -> list[Any]:
+def sorted_list(
+    it: Interpreter, iterable: Value, /, *, key: Value = None, reverse: Value = False
+) -> list[Value]:
     values = collect(it, iterable)
-    ranks = values if key is None else [it.call(key, [value]) for value in values]
+    # Python itself orders plain numbers and strings, and any other rank through `compare`.
+    ranks: list[Any] = values if key is None else [it.call(key, [value]) for value in values]
     it.tick(len(values) * len(values).bit_length())
     kinds = set(map(type, ranks))
     if kinds == {str}:

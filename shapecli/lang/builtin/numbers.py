@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
 from shapecli.lang.doubts import require_real_text
@@ -11,14 +11,23 @@ from shapecli.lang.errors import checked_integer, python_error, too_large
 from shapecli.lang.runtime.comparisons import as_condition, compare
 from shapecli.lang.runtime.operators import binary
 from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, truth, type_name
-from shapecli.lang.values import MISSING, SCALARS, VAGUE, Instance, is_foreign, payload, vaguest
+from shapecli.lang.values import (
+    MISSING,
+    SCALARS,
+    VAGUE,
+    Instance,
+    Value,
+    is_foreign,
+    payload,
+    vaguest,
+)
 from shapecli.limits import INTEGER_BITS
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def numeric(it: Interpreter, name: str, real: Callable[..., Any], *args: Any) -> Any:
+def numeric(it: Interpreter, name: str, real: Callable[..., Value], *args: Value) -> Value:
     """Applies a function of numbers through whoever owns its arguments."""
     if not all(type(arg) in SCALARS for arg in args):
         if vague := vaguest(*args):
@@ -35,12 +44,12 @@ def numeric(it: Interpreter, name: str, real: Callable[..., Any], *args: Any) ->
         for arg in args:
             if type(arg) not in SCALARS:
                 raise python_error("TypeError", f"{name}() needs a number, not '{type_name(arg)}'")
-    it.tick(sum(len(arg) for arg in args if type(arg) in (str, bytes)))
+    it.tick(sum(len(arg) for arg in args if isinstance(arg, (str, bytes))))
     result = real(*args)
     return checked_integer(result) if type(result) is int else result
 
 
-def _as_number(it: Interpreter, value: Any) -> Any:
+def _as_number(it: Interpreter, value: Value) -> Value:
     value = payload(value)
     if type(value) is Instance:
         for name in ("__index__", "__float__"):
@@ -49,47 +58,47 @@ def _as_number(it: Interpreter, value: Any) -> Any:
     return value
 
 
-def _int(it: Interpreter, value: Any = 0, /, base: Any = MISSING) -> Any:
+def _int(it: Interpreter, value: Value = 0, /, base: Value = MISSING) -> Value:
     if type(value) is int and base is MISSING:
         return value
     require_real_text(value)
     if base is not MISSING and not (2 <= index(it, base) <= 36 or index(it, base) == 0):
         raise python_error("ValueError", "the base of int() must be 0, or from 2 to 36")
-    if type(text := payload(value)) in (str, bytes) and len(text) > INTEGER_BITS:
+    if isinstance(text := payload(value), (str, bytes)) and len(text) > INTEGER_BITS:
         raise too_large()
     return numeric(it, "int", int, value, *([] if base is MISSING else [index(it, base)]))
 
 
-def _float(it: Interpreter, value: Any = 0.0, /) -> Any:
+def _float(it: Interpreter, value: Value = 0.0, /) -> Value:
     require_real_text(value)
     return numeric(it, "float", float, value)
 
 
-def _complex(it: Interpreter, real: Any = 0, imag: Any = MISSING) -> Any:
+def _complex(it: Interpreter, real: Value = 0, imag: Value = MISSING) -> Value:
     return numeric(it, "complex", complex, real, *([] if imag is MISSING else [imag]))
 
 
-def _bool(it: Interpreter, value: Any = False, /) -> Any:
+def _bool(it: Interpreter, value: Value = False, /) -> Value:
     return as_condition(it, value)
 
 
-def _abs(it: Interpreter, value: Any, /) -> Any:
+def _abs(it: Interpreter, value: Value, /) -> Value:
     return numeric(it, "abs", abs, value)
 
 
-def _round(it: Interpreter, number: Any, ndigits: Any = None) -> Any:
+def _round(it: Interpreter, number: Value, ndigits: Value = None) -> Value:
     if ndigits is None:
         return numeric(it, "round", round, number)
     return numeric(it, "round", round, number, max(index(it, ndigits), -INTEGER_BITS))
 
 
-def _divmod(it: Interpreter, left: Any, right: Any, /) -> Any:
+def _divmod(it: Interpreter, left: Value, right: Value, /) -> Value:
     if type(left) is Instance and (result := call_special(it, left, "__divmod__", right)) is not MISSING:
         return result
     return binary(it, "//", left, right), binary(it, "%", left, right)
 
 
-def _pow(it: Interpreter, base: Any, exp: Any, mod: Any = None) -> Any:
+def _pow(it: Interpreter, base: Value, exp: Value, mod: Value = None) -> Value:
     if mod is None:
         return binary(it, "**", base, exp)
     base, exp, mod = index(it, base), index(it, exp), index(it, mod)
@@ -97,7 +106,7 @@ def _pow(it: Interpreter, base: Any, exp: Any, mod: Any = None) -> Any:
     return pow(base, exp, mod)
 
 
-def fold(it: Interpreter, symbol: str, values: Any, total: Any) -> Any:
+def fold(it: Interpreter, symbol: str, values: Value, total: Value) -> Value:
     """The sum or the product of the values."""
     for value in iterate(it, values):
         it.tick(4)
@@ -108,7 +117,7 @@ def fold(it: Interpreter, symbol: str, values: Any, total: Any) -> Any:
     return checked_integer(total) if type(total) is int else total
 
 
-def _sum(it: Interpreter, values: Any, /, start: Any = 0) -> Any:
+def _sum(it: Interpreter, values: Value, /, start: Value = 0) -> Value:
     if type(start) is str:
         raise python_error("TypeError", "sum() cannot add strings; use ''.join(...)")
     if type(values) is range and values:
@@ -117,8 +126,8 @@ def _sum(it: Interpreter, values: Any, /, start: Any = 0) -> Any:
     return fold(it, "+", values, start)
 
 
-def _extreme(name: str, symbol: str, real: Callable[..., Any]) -> Callable[..., Any]:
-    def choose(it: Interpreter, *args: Any, key: Any = None, default: Any = MISSING) -> Any:
+def _extreme(name: str, symbol: str, real: Callable[..., Value]) -> Callable[..., Value]:
+    def choose(it: Interpreter, *args: Value, key: Value = None, default: Value = MISSING) -> Value:
         if len(args) == 2 and key is None and type(args[0]) is int and type(args[1]) is int:
             return real(args)
         if not args or (len(args) > 1 and default is not MISSING):

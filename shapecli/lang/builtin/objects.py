@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.arguments import attribute_name, checked
 from shapecli.lang.builtin.entries import functions, methods
@@ -18,6 +18,8 @@ from shapecli.lang.values import (
     Class,
     Instance,
     Method,
+    Object,
+    Value,
     vaguest,
 )
 
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def new_instance(it: Interpreter, cls: Any, /, *args: Any, **kwargs: Any) -> Instance:
-    if checked(cls, (Class,)).payload_type is not None or TYPE in cls.mro:
+def new_instance(it: Interpreter, cls: Value, /, *args: Value, **kwargs: Value) -> Instance:
+    cls = checked(cls, Class)
+    if cls.payload_type is not None or TYPE in cls.mro:
         raise python_error("TypeError", f"object.__new__ cannot make a {cls.name}")
     abstract = cls.attrs.get("__abstractmethods__")
     if type(abstract) is frozenset and abstract:
@@ -35,47 +38,49 @@ def new_instance(it: Interpreter, cls: Any, /, *args: Any, **kwargs: Any) -> Ins
     return Instance(cls)
 
 
-def _init(it: Interpreter, value: Any, /, *args: Any, **kwargs: Any) -> None:
+def _init(it: Interpreter, value: Value, /, *args: Value, **kwargs: Value) -> None:
     if (args or kwargs) and type(value) is Instance and value.payload is MISSING:
         raise python_error("TypeError", "object.__init__() takes no arguments")
 
 
-def _getattribute(it: Interpreter, value: Any, name: Any, /) -> Any:
-    found = attributes.find_stored(it, checked(value, (Instance,)), attribute_name(name))
+def _getattribute(it: Interpreter, value: Value, name: Value, /) -> Value:
+    instance, name = checked(value, Instance), attribute_name(name)
+    found = attributes.find_stored(it, instance, name)
     return attributes.absent(it, value, name) if found is MISSING else found
 
 
-def _store(it: Interpreter, value: Any, name: Any, new: Any, /) -> None:
-    attributes.store(it, checked(value), attribute_name(name), new)
+def _store(it: Interpreter, value: Value, name: Value, new: Value, /) -> None:
+    attributes.store(it, checked(value, Object), attribute_name(name), new)
 
 
-def _discard(it: Interpreter, value: Any, name: Any, /) -> None:
-    attributes.discard(it, checked(value), attribute_name(name))
+def _discard(it: Interpreter, value: Value, name: Value, /) -> None:
+    attributes.discard(it, checked(value, Object), attribute_name(name))
 
 
-def _differs(it: Interpreter, value: Any, other: Any, /) -> Any:
-    equal = call_special(it, checked(value), "__eq__", other)
+def _differs(it: Interpreter, value: Value, other: Value, /) -> Value:
+    equal = call_special(it, checked(value, Object), "__eq__", other)
     return NotImplemented if equal is NotImplemented or equal is MISSING else negation(it, equal)
 
 
-def _new_type(it: Interpreter, metaclass: Any, /, *args: Any, **keywords: Any) -> Any:
+def _new_type(it: Interpreter, metaclass: Value, /, *args: Value, **keywords: Value) -> Value:
     if len(args) == 1 and metaclass is TYPE:
         return kinds.type_of(it, args[0])
-    if len(args) != 3 or TYPE not in checked(metaclass, (Class,)).mro:
+    if len(args) != 3 or TYPE not in (metaclass := checked(metaclass, Class)).mro:
         raise python_error("TypeError", "type() takes one argument or three")
     return vaguest(*args) or new_class(it, metaclass, args[0], args[1], args[2], keywords)
 
 
-def _call_type(it: Interpreter, cls: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return instantiate(it, checked(cls, (Class,)), args, kwargs)
+def _call_type(it: Interpreter, cls: Value, /, *args: Value, **kwargs: Value) -> Value:
+    return instantiate(it, checked(cls, Class), args, kwargs)
 
 
-def _show_type(it: Interpreter, cls: Any, /) -> str:
-    module = checked(cls, (Class,)).attrs.get("__module__")
+def _show_type(it: Interpreter, cls: Value, /) -> str:
+    cls = checked(cls, Class)
+    module = cls.attrs.get("__module__")
     return f"<class '{module}.{cls.name}'>" if type(module) is str else f"<class '{cls.name}'>"
 
 
-def bound_method(it: Interpreter, function: Any, receiver: Any, /) -> Method:
+def bound_method(it: Interpreter, function: Value, receiver: Value, /) -> Method:
     return Method(function, receiver)
 
 
@@ -95,9 +100,9 @@ OF_TYPE = methods(
     {
         "__init__": lambda it, cls, /, *args, **keywords: None,
         "__repr__": _show_type,
-        "__instancecheck__": lambda it, cls, value, /: kinds.derives(value, checked(cls, (Class,))),
+        "__instancecheck__": lambda it, cls, value, /: kinds.derives(value, checked(cls, Class)),
         "__subclasscheck__": lambda it, cls, other, /: type(other) is Class and cls in other.mro,
-        "__subclasses__": lambda it, cls, /: it.collect(checked(cls, (Class,)).subclasses),
+        "__subclasses__": lambda it, cls, /: it.collect(checked(cls, Class).subclasses),
         "mro": lambda it, cls, /: it.collect(it.attribute(cls, "__mro__")),
     },
     with_effects={"__call__": _call_type},

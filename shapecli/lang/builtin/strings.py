@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, AnyStr
 
 from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
 from shapecli.lang.errors import python_error, unsupported
 from shapecli.lang.runtime.formatting import brace_format, format_field
 from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, type_name
-from shapecli.lang.values import MISSING, SCALARS, VAGUE, Opaque, OpaqueUse, is_foreign, payload, vaguest
+from shapecli.lang.values import (
+    MISSING,
+    SCALARS,
+    VAGUE,
+    Opaque,
+    OpaqueUse,
+    Value,
+    is_foreign,
+    payload,
+    vaguest,
+)
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -22,8 +32,8 @@ _BOUNDED = """capitalize casefold count endswith find index isalnum isalpha isas
 _ENCODINGS = ("utf-8", "utf8", "ascii", "latin-1", "latin1")
 
 
-def _argument(it: Interpreter, value: Any) -> Any:
-    """An argument that Python's own string methods can safely be given."""
+def _argument(it: Interpreter, value: Value) -> Any:
+    """An argument that Python's own string methods can safely be given. They check its type."""
     value = payload(value)
     if type(value) in SCALARS or type(value) in VAGUE:
         return value
@@ -35,10 +45,10 @@ def _argument(it: Interpreter, value: Any) -> Any:
     raise python_error("TypeError", f"a string method cannot take a '{type_name(value)}'")
 
 
-def _bounded(name: str) -> Callable[..., Any]:
-    def apply(it: Interpreter, text: Any, /, *args: Any, **kwargs: Any) -> Any:
+def _bounded(name: str) -> Callable[..., Value]:
+    def apply(it: Interpreter, text: str | bytes, /, *args: Value, **kwargs: Value) -> Value:
         args = tuple(_argument(it, arg) for arg in args)
-        longest = max([len(arg) for arg in args if type(arg) in (str, bytes, tuple)], default=0)
+        longest = max([len(arg) for arg in args if isinstance(arg, (str, bytes, tuple))], default=0)
         it.tick(len(text) * (1 + (longest >> 6)))
         result = getattr(text, name)(*args, **{key: _argument(it, arg) for key, arg in kwargs.items()})
         if type(result) in (str, list):
@@ -48,8 +58,8 @@ def _bounded(name: str) -> Callable[..., Any]:
     return apply
 
 
-def _padding(name: str) -> Callable[..., Any]:
-    def apply(it: Interpreter, text: str, width: Any, /, *fill: Any) -> Any:
+def _padding(name: str) -> Callable[..., Value]:
+    def apply(it: Interpreter, text: str, width: Value, /, *fill: Value) -> Value:
         width = index(it, width)
         reserve(it, max(width, len(text)))
         return getattr(text, name)(width, *[_argument(it, arg) for arg in fill])
@@ -57,15 +67,15 @@ def _padding(name: str) -> Callable[..., Any]:
     return apply
 
 
-def _replace(it: Interpreter, text: str, old: Any, new: Any, count: Any = -1, /) -> str:
-    old, new, count = _argument(it, old), _argument(it, new), index(it, count)
-    found = text.count(old)
+def _replace(it: Interpreter, text: str, old: Value, new: Value, count: Value = -1, /) -> str:
+    before, after, most = _argument(it, old), _argument(it, new), index(it, count)
+    found = text.count(before)
     it.tick(len(text))
-    reserve(it, len(text) + (found if count < 0 else min(found, count)) * (len(new) - len(old)))
-    return text.replace(old, new, count)
+    reserve(it, len(text) + (found if most < 0 else min(found, most)) * (len(after) - len(before)))
+    return text.replace(before, after, most)
 
 
-def _translate(it: Interpreter, text: str, table: Any, /) -> str:
+def _translate(it: Interpreter, text: str, table: Value, /) -> str:
     it.tick(4 * len(text))
     mapping = dict(mapping_items(it, table))
     parts = [_argument(it, mapping.get(ord(character), character)) for character in text]
@@ -74,7 +84,7 @@ def _translate(it: Interpreter, text: str, table: Any, /) -> str:
     )
 
 
-def make_table(it: Interpreter, /, *args: Any) -> dict[int, Any]:
+def make_table(it: Interpreter, /, *args: Value) -> Value:
     """`str.maketrans`."""
     parts: list[Any] = [
         dict(mapping_items(it, arg)) if len(args) == 1 else _argument(it, arg) for arg in args
@@ -83,55 +93,58 @@ def make_table(it: Interpreter, /, *args: Any) -> dict[int, Any]:
     return str.maketrans(*parts)
 
 
-def _join(it: Interpreter, separator: Any, values: Any, /) -> Any:
+def _join(it: Interpreter, separator: AnyStr, values: Value, /) -> Value:
     parts = [payload(part) for part in collect(it, values)]
     if vague := vaguest(*parts):
         return vague
+    texts = []
     for part in parts:
-        if type(part) is not type(separator):
+        if not isinstance(part, type(separator)):
             raise python_error("TypeError", f"join() needs strings, not '{type_name(part)}'")
-    reserve(it, sum(map(len, parts)) + len(separator) * (len(parts) - 1))
-    return separator.join(parts)
+        texts.append(part)
+    reserve(it, sum(map(len, texts)) + len(separator) * (len(texts) - 1))
+    return separator.join(texts)
 
 
-def _format(it: Interpreter, template: str, /, *args: Any, **kwargs: Any) -> Any:
+def _format(it: Interpreter, template: str, /, *args: Value, **kwargs: Value) -> Value:
     return vaguest(*args, *kwargs.values()) or brace_format(it, template, args, kwargs)
 
 
-def _format_map(it: Interpreter, template: str, mapping: Any, /) -> Any:
-    return brace_format(it, template, (), dict(mapping_items(it, mapping)))
+def _format_map(it: Interpreter, template: str, mapping: Value, /) -> Value:
+    named = {name: value for key, value in mapping_items(it, mapping) if type(name := payload(key)) is str}
+    return brace_format(it, template, (), named)
 
 
-def _format_one(it: Interpreter, value: Any, spec: Any = "", /) -> Any:
+def _format_one(it: Interpreter, value: Value, spec: Value = "", /) -> Value:
     return vaguest(value, spec) or format_field(it, value, "", it.describe(spec))
 
 
-def _encoding(name: Any) -> str:
+def _encoding(name: Value) -> str:
     # Other names would make Python import a codec.
     if type(name) is not str or name.lower() not in _ENCODINGS:
         raise unsupported("an encoding other than UTF-8, ASCII or Latin-1")
     return name
 
 
-def _encode(it: Interpreter, text: str, encoding: Any = "utf-8", errors: Any = "strict") -> bytes:
+def _encode(it: Interpreter, text: str, encoding: Value = "utf-8", errors: Value = "strict") -> bytes:
     data = text.encode(_encoding(encoding), _argument(it, errors))
     reserve(it, len(data))
     return data
 
 
-def _decode(it: Interpreter, data: bytes, encoding: Any = "utf-8", errors: Any = "strict") -> str:
+def _decode(it: Interpreter, data: bytes, encoding: Value = "utf-8", errors: Value = "strict") -> str:
     text = data.decode(_encoding(encoding), _argument(it, errors))
     reserve(it, max(len(text), len(data)))
     return text
 
 
-def _str(it: Interpreter, object: Any = "", encoding: Any = MISSING) -> Any:
+def _str(it: Interpreter, object: Value = "", encoding: Value = MISSING) -> Value:
     if encoding is not MISSING and type(object) is bytes:
         return _decode(it, object, encoding)
     return vaguest(object) or it.describe(object)
 
 
-def _bytes(it: Interpreter, source: Any = (), encoding: Any = MISSING) -> bytes:
+def _bytes(it: Interpreter, source: Value = (), encoding: Value = MISSING) -> bytes:
     if type(source) is str and encoding is not MISSING:
         return _encode(it, source, encoding)
     if type(source) is int:
@@ -140,7 +153,7 @@ def _bytes(it: Interpreter, source: Any = (), encoding: Any = MISSING) -> bytes:
     return bytes([index(it, value) for value in collect(it, source)])
 
 
-def _hash(it: Interpreter, value: Any, /) -> Any:
+def _hash(it: Interpreter, value: Value, /) -> Value:
     try:
         return hash(as_key(it, value))
     except OpaqueUse:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from shapecli.lang.builtin import (
     containers,
     descriptors,
@@ -16,7 +14,7 @@ from shapecli.lang.builtin import (
     strings,
 )
 from shapecli.lang.errors import BASE_EXCEPTION, exception_class
-from shapecli.lang.values import CLASSMETHOD, MISSING, OBJECT, TYPE, Builtin, Method, Opaque
+from shapecli.lang.values import CLASSMETHOD, MISSING, OBJECT, TYPE, Builtin, Method, Opaque, Value
 
 # These reach outside the program, so they do nothing and give opaque results.
 _INERT = (
@@ -29,7 +27,7 @@ _NAMED_TYPES = containers.CONSTRUCTORS | iteration.CONSTRUCTORS | numbers.CONSTR
 CONSTRUCTORS = _NAMED_TYPES | {Method: Builtin(objects.bound_method, "MethodType")}
 METHODS = containers.METHODS | iteration.METHODS | numbers.METHODS | strings.METHODS
 
-BUILTINS: dict[str, Any] = {
+BUILTINS: dict[str, Value] = {
     **evaluation.FUNCTIONS,
     **inspection.FUNCTIONS,
     **iteration.FUNCTIONS,
@@ -50,7 +48,7 @@ CLASSMETHOD.attrs.update(descriptors.OF_CLASSMETHOD)
 BASE_EXCEPTION.attrs.update(exceptions.OF_EXCEPTION)
 
 
-def builtin_named(name: str) -> Any:
+def builtin_named(name: str) -> Value:
     found = BUILTINS.get(name, MISSING)
     if found is MISSING and name[0].isupper():
         return exception_class(name) or MISSING

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from shapecli.lang.builtin.arguments import checked
+from shapecli.lang.builtin.arguments import checked, not_applicable
 from shapecli.lang.builtin.containers import from_keys, update
 from shapecli.lang.builtin.strings import make_table
 from shapecli.lang.builtin.tables import BUILTINS, METHODS
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime import comparisons, operators, subscripts
 from shapecli.lang.runtime.protocols import as_key, call_special, collect, truth
-from shapecli.lang.values import MISSING, OBJECT, Builtin, Class, Instance, is_foreign, payload
+from shapecli.lang.values import (
+    MISSING,
+    OBJECT,
+    Builtin,
+    Class,
+    Instance,
+    Value,
+    is_foreign,
+    payload,
+)
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -25,7 +34,7 @@ _MUTABLE = (dict, list, set)
 def twin_of(kind: type) -> Class:
     functions = {name: found.fn for name, found in METHODS.get(kind, {}).items()}
     functions |= {name: fn for name, fn in _special_methods().items() if getattr(kind, name, None)}
-    attrs: dict[str, Any] = {name: _on_payload(kind, name, fn) for name, fn in functions.items()}
+    attrs: dict[str, Value] = {name: _on_payload(kind, name, fn) for name, fn in functions.items()}
     attrs["__new__"] = Builtin(
         lambda it, cls, /, *args, **kwargs: _new(it, kind, cls, args, kwargs), "__new__"
     )
@@ -45,20 +54,20 @@ def twin_of(kind: type) -> Class:
     return twin
 
 
-def _on_payload(kind: type, name: str, function: Callable[..., Any]) -> Builtin:
-    def apply(it: Interpreter, receiver: Any, /, *args: Any, **kwargs: Any) -> Any:
+def _on_payload(kind: type, name: str, function: Callable[..., Value]) -> Builtin:
+    def apply(it: Interpreter, receiver: Value, /, *args: Value, **kwargs: Value) -> Value:
         value = payload(receiver)
         if kind is float and value is not receiver and is_foreign(value):
             if not name.startswith("__"):
                 return it.call(it.attribute(value, name), args, kwargs)
         elif not isinstance(value, kind):
-            checked(value, ())
+            raise not_applicable(value)
         return function(it, value, *args, **kwargs)
 
     return Builtin(apply, name, binds=True, pure=kind not in _MUTABLE)
 
 
-def _new(it: Interpreter, kind: type, cls: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+def _new(it: Interpreter, kind: type, cls: Value, args: Sequence[Value], kwargs: dict[str, Value]) -> Value:
     if cls is not kind and (type(cls) is not Class or cls.payload_type is not kind):
         raise python_error("TypeError", f"{kind.__name__}.__new__ needs a subclass of {kind.__name__}")
     value = kind() if kind in _MUTABLE else it.call(kind, args, kwargs)
@@ -66,22 +75,27 @@ def _new(it: Interpreter, kind: type, cls: Any, args: Any, kwargs: dict[str, Any
     value = as_key(it, value) if kind is int else value
     if type(cls) is not Class:
         return value
-    return Instance(cls, value if kind is float and is_foreign(value) else checked(value, (kind,)))
+    if type(value) is not kind and not (kind is float and is_foreign(value)):
+        raise not_applicable(value)
+    return Instance(cls, value)
 
 
-def _fill(it: Interpreter, container: Any, values: Any = (), /) -> None:
+def _fill(it: Interpreter, container: list[Value] | set[Value], values: Value = (), /) -> None:
     items = it.call(type(container), [collect(it, values)])
     container.clear()
-    (container.extend if type(container) is list else container.update)(items)
+    if isinstance(container, list):
+        container.extend(checked(items, list))
+    else:
+        container.update(checked(items, set))
 
 
-def _extended(it: Interpreter, receiver: Any, more: Any, /) -> Any:
-    operators.augmented(it, "+", checked(payload(receiver), (list,)), more)
+def _extended(it: Interpreter, receiver: Value, more: Value, /) -> Value:
+    operators.augmented(it, "+", checked(payload(receiver), list), more)
     return receiver
 
 
-def _item_or_missing(it: Interpreter, receiver: Any, key: Any, /) -> Any:
-    mapping = checked(payload(receiver), (dict,))
+def _item_or_missing(it: Interpreter, receiver: Value, key: Value, /) -> Value:
+    mapping = checked(payload(receiver), dict)
     value = mapping.get(as_key(it, key), MISSING)
     if value is MISSING and type(receiver) is Instance:
         value = call_special(it, receiver, "__missing__", key)
@@ -90,12 +104,12 @@ def _item_or_missing(it: Interpreter, receiver: Any, key: Any, /) -> Any:
     return value
 
 
-def _through(name: str) -> Callable[..., Any]:
+def _through(name: str) -> Callable[..., Value]:
     return lambda it, value, /, *args: it.call(BUILTINS[name], [value, *args])
 
 
-def _operator(apply: Callable[..., Any], symbol: str, reflected: bool) -> Callable[..., Any]:
-    def method(it: Interpreter, value: Any, other: Any, /) -> Any:
+def _operator(apply: Callable[..., Value], symbol: str, reflected: bool) -> Callable[..., Value]:
+    def method(it: Interpreter, value: Value, other: Value, /) -> Value:
         if type(other := payload(other)) in (Instance, Class):
             return NotImplemented
         return apply(it, symbol, other, value) if reflected else apply(it, symbol, value, other)
@@ -103,12 +117,12 @@ def _operator(apply: Callable[..., Any], symbol: str, reflected: bool) -> Callab
     return method
 
 
-def _unary(symbol: str) -> Callable[..., Any]:
+def _unary(symbol: str) -> Callable[..., Value]:
     return lambda it, value, /: operators.unary(it, symbol, value)
 
 
 @cache
-def _special_methods() -> dict[str, Callable[..., Any]]:
+def _special_methods() -> dict[str, Callable[..., Value]]:
     names = ("len", "iter", "reversed", "repr", "hash", "int", "float", "abs", "round")
     table = {f"__{name}__": _through(name) for name in names}
     table |= {

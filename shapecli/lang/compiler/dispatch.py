@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler.scopes import Scope, bound_names
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.parsing import too_deep
+from shapecli.lang.values import Value
 from shapecli.limits import EXPRESSION_DEPTH
 
 # A nested block that costs more than this pays when it runs; a cheaper one is paid for by its function.
 _PREPAID_STEPS = 24
 
 
-def expression(node: Any, scope: Scope) -> Evaluate:
+def expression(node: ast.expr, scope: Scope) -> Evaluate:
     scope.cost += 1
     scope.depth += 1
     try:
@@ -27,19 +27,19 @@ def expression(node: Any, scope: Scope) -> Evaluate:
         scope.depth -= 1
 
 
-def statement(node: Any, scope: Scope) -> Evaluate:
+def statement(node: ast.stmt, scope: Scope) -> Evaluate:
     scope.cost += 1
     run = scope.compilers.get(type(node), _refused)(node, scope)
     return _observed(run, node, scope) if scope.observed else run
 
 
-def _observed(run: Evaluate, node: Any, scope: Scope) -> Evaluate:
+def _observed(run: Evaluate, node: ast.stmt, scope: Scope) -> Evaluate:
     """Tells the observer what a simple statement of a program assigned."""
     if hasattr(node, "body") or hasattr(node, "cases"):
         return run
     names = bound_names(node)
 
-    def run_and_tell(frame: Frame) -> Any:
+    def run_and_tell(frame: Frame) -> Value:
         signal = run(frame)
         values, observer = frame.function.globals, frame.interpreter.observer
         if observer is not None:
@@ -49,14 +49,14 @@ def _observed(run: Evaluate, node: Any, scope: Scope) -> Evaluate:
     return run_and_tell
 
 
-def _refused(node: Any, scope: Scope) -> Evaluate:
+def _refused(node: ast.expr | ast.stmt, scope: Scope) -> Evaluate:
     if isinstance(node, ast.Starred):
         raise scope.syntax_error(node, "a starred expression cannot stand here")
     if isinstance(node, ast.Yield | ast.YieldFrom) and scope.kind != "function":
         raise scope.syntax_error(node, "`yield` outside a function")
     span = scope.unit.span(node)
 
-    def refuse(frame: Frame) -> Any:
+    def refuse(frame: Frame) -> Value:
         raise Failure(codes.UNSUPPORTED, f"this use of `{type(node).__name__}` syntax is not supported", span)
 
     return refuse
@@ -66,7 +66,7 @@ def nothing(frame: Frame) -> None:
     return None
 
 
-def sequence(nodes: list[Any], scope: Scope) -> Evaluate:
+def sequence(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
     """Statements in order. Their cost is added to the scope's."""
     steps = [run for node in nodes if (run := statement(node, scope)) is not nothing]
     if len(steps) <= 1:
@@ -74,13 +74,13 @@ def sequence(nodes: list[Any], scope: Scope) -> Evaluate:
     if len(steps) == 2:
         first, second = steps
 
-        def run_two(frame: Frame) -> Any:
+        def run_two(frame: Frame) -> Value:
             signal = first(frame)
             return second(frame) if signal is None else signal
 
         return run_two
 
-    def run_all(frame: Frame) -> Any:
+    def run_all(frame: Frame) -> Value:
         for step in steps:
             signal = step(frame)
             if signal is not None:
@@ -90,7 +90,7 @@ def sequence(nodes: list[Any], scope: Scope) -> Evaluate:
     return run_all
 
 
-def block(nodes: list[Any], scope: Scope) -> Evaluate:
+def block(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
     """Statements that may or may not run."""
     before = scope.cost
     run = sequence(nodes, scope)
@@ -100,7 +100,7 @@ def block(nodes: list[Any], scope: Scope) -> Evaluate:
         return run
     scope.cost = before
 
-    def pay_and_run(frame: Frame) -> Any:
+    def pay_and_run(frame: Frame) -> Value:
         frame.interpreter.steps_left -= cost
         return run(frame)
 

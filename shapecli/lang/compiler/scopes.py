@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.frames import Evaluate, Unit
+from shapecli.lang.frames import Evaluate, Node, Unit
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Starts the name of a numbered variable in a statement that many lines share.
@@ -47,7 +47,7 @@ class Scope:
     def inner(self, kind: str) -> Scope:
         return Scope(self.unit, kind, self.compilers, self)
 
-    def declare(self, parameters: Iterable[str], body: list[Any]) -> None:
+    def declare(self, parameters: Iterable[str], body: Sequence[ast.stmt]) -> None:
         """Finds the local variables."""
         outer: set[str] = set()
         self.locals.update(parameters)
@@ -84,13 +84,13 @@ class Scope:
             return f"_{self.class_name.lstrip('_')}{name}"
         return name
 
-    def syntax_error(self, node: Any, message: str) -> Failure:
+    def syntax_error(self, node: Node, message: str) -> Failure:
         return Failure(codes.INVALID_PROGRAM, f"syntax error: {message}", self.unit.span(node))
 
 
-def own_statements(body: list[Any]) -> Iterator[Any]:
+def own_statements(body: Iterable[ast.stmt]) -> Iterator[ast.AST]:
     """The statements of a body at any depth, with handlers and cases, but not those of inner scopes."""
-    pending = list(body)
+    pending: list[ast.AST] = list(body)
     while pending:
         statement = pending.pop()
         yield statement
@@ -101,7 +101,7 @@ def own_statements(body: list[Any]) -> Iterator[Any]:
                     pending += inner
 
 
-def own_nodes(nodes: Iterable[Any]) -> Iterator[Any]:
+def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """Every node below `nodes`, except within inner functions and classes."""
     pending = list(nodes)
     while pending:
@@ -111,37 +111,36 @@ def own_nodes(nodes: Iterable[Any]) -> Iterator[Any]:
             pending += ast.iter_child_nodes(node)
 
 
-def has_node(node: Any, kinds: Any) -> bool:
+def has_node(node: ast.AST, kinds: tuple[type[ast.AST], ...]) -> bool:
     return any(isinstance(inner, kinds) for inner in own_nodes([node]))
 
 
-def bound_names(statement: Any) -> list[str]:
+def bound_names(statement: ast.AST) -> list[str]:
     """The names that a statement itself binds, leaving out its blocks and `:=`."""
-    kind = type(statement)
-    if kind is ast.Assign or kind is ast.Delete:
+    if type(statement) is ast.Assign or type(statement) is ast.Delete:
         return target_names(statement.targets)
-    if kind in (ast.AugAssign, ast.AnnAssign, ast.For, ast.AsyncFor):
+    if isinstance(statement, (ast.AugAssign, ast.AnnAssign, ast.For, ast.AsyncFor)):
         return target_names([statement.target])
-    if kind in DEFINITIONS or kind is ast.ExceptHandler:
+    if isinstance(statement, DEFINITIONS) or type(statement) is ast.ExceptHandler:
         return [statement.name] if statement.name else []
-    if kind is ast.With or kind is ast.AsyncWith:
+    if type(statement) is ast.With or type(statement) is ast.AsyncWith:
         return target_names([item.optional_vars for item in statement.items])
-    if kind is ast.Import or kind is ast.ImportFrom:
+    if type(statement) is ast.Import or type(statement) is ast.ImportFrom:
         return [
             alias.asname or alias.name.partition(".")[0] for alias in statement.names if alias.name != "*"
         ]
-    if kind is ast.match_case:
+    if type(statement) is ast.match_case:
         captures = (getattr(n, "name", None) or getattr(n, "rest", None) for n in ast.walk(statement.pattern))
         return [name for name in captures if name]
     return []
 
 
-def target_names(targets: list[Any]) -> list[str]:
+def target_names(targets: Iterable[ast.expr | None]) -> list[str]:
     names = []
     for target in targets:
         if type(target) is ast.Name:
             names.append(target.id)
-        elif type(target) in (ast.Tuple, ast.List):
+        elif type(target) is ast.Tuple or type(target) is ast.List:
             names += target_names(target.elts)
         elif type(target) is ast.Starred:
             names += target_names([target.value])

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import Any
 
 from shapecli.lang.compiler.scopes import Scope, bound_names, own_nodes
 from shapecli.lang.compiler.variables import holder
 from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Frame
-from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module
+from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module, Object, Value
 
 _MUTATORS = frozenset({
     "add", "add_module", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
@@ -26,32 +25,31 @@ def abandon(frame: Frame, node: ast.stmt, scope: Scope) -> None:
         raise Abandon
 
 
-def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], Any]) -> None:
+def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], Value]) -> None:
     """Replaces each variable, attribute and container that the statement might have changed."""
     count = 0
     for inner in own_nodes([node]):
         count += 1
-        kind = type(inner)
-        for name in [inner.target.id] if kind is ast.NamedExpr else bound_names(inner):
+        for name in [inner.target.id] if type(inner) is ast.NamedExpr else bound_names(inner):
             holder(frame, name, scope)[name] = stand_in(name)
-        if kind is ast.Attribute and type(inner.ctx) is not ast.Load:
+        if type(inner) is ast.Attribute and type(inner.ctx) is not ast.Load:
             owner = _current_value(frame, inner.value, scope)
-            if type(owner) in (Instance, Module) or (type(owner) is Class and owner.interpreter):
+            if isinstance(owner, (Instance, Module)) or (type(owner) is Class and owner.interpreter):
                 _replace(owner, scope.mangle(inner.attr), stand_in(ast.unparse(inner)))
-        elif kind is ast.Subscript and type(inner.ctx) is not ast.Load:
+        elif type(inner) is ast.Subscript and type(inner.ctx) is not ast.Load:
             _spoil_container(frame, inner.value, scope, stand_in)
-        elif kind is ast.Call and type(inner.func) is ast.Attribute and inner.func.attr in _MUTATORS:
+        elif type(inner) is ast.Call and type(inner.func) is ast.Attribute and inner.func.attr in _MUTATORS:
             _spoil_container(frame, inner.func.value, scope, stand_in)
     frame.interpreter.steps_left -= 30 * count
 
 
-def _replace(owner: Any, name: str, value: Any) -> None:
+def _replace(owner: Object | Module, name: str, value: Value) -> None:
     owner.attrs[name] = value
     if type(owner) is Class:
         owner.forget(name)
 
 
-def _current_value(frame: Frame, node: Any, scope: Scope) -> Any:
+def _current_value(frame: Frame, node: ast.expr, scope: Scope) -> Value:
     """What a dotted name holds, found without running anything."""
     names = []
     while type(node) is ast.Attribute:
@@ -61,19 +59,19 @@ def _current_value(frame: Frame, node: Any, scope: Scope) -> Any:
         return MISSING
     value = holder(frame, node.id, scope).get(node.id, MISSING)
     for name in reversed(names):
-        value = value.attrs.get(name, MISSING) if type(value) in (Instance, Class, Module) else MISSING
+        value = value.attrs.get(name, MISSING) if isinstance(value, (Object, Module)) else MISSING
     return value
 
 
-def _spoil_container(frame: Frame, node: Any, scope: Scope, stand_in: Callable[[str], Any]) -> None:
+def _spoil_container(frame: Frame, node: ast.expr, scope: Scope, stand_in: Callable[[str], Value]) -> None:
     while type(node) is ast.Subscript:
         node = node.value
     if type(_current_value(frame, node, scope)) not in (list, dict, set, Instance):
         return
     if type(node) is ast.Name:
         holder(frame, node.id, scope)[node.id] = stand_in(node.id)
-        return
-    owner = _current_value(frame, node.value, scope)
-    # `sys.modules` and `sys.path` only help to find modules, and one that is not found is opaque anyway.
-    if type(owner) is not Module or owner.name != "sys":
-        _replace(owner, scope.mangle(node.attr), stand_in(ast.unparse(node)))
+    elif type(node) is ast.Attribute:
+        owner = _current_value(frame, node.value, scope)
+        # `sys.modules` and `sys.path` only help to find modules, and one that is not found is opaque anyway.
+        if isinstance(owner, Object) or (type(owner) is Module and owner.name != "sys"):
+            _replace(owner, scope.mangle(node.attr), stand_in(ast.unparse(node)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -14,23 +15,22 @@ from shapecli.lang.frames import Evaluate, Frame, Store
 from shapecli.lang.runtime.attributes import set_attribute
 from shapecli.lang.runtime.protocols import collect, iterate
 from shapecli.lang.runtime.subscripts import set_subscript
-from shapecli.lang.values import UNKNOWN, VAGUE
+from shapecli.lang.values import UNKNOWN, VAGUE, Value
 
 
-def target(node: Any, scope: Scope) -> Store:
+def target(node: ast.expr, scope: Scope) -> Store:
     scope.cost += 1
-    kind = type(node)
-    if kind is ast.Name:
+    if type(node) is ast.Name:
         return storer(node.id, scope)
-    if kind is ast.Tuple or kind is ast.List:
+    if type(node) is ast.Tuple or type(node) is ast.List:
         return _unpacking(node, scope)
-    if kind is ast.Starred:
+    if not isinstance(node, (ast.Attribute, ast.Subscript)):
         raise scope.syntax_error(node, "a starred target must be in a list or tuple")
     owner, key_of = owner_and_key(node, scope)
-    write = set_attribute if kind is ast.Attribute else set_subscript
+    write = set_attribute if type(node) is ast.Attribute else set_subscript
     scope.cost += 4
 
-    def store(frame: Frame, value: Any) -> None:
+    def store(frame: Frame, value: Value) -> None:
         container = owner(frame)
         key = key_of(frame)
         frame.at = node
@@ -39,8 +39,10 @@ def target(node: Any, scope: Scope) -> Store:
     return store
 
 
-def owner_and_key(node: ast.Attribute | ast.Subscript, scope: Scope) -> tuple[Evaluate, Evaluate]:
-    """The object that a target changes, and the attribute's name or the key."""
+def owner_and_key(
+    node: ast.Attribute | ast.Subscript, scope: Scope
+) -> tuple[Evaluate, Callable[[Frame], Any]]:
+    """The object that a target changes, and the key of a subscript or the `str` of an attribute."""
     owner = expression(node.value, scope)
     if isinstance(node, ast.Subscript):
         return owner, expression(node.slice, scope)
@@ -56,7 +58,7 @@ def _unpacking(node: ast.Tuple | ast.List, scope: Scope) -> Store:
     count = len(stores)
     scope.cost += 3
 
-    def store(frame: Frame, values: Any) -> None:
+    def store(frame: Frame, values: Value) -> None:
         if stars or not isinstance(values, tuple) or len(values) != count:
             frame.at = node
             values = _split(frame, values, count, stars[0] if stars else None)
@@ -69,7 +71,7 @@ def _unpacking(node: ast.Tuple | ast.List, scope: Scope) -> Store:
         return store
     first, second = keys
 
-    def store_local_pair(frame: Frame, values: Any) -> None:
+    def store_local_pair(frame: Frame, values: Value) -> None:
         if type(values) is tuple and len(values) == 2:
             frame[first], frame[second] = values
         else:
@@ -78,7 +80,7 @@ def _unpacking(node: ast.Tuple | ast.List, scope: Scope) -> Store:
     return store_local_pair
 
 
-def _split(frame: Frame, value: Any, count: int, star: int | None) -> list[Any]:
+def _split(frame: Frame, value: Value, count: int, star: int | None) -> list[Value]:
     if type(value) in VAGUE:
         return [value] * count
     it = frame.interpreter

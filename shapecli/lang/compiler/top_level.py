@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
 
 from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import statement
@@ -11,7 +10,7 @@ from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.spoiling import spoil
 from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.values import UNKNOWN, Opaque
+from shapecli.lang.values import UNKNOWN, Opaque, Value
 
 
 def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
@@ -32,7 +31,7 @@ def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
             cause = it.locate(failure)
             it.doubts.note_skipped(failure, cause, frame.depth)
 
-            def stand_in(name: str) -> Any:
+            def stand_in(name: str) -> Value:
                 # An attribute comes with its owner, and only a module's own variable can have a stub.
                 is_global = scope.kind == "module" and "." not in name
                 origin = (

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.runtime.protocols import as_key, call_special, mapping_items
-from shapecli.lang.values import MISSING, SCALARS, Builtin, Instance, Method, is_foreign
+from shapecli.lang.values import MISSING, SCALARS, Builtin, Instance, Method, Mutable, Value, is_foreign
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -15,20 +15,23 @@ if TYPE_CHECKING:
 _MUTABLE = (list, dict, set)
 
 
-def _by_host(it: Interpreter, value: Any, name: str, *args: Any) -> Any:
+def _by_host(it: Interpreter, value: Value, name: str, *args: Value) -> Value:
     return it.call(it.attribute(value, name), args) if it.host.has_attribute(value, name) else value
 
 
-def _restore(it: Interpreter, clone: Instance, original: Instance, convert: Callable[[Any], Any]) -> Instance:
+def _restore(
+    it: Interpreter, clone: Instance, original: Instance, convert: Callable[[Value], Value]
+) -> Instance:
     state = call_special(it, original, "__getstate__")
     state = convert(original.attrs if state is MISSING else state)
     if call_special(it, clone, "__setstate__", state) is MISSING and state is not None:
-        clone.attrs.update(mapping_items(it, state))
+        attrs: dict[Any, Value] = clone.attrs  # a program can put any key in a `__dict__`
+        attrs.update(mapping_items(it, state))
     return clone
 
 
-def _copy(it: Interpreter, x: Any) -> Any:
-    if type(x) in _MUTABLE:
+def _copy(it: Interpreter, x: Value) -> Value:
+    if isinstance(x, _MUTABLE):
         it.tick(4 * len(x))
         return x.copy()
     if type(x) is not Instance:
@@ -39,11 +42,11 @@ def _copy(it: Interpreter, x: Any) -> Any:
     return _restore(it, Instance(x.cls, inner), x, lambda state: _copy(it, state))
 
 
-def _deepcopy(it: Interpreter, x: Any, memo: Any = None) -> Any:
-    return _deep(it, x, {} if memo is None else checked(memo, (dict,)))
+def _deepcopy(it: Interpreter, x: Value, memo: Value = None) -> Value:
+    return _deep(it, x, {} if memo is None else checked(memo, dict))
 
 
-def _deep(it: Interpreter, value: Any, memo: dict[Any, Any]) -> Any:
+def _deep(it: Interpreter, value: Value, memo: dict[Value, Value]) -> Value:
     if type(value) in SCALARS:
         return value
     if id(value) not in memo:
@@ -54,40 +57,44 @@ def _deep(it: Interpreter, value: Any, memo: dict[Any, Any]) -> Any:
     return memo[id(value)]
 
 
-def _clone(it: Interpreter, value: Any, memo: dict[Any, Any]) -> Any:
-    kind = type(value)
-    if kind in _MUTABLE:
-        memo[id(value)] = kind()
-        return _fill(it, memo[id(value)], value, memo)
+def _clone(it: Interpreter, value: Value, memo: dict[Value, Value]) -> Value:
+    if isinstance(value, _MUTABLE):
+        memo[id(value)] = clone = type(value)()
+        _fill(it, clone, value, memo)
+        return clone
     if isinstance(value, tuple):
-        parts = _fill(it, [], value, memo)
+        parts = _deep_items(it, value, memo)
         return value if all(new is old for new, old in zip(parts, value)) else tuple(parts)
-    if kind is Method:
+    if type(value) is Method:
         return Method(value.function, _deep(it, value.receiver, memo))
-    if kind is not Instance:
+    if type(value) is not Instance:
         return _by_host(it, value, "__deepcopy__", memo) if is_foreign(value) else value
     if (custom := call_special(it, value, "__deepcopy__", memo)) is not MISSING:
         return custom
     inner = value.payload
-    if type(inner) in _MUTABLE:
-        memo[id(value)] = twin = Instance(value.cls, type(inner)())
-        _fill(it, twin.payload, inner, memo)
+    if isinstance(inner, _MUTABLE):
+        clone = type(inner)()
+        memo[id(value)] = twin = Instance(value.cls, clone)
+        _fill(it, clone, inner, memo)
     else:
-        parts = tuple(_fill(it, [], inner, memo)) if type(inner) is tuple else inner
-        memo[id(value)] = twin = Instance(value.cls, parts)
+        inner = tuple(_deep_items(it, inner, memo)) if type(inner) is tuple else inner
+        memo[id(value)] = twin = Instance(value.cls, inner)
     return _restore(it, twin, value, lambda state: _deep(it, state, memo))
 
 
-def _fill(it: Interpreter, clone: Any, original: Any, memo: dict[Any, Any]) -> Any:
-    it.tick(6 * len(original))
-    if type(clone) is dict:
-        for key, item in list(original.items()):
+def _fill(it: Interpreter, clone: Mutable, original: Mutable, memo: dict[Value, Value]) -> None:
+    if isinstance(clone, dict):
+        for key, item in mapping_items(it, original):
             clone[key if type(key) is str else as_key(it, _deep(it, key, memo))] = _deep(it, item, memo)
-    elif type(clone) is set:
-        clone.update([as_key(it, _deep(it, item, memo)) for item in list(original)])
+    elif isinstance(clone, set):
+        clone.update([as_key(it, item) for item in _deep_items(it, original, memo)])
     else:
-        clone += [_deep(it, item, memo) for item in list(original)]
-    return clone
+        clone += _deep_items(it, original, memo)
+
+
+def _deep_items(it: Interpreter, items: Collection[Value], memo: dict[Value, Value]) -> list[Value]:
+    it.tick(6 * len(items))
+    return [_deep(it, item, memo) for item in list(items)]
 
 
 MEMBERS = {"copy": Builtin(_copy, "copy"), "deepcopy": Builtin(_deepcopy, "deepcopy")}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.numbers import fold, numeric
 from shapecli.lang.errors import checked_integer, too_large
 from shapecli.lang.runtime.protocols import collect, index
-from shapecli.lang.values import Builtin, is_foreign, vaguest
+from shapecli.lang.values import Builtin, Value, is_foreign, vaguest
 from shapecli.limits import INTEGER_BITS
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def _of_reals(name: str) -> Builtin:
 
 
 def _of_integers(name: str) -> Builtin:
-    def apply(it: Interpreter, /, *args: Any) -> Any:
+    def apply(it: Interpreter, /, *args: Value) -> Value:
         if vague := vaguest(*args):
             return vague
         if (
@@ -51,22 +51,22 @@ def _factor_count(name: str, numbers: list[int]) -> int:
     return max(0, min(numbers[-1], numbers[0] - numbers[-1]) if name == "comb" else numbers[-1])
 
 
-def _product(it: Interpreter, values: Any, /, *, start: Any = 1) -> Any:
+def _product(it: Interpreter, values: Value, /, *, start: Value = 1) -> Value:
     return fold(it, "*", values, start)
 
 
-def _exact_sum(it: Interpreter, values: Any, /) -> Any:
+def _exact_sum(it: Interpreter, values: Value, /) -> Value:
     return numeric(it, "math.fsum", lambda *parts: math.fsum(parts), 0.0, *collect(it, values))
 
 
-def _is_close(it: Interpreter, a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+def _is_close(it: Interpreter, a: Value, b: Value, *, rel_tol: Value = 1e-9, abs_tol: Value = 0.0) -> Value:
     def close(a: float, b: float, relative: float, absolute: float) -> bool:
         return math.isclose(a, b, rel_tol=relative, abs_tol=absolute)
 
     return numeric(it, "math.isclose", close, a, b, rel_tol, abs_tol)
 
 
-MEMBERS: dict[str, Any] = {
+MEMBERS: dict[str, Value] = {
     **{name: getattr(math, name) for name in ("pi", "e", "tau", "inf", "nan")},
     **{name: _of_reals(name) for name in _OF_REALS.split()},
     **{name: _of_integers(name) for name in _OF_INTEGERS.split()},

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.lang.builtin.arguments import checked
@@ -25,6 +25,7 @@ from shapecli.lang.values import (
     Method,
     Module,
     Opaque,
+    Value,
     is_foreign,
 )
 
@@ -32,57 +33,57 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _parameters(it: Interpreter, function: Any) -> list[tuple[Any, ...]]:
+def _parameters(it: Interpreter, function: Value) -> list[tuple[Value, ...]]:
     """For each parameter: its name, its kind as `inspect` numbers them, and its default if it has one."""
-    code, defaults = checked(function, (Function,)).code, function.defaults
-    kinds = [(name, int(name in code.keywords)) for name in code.positional]
+    function = checked(function, Function)
+    code, defaults = function.code, function.defaults
+    kinds: list[tuple[str | None, int]] = [(name, int(name in code.keywords)) for name in code.positional]
     kinds += [(code.star, 2), *((name, 3) for name in code.keyword_only), (code.star_star, 4)]
     it.tick(10 * len(kinds))
     return [(name, kind, *([defaults[name]] if name in defaults else [])) for name, kind in kinds if name]
 
 
-def _is_generator_function(it: Interpreter, function: Any) -> bool:
+def _is_generator_function(it: Interpreter, function: Value) -> bool:
     it.tick(1000)
-    body = getattr(function.code.node, "body", None) if type(function) is Function else None
-    return type(body) is list and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body)
+    node = function.code.node if type(function) is Function else None
+    body = node.body if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)) else []
+    return any(has_node(statement, (ast.Yield, ast.YieldFrom)) for statement in body)
 
 
-def _blank_copy(it: Interpreter, instance: Any, inner: Any = MISSING) -> Instance:
+def _blank_copy(it: Interpreter, instance: Value, inner: Value = MISSING) -> Instance:
     """A new instance of the same class with no attributes, made without calling anything."""
-    kind = checked(instance, (Instance,)).cls.payload_type
+    cls = checked(instance, Instance).cls
     it.tick(20)
-    return Instance(instance.cls, checked(inner, (kind,)) if kind else MISSING)
+    return Instance(cls, checked(inner, cls.payload_type) if cls.payload_type else MISSING)
 
 
-def _lend_to_numbers(it: Interpreter, names: Any, function: Any) -> None:
+def _lend_to_numbers(it: Interpreter, names: Value, function: Value) -> None:
     """Has `function(number, name)` supply these attributes, which numpy's scalars have."""
     it.lent_to_numbers.update(dict.fromkeys(map(it.describe, it.collect(names)), function))
 
 
-def _opaque(it: Interpreter, name: Any, stand_in: Any = None) -> Opaque:
+def _opaque(it: Interpreter, name: Value, stand_in: Value = None) -> Opaque:
     """With a `stand_in` to suggest, all that is computed from the value is blamed on `name` itself."""
     if stand_in is None:
         return Opaque(it.describe(name), "shapecli does not model")
     return Opaque(it.describe(name), "shapecli cannot see", derived=True, stand_in=it.describe(stand_in))
 
 
-def _refuse(it: Interpreter, what: Any) -> None:
+def _refuse(it: Interpreter, what: Value) -> None:
     raise unsupported(it.describe(what))
 
 
 def _require(
-    it: Interpreter, condition: Any, message: Any = "", code: Any = codes.SHAPE_MISMATCH.name
+    it: Interpreter, condition: Value, message: Value = "", code: Value = codes.SHAPE_MISMATCH.name
 ) -> None:
     """Calls by name are compiled in place; this serves the others."""
     if (condition := as_condition(it, condition)) is not True and condition is not UNKNOWN:
-        it.host.require(
-            checked(condition, (type(condition),)),
-            lambda: it.describe(message),
-            codes.named(it.describe(code)),
-        )
+        if type(condition) is Opaque:
+            raise condition.failure("this call")
+        it.host.require(condition, lambda: it.describe(message), codes.named(it.describe(code)))
 
 
-def _search(it: Interpreter, *args: Any) -> Any:
+def _search(it: Interpreter, *args: Value) -> Value:
     from shapecli.lang.native.regular_expressions import search
 
     return search(it, *args)
@@ -94,8 +95,8 @@ _FUNCTIONS: Implementations = {
     "is_unknown": lambda it, value: value is UNKNOWN,
     "is_foreign": lambda it, value: is_foreign(value),
     "is_instance_object": lambda it, value: type(value) is Instance,
-    "payload_type": lambda it, cls: checked(cls, (Class,)).payload_type,
-    "has_unknown_base": lambda it, cls: bool(checked(cls, (Class,)).unknown_bases),
+    "payload_type": lambda it, cls: checked(cls, Class).payload_type,
+    "has_unknown_base": lambda it, cls: bool(checked(cls, Class).unknown_bases),
     "grant_steps": lambda it, steps: it.grant(index(it, steps)),
     "lend_to_numbers": _lend_to_numbers,
     "index": index,
@@ -115,7 +116,7 @@ _FUNCTIONS: Implementations = {
     "require": _require,
     "search": _search,
 }
-MEMBERS: dict[str, Any] = {
+MEMBERS: dict[str, Value] = {
     **functions(_FUNCTIONS),
     "FunctionType": Function,
     "MethodType": Method,

@@ -7,15 +7,16 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from shapecli.lang.errors import python_error, unsupported
 from shapecli.lang.runtime.protocols import index
-from shapecli.lang.values import payload, vaguest
+from shapecli.lang.values import Value, payload, vaguest
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
+Parsed: TypeAlias = Any  # a part of the tree that `re._parser` gives, which has no declared types
 Groups = dict[int, tuple[int, int]]
 State = tuple[int, Groups]
 
@@ -25,7 +26,7 @@ _ONE_CHARACTER = ("LITERAL", "NOT_LITERAL", "ANY", "IN")
 
 
 @lru_cache(maxsize=256)
-def _parse(pattern: str, flags: int) -> Any:
+def _parse(pattern: str, flags: int) -> Parsed:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -35,8 +36,8 @@ def _parse(pattern: str, flags: int) -> Any:
 
 
 def search(
-    it: Interpreter, pattern: Any, flags: Any, mode: Any, text: Any, start: Any, must_advance: Any
-) -> Any:
+    it: Interpreter, pattern: Value, flags: Value, mode: Value, text: Value, start: Value, must_advance: Value
+) -> Value:
     """The span of each group and the groups' names, or None."""
     pattern, text = payload(pattern), payload(text)
     if vague := vaguest(pattern, flags, text):
@@ -62,7 +63,7 @@ class _Matcher:
         self.text = text
         self.flags = flags
 
-    def sequence(self, items: Any, done: int, position: int, groups: Groups) -> Iterator[State]:
+    def sequence(self, items: Parsed, done: int, position: int, groups: Groups) -> Iterator[State]:
         self.it.tick(15)
         if done == len(items):
             yield position, groups
@@ -71,7 +72,7 @@ class _Matcher:
         for after, found in self._item(operation.name, operand, position, groups):
             yield from self.sequence(items, done + 1, after, found)
 
-    def _item(self, name: str, operand: Any, position: int, groups: Groups) -> Iterator[State]:
+    def _item(self, name: str, operand: Parsed, position: int, groups: Groups) -> Iterator[State]:
         if name in _ONE_CHARACTER:
             if self._accepts(name, operand, position):
                 yield position + 1, groups
@@ -99,7 +100,7 @@ class _Matcher:
         else:
             raise unsupported(f"`{name}` in a regular expression")
 
-    def _repeat(self, operand: Any, greedy: bool, position: int, groups: Groups) -> Iterator[State]:
+    def _repeat(self, operand: Parsed, greedy: bool, position: int, groups: Groups) -> Iterator[State]:
         """Depth first, with a stack of its own, as a repeat may be as long as the text."""
         least, most, body = operand
 
@@ -124,7 +125,7 @@ class _Matcher:
                 if not greedy and len(stack) > least:
                     yield new
 
-    def _accepts(self, name: str, operand: Any, position: int) -> bool:
+    def _accepts(self, name: str, operand: Parsed, position: int) -> bool:
         if position >= len(self.text):
             return False
         character = self.text[position]
@@ -142,7 +143,7 @@ class _Matcher:
         found = any(self._is_member(kind, value, form) for kind, value in members for form in forms)
         return found != (name == "NOT_LITERAL" or members[0][0] == "NEGATE")
 
-    def _is_member(self, kind: str, value: Any, character: str) -> bool:
+    def _is_member(self, kind: str, value: Parsed, character: str) -> bool:
         if kind == "CATEGORY":
             return self._in_category(value.name.rpartition("_")[2], character) != ("_NOT_" in value.name)
         if kind == "RANGE":

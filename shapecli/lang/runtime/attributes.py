@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from shapecli.lang.errors import Raised, misspelt, python_error, unsupported
 from shapecli.lang.runtime.classes import class_field
@@ -13,7 +13,6 @@ from shapecli.lang.runtime.unknown_bases import inherited, initialiser
 from shapecli.lang.values import (
     MISSING,
     OBJECT,
-    OBJECTS,
     OWN_TYPES,
     TYPE,
     UNKNOWN,
@@ -26,9 +25,11 @@ from shapecli.lang.values import (
     Method,
     Module,
     Native,
+    Object,
     Opaque,
     Super,
     Unknown,
+    Value,
     is_foreign,
     payload,
 )
@@ -47,14 +48,14 @@ _FIELDS: dict[type, tuple[str, ...]] = {
 }
 
 
-def attribute(it: Interpreter, value: Any, name: str) -> Any:
+def attribute(it: Interpreter, value: Value, name: str) -> Value:
     found = FINDERS.get(type(value), find_on_foreign)(it, value, name, True)
     if found is MISSING:
         return absent(it, value, name)
     return found
 
 
-def find_attribute(it: Interpreter, value: Any, name: str) -> Any:
+def find_attribute(it: Interpreter, value: Value, name: str) -> Value:
     """The attribute, or `MISSING` where Python would raise `AttributeError`."""
     try:
         return FINDERS.get(type(value), find_on_foreign)(it, value, name, False)
@@ -64,50 +65,47 @@ def find_attribute(it: Interpreter, value: Any, name: str) -> Any:
         raise
 
 
-def absent(it: Interpreter, value: Any, name: str) -> Any:
+def absent(it: Interpreter, value: Value, name: str) -> Value:
     """Raises the `AttributeError`, unless something that cannot be read may supply the attribute."""
-    kind = type(value)
-    owner = value.receiver if kind is Super else value
-    if type(owner) in OBJECTS:
+    owner = value.receiver if type(value) is Super else value
+    if isinstance(owner, Object):
         cls = owner if type(owner) is Class else owner.cls
         if cls.unknown_bases:
             return inherited(it, cls, name)
-    if kind is Function and value.opaque_decorator is not None:
+    if type(value) is Function and value.opaque_decorator is not None:
         return value.opaque_decorator.result()
-    if kind is Module:
+    if type(value) is Module:
         return it.modules.absent(value, name)
     if name in it.lent_to_numbers and it.is_instance(value, (int, float)) is True:
         return it.call(it.lent_to_numbers[name], [value, name])
-    subject = f"class '{value.name}'" if kind is Class else f"'{type_name(value)}' object"
+    subject = f"class '{value.name}'" if type(value) is Class else f"'{type_name(value)}' object"
     message = f"{subject} has no attribute '{name}'"
     raise misspelt("AttributeError", message, name, lambda: attribute_names(it, value))
 
 
-def attribute_names(it: Interpreter, value: Any) -> list[str]:
-    kind = type(value)
-    names = (
-        list(value.attrs) if kind in (Instance, Class, Module, Function) else list(it.methods.get(kind, ()))
+def attribute_names(it: Interpreter, value: Value) -> list[str]:
+    names = list(
+        value.attrs if isinstance(value, (Object, Module, Function)) else it.methods.get(type(value), ())
     )
-    if kind in OBJECTS:
-        names += [name for cls in (value if kind is Class else value.cls).mro for name in cls.attrs]
+    if isinstance(value, Object):
+        names += [name for cls in (value if type(value) is Class else value.cls).mro for name in cls.attrs]
     return [name for name in names if type(name) is str]
 
 
-def bind(it: Interpreter, found: Any, instance: Any, owner: Class) -> Any:
+def bind(it: Interpreter, found: Value, instance: Value, owner: Class) -> Value:
     """What a class attribute gives through an instance, or through the class if that is `MISSING`."""
-    kind = type(found)
-    if kind is Function or (kind is Builtin and found.binds):
+    if type(found) is Function or (type(found) is Builtin and found.binds):
         return found if instance is MISSING else Method(found, instance)
-    if kind is Instance and found.cls.lookup("__get__") is not MISSING:
+    if type(found) is Instance and found.cls.lookup("__get__") is not MISSING:
         return call_special(it, found, "__get__", None if instance is MISSING else instance, owner)
     return found
 
 
-def _is_data_descriptor(found: Any) -> bool:
+def _is_data_descriptor(found: Value) -> TypeGuard[Instance]:
     return type(found) is Instance and found.cls.lookup("__set__") is not MISSING
 
 
-def find_stored(it: Interpreter, instance: Instance, name: str) -> Any:
+def find_stored(it: Interpreter, instance: Instance, name: str) -> Value:
     """`object.__getattribute__`."""
     cls = instance.cls
     on_class = cls.lookup(name)
@@ -123,7 +121,7 @@ def find_stored(it: Interpreter, instance: Instance, name: str) -> Any:
     return Method(on_class, instance) if type(on_class) is Function else bind(it, on_class, instance, cls)
 
 
-def _find_on_instance(it: Interpreter, instance: Instance, name: str, needed: bool) -> Any:
+def _find_on_instance(it: Interpreter, instance: Instance, name: str, needed: bool) -> Value:
     try:
         if instance.cls.intercepts:
             return call_special(it, instance, "__getattribute__", name)
@@ -143,7 +141,7 @@ def _find_on_instance(it: Interpreter, instance: Instance, name: str, needed: bo
         raise
 
 
-def _find_on_class(it: Interpreter, cls: Class, name: str, needed: bool) -> Any:
+def _find_on_class(it: Interpreter, cls: Class, name: str, needed: bool) -> Value:
     on_metaclass = MISSING if cls.cls is TYPE else cls.cls.lookup(name)
     if _is_data_descriptor(on_metaclass):
         return bind(it, on_metaclass, cls, cls.cls)
@@ -156,28 +154,30 @@ def _find_on_class(it: Interpreter, cls: Class, name: str, needed: bool) -> Any:
     return call_special(it, cls, "__getattr__", name)
 
 
-def _find_on_super(it: Interpreter, proxy: Super, name: str, needed: bool) -> Any:
+def _find_on_super(it: Interpreter, proxy: Super, name: str, needed: bool) -> Value:
     receiver = proxy.receiver
-    through_class = type(receiver) is Class and proxy.after in receiver.mro
-    owner = receiver if through_class else receiver.cls
+    if type(receiver) is Class and proxy.after in receiver.mro:
+        owner, instance = receiver, MISSING
+    else:
+        owner, instance = receiver.cls, receiver
     for cls in owner.mro[owner.mro.index(proxy.after) + 1 :]:
         if name in cls.attrs:
-            found = bind(it, cls.attrs[name], MISSING if through_class else receiver, owner)
+            found = bind(it, cls.attrs[name], instance, owner)
             if name == "__init__" and owner.unknown_bases and type(receiver) is Instance:
-                return _past_unknown_base(proxy, cls, found)
+                return _past_unknown_base(receiver, proxy.after, cls, found)
             return found
     # `Generic` leaves no trace among the bases, but what it would lend changes nothing.
     return Builtin(lambda it, arguments: owner, name) if name == "__class_getitem__" else MISSING
 
 
-def _past_unknown_base(proxy: Super, next_known: Class, known: Any) -> Any:
+def _past_unknown_base(instance: Instance, after: Class, next_known: Class, known: Value) -> Value:
     if next_known is OBJECT:
-        return initialiser(proxy.receiver, None)
-    skips_unknown = len(proxy.after.unknown_bases) > len(next_known.unknown_bases)
-    return initialiser(proxy.receiver, known) if skips_unknown else known
+        return initialiser(instance, None)
+    skips_unknown = len(after.unknown_bases) > len(next_known.unknown_bases)
+    return initialiser(instance, known) if skips_unknown else known
 
 
-def _find_on_function(it: Interpreter, function: Function, name: str, needed: bool) -> Any:
+def _find_on_function(it: Interpreter, function: Function, name: str, needed: bool) -> Value:
     if name in function.attrs:
         return function.attrs[name]
     if not name.startswith("__"):
@@ -206,7 +206,7 @@ def _find_on_function(it: Interpreter, function: Function, name: str, needed: bo
     return fields.get(name, MISSING)
 
 
-def _find_on_method(it: Interpreter, method: Method, name: str, needed: bool) -> Any:
+def _find_on_method(it: Interpreter, method: Method, name: str, needed: bool) -> Value:
     if name == "__self__":
         return method.receiver
     if name == "__call__":
@@ -214,13 +214,13 @@ def _find_on_method(it: Interpreter, method: Method, name: str, needed: bool) ->
     return method.function if name == "__func__" else find_attribute(it, method.function, name)
 
 
-def _find_on_native(it: Interpreter, native: Native | Builtin, name: str, needed: bool) -> Any:
+def _find_on_native(it: Interpreter, native: Native | Builtin, name: str, needed: bool) -> Value:
     if name == "__call__":
         return native
     return native.name.rpartition(".")[2] if name in ("__name__", "__qualname__") else MISSING
 
 
-def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Any:
+def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Value:
     if name in ("__name__", "__qualname__"):
         return "function" if kind is Function else kind.__name__
     if kind not in OWN_TYPES:
@@ -233,7 +233,7 @@ def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Any:
     return found
 
 
-def _find_on_builtin(it: Interpreter, value: Any, name: str, needed: bool) -> Any:
+def _find_on_builtin(it: Interpreter, value: Value, name: str, needed: bool) -> Value:
     kind: type = type(value)
     if name in it.methods.get(kind, ()):
         return Method(it.methods[kind][name], value)
@@ -252,7 +252,7 @@ def _find_on_builtin(it: Interpreter, value: Any, name: str, needed: bool) -> An
     raise unsupported(f"`{kind.__name__}.{name}`")
 
 
-def find_on_foreign(it: Interpreter, value: Any, name: str, needed: bool) -> Any:
+def find_on_foreign(it: Interpreter, value: Value, name: str, needed: bool) -> Value:
     if name in ("index", "count") and isinstance(value, tuple):
         return Method(it.methods[tuple][name], value)
     found = it.host.attribute(value, name) if needed or it.host.has_attribute(value, name) else NotImplemented
@@ -265,7 +265,8 @@ def find_on_foreign(it: Interpreter, value: Any, name: str, needed: bool) -> Any
     return MISSING
 
 
-FINDERS: dict[type, Callable[[Interpreter, Any, str, bool], Any]] = {
+# Each takes a value of just the type that it is listed under.
+FINDERS: dict[type, Callable[[Interpreter, Any, str, bool], Value]] = {
     **dict.fromkeys(OWN_TYPES, _find_on_builtin),
     Instance: _find_on_instance,
     Class: _find_on_class,
@@ -283,29 +284,28 @@ FINDERS: dict[type, Callable[[Interpreter, Any, str, bool], Any]] = {
 }
 
 
-def set_attribute(it: Interpreter, value: Any, name: str, new: Any) -> None:
-    kind = type(value)
-    if kind in OBJECTS:
+def set_attribute(it: Interpreter, value: Value, name: str, new: Value) -> None:
+    if isinstance(value, Object):
         hook = value.cls.lookup("__setattr__")
         if type(hook) is not Builtin and new is not UNKNOWN:
             call_special(it, value, "__setattr__", name, new)
         else:
             store(it, value, name, new)
-    elif kind is Function or kind is Module:
+    elif type(value) is Function or type(value) is Module:
         value.attrs[name] = new
-    elif kind not in VAGUE and (
+    elif type(value) not in VAGUE and (
         not is_foreign(value) or it.host.set_attribute(value, name, new) is NotImplemented
     ):
         raise python_error("AttributeError", f"cannot set '{name}' on a '{type_name(value)}' object")
 
 
-def store(it: Interpreter, value: Instance | Class, name: str, new: Any) -> None:
+def store(it: Interpreter, value: Object, name: str, new: Value) -> None:
     """`object.__setattr__`."""
     it.steps_left -= 8
     on_class = value.cls.lookup(name)
     if _is_data_descriptor(on_class):
         call_special(it, on_class, "__set__", value, new)
-    elif isinstance(value, Class):
+    elif type(value) is Class:
         _check_changeable(value)
         if name == "__name__":
             value.name = it.describe(new)
@@ -314,8 +314,8 @@ def store(it: Interpreter, value: Instance | Class, name: str, new: Any) -> None
             it.tick(value.forget(name))
     elif name == "__class__" and type(new) is Class and new.payload_type is value.cls.payload_type:
         value.cls = new
-    elif name == "__dict__" and type(payload(new)) is dict:
-        value.attrs = payload(new)
+    elif name == "__dict__" and type(attrs := payload(new)) is dict:
+        value.attrs = attrs
     else:
         value.attrs[name] = new
 
@@ -325,21 +325,20 @@ def _check_changeable(cls: Class) -> None:
         raise python_error("TypeError", f"the builtin class '{cls.name}' cannot be changed")
 
 
-def delete_attribute(it: Interpreter, value: Any, name: str) -> None:
-    kind = type(value)
-    if kind in OBJECTS:
+def delete_attribute(it: Interpreter, value: Value, name: str) -> None:
+    if isinstance(value, Object):
         call_special(it, value, "__delattr__", name)
-    elif kind is Function or kind is Module:
+    elif type(value) is Function or type(value) is Module:
         discard(it, value, name)
     elif is_foreign(value):
         raise unsupported(f"deleting an attribute of a {type_name(value)}")
-    elif kind not in VAGUE:
+    elif type(value) not in VAGUE:
         raise python_error("AttributeError", f"cannot delete '{name}' of a '{type_name(value)}' object")
 
 
-def discard(it: Interpreter, value: Any, name: str) -> None:
+def discard(it: Interpreter, value: Object | Function | Module, name: str) -> None:
     """`object.__delattr__`."""
-    if type(value) in OBJECTS:
+    if isinstance(value, Object):
         on_class = value.cls.lookup(name)
         if type(on_class) is Instance and call_special(it, on_class, "__delete__", value) is not MISSING:
             return

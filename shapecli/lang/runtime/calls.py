@@ -23,9 +23,11 @@ from shapecli.lang.values import (
     Instance,
     Method,
     Native,
+    Object,
     Opaque,
     OpaqueUse,
     Unknown,
+    Value,
     vaguest,
 )
 from shapecli.limits import CALL_DEPTH
@@ -33,7 +35,7 @@ from shapecli.limits import CALL_DEPTH
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-Keywords = dict[str, Any] | None
+Keywords = dict[str, Value] | None
 
 # Each of the user's calls may pass through a few of our own layers.
 _DEPTH_WITH_INTERNAL = 6 * CALL_DEPTH
@@ -41,11 +43,11 @@ _HOST_CALL_STEPS = 40
 _PYTHON_ERRORS = (TypeError, ValueError, LookupError, ArithmeticError)
 
 
-def call(it: Interpreter, callee: Any, args: Sequence[Any], kwargs: Keywords = None) -> Any:
+def call(it: Interpreter, callee: Value, args: Sequence[Value], kwargs: Keywords = None) -> Value:
     return CALLERS.get(type(callee), call_foreign)(it, callee, args, kwargs)
 
 
-def call_function(it: Interpreter, function: Function, args: Sequence[Any], kwargs: Keywords) -> Any:
+def call_function(it: Interpreter, function: Function, args: Sequence[Value], kwargs: Keywords) -> Value:
     code = function.code
     body = code.body or code.compile()
     if len(args) == code.arity and not kwargs:
@@ -85,7 +87,7 @@ def check_limits(it: Interpreter, frame: Frame) -> None:
         raise Failure(codes.LIMIT, message, notes=[f"the last call is to `{frame.function.name}`"])
 
 
-def _title(code: Code, args: Sequence[Any]) -> str:
+def _title(code: Code, args: Sequence[Value]) -> str:
     """How an error names a function. Our own layers share private bases, which the user never named."""
     is_method = "." in code.qualified_name and code.positional[:1] == ("self",)
     if code.internal and is_method and args and type(args[0]) is Instance:
@@ -93,7 +95,7 @@ def _title(code: Code, args: Sequence[Any]) -> str:
     return code.qualified_name
 
 
-def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -> Frame:
+def _bind_arguments(function: Function, args: Sequence[Value], kwargs: Keywords) -> Frame:
     code = function.code
     names = code.positional
     frame = Frame(zip(names, args))
@@ -104,7 +106,7 @@ def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -
     elif len(args) > len(names):
         takes = f"{len(names)} positional argument{'s' * (len(names) != 1)}"
         raise python_error("TypeError", f"{_title(code, args)}() takes {takes} but got {len(args)}")
-    extra: dict[str, Any] = {}
+    extra: dict[str, Value] = {}
     if code.star_star is not None:
         frame[code.star_star] = extra
         expected += 1
@@ -131,7 +133,7 @@ def _bind_arguments(function: Function, args: Sequence[Any], kwargs: Keywords) -
     return frame
 
 
-def call_builtin(it: Interpreter, builtin: Builtin, args: Sequence[Any], kwargs: Keywords) -> Any:
+def call_builtin(it: Interpreter, builtin: Builtin, args: Sequence[Value], kwargs: Keywords) -> Value:
     it.steps_left = left = it.steps_left - 8
     if left < 0:
         it.tick(0)
@@ -148,10 +150,10 @@ def call_builtin(it: Interpreter, builtin: Builtin, args: Sequence[Any], kwargs:
         if not _arose_in_builtin(error):
             raise
         vague = vaguest(*args, *(kwargs or {}).values())
-        if vague is UNKNOWN or (vague is not None and builtin.pure):
-            return vague
-        if vague is not None:
+        if type(vague) is Opaque and not builtin.pure:
             raise vague.failure(f"`{builtin.name}`") from None
+        if vague is not None:
+            return vague
         if _is_bad_call(error):
             raise python_error("TypeError", f"{builtin.name}() does not take these arguments") from None
         raise translated(error) from None
@@ -172,7 +174,7 @@ def _is_bad_call(error: Exception) -> bool:
     return type(error) is TypeError and trace is not None and trace.tb_next is None
 
 
-def _call_native(it: Interpreter, native: Native, args: Sequence[Any], kwargs: Keywords) -> Any:
+def _call_native(it: Interpreter, native: Native, args: Sequence[Value], kwargs: Keywords) -> Value:
     it.steps_left -= 10
     try:
         return native.fn(*args, **kwargs) if kwargs else native.fn(*args)
@@ -184,12 +186,12 @@ def _call_native(it: Interpreter, native: Native, args: Sequence[Any], kwargs: K
         raise python_error("TypeError", f"{native.name}(){str(error).partition('()')[2]}") from None
 
 
-def _call_method(it: Interpreter, method: Method, args: Sequence[Any], kwargs: Keywords) -> Any:
+def _call_method(it: Interpreter, method: Method, args: Sequence[Value], kwargs: Keywords) -> Value:
     function = method.function
     return CALLERS.get(type(function), call_foreign)(it, function, [method.receiver, *args], kwargs)
 
 
-def _call_class(it: Interpreter, cls: Class, args: Sequence[Any], kwargs: Keywords) -> Any:
+def _call_class(it: Interpreter, cls: Class, args: Sequence[Value], kwargs: Keywords) -> Value:
     if cls.cls is not TYPE:
         custom = cls.cls.lookup("__call__")
         if type(custom) is Function:
@@ -197,11 +199,11 @@ def _call_class(it: Interpreter, cls: Class, args: Sequence[Any], kwargs: Keywor
     return instantiate(it, cls, args, kwargs)
 
 
-def instantiate(it: Interpreter, cls: Class, args: Sequence[Any], kwargs: Keywords) -> Any:
+def instantiate(it: Interpreter, cls: Class, args: Sequence[Value], kwargs: Keywords) -> Value:
     it.steps_left -= 40
     new = cls.lookup("__new__")
     initialise = cls.lookup("__init__")
-    if new is OBJECT.attrs["__new__"]:
+    if type(new) is Builtin and new is OBJECT.attrs["__new__"]:
         instance = new.fn(it, cls)
         if initialise is OBJECT.attrs["__init__"] and (args or kwargs):
             if not cls.unknown_bases:
@@ -210,7 +212,7 @@ def instantiate(it: Interpreter, cls: Class, args: Sequence[Any], kwargs: Keywor
             return inherited(it, cls, "__init__")
     else:
         instance = call(it, it.bind(new, MISSING, cls), [cls, *args], kwargs)
-        if type(instance) not in (Instance, Class) or cls not in instance.cls.mro:
+        if not isinstance(instance, Object) or cls not in instance.cls.mro:
             return instance
         if cls is TYPE:
             return instance
@@ -221,7 +223,7 @@ def instantiate(it: Interpreter, cls: Class, args: Sequence[Any], kwargs: Keywor
     return UNKNOWN if outcome is UNKNOWN else instance
 
 
-def _call_instance(it: Interpreter, instance: Instance, args: Sequence[Any], kwargs: Keywords) -> Any:
+def _call_instance(it: Interpreter, instance: Instance, args: Sequence[Value], kwargs: Keywords) -> Value:
     method = instance.cls.lookup("__call__")
     if type(method) is Function:
         return call_function(it, method, [instance, *args], kwargs)
@@ -232,7 +234,7 @@ def _call_instance(it: Interpreter, instance: Instance, args: Sequence[Any], kwa
     raise python_error("TypeError", f"'{instance.cls.name}' object is not callable")
 
 
-def _call_type(it: Interpreter, kind: type, args: Sequence[Any], kwargs: Keywords) -> Any:
+def _call_type(it: Interpreter, kind: type, args: Sequence[Value], kwargs: Keywords) -> Value:
     constructor = it.constructors.get(kind)
     if constructor is not None:
         return call_builtin(it, constructor, args, kwargs)
@@ -241,7 +243,7 @@ def _call_type(it: Interpreter, kind: type, args: Sequence[Any], kwargs: Keyword
     return it.host.call(kind, args, kwargs or {})
 
 
-def _call_opaque(it: Interpreter, opaque: Opaque, args: Sequence[Any], kwargs: Keywords) -> Any:
+def _call_opaque(it: Interpreter, opaque: Opaque, args: Sequence[Value], kwargs: Keywords) -> Value:
     # Imported files may do what they like on the side, but a program's own calls are all meant to count.
     if it.frame.function.code.unit.role in ("program", "rule"):
         raise opaque.result().failure("this call")
@@ -249,7 +251,7 @@ def _call_opaque(it: Interpreter, opaque: Opaque, args: Sequence[Any], kwargs: K
     return opaque.result()
 
 
-def call_foreign(it: Interpreter, callee: Any, args: Sequence[Any], kwargs: Keywords) -> Any:
+def call_foreign(it: Interpreter, callee: Value, args: Sequence[Value], kwargs: Keywords) -> Value:
     if type(callee) not in OWN_TYPES:
         it.steps_left -= _HOST_CALL_STEPS
         result = it.host.call(callee, args, kwargs or {})
@@ -258,7 +260,8 @@ def call_foreign(it: Interpreter, callee: Any, args: Sequence[Any], kwargs: Keyw
     raise python_error("TypeError", f"'{type_name(callee)}' object is not callable")
 
 
-CALLERS: dict[type, Callable[[Interpreter, Any, Sequence[Any], Keywords], Any]] = {
+# Each takes a callee of just the type that it is listed under.
+CALLERS: dict[type, Callable[[Interpreter, Any, Sequence[Value], Keywords], Value]] = {
     Function: call_function,
     Builtin: call_builtin,
     Native: _call_native,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime.protocols import call_special, type_name
@@ -16,6 +17,7 @@ from shapecli.lang.values import (
     Function,
     Instance,
     Opaque,
+    Value,
     is_foreign,
     payload,
 )
@@ -27,15 +29,15 @@ _EXTENSIBLE = frozenset({dict, list, tuple, set, frozenset, str, bytes, int, flo
 
 
 def define_class(
-    it: Interpreter, name: str, bases: list[Any], namespace: dict[str, Any], keywords: dict[str, Any]
-) -> Any:
+    it: Interpreter, name: str, bases: list[Value], namespace: dict[str, Value], keywords: dict[str, Value]
+) -> Value:
     """What a `class` statement does once its body has run."""
     metaclass = keywords.pop("metaclass", TYPE)
     if any(value is UNKNOWN for value in (metaclass, *bases)):
         return UNKNOWN
     if type(metaclass) is Opaque:
         bases, metaclass = [*bases, metaclass], TYPE
-    resolved: list[Any] = []
+    resolved: list[Value] = []
     for base in bases:
         entries = (
             call_special(it, base, "__mro_entries__", tuple(bases)) if type(base) is Instance else MISSING
@@ -46,7 +48,7 @@ def define_class(
     return it.call(metaclass, [name, tuple(resolved), namespace], keywords)
 
 
-def _most_derived(metaclass: Class, bases: Any) -> Class:
+def _most_derived(metaclass: Class, bases: Sequence[Value]) -> Class:
     for base in bases:
         if type(base) is Class and base.cls not in metaclass.mro:
             if metaclass not in base.cls.mro:
@@ -56,7 +58,7 @@ def _most_derived(metaclass: Class, bases: Any) -> Class:
 
 
 def new_class(
-    it: Interpreter, metaclass: Class, name: Any, bases: Any, namespace: Any, keywords: dict[str, Any]
+    it: Interpreter, metaclass: Class, name: Value, bases: Value, namespace: Value, keywords: dict[str, Value]
 ) -> Class:
     """`type.__new__`."""
     namespace = payload(namespace)
@@ -81,7 +83,7 @@ def new_class(
     return cls
 
 
-def _split_bases(it: Interpreter, bases: tuple[Any, ...]) -> tuple[tuple[Class, ...], list[Opaque]]:
+def _split_bases(it: Interpreter, bases: tuple[Value, ...]) -> tuple[tuple[Class, ...], list[Opaque]]:
     known, unknown = [], []
     for base in bases:
         if type(base) is Class:
@@ -116,7 +118,7 @@ def _linearise(it: Interpreter, bases: tuple[Class, ...]) -> list[Class]:
     return order
 
 
-def _complete(it: Interpreter, cls: Class, keywords: dict[str, Any]) -> None:
+def _complete(it: Interpreter, cls: Class, keywords: dict[str, Value]) -> None:
     attrs = cls.attrs
     # The body's frame comes along so that `super()` works in the hooks below.
     set_owner = attrs.pop("__classcell__", None)
@@ -137,13 +139,13 @@ def _complete(it: Interpreter, cls: Class, keywords: dict[str, Any]) -> None:
         it.call(it.bind(hook, MISSING, cls), (), keywords)
 
 
-def _as_class_method(function: Any) -> Instance:
+def _as_class_method(function: Value) -> Instance:
     wrapper = Instance(CLASSMETHOD)
     wrapper.attrs["__func__"] = function
     return wrapper
 
 
-def class_field(it: Interpreter, cls: Class, name: str) -> Any:
+def class_field(it: Interpreter, cls: Class, name: str) -> Value:
     """The attributes that every class has."""
     if name == "__name__":
         return cls.name
@@ -166,6 +168,6 @@ def class_field(it: Interpreter, cls: Class, name: str) -> Any:
     return MISSING
 
 
-def _visible(cls: Class) -> Any:
+def _visible(cls: Class) -> Value:
     """The class as programs know it: a twin is Python's own type."""
     return cls.payload_type if cls.payload_type and cls.interpreter is None else cls

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from _collections_abc import dict_items, dict_keys
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.doubts import require_real_text
@@ -11,8 +12,6 @@ from shapecli.lang.errors import Abandon, python_error, translated
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import as_key, call_special, iterate, truth, type_name, unknown_base
 from shapecli.lang.values import (
-    DICT_ITEMS,
-    DICT_KEYS,
     MISSING,
     OBJECTS,
     OWN_TYPES,
@@ -22,6 +21,8 @@ from shapecli.lang.values import (
     VAGUE,
     Instance,
     Method,
+    Object,
+    Value,
     is_foreign,
     payload,
     vaguest,
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 # For each operator: its method, the operator with the sides swapped, and Python's own.
-COMPARISONS: dict[str, tuple[str, str, Callable[[Any, Any], Any]]] = {
+COMPARISONS: dict[str, tuple[str, str, Callable[[Any, Any], Value]]] = {
     "==": ("__eq__", "==", operator.eq),
     "!=": ("__ne__", "!=", operator.ne),
     "<": ("__lt__", ">", operator.lt),
@@ -39,13 +40,13 @@ COMPARISONS: dict[str, tuple[str, str, Callable[[Any, Any], Any]]] = {
     ">": ("__gt__", "<", operator.gt),
     ">=": ("__ge__", "<=", operator.ge),
 }
-_SET_LIKE = SETS | {DICT_KEYS}
+_SET_LIKE = (set, frozenset, dict_keys)
+_KEYED = (dict, *_SET_LIKE)
 
 
-def as_condition(it: Interpreter, value: Any) -> Any:
+def as_condition(it: Interpreter, value: Value) -> Value:
     """A bool, a symbolic condition, or an unknown or opaque value."""
-    kind = type(value)
-    if kind is bool or kind in VAGUE:
+    if type(value) is bool or type(value) in VAGUE:
         return value
     if is_foreign(value):
         if it.host.is_condition(value):
@@ -56,7 +57,7 @@ def as_condition(it: Interpreter, value: Any) -> Any:
     return truth(it, value)
 
 
-def join(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def join(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     """Two results of `as_condition`, joined by `&` or `|`."""
     neutral = symbol == "&"
     if left is neutral or right is (not neutral):
@@ -67,9 +68,10 @@ def join(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     return vaguest(left, right) or it.host.binary(symbol, left, right)
 
 
-def join_all(it: Interpreter, symbol: str, values: Iterable[Any]) -> Any:
+def join_all(it: Interpreter, symbol: str, values: Iterable[Value]) -> Value:
     """`all` (with `&`) or `any` (with `|`), which stop early only at a certain answer."""
-    result = neutral = symbol == "&"
+    neutral = symbol == "&"
+    result: Value = neutral
     for value in values:
         it.tick(4)
         if value is not neutral:
@@ -79,7 +81,7 @@ def join_all(it: Interpreter, symbol: str, values: Iterable[Any]) -> Any:
     return result
 
 
-def compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def compare(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     result = try_compare(it, symbol, left, right)
     if result is not NotImplemented:
         return result
@@ -91,11 +93,11 @@ def compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     raise python_error("TypeError", f"'{symbol}' is not supported between {kinds}")
 
 
-def try_compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def try_compare(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     left_kind, right_kind = type(left), type(right)
     it.steps_left -= 6
     if left_kind in SCALARS and right_kind in SCALARS:
-        if left_kind is str or left_kind is bytes:
+        if type(left) is str or type(left) is bytes:
             it.steps_left -= len(left) >> 6
             if right_kind is str and left != right:
                 require_real_text(left)
@@ -106,7 +108,7 @@ def try_compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
             return NotImplemented
     if left_kind in VAGUE or right_kind in VAGUE:
         return vaguest(left, right)
-    if (left_kind is list and right_kind is list) or (isinstance(left, tuple) and isinstance(right, tuple)):
+    if (type(left) is list and type(right) is list) or (isinstance(left, tuple) and isinstance(right, tuple)):
         return _compare_sequences(it, symbol, left, right)
     if left_kind in OBJECTS or right_kind in OBJECTS:
         result = _by_special_methods(it, symbol, left, right)
@@ -119,7 +121,7 @@ def try_compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     ):
         it.steps_left -= 10
         return it.host.binary(symbol, left, right)
-    if left_kind in _SET_LIKE and right_kind in _SET_LIKE:
+    if isinstance(left, _SET_LIKE) and isinstance(right, _SET_LIKE):
         it.tick(len(left) + len(right))
         return COMPARISONS[symbol][2](left, right)
     if left_kind is right_kind and symbol in ("==", "!="):
@@ -128,34 +130,33 @@ def try_compare(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     return NotImplemented
 
 
-def _equal_containers(it: Interpreter, left: Any, right: Any) -> Any:
-    kind = type(left)
-    if kind is DICT_ITEMS:
+def _equal_containers(it: Interpreter, left: Value, right: Value) -> Value:
+    if type(left) is dict_items and type(right) is dict_items:
         it.tick(len(left) + len(right))
         return _equal_containers(it, dict(left), dict(right))
-    if kind is dict:
+    if type(left) is dict and type(right) is dict:
         it.tick(len(left))
         if left.keys() != right.keys():
             return False
         return _compare_sequences(it, "==", list(left.values()), [right[key] for key in left])
-    if kind is slice:
+    if type(left) is slice and type(right) is slice:
         return compare(it, "==", (left.start, left.stop, left.step), (right.start, right.stop, right.step))
-    return left == right if kind is range or kind is Method else left is right
+    return left == right if type(left) in (range, Method) else left is right
 
 
-def same(it: Interpreter, left: Any, right: Any) -> Any:
+def same(it: Interpreter, left: Value, right: Value) -> Value:
     """Equality as containers test it, as a condition."""
     if left is right and type(left) not in VAGUE:
         return True
     return as_condition(it, compare(it, "==", left, right))
 
 
-def _compare_sequences(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def _compare_sequences(it: Interpreter, symbol: str, left: Sequence[Value], right: Sequence[Value]) -> Value:
     it.tick(2 * min(len(left), len(right)) + 4)
     if symbol in ("==", "!="):
         if len(left) != len(right):
             return symbol == "!="
-        equal: Any = True
+        equal: Value = True
         for a, b in zip(left, right):
             if type(a) is int and type(b) is int:
                 if a != b:
@@ -172,24 +173,23 @@ def _compare_sequences(it: Interpreter, symbol: str, left: Any, right: Any) -> A
     return COMPARISONS[symbol][2](len(left), len(right))
 
 
-def _by_special_methods(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def _by_special_methods(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     attempts = [(left, symbol, right), (right, COMPARISONS[symbol][1], left)]
-    both = type(left) is Instance and type(right) is Instance
-    if both and left.cls is not right.cls and left.cls in right.cls.mro:
+    if type(left) is Instance and type(right) is Instance and left.cls in right.cls.mro[1:]:
         attempts.reverse()
     for receiver, spelling, other in attempts:
-        if type(receiver) in OBJECTS:
+        if isinstance(receiver, Object):
             result = call_special(it, receiver, COMPARISONS[spelling][0], other)
             if result is not MISSING and result is not NotImplemented:
                 return result
     return NotImplemented
 
 
-def keys_match(it: Interpreter, key: Instance, other: Any) -> bool:
+def keys_match(it: Interpreter, key: Instance, other: Value) -> bool:
     return type(other) in OWN_TYPES and truth(it, compare(it, "==", key, other))
 
 
-def identical(it: Interpreter, left: Any, right: Any) -> Any:
+def identical(it: Interpreter, left: Value, right: Value) -> Value:
     """`left is right`."""
     left_kind, right_kind = type(left), type(right)
     if left_kind in VAGUE or right_kind in VAGUE:
@@ -205,39 +205,41 @@ def identical(it: Interpreter, left: Any, right: Any) -> Any:
     return left is right or (left_kind is int and right_kind is int and left == right)
 
 
-def contains(it: Interpreter, container: Any, item: Any) -> Any:
+def contains(it: Interpreter, container: Value, item: Value) -> Value:
     """`item in container`."""
     kind, item_kind = type(container), type(item)
     if kind in VAGUE or item_kind in VAGUE:
         return vaguest(container, item)
     require_real_text(item)
     require_real_text(container)
-    if kind is dict or kind in _SET_LIKE:
+    if isinstance(container, _KEYED):
         if not is_foreign(item) or it.host.is_instance(item, int) is not True:
             try:
-                return as_key(it, frozenset(item) if item_kind is set and kind in SETS else item) in container
+                return (
+                    as_key(it, frozenset(item) if type(item) is set and kind in SETS else item) in container
+                )
             except Abandon:
                 return UNKNOWN
-    elif kind is str or kind is bytes:
+    elif type(container) is str or type(container) is bytes:
         it.tick(len(container) >> 2)
         try:
-            return payload(item) in container
+            return operator.contains(container, payload(item))
         except (TypeError, ValueError) as error:
             raise translated(error) from None
-    elif kind is range:
+    elif type(container) is range:
         if item_kind is int or item_kind is bool:
             return item in container
         if is_foreign(item) and container.step == 1 and it.host.is_instance(item, int) is True:
             above = compare(it, ">=", item, container.start)
             return join(it, "&", above, compare(it, "<", item, container.stop))
-    elif kind in OBJECTS:
+    elif isinstance(container, Object):
         answer = call_special(it, container, "__contains__", item)
         if answer is not MISSING:
             return as_condition(it, answer)
     elif is_foreign(container) and it.host.has_attribute(container, "__contains__"):
         return as_condition(it, it.call(it.attribute(container, "__contains__"), [item]))
-    found: Any = False
-    simple = item_kind is int or (item_kind is str and len(item) < 100)
+    found: Value = False
+    simple = item_kind is int or (type(item) is str and len(item) < 100)
     for member in iterate(it, container):
         it.tick(3)
         if simple and type(member) is item_kind:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.findings import Failure
 from shapecli.lang.errors import BASE_EXCEPTION, Raised, new_exception, python_error
 from shapecli.lang.runtime.protocols import give_up
-from shapecli.lang.values import VAGUE, Class, Instance
+from shapecli.lang.values import VAGUE, Class, Instance, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def failure_for(it: Interpreter, value: Any) -> Exception:
+def failure_for(it: Interpreter, value: Value) -> Exception:
     """What carries an exception, or an exception class, up the stack."""
     if type(value) is Class:
         value = it.call(value, ())

@@ -5,12 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.errors import python_error, too_long, translated, unsupported
 from shapecli.lang.runtime.protocols import call_special, index, reserve, type_name
 from shapecli.lang.runtime.subscripts import key_error
-from shapecli.lang.values import MISSING, OBJECTS, SCALARS, Instance, is_foreign, payload, vaguest
+from shapecli.lang.values import (
+    MISSING,
+    SCALARS,
+    Instance,
+    Object,
+    Value,
+    is_foreign,
+    payload,
+    vaguest,
+)
 from shapecli.limits import SEQUENCE_LENGTH
 
 if TYPE_CHECKING:
@@ -28,17 +37,17 @@ def _check_widths(it: Interpreter, spec: str) -> None:
         it.tick(int(digits))
 
 
-def _converted(it: Interpreter, value: Any, conversion: str) -> str:
+def _converted(it: Interpreter, value: Value, conversion: str) -> str:
     if conversion not in "sra":
         raise python_error("ValueError", f"unknown conversion !{conversion}")
     text = it.describe(value) if conversion == "s" else it.represent(value)
     return text.encode("ascii", "backslashreplace").decode() if conversion == "a" else text
 
 
-def format_field(it: Interpreter, value: Any, conversion: str, spec: str) -> str:
+def format_field(it: Interpreter, value: Value, conversion: str, spec: str) -> str:
     if conversion:
         value = _converted(it, value, conversion)
-    if type(value) in OBJECTS:
+    if isinstance(value, Object):
         text = call_special(it, value, "__format__", spec)
         if text is not MISSING:
             return it.describe(text)
@@ -55,14 +64,15 @@ def format_field(it: Interpreter, value: Any, conversion: str, spec: str) -> str
         raise translated(error) from None
 
 
-def percent_format(it: Interpreter, template: str, operand: Any) -> Any:
-    values = payload(operand) if isinstance(payload(operand), tuple) else (operand,)
+def percent_format(it: Interpreter, template: str, operand: Value) -> Value:
+    inner = payload(operand)
+    values = inner if isinstance(inner, tuple) else (operand,)
     if vague := vaguest(*values):
         return vague
     pending, size = list(reversed(values)), len(template)
     it.tick(size + len(values))
 
-    def take() -> Any:
+    def take() -> Value:
         if not pending:
             raise python_error("TypeError", "not enough arguments for format string")
         return pending.pop()
@@ -82,12 +92,12 @@ def percent_format(it: Interpreter, template: str, operand: Any) -> Any:
         return text
 
     result = re.sub(_PERCENT, replace, template, flags=re.DOTALL)
-    if pending and type(payload(operand)) not in (dict, list):
+    if pending and type(inner) not in (dict, list):
         raise python_error("TypeError", "not all arguments converted during string formatting")
     return result
 
 
-def _percent_field(it: Interpreter, value: Any, layout: str, kind: str) -> str:
+def _percent_field(it: Interpreter, value: Value, layout: str, kind: str) -> str:
     _check_widths(it, layout)
     if kind and kind in "sra":
         value, kind = _converted(it, value, kind), "s"
@@ -106,8 +116,8 @@ def _percent_field(it: Interpreter, value: Any, layout: str, kind: str) -> str:
 def brace_format(
     it: Interpreter,
     template: str,
-    args: Sequence[Any],
-    kwargs: dict[str, Any],
+    args: Sequence[Value],
+    kwargs: dict[str, Value],
     turns: Iterator[int] | None = None,
 ) -> str:
     numbers, size = turns or count(), len(template)
@@ -132,7 +142,7 @@ def brace_format(
     return re.sub(_BRACES, replace, template)
 
 
-def _argument(it: Interpreter, name: str, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+def _argument(it: Interpreter, name: str, args: Sequence[Value], kwargs: dict[str, Value]) -> Value:
     if name.isdecimal():
         if len(name) > 9 or int(name) >= len(args):
             raise python_error("IndexError", f"the format string has no argument {name[:20]}")
@@ -142,7 +152,7 @@ def _argument(it: Interpreter, name: str, args: Sequence[Any], kwargs: dict[str,
     return kwargs[name]
 
 
-def _follow(it: Interpreter, value: Any, path: str) -> Any:
+def _follow(it: Interpreter, value: Value, path: str) -> Value:
     for name, key in re.findall(r"\.(\w+)|\[([^\]]+)\]", path):
         if name.startswith("_"):
             raise unsupported(f"the private attribute `{name}` in a format field")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from collections.abc import Generator as PythonGenerator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.findings import Failure
 from shapecli.lang.errors import Raised, new_exception, python_error
 from shapecli.lang.frames import RETURN_NONE, Frame
 from shapecli.lang.runtime.protocols import iterate
-from shapecli.lang.values import Iterator
+from shapecli.lang.values import Iterator, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -21,7 +21,7 @@ class Suspended:
 
     __slots__ = ("frame", "handlers", "steps")
 
-    def __init__(self, frame: Frame, steps: PythonGenerator[Any, Any, Any]) -> None:
+    def __init__(self, frame: Frame, steps: PythonGenerator[Value, Value, Value]) -> None:
         self.frame = frame
         self.steps = steps
         self.handlers = 0  # the `try` blocks that it is suspended in
@@ -29,18 +29,20 @@ class Suspended:
     def __iter__(self) -> Suspended:
         return self
 
-    def __next__(self) -> Any:
+    def __next__(self) -> Value:
         return self._resume(self.steps.__next__)
 
-    def send(self, value: Any) -> Any:
+    def send(self, value: Value) -> Value:
         if value is not None and self.steps.gi_frame and not self.steps.gi_suspended:  # type: ignore[attr-defined]
             raise python_error("TypeError", "a generator that has not started can only be sent None")
         return self._resume(lambda: self.steps.send(value))
 
-    def throw(self, failure: Any, value: Any = None, traceback: Any = None) -> Any:
+    def throw(
+        self, failure: BaseException, value: BaseException | None = None, traceback: Value = None
+    ) -> Value:
         return self._resume(lambda: self.steps.throw(failure if value is None else value))
 
-    def _resume(self, step: Callable[[], Any]) -> Any:
+    def _resume(self, step: Callable[[], Value]) -> Value:
         if self.steps.gi_running:  # type: ignore[attr-defined]
             raise python_error("ValueError", "generator already executing")
         it = self.frame.interpreter
@@ -59,11 +61,11 @@ class Suspended:
             it.handlers, it.handling = handlers, handling
 
 
-def start(frame: Frame, steps: PythonGenerator[Any, Any, Any]) -> Iterator:
+def start(frame: Frame, steps: PythonGenerator[Value, Value, Value]) -> Iterator:
     return Iterator(Suspended(frame, steps), "generator")
 
 
-def delegate(it: Interpreter, value: Any) -> PythonGenerator[Any, Any, Any]:
+def delegate(it: Interpreter, value: Value) -> PythonGenerator[Value, Value, Value]:
     """`yield from value`."""
     if type(value) is Iterator and type(value.source) is Suspended:
         return (yield from value.source)
@@ -73,7 +75,7 @@ def delegate(it: Interpreter, value: Any) -> PythonGenerator[Any, Any, Any]:
     return None
 
 
-def stopping(step: Callable[[], Any]) -> Any:
+def stopping(step: Callable[[], Value]) -> Value:
     """Takes one step, turning the end of the stream into the interpreted `StopIteration`."""
     try:
         return step()
@@ -82,12 +84,12 @@ def stopping(step: Callable[[], Any]) -> Any:
         raise Raised(exception, "", explicit=False) from None
 
 
-def send(it: Interpreter, generator: Iterator, value: Any) -> Any:
+def send(it: Interpreter, generator: Iterator, value: Value) -> Value:
     source = generator.source
     return stopping(lambda: source.send(value) if isinstance(source, Suspended) else next(generator))
 
 
-def throw(it: Interpreter, generator: Iterator, failure: Exception) -> Any:
+def throw(it: Interpreter, generator: Iterator, failure: Exception) -> Value:
     source = generator.source
     if not isinstance(source, Suspended):
         generator.source = iter(())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from shapecli.lang.errors import python_error, unsupported
 from shapecli.lang.runtime.protocols import call_special, truth, type_name
@@ -10,7 +11,6 @@ from shapecli.lang.values import (
     FUNCTIONS,
     MISSING,
     OBJECT,
-    OBJECTS,
     OWN_TYPES,
     TYPE,
     UNKNOWN,
@@ -18,7 +18,9 @@ from shapecli.lang.values import (
     Class,
     Function,
     Instance,
+    Object,
     Opaque,
+    Value,
     is_foreign,
 )
 
@@ -26,14 +28,14 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def type_of(it: Interpreter, value: Any) -> Any:
+def type_of(it: Interpreter, value: Value) -> Value:
     kind = type(value)
-    if kind in OBJECTS:
+    if isinstance(value, Object):
         return value.cls
     if kind in VAGUE:
         return value
     if kind in OWN_TYPES:
-        return TYPE if kind is type else kind
+        return TYPE if type(value) is type else kind
     answer = it.host.builtin("type", [value])
     if answer is not NotImplemented:
         return answer
@@ -42,9 +44,14 @@ def type_of(it: Interpreter, value: Any) -> Any:
     raise unsupported(f"`type` of a {type_name(value)}")
 
 
-def _any_of(it: Interpreter, test: Any, value: Any, kinds: tuple[Any, ...]) -> Any:
+def _any_of(
+    it: Interpreter,
+    test: Callable[[Interpreter, Value, Value], Value],
+    value: Value,
+    kinds: tuple[Value, ...],
+) -> Value:
     it.tick(3 * len(kinds))
-    result = False
+    result: Value = False
     for kind in kinds:
         answer = test(it, value, type(None) if kind is None else kind)
         if answer is True:
@@ -54,50 +61,50 @@ def _any_of(it: Interpreter, test: Any, value: Any, kinds: tuple[Any, ...]) -> A
     return result
 
 
-def is_instance(it: Interpreter, value: Any, kind: Any, /) -> Any:
-    value_kind, sort = type(value), type(kind)
+def is_instance(it: Interpreter, value: Value, kind: Value, /) -> Value:
+    value_kind = type(value)
     if value_kind is kind or kind is OBJECT:
         return True
     if value_kind in VAGUE:
         # Our own layers may store and pass on an opaque value without caring what it is.
         return False if value_kind is Opaque and it.frame.function.code.internal else value
-    if sort is tuple:
+    if type(kind) is tuple:
         return _any_of(it, is_instance, value, kind)
-    if sort is type:
-        if value_kind is Instance:
+    if type(kind) is type:
+        if type(value) is Instance:
             return value.cls.payload_type is kind
         if value_kind in OWN_TYPES or (kind is tuple and isinstance(value, tuple)):
             return isinstance(value, kind)
-    elif sort in OBJECTS:
-        if value_kind in OBJECTS and value.cls is kind:
+    elif isinstance(kind, Object):
+        if isinstance(value, Object) and value.cls is kind:
             return True
         if type(kind.cls.lookup("__instancecheck__")) is Function:
             answer = call_special(it, kind, "__instancecheck__", value)
             return answer if type(answer) in VAGUE else truth(it, answer)
-        if sort is Class:
+        if type(kind) is Class:
             return derives(value, kind)
-    elif sort in VAGUE:
-        return _has_unknown_base(value.cls if value_kind is Instance else OBJECT, kind)
-    if sort is not type and not is_foreign(kind):
+    elif type(kind) in VAGUE:
+        return _has_unknown_base(value.cls if type(value) is Instance else OBJECT, kind)
+    if type(kind) is not type and not is_foreign(kind):
         raise python_error("TypeError", "the second argument of isinstance() must be a class or a tuple")
     answer = it.host.is_instance(value, kind)
     return False if answer is NotImplemented else answer
 
 
-def derives(value: Any, cls: Class) -> bool:
+def derives(value: Value, cls: Class) -> bool:
     """`isinstance` without the metaclass's say."""
-    return cls in value.cls.mro if type(value) in OBJECTS else cls is TYPE and type(value) is type
+    return cls in value.cls.mro if isinstance(value, Object) else cls is TYPE and type(value) is type
 
 
-def _has_unknown_base(cls: Class, base: Any) -> Any:
-    if base is UNKNOWN:
+def _has_unknown_base(cls: Class, base: Value) -> Value:
+    if type(base) is not Opaque:
         return UNKNOWN
     if not cls.unknown_bases:
         return False
     return any(known.origin == base.origin for known in cls.unknown_bases) or base
 
 
-def is_subclass(it: Interpreter, cls: Any, kind: Any, /) -> Any:
+def is_subclass(it: Interpreter, cls: Value, kind: Value, /) -> Value:
     if type(cls) in VAGUE:
         return cls
     if type(kind) is tuple:
@@ -108,21 +115,20 @@ def is_subclass(it: Interpreter, cls: Any, kind: Any, /) -> Any:
         return True
     if type(kind) in VAGUE:
         return _has_unknown_base(cls if type(cls) is Class else OBJECT, kind)
-    if type(kind) in OBJECTS and type(kind.cls.lookup("__subclasscheck__")) is Function:
+    if isinstance(kind, Object) and type(kind.cls.lookup("__subclasscheck__")) is Function:
         return truth(it, call_special(it, kind, "__subclasscheck__", cls))
     if type(cls) is Class:
         return any(base is kind for base in cls.mro) or (cls.payload_type is kind and kind is not None)
     return type(cls) is type and type(kind) is type and issubclass(cls, kind)
 
 
-def is_callable(it: Interpreter, value: Any, /) -> Any:
-    kind = type(value)
-    if kind in VAGUE:
+def is_callable(it: Interpreter, value: Value, /) -> Value:
+    if type(value) in VAGUE:
         return value
-    if kind is Instance:
+    if type(value) is Instance:
         if value.cls.lookup("__call__") is not MISSING:
             return True
         return value.cls.unknown_bases[0] if value.cls.unknown_bases else False
     if is_foreign(value):
         return it.host.is_callable(value) is True
-    return kind in FUNCTIONS or kind is Class or kind is type
+    return type(value) in FUNCTIONS or type(value) is Class or type(value) is type

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from _collections_abc import dict_items, dict_keys
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.errors import Abandon, checked_integer, python_error, too_large, translated
@@ -20,18 +21,17 @@ from shapecli.lang.runtime.protocols import (
     unknown_base,
 )
 from shapecli.lang.values import (
-    DICT_ITEMS,
-    DICT_KEYS,
     MISSING,
     NUMBERS,
     OBJECTS,
     OWN_TYPES,
-    SETS,
     UNKNOWN,
     VAGUE,
     Class,
     Instance,
     NoneType,
+    Object,
+    Value,
     is_foreign,
     payload,
     vaguest,
@@ -41,7 +41,8 @@ from shapecli.limits import INTEGER_BITS
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-BINARY: dict[str, tuple[str, Callable[[Any, Any], Any]]] = {
+# For each operator: the name of its methods, and Python's own, which refuses operands that do not fit.
+BINARY: dict[str, tuple[str, Callable[[Any, Any], Value]]] = {
     "+": ("add", operator.add),
     "-": ("sub", operator.sub),
     "*": ("mul", operator.mul),
@@ -56,38 +57,39 @@ BINARY: dict[str, tuple[str, Callable[[Any, Any], Any]]] = {
     "|": ("or", operator.or_),
     "^": ("xor", operator.xor),
 }
-UNARY: dict[str, tuple[str, Callable[[Any], Any]]] = {
+UNARY: dict[str, tuple[str, Callable[[Any], Value]]] = {
     "-": ("neg", operator.neg),
     "+": ("pos", operator.pos),
     "~": ("invert", operator.invert),
 }
 _SEQUENCES = (tuple, list, str, bytes)
-_SET_LIKE = SETS | {DICT_KEYS, DICT_ITEMS}
+_SETS = (set, frozenset)
+_SET_LIKE = (*_SETS, dict_keys, dict_items)
 _HOST_STEPS = 25
 
 
-def binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def binary(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     result = try_binary(it, symbol, left, right)
     if result is NotImplemented:
         raise _mismatch(symbol, left, right)
     return result
 
 
-def _mismatch(symbol: str, left: Any, right: Any) -> Exception:
+def _mismatch(symbol: str, left: Value, right: Value) -> Exception:
     if base := unknown_base(left) or unknown_base(right):
         return base.failure(f"`{symbol}`")
     kinds = f"'{type_name(left)}' and '{type_name(right)}'"
     return python_error("TypeError", f"unsupported operand types for {symbol}: {kinds}")
 
 
-def try_binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def try_binary(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     left_kind, right_kind = type(left), type(right)
     it.steps_left -= 8
     if left_kind in NUMBERS and right_kind in NUMBERS:
         return _arithmetic(it, symbol, left, right)
     if left_kind in VAGUE or right_kind in VAGUE:
         return vaguest(left, right)
-    if symbol == "%" and left_kind is str:
+    if symbol == "%" and type(left) is str:
         return percent_format(it, left, right)
     if left_kind in OBJECTS or right_kind in OBJECTS:
         result = _by_special_methods(it, symbol, left, right)
@@ -104,11 +106,11 @@ def try_binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
         result = it.host.binary(symbol, left, right)
         if result is not NotImplemented:
             return result
-    if left_kind in _SET_LIKE and right_kind in _SET_LIKE and symbol in ("|", "&", "-", "^"):
+    if symbol in ("|", "&", "-", "^") and isinstance(left, _SET_LIKE) and isinstance(right, _SET_LIKE):
         reserve(it, len(left) + len(right), 8)
         return BINARY[symbol][1](_as_set(it, left), _as_set(it, right))
     if symbol == "|":
-        if left_kind is dict and right_kind is dict:
+        if type(left) is dict and type(right) is dict:
             reserve(it, len(left) + len(right), 8)
             return left | right
         if _names_types(left) or _names_types(right):
@@ -117,17 +119,17 @@ def try_binary(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     return NotImplemented
 
 
-def _names_types(value: Any) -> bool:
+def _names_types(value: Value) -> bool:
     while type(value) is tuple and value:
         value = value[0]
     return type(value) in (type, Class)
 
 
-def _as_set(it: Interpreter, value: Any) -> Any:
-    return value if type(value) in SETS else {as_key(it, item) for item in value}
+def _as_set(it: Interpreter, value: Collection[Value]) -> Value:
+    return value if isinstance(value, _SETS) else {as_key(it, item) for item in value}
 
 
-def _arithmetic(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def _arithmetic(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     if isinstance(left, int) and isinstance(right, int):
         if symbol == "**" and (abs(left).bit_length() - 1) * right > INTEGER_BITS and left and right > 0:
             raise too_large()
@@ -143,21 +145,21 @@ def _arithmetic(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
     return checked_integer(result) if type(result) is int else result
 
 
-def _on_sequences(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
-    if symbol == "+":
+def _on_sequences(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
+    if symbol == "+" and isinstance(left, _SEQUENCES) and isinstance(right, _SEQUENCES):
         if type(left) is type(right) or (isinstance(left, tuple) and isinstance(right, tuple)):
             reserve(it, len(left) + len(right))
-            return left + right
+            return BINARY[symbol][1](left, right)
     elif symbol == "*":
         items, count = (left, right) if isinstance(left, _SEQUENCES) else (right, left)
-        if type(count) in (int, bool) or is_foreign(count):
+        if isinstance(items, _SEQUENCES) and (type(count) in (int, bool) or is_foreign(count)):
             times = max(index(it, count), 0) if items else 0
             reserve(it, len(items) * times)
             return items * times
     return NotImplemented
 
 
-def _by_special_methods(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def _by_special_methods(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     name = BINARY[symbol][0]
     attempts = [(left, f"__{name}__", right), (right, f"__r{name}__", left)]
     if type(left) is Instance and type(right) is Instance:
@@ -168,19 +170,18 @@ def _by_special_methods(it: Interpreter, symbol: str, left: Any, right: Any) -> 
         ):
             attempts.reverse()
     for receiver, method, other in attempts:
-        if type(receiver) in OBJECTS:
+        if isinstance(receiver, Object):
             result = call_special(it, receiver, method, other)
             if result is not MISSING and result is not NotImplemented:
                 return result
     return NotImplemented
 
 
-def augmented(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
+def augmented(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     """`left += right` and the like, where `symbol` is the plain operator."""
-    kind = type(left)
-    if kind in NUMBERS or kind is NoneType or type(right) in VAGUE:
+    if type(left) in NUMBERS or type(left) is NoneType or type(right) in VAGUE:
         return binary(it, symbol, left, right)
-    if kind is list and symbol == "+":
+    if type(left) is list and symbol == "+":
         try:
             items = collect(it, right)
         except Abandon:
@@ -188,14 +189,14 @@ def augmented(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
         reserve(it, len(left) + len(items), 0)
         left += items
         return left
-    if kind is set and type(right) in SETS and symbol in ("|", "-"):
+    if type(left) is set and isinstance(right, _SETS) and symbol in ("|", "-"):
         it.tick(8 * len(right))
         (left.update if symbol == "|" else left.difference_update)(right)
         return left
-    if kind is dict and symbol == "|":
+    if type(left) is dict and symbol == "|":
         left.update(mapping_items(it, right))
         return left
-    if kind is Instance:
+    if type(left) is Instance:
         result = call_special(it, left, f"__i{BINARY[symbol][0]}__", right)
         if result is not MISSING and result is not NotImplemented:
             return result
@@ -205,25 +206,25 @@ def augmented(it: Interpreter, symbol: str, left: Any, right: Any) -> Any:
         if result is not NotImplemented:
             return result
     result = binary(it, symbol, left, right)
-    if kind is list and type(result) is list:
+    if type(left) is list and type(result) is list:
         left[:] = result
         return left
-    if kind is set and type(result) is set:
+    if type(left) is set and type(result) is set:
         left.clear()
         left.update(result)
         return left
     return result
 
 
-def unary(it: Interpreter, symbol: str, operand: Any) -> Any:
+def unary(it: Interpreter, symbol: str, operand: Value) -> Value:
     kind = type(operand)
     name, function = UNARY[symbol]
-    result = NotImplemented
+    result: Value = NotImplemented
     if kind in VAGUE:
         return operand
     if kind in NUMBERS and (symbol != "~" or kind in (int, bool)):
-        return function(int(operand) if kind is bool else operand)
-    if kind is Instance:
+        return function(int(operand) if type(operand) is bool else operand)
+    if type(operand) is Instance:
         result = call_special(it, operand, f"__{name}__")
     elif kind not in OWN_TYPES:
         result = it.host.unary(symbol, operand)
@@ -232,12 +233,11 @@ def unary(it: Interpreter, symbol: str, operand: Any) -> Any:
     return result
 
 
-def negation(it: Interpreter, value: Any) -> Any:
+def negation(it: Interpreter, value: Value) -> Value:
     """`not value`, which leaves a symbolic condition undecided."""
-    kind = type(value)
-    if kind is bool:
+    if type(value) is bool:
         return not value
-    if kind in VAGUE:
+    if type(value) in VAGUE:
         return value
     if is_foreign(value):
         value = value if it.host.is_condition(value) else it.host.condition(value)

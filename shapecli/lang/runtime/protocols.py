@@ -5,29 +5,32 @@ from __future__ import annotations
 from collections.abc import Iterable
 from collections.abc import Iterator as PythonIterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon, Raised, python_error, too_long, translated
 from shapecli.lang.values import (
     MISSING,
     OBJECT,
-    OBJECTS,
     OWN_TYPES,
     SCALARS,
     SIZED,
+    SIZED_TYPES,
     UNKNOWN,
     VAGUE,
     Builtin,
-    Class,
     Function,
     Instance,
     Iterator,
     Method,
     Module,
     Native,
+    Object,
     Opaque,
+    Unknown,
+    Value,
     is_foreign,
+    payload,
 )
 from shapecli.limits import SEQUENCE_LENGTH
 
@@ -45,21 +48,20 @@ _TYPE_NAMES = {
 _WELL_HASHED = 1 << 60
 
 
-def type_name(value: Any) -> str:
-    kind = type(value)
-    if kind in OBJECTS:
-        return str(value.cls.name)
-    if kind is Iterator:
-        return str(value.name)
-    return _TYPE_NAMES.get(kind) or kind.__name__.removeprefix("Fake").removeprefix("Torch")
+def type_name(value: Value) -> str:
+    if isinstance(value, Object):
+        return value.cls.name
+    if type(value) is Iterator:
+        return value.name
+    return _TYPE_NAMES.get(type(value)) or type(value).__name__.removeprefix("Fake").removeprefix("Torch")
 
 
-def give_up(value: Any, need: str) -> Exception:
+def give_up(value: Value, need: str) -> Exception:
     """What to raise when an unknown or opaque value is needed."""
-    return Abandon() if value is UNKNOWN else value.failure(need)
+    return value.failure(need) if type(value) is Opaque else Abandon()
 
 
-def call_special(it: Interpreter, value: Instance | Class, name: str, *args: Any) -> Any:
+def call_special(it: Interpreter, value: Object, name: str, *args: Value) -> Value:
     """Calls a special method, which is looked up on the class only; `MISSING` if there is none."""
     method = value.cls.lookup(name)
     if type(method) is Function:
@@ -69,71 +71,68 @@ def call_special(it: Interpreter, value: Instance | Class, name: str, *args: Any
     return it.call(it.bind(method, value, value.cls), args)
 
 
-def unknown_base(value: Any) -> Opaque | None:
+def unknown_base(value: Value) -> Opaque | None:
     """A base class that cannot be read, and so may define what the value seems to lack."""
     return value.cls.unknown_bases[0] if type(value) is Instance and value.cls.unknown_bases else None
 
 
-def truth(it: Interpreter, value: Any) -> bool:
-    kind = type(value)
-    if kind is bool:
-        return value  # type: ignore[no-any-return]
-    if kind not in OWN_TYPES:
+def truth(it: Interpreter, value: Value) -> bool:
+    if type(value) is bool:
+        return value
+    if type(value) not in OWN_TYPES:
         return bool(value) if isinstance(value, tuple) else it.host.truth(value)
-    if kind in OBJECTS:
+    if isinstance(value, Object):
         answer = call_special(it, value, "__bool__")
         if answer is MISSING:
             answer = call_special(it, value, "__len__")
         return answer is MISSING or truth(it, answer)
-    if kind in VAGUE:
+    if type(value) in VAGUE:
         raise give_up(value, "a branch")
     return value is NotImplemented or bool(value)
 
 
-def index(it: Interpreter, value: Any) -> int:
-    kind = type(value)
-    if kind is int or kind is bool:
+def index(it: Interpreter, value: Value) -> int:
+    if isinstance(value, int):
         return int(value)
-    if kind in VAGUE:
+    if type(value) in VAGUE:
         raise give_up(value, "a count or position")
+    answer = MISSING
     if is_foreign(value):
         answer = it.host.index(value)
-        if answer is not NotImplemented:
-            return index(it, answer)
-    elif kind is Instance and (answer := call_special(it, value, "__index__")) is not MISSING:
-        return index(it, answer)
-    raise python_error("TypeError", f"'{type_name(value)}' object cannot be interpreted as an integer")
+    elif type(value) is Instance:
+        answer = call_special(it, value, "__index__")
+    if answer is MISSING or answer is NotImplemented:
+        raise python_error("TypeError", f"'{type_name(value)}' object cannot be interpreted as an integer")
+    return index(it, answer)
 
 
-def length(it: Interpreter, value: Any, /) -> Any:
-    kind = type(value)
-    if kind in SIZED or kind is range or isinstance(value, tuple):
-        if kind is str:
+def length(it: Interpreter, value: Value, /) -> Value:
+    if isinstance(value, SIZED_TYPES) or type(value) is range:
+        if type(value) is str:
             require_real_text(value)
         return len(value)
-    if kind in VAGUE:
+    if type(value) in VAGUE:
         return value
-    if kind in OBJECTS:
+    if isinstance(value, Object):
         answer = call_special(it, value, "__len__")
         if answer is MISSING:
             answer = unknown_base(value) or MISSING
     else:
-        answer = MISSING if kind in OWN_TYPES else it.host.builtin("len", [value])
+        answer = MISSING if type(value) in OWN_TYPES else it.host.builtin("len", [value])
     if answer is MISSING or answer is NotImplemented:
         raise python_error("TypeError", f"object of type '{type_name(value)}' has no len()")
     return answer
 
 
-def iterate(it: Interpreter, value: Any) -> Iterable[Any]:
+def iterate(it: Interpreter, value: Value) -> Iterable[Value]:
     """The items of a value. It may be endless: whoever consumes it spends the budget."""
-    kind = type(value)
-    if kind is list or kind is range or kind is Iterator or kind is str or isinstance(value, tuple):
-        return value  # type: ignore[no-any-return]
-    if kind in SIZED:
+    if isinstance(value, (tuple, list, range, Iterator, str)):
+        return value
+    if isinstance(value, SIZED_TYPES):
         return _while_unchanged(iter(value))
-    if kind in VAGUE:
+    if type(value) in VAGUE:
         raise give_up(value, "a loop")
-    if kind in OBJECTS:
+    if isinstance(value, Object):
         stream = call_special(it, value, "__iter__")
         if stream is not MISSING:
             return _by_next(it, stream) if type(stream) is Instance else iterate(it, stream)
@@ -141,16 +140,16 @@ def iterate(it: Interpreter, value: Any) -> Iterable[Any]:
             return _by_position(it, value)
         if base := unknown_base(value):
             raise base.failure("a loop")
-    elif kind not in OWN_TYPES:
-        items: Any = it.host.iterate(value)
-        if items is UNKNOWN:
+    elif type(value) not in OWN_TYPES:
+        items = it.host.iterate(value)
+        if isinstance(items, Unknown):
             raise Abandon
         if items is not NotImplemented:
-            return items  # type: ignore[no-any-return]
+            return items
     raise python_error("TypeError", f"'{type_name(value)}' object is not iterable")
 
 
-def _while_unchanged(items: PythonIterator[Any]) -> PythonIterator[Any]:
+def _while_unchanged(items: PythonIterator[Value]) -> PythonIterator[Value]:
     try:
         yield from items
     except RecursionError:
@@ -159,7 +158,7 @@ def _while_unchanged(items: PythonIterator[Any]) -> PythonIterator[Any]:
         raise translated(error) from None
 
 
-def _by_next(it: Interpreter, stream: Instance) -> PythonIterator[Any]:
+def _by_next(it: Interpreter, stream: Instance) -> PythonIterator[Value]:
     while True:
         try:
             item = call_special(it, stream, "__next__")
@@ -172,7 +171,7 @@ def _by_next(it: Interpreter, stream: Instance) -> PythonIterator[Any]:
         yield item
 
 
-def _by_position(it: Interpreter, value: Instance) -> PythonIterator[Any]:
+def _by_position(it: Interpreter, value: Object) -> PythonIterator[Value]:
     position = 0
     while True:
         try:
@@ -187,12 +186,12 @@ def _by_position(it: Interpreter, value: Instance) -> PythonIterator[Any]:
         position += 1
 
 
-def collect(it: Interpreter, value: Any) -> list[Any]:
+def collect(it: Interpreter, value: Value) -> list[Value]:
     """The items of a value as a new list, within the limits."""
     if type(value) is list or isinstance(value, tuple):
         it.tick(len(value))
         return list(value)
-    if type(value) in SIZED:
+    if isinstance(value, SIZED_TYPES):
         reserve(it, len(value), 4)
         return list(value)
     items = list(islice(iterate(it, value), SEQUENCE_LENGTH + 1))
@@ -207,13 +206,13 @@ def reserve(it: Interpreter, count: int, steps_each: int = 1) -> None:
     it.tick(max(count, 0) * steps_each)
 
 
-def as_key(it: Interpreter, value: Any) -> Any:
+def as_key(it: Interpreter, value: Value) -> Value:
     """A value that Python's own dict can hold as a key: symbolic integers become concrete."""
     kind = type(value)
     if kind in SCALARS:
-        if kind is int and not -_WELL_HASHED < value < _WELL_HASHED:
+        if type(value) is int and not -_WELL_HASHED < value < _WELL_HASHED:
             it.tick(5000)
-        elif kind is str:
+        elif type(value) is str:
             require_real_text(value)
         return value
     if isinstance(value, tuple):
@@ -226,9 +225,9 @@ def as_key(it: Interpreter, value: Any) -> Any:
         if it.host.is_condition(value):
             return it.host.truth(value)
         return index(it, value) if it.host.is_instance(value, int) is True else value
-    if kind is frozenset:
+    if type(value) is frozenset:
         it.tick(len(value))
-    elif kind in SIZED or kind is slice:
+    elif kind in SIZED or type(value) is slice:
         raise python_error("TypeError", f"unhashable type: '{type_name(value)}'")
     return value
 
@@ -242,7 +241,7 @@ def hash_instance(it: Interpreter, value: Instance) -> int:
     return index(it, call_special(it, value, "__hash__"))
 
 
-def mapping_items(it: Interpreter, value: Any) -> list[tuple[Any, Any]]:
+def mapping_items(it: Interpreter, value: Value) -> list[tuple[Value, Value]]:
     """The pairs that `**value` spreads."""
     if type(value) is Instance and type(value.payload) is dict:
         value = value.payload
@@ -257,3 +256,10 @@ def mapping_items(it: Interpreter, value: Any) -> list[tuple[Any, Any]]:
             raise base.failure("a `**` argument")
         raise python_error("TypeError", f"'{type_name(value)}' object is not a mapping")
     return [(as_key(it, key), it.subscript(value, key)) for key in collect(it, it.call(keys, ()))]
+
+
+def keyword_name(key: Value) -> str:
+    """A key of a mapping that `**` spreads into a call."""
+    if type(name := payload(key)) is not str:
+        raise python_error("TypeError", "keywords must be strings")
+    return name

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from shapecli.lang.errors import Abandon, Raised, new_exception, python_error, translated
 from shapecli.lang.runtime.protocols import (
@@ -16,14 +17,15 @@ from shapecli.lang.runtime.protocols import (
 )
 from shapecli.lang.values import (
     MISSING,
-    OBJECTS,
     OWN_TYPES,
     UNKNOWN,
     VAGUE,
     Class,
     Function,
     Instance,
+    Object,
     Opaque,
+    Value,
     is_foreign,
     payload,
     vaguest,
@@ -32,18 +34,19 @@ from shapecli.lang.values import (
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-_SEQUENCES = (tuple, list, str, bytes, range)
+_COPIED_BY_SLICING = (tuple, list, str, bytes)
+_SEQUENCES = (*_COPIED_BY_SLICING, range)
 _HOST_STEPS = 40
 
 
-def key_error(it: Interpreter, key: Any, mapping: Any = ()) -> Raised:
+def key_error(it: Interpreter, key: Value, mapping: Iterable[Value] = ()) -> Raised:
     error = Raised(new_exception("KeyError", key), it.represent(key)[:200], explicit=False)
     if type(key) is str:
         error.misspelt = (key, lambda: [name for name in mapping if type(name) is str])
     return error
 
 
-def _position(it: Interpreter, sequence: Any, key: Any) -> Any:
+def _position(it: Interpreter, sequence: Value, key: Value) -> int | slice:
     """A concrete position or slice."""
     if type(key) is slice:
         parts = (key.start, key.stop, key.step)
@@ -54,7 +57,7 @@ def _position(it: Interpreter, sequence: Any, key: Any) -> Any:
     raise python_error("TypeError", message)
 
 
-def _plain_key(key: Any) -> Any:
+def _plain_key(key: Value) -> Value:
     """A key for the host, in which members of integer enums and the like are their builtin values."""
     key = payload(key)
     if type(key) is tuple:
@@ -62,40 +65,39 @@ def _plain_key(key: Any) -> Any:
     return _plain_part(key)
 
 
-def _plain_part(part: Any) -> Any:
+def _plain_part(part: Value) -> Value:
     if type(part) is slice and Instance in (type(part.start), type(part.stop), type(part.step)):
         return slice(payload(part.start), payload(part.stop), payload(part.step))
     return payload(part) if type(part) is Instance else part
 
 
-def _out_of_range(sequence: Any, position: int) -> Raised:
+def _out_of_range(sequence: Sequence[Value], position: int | slice) -> Raised:
     size = "" if type(sequence) is range else f" of length {len(sequence)}"
     return python_error("IndexError", f"index {position} is out of range for a {type_name(sequence)}{size}")
 
 
-def subscript(it: Interpreter, value: Any, key: Any) -> Any:
-    kind = type(value)
-    if kind in VAGUE or type(key) in VAGUE:
-        return value.result() if kind is Opaque and key is not UNKNOWN else vaguest(value, key)
+def subscript(it: Interpreter, value: Value, key: Value) -> Value:
+    if type(value) in VAGUE or type(key) in VAGUE:
+        return value.result() if type(value) is Opaque and key is not UNKNOWN else vaguest(value, key)
     if isinstance(value, _SEQUENCES):
         if type(key) is slice and (vague := vaguest(key.start, key.stop, key.step)):
             return vague
         position = key if type(key) is int else _position(it, value, key)
         try:
-            result: Any = value[position]
+            result: Value = value[position]
         except IndexError:
             raise _out_of_range(value, position) from None
         except ValueError as error:
             raise translated(error) from None
-        if type(position) is slice and kind is not range:
+        if type(position) is slice and isinstance(result, _COPIED_BY_SLICING):
             it.tick(len(result) + 8)
         return result
-    if kind not in OWN_TYPES:
+    if type(value) not in OWN_TYPES:
         it.steps_left -= _HOST_STEPS
         result = it.host.subscript(value, _plain_key(key))
         if result is not NotImplemented:
             return result
-    elif kind is dict:
+    elif type(value) is dict:
         try:
             result = value.get(key if type(key) is str else as_key(it, key), MISSING)
         except Abandon:
@@ -103,16 +105,16 @@ def subscript(it: Interpreter, value: Any, key: Any) -> Any:
         if result is MISSING:
             raise key_error(it, key, value)
         return result
-    elif kind in OBJECTS:
+    elif isinstance(value, Object):
         return _subscript_object(it, value, key)
-    elif kind is type:
+    elif type(value) is type:
         return value
-    elif kind is Function and value.opaque_decorator is not None:
+    elif type(value) is Function and value.opaque_decorator is not None:
         return value.opaque_decorator.result()
     raise python_error("TypeError", f"'{type_name(value)}' object is not subscriptable")
 
 
-def _subscript_object(it: Interpreter, value: Instance | Class, key: Any) -> Any:
+def _subscript_object(it: Interpreter, value: Object, key: Value) -> Value:
     result = call_special(it, value, "__getitem__", key)
     if result is not MISSING:
         return result
@@ -125,29 +127,30 @@ def _subscript_object(it: Interpreter, value: Instance | Class, key: Any) -> Any
     raise python_error("TypeError", f"'{value.cls.name}' object is not subscriptable")
 
 
-def set_subscript(it: Interpreter, value: Any, key: Any, new: Any) -> None:
-    kind = type(value)
-    if kind in VAGUE or key is UNKNOWN:
+def set_subscript(it: Interpreter, value: Value, key: Value, new: Value) -> None:
+    if type(value) in VAGUE or key is UNKNOWN:
         return
-    if kind is dict:
+    if type(value) is dict:
         value[key if type(key) is str else as_key(it, key)] = new
         it.steps_left -= 6
         return
-    if kind is list:
+    if type(value) is list:
         position = _position(it, value, key)
-        if type(position) is slice:
-            new = collect(it, new)
-            reserve(
-                it, len(value) + len(new) - len(range(len(value))[position] if position.step != 0 else ())
-            )
+        if isinstance(position, slice):
+            items = collect(it, new)
+            replaced = range(len(value))[position] if position.step != 0 else ()
+            reserve(it, len(value) + len(items) - len(replaced))
         try:
-            value[position] = new
+            if isinstance(position, slice):
+                value[position] = items
+            else:
+                value[position] = new
         except IndexError:
             raise _out_of_range(value, position) from None
         except ValueError as error:
             raise translated(error) from None
         return
-    if kind in OBJECTS:
+    if isinstance(value, Object):
         if call_special(it, value, "__setitem__", key, new) is not MISSING or unknown_base(value):
             return
     elif is_foreign(value):
@@ -157,12 +160,11 @@ def set_subscript(it: Interpreter, value: Any, key: Any, new: Any) -> None:
     raise python_error("TypeError", f"'{type_name(value)}' object does not support item assignment")
 
 
-def delete_subscript(it: Interpreter, value: Any, key: Any) -> None:
-    kind = type(value)
-    if kind is dict:
+def delete_subscript(it: Interpreter, value: Value, key: Value) -> None:
+    if type(value) is dict:
         if value.pop(as_key(it, key), MISSING) is MISSING:
             raise key_error(it, key, value)
-    elif kind is list:
+    elif type(value) is list:
         position = _position(it, value, key)
         it.tick(len(value) >> 5)
         try:
@@ -171,7 +173,7 @@ def delete_subscript(it: Interpreter, value: Any, key: Any) -> None:
             raise _out_of_range(value, position) from None
         except ValueError as error:
             raise translated(error) from None
-    elif kind not in VAGUE and (
-        kind not in OBJECTS or call_special(it, value, "__delitem__", key) is MISSING
+    elif type(value) not in VAGUE and (
+        not isinstance(value, Object) or call_special(it, value, "__delitem__", key) is MISSING
     ):
         raise python_error("TypeError", f"'{type_name(value)}' object does not support item deletion")

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli.lang.errors import Raised
-from shapecli.lang.values import Builtin, Class, Instance, Opaque
+from shapecli.lang.values import Builtin, Class, Instance, Opaque, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def inherited(it: Interpreter, cls: Class, name: str) -> Any:
+def inherited(it: Interpreter, cls: Class, name: str) -> Value:
     """An attribute that only an unknown base can have given the class."""
     base = cls.unknown_bases[0]
     if f"{base.origin}.{name}" in it.stubs:
@@ -20,10 +20,10 @@ def inherited(it: Interpreter, cls: Class, name: str) -> Any:
     return Opaque(base.origin, base.reason, base.span, derived=True, cause=base.cause, stand_in=stand_in)
 
 
-def initialiser(instance: Instance, known: Any) -> Builtin:
+def initialiser(instance: Instance, known: Value) -> Builtin:
     """`super().__init__`, whose arguments may be meant for the unknown base rather than the `known` one."""
 
-    def initialise(it: Interpreter, /, *args: Any, **kwargs: Any) -> Any:
+    def initialise(it: Interpreter, /, *args: Value, **kwargs: Value) -> Value:
         if known is not None:
             try:
                 return it.call(known, args, kwargs)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -13,9 +13,9 @@ from shapecli.lang.compiler.scopes import SLOT, Scope, bound_names, own_statemen
 from shapecli.lang.compiler.spoiling import spoil
 from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.errors import Abandon, Raised
-from shapecli.lang.frames import Code, Frame, Unit
+from shapecli.lang.frames import Code, Evaluate, Frame, Unit
 from shapecli.lang.parsing import parse
-from shapecli.lang.values import UNKNOWN, Function
+from shapecli.lang.values import UNKNOWN, Function, Value
 from shapecli.source import Snippet
 
 if TYPE_CHECKING:
@@ -28,14 +28,14 @@ _STEPS_PER_STATEMENT = 600
 LONG_BODY = 60
 
 
-def _frame(it: Interpreter, unit: Unit, names: dict[str, Any]) -> Frame:
+def _frame(it: Interpreter, unit: Unit, names: dict[str, Value]) -> Frame:
     frame = Frame()
     frame.interpreter, frame.at = it, None
     frame.function = Function(Code("<body>", unit), names, None, {})
     return frame
 
 
-def run_body(it: Interpreter, snippet: Snippet, names: dict[str, Any]) -> None:
+def run_body(it: Interpreter, snippet: Snippet, names: dict[str, Value]) -> None:
     unit = Unit(snippet, "program")
     frame, scope = _frame(it, unit, names), module_scope(unit)
     scope.observed = it.observer is not None
@@ -77,7 +77,7 @@ def _run_statements(frame: Frame, steps: Sequence[ast.stmt | Line], scope: Scope
         spoil(frame, node, scope, lambda name: UNKNOWN)
 
 
-def _compile_shared(line: Line, scope: Scope) -> Any:
+def _compile_shared(line: Line, scope: Scope) -> Evaluate:
     try:
         return statement(line.template.node, scope)
     except Failure:
@@ -86,14 +86,15 @@ def _compile_shared(line: Line, scope: Scope) -> Any:
         raise
 
 
-def _give_up(steps: Sequence[ast.stmt | Line], names: dict[str, Any]) -> None:
+def _give_up(steps: Sequence[ast.stmt | Line], names: dict[str, Value]) -> None:
     """Leaves unknown whatever the statements that will not run might have assigned."""
     for step in steps:
         node = step if isinstance(step, ast.stmt) else step.template.node
         for inner in own_statements([node]):
             for name in bound_names(inner):
-                shared = name.startswith(SLOT) and not isinstance(step, ast.stmt)
-                names[step.names[int(name[1:])] if shared else name] = UNKNOWN  # type: ignore[union-attr]
+                if name.startswith(SLOT) and not isinstance(step, ast.stmt):
+                    name = step.names[int(name[1:])]
+                names[name] = UNKNOWN
 
 
 def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
@@ -113,7 +114,7 @@ def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
     return finding.code == codes.LIMIT or it.steps_left < 0
 
 
-def evaluate(it: Interpreter, snippet: Snippet) -> Any:
+def evaluate(it: Interpreter, snippet: Snippet) -> Value:
     """The value of a stub: one expression, in the scope of the program."""
     nodes, unit = parse(snippet), Unit(snippet, "program")
     if len(nodes) != 1 or not isinstance(nodes[0], ast.Expr):

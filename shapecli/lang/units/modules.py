@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
@@ -17,7 +18,16 @@ from shapecli.lang.errors import Abandon, Raised, misspelt, new_exception, pytho
 from shapecli.lang.frames import Code, Evaluate, Frame, Unit
 from shapecli.lang.parsing import parse
 from shapecli.lang.runtime.protocols import collect
-from shapecli.lang.values import MISSING, STAR_IMPORT, UNKNOWN, Function, Module, Opaque, is_foreign
+from shapecli.lang.values import (
+    MISSING,
+    STAR_IMPORT,
+    UNKNOWN,
+    Function,
+    Module,
+    Opaque,
+    Value,
+    is_foreign,
+)
 from shapecli.source import Snippet, Source
 
 if TYPE_CHECKING:
@@ -35,8 +45,8 @@ class Modules:
     def __init__(self, it: Interpreter) -> None:
         self.it = it
         self._ours: dict[str, Module | None] = {}
-        self._users: dict[str, Any] = {}
-        self._stubs: dict[str, Any] = {}
+        self._users: dict[str, Value] = {}
+        self._stubs: dict[str, Value] = {}
         self._folders = it.paths
 
     def search_also(self, folder: str, *, first: bool) -> None:
@@ -48,7 +58,7 @@ class Modules:
             if inner.split(os.sep)[0] != os.pardir and added not in self._folders:
                 self._folders = (added, *self._folders) if first else (*self._folders, added)
 
-    def load(self, name: str, *, may_fail: bool = False) -> Any:
+    def load(self, name: str, *, may_fail: bool = False) -> Value:
         """A module by its absolute name. A missing one is opaque, unless a handler awaits `ImportError`."""
         private = name == "_interpreter" and not self.it.frame.function.code.internal
         found = MISSING if private else self._find(name)
@@ -64,7 +74,7 @@ class Modules:
     def is_loaded(self, name: str) -> bool:
         return type(self._users.get(name) or self._ours.get(name)) is Module
 
-    def _find(self, name: str) -> Any:
+    def _find(self, name: str) -> Value:
         if name in self.it.stubs:
             return self.stub(name)
         found = self.it.host.module(name)
@@ -91,7 +101,7 @@ class Modules:
             parent.attrs[last] = found
         return found
 
-    def _load_users(self, name: str, last: str, folders: tuple[str, ...]) -> Any:
+    def _load_users(self, name: str, last: str, folders: tuple[str, ...]) -> Value:
         self.it.tick(2000)
         try:
             found = self._users[name] = self._user_module(name, last, folders)
@@ -100,7 +110,7 @@ class Modules:
             raise
         return found
 
-    def _attribute(self, owner: Any, name: str) -> Any:
+    def _attribute(self, owner: Value, name: str) -> Value:
         try:
             return (self.it.attribute if is_foreign(owner) else self.it.find_attribute)(owner, name)
         except Failure as failure:
@@ -108,7 +118,7 @@ class Modules:
                 raise
             return MISSING
 
-    def _user_module(self, name: str, last: str, folders: tuple[str, ...]) -> Any:
+    def _user_module(self, name: str, last: str, folders: tuple[str, ...]) -> Value:
         files, portions = self.it.files, []
         for folder in folders if last and f"_{last}".replace("-", "_").isidentifier() else ():
             stem = os.path.normpath(os.path.join(folder, last))
@@ -171,7 +181,7 @@ class Modules:
         it.resume(frame, run_steps)
         module.loading = False
 
-    def stub(self, name: str) -> Any:
+    def stub(self, name: str) -> Value:
         if name not in self._stubs:
             self._stubs[name] = Opaque(name, "is used by its own stub")
             self._stubs[name] = self.it.evaluate(self.it.stubs[name])
@@ -183,7 +193,7 @@ class Modules:
             if owner == module.name:
                 module.attrs[member] = self.stub(name)
 
-    def find_member(self, module: Module, name: str) -> Any:
+    def find_member(self, module: Module, name: str) -> Value:
         """An attribute that a module's own code did not set, or `MISSING`."""
         full_name = f"{module.name}.{name}"
         if name == "__dict__":
@@ -205,12 +215,12 @@ class Modules:
         # During an import cycle a submodule is known before its package has it as an attribute.
         return self._users.get(full_name, MISSING) if module.kind == "user" else MISSING
 
-    def absent(self, module: Module, name: str) -> Any:
+    def absent(self, module: Module, name: str) -> Value:
         full_name = f"{module.name}.{name}"
         if module.kind == "stdlib" or name in ("__path__", "__spec__", "__loader__", "__builtins__"):
             return Opaque(full_name, _NOT_MODELLED)
-        if STAR_IMPORT in module.attrs:
-            return self.it.opaque_member(module.attrs[STAR_IMPORT], name)
+        if type(star := module.attrs.get(STAR_IMPORT)) is Opaque:
+            return self.it.opaque_member(star, name)
         message = f"module '{module.name}' has no attribute '{name}'"
         if module.kind == "user":
             raise misspelt("AttributeError", message + _cycle_note(module), name, lambda: _public(module))
@@ -222,7 +232,7 @@ class Modules:
         error.misspelt = (name, lambda: _public(module))
         raise error
 
-    def member(self, module: Any, module_name: str, name: str, *, may_fail: bool) -> Any:
+    def member(self, module: Value, module_name: str, name: str, *, may_fail: bool) -> Value:
         """What `from module import name` gives."""
         full_name = f"{module_name}.{name}" if module_name else name
         if full_name in self.it.stubs:
@@ -248,7 +258,7 @@ class Modules:
         message = f"cannot import name '{name}' from '{module_name}'{_cycle_note(module)}"
         raise misspelt("ImportError", message, name, lambda: _public(module))
 
-    def exports(self, module: Any, name: str) -> dict[str, Any] | Opaque:
+    def exports(self, module: Value, name: str) -> dict[str, Value] | Opaque:
         """What `from module import *` binds, or an opaque stand-in for whatever it might bind."""
         if type(module) is Opaque:
             return module
@@ -261,7 +271,7 @@ class Modules:
         names = map(self.it.describe, collect(self.it, listed))
         return {key: self.member(module, name, key, may_fail=False) for key in names}
 
-    def _modelled_exports(self, module: Any, name: str) -> dict[str, Any]:
+    def _modelled_exports(self, module: Value, name: str) -> dict[str, Value]:
         """A module of ours has only a part of the real one's names. The others are opaque."""
         listed = self._attribute(module, "__all__")
         names = listed if type(listed) is list else _public(module) if type(module) is Module else []
@@ -270,7 +280,7 @@ class Modules:
         return found | {STAR_IMPORT: Opaque(name, _NOT_MODELLED)}
 
 
-def _native_members(name: str) -> dict[str, Any] | None:
+def _native_members(name: str) -> Mapping[str, Value] | None:
     if name == "math":
         from shapecli.lang.native import mathematics
 

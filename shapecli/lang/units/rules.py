@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -16,22 +16,22 @@ from shapecli.lang.compiler.statements.functions import set_body, set_parameters
 from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.frames import Code, Evaluate, Frame, Unit
 from shapecli.lang.parsing import parse
-from shapecli.lang.values import MISSING, Function
+from shapecli.lang.values import MISSING, Function, Value
 from shapecli.source import Snippet
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
-Lookup = Callable[[str], Any]
+Lookup = Callable[[str], Value]
 
 
-class RuleGlobals(dict[str, Any]):
+class RuleGlobals(dict[str, Value]):
     """Asks the host for each name once, and falls back on the builtins."""
 
     __slots__ = ("lookup",)
     lookup: Lookup
 
-    def __missing__(self, name: str) -> Any:
+    def __missing__(self, name: str) -> Value:
         try:
             value = self.lookup(name)
         except KeyError:
@@ -62,7 +62,7 @@ def _rule_code(name: str, parameters: tuple[str, ...], body: Snippet) -> Code:
     return code
 
 
-def define_helper(it: Interpreter, snippet: Snippet, lookup: Lookup) -> Any:
+def define_helper(it: Interpreter, snippet: Snippet, lookup: Lookup) -> Value:
     """The value that a snippet of one definition or assignment binds."""
     code, name, run = _helper_code(snippet)
     frame = Frame()

@@ -10,13 +10,15 @@ import ast
 import keyword
 import re
 from collections import Counter
-from typing import Any
+from typing import Any, TypeVar
 
 from shapecli.findings import Failure
 from shapecli.lang.compiler.scopes import SLOT
-from shapecli.lang.frames import Evaluate, Unit
+from shapecli.lang.frames import Evaluate, Node, Unit
 from shapecli.lang.parsing import parse
 from shapecli.source import Snippet, Span
+
+_N = TypeVar("_N", bound=Node | None)
 
 _KEYWORDS = "|".join(word for word in keyword.kwlist if word.islower())
 _VARIABLE = re.compile(rf"([\n (\[])(?!(?:{_KEYWORDS})\b)([a-z_][A-Za-z0-9_]*+)(?=[\n ,.)\[\]])")
@@ -48,17 +50,18 @@ class Line(Unit):
         self.names = names
         self.internal = False
         self.role = body.role
-        self._nodes: dict[int, Any] | None = None
+        self._nodes: dict[int, Any] | None = None  # each is of the class of the node with that id
 
-    def own(self, node: Any) -> Any:
+    def own(self, node: _N) -> _N:
         """This line's counterpart of a node of the template; any other node is returned as it is."""
         if self._nodes is None:
             tree = parse(self.body.snippet._replace(text=self.body.line(self.number)))[0]
             ast.increment_lineno(tree, self.number - 1)
             self._nodes = dict(zip(map(id, ast.walk(self.template.node)), ast.walk(tree)))
-        return self._nodes.get(id(node), node)
+        own: _N = self._nodes.get(id(node), node)
+        return own
 
-    def span(self, node: Any) -> Span:
+    def span(self, node: Node | None) -> Span:
         return self.body.span(self.own(node))
 
 

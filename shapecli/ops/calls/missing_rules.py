@@ -40,7 +40,7 @@ def no_rule(
 def _no_layer(interpreter: Interpreter, name: str, notes: list[str]) -> Failure:
     """A rule cannot stand for a class, so there is no skeleton."""
     layers = interpreter.attribute(interpreter.library_module("torch.nn"), "__all__")
-    fix = did_you_mean(name, [f"torch.nn.{layer}" for layer in layers])
+    fix = did_you_mean(name, [f"torch.nn.{layer}" for layer in interpreter.iterate(layers)])
     return Failure(codes.UNKNOWN_OP, f"there is no layer {name}", notes=notes, fix=fix)
 
 

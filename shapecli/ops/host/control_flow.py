@@ -9,7 +9,7 @@ from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Interpreter
 from shapecli.ops.definitions.overloads import INTEGERS
 from shapecli.ops.unbacked.fates import Fates
-from shapecli.symbolic import Cond, Size, eq, negate, size_max, size_min
+from shapecli.symbolic import Cond, Size, SymBool, eq, negate, size_max, size_min
 from shapecli.tensor import FakeMode, FakeTensor
 from shapecli.tensor.layout import memory_order, strides_in_order
 
@@ -28,6 +28,7 @@ class Branches:
         if not isinstance(operands, list | tuple):
             raise Failure(codes.INVALID_ARGUMENT, "the operands of torch.cond must be a tuple or a list")
         condition = interpreter.host.condition(pred)
+        assert isinstance(condition, bool | SymBool)
         if isinstance(pred, bool | int):
             return interpreter.call(true_fn if condition else false_fn, operands)
         results = []

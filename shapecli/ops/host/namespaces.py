@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -180,7 +180,8 @@ class Namespaces:
                 else NotImplemented
             )
         if kind.path == "torch.Size" and len(args) < 2 and not kwargs:
-            return TorchSize(self._interpreter.iterate(args[0]) if args else ())
+            sizes: Iterable[Any] = self._interpreter.iterate(args[0]) if args else ()
+            return TorchSize(sizes)
         if kind is TENSOR:
             return self._interpreter.call(self._registry.function("torch.Tensor"), args, kwargs)
         return NotImplemented
@@ -193,6 +194,7 @@ def _device(type: Any = None, index: Any = None) -> Any:
         return type
     if isinstance(type, int):
         return parse_device(f"cuda:{type}")
-    if not isinstance(plain(type), str):
+    name = plain(type)
+    if not isinstance(name, str):
         raise Failure(codes.INVALID_ARGUMENT, "torch.device takes a string such as 'cuda:0'")
-    return parse_device(plain(type) if index is None else f"{plain(type)}:{index}")
+    return parse_device(name if index is None else f"{name}:{index}")

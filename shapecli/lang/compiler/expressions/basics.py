@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import Any
+from operator import add, floordiv, mod, mul, sub
 
 from shapecli.lang.builtin.tables import METHODS
 from shapecli.lang.compiler.dispatch import expression
@@ -14,10 +14,10 @@ from shapecli.lang.errors import INTEGER_BOUND, Abandon, too_large
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.formatting import format_field
-from shapecli.lang.runtime.operators import BINARY, binary, unary
+from shapecli.lang.runtime.operators import binary, unary
 from shapecli.lang.runtime.protocols import as_key, collect, mapping_items, reserve
 from shapecli.lang.runtime.subscripts import subscript
-from shapecli.lang.values import MISSING, OWN_TYPES, UNKNOWN, VAGUE, Instance, vaguest
+from shapecli.lang.values import MISSING, OWN_TYPES, UNKNOWN, VAGUE, Instance, Value, vaguest
 
 SYMBOLS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
@@ -26,18 +26,18 @@ SYMBOLS: dict[type, str] = {
 }  # fmt: skip
 # Integers below this cost the same to compute with, so the fast paths need not count them.
 SMALL = 1 << 128
+ON_INTEGERS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul, "//": floordiv, "%": mod}
 
 
-def constant_value(node: Any) -> Any:
+def constant_value(node: ast.expr) -> Value:
     """The value of a literal, a negative number or a tuple of these; otherwise `MISSING`."""
-    kind = type(node)
-    if kind is ast.Constant:
+    if type(node) is ast.Constant:
         value = node.value
         return MISSING if type(value) is int and value >= INTEGER_BOUND else value
-    if kind is ast.UnaryOp and type(node.op) is ast.USub and type(node.operand) is ast.Constant:
-        value = constant_value(node.operand)
-        return -value if type(value) in (int, float) else MISSING
-    if kind is ast.Tuple:
+    if type(node) is ast.UnaryOp and type(node.op) is ast.USub and type(node.operand) is ast.Constant:
+        number = constant_value(node.operand)
+        return -number if type(number) is int or type(number) is float else MISSING
+    if type(node) is ast.Tuple:
         items = []
         for element in node.elts:
             if (item := constant_value(element)) is MISSING:
@@ -63,7 +63,7 @@ def compile_name(node: ast.Name, scope: Scope) -> Evaluate:
 def compile_named_expression(node: ast.NamedExpr, scope: Scope) -> Evaluate:
     evaluate, store = expression(node.value, scope), storer(node.target.id, scope)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = evaluate(frame)
         store(frame, value)
         return value
@@ -71,10 +71,15 @@ def compile_named_expression(node: ast.NamedExpr, scope: Scope) -> Evaluate:
     return run
 
 
-def items(nodes: list[Any], scope: Scope) -> Evaluate:
+def items(nodes: list[ast.expr], scope: Scope) -> Evaluate:
     """A new list of the values, spreading starred ones; unknown or opaque if one of those is."""
     if any(type(node) is ast.Starred for node in nodes):
         return _spread_items(nodes, scope)
+    return plain_items(nodes, scope)
+
+
+def plain_items(nodes: list[ast.expr], scope: Scope) -> Callable[[Frame], list[Value]]:
+    """A new list of the values, none of which is starred."""
     parts = [expression(node, scope) for node in nodes]
     if not parts:
         return lambda frame: []
@@ -93,7 +98,7 @@ def items(nodes: list[Any], scope: Scope) -> Evaluate:
     return lambda frame: [part(frame) for part in parts]
 
 
-def _spread_items(nodes: list[Any], scope: Scope) -> Evaluate:
+def _spread_items(nodes: list[ast.expr], scope: Scope) -> Evaluate:
     parts = [
         (node, expression(node.value, scope))
         if type(node) is ast.Starred
@@ -101,8 +106,8 @@ def _spread_items(nodes: list[Any], scope: Scope) -> Evaluate:
         for node in nodes
     ]
 
-    def run(frame: Frame) -> Any:
-        values: list[Any] = []
+    def run(frame: Frame) -> Value:
+        values: list[Value] = []
         for starred, part in parts:
             value = part(frame)
             if starred is None:
@@ -145,7 +150,7 @@ def compile_set(node: ast.Set, scope: Scope) -> Evaluate:
     gather = items(node.elts, scope)
     scope.cost += 12 + 2 * len(node.elts)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         values = gather(frame)
         if type(values) is not list:
             return values
@@ -162,7 +167,7 @@ def compile_dict(node: ast.Dict, scope: Scope) -> Evaluate:
     ]
     scope.cost += 12 + 2 * len(pairs)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         result = {}
         for key_of, value_of in pairs:
             key = key_of(frame) if key_of else None
@@ -184,7 +189,7 @@ def compile_attribute(node: ast.Attribute, scope: Scope) -> Evaluate:
     asks_host = name not in METHODS[tuple]
     scope.cost += 2
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = owner(frame)
         frame.at = node
         if type(value) is Instance:
@@ -204,7 +209,7 @@ def compile_subscript(node: ast.Subscript, scope: Scope) -> Evaluate:
     owner, key_of = expression(node.value, scope), expression(node.slice, scope)
     scope.cost += 1
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = owner(frame)
         key = key_of(frame)
         if type(key) is int and isinstance(value, (tuple, list)):
@@ -231,36 +236,36 @@ def compile_slice(node: ast.Slice, scope: Scope) -> Evaluate:
 def compile_binary(node: ast.BinOp, scope: Scope) -> Evaluate:
     symbol = SYMBOLS[type(node.op)]
     left, right = expression(node.left, scope), expression(node.right, scope)
-    apply: Callable[[Any, Any], Any] = BINARY[symbol][1]
     scope.cost += 1
 
-    def run_ring(frame: Frame) -> Any:
+    def run_ring(frame: Frame) -> Value:
         a = left(frame)
         b = right(frame)
         if type(a) is int and type(b) is int:
-            result = apply(a, b)
+            result = on_ints(a, b)
             if -SMALL < result < SMALL:
                 return result
         frame.at = node
         return binary(frame.interpreter, symbol, a, b)
 
-    def run_division(frame: Frame) -> Any:
+    def run_division(frame: Frame) -> Value:
         a = left(frame)
         b = right(frame)
         if type(a) is int and type(b) is int and b and -SMALL < a < SMALL:
-            return apply(a, b)
+            return on_ints(a, b)
         frame.at = node
         return binary(frame.interpreter, symbol, a, b)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         a = left(frame)
         b = right(frame)
         frame.at = node
         return binary(frame.interpreter, symbol, a, b)
 
-    if symbol in ("+", "-", "*"):
-        return run_ring
-    return run_division if symbol in ("//", "%") else run
+    if symbol not in ON_INTEGERS:
+        return run
+    on_ints = ON_INTEGERS[symbol]
+    return run_division if symbol in ("//", "%") else run_ring
 
 
 def arithmetic_unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
@@ -268,7 +273,7 @@ def arithmetic_unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
         return lambda frame: constant
     symbol, operand = SYMBOLS[type(node.op)], expression(node.operand, scope)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = operand(frame)
         if symbol == "-" and type(value) is int:
             return -value
@@ -279,15 +284,16 @@ def arithmetic_unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
 
 
 def compile_joined_string(node: ast.JoinedStr, scope: Scope) -> Evaluate:
-    gather = items(node.values, scope)
+    gather = plain_items(node.values, scope)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         parts = gather(frame)
-        if vague := vaguest(*parts):
-            return vague
+        texts = [part for part in parts if type(part) is str]
+        if len(texts) < len(parts):
+            return vaguest(*parts)
         frame.at = node
-        reserve(frame.interpreter, sum(map(len, parts)))
-        return "".join(parts)
+        reserve(frame.interpreter, sum(map(len, texts)))
+        return "".join(texts)
 
     return run
 
@@ -298,12 +304,14 @@ def compile_formatted_value(node: ast.FormattedValue, scope: Scope) -> Evaluate:
     conversion = chr(node.conversion) if node.conversion > 0 else ""
     scope.cost += 20
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = evaluate(frame)
         spec = spec_of(frame) if spec_of else ""
         if type(value) is str and not (spec or conversion):
             return value
         frame.at = node.value
-        return vaguest(value, spec) or format_field(frame.interpreter, value, conversion, spec)
+        if type(value) in VAGUE or type(spec) is not str:
+            return vaguest(value, spec)
+        return format_field(frame.interpreter, value, conversion, spec)
 
     return run

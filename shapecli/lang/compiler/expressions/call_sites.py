@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
+from collections.abc import Callable
 
 from shapecli import codes
 from shapecli.lang.builtin.tables import METHODS, builtin_named
 from shapecli.lang.compiler.dispatch import expression
-from shapecli.lang.compiler.expressions.basics import items
+from shapecli.lang.compiler.expressions.basics import items, plain_items
 from shapecli.lang.compiler.expressions.conditions import condition
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.variables import loader
@@ -17,8 +17,8 @@ from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.calls import CALLERS, call, call_builtin, call_foreign, call_function
 from shapecli.lang.runtime.comparisons import as_condition
-from shapecli.lang.runtime.protocols import mapping_items
-from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, payload
+from shapecli.lang.runtime.protocols import give_up, keyword_name, mapping_items
+from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, Value
 
 # Compiled in place, so that the message is built only on failure; each with the code that it gives.
 _REQUIREMENTS = {"require": codes.SHAPE_MISMATCH, "require_argument": codes.INVALID_ARGUMENT}
@@ -40,7 +40,12 @@ def compile_call(node: ast.Call, scope: Scope) -> Evaluate:
         return _method_call(node, node.func, scope)
     callee = expression(node.func, scope)
     if spreads or node.keywords:
-        return _general(node, callee, _arguments(node, scope, spreads), _keywords(node, scope))
+        return _general(
+            node,
+            callee,
+            items(node.args, scope) if spreads else _arguments(node, scope),
+            _keywords(node, scope),
+        )
     if name == "len" and len(node.args) == 1:
         return _len(node, callee, expression(node.args[0], scope))
     return _positional(node, callee, scope)
@@ -50,9 +55,9 @@ def _positional(node: ast.Call, callee: Evaluate, scope: Scope) -> Evaluate:
     """Most calls have one or two arguments, and gather them without a further closure."""
     caller = CALLERS.get
     if len(node.args) not in (1, 2):
-        gather = items(node.args, scope)
+        gather = plain_items(node.args, scope)
 
-        def run(frame: Frame) -> Any:
+        def run(frame: Frame) -> Value:
             function = callee(frame)
             args = gather(frame)
             frame.at = node
@@ -62,7 +67,7 @@ def _positional(node: ast.Call, callee: Evaluate, scope: Scope) -> Evaluate:
     first = expression(node.args[0], scope)
     second = expression(node.args[1], scope) if len(node.args) == 2 else None
 
-    def run_short(frame: Frame) -> Any:
+    def run_short(frame: Frame) -> Value:
         function = callee(frame)
         args = [first(frame), second(frame)] if second else [first(frame)]
         frame.at = node
@@ -74,17 +79,17 @@ def _positional(node: ast.Call, callee: Evaluate, scope: Scope) -> Evaluate:
 def _method_call(node: ast.Call, func: ast.Attribute, scope: Scope) -> Evaluate:
     """`owner.name(...)`, which in the common cases needs no bound method."""
     owner, name = expression(func.value, scope), scope.mangle(func.attr)
-    gather, caller = _arguments(node, scope, False), CALLERS.get
+    gather, caller = _arguments(node, scope), CALLERS.get
     builtins = {kind: methods[name] for kind, methods in METHODS.items() if name in methods}
     scope.cost += 3
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value, it = owner(frame), frame.interpreter
         kind = type(value)
-        if kind is Instance:
+        if type(value) is Instance:
             method = value.cls.found.get(name)
             if type(method) is Function and name not in value.attrs and not value.cls.intercepts:
-                args = [value, *gather(frame)]
+                args: list[Value] = [value, *gather(frame)]
                 frame.at = node
                 return call_function(it, method, args, None)
         elif kind in builtins:
@@ -102,17 +107,17 @@ def _method_call(node: ast.Call, func: ast.Attribute, scope: Scope) -> Evaluate:
     return run
 
 
-def _arguments(node: ast.Call, scope: Scope, spreads: bool) -> Evaluate:
-    if type(node.func) is ast.Attribute and node.func.attr in _CHECKS and node.args and not spreads:
-        first, rest = condition(node.args[0], scope, past_calls=True), items(node.args[1:], scope)
+def _arguments(node: ast.Call, scope: Scope) -> Callable[[Frame], list[Value]]:
+    if type(node.func) is ast.Attribute and node.func.attr in _CHECKS and node.args:
+        first, rest = condition(node.args[0], scope, past_calls=True), plain_items(node.args[1:], scope)
         return lambda frame: [first(frame), *rest(frame)]
-    return items(node.args, scope)
+    return plain_items(node.args, scope)
 
 
 def _general(node: ast.Call, callee: Evaluate, gather: Evaluate, keywords: Evaluate) -> Evaluate:
     caller = CALLERS.get
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         function = callee(frame)
         args = gather(frame)
         kwargs = keywords(frame)
@@ -124,7 +129,7 @@ def _general(node: ast.Call, callee: Evaluate, gather: Evaluate, keywords: Evalu
             return UNKNOWN
         if type(function) is Opaque:
             return call(frame.interpreter, function, ())
-        raise vague.failure("this call")
+        raise give_up(vague, "this call")
 
     return run
 
@@ -143,16 +148,15 @@ def _keywords(node: ast.Call, scope: Scope) -> Evaluate:
     if len(pairs) == len(names):
         return lambda frame: {name: evaluate(frame) for name, evaluate in pairs}
 
-    def run(frame: Frame) -> Any:
-        kwargs: dict[str, Any] = {}
+    def run(frame: Frame) -> Value:
+        kwargs: dict[str, Value] = {}
         for name, evaluate in pairs:
             value = evaluate(frame)
             frame.at = node
             if name is None and type(value) in VAGUE:
                 return value
             for key, item in mapping_items(frame.interpreter, value) if name is None else [(name, value)]:
-                if type(key := payload(key)) is not str:
-                    raise python_error("TypeError", "keywords must be strings")
+                key = keyword_name(key)
                 if key in kwargs:
                     raise python_error("TypeError", f"got multiple values for keyword argument '{key}'")
                 kwargs[key] = item
@@ -162,7 +166,7 @@ def _keywords(node: ast.Call, scope: Scope) -> Evaluate:
 
 
 def _len(node: ast.Call, callee: Evaluate, argument: Evaluate) -> Evaluate:
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         function = callee(frame)
         value = argument(frame)
         if function is _LEN and isinstance(value, (tuple, list)):
@@ -181,7 +185,7 @@ def _super(node: ast.Call, scope: Scope) -> Evaluate:
     inside_class = parameter is not None and scope.resolve("__class__") is not None
     owner, receiver = loader("__class__", scope, node), loader(parameter or "self", scope, node)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         frame.at = node
         if not inside_class:
             raise python_error("RuntimeError", "super() without arguments is not inside a method")
@@ -219,7 +223,7 @@ def _require(node: ast.Call, scope: Scope, usual_code: codes.FindingCode) -> Eva
     return run
 
 
-def deferred_message(node: Any, test: ast.expr, scope: Scope) -> Evaluate:
+def deferred_message(node: ast.expr | None, test: ast.expr, scope: Scope) -> Callable[[Frame], str]:
     """The text for a failed check. It is compiled only if it is ever needed."""
     renames = scope.renames
     compiled: list[Evaluate] = []

@@ -10,7 +10,7 @@ import ast
 from collections.abc import Callable, Iterable
 from collections.abc import Iterator as PythonIterator
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.expressions.conditions import condition
@@ -20,13 +20,15 @@ from shapecli.lang.errors import Abandon, too_long, unsupported
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.parsing import too_deep
 from shapecli.lang.runtime.protocols import as_key, iterate, truth
-from shapecli.lang.values import UNKNOWN, VAGUE, Function, Iterator
+from shapecli.lang.values import UNKNOWN, VAGUE, Function, Iterator, Value
 from shapecli.limits import EXPRESSION_DEPTH, SEQUENCE_LENGTH
 
-Loop = Callable[[Frame, Iterable[Any]], PythonIterator[Any]]
+_T = TypeVar("_T")
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+Loop = Callable[[Frame, Iterable[Value]], PythonIterator[Value]]
 
 
-def compile_comprehension(node: Any, scope: Scope) -> Evaluate:
+def compile_comprehension(node: Comprehension, scope: Scope) -> Evaluate:
     if len(node.generators) > EXPRESSION_DEPTH:
         raise too_deep(scope.unit.span(node))
     source = node.generators[0].iter
@@ -35,7 +37,7 @@ def compile_comprehension(node: Any, scope: Scope) -> Evaluate:
     loops = _own_frame(node, scope) if _needs_frame(node, scope) else _borrowed_frame(node, scope)
     scope.cost += 10
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         values = first(frame)
         if type(values) in VAGUE:
             return values
@@ -48,7 +50,7 @@ def compile_comprehension(node: Any, scope: Scope) -> Evaluate:
     return run
 
 
-def _needs_frame(node: Any, scope: Scope) -> bool:
+def _needs_frame(node: Comprehension, scope: Scope) -> bool:
     if scope.kind == "class" or (type(node) is ast.GeneratorExp and len(node.generators) > 1):
         return True
     pending = [part for part in ast.iter_child_nodes(node) if part is not node.generators[0]]
@@ -62,11 +64,11 @@ def _needs_frame(node: Any, scope: Scope) -> bool:
     return False
 
 
-def _variables(node: Any) -> list[str]:
+def _variables(node: Comprehension) -> list[str]:
     return target_names([clause.target for clause in node.generators])
 
 
-def _borrowed_frame(node: Any, scope: Scope) -> Loop:
+def _borrowed_frame(node: Comprehension, scope: Scope) -> Loop:
     renames, cost = scope.renames, scope.cost
     scope.renames = renames | {name: f"{name}@{node.lineno}.{node.col_offset}" for name in _variables(node)}
     try:
@@ -75,13 +77,13 @@ def _borrowed_frame(node: Any, scope: Scope) -> Loop:
         scope.renames, scope.cost = renames, cost
 
 
-def _own_frame(node: Any, scope: Scope) -> Loop:
+def _own_frame(node: Comprehension, scope: Scope) -> Loop:
     inner = scope.inner("comprehension")
     inner.locals.update(_variables(node))
     inner.depth = scope.depth
     loop = _loop(node, 0, inner)
 
-    def run(frame: Frame, values: Iterable[Any]) -> PythonIterator[Any]:
+    def run(frame: Frame, values: Iterable[Value]) -> PythonIterator[Value]:
         own = Frame()
         own.interpreter, own.at, own.depth = frame.interpreter, node, frame.depth
         own.function = Function(frame.function.code, frame.function.globals, frame, {})
@@ -90,7 +92,7 @@ def _own_frame(node: Any, scope: Scope) -> Loop:
     return run
 
 
-def _in_frame(frame: Frame, values: PythonIterator[Any]) -> PythonIterator[Any]:
+def _in_frame(frame: Frame, values: PythonIterator[Value]) -> PythonIterator[Value]:
     it = frame.interpreter
     while True:
         try:
@@ -100,7 +102,7 @@ def _in_frame(frame: Frame, values: PythonIterator[Any]) -> PythonIterator[Any]:
         yield value
 
 
-def _loop(node: Any, position: int, scope: Scope) -> Loop:
+def _loop(node: Comprehension, position: int, scope: Scope) -> Loop:
     clause = node.generators[position]
     before = scope.cost
     store = target(clause.target, scope)
@@ -109,14 +111,14 @@ def _loop(node: Any, position: int, scope: Scope) -> Loop:
     if position + 1 < len(node.generators):
         source = node.generators[position + 1].iter
         element, inner = expression(source, scope), _loop(node, position + 1, scope)
-    elif type(node) is ast.DictComp:
+    elif isinstance(node, ast.DictComp):
         key, value = expression(node.key, scope), expression(node.value, scope)
         element = lambda frame: (key(frame), value(frame))  # noqa: E731
     else:
         element = expression(node.elt, scope)
     cost, scope.cost = scope.cost - before + 4, before
 
-    def run(frame: Frame, values: Iterable[Any]) -> PythonIterator[Any]:
+    def run(frame: Frame, values: Iterable[Value]) -> PythonIterator[Value]:
         if clause.is_async:
             raise unsupported("`async for`")
         it = frame.interpreter
@@ -142,22 +144,23 @@ def _loop(node: Any, position: int, scope: Scope) -> Loop:
     return run
 
 
-def _as_list(frame: Frame, values: PythonIterator[Any]) -> list[Any]:
+def _as_list(frame: Frame, values: PythonIterator[_T]) -> list[_T]:
     result = list(islice(values, SEQUENCE_LENGTH + 1))
     if len(result) > SEQUENCE_LENGTH:
         raise too_long()
     return result
 
 
-def _as_set(frame: Frame, values: PythonIterator[Any]) -> set[Any]:
+def _as_set(frame: Frame, values: PythonIterator[Value]) -> set[Value]:
     return {as_key(frame.interpreter, value) for value in _as_list(frame, values)}
 
 
-def _as_dict(frame: Frame, pairs: PythonIterator[Any]) -> dict[Any, Any]:
+def _as_dict(frame: Frame, pairs: PythonIterator[tuple[Value, Value]]) -> dict[Value, Value]:
     return {as_key(frame.interpreter, key): value for key, value in _as_list(frame, pairs)}
 
 
-_FINISHERS: dict[type, Callable[[Frame, PythonIterator[Any]], Any]] = {
+# The loop of a dict comprehension yields pairs.
+_FINISHERS: dict[type, Callable[[Frame, PythonIterator[Any]], Value]] = {
     ast.ListComp: _as_list,
     ast.SetComp: _as_set,
     ast.DictComp: _as_dict,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -17,26 +17,28 @@ from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.comparisons import COMPARISONS, as_condition, compare, contains, identical, join
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import truth
-from shapecli.lang.values import UNKNOWN, VAGUE, Opaque
+from shapecli.lang.values import UNKNOWN, VAGUE, Opaque, Value
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
 
 _SYMBOLS: dict[type, str] = {
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
 }  # fmt: skip
 _EFFECTS = (ast.Call, ast.NamedExpr)
 
-Test = Callable[[Any, Any, Any], Any]
+Test = Callable[["Interpreter", Value, Value], Value]
 
 
 def _test(operator: ast.cmpop) -> Test:
-    kind = type(operator)
-    if kind in _SYMBOLS:
-        symbol = _SYMBOLS[kind]
+    if type(operator) in _SYMBOLS:
+        symbol = _SYMBOLS[type(operator)]
         return lambda it, a, b: compare(it, symbol, a, b)
-    if kind is ast.Is:
+    if type(operator) is ast.Is:
         return identical
-    if kind is ast.IsNot:
+    if type(operator) is ast.IsNot:
         return lambda it, a, b: negation(it, identical(it, a, b))
-    if kind is ast.In:
+    if type(operator) is ast.In:
         return lambda it, a, b: contains(it, b, a)
     return lambda it, a, b: negation(it, contains(it, b, a))
 
@@ -50,7 +52,7 @@ def compile_compare(node: ast.Compare, scope: Scope) -> Evaluate:
     if kind in (ast.Is, ast.IsNot) and constant is None:
         when_none = kind is ast.Is
 
-        def run_none(frame: Frame) -> Any:
+        def run_none(frame: Frame) -> Value:
             value = left(frame)
             if value is None:
                 return when_none
@@ -63,7 +65,7 @@ def compile_compare(node: ast.Compare, scope: Scope) -> Evaluate:
     if kind in (ast.In, ast.NotIn):
         return _membership(node, left, right, constant, test)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         a = left(frame)
         b = right(frame)
         frame.at = node
@@ -72,36 +74,38 @@ def compile_compare(node: ast.Compare, scope: Scope) -> Evaluate:
     return run
 
 
-def _membership(node: ast.Compare, left: Evaluate, right: Evaluate, constant: Any, test: Test) -> Evaluate:
+def _membership(node: ast.Compare, left: Evaluate, right: Evaluate, constant: Value, test: Test) -> Evaluate:
     when_found = type(node.ops[0]) is ast.In
-    is_short_literal = type(constant) is tuple and len(constant) < 20
+    short_literal = constant if type(constant) is tuple and len(constant) < 20 else None
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         item = left(frame)
         container = right(frame)
         frame.at = node
-        kind = type(item)
-        if (kind is str and type(container) is dict) or (is_short_literal and (kind is str or kind is int)):
+        if type(item) is str and type(container) is dict:
             found = item in container
-            if not found and container:
-                require_real_text(item)
-            return found is when_found
-        return test(frame.interpreter, item, container)
+        elif short_literal is not None and (type(item) is str or type(item) is int):
+            found = item in short_literal
+        else:
+            return test(frame.interpreter, item, container)
+        if not found and container:
+            require_real_text(item)
+        return found is when_found
 
     return run
 
 
-def _ordering(node: ast.Compare, symbol: str, left: Evaluate, right: Evaluate, constant: Any) -> Evaluate:
+def _ordering(node: ast.Compare, symbol: str, left: Evaluate, right: Evaluate, constant: Value) -> Evaluate:
     apply, constant_kind = COMPARISONS[symbol][2], type(constant)
 
-    def run_constant(frame: Frame) -> Any:
+    def run_constant(frame: Frame) -> Value:
         a = left(frame)
         if type(a) is constant_kind:
             return apply(a, constant)
         frame.at = node
         return compare(frame.interpreter, symbol, a, constant)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         a = left(frame)
         b = right(frame)
         if type(a) is int and type(b) is int:
@@ -119,8 +123,8 @@ def _chain(node: ast.Compare, scope: Scope) -> Evaluate:
         for op, operand in zip(node.ops, node.comparators)
     ]
 
-    def run(frame: Frame) -> Any:
-        result: Any = True
+    def run(frame: Frame) -> Value:
+        result: Value = True
         a = first(frame)
         for test, on_ints, operand in links:
             b = operand(frame)
@@ -145,7 +149,7 @@ def compile_unary(node: ast.UnaryOp, scope: Scope) -> Evaluate:
 
 
 def _negated(node: ast.UnaryOp, operand: Evaluate) -> Evaluate:
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = operand(frame)
         if type(value) is bool:
             return not value
@@ -155,7 +159,7 @@ def _negated(node: ast.UnaryOp, operand: Evaluate) -> Evaluate:
     return run
 
 
-def _undecided(frame: Frame, value: Any, skipped: list[Any]) -> Any:
+def _undecided(frame: Frame, value: Value, skipped: list[ast.expr]) -> Value:
     """The result of a choice made by an unknown or opaque value. Calls are never skipped in silence."""
     if type(value) is Opaque and any(has_node(node, _EFFECTS) for node in skipped):
         raise value.failure("a branch")
@@ -167,7 +171,7 @@ def compile_boolean(node: ast.BoolOp, scope: Scope) -> Evaluate:
     *leading, (_, last) = [(value, expression(value, scope)) for value in node.values]
     stop_at = type(node.op) is ast.Or
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         for operand, evaluate in leading:
             value = evaluate(frame)
             if type(value) is bool:
@@ -188,7 +192,7 @@ def compile_conditional(node: ast.IfExp, scope: Scope) -> Evaluate:
     test = condition(node.test, scope)
     then, otherwise = expression(node.body, scope), expression(node.orelse, scope)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         value = test(frame)
         if type(value) is not bool:
             frame.at = node.test
@@ -200,17 +204,18 @@ def compile_conditional(node: ast.IfExp, scope: Scope) -> Evaluate:
     return run
 
 
-def condition(node: Any, scope: Scope, *, past_calls: bool = False) -> Evaluate:
+def condition(node: ast.expr, scope: Scope, *, past_calls: bool = False) -> Evaluate:
     """An expression of which only the truth matters, so that `and` and `or` can join symbolic parts.
 
     Joining runs operands that Python might skip, so it stops at a call unless `past_calls` is set.
     """
-    kind = type(node)
-    if scope.depth > 100 or not (kind is ast.BoolOp or (kind is ast.UnaryOp and type(node.op) is ast.Not)):
+    if scope.depth > 100 or not (
+        type(node) is ast.BoolOp or (type(node) is ast.UnaryOp and type(node.op) is ast.Not)
+    ):
         return expression(node, scope)
     scope.depth += 1
     try:
-        if kind is ast.UnaryOp:
+        if isinstance(node, ast.UnaryOp):
             return _negated(node, condition(node.operand, scope, past_calls=past_calls))
         operands = [(value, condition(value, scope, past_calls=past_calls)) for value in node.values]
         return _joining(node, operands, past_calls)
@@ -218,18 +223,18 @@ def condition(node: Any, scope: Scope, *, past_calls: bool = False) -> Evaluate:
         scope.depth -= 1
 
 
-def _joining(node: ast.BoolOp, operands: list[tuple[Any, Evaluate]], past_calls: bool) -> Evaluate:
+def _joining(node: ast.BoolOp, operands: list[tuple[ast.expr, Evaluate]], past_calls: bool) -> Evaluate:
     neutral = type(node.op) is ast.And
     symbol = "&" if neutral else "|"
     effects: dict[int, bool] = {}
 
-    def has_effects(operand: Any) -> bool:
+    def has_effects(operand: ast.expr) -> bool:
         if id(operand) not in effects:
             effects[id(operand)] = not past_calls and has_node(operand, _EFFECTS)
         return effects[id(operand)]
 
-    def run(frame: Frame) -> Any:
-        result: Any = neutral
+    def run(frame: Frame) -> Value:
+        result: Value = neutral
         for operand, evaluate in operands:
             if result is neutral:
                 value = evaluate(frame)
@@ -254,7 +259,7 @@ def _joining(node: ast.BoolOp, operands: list[tuple[Any, Evaluate]], past_calls:
     return run
 
 
-def _settled(frame: Frame, node: ast.BoolOp, pending: Any) -> bool | None:
+def _settled(frame: Frame, node: ast.BoolOp, pending: Value) -> bool | None:
     """None where the data decides. The rest is then joined, and the whole test is what needs an answer."""
     frame.at = node
     try:
@@ -265,7 +270,7 @@ def _settled(frame: Frame, node: ast.BoolOp, pending: Any) -> bool | None:
         return None
 
 
-def _ahead(frame: Frame, node: ast.BoolOp, evaluate: Evaluate, pending: Any, neutral: bool) -> Any:
+def _ahead(frame: Frame, node: ast.BoolOp, evaluate: Evaluate, pending: Value, neutral: bool) -> Value:
     """Evaluates an operand while those before it are undecided. Its failure counts only if it is reached."""
     it = frame.interpreter
     it.handlers += 1

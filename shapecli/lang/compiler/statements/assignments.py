@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
 
 from shapecli.lang.compiler.dispatch import expression, nothing
-from shapecli.lang.compiler.expressions.basics import SMALL, SYMBOLS
+from shapecli.lang.compiler.expressions.basics import ON_INTEGERS, SMALL, SYMBOLS
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.targets import owner_and_key, target
 from shapecli.lang.compiler.variables import holder, loader, storer
 from shapecli.lang.errors import python_error
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.attributes import attribute, delete_attribute, set_attribute
-from shapecli.lang.runtime.operators import BINARY, augmented
+from shapecli.lang.runtime.operators import augmented
 from shapecli.lang.runtime.subscripts import delete_subscript, set_subscript, subscript
 from shapecli.lang.values import MISSING
 
@@ -22,7 +21,7 @@ def compile_assignment(node: ast.Assign, scope: Scope) -> Evaluate:
     return _assignment(node.targets, expression(node.value, scope), scope)
 
 
-def _assignment(targets: list[Any], evaluate: Evaluate, scope: Scope) -> Evaluate:
+def _assignment(targets: list[ast.expr], evaluate: Evaluate, scope: Scope) -> Evaluate:
     if len(targets) == 1 and type(targets[0]) is ast.Name:
         name = targets[0].id
         place = scope.resolve(name)
@@ -66,7 +65,7 @@ def compile_augmented_assignment(node: ast.AugAssign, scope: Scope) -> Evaluate:
     if isinstance(node.target, ast.Name):
         return _augmented_name(node, node.target.id, symbol, operand, scope)
     owner, key_of = owner_and_key(node.target, scope)
-    read: Any = attribute if type(node.target) is ast.Attribute else subscript
+    read = attribute if type(node.target) is ast.Attribute else subscript
     write = set_attribute if type(node.target) is ast.Attribute else set_subscript
     scope.cost += 8
 
@@ -85,7 +84,7 @@ def compile_augmented_assignment(node: ast.AugAssign, scope: Scope) -> Evaluate:
 
 def _augmented_name(node: ast.AugAssign, name: str, symbol: str, operand: Evaluate, scope: Scope) -> Evaluate:
     load, store = loader(name, scope, node.target), storer(name, scope)
-    on_ints = BINARY[symbol][1] if symbol in ("+", "-", "*") else None
+    on_ints = ON_INTEGERS[symbol] if symbol in ("+", "-", "*") else None
 
     def run(frame: Frame) -> None:
         old = load(frame)
@@ -104,7 +103,7 @@ def compile_delete(node: ast.Delete, scope: Scope) -> Evaluate:
     return _deletion(ast.Tuple(node.targets, ast.Del()), scope)
 
 
-def _deletion(node: Any, scope: Scope) -> Evaluate:
+def _deletion(node: ast.expr, scope: Scope) -> Evaluate:
     scope.cost += 4
     if type(node) is ast.Tuple or type(node) is ast.List:
         steps = [_deletion(element, scope) for element in node.elts]
@@ -122,6 +121,7 @@ def _deletion(node: Any, scope: Scope) -> Evaluate:
                 raise python_error("NameError", f"name '{node.id}' is not defined")
 
         return run_name
+    assert isinstance(node, (ast.Attribute, ast.Subscript))
     owner, key_of = owner_and_key(node, scope)
     remove = delete_attribute if type(node) is ast.Attribute else delete_subscript
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
 
 from shapecli.lang.compiler.dispatch import expression, sequence
 from shapecli.lang.compiler.expressions.basics import items
@@ -12,8 +11,8 @@ from shapecli.lang.compiler.statements.functions import decorated
 from shapecli.lang.compiler.top_level import tolerant
 from shapecli.lang.frames import Code, Evaluate, Frame
 from shapecli.lang.runtime.classes import define_class
-from shapecli.lang.runtime.protocols import mapping_items
-from shapecli.lang.values import Builtin, Function
+from shapecli.lang.runtime.protocols import keyword_name, mapping_items
+from shapecli.lang.values import Builtin, Function, Value
 
 
 def compile_class(node: ast.ClassDef, scope: Scope) -> Evaluate:
@@ -34,13 +33,14 @@ def compile_class(node: ast.ClassDef, scope: Scope) -> Evaluate:
         for step in steps:
             step(body)
 
-    def make(frame: Frame) -> Any:
+    def make(frame: Frame) -> Value:
         it, bases = frame.interpreter, bases_of(frame)
-        options: dict[str, Any] = {}
+        options: dict[str, Value] = {}
         if type(bases) is not list:
             bases = [bases]
         for name, evaluate in keywords:
-            options.update({name: evaluate(frame)} if name else mapping_items(it, evaluate(frame)))
+            pairs = [(name, evaluate(frame))] if name else mapping_items(it, evaluate(frame))
+            options.update({keyword_name(key): value for key, value in pairs})
         frame.at = node
         body = Frame(__module__=frame.function.globals.get("__name__"), __qualname__=inner.prefix[:-1])
         body["__doc__"] = documentation

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
+from collections.abc import Callable
+from typing import TypeVar
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -19,7 +20,9 @@ from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import iterate, truth
-from shapecli.lang.values import UNKNOWN, Opaque
+from shapecli.lang.values import UNKNOWN, Opaque, Value
+
+_Body = TypeVar("_Body")
 
 _REPORTERS = frozenset({"print", "warn", "warning", "warning_once", "info", "debug"})
 
@@ -62,7 +65,7 @@ def compile_jump(node: ast.stmt, scope: Scope) -> Evaluate:
     return lambda frame: signal
 
 
-def decide(frame: Frame, value: Any, node: ast.If | ast.While) -> bool:
+def decide(frame: Frame, value: Value, node: ast.If | ast.While) -> bool:
     frame.at = node.test
     if type(value) is Opaque and type(node) is ast.If and _only_reports([node]):
         frame.interpreter.tick(100)
@@ -70,7 +73,7 @@ def decide(frame: Frame, value: Any, node: ast.If | ast.While) -> bool:
     return truth(frame.interpreter, value)
 
 
-def _only_reports(nodes: list[Any]) -> bool:
+def _only_reports(nodes: list[ast.stmt]) -> bool:
     """Whether the statements do nothing but print or log, whichever way they go."""
     for inner in own_statements(nodes):
         if type(inner) is ast.Expr and type(inner.value) is ast.Call:
@@ -95,14 +98,15 @@ def compile_if(node: ast.If, scope: Scope) -> Evaluate:
     test = condition(node.test, scope)
     then, otherwise = block(node.body, scope), block(node.orelse, scope) if node.orelse else None
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         try:
             value = test(frame)
             if value is True or (value is not False and decide(frame, value, node)):
                 return then(frame)
             return otherwise(frame) if otherwise else None
         except Abandon:
-            return abandon(frame, node, scope)
+            abandon(frame, node, scope)
+            return None
 
     return run
 
@@ -111,7 +115,7 @@ def _sanity_check(node: ast.If, scope: Scope, raises: bool) -> Evaluate:
     """An `if` that only complains. Where it tests data, the data is taken to be valid."""
     test, complain = condition(node.test, scope), block(node.body, scope)
 
-    def is_taken(frame: Frame, value: Any) -> bool:
+    def is_taken(frame: Frame, value: Value) -> bool:
         it = frame.interpreter
         frame.at = node.test
         value = as_condition(it, value)
@@ -124,26 +128,28 @@ def _sanity_check(node: ast.If, scope: Scope, raises: bool) -> Evaluate:
             it.host.require(negation(it, value), lambda: "this `if` raises", codes.INVALID_ARGUMENT)
         return False
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         try:
             value = test(frame)
             return complain(frame) if value is not False and is_taken(frame, value) else None
         except Abandon:
-            return abandon(frame, node, scope)
+            abandon(frame, node, scope)
+            return None
 
     return run
 
 
 def _ladder(node: ast.If, scope: Scope) -> Evaluate:
     """A chain of `elif`, which may be long, as a loop."""
-    rungs, rest = [], [node]
+    rungs = []
+    rest: list[ast.stmt] = [node]
     while len(rest) == 1 and type(rest[0]) is ast.If:
         rung = rest[0]
         rungs.append((rung, condition(rung.test, scope), block(rung.body, scope)))
-        rest = rung.orelse  # type: ignore[assignment]
+        rest = rung.orelse
     otherwise = block(rest, scope)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         try:
             for rung, test, then in rungs:
                 value = test(frame)
@@ -151,12 +157,15 @@ def _ladder(node: ast.If, scope: Scope) -> Evaluate:
                     return then(frame)
             return otherwise(frame)
         except Abandon:
-            return abandon(frame, node, scope)
+            abandon(frame, node, scope)
+            return None
 
     return run
 
 
-def loop_body(node: ast.For | ast.While, scope: Scope, build: Any = sequence) -> tuple[Any, int]:
+def loop_body(
+    node: ast.For | ast.While, scope: Scope, build: Callable[[list[ast.stmt], Scope], _Body]
+) -> tuple[_Body, int]:
     """The body of a loop, and the steps that one turn costs."""
     in_loop, before = scope.in_loop, scope.cost
     scope.in_loop = True
@@ -172,11 +181,11 @@ def compile_for(node: ast.For, scope: Scope) -> Evaluate:
     source = expression(node.iter, scope)
     before = scope.cost
     store = target(node.target, scope)
-    body, cost = loop_body(node, scope)
+    body, cost = loop_body(node, scope, sequence)
     cost += scope.cost - before
     otherwise = block(node.orelse, scope) if node.orelse else None
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         it = frame.interpreter
         try:
             values = source(frame)
@@ -193,7 +202,8 @@ def compile_for(node: ast.For, scope: Scope) -> Evaluate:
                 frame.at = node.iter
             return otherwise(frame) if otherwise else None
         except Abandon:
-            return abandon(frame, node, scope)
+            abandon(frame, node, scope)
+            return None
 
     return run
 
@@ -201,11 +211,11 @@ def compile_for(node: ast.For, scope: Scope) -> Evaluate:
 def compile_while(node: ast.While, scope: Scope) -> Evaluate:
     before = scope.cost
     test = condition(node.test, scope)
-    body, cost = loop_body(node, scope)
+    body, cost = loop_body(node, scope, sequence)
     cost += scope.cost - before
     otherwise = block(node.orelse, scope)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         it = frame.interpreter
         try:
             while (value := test(frame)) is True or (value is not False and decide(frame, value, node)):
@@ -218,7 +228,8 @@ def compile_while(node: ast.While, scope: Scope) -> Evaluate:
                     return None if signal is BREAK else signal
             return otherwise(frame)
         except Abandon:
-            return abandon(frame, node, scope)
+            abandon(frame, node, scope)
+            return None
 
     return run
 

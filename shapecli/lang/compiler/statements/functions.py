@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from shapecli.lang.compiler.dispatch import expression, sequence
 from shapecli.lang.compiler.scopes import Scope, has_node
@@ -13,10 +12,12 @@ from shapecli.lang.errors import unsupported
 from shapecli.lang.frames import Code, Evaluate, Frame
 from shapecli.lang.values import Function, Opaque
 
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+
 _CALL_STEPS = 14
 
 
-def set_body(code: Code, parent: Scope, read_body: Callable[[], list[Any]]) -> None:
+def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]]) -> None:
     """Arranges for the body to be compiled by the first call."""
 
     def build() -> Evaluate:
@@ -48,26 +49,31 @@ def set_parameters(code: Code, names: Sequence[str]) -> None:
     code.arity = len(names)
 
 
-def _code(node: Any, name: str, scope: Scope) -> Code:
+def _statements(node: Definition) -> list[ast.stmt]:
+    if isinstance(node, ast.Lambda):
+        return [ast.copy_location(ast.Return(node.body), node.body)]
+    return node.body
+
+
+def _code(node: Definition, name: str, scope: Scope) -> Code:
     code = Code(name, scope.unit, node)
     code.qualified_name = scope.prefix + name
     arguments = node.args
     set_parameters(code, [a.arg for a in (*arguments.posonlyargs, *arguments.args)])
     code.keyword_only = tuple(a.arg for a in arguments.kwonlyargs)
     code.keywords = frozenset(code.positional[len(arguments.posonlyargs) :] + code.keyword_only)
-    code.star = arguments.vararg and arguments.vararg.arg
-    code.star_star = arguments.kwarg and arguments.kwarg.arg
+    code.star = arguments.vararg.arg if arguments.vararg else None
+    code.star_star = arguments.kwarg.arg if arguments.kwarg else None
     names = [*code.positional, *code.keyword_only, *filter(None, (code.star, code.star_star))]
     if len(set(names)) < len(names):
         raise scope.syntax_error(node, "two parameters have the same name")
     if len(names) > len(code.positional):
         code.arity = -1
-    body = [ast.copy_location(ast.Return(node.body), node.body)] if type(node) is ast.Lambda else node.body
-    set_body(code, scope, lambda: body)
+    set_body(code, scope, lambda: _statements(node))
     return code
 
 
-def _maker(node: Any, name: str, scope: Scope) -> Evaluate:
+def _maker(node: Definition, name: str, scope: Scope) -> Evaluate:
     code, arguments = _code(node, name, scope), node.args
     with_default = code.positional[len(code.positional) - len(arguments.defaults) :]
     given = [*zip(with_default, arguments.defaults), *zip(code.keyword_only, arguments.kw_defaults)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
+from typing import NamedTuple, TypeVar
 
 from shapecli.lang.compiler.dispatch import block, expression, statement
 from shapecli.lang.compiler.expressions.conditions import condition
@@ -15,27 +15,38 @@ from shapecli.lang.frames import BREAK, CONTINUE, Evaluate, Frame
 from shapecli.lang.runtime.generators import delegate, start
 from shapecli.lang.runtime.protocols import iterate
 
+_N = TypeVar("_N", bound=ast.AST)
+
+
+class _Suspending(NamedTuple):
+    """A step that can yield, as opposed to a plain closure."""
+
+    steps: Resumable
+
+
+Parts = list[Evaluate | _Suspending]
+
 _YIELDS = (ast.Yield, ast.YieldFrom)
 # Below these, whether and when a part runs is decided as the expression is evaluated.
 _CONDITIONAL = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-def generator_body(nodes: list[Any], scope: Scope) -> Evaluate:
+def generator_body(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
     steps = _block(nodes, scope)
     scope.cost += 30
     return lambda frame: start(frame, steps(frame))
 
 
-def _block(nodes: list[Any], scope: Scope) -> Resumable:
+def _block(nodes: list[ast.stmt], scope: Scope) -> Resumable:
     if not any(has_node(node, _YIELDS) for node in nodes):
         return resumable(block(nodes, scope))
-    parts: list[tuple[bool, Any]] = []
+    parts: Parts = []
     for node in nodes:
-        parts += _statement(node, scope) if has_node(node, _YIELDS) else [(False, statement(node, scope))]
+        parts += _statement(node, scope) if has_node(node, _YIELDS) else [statement(node, scope)]
 
     def steps(frame: Frame) -> Steps:
-        for suspends, part in parts:
-            signal = (yield from part(frame)) if suspends else part(frame)
+        for part in parts:
+            signal = (yield from part.steps(frame)) if isinstance(part, _Suspending) else part(frame)
             if signal is not None:
                 return signal
         return None
@@ -43,42 +54,41 @@ def _block(nodes: list[Any], scope: Scope) -> Resumable:
     return steps
 
 
-def _statement(node: Any, scope: Scope) -> list[tuple[bool, Any]]:
-    """The parts of a statement that yields, each with whether it can suspend."""
+def _statement(node: ast.stmt, scope: Scope) -> Parts:
+    """The parts of a statement that yields."""
     scope.cost += 10
-    kind = type(node)
-    if kind is ast.While:
-        return [(True, _while(node, scope))]
-    if kind is ast.Try:
-        return [(True, try_steps(node, scope, _block))]
-    if kind is ast.With:
-        return [(True, with_steps(node, scope, _block))]
-    if kind is ast.Match:
-        from shapecli.lang.compiler.statements.patterns import case_chooser
-
-        return [(True, _match(case_chooser(node, scope), [_block(case.body, scope) for case in node.cases]))]
-    parts: list[tuple[bool, Any]] = []
-    field = {ast.If: "test", ast.For: "iter"}.get(kind, "value")
+    if type(node) is ast.While:
+        return [_Suspending(_while(node, scope))]
+    if type(node) is ast.Try:
+        return [_Suspending(try_steps(node, scope, _block))]
+    if type(node) is ast.With:
+        return [_Suspending(with_steps(node, scope, _block))]
+    if type(node) is ast.Match:
+        return [_Suspending(_match(node, scope))]
+    parts: Parts = []
+    field = "test" if type(node) is ast.If else "iter" if type(node) is ast.For else "value"
     if getattr(node, field, None) is not None:
         node = _with_fields(node, **{field: _hoist(getattr(node, field), scope, parts)})
-    if kind is ast.If or kind is ast.For:
-        return [*parts, (True, (_if if kind is ast.If else _for)(node, scope))]
-    return [*parts, (False, statement(node, scope))]
+    if type(node) is ast.If:
+        return [*parts, _Suspending(_if(node, scope))]
+    if type(node) is ast.For:
+        return [*parts, _Suspending(_for(node, scope))]
+    return [*parts, statement(node, scope)]
 
 
-def _with_fields(node: Any, **fields: Any) -> Any:
+def _with_fields(node: _N, **fields: object) -> _N:
     changed = type(node)(**{name: fields.get(name, value) for name, value in ast.iter_fields(node)})
     return ast.copy_location(changed, node)
 
 
-def _hoist(node: Any, scope: Scope, parts: list[tuple[bool, Any]]) -> Any:
+def _hoist(node: _N, scope: Scope, parts: Parts) -> _N | ast.Name:
     """Moves each `yield` of an expression, and what is evaluated before it, into a step of its own."""
     if isinstance(node, _CONDITIONAL) or not has_node(node, _YIELDS):
         return node
     if isinstance(node, _YIELDS):
         operand = expression(_hoist(node.value, scope, parts), scope) if node.value else None
         variable = _temporary(node, scope)
-        parts.append((True, _suspension(node, operand, variable.id)))
+        parts.append(_Suspending(_suspension(node, operand, variable.id)))
         return variable
     children = [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr | ast.keyword)]
     if isinstance(node, ast.Dict):
@@ -95,21 +105,21 @@ def _hoist(node: Any, scope: Scope, parts: list[tuple[bool, Any]]) -> Any:
     return _with_fields(node, **fields)
 
 
-def _settle(node: Any, scope: Scope, parts: list[tuple[bool, Any]]) -> Any:
+def _settle(node: ast.expr | ast.keyword, scope: Scope, parts: Parts) -> ast.expr | ast.keyword:
     if isinstance(node, ast.Starred | ast.keyword):
         return _with_fields(node, value=_settle(node.value, scope, parts))
     variable = _temporary(node, scope)
-    parts.append((False, statement(ast.copy_location(ast.Assign([variable], node), node), scope)))
+    parts.append(statement(ast.copy_location(ast.Assign([variable], node), node), scope))
     return variable
 
 
-def _temporary(node: Any, scope: Scope) -> ast.Name:
+def _temporary(node: ast.expr, scope: Scope) -> ast.Name:
     name = f"yield@{len(scope.locals)}"
     scope.locals.add(name)
     return ast.copy_location(ast.Name(name, ast.Load()), node)
 
 
-def _suspension(node: Any, operand: Evaluate | None, variable: str) -> Resumable:
+def _suspension(node: ast.Yield | ast.YieldFrom, operand: Evaluate | None, variable: str) -> Resumable:
     def steps(frame: Frame) -> Steps:
         value = operand(frame) if operand else None
         frame.at = node
@@ -117,6 +127,7 @@ def _suspension(node: Any, operand: Evaluate | None, variable: str) -> Resumable
             frame[variable] = yield value
         else:
             frame[variable] = yield from delegate(frame.interpreter, value)
+        return None
 
     return steps
 
@@ -126,7 +137,11 @@ def _if(node: ast.If, scope: Scope) -> Resumable:
     return lambda frame: then(frame) if decide(frame, test(frame), node) else otherwise(frame)
 
 
-def _match(choose: Evaluate, bodies: list[Resumable]) -> Resumable:
+def _match(node: ast.Match, scope: Scope) -> Resumable:
+    from shapecli.lang.compiler.statements.patterns import case_chooser
+
+    choose, bodies = case_chooser(node, scope), [_block(case.body, scope) for case in node.cases]
+
     def steps(frame: Frame) -> Steps:
         position = choose(frame)
         return None if position is None else (yield from bodies[position](frame))

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Generator
-from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -21,11 +20,11 @@ from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.exceptions import exception_of
 from shapecli.lang.runtime.kinds import is_instance
 from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
-from shapecli.lang.values import MISSING, OBJECTS, VAGUE, Instance, is_foreign
+from shapecli.lang.values import MISSING, VAGUE, Instance, Object, Value, is_foreign
 
-Steps = Generator[Any, Any, Any]
+Steps = Generator[Value, Value, Value]
 Resumable = Callable[[Frame], Steps]
-BlockCompiler = Callable[[list[Any], Scope], Resumable]
+BlockCompiler = Callable[[list[ast.stmt], Scope], Resumable]
 
 _CATCH_IMPORT_ERROR = frozenset({"ImportError", "ModuleNotFoundError", "Exception", "BaseException"})
 
@@ -38,18 +37,22 @@ def resumable(run: Evaluate) -> Resumable:
     return steps
 
 
-def _plain_block(nodes: list[Any], scope: Scope) -> Resumable:
+def _plain_block(nodes: list[ast.stmt], scope: Scope) -> Resumable:
     return resumable(block(nodes, scope))
 
 
-def compile_try_or_with(node: Any, scope: Scope) -> Evaluate:
-    steps = (try_steps if type(node) is ast.Try else with_steps)(node, scope, _plain_block)
+def compile_try_or_with(node: ast.Try | ast.With, scope: Scope) -> Evaluate:
+    if isinstance(node, ast.Try):
+        steps = try_steps(node, scope, _plain_block)
+    else:
+        steps = with_steps(node, scope, _plain_block)
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         try:
             next(steps(frame))
         except StopIteration as stop:
             return stop.value
+        raise AssertionError("a block without `yield` was suspended")
 
     return run
 
@@ -162,11 +165,11 @@ def with_steps(node: ast.With, scope: Scope, compile_block: BlockCompiler) -> Re
     return body
 
 
-def _protocol(frame: Frame, manager: Any) -> tuple[Any, Any]:
+def _protocol(frame: Frame, manager: Value) -> tuple[Value, Value]:
     it = frame.interpreter
     if is_foreign(manager):
         return attribute(it, manager, "__enter__"), attribute(it, manager, "__exit__")
-    if type(manager) in OBJECTS:
+    if isinstance(manager, Object):
         enter, leave = manager.cls.lookup("__enter__"), manager.cls.lookup("__exit__")
         if enter is not MISSING and leave is not MISSING:
             return it.bind(enter, manager, manager.cls), it.bind(leave, manager, manager.cls)
@@ -177,8 +180,8 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
     def steps(frame: Frame) -> Steps:
         it, manager = frame.interpreter, evaluate(frame)
         frame.at = source
-        if unknown_base(manager) and manager.cls.lookup("__enter__") is MISSING:
-            manager = unknown_base(manager)
+        if type(manager) is Instance and manager.cls.lookup("__enter__") is MISSING:
+            manager = unknown_base(manager) or manager
         if type(manager) in VAGUE:
             if store:
                 store(frame, manager)
@@ -205,7 +208,7 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
     return steps
 
 
-def _suppresses(frame: Frame, leave: Any, failure: Exception) -> bool:
+def _suppresses(frame: Frame, leave: Value, failure: Exception) -> bool:
     it, exception = frame.interpreter, exception_of(failure)
     if exception is None or not isinstance(failure, Failure):
         # The rest of the program is still checked, so modes such as `no_grad` must end.

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
 
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import python_error
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.values import STAR_IMPORT, Opaque
+from shapecli.lang.values import STAR_IMPORT, Opaque, Value
 
 
 def compile_import(node: ast.Import, scope: Scope) -> Evaluate:
@@ -51,8 +50,8 @@ def compile_import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
         modules = frame.interpreter.modules
         frame.at = node
         name = _absolute_name(frame, node) if node.level else node.module or ""
-        module = modules.library_module(name) if node.level and scope.unit.internal else None
-        module = module or modules.load(name, may_fail=may_fail)
+        ours = modules.library_module(name) if node.level and scope.unit.internal else None
+        module = ours or modules.load(name, may_fail=may_fail)
         for alias, store in aliases:
             frame.at = alias
             if alias.name == "*":
@@ -63,7 +62,7 @@ def compile_import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
     return run
 
 
-def _import_all(frame: Frame, module: Any, name: str) -> None:
+def _import_all(frame: Frame, module: Value, name: str) -> None:
     names = frame.function.globals
     exported = frame.interpreter.modules.exports(module, name)
     if isinstance(exported, Opaque):

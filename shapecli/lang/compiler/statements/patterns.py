@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import Any
 
 from shapecli.lang.compiler.dispatch import block, expression
 from shapecli.lang.compiler.expressions.conditions import condition
@@ -17,25 +16,26 @@ from shapecli.lang.runtime.attributes import find_attribute
 from shapecli.lang.runtime.comparisons import compare, identical
 from shapecli.lang.runtime.kinds import is_instance
 from shapecli.lang.runtime.protocols import as_key, collect, give_up, mapping_items, truth
-from shapecli.lang.values import MISSING, VAGUE, Instance, payload
+from shapecli.lang.values import MISSING, VAGUE, Instance, Value, payload
 
-Matcher = Callable[[Frame, Any], bool]
+Matcher = Callable[[Frame, Value], bool]
 
 
 def compile_match(node: ast.Match, scope: Scope) -> Evaluate:
     choose, bodies = case_chooser(node, scope), [block(case.body, scope) for case in node.cases]
 
-    def run(frame: Frame) -> Any:
+    def run(frame: Frame) -> Value:
         try:
             position = choose(frame)
             return None if position is None else bodies[position](frame)
         except Abandon:
-            return abandon(frame, node, scope)
+            abandon(frame, node, scope)
+            return None
 
     return run
 
 
-def case_chooser(node: ast.Match, scope: Scope) -> Evaluate:
+def case_chooser(node: ast.Match, scope: Scope) -> Callable[[Frame], int | None]:
     """Gives the position of the case that matches, or None."""
     subject = expression(node.subject, scope)
     cases = [
@@ -54,27 +54,27 @@ def case_chooser(node: ast.Match, scope: Scope) -> Evaluate:
     return choose
 
 
-def _pattern(node: Any, scope: Scope) -> Matcher:
+def _pattern(node: ast.pattern, scope: Scope) -> Matcher:
     scope.cost += 8
-    kind = type(node)
-    if kind is ast.MatchValue:
+    if type(node) is ast.MatchValue:
         expected = expression(node.value, scope)
         return lambda f, value: truth(f.interpreter, compare(f.interpreter, "==", value, expected(f)))
-    if kind is ast.MatchSingleton:
+    if type(node) is ast.MatchSingleton:
         return lambda f, value: truth(f.interpreter, identical(f.interpreter, value, node.value))
-    if kind is ast.MatchOr:
+    if type(node) is ast.MatchOr:
         options = [_pattern(option, scope) for option in node.patterns]
         return lambda frame, value: any(option(frame, value) for option in options)
-    if kind is ast.MatchSequence:
+    if type(node) is ast.MatchSequence:
         return _sequence(node, scope)
-    if kind is ast.MatchMapping:
+    if type(node) is ast.MatchMapping:
         return _mapping(node, scope)
-    if kind is ast.MatchClass:
+    if type(node) is ast.MatchClass:
         return _instance(node, scope)
-    inner = _pattern(node.pattern, scope) if getattr(node, "pattern", None) else None
+    assert isinstance(node, (ast.MatchAs, ast.MatchStar))
+    inner = _pattern(node.pattern, scope) if type(node) is ast.MatchAs and node.pattern else None
     store = storer(node.name, scope) if node.name else None
 
-    def capture(frame: Frame, value: Any) -> bool:
+    def capture(frame: Frame, value: Value) -> bool:
         if inner and not inner(frame, value):
             return False
         if store:
@@ -84,7 +84,7 @@ def _pattern(node: Any, scope: Scope) -> Matcher:
     return capture
 
 
-def _has_shape(value: Any, kinds: tuple[type, ...], abstract: str) -> bool:
+def _has_shape(value: Value, kinds: tuple[type, ...], abstract: str) -> bool:
     if type(value) in VAGUE:
         raise give_up(value, "a branch")
     if type(value) is Instance and any(cls.name == abstract for cls in value.cls.mro):
@@ -96,7 +96,7 @@ def _sequence(node: ast.MatchSequence, scope: Scope) -> Matcher:
     parts = [_pattern(part, scope) for part in node.patterns]
     star = next((n for n, part in enumerate(node.patterns) if type(part) is ast.MatchStar), None)
 
-    def matches(frame: Frame, value: Any) -> bool:
+    def matches(frame: Frame, value: Value) -> bool:
         if not _has_shape(value, (list, tuple, range), "Sequence"):
             return False
         values = collect(frame.interpreter, value)
@@ -112,7 +112,7 @@ def _mapping(node: ast.MatchMapping, scope: Scope) -> Matcher:
     parts = [(expression(key, scope), _pattern(part, scope)) for key, part in zip(node.keys, node.patterns)]
     store_rest = storer(node.rest, scope) if node.rest else None
 
-    def matches(frame: Frame, value: Any) -> bool:
+    def matches(frame: Frame, value: Value) -> bool:
         if not _has_shape(value, (dict,), "Mapping"):
             return False
         rest = dict(mapping_items(frame.interpreter, value))
@@ -132,7 +132,7 @@ def _instance(node: ast.MatchClass, scope: Scope) -> Matcher:
     positional = [_pattern(part, scope) for part in node.patterns]
     named = [(name, _pattern(part, scope)) for name, part in zip(node.kwd_attrs, node.kwd_patterns)]
 
-    def matches(frame: Frame, value: Any) -> bool:
+    def matches(frame: Frame, value: Value) -> bool:
         it, cls = frame.interpreter, class_of(frame)
         if not truth(it, is_instance(it, value, cls)):
             return False
