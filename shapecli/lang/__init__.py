@@ -16,6 +16,7 @@ from shapecli.lang.values import (
     Native,
     Opaque,
     Unknown,
+    Value,
     fields_of,
     is_foreign,
     is_function,
@@ -24,6 +25,6 @@ from shapecli.lang.values import (
 
 __all__ = [
     "MISSING", "UNKNOWN", "Abandon", "Class", "Function", "Host", "Instance", "Interpreter", "Iterator",
-    "Method", "Module", "Native", "Opaque", "Raised", "Unknown", "fields_of", "is_foreign", "is_function",
-    "parse", "plain", "python_error",
+    "Method", "Module", "Native", "Opaque", "Raised", "Unknown", "Value", "fields_of", "is_foreign",
+    "is_function", "parse", "plain", "python_error",
 ]  # fmt: skip

@@ -10,10 +10,11 @@ from shapecli.lang.values import Unknown, Value
 
 
 class Host(Protocol):
-    """Each method is called only when a foreign value takes part, and may raise `Failure`.
+    """A method that takes values is called only when a foreign one takes part. Each may raise `Failure`.
 
     Operators are named by their spelling: `+`, `//`, `@`, `<=`, `~`. A method that returns
     `NotImplemented` makes the interpreter raise the `TypeError` or `AttributeError` that Python would.
+    Messages call a foreign type by its `shown_as` attribute if it has one, and otherwise by its name.
     """
 
     def truth(self, value: Value) -> bool:
@@ -26,7 +27,7 @@ class Host(Protocol):
         """A concrete integer, for `range`, a list position, a repeat count or a dict key."""
 
     def attribute(self, value: Value, name: str) -> Value:
-        """`value.name`; also asked for what a tuple lacks (`shape.numel`, `result.values`)."""
+        """`value.name`; also asked for what a tuple lacks (the fields of a named result)."""
 
     def has_attribute(self, value: Value, name: str) -> bool:
         """For `hasattr` and `getattr` with a default: `attribute` may stand in for a method with no rule."""
@@ -60,8 +61,17 @@ class Host(Protocol):
     def is_condition(self, value: Value) -> bool:
         """Whether this is a symbolic bool, which `&`, `|` and `~` combine without deciding it."""
 
+    def takes_condition(self, callee: Value) -> bool:
+        """Whether the callee requires its first argument to hold, which makes `a and b` one condition."""
+
     def require(self, condition: Value, message: Callable[[], str], code: codes.FindingCode) -> None:
         """`assert` and a rule's `require`, when the condition is anything but `True`."""
 
     def module(self, name: str) -> Value:
         """The module that the host provides under this dotted name, or None."""
+
+    def is_mutator(self, name: str) -> bool:
+        """Whether a method of this name, in the host's library, changes the object that it is called on."""
+
+    def likely_base(self, defines: Callable[[str], bool]) -> str:
+        """The stub to suggest for a base that cannot be read, by the names that its subclass `defines`."""

@@ -20,6 +20,7 @@ class TorchSize(tuple[Size, ...]):
     """`torch.Size`. The old constructors read one as sizes, but a plain tuple as values."""
 
     __slots__ = ()
+    shown_as = "Size"
 
     def __getitem__(self, key: Any) -> Any:
         found = super().__getitem__(key)
@@ -64,6 +65,7 @@ class Storage:
 
 class FakeTensor:
     __slots__ = ("attributes", "meta", "mode", "origin", "remembered", "storage")
+    shown_as = "Tensor"
 
     def __init__(self, mode: FakeMode, meta: Metadata, storage: Storage) -> None:
         self.mode = mode

@@ -31,6 +31,13 @@ class Term:
         raise AssertionError("the interpreter must ask the host for the truth of a foreign value")
 
 
+class Check:
+    """A function of the host's that requires its first argument."""
+
+    def __repr__(self) -> str:
+        return "check"
+
+
 def _hint(value: Any) -> Any:
     return value.hint if isinstance(value, Term) else value
 
@@ -94,10 +101,25 @@ class RecordingHost:
     def module(self, name):
         return None
 
+    def takes_condition(self, callee):
+        return isinstance(callee, Check)
+
+    def call(self, callee, args, kwargs):
+        if not isinstance(callee, Check):
+            return NotImplemented
+        self.required.append(repr(args[0]))
+        return None
+
+    def is_mutator(self, name):
+        return False
+
+    def likely_base(self, defines):
+        return "Layer" if defines("forward") else "object"
+
     def _decline(self, *args):
         return NotImplemented
 
-    attribute = set_attribute = call = subscript = set_subscript = iterate = _decline
+    attribute = set_attribute = subscript = set_subscript = iterate = _decline
 
 
 class Run(NamedTuple):
@@ -125,13 +147,16 @@ def new_interpreter(paths: Any = (), stubs: dict[str, str] | None = None) -> Int
 def run(
     text: str, *, paths: Any = (), stubs: Any = None, steps: int | None = None, dedent: bool = True
 ) -> Run:
-    """Interprets a body in which `a` and `b` are symbolic, with hints 6 and 4, and `show` records values."""
+    """Interprets a body in which `a` and `b` are symbolic, with hints 6 and 4, and `show` records values.
+
+    `check` is a function of the host's that takes a condition.
+    """
     interpreter, shown = new_interpreter(paths, stubs), []
     interpreter.steps_left = steps or interpreter.steps_left
     show = Native(
         lambda *values: shown.append(unmarked(" ".join(map(interpreter.represent, values)))), "show"
     )
-    names = {"a": Term("a", 6), "b": Term("b", 4), "show": show}
+    names = {"a": Term("a", 6), "b": Term("b", 4), "show": show, "check": Check()}
     interpreter.run_body(snippet(textwrap.dedent(text) if dedent else text), names)
     return Run(names, interpreter.findings, interpreter.host, interpreter, shown)
 

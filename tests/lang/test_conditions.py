@@ -57,6 +57,33 @@ def test_an_assertion_requires_the_whole_condition():
     assert (result.host.decided, result.findings) == ([], [])
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "check({})",
+        "check({}, 'message')",
+        "check({}, message='text')",
+        "other = check; other({})",
+        "class Holder: any_name = check\nHolder.any_name({})",
+        "[check][0]({})",
+    ],
+)
+def test_a_check_of_the_host_gets_one_condition_however_it_is_reached(call):
+    result = run(call.format("not (a > 9 and (b == 1 or len([]) < b))"))
+    assert result.host.required == ["~((a > 9) & ((b == 1) | (0 < b)))"]
+    assert (result.host.decided, result.findings) == ([], [])
+
+
+def test_one_call_site_serves_a_check_and_a_plain_function():
+    result = run("for function in (check, show): function(a or b)")
+    assert (result.host.required, result.shown) == (["((a != 0) | (b != 0))"], ["a"])
+
+
+def test_nested_calls_with_compound_arguments_compile_in_linear_time():
+    result = run("same = lambda value: value\nshow(" + "same(None or " * 40 + "8" + ")" * 41)
+    assert (result.shown, result.findings) == (["8"], [])
+
+
 def test_an_operand_that_python_reaches_does_fail():
     assert run("x = 1 if a > 1 and [][0] else 2").finding.message.startswith("IndexError")
 

@@ -170,7 +170,7 @@ def test_arguments_for_an_unknown_base_are_neither_an_error_nor_forgotten(projec
     body = "from p import Model\nshow(Model().heads, Model(heads=2).ready)\nif Model(heads=2).heads: x = 1"
     result = project(body, {"p.py": text})
     assert result.shown == ["8 True"]
-    assert 'stubs: {absent.Pretrained: "nn.Module"}' in result.finding.fix
+    assert 'stubs: {absent.Pretrained: "Layer"}' in result.finding.fix
 
 
 def test_a_package_that_fails_is_one_finding_however_often_it_is_imported(project):

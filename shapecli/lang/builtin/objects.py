@@ -9,7 +9,6 @@ from shapecli.lang.builtin.entries import functions, methods
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime import attributes, kinds
 from shapecli.lang.runtime.calls import instantiate
-from shapecli.lang.runtime.classes import new_class
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import call_special, type_name
 from shapecli.lang.values import (
@@ -67,6 +66,8 @@ def _new_type(it: Interpreter, metaclass: Value, /, *args: Value, **keywords: Va
         return kinds.type_of(it, args[0])
     if len(args) != 3 or TYPE not in (metaclass := checked(metaclass, Class)).mro:
         raise python_error("TypeError", "type() takes one argument or three")
+    from shapecli.lang.runtime.classes import new_class
+
     return vaguest(*args) or new_class(it, metaclass, args[0], args[1], args[2], keywords)
 
 

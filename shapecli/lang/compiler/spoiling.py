@@ -12,7 +12,7 @@ from shapecli.lang.frames import Frame
 from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module, Object, Value
 
 _MUTATORS = frozenset({
-    "add", "add_module", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
+    "add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
     "popleft", "remove", "reverse", "setdefault", "sort", "update",
 })  # fmt: skip
 _EXITS = (ast.Return, ast.Break, ast.Continue, ast.Yield, ast.YieldFrom)
@@ -38,9 +38,15 @@ def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], 
                 _replace(owner, scope.mangle(inner.attr), stand_in(ast.unparse(inner)))
         elif type(inner) is ast.Subscript and type(inner.ctx) is not ast.Load:
             _spoil_container(frame, inner.value, scope, stand_in)
-        elif type(inner) is ast.Call and type(inner.func) is ast.Attribute and inner.func.attr in _MUTATORS:
+        elif (
+            type(inner) is ast.Call and type(inner.func) is ast.Attribute and _mutates(frame, inner.func.attr)
+        ):
             _spoil_container(frame, inner.func.value, scope, stand_in)
     frame.interpreter.steps_left -= 30 * count
+
+
+def _mutates(frame: Frame, method: str) -> bool:
+    return method in _MUTATORS or frame.interpreter.host.is_mutator(method)
 
 
 def _replace(owner: Object | Module, name: str, value: Value) -> None:

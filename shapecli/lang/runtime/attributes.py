@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from shapecli.lang.errors import Raised, misspelt, python_error, unsupported
-from shapecli.lang.runtime.classes import class_field
+from shapecli.lang.runtime.kinds import class_field
 from shapecli.lang.runtime.protocols import call_special, type_name, unknown_base
 from shapecli.lang.runtime.unknown_bases import inherited, initialiser
 from shapecli.lang.values import (

@@ -143,31 +143,3 @@ def _as_class_method(function: Value) -> Instance:
     wrapper = Instance(CLASSMETHOD)
     wrapper.attrs["__func__"] = function
     return wrapper
-
-
-def class_field(it: Interpreter, cls: Class, name: str) -> Value:
-    """The attributes that every class has."""
-    if name == "__name__":
-        return cls.name
-    if name == "__qualname__":
-        return cls.attrs.get(name, cls.name)
-    if name == "__class__":
-        return cls.cls
-    if name == "__dict__":
-        it.tick(6 * len(cls.attrs))
-        return dict(cls.attrs)
-    if name in ("__mro__", "__bases__"):
-        it.tick(len(cls.mro))
-        return tuple(map(_visible, cls.mro if name == "__mro__" else cls.bases))
-    if name == "__base__":
-        return _visible(cls.bases[0]) if cls.bases else None
-    if name == "__annotations__":
-        return cls.attrs.get(name, {})
-    if name == "__module__":
-        return cls.attrs.get(name, "builtins")
-    return MISSING
-
-
-def _visible(cls: Class) -> Value:
-    """The class as programs know it: a twin is Python's own type."""
-    return cls.payload_type if cls.payload_type and cls.interpreter is None else cls

@@ -1,4 +1,4 @@
-"""`type`, `isinstance`, `issubclass` and `callable`."""
+"""`type`, `isinstance`, `issubclass`, `callable`, and a class's own fields."""
 
 from __future__ import annotations
 
@@ -132,3 +132,31 @@ def is_callable(it: Interpreter, value: Value, /) -> Value:
     if is_foreign(value):
         return it.host.is_callable(value) is True
     return type(value) in FUNCTIONS or type(value) is Class or type(value) is type
+
+
+def class_field(it: Interpreter, cls: Class, name: str) -> Value:
+    """The attributes that every class has."""
+    if name == "__name__":
+        return cls.name
+    if name == "__qualname__":
+        return cls.attrs.get(name, cls.name)
+    if name == "__class__":
+        return cls.cls
+    if name == "__dict__":
+        it.tick(6 * len(cls.attrs))
+        return dict(cls.attrs)
+    if name in ("__mro__", "__bases__"):
+        it.tick(len(cls.mro))
+        return tuple(map(_visible, cls.mro if name == "__mro__" else cls.bases))
+    if name == "__base__":
+        return _visible(cls.bases[0]) if cls.bases else None
+    if name == "__annotations__":
+        return cls.attrs.get(name, {})
+    if name == "__module__":
+        return cls.attrs.get(name, "builtins")
+    return MISSING
+
+
+def _visible(cls: Class) -> Value:
+    """The class as programs know it: a twin is Python's own type."""
+    return cls.payload_type if cls.payload_type and cls.interpreter is None else cls

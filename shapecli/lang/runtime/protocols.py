@@ -53,7 +53,8 @@ def type_name(value: Value) -> str:
         return value.cls.name
     if type(value) is Iterator:
         return value.name
-    return _TYPE_NAMES.get(type(value)) or type(value).__name__.removeprefix("Fake").removeprefix("Torch")
+    kind = type(value)
+    return _TYPE_NAMES.get(kind) or str(getattr(kind, "shown_as", kind.__name__))
 
 
 def give_up(value: Value, need: str) -> Exception:

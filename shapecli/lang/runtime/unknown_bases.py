@@ -16,7 +16,7 @@ def inherited(it: Interpreter, cls: Class, name: str) -> Value:
     base = cls.unknown_bases[0]
     if f"{base.origin}.{name}" in it.stubs:
         return it.opaque_member(base, name)
-    stand_in = "nn.Module" if any("forward" in known.attrs for known in cls.mro) else "object"
+    stand_in = it.host.likely_base(lambda member: any(member in known.attrs for known in cls.mro))
     return Opaque(base.origin, base.reason, base.span, derived=True, cause=base.cause, stand_in=stand_in)
 
 

@@ -49,6 +49,11 @@ _OF_METADATA: dict[str, Callable[[Metadata], Any]] = {
     "ndim": lambda meta: len(meta.shape),
 }
 _OPERANDS = TENSORS | NUMBERS
+# The ops whose first argument is a condition that they require, rather than decide.
+_CHECKS = frozenset({
+    "python::_check", "python::_check_value", "python::_check_index", "python::_check_type",
+    "python::_check_not_implemented", "python::_assert", "aten::_assert_scalar",
+})  # fmt: skip
 
 
 class TorchHost:
@@ -298,6 +303,11 @@ class TorchHost:
     def is_condition(self, value: Any) -> bool:
         return type(value) is SymBool
 
+    def takes_condition(self, callee: Any) -> bool:
+        return type(callee) is OpFunction and any(
+            binder.op.schema.name in _CHECKS for binder in callee.binders
+        )
+
     def require(self, condition: Any, message: Callable[[], str], code: codes.FindingCode) -> None:
         if type(condition) is not SymBool:
             condition = self.condition(condition)
@@ -306,3 +316,9 @@ class TorchHost:
     def module(self, name: str) -> Any:
         found = NAMESPACES.get(name)
         return found if found and not found.kinds else None
+
+    def is_mutator(self, name: str) -> bool:
+        return name == "add_module"
+
+    def likely_base(self, defines: Callable[[str], bool]) -> str:
+        return "nn.Module" if defines("forward") else "object"

@@ -73,7 +73,7 @@ def compile_named_expression(node: ast.NamedExpr, scope: Scope) -> Evaluate:
 
 def items(nodes: list[ast.expr], scope: Scope) -> Evaluate:
     """A new list of the values, spreading starred ones; unknown or opaque if one of those is."""
-    if any(type(node) is ast.Starred for node in nodes):
+    if ast.Starred in map(type, nodes):
         return _spread_items(nodes, scope)
     return plain_items(nodes, scope)
 

@@ -9,7 +9,7 @@ from shapecli import codes
 from shapecli.lang.builtin.tables import METHODS, builtin_named
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.expressions.basics import items, plain_items
-from shapecli.lang.compiler.expressions.conditions import condition
+from shapecli.lang.compiler.expressions.conditions import condition, is_compound, value_and_condition
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.variables import loader
 from shapecli.lang.errors import python_error
@@ -22,8 +22,6 @@ from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, 
 
 # Compiled in place, so that the message is built only on failure; each with the code that it gives.
 _REQUIREMENTS = {"require": codes.SHAPE_MISMATCH, "require_argument": codes.INVALID_ARGUMENT}
-# Functions whose first argument is a condition that is required rather than decided.
-_CHECKS = frozenset({"_check", "_check_value", "_check_index", "_check_type", "_assert", "_assert_scalar"})
 _LEN = builtin_named("len")
 _SUPER = builtin_named("super")
 
@@ -31,11 +29,13 @@ _SUPER = builtin_named("super")
 def compile_call(node: ast.Call, scope: Scope) -> Evaluate:
     scope.cost += 3
     name = node.func.id if type(node.func) is ast.Name and scope.resolve(node.func.id) is None else None
-    spreads = any(type(argument) is ast.Starred for argument in node.args)
+    spreads = ast.Starred in map(type, node.args)
     if name in _REQUIREMENTS and scope.unit.internal and node.args and not spreads:
         return _require(node, scope, _REQUIREMENTS[name])
     if name in ("super", "locals", "vars", "globals") and not node.args and not node.keywords:
         return _super(node, scope) if name == "super" else _namespace(name, scope)
+    if node.args and not spreads and is_compound(node.args[0]):
+        return _compound_first(node, scope)
     if type(node.func) is ast.Attribute and not spreads and not node.keywords:
         return _method_call(node, node.func, scope)
     callee = expression(node.func, scope)
@@ -43,7 +43,7 @@ def compile_call(node: ast.Call, scope: Scope) -> Evaluate:
         return _general(
             node,
             callee,
-            items(node.args, scope) if spreads else _arguments(node, scope),
+            items(node.args, scope),
             _keywords(node, scope),
         )
     if name == "len" and len(node.args) == 1:
@@ -79,7 +79,7 @@ def _positional(node: ast.Call, callee: Evaluate, scope: Scope) -> Evaluate:
 def _method_call(node: ast.Call, func: ast.Attribute, scope: Scope) -> Evaluate:
     """`owner.name(...)`, which in the common cases needs no bound method."""
     owner, name = expression(func.value, scope), scope.mangle(func.attr)
-    gather, caller = _arguments(node, scope), CALLERS.get
+    gather, caller = plain_items(node.args, scope), CALLERS.get
     builtins = {kind: methods[name] for kind, methods in METHODS.items() if name in methods}
     scope.cost += 3
 
@@ -107,11 +107,23 @@ def _method_call(node: ast.Call, func: ast.Attribute, scope: Scope) -> Evaluate:
     return run
 
 
-def _arguments(node: ast.Call, scope: Scope) -> Callable[[Frame], list[Value]]:
-    if type(node.func) is ast.Attribute and node.func.attr in _CHECKS and node.args:
-        first, rest = condition(node.args[0], scope, past_calls=True), plain_items(node.args[1:], scope)
-        return lambda frame: [first(frame), *rest(frame)]
-    return plain_items(node.args, scope)
+def _compound_first(node: ast.Call, scope: Scope) -> Evaluate:
+    """`f(a and b)`. If `f` turns out to be one of the host's checks, it gets both parts, undecided."""
+    callee = expression(node.func, scope)
+    as_value, as_test = value_and_condition(node.args[0], scope)
+    rest, keywords = plain_items(node.args[1:], scope), _keywords(node, scope)
+
+    def run(frame: Frame) -> Value:
+        function, it = callee(frame), frame.interpreter
+        is_check = type(function) not in OWN_TYPES and it.host.takes_condition(function)
+        args = [as_test(frame) if is_check else as_value(frame), *rest(frame)]
+        kwargs = keywords(frame)
+        frame.at = node
+        if type(kwargs) is dict:
+            return call(it, function, args, kwargs)
+        return _call_with_vague(frame, function, kwargs)
+
+    return run
 
 
 def _general(node: ast.Call, callee: Evaluate, gather: Evaluate, keywords: Evaluate) -> Evaluate:
@@ -124,14 +136,18 @@ def _general(node: ast.Call, callee: Evaluate, gather: Evaluate, keywords: Evalu
         frame.at = node
         if type(args) is list and type(kwargs) is dict:
             return caller(type(function), call_foreign)(frame.interpreter, function, args, kwargs)
-        vague = kwargs if type(args) is list or kwargs is UNKNOWN else args
-        if vague is UNKNOWN or function is UNKNOWN:
-            return UNKNOWN
-        if type(function) is Opaque:
-            return call(frame.interpreter, function, ())
-        raise give_up(vague, "this call")
+        return _call_with_vague(frame, function, kwargs if type(args) is list or kwargs is UNKNOWN else args)
 
     return run
+
+
+def _call_with_vague(frame: Frame, function: Value, spread: Value) -> Value:
+    """A call whose `*` or `**` argument is unknown or opaque."""
+    if spread is UNKNOWN or function is UNKNOWN:
+        return UNKNOWN
+    if type(function) is Opaque:
+        return call(frame.interpreter, function, ())
+    raise give_up(spread, "this call")
 
 
 def _keywords(node: ast.Call, scope: Scope) -> Evaluate:

@@ -26,6 +26,8 @@ _SYMBOLS: dict[type, str] = {
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
 }  # fmt: skip
 _EFFECTS = (ast.Call, ast.NamedExpr)
+# Deeper parts are left to `expression`, which enforces the limit on nesting.
+_DEEPEST_JOIN = 100
 
 Test = Callable[["Interpreter", Value, Value], Value]
 
@@ -168,7 +170,12 @@ def _undecided(frame: Frame, value: Value, skipped: list[ast.expr]) -> Value:
 
 
 def compile_boolean(node: ast.BoolOp, scope: Scope) -> Evaluate:
-    *leading, (_, last) = [(value, expression(value, scope)) for value in node.values]
+    return _choosing(node, [expression(value, scope) for value in node.values])
+
+
+def _choosing(node: ast.BoolOp, operands: list[Evaluate]) -> Evaluate:
+    """`and` or `or` as Python has them: each operand is decided in turn, and one is the result."""
+    *leading, (_, last) = zip(node.values, operands)
     stop_at = type(node.op) is ast.Or
 
     def run(frame: Frame) -> Value:
@@ -209,7 +216,7 @@ def condition(node: ast.expr, scope: Scope, *, past_calls: bool = False) -> Eval
 
     Joining runs operands that Python might skip, so it stops at a call unless `past_calls` is set.
     """
-    if scope.depth > 100 or not (
+    if scope.depth > _DEEPEST_JOIN or not (
         type(node) is ast.BoolOp or (type(node) is ast.UnaryOp and type(node.op) is ast.Not)
     ):
         return expression(node, scope)
@@ -217,13 +224,40 @@ def condition(node: ast.expr, scope: Scope, *, past_calls: bool = False) -> Eval
     try:
         if isinstance(node, ast.UnaryOp):
             return _negated(node, condition(node.operand, scope, past_calls=past_calls))
-        operands = [(value, condition(value, scope, past_calls=past_calls)) for value in node.values]
+        operands = [condition(value, scope, past_calls=past_calls) for value in node.values]
         return _joining(node, operands, past_calls)
     finally:
         scope.depth -= 1
 
 
-def _joining(node: ast.BoolOp, operands: list[tuple[ast.expr, Evaluate]], past_calls: bool) -> Evaluate:
+def is_compound(node: ast.expr) -> bool:
+    """Whether this is an `and` or an `or`, maybe negated: all that `condition` treats in its own way."""
+    while type(node) is ast.UnaryOp and type(node.op) is ast.Not:
+        node = node.operand
+    return type(node) is ast.BoolOp
+
+
+def value_and_condition(node: ast.expr, scope: Scope) -> tuple[Evaluate, Evaluate]:
+    """Both `expression` and `condition` past calls. They share their operands, which compile only once."""
+    if scope.depth > _DEEPEST_JOIN or not is_compound(node):
+        evaluate = expression(node, scope)
+        return evaluate, evaluate
+    scope.cost += 1
+    scope.depth += 1
+    try:
+        if isinstance(node, ast.UnaryOp):
+            as_value, as_test = value_and_condition(node.operand, scope)
+            return _negated(node, as_value), _negated(node, as_test)
+        assert isinstance(node, ast.BoolOp)
+        pairs = [value_and_condition(operand, scope) for operand in node.values]
+        values, tests = [value for value, _ in pairs], [test for _, test in pairs]
+        return _choosing(node, values), _joining(node, tests, past_calls=True)
+    finally:
+        scope.depth -= 1
+
+
+def _joining(node: ast.BoolOp, tests: list[Evaluate], past_calls: bool) -> Evaluate:
+    operands = list(zip(node.values, tests))
     neutral = type(node.op) is ast.And
     symbol = "&" if neutral else "|"
     effects: dict[int, bool] = {}

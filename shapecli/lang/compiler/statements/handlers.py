@@ -211,7 +211,7 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
 def _suppresses(frame: Frame, leave: Value, failure: Exception) -> bool:
     it, exception = frame.interpreter, exception_of(failure)
     if exception is None or not isinstance(failure, Failure):
-        # The rest of the program is still checked, so modes such as `no_grad` must end.
+        # The rest of the program is still checked, so whatever the block switched on must end.
         it.call(leave, [None, None, None])
         return False
     outer, it.handling = it.handling, (*it.handling, (failure, exception))
