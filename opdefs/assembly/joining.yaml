@@ -132,6 +132,7 @@ ops:
       - python::meshgrid(Any *tensors, str? indexing=None) -> Tensor[]
     python: [torch.meshgrid]
     may_alias: true
+    tags: [view]
     meta: |
       tensors = listed(tensors)
       require_argument(len(tensors) > 0, "a grid needs at least one tensor")

@@ -44,6 +44,7 @@ helpers: |
 ops:
   - schema: aten::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
     python: [torch.clone, Tensor.clone]
+    tags: [pointwise]
     meta: |
       return converted(self, format=memory_format)
     examples:

@@ -3,6 +3,7 @@ ops:
   - each: [add, sub]
     schema: python::$name.factor_first(Tensor self, Scalar alpha, Tensor other) -> Tensor
     python: [torch.$name, Tensor.$name]
+    tags: [pointwise]
     meta: |
       return self.$name(other, alpha=alpha)
     examples:
@@ -12,6 +13,7 @@ ops:
   - each: [add_, sub_]
     schema: python::$name.factor_first(Tensor(a!) self, Scalar alpha, Tensor other) -> Tensor(a!)
     python: [Tensor.$name]
+    tags: [pointwise]
     meta: |
       return self.$name(other, alpha=alpha)
     examples:
@@ -21,6 +23,7 @@ ops:
   - each: [addcmul, addcdiv]
     schema: python::$name.factor_first(Tensor self, Scalar value, Tensor tensor1, Tensor tensor2) -> Tensor
     python: [torch.$name, Tensor.$name]
+    tags: [pointwise]
     meta: |
       return self.$name(tensor1, tensor2, value=value)
     examples:
@@ -31,6 +34,7 @@ ops:
     schema: python::$name.factor_first(Tensor(a!) self, Scalar value, Tensor tensor1,
       Tensor tensor2) -> Tensor(a!)
     python: [Tensor.$name]
+    tags: [pointwise]
     meta: |
       return self.$name(tensor1, tensor2, value=value)
     examples:

@@ -60,6 +60,7 @@ ops:
 
   - schema: aten::angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.angle]
+    tags: [pointwise]
     meta: |
       result = aten.angle(self)
       # Only a real `out` needs the copy that makes the angles of complex numbers contiguous.
@@ -72,6 +73,7 @@ ops:
 
   - schema: aten::logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.logical_not]
+    tags: [pointwise]
     meta: |
       require_dtype(out, BOOL + NUMBERS, "out")
       out_form(out, aten.logical_not(self), [self], casts=True)

@@ -69,6 +69,7 @@ ops:
     python: [Tensor.__getitem__]
     may_alias: true
     mixed_devices: true
+    tags: [view]
     meta: |
       view, indices = apply_views(self, key)
       return aten.index.Tensor(view, indices) if indices else aliased(view)

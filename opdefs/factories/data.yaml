@@ -140,6 +140,7 @@ ops:
   - schema: python::Tensor(Any *arguments, SymInt[]? size=None, Device? device=None) -> Tensor
     python: [torch.Tensor]
     may_alias: true
+    tags: [view]
     meta: |
       if len(arguments) == 1 and is_tensor(arguments[0]):
           return arguments[0].detach()
@@ -165,6 +166,7 @@ ops:
     schema: python::${name}Tensor(Any *arguments, SymInt[]? size=None, Device? device=None) -> Tensor
     python: ["torch.${name}Tensor"]
     may_alias: true
+    tags: [view]
     meta: |
       return legacy_tensor(arguments, size, torch.$dtype, device or torch.device("cpu"))
     examples:
@@ -174,6 +176,7 @@ ops:
   - schema: python::new(Tensor self, Any *arguments, SymInt[]? size=None, Device? device=None) -> Tensor
     python: [Tensor.new]
     may_alias: true
+    tags: [view]
     meta: |
       return legacy_tensor(arguments, size, self.dtype, device or self.device)
     examples:
@@ -181,4 +184,5 @@ ops:
       - i64[a].new(f32[a, b].size()) -> i64[a, b]
       - i64[a].new((a, b)) -> i64[2]
       - f16[a].new([1, 2, 3]) -> f16[3]
+      - i64[a].new(x := i64[a]).is_alias_of(x) -> True
       - i64[a].new(f32[a]) -> dtype-mismatch

@@ -231,6 +231,12 @@ helpers: |
               f"{query} and {key} must be [batch, heads, ragged, width]")
       return unpacked(new_like(run_packed(call).transpose(1, 2)).transpose(1, 2), query)
 
+  def jagged_channel_dropout(call):
+      is_training = call.arguments.get("train", call.arguments.get("training"))
+      require_argument(not is_training or call.arguments["p"] in (0, 1),
+                       f"{call.name} cannot drop the channels of {call.first}")
+      return jagged_elementwise(call)
+
   def jagged_contiguity(call):
       return ragged_dim(call.first) == 1 and run_packed(call)
 
@@ -250,6 +256,7 @@ helpers: |
           (jagged_reduction, "sum mean prod amax amin max min argmax argmin any all"),
           (jagged_matmul, "matmul bmm"),
           (jagged_attention, "scaled_dot_product_attention"),
+          (jagged_channel_dropout, "feature_dropout feature_alpha_dropout dropout1d dropout2d dropout3d"),
           (jagged_unbind, "unbind"),
           (jagged_subscript, "getitem"),
           (jagged_contiguity, "is_contiguous"),

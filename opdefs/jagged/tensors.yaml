@@ -23,6 +23,7 @@ ops:
       int? jagged_dim=None, int? min_seqlen=None, int? max_seqlen=None) -> Tensor
     python: [torch.nested.nested_tensor_from_jagged]
     may_alias: true
+    tags: [view]
     meta: |
       require_argument(offsets is not None or lengths is not None, "either offsets or lengths must be given")
       if offsets is not None and lengths is not None:
@@ -64,7 +65,7 @@ ops:
       - torch.nested.$name([f32[a, 4], f32[b, 5]], layout=torch.jagged) -> shape-mismatch
 
   - each:
-      - {name: values, value: aliased(values), result: "f32[n, 8]"}
+      - {name: values, value: aliased(values), result: "f32[n, 8]", tags: [view]}
       - {name: offsets, value: offsets, result: "i64[b + 1]"}
       - {name: lengths, value: None, result: None}
     schema: jagged::$name(Tensor self) -> Tensor?

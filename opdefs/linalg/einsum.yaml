@@ -123,6 +123,7 @@ helpers: |
 ops:
   - schema: aten::einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
     may_alias: true
+    tags: [view]
     meta: |
       inputs, arrow, output = equation.partition("->")
       terms = inputs.split(",")
@@ -142,11 +143,13 @@ ops:
       return make_view(result, [sizes[label] for label in kept], result.stride()[:len(kept)])
     examples:
       - aten.einsum("ij,jk,kl->il", [f32[a, b], f32[b, c], f32[c, d]], path=[1, 2, 0, 1]) -> f32[a, d]
+      - aten.einsum("ij->ji", [x := f32[a, b]]).is_alias_of(x) -> True
       - aten.einsum("ij,jk", [f32[a, b]]) -> invalid-argument
 
   - schema: python::einsum(Any *args) -> Tensor
     python: [torch.einsum]
     may_alias: true
+    tags: [view]
     meta: |
       require_argument(len(args) >= 2, "einsum needs an equation and at least one operand")
       if is_tensor(args[0]):

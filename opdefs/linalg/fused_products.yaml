@@ -50,9 +50,8 @@ helpers: |
               f"the scales must be single numbers, or [{rows}, 1] and [1, {columns}], "
               f"not {left_scale} and {right_scale}")
       for scale in (left_scale, right_scale):
-          unit_stride = scale.ndim != 2 or (left_scale.numel() * right_scale.numel() == 1) | (
-              scale.stride(1) == 1
-          )
+          both_single = left_scale.numel() * right_scale.numel() == 1
+          unit_stride = scale.ndim != 2 or both_single | (scale.stride(1) == 1)
           require_argument(unit_stride,
                            f"the last stride of the scale {scale} must be 1, "
                            f"but it has {list(scale.stride())}")

@@ -45,6 +45,7 @@ ops:
 
   - schema: aten::linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
     python: [torch.linalg.diagonal]
+    tags: [view]
     meta: |
       return A.diagonal(offset, dim1, dim2)
     examples:

@@ -18,9 +18,8 @@ ops:
       require_lapack_dtype(A)
       require_choice(mode, ("reduced", "complete", "r"), "mode")
       inner = rows if mode == "complete" else min(rows, columns)
-      return not_computed(A) if mode == "r" else column_major(A, (*batch, rows, inner)), column_major(
-          A, (*batch, inner, columns)
-      )
+      Q = not_computed(A) if mode == "r" else column_major(A, (*batch, rows, inner))
+      return Q, column_major(A, (*batch, inner, columns))
     examples:
       - torch.linalg.qr(c64[b, m, n]) -> (c64[b, m, min(m, n)], c64[b, min(m, n), n])
       - torch.linalg.qr(f32[m, n], "complete") -> (f32[m, m], f32[m, n])

@@ -140,9 +140,8 @@ ops:
           require_rank(attn_mask, (2, 4), "the mask")
           require_dtype(attn_mask, additive_mask_dtypes(query), "the mask")
           require_expandable(attn_mask, [*query.shape[:3], key.shape[2]])
-      return new_preserving(query), new_with_heads_inside(
-          query, query.shape[:3], promote_types(query.dtype, torch.float32)
-      )
+      sums = new_with_heads_inside(query, query.shape[:3], promote_types(query.dtype, torch.float32))
+      return new_preserving(query), sums
     examples:
       - aten._scaled_dot_product_flash_attention_for_cpu(f16[b, h, s, d], k := f16[b, h, t, d], k)
           -> (f16[b, h, s, d], f32[b, h, s])

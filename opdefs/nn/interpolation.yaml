@@ -110,9 +110,8 @@ ops:
           return interpolation_kernel(mode, axes, antialias)(input, sizes, False)
       require_argument(align_corners is None and not antialias,
                        f"the mode {mode!r} takes neither align_corners nor antialias")
-      return getattr(aten, f"adaptive_avg_pool{axes}d" if mode == "area" else f"upsample_nearest{axes}d")(
-          input, sizes
-      )
+      kernel = f"adaptive_avg_pool{axes}d" if mode == "area" else f"upsample_nearest{axes}d"
+      return getattr(aten, kernel)(input, sizes)
     examples:
       - F.interpolate(f32[b, c, h, w], scale_factor=2) -> f32[b, c, 2 * h, 2 * w]
       - F.interpolate(f32[b, c, n], scale_factor=1.5, mode="linear") -> f32[b, c, 3 * n // 2]

@@ -112,8 +112,9 @@ ops:
       - F.multi_head_attention_forward(f32[t, b, 8], k := f32[s, b, 8], k, 8, 2, f32[24, 8], f32[24],
           None, None, False, 0.0, f32[8, 8], f32[8], key_padding_mask=bool[b, s], attn_mask=f32[t, s])
           -> (f32[t, b, 8], f32[b, t, s])
-      - F.multi_head_attention_forward(q := f32[t, 8], q, q, 8, 2, f32[24, 8], None, f32[1, 1, 8], f32[1, 1,
-          8], True, 0.0, f32[8, 8], None, average_attn_weights=False) -> (f32[t, 8], f32[2, t, t + 2])
+      - F.multi_head_attention_forward(q := f32[t, 8], q, q, 8, 2, f32[24, 8], None,
+          f32[1, 1, 8], f32[1, 1, 8], True, 0.0, f32[8, 8], None, average_attn_weights=False)
+          -> (f32[t, 8], f32[2, t, t + 2])
       - F.multi_head_attention_forward(q := f32[t, b, 8], q, q, 8, 3, f32[24, 8], None, None, None, False,
           0.0, f32[8, 8], None) -> shape-mismatch
       - F.multi_head_attention_forward(q := f32[5, 3, 8], q, q, 8, 2, f32[24, 8], None, None, None, False,

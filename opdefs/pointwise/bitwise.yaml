@@ -30,6 +30,7 @@ ops:
     examples:
       - bool[a, 1] $operator bool[b] -> bool[a, b]
       - bool[a] $operator 1 -> i64[a]
+      - torch.bitwise_$name(bool[a], 1) -> i64[a]
       - (torch.tensor(6) $operator 3).item() == 6 $operator 3 -> True
       - f32[a] $operator bool[a] -> dtype-mismatch
 
@@ -48,6 +49,7 @@ ops:
       return bitwise(self, other, lambda a, b: a $operator b if 0 <= b < 64 else None, INTEGERS)
     examples:
       - u8[a, b] $operator i32[b] -> i32[a, b]
+      - torch.bitwise_${name}_shift(1, i32[a]) -> i32[a]
       - f32[a] $operator 1 -> dtype-mismatch
 
   - each:
@@ -64,6 +66,7 @@ ops:
     meta: |
       return aten.$op(self, other)
     examples:
+      - i32[a, 1].__${name}__(i64[b]) -> i64[a, b]
       - i32[a, b].__i${name}__(i64[b]) -> i32[a, b]
       - bool[a].__i${name}__(1) -> dtype-mismatch
 

@@ -24,8 +24,8 @@ ops:
   - each:
       - {name: dropout, by_channel: "False"}
       - {name: alpha_dropout, by_channel: "False"}
-      - {name: feature_dropout, by_channel: "True"}
-      - {name: feature_alpha_dropout, by_channel: "True"}
+      - {name: feature_dropout, by_channel: "True", tags: []}
+      - {name: feature_alpha_dropout, by_channel: "True", tags: []}
     schema: aten::$name(Tensor input, float p, bool train) -> Tensor
     python: [torch.$name]
     may_alias: true
@@ -39,8 +39,8 @@ ops:
   - each:
       - {name: dropout_, by_channel: "False"}
       - {name: alpha_dropout_, by_channel: "False"}
-      - {name: feature_dropout_, by_channel: "True"}
-      - {name: feature_alpha_dropout_, by_channel: "True"}
+      - {name: feature_dropout_, by_channel: "True", tags: []}
+      - {name: feature_alpha_dropout_, by_channel: "True", tags: []}
     schema: aten::$name(Tensor(a!) self, float p, bool train) -> Tensor(a!)
     python: [torch.$name]
     meta: |
@@ -51,9 +51,9 @@ ops:
 
   - each:
       - {name: dropout, training: "True", by_channel: "False"}
-      - {name: dropout2d, training: "True", by_channel: "True"}
+      - {name: dropout2d, training: "True", by_channel: "True", tags: []}
       - {name: alpha_dropout, training: "False", by_channel: "False"}
-      - {name: feature_alpha_dropout, training: "False", by_channel: "True"}
+      - {name: feature_alpha_dropout, training: "False", by_channel: "True", tags: []}
     schema: functional::$name(Tensor input, float p=0.5, bool training=$training, Any inplace=False) -> Tensor
     python: [F.$name]
     may_alias: true
@@ -70,6 +70,7 @@ ops:
     schema: functional::$name(Tensor input, float p=0.5, bool training=True, Any inplace=False) -> Tensor
     python: [F.$name]
     may_alias: true
+    tags: [view]
     meta: |
       $check
       if input.ndim == $batched:
@@ -77,6 +78,7 @@ ops:
       return dropped(input.unsqueeze(0), p, training, True, inplace).squeeze(0)
     examples:
       - F.$name(f32[c, w]) -> f32[c, w]
+      - F.$name(x := f32[c, w], training=False).is_alias_of(x) -> True
       - F.$name(f32[()]) -> shape-mismatch
 
   - schema: aten::native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)

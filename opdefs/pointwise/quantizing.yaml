@@ -30,6 +30,7 @@ ops:
   - schema: aten::fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis,
       int quant_min, int quant_max) -> Tensor
     python: [torch.fake_quantize_per_channel_affine]
+    tags: []
     meta: |
       require_dtype(scale, (torch.float32,), "the scale", on_gpu=(torch.bfloat16,))
       require_dtype(zero_point, (torch.int32, torch.float16, torch.float32), "the zero point")

@@ -89,4 +89,5 @@ ops:
       - aten.$name(f32[a, b], f32[a, b], 1, torch.float32) -> f32[a, b]
       - torch.$name(f32[a, b], f32[a, b], 1, torch.float32, $into=f32[a, b]) -> f32[a, b];
           stricter in overlapping-write because the kernel overwrites the shared elements of an expanded out
+      - torch.$name(f32[a, b], f32[a, b], 1, torch.float32, out=(f32[a, b],)) -> invalid-argument
       - aten.$name(f32[a, b], f64[a, b], 1, torch.float32) -> dtype-mismatch

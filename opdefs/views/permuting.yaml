@@ -1,4 +1,5 @@
 # Views that reorder, stretch or reinterpret dimensions.
+tags: [view]
 helpers: |
   def permuted(self, order):
       shape, strides = self.shape, self.stride()
@@ -60,6 +61,7 @@ ops:
 
   - schema: aten::transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
     python: [Tensor.transpose_]
+    tags: []
     meta: |
       return become(self, transposed(self, dim0, dim1))
     examples:
@@ -157,13 +159,15 @@ ops:
     mixed_devices: true
     meta: |
       shape = broadcast_shapes(*[tensor.shape for tensor in tensors])
-      return [expanded(tensor, shape) for tensor in tensors]
+      return [tensor if known(tensor.shape == shape) else expanded(tensor, shape) for tensor in tensors]
     examples:
+      - torch.broadcast_tensors(x := f32[a, b], i64[b])[0] is x -> True
       - torch.broadcast_tensors(f32[a, 1], i64[b]) -> (f32[a, b], i64[a, b])
       - torch.broadcast_tensors(f32[2], f32[3]) -> shape-mismatch
 
   - schema: python::broadcast_shapes(Any *shapes) -> Any
     python: [torch.broadcast_shapes]
+    tags: []
     meta: |
       shapes = [shape if isinstance(shape, (list, tuple)) else [shape] for shape in shapes]
       require_argument(all(n >= 0 for shape in shapes for n in shape), f"a size in {shapes} is negative")
@@ -188,11 +192,10 @@ ops:
 
   - each:
       - {name: alias, copy: true}
-      - {name: detach, python: [torch.detach, Tensor.detach], property: [Tensor.data],
-         inplace: [torch.detach_], copy: true}
+      - {name: detach, python: [torch.detach, Tensor.detach], property: [Tensor.data], copy: true}
       - {name: _conj, python: [torch._conj], dtypes: COMPLEX + COMPLEX32}
       - {name: _neg_view, python: [torch._neg_view]}
-      - lift_fresh
+      - {name: lift_fresh, tags: []}
     defaults: {dtypes: "[self.dtype]"}
     schema: aten::$name(Tensor(a) self) -> Tensor(a)
     meta: |
@@ -202,12 +205,13 @@ ops:
       - aten.$name(x := c64[a, b].t()).is_alias_of(x) -> True
 
   - schema: aten::lift_fresh_copy(Tensor self) -> Tensor
+    tags: []
     meta: |
       return with_values_of(new_like(self), self)
     examples:
       - aten.lift_fresh_copy(f32[a, b].t()).stride() -> (a, 1)
 
-  - each: [conj, resolve_conj, resolve_neg]
+  - each: [conj, {name: resolve_conj, tags: []}, {name: resolve_neg, tags: []}]
     schema: aten::$name(Tensor(a) self) -> Tensor(a)
     python: [torch.$name, Tensor.$name]
     meta: |

@@ -1,4 +1,5 @@
 # The same elements under another shape.
+tags: [view]
 helpers: |
   def viewed(self, size):
       shape = complete_shape(self, size)
@@ -57,6 +58,7 @@ ops:
       - aten::view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
     python: [torch.view_copy]
     out: true
+    tags: []
     meta: |
       if dtype is None:
           return new_like(self, complete_shape(self, size))
@@ -100,6 +102,7 @@ ops:
     meta: |
       return reshaped(self, other.shape)
     examples:
+      - (x := f32[a, b]).reshape_as(i64[a * b]).is_alias_of(x) -> True
       - f32[a, b].t().reshape_as(i64[a * b]) -> f32[a * b]
 
   - schema: aten::flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
@@ -124,6 +127,7 @@ ops:
     meta: |
       return self.contiguous().view(-1)
     examples:
+      - (x := f32[a, b]).ravel().is_alias_of(x) -> True
       - f32[a, b].t().ravel() -> f32[a * b]
 
   - schema: aten::unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)

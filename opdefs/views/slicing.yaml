@@ -1,4 +1,5 @@
 # Views of a part of a tensor.
+tags: [view]
 uses:
   views/reshaping: [without_dims]
 
@@ -136,6 +137,7 @@ ops:
     python: [torch.narrow_copy, Tensor.narrow_copy]
     out: true
     consumes_unbacked: true
+    tags: []
     meta: |
       return new_like(self.narrow(dim, start, length))
     examples:
@@ -183,6 +185,7 @@ ops:
 
   - schema: aten::resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
     python: [Tensor.resize_]
+    tags: []
     meta: |
       if memory_format is None and len(size) == self.ndim and layout_choice(self.shape == tuple(size)):
           return resize(self, size, self.stride())
@@ -195,6 +198,7 @@ ops:
       *, MemoryFormat? memory_format=None) -> Tensor(a!)
     python: [torch.resize_as_, Tensor.resize_as_]
     mixed_devices: true
+    tags: []
     meta: |
       format = suggested_format(the_template) if memory_format == torch.preserve_format else memory_format
       return self.resize_(the_template.shape, memory_format=format)
@@ -205,6 +209,7 @@ ops:
       - aten::set_(Tensor(a!) self) -> Tensor(a!)
       - aten::set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
     python: [Tensor.set_]
+    tags: []
     meta: |
       require_same_dtype(self, source)
       return become(self, new_like(self, [0]) if source is None else source)

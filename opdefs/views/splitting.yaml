@@ -1,4 +1,5 @@
 # Cutting a tensor into several views.
+tags: [view]
 uses:
   views/slicing: [offset_at, sliced]
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli.ops.operands import tensors_in
-from shapecli.tensor import FakeTensor, JaggedTensor, Metadata
+from shapecli.tensor import FakeTensor, JaggedTensor
 
 if TYPE_CHECKING:
     from shapecli.lang.positions import Position
@@ -21,10 +21,13 @@ if TYPE_CHECKING:
 class Snapshot:
     """What a tensor was at some time. Its `origin` is its latest snapshot."""
 
-    __slots__ = ("declared_at", "made_by", "meta")
+    __slots__ = ("declared_at", "made_by", "meta", "storage_id")
 
-    def __init__(self, meta: Metadata, made_by: Call | None, declared_at: Span | None = None) -> None:
-        self.meta = meta
+    def __init__(
+        self, tensor: FakeTensor | JaggedTensor, made_by: Call | None, declared_at: Span | None = None
+    ) -> None:
+        self.meta = tensor.meta
+        self.storage_id = id(tensor.storage)  # comparable among the operands and results of one call
         self.made_by = made_by
         self.declared_at = declared_at  # of an input
 
@@ -41,7 +44,7 @@ class Call:
         self.module = module  # the innermost that was being called
         self.results: Sequence[Snapshot]
         if type(result) is FakeTensor and result.origin is None:  # nearly always, so it is spelt out
-            result.origin = Snapshot(result.meta, self)
+            result.origin = Snapshot(result, self)
             self.results = (result.origin,)
         else:
             self.results = [snapshot_of(tensor, self) for tensor in tensors_in(result)]
@@ -51,16 +54,32 @@ def snapshot_of(tensor: FakeTensor | JaggedTensor, maker: Call | None = None) ->
     """The same snapshot stands for a tensor until its metadata changes in place."""
     latest: Snapshot | None = tensor.origin
     if latest is None:
-        latest = tensor.origin = Snapshot(tensor.meta, maker)
+        latest = tensor.origin = Snapshot(tensor, maker)
     elif latest.meta is not tensor.meta and latest.meta != tensor.meta:
-        latest = tensor.origin = Snapshot(tensor.meta, maker or latest.made_by, latest.declared_at)
+        latest = tensor.origin = Snapshot(tensor, maker or latest.made_by, latest.declared_at)
     return latest
 
 
 def declare_input(tensor: FakeTensor | JaggedTensor, span: Span) -> None:
     """Messages point at `span` for what comes from this tensor."""
-    tensor.origin = Snapshot(tensor.meta, None, span)
+    tensor.origin = Snapshot(tensor, None, span)
 
 
 def is_input(tensor: FakeTensor) -> bool:
     return snapshot_of(tensor).declared_at is not None
+
+
+def viewing_op(tensor: FakeTensor | JaggedTensor) -> Op | None:
+    """The op that made the tensor as a view of one of its operands, if one did."""
+    call: Call | None = tensor.origin and tensor.origin.made_by
+    while call and call.operands and call.op.schema.parameters[0].type.written:  # such as `t_`
+        call = call.operands[0].made_by
+    if call and "view" in call.op.tags and any(o.storage_id == id(tensor.storage) for o in call.operands):
+        return call.op
+    return None
+
+
+def is_computed(tensor: FakeTensor | JaggedTensor) -> bool:
+    """Whether other tensors may have gone into it, by the call that made it or by a later write."""
+    call: Call | None = tensor.origin and tensor.origin.made_by
+    return bool(call and call.operands) or tensor.storage.writes > 0

@@ -61,6 +61,7 @@ def print_rules(rules: Sequence[Rule]) -> None:
             terminal.paragraph((str(op.schema), "" if op.form else "bold"), indent=4)
         sections = {
             "python": [", ".join(rule.python_names)] if rule.python_names else [],
+            "tags": [", ".join(rule.entry.tags)] if rule.entry.tags else [],
             "rule": rule.entry.meta.text.rstrip().split("\n"),
             "examples": [example.text.strip() for example in rule.entry.examples],
         }

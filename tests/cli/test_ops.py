@@ -29,6 +29,10 @@ def test_list_counts_each_family():
     )
 
 
+def test_show_gives_the_tags():
+    assert "\ntags\n  view\n" in run_cli("ops", "show", "permute").stdout
+
+
 def test_show_gives_the_place_the_schema_and_the_rule():
     lines = run_cli("ops", "show", "pair_mean", "--opdefs", "mylib.yaml").stdout.splitlines()
     assert lines[:4] == [
@@ -86,6 +90,26 @@ class TestWithPyTorch:
         result = self.verify()
         assert result.exit_code == 1
         assert re.search(r"= note: at .*", result.stdout)[0] in GUIDE
+
+    @pytest.mark.parametrize(
+        ("tag", "fault"),
+        [("view", "gives a view in none of its examples"), ("pointwise", "where its operands broadcast to")],
+    )
+    def test_a_wrong_tag_is_found(self, tmp_path, tag, fault):
+        edit(tmp_path / "mylib.yaml", "    meta:", f"    tags: [{tag}]\n    meta:")
+        result = self.verify()
+        assert result.exit_code == 1
+        assert fault in " ".join(result.stdout.split())
+
+    def test_an_op_that_only_keeps_the_shape_is_not_pointwise(self, tmp_path):
+        entries = [
+            f"  - {{schema: 'python::{name}(Tensor x, Any a) -> Tensor', python: [Tensor.{name}],"
+            f" meta: return new_like(x), examples: ['f32[2, 3].{name}(0) -> _']}}"
+            for name in ("softmax", "cumsum", "triu", "clamp_min")
+        ]
+        write(tmp_path / "tagged.yaml", "\n".join(["tags: [pointwise]", "ops:", *entries]))
+        printed = run_cli("ops", "verify", "tagged.yaml", "--format", "concise").stdout
+        assert re.findall(r"Tensor\.(\w+) has the tag", printed) == ["softmax", "cumsum", "triu"]
 
     def test_a_kernel_that_ends_the_process_is_a_disagreement(self, tmp_path):
         edit(tmp_path / "kernels.py", "    dim %=", "    import os\n    x.numel() or os._exit(9)\n    dim %=")

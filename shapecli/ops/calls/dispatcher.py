@@ -89,6 +89,8 @@ class Dispatcher:
         if outcome is None:
             return UNKNOWN
         op, result = outcome
+        if kwargs and kwargs.get("requires_grad") is True and type(result) is FakeTensor:
+            result.attributes = {**(result.attributes or {}), "requires_grad": True}
         self.record.append(Call(op, operands, result, self._interpreter.position(), self._modules.innermost))
         return result
 

@@ -76,6 +76,6 @@ class InterpretedInterceptor(Interceptor):
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
     ) -> Any:
         first = function.binders[0].op
-        called = _Called((first.schema.name.partition("::")[2], first.entry.tags))
+        called = _Called((first.schema.name.partition("::")[2], first.tags))
         onward = Native(partial(proceed, function), "proceed")
         return self._interpreter.call(self._function, [called, list(args), kwargs, onward])

@@ -27,7 +27,7 @@ class JaggedInterceptor(Interceptor):
         name = (op.base or op.schema.name).partition("::")[2].partition(".")[0]
         writes = any(parameter.type.written for parameter in op.schema.parameters)
         dense = Native(lambda **changes: proceed(op, values | changes), str(op))
-        result = self._call_helper("jagged_rule", _Call((op.entry.tags, name, values, first, writes, dense)))
+        result = self._call_helper("jagged_rule", _Call((op.tags, name, values, first, writes, dense)))
         fields = tuple(declared.name for declared in op.schema.results)
         if isinstance(result, list):
             return named_result(fields)(result) if len(fields) > 1 and all(fields) else tuple(result)

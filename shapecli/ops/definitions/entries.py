@@ -42,6 +42,12 @@ class Op(NamedTuple):
     form: str = ""
     base: str = ""
 
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Those of its entry. A derived form of a view op gives a copy or its operand, and so no view."""
+        tags = self.entry.tags
+        return tuple(tag for tag in tags if tag != "view") if self.form else tags
+
     def __str__(self) -> str:
         """The name in messages; an op that exists only in Python goes by its name there."""
         if self.python and self.schema.name.startswith(("python::", "functional::")):

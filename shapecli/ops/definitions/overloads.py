@@ -101,12 +101,16 @@ class Binder:
             given[name] = value
         return given
 
+    @property
+    def _has_several_outs(self) -> bool:
+        return self.op.form == "out" and len(self.op.schema.results) > 1
+
     def _respelled(self, kwargs: dict[str, Any]) -> list[tuple[str, Any]]:
         pairs = []
         for name, value in kwargs.items():
             if not self._from_python or name in self._names:
                 pairs.append((name, value))
-            elif name == "out" and isinstance(value, list | tuple) and self.op.form == "out":
+            elif name == "out" and isinstance(value, list | tuple) and self._has_several_outs:
                 outs = self.op.schema.parameters[-len(self.op.schema.results) :]
                 pairs += zip((parameter.name for parameter in outs), value)
             elif not (name == "out" and value is None) and not (

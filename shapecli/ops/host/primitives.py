@@ -13,6 +13,7 @@ from shapecli.ops.calls.interceptors import InterpretedInterceptor
 from shapecli.ops.definitions.overloads import INTEGERS
 from shapecli.ops.host.tensor_attributes import wrap_dim
 from shapecli.ops.modules import ModuleCalls
+from shapecli.ops.record import is_computed, viewing_op
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import Cond, ShapeEnv, Size, ge, total
@@ -236,6 +237,9 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "become": become,
     "resize": resize,
     "fits_in_storage": lambda run, tensor: layout.fits_in_storage(tensor),
+    # History
+    "viewing_op": lambda run, tensor: (op := viewing_op(tensor)) and op.schema.full_name,
+    "is_computed": lambda run, tensor: is_computed(tensor),
     # Data-dependent values
     "new_dynamic_size": new_dynamic_size,
     "new_dynamic_number": lambda run, dtype, item_of=None: run.fates.make_number(

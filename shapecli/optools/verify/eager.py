@@ -8,7 +8,8 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from shapecli import codes
@@ -20,6 +21,7 @@ from shapecli.optools.verify.reach import OutOfReach, attribute
 from shapecli.optools.verify.walking import Walker
 from shapecli.tensor import DTYPE_NAMES, show_shape
 
+_ABSENT = object()
 _MOST_ELEMENTS = 2_000_000
 _MOST_VALUES = 64
 _CAUSED_BY_DATA = (
@@ -45,27 +47,39 @@ def prepare(modules: Sequence[str]) -> None:
     sys.modules["torch"].set_num_threads(1)
 
 
+def _found(root: Any, path: Sequence[str]) -> Any:
+    for part in path:
+        root = getattr(root, part, _ABSENT)
+    return root
+
+
+def _of_overload(name: str, member: str) -> Any:
+    import torch
+
+    packet, _, overload = name.partition(".")
+    return _found(torch.ops, [*packet.split("::"), overload or "default", member])
+
+
 def declaration(name: str) -> str | None:
     import torch
 
     if "::" in name:
-        packet, _, overload = (
-            name.replace("::", ".").rpartition(".") if "." in name else (name, "", "default")
-        )
-        root, path = torch.ops, [*re.split(r"::|\.", packet), overload, "_schema"]
-    else:
-        first, *path = name.split(".")
-        root = {"torch": torch, "Tensor": torch.Tensor, "F": torch.nn.functional}[first]
-        if first == "Tensor" and not hasattr(root, path[0]):  # jagged tensors have further methods
-            root = torch.nested.nested_tensor([torch.zeros(1)], layout=torch.jagged)
-    for part in path:
-        if not hasattr(root, part):
-            return None
-        root = getattr(root, part)
-    return str(root) if "::" in name else name
+        schema = _of_overload(name, "_schema")
+        return None if schema is _ABSENT else str(schema)
+    first, *path = name.split(".")
+    root = {"torch": torch, "Tensor": torch.Tensor, "F": torch.nn.functional}[first]
+    if first == "Tensor" and not hasattr(root, path[0]):  # jagged tensors have further methods
+        root = torch.nested.nested_tensor([torch.zeros(1)], layout=torch.jagged)
+    return None if _found(root, path) is _ABSENT else name
 
 
-def observe(trial: Trial) -> Observation:
+def tags(overload: str) -> list[str]:
+    found = _of_overload(overload, "tags")
+    return [] if found is _ABSENT else [tag.name for tag in found]
+
+
+def observe(trial: Trial, watcher: Callable[[], Any] = nullcontext) -> Observation:
+    """`watcher` makes a context in which the example's own calls run."""
     import torch
 
     inputs = _Inputs(trial)
@@ -74,8 +88,9 @@ def observe(trial: Trial) -> Observation:
     torch.manual_seed(0)
     outcome: Returned | Refused
     try:
-        with torch.no_grad():
-            outcome = Returned(_described(Walker(names, attribute).visit(trial.call.tree), inputs.storages))
+        with torch.no_grad(), watcher():
+            value = Walker(names, attribute).visit(trial.call.tree)
+        outcome = Returned(_described(value, inputs.storages))
     except OutOfReach as error:
         outcome = Refused(str(error), "unavailable")
     except Exception as error:
@@ -107,6 +122,12 @@ class _Inputs:
     def make(self, number: int, shape: Sequence[int]) -> Any:
         import torch
 
+        with torch._C.DisableTorchFunction():  # these calls are not the example's, so no watcher sees them
+            return self._make(number, shape)
+
+    def _make(self, number: int, shape: Sequence[int]) -> Any:
+        import torch
+
         variant = self._trial.variant
         dtype = DTYPE_NAMES[variant.dtypes.get(number, self._trial.call.dtypes[number].name)]
         if min(shape, default=0) < 0 or math.prod(shape) > _MOST_ELEMENTS:
@@ -125,7 +146,7 @@ class _Inputs:
         self.storages.append(flat.untyped_storage())
         self.shown.append(dtype.short + show_shape(shape) + (f" with strides {strides}" if layout else ""))
         self.has_empty |= count == 0
-        return flat.as_strided(shape, strides)
+        return flat.as_strided(shape, strides).detach()  # an input is not a view
 
     def _data(self, count: int, is_inexact: bool, is_bool: bool) -> Any:
         import torch

@@ -52,8 +52,27 @@ class Observation(NamedTuple):
     has_empty_input: bool = False
 
 
+class Probe(NamedTuple):
+    """A trial in which the calls of one op are watched."""
+
+    trial: Trial
+    names: frozenset[str]  # of the op, without namespaces
+
+
+class Conduct(NamedTuple):
+    """What one call shows of the kind of its op."""
+
+    gives_view: bool
+    breach: str | None  # how it fails to be pointwise
+
+
 class PyTorch(Protocol):
     def observe(self, trials: Sequence[Trial]) -> list[Observation]: ...
+
+    def probe(self, probes: Sequence[Probe]) -> list[list[Conduct]]: ...
+
+    def tags(self, overloads: Sequence[str]) -> list[list[str]]:
+        """PyTorch's own tags of each; none if it lacks the overload."""
 
     def declarations(self, names: Sequence[str]) -> list[str | None]:
         """For an overload (`aten::sum.out`) its schema, for a Python name itself; None if there is none."""

@@ -9,9 +9,9 @@ from functools import partial
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.optools.verify import eager
+from shapecli.optools.verify import eager, probing
 from shapecli.optools.verify.isolation import Died, Worker
-from shapecli.optools.verify.observations import Observation, PyTorch, Refused, Trial
+from shapecli.optools.verify.observations import Conduct, Observation, Probe, PyTorch, Refused, Trial
 
 
 class _Isolated:
@@ -23,6 +23,12 @@ class _Isolated:
             Observation(Refused(f"a fault: the process {result.how}")) if isinstance(result, Died) else result
             for result in self._worker.map(eager.observe, trials)
         ]
+
+    def probe(self, probes: Sequence[Probe]) -> list[list[Conduct]]:
+        return [[] if isinstance(seen, Died) else seen for seen in self._worker.map(probing.conduct, probes)]
+
+    def tags(self, overloads: Sequence[str]) -> list[list[str]]:
+        return [[] if isinstance(own, Died) else own for own in self._worker.map(eager.tags, overloads)]
 
     def declarations(self, names: Sequence[str]) -> list[str | None]:
         return [

@@ -19,6 +19,7 @@ from shapecli.optools.verify.comparing import Comparison, Difference, Harm, show
 from shapecli.optools.verify.declarations import declaration_faults
 from shapecli.optools.verify.neighbours import neighbours_of
 from shapecli.optools.verify.observations import FILLS, Observation, PyTorch, Refused, Returned, Trial
+from shapecli.optools.verify.tags import tag_faults
 
 _NO_CLAIM = (codes.UNSUPPORTED, codes.UNKNOWN_OP, codes.DATA_DEPENDENT, codes.LIMIT, codes.UNBACKED_LEAK)
 _FAULTS_OF_THE_RULE = (codes.INTERNAL, codes.INVALID_OPDEF)
@@ -49,16 +50,19 @@ class _Case(NamedTuple):
 
 def verify_rule(rule: Rule, registry: Registry, pytorch: PyTorch, *, explore: bool = False) -> Verdict:
     """With `explore`, the calls that are one edit away from an example are tried too."""
-    findings, verdicts = list(declaration_faults(rule, pytorch)), []
+    findings, verdicts, trials = list(declaration_faults(rule, pytorch)), [], []
     for snippet in rule.entry.examples:
         try:
             example = read_example(snippet)
         except Failure as failure:
             findings.append(failure.finding)
             continue
-        verdicts.append(_verdict(example, list(_cases(example, registry)), pytorch))
+        cases = list(_cases(example, registry))
+        verdicts.append(_verdict(example, cases, pytorch))
+        trials += [case.trial for case in cases[:1] if case.is_accepted]
         if explore and not example.code and not _asks_about_layout(example):
             verdicts += [_explored(other, registry, pytorch) for other in neighbours_of(example, registry)]
+    findings += tag_faults(rule, trials, pytorch)
     return Verdict(
         findings + [finding for verdict in verdicts for finding in verdict.findings],
         sum(verdict.calls for verdict in verdicts),

@@ -11,10 +11,15 @@ __all__ = ["Function", "Variable", "enable_grad", "grad", "inference_mode", "no_
 # Programs run as under `no_grad`, unless they say otherwise.
 _enabled = [False]
 _inferring = [False]
+_modes_used = {False}
 
 
 def is_grad_enabled():
     return _enabled[-1]
+
+
+def _was_grad_ever_enabled():
+    return True in _modes_used
 
 
 def is_inference_mode_enabled():
@@ -29,6 +34,7 @@ class _GradMode(Switch):
 
     def __enter__(self):
         _enabled.append(self.enabled)
+        _modes_used.add(self.enabled)
 
     def __exit__(self, kind, error, trace):
         _enabled.pop()
@@ -61,6 +67,7 @@ class set_grad_enabled(_GradMode):
     def __init__(self, mode):
         self.enabled, self._before = mode, _enabled[-1]
         _enabled[-1] = mode
+        _modes_used.add(mode)
 
     def __enter__(self):
         _enabled[-1] = self._before
