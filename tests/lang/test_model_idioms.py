@@ -77,6 +77,11 @@ def test_a_transposed_array_is_not_contiguous(check):
     assert codes(check("return torch.from_numpy(np.ones((2, 3)).T).view(6)")) == ["invalid-view"]
 
 
+@pytest.mark.parametrize("array", ["np.ones((2, 3)).T", "torch.ones(2, 3).t().numpy()"])
+def test_ascontiguousarray_makes_it_so(check, array):
+    assert codes(check(f"return torch.from_numpy(np.ascontiguousarray({array})).view(6)")) == []
+
+
 @pytest.mark.parametrize(
     "text",
     [

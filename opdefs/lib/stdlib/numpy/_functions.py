@@ -118,7 +118,13 @@ def array(object, dtype=None, copy=True):
     return asarray(object, dtype).copy()
 
 
-PUBLIC["ascontiguousarray"] = PUBLIC["asarray"]
+@public
+def ascontiguousarray(a, dtype=None):
+    found = asarray(a, dtype)
+    is_plain = found._transposed is None and found._laid_out is None
+    return found if is_plain or found.to_tensor().is_contiguous() else found.copy()
+
+
 _publish("shape", lambda a: as_array(a).shape)
 _publish("ndim", lambda a: as_array(a).ndim)
 
