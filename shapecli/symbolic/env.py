@@ -359,6 +359,12 @@ class ShapeEnv:
             del self._records[mark.records :]
             self._retracted()
 
+    def end_trial(self, mark: Checkpoint) -> None:
+        """As `rollback`, where nobody kept a conclusion since the checkpoint, so nothing is retracted."""
+        before = self.retractions
+        self.rollback(mark)
+        self.retractions = before
+
     def discard(self, names: Iterable[str]) -> None:
         """Remove unbacked symbols that no fact mentions any more, and let their names be used again."""
         for name in list(names):

@@ -38,7 +38,7 @@ def decide_if_filled(env: ShapeEnv, condition: Cond, shape: Sequence[Size]) -> b
         for fact in filled:
             env.assume(fact)
         answer = env.decide_layout(condition)
-        env.rollback(mark)
+        env.end_trial(mark)
     return answer
 
 

@@ -129,7 +129,7 @@ def view_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
         strides = _strides_over_runs(env, meta, shape, _asking(holds))
         if strides is not None:
             return strides
-        env.rollback(mark)
+        env.end_trial(mark)
     return None
 
 

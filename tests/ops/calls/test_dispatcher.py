@@ -1,5 +1,6 @@
 import pytest
 
+from shapecli.ops.calls.invocation import Invoker
 from tests.ops.support import only_finding, rule, run
 from tests.support import codes, guards, shapes
 
@@ -140,6 +141,18 @@ class TestRememberedCalls:
     def test_a_call_within_a_branch_of_cond_is_guarded_again_after_it(self):
         body = "torch.cond(n > 4, lambda: x[3].sum(), lambda: x.sum())\nout = x[3]"
         assert "n >= 4" in guards(run(body, x="f32[n]"))
+
+    def test_a_question_about_an_unbacked_layout_leaves_calls_remembered(self, monkeypatch):
+        invoked, invoke = [], Invoker.invoke
+
+        def counted(invoker, op, values):
+            invoked.append(str(op))
+            return invoke(invoker, op, values)
+
+        monkeypatch.setattr(Invoker, "invoke", counted)
+        body = "y = x[m].permute(1, 0, 2)\nfor _ in range(3):\n    out = y.contiguous(), x.tanh()"
+        assert run(body, x="f32[b, 8, w]", m="bool[b]").ok
+        assert (invoked.count("aten.contiguous"), invoked.count("aten.tanh")) == (1, 1)
 
     def test_the_size_of_the_storage_is_not_taken_from_an_earlier_call(self):
         body = "x[:2].as_strided([8], [1])\nout = y.as_strided([8], [1])"
