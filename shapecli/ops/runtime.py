@@ -10,6 +10,7 @@ from shapecli.findings import Finding
 from shapecli.lang import Interpreter
 from shapecli.ops.calls.dispatcher import Dispatcher
 from shapecli.ops.calls.invocation import Invoker
+from shapecli.ops.calls.memo import Memo
 from shapecli.ops.definitions.builtin import LIBRARY
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.host.namespaces import PREDEFINED_NAMES, Namespaces, predefined
@@ -41,9 +42,10 @@ class Runtime:
         )
         fates = Fates(interpreter, env, step, target)
         modules = ModuleCalls(interpreter)
-        rules = RuleScope(interpreter, registry)
+        memo = Memo(mode)
+        rules = RuleScope(interpreter, registry, memo)
         invoker = Invoker(interpreter, registry, step, fates, rules)
-        dispatcher = Dispatcher(interpreter, mode, registry, step, fates, invoker, modules)
+        dispatcher = Dispatcher(interpreter, mode, registry, step, fates, invoker, modules, memo)
         host.connect(
             RuleContext(interpreter, env, mode, step, fates, dispatcher, modules),
             Namespaces(interpreter, registry, rules.lookup),

@@ -36,6 +36,7 @@ class Dispatcher:
         fates: Fates,
         invoker: Invoker,
         modules: ModuleCalls,
+        memo: Memo,
     ) -> None:
         self._interpreter = interpreter
         self._env = mode.env
@@ -44,7 +45,7 @@ class Dispatcher:
         self._fates = fates
         self._invoker = invoker
         self._modules = modules
-        self.memo = Memo(mode)
+        self.memo = memo
         self.interceptors = Interceptors()
         self.record: list[Call] = []
         self._takes_jagged = False

@@ -3,8 +3,9 @@
 The invariant: a remembered result is a function of its key. The key holds all that a rule can read through
 its arguments and the pure primitives: the arguments' metadata, known values and aliasing, the default dtype
 and device, and which facts are in force. Facts that are added leave a result right, since its own guards are
-already recorded, so only retractions count. A call that makes a symbol or uses a stateful primitive is
-not kept.
+already recorded, so only retractions count. A call that makes a symbol, uses a stateful primitive or runs a
+user's rule is not kept. So a built-in rule that reads more, such as `requires_grad` or a switch of the
+interpreted library, must use a stateful primitive too.
 """
 
 from __future__ import annotations
@@ -61,7 +62,7 @@ class Memo:
         return op, replay(tensors, {})
 
     def note_state(self) -> None:
-        """A stateful primitive runs. Its wrapper in `host/rule_scope.py` is the only caller."""
+        """A stateful primitive or a user's rule runs. `host/rule_scope.py` is the only caller."""
         self._stateful_calls += 1
 
     def begin(self, tensors: Sequence[FakeTensor]) -> tuple[int, list[int]]:

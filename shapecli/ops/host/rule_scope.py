@@ -10,6 +10,7 @@ from typing import Any, cast
 from shapecli.files import Files
 from shapecli.lang import Host, Interpreter, python_error
 from shapecli.lang.values import Builtin
+from shapecli.ops.calls.memo import Memo
 from shapecli.ops.definitions.builtin import builtin_layer, is_builtin
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.registry import Registry
@@ -95,12 +96,16 @@ def _shared_definitions() -> _Definitions:
 class RuleScope:
     """Implements `RuleFunctions`. A user's code gets its own copies of the built-in helpers."""
 
-    def __init__(self, interpreter: Interpreter, registry: Registry) -> None:
+    def __init__(self, interpreter: Interpreter, registry: Registry, memo: Memo) -> None:
+        self._memo = memo
         self._own = _Definitions(interpreter, registry.helper)
         self._shared = _shared_definitions()
 
     def rule(self, op: Op) -> tuple[Any, tuple[str, ...]]:
-        return (self._shared if is_builtin(op.entry.meta) else self._own).rule(op)
+        if is_builtin(op.entry.meta):
+            return self._shared.rule(op)
+        self._memo.note_state()  # it may read anything: autocast, `requires_grad`, a helper's list
+        return self._own.rule(op)
 
     def helper(self, name: str) -> Any:
         return self._shared.lookup(name)

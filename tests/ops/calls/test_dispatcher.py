@@ -154,6 +154,18 @@ class TestRememberedCalls:
         assert run(body, x="f32[b, 8, w]", m="bool[b]").ok
         assert (invoked.count("aten.contiguous"), invoked.count("aten.tanh")) == (1, 1)
 
+    @pytest.mark.parametrize(
+        ("state", "change"),
+        [
+            ("x.requires_grad", "x.requires_grad_()"),
+            ("torch.is_autocast_enabled('cpu')", "torch.autocast('cpu').__enter__()"),
+        ],
+    )
+    def test_a_users_rule_may_read_more_than_metadata(self, state, change):
+        header = rule("my::op(Tensor x) -> Tensor", f"return x.new_empty(2 if {state} else 1)")
+        body = f"before = torch.ops.my.op(x)\n{change}\nout = before, torch.ops.my.op(x)"
+        assert shapes(run(body, header, x="f32[4]")) == {"out": "[f32[1], f32[2]]"}
+
     def test_the_size_of_the_storage_is_not_taken_from_an_earlier_call(self):
         body = "x[:2].as_strided([8], [1])\nout = y.as_strided([8], [1])"
         assert len(codes(run(body, x="f32[8]", y="f32[2]"))) == 1
