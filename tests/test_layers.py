@@ -25,8 +25,6 @@ LAYERS = [
 HEIGHTS = {folder: height for height, peers in enumerate(LAYERS, 1) for folder in peers}
 ENTRY_POINTS = ("__init__.py", "__main__.py")
 MOST_FILES_IN_A_FOLDER = 16  # of Python, beside `__init__.py`
-# Temporary: layers that are still being untangled. Nothing is ever added here.
-NOT_YET_UNTANGLED = ("lang/",)
 MODULES = {
     str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in sorted(PACKAGE.rglob("*.py"))
 }
@@ -131,8 +129,7 @@ def test_imports_point_down():
 
 
 def test_no_import_cycle_at_run_time():
-    cycles = import_cycles(MODULES)
-    assert [cycle for cycle in cycles if not all(file.startswith(NOT_YET_UNTANGLED) for file in cycle)] == []
+    assert import_cycles(MODULES) == []
 
 
 @pytest.mark.parametrize(
@@ -166,7 +163,7 @@ def test_what_counts_as_a_cycle(text, cycle):
 
 
 def test_folders_are_small():
-    assert [folder for folder in crowded_folders(MODULES) if not folder.startswith(NOT_YET_UNTANGLED)] == []
+    assert crowded_folders(MODULES) == []
 
 
 def test_what_counts_as_a_crowded_folder():
