@@ -142,7 +142,7 @@ class TestRememberedCalls:
         body = "torch.cond(n > 4, lambda: x[3].sum(), lambda: x.sum())\nout = x[3]"
         assert "n >= 4" in guards(run(body, x="f32[n]"))
 
-    def test_a_question_about_an_unbacked_layout_leaves_calls_remembered(self, monkeypatch):
+    def test_a_question_about_a_layout_that_may_be_empty_leaves_calls_remembered(self, monkeypatch):
         invoked, invoke = [], Invoker.invoke
 
         def counted(invoker, op, values):
@@ -150,8 +150,8 @@ class TestRememberedCalls:
             return invoke(invoker, op, values)
 
         monkeypatch.setattr(Invoker, "invoke", counted)
-        body = "y = x[m].permute(1, 0, 2)\nfor _ in range(3):\n    out = y.contiguous(), x.tanh()"
-        assert run(body, x="f32[b, 8, w]", m="bool[b]").ok
+        body = "y = x[:, 3:]\nfor _ in range(3):\n    out = y.contiguous(), x.tanh()"
+        assert run(body, x="f32[b, s, 8]").ok
         assert (invoked.count("aten.contiguous"), invoked.count("aten.tanh")) == (1, 1)
 
     @pytest.mark.parametrize(
