@@ -57,6 +57,11 @@ helpers: |
       require_rank(data, 2, "the packed data")
       require_rank(states[0], 3, "a state")
       require_batch_sizes(batch_sizes)
+      if counts := known_values(batch_sizes):
+          require_argument(all(earlier >= later for earlier, later in zip(counts, [*counts[1:], 0])),
+                           f"batch_sizes may neither grow nor be negative, but it is {list(counts)}")
+          require(sum(counts) <= data.shape[0], f"batch_sizes counts {sum(counts)} rows, more than {data}")
+          data = data[:sum(counts)]
       width = stacked_cells(
           gates, data, packed_batch(batch_sizes, lambda: states[0].shape[1]), states, *layers
       )
@@ -116,6 +121,8 @@ ops:
           False, True, True) -> (f32[b, t, 16], f32[2, b, 8])
       - torch.$name(f32[5, 4], torch.tensor([2, 2, 1]), f32[1, 2, 8],
           [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False) -> (f32[5, 8], f32[1, 2, 8])
+      - torch.$name(f32[4, 4], torch.tensor([2, 2, 1]), f32[1, 2, 8],
+          [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0, False, False) -> shape-mismatch
       - torch.$name(f32[t, 3, 4], f32[1, 2, 8], [f32[$gates * 8, 4], f32[$gates * 8, 8]], False, 1, 0.0,
           False, False, False) -> shape-mismatch
 
