@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         Report,
         Step,
         Symbol,
+        Unchecked,
         Value,
         infer,
     )
@@ -25,6 +26,7 @@ __all__ = [
     "Report",
     "Step",
     "Symbol",
+    "Unchecked",
     "Value",
     "infer",
 ]

@@ -39,6 +39,14 @@ class Finding(NamedTuple):
     module: str | None = None  # the path of the `nn.Module` that was running
 
 
+class Gap(NamedTuple):
+    """Something that was taken on trust: an entry of the report's `unchecked`. It is no finding."""
+
+    reason: str  # a short, stable word; docs/report.md lists them
+    message: str
+    span: Span | None = None
+
+
 class Trail(Protocol):
     """The calls of interpreted code that were active at one moment. Spans are built only on demand."""
 

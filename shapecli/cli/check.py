@@ -62,7 +62,7 @@ def command(
         strict, programs = settings.strict if strict is None else strict, len(checked.reports)
     diagnostics = checked.diagnostics
     _print(checked, diagnostics, style)
-    summary = check_summary(programs, len(checked.updated), checked.excluded, diagnostics)
+    summary = check_summary(programs, len(checked.updated), checked.excluded, diagnostics, checked.unchecked)
     sys.stdout.flush()
     print(summary, file=sys.stdout if style == "text" else sys.stderr)
     sys.exit(exit_status(diagnostics, bool(strict)))

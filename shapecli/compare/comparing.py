@@ -20,6 +20,13 @@ _RELATIONS: dict[tuple[bool | None, bool | None], Relation] = {
 
 
 def compare(left: Side, right: Side) -> Comparison:
+    # The same line is often in both sides, under two names and perhaps at two places.
+    entries = (*left.report.unchecked, *right.report.unchecked)
+    unchecked = {(entry.message, entry.place.source): entry for entry in entries}
+    return _relate(left, right)._replace(unchecked=tuple(unchecked.values()))
+
+
+def _relate(left: Side, right: Side) -> Comparison:
     if _is_same_run(left, right):
         return Comparison(left.label, right.label, "same", kept=tuple((name, name) for name in left.ranges))
     comparison = _compare(left, right)

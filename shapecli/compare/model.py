@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from shapecli.program import Place
+from shapecli.program import Place, Unchecked
 
 Relation = Literal["same", "stricter", "looser", "incomparable", "unknown", "new", "removed"]
 ChangeKind = Literal["input", "symbol", "range", "guard", "unbacked", "output", "finding"]
@@ -40,6 +40,7 @@ class Comparison(NamedTuple):
     changes: tuple[Change, ...] = ()
     kept: tuple[tuple[str, str], ...] = ()  # the symbols that both sides have, by their names on each
     note: str | None = None  # why the relation is unknown, or that both sides fail
+    unchecked: tuple[Unchecked, ...] = ()  # of either side
 
     @property
     def is_same(self) -> bool:

@@ -42,9 +42,15 @@ def compare_with_base(base: str, options: Options) -> Iterator[Comparison | Trou
         old_path = moves.get(path, path)
         label = f"{base}:{old_path}"
         if old_path not in old_texts:
-            yield Comparison(label, path, "new")
+            yield Comparison(label, path, "new", unchecked=right.report.unchecked)
         elif old_path == path and _is_untouched(right, RevisionFiles(revision)):
-            yield Comparison(label, path, "same", kept=tuple((name, name) for name in right.ranges))
+            yield Comparison(
+                label,
+                path,
+                "same",
+                kept=tuple((name, name) for name in right.ranges),
+                unchecked=right.report.unchecked,
+            )
         else:
             yield compare(_side(label, old_path, RevisionFiles(revision), options), right)
     for path in gone:

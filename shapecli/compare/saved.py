@@ -93,6 +93,9 @@ def _check(report: Report) -> None:
     for diagnostic in report.diagnostics:
         _expect(str, diagnostic.code, diagnostic.severity, diagnostic.message)
         places.append(diagnostic.place)
+    for entry in report.unchecked:
+        _expect(str, entry.reason, entry.message)
+        places.append(entry.place)
     for size in sizes:
         if isinstance(size, str):
             parse_size(size, names)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from shapecli.findings import Caller, Failure, Finding, Trail, did_you_mean
+from shapecli.findings import Caller, Failure, Finding, Gap, Trail, did_you_mean
 from shapecli.lang.doubts import unmarked
 from shapecli.lang.errors import Raised
 from shapecli.lang.frames import Frame, Node, Unit
@@ -24,6 +24,7 @@ class Tracker:
     def __init__(self, root: Frame) -> None:
         self.frame = root
         self.findings: list[Finding] = []
+        self.gaps: dict[Gap, None] = {}  # an ordered set
         self.module_path: Callable[[], str | None] = lambda: None
         self._reported: set[tuple[object, ...]] = set()
         self._frozen: Trail | None = None  # stands for the stack while a finding is given its module
@@ -114,6 +115,10 @@ class Tracker:
         if identity not in self._reported:
             self._reported.add(identity)
             self.findings.append(finding)
+
+    def unchecked(self, reason: str, message: str, span: Span | None = None) -> None:
+        """Lists what is taken on trust, once, at the user's running line unless `span` says where."""
+        self.gaps[Gap(reason, unmarked(message), span or self.where())] = None
 
 
 def _near(word: str, choices: Iterable[Value]) -> list[str]:

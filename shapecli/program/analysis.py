@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shapecli.findings import Failure, Finding
+from shapecli.findings import Failure, Finding, Gap
 from shapecli.ops.modules import parameter_count
 from shapecli.program.model import Program
 from shapecli.program.report.data import (
@@ -16,6 +16,7 @@ from shapecli.program.report.data import (
     Value,
     diagnostic_of,
     place_of,
+    unchecked_of,
 )
 from shapecli.program.report.values import Describer
 from shapecli.source import Span
@@ -51,6 +52,7 @@ class Analysis:
         self.unbacked: dict[str, UnbackedSymbol] = {}
         self.written: list[str] = []
         self.findings: list[Finding] = []
+        self.gaps: list[Gap] = []  # the report's `unchecked`, which drops repeats
         self.trace: list[Step] = []
 
     def record(self, span: Span, assigned: dict[str, Any]) -> None:
@@ -86,6 +88,7 @@ def report_of(analysis: Analysis) -> Report:
         tuple(analysis.written),
         tuple(analysis.trace),
         _module_calls(analysis),
+        unchecked_of(analysis.gaps, path),
     )
 
 

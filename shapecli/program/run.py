@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapecli import codes
-from shapecli.findings import Failure, Finding, Label, did_you_mean
+from shapecli.findings import Failure, Finding, Gap, Label, did_you_mean
 from shapecli.lang import UNKNOWN
 from shapecli.ops import Registry, Runtime, declare_input
 from shapecli.program import symbols
@@ -85,6 +85,7 @@ class _Family:
         self.modes = {id(member): FakeMode(self.env) for member in self.members}
         self.done: dict[int, Analysis] = {}
         self.findings: list[Finding] = []
+        self.gaps: list[Gap] = []
         self.pinned: dict[str, int] = {}
 
     def run(self) -> Analysis:
@@ -113,6 +114,7 @@ class _Family:
                     options = Options(target=self.options.target)
                     self.separate[key] = _run_family(link.program, options, self.separate)
                 self.findings += [f for f in self.separate[key].findings if f.severity == "error"]
+                self.gaps += self.separate[key].gaps
                 inputs[name] = _take_output(self.separate[key], link, name, self.modes[id(member)])
         return inputs
 
@@ -180,6 +182,8 @@ class _Family:
         analysis.unbacked = unbacked | runtime.unbacked
         self.findings += analysis.findings
         analysis.findings = list(dict.fromkeys(self.findings))
+        self.gaps += runtime.interpreter.gaps
+        analysis.gaps += self.gaps
         return analysis
 
     def _carry_over(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shapecli.program.report.data import Diagnostic
+from shapecli.program.report.data import Diagnostic, Unchecked
 from shapecli.render.escape import count
 
 
@@ -14,9 +14,21 @@ def tally(diagnostics: Sequence[Diagnostic]) -> str:
     return ", ".join(count(number, noun) for number, noun in counts if number) or "no findings"
 
 
-def check_summary(programs: int, updated: int, excluded: int, diagnostics: Sequence[Diagnostic]) -> str:
+def unchecked_clause(unchecked: Sequence[Unchecked]) -> str:
+    """How a verdict ends if it does not cover everything."""
+    return f"; {count(len(unchecked), 'thing')} unchecked" if unchecked else ""
+
+
+def check_summary(
+    programs: int,
+    updated: int,
+    excluded: int,
+    diagnostics: Sequence[Diagnostic],
+    unchecked: Sequence[Unchecked],
+) -> str:
     skipped = f" Skipped {count(excluded, 'program')} that pyproject.toml excludes." if excluded else ""
     if not programs and not diagnostics:
         return f"No programs to check.{skipped}"
     changed = f", updated {updated:,}" if updated else ""
-    return f"Checked {count(programs, 'program')}{changed}: {tally(diagnostics)}.{skipped}"
+    verdict = tally(diagnostics) + unchecked_clause(unchecked)
+    return f"Checked {count(programs, 'program')}{changed}: {verdict}.{skipped}"

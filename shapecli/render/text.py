@@ -8,7 +8,7 @@ from itertools import groupby
 from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
 from shapecli.render.module_tree import module_rows
-from shapecli.render.summary import tally
+from shapecli.render.summary import tally, unchecked_clause
 from shapecli.render.terminal import Piece, Terminal
 
 _SIZES = "cyan"
@@ -48,6 +48,8 @@ def write_report(terminal: Terminal, report: Report) -> None:
     unbacked = [_unbacked_row(name, s, report) for name, s in symbols if s.kind == "unbacked"]
     _section(terminal, "unbacked symbols", unbacked)
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
+    if report.unchecked:
+        _write_unchecked(terminal, report)
     for diagnostic in report.diagnostics:
         write_diagnostic(terminal, diagnostic)
         terminal.line()
@@ -87,6 +89,16 @@ def _write_guards(terminal: Terminal, report: Report) -> None:
     terminal.line(("guards", "bold"))
     for place, guards in groupby(report.guards, key=lambda guard: guard.place):
         terminal.table([[(guard.expr, "yellow"), (_cause(guard), "dim")] for guard in guards])
+        if place.source:
+            _write_code(terminal, "    ", place, report)
+    terminal.line()
+
+
+def _write_unchecked(terminal: Terminal, report: Report) -> None:
+    terminal.line(("unchecked", "bold"))
+    for place, entries in groupby(report.unchecked, key=lambda entry: entry.place):
+        for entry in entries:
+            terminal.paragraph("  ", entry.message, indent=4)
         if place.source:
             _write_code(terminal, "    ", place, report)
     terminal.line()
@@ -145,6 +157,7 @@ def _write_verdict(terminal: Terminal, report: Report) -> None:
         verdict = [("ok", "bold green"), ("" if report.guards else ", no guards", "")]
         if report.diagnostics:
             verdict += [(", ", ""), (tally(report.diagnostics), SEVERITY_STYLES["warning"])]
-        if not report.outputs and not report.trace:
-            verdict.append(("; to see shapes, list names under `outputs:` or pass --trace", ""))
+    verdict.append((unchecked_clause(report.unchecked), "yellow"))
+    if report.ok and not report.outputs and not report.trace:
+        verdict.append(("; to see shapes, list names under `outputs:` or pass --trace", ""))
     terminal.paragraph((report.program, "bold"), ": ", *verdict, indent=2)

@@ -113,6 +113,7 @@ _FUNCTIONS: Implementations = {
     ),
     "approximate": lambda it, text: it.describe(text) + INEXACT_MARK,
     "unsupported": _refuse,
+    "unchecked": lambda it, reason, message: it.unchecked(it.describe(reason), it.describe(message)),
     "require": _require,
     "search": _search,
 }

@@ -13,7 +13,7 @@ from shapecli.program.check.results import Outcome
 from shapecli.program.check.selection import select
 from shapecli.program.loader.settings import Settings
 from shapecli.program.model import Options
-from shapecli.program.report.data import Diagnostic, Report
+from shapecli.program.report.data import Diagnostic, Report, Unchecked
 
 Watcher = Callable[[Iterable[Outcome], int], Iterable[Outcome]]
 
@@ -27,6 +27,10 @@ class Checked(NamedTuple):
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         """Each finding once, though several programs may share the file that it is in."""
         return tuple(dict.fromkeys(d for report in self.reports for d in report.diagnostics))
+
+    @property
+    def unchecked(self) -> tuple[Unchecked, ...]:
+        return tuple(dict.fromkeys(entry for report in self.reports for entry in report.unchecked))
 
 
 def check_paths(

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from shapecli import codes
-from shapecli.findings import Finding, Severity
+from shapecli.findings import Finding, Gap, Severity
 from shapecli.source import Span
 from shapecli.tensor import dtype_named
 
@@ -44,6 +44,14 @@ class Diagnostic(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.place.file}:{self.place.line}:{self.place.column}: {self.code} {self.message}"
+
+
+class Unchecked(NamedTuple):
+    """Something that was not read, or was taken on trust."""
+
+    reason: str
+    message: str
+    place: Place
 
 
 class Symbol(NamedTuple):
@@ -129,6 +137,7 @@ class Report(NamedTuple):
     written: tuple[str, ...] = ()  # the inputs whose storage the body writes
     trace: tuple[Step, ...] = ()
     modules: tuple[ModuleCall, ...] = ()  # with the trace
+    unchecked: tuple[Unchecked, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -164,6 +173,10 @@ def diagnostic_of(finding: Finding, path: str) -> Diagnostic:
         tuple(Remark(place_of(caller.span), caller.function) for caller in finding.stack),
         finding.module,
     )
+
+
+def unchecked_of(gaps: Iterable[Gap], path: str) -> tuple[Unchecked, ...]:
+    return tuple(dict.fromkeys(Unchecked(gap.reason, gap.message, place_of(gap.span, path)) for gap in gaps))
 
 
 def exit_status(diagnostics: tuple[Diagnostic, ...], strict: bool = False) -> int:

@@ -13,6 +13,7 @@ from shapecli.program.report.data import (
     Report,
     Step,
     Symbol,
+    Unchecked,
     Value,
 )
 
@@ -32,6 +33,7 @@ def report_to_json(report: Report) -> Json:
         "written": report.written,
         "guards": [{"expr": g.expr, "kind": g.kind, **g.place._asdict(), "op": g.op} for g in report.guards],
         "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in report.diagnostics],
+        "unchecked": [unchecked_to_json(entry) for entry in report.unchecked],
     }
     if report.trace:
         data["trace"] = [{**step.place._asdict(), "values": _values(step.values)} for step in report.trace]
@@ -52,6 +54,10 @@ def diagnostic_to_json(diagnostic: Diagnostic) -> Json:
         "stack": [{**call.place._asdict(), "text": call.text} for call in diagnostic.stack],
         "module": diagnostic.module,
     }
+
+
+def unchecked_to_json(entry: Unchecked) -> Json:
+    return {"reason": entry.reason, "message": entry.message, **entry.place._asdict()}
 
 
 def _symbol(symbol: Symbol) -> Json:
@@ -95,6 +101,7 @@ def report_from_json(data: Json) -> Report:
         tuple(
             ModuleCall(**call | {"output": _read_value(call["output"])}) for call in data.get("modules", ())
         ),
+        tuple(Unchecked(u["reason"], u["message"], _read_place(u, path)) for u in data.get("unchecked", ())),
     )
 
 

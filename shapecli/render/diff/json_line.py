@@ -8,7 +8,7 @@ from typing import Any
 
 from shapecli.compare import Comparison, Witness
 from shapecli.program import Diagnostic, Place
-from shapecli.program.report.json_form import diagnostic_to_json
+from shapecli.program.report.json_form import diagnostic_to_json, unchecked_to_json
 
 DIFF_VERSION = 1
 
@@ -40,6 +40,7 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
         "witnesses": [_witness(witness) for witness in comparison.witnesses],
         "kept": dict(comparison.kept),
         "note": comparison.note,
+        "unchecked": [unchecked_to_json(entry) for entry in comparison.unchecked],
     }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from shapecli.compare import Comparison
 from shapecli.render.escape import count
+from shapecli.render.summary import unchecked_clause
 
 MOST_CHANGES = 40
 NOT_RUN = "found from the guards alone: a side could not be run at these sizes"
@@ -39,6 +40,6 @@ def summary(comparisons: Sequence[Comparison]) -> str:
     if not comparisons:
         return "No programs to compare."
     words = Counter("changed" if c.relation == "same" and not c.is_same else c.relation for c in comparisons)
-    return (
-        f"{count(len(comparisons), 'comparison')}: {', '.join(f'{n} {word}' for word, n in words.items())}."
-    )
+    verdicts = ", ".join(f"{number} {word}" for word, number in words.items())
+    unchecked = list({entry for comparison in comparisons for entry in comparison.unchecked})
+    return f"{count(len(comparisons), 'comparison')}: {verdicts}{unchecked_clause(unchecked)}."

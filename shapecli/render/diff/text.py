@@ -16,11 +16,12 @@ _STYLES = {"same": "bold green", "stricter": "bold red", "incomparable": "bold r
 def print_comparisons(comparisons: Sequence[Comparison], *, hide_quiet: bool) -> None:
     terminal = Terminal()
     shown = [comparison for comparison in comparisons if not (hide_quiet and is_quiet(comparison))]
+    has_summary = hide_quiet or len(comparisons) > 1 or any(c.unchecked for c in comparisons)
     for comparison in shown:
         _write_comparison(terminal, comparison)
-        if hide_quiet or len(comparisons) > 1:
+        if has_summary:
             terminal.line()
-    if hide_quiet or len(comparisons) > 1:
+    if has_summary:
         terminal.paragraph(summary(comparisons))
     terminal.flush()
 

@@ -109,6 +109,8 @@ def decorated(node: ast.FunctionDef | ast.ClassDef, make: Evaluate, scope: Scope
             elif type(value) is Function:
                 # Decorators from missing packages register, document or compile; the function stays.
                 value.opaque_decorator = wrapper
+                message = f"the decorator `{wrapper.origin}` is taken to leave `{node.name}` as it is"
+                frame.interpreter.unchecked("unread-decorator", message)
         store(frame, value)
 
     return run
