@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from shapecli.cli.options import env_option, opdefs_option, target_option
+from shapecli.cli.options import env_option, opdefs_option, stubs_option, target_option
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.program import Diagnostic, Options, exit_status, failed_report
@@ -29,6 +29,7 @@ _FORMATS = ("text", "concise", "json", "github", "sarif")
 @env_option
 @target_option
 @opdefs_option
+@stubs_option
 @click.option("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
 @click.option("--format", "style", type=click.Choice(_FORMATS), default="text", show_default=True)
 def command(
@@ -38,6 +39,7 @@ def command(
     env: str | None,
     target: str | None,
     opdefs: tuple[str, ...],
+    stubs: dict[str, str],
     no_cache: bool,
     style: str,
 ) -> None:
@@ -55,7 +57,7 @@ def command(
     except Failure as failure:
         checked, programs = Checked([failed_report("pyproject.toml", failure)], []), 0
     else:
-        options = Options(env=env, target=target, opdefs=opdefs)
+        options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs)
         checked = check_paths(
             paths, options, settings, use_cache=not no_cache, update=update, watch=with_progress
         )

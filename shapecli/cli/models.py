@@ -10,7 +10,8 @@ import click
 from shapecli import codes
 from shapecli.files import Files, reason_of, write_atomically
 from shapecli.findings import Failure
-from shapecli.program import Options, Report, exit_status, failed_report, infer_source
+from shapecli.lang.stubs import as_options
+from shapecli.program import Diagnostic, Options, Report, exit_status, failed_report, infer_source
 from shapecli.program.loader.model_call import ModelCall
 
 
@@ -31,7 +32,12 @@ def infer_model(
             _save(output, call.source(output, options).text, force)
     except Exception as error:
         return failed_report(argument, error)
-    return report._replace(program=argument)
+    return report._replace(program=argument, diagnostics=tuple(map(_for_command_line, report.diagnostics)))
+
+
+def _for_command_line(found: Diagnostic) -> Diagnostic:
+    """There is no program to write a stub into."""
+    return found._replace(fix=found.fix and as_options(found.fix), notes=tuple(map(as_options, found.notes)))
 
 
 def _save(path: str, text: str, force: bool) -> None:

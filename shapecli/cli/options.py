@@ -20,6 +20,17 @@ def _read_sizes(ctx: click.Context, param: click.Parameter, values: tuple[str, .
     return sizes
 
 
+def _read_stubs(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    stubs: dict[str, str] = {}
+    for value in values:
+        name, _, text = (piece.strip() for piece in value.partition("="))
+        if not text or not all(part.isidentifier() for part in name.split(".")):
+            raise click.BadParameter(f"{value!r} is not NAME=EXPR, as in 'fused.norm=lambda x: x'")
+        if stubs.setdefault(name, text) != text:
+            raise click.BadParameter(f"{name!r} is given two stubs")
+    return stubs
+
+
 sizes_option = click.option(
     "--set", "sizes", multiple=True, metavar="NAME=SIZE", callback=_read_sizes, help="Fix a symbol's size."
 )
@@ -29,4 +40,12 @@ target_option = click.option(
 )
 opdefs_option = click.option(
     "--opdefs", multiple=True, type=click.Path(), metavar="PATH", help="Add an op file, or a folder of them."
+)
+stubs_option = click.option(
+    "--stub",
+    "stubs",
+    multiple=True,
+    metavar="NAME=EXPR",
+    callback=_read_stubs,
+    help="Stand in for a Python name that cannot be read.",
 )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
+from shapecli.lang import stubs
 
 if TYPE_CHECKING:
     from shapecli.lang.frames import Code, Frame
@@ -58,7 +59,7 @@ class Opaque:
         self.span = span
         self.derived = derived  # computed from `origin`, rather than `origin` itself
         self.cause = cause  # what stopped the statement that should have made this value
-        self.stand_in = stand_in or ("lambda *args, **kwargs: ..." if derived else "...")
+        self.stand_in = stand_in or (stubs.ANY_FUNCTION if derived else stubs.ANY_VALUE)
 
     def member(self, name: str) -> Opaque:
         if self.derived or self.cause:
@@ -77,12 +78,12 @@ class Opaque:
             message = f"{need} depends on `{self.origin}`, which could not be computed"
             notes = [self.cause.message, *self.cause.notes[:3]]
             if not self.derived:
-                notes.append(f'a stub can also give the value itself: stubs: {{{self.origin}: "..."}}')
+                notes.append(f"a stub can also give the value: {stubs.entry(self.origin, stubs.ANY_VALUE)}")
             return OpaqueUse(codes.UNSUPPORTED, message, notes=notes, fix=self.cause.fix, labels=labels)
         return OpaqueUse(
             codes.UNSUPPORTED,
             f"{need} depends on `{self.origin}`, which {self.reason}",
-            fix=f'give it a stand-in in the program: stubs: {{{self.origin}: "{self.stand_in}"}}',
+            fix=f"give it a stand-in: {stubs.entry(self.origin, self.stand_in)}",
             labels=[Label(self.span, "imported here")] if self.span else [],
         )
 

@@ -25,15 +25,17 @@ def infer(
     target: str | None = None,
     opdefs: Iterable[str | os.PathLike[str]] = (),
     trace: bool = False,
+    stubs: Mapping[str, str] | None = None,
 ) -> Report:
     """Check the program at `path`. A missing or invalid file gives a report too, not an exception.
 
     `sizes` fixes symbols, `env` chooses an environment, `target` names a PyTorch version, `opdefs`
-    adds op files or folders, and `trace` records the values of every statement.
+    adds op files or folders, `trace` records the values of every statement, and `stubs` adds stubs.
     """
     if isinstance(opdefs, (str, os.PathLike)):
         opdefs = [opdefs]
-    return infer_file(os.fspath(path), Options(sizes, env, target, [os.fspath(p) for p in opdefs], trace))
+    options = Options(sizes, env, target, [os.fspath(p) for p in opdefs], trace, stubs)
+    return infer_file(os.fspath(path), options)
 
 
 def infer_file(path: str, options: Options, files: Files | None = None) -> Report:

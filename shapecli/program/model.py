@@ -25,6 +25,7 @@ class Options(NamedTuple):
     target: str | None = None
     opdefs: Sequence[str] = ()
     trace: bool = False
+    stubs: Mapping[str, str] | None = None
 
 
 DEFAULTS = Options()

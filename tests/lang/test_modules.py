@@ -180,7 +180,7 @@ def test_a_package_that_fails_is_one_finding_however_often_it_is_imported(projec
 
 def test_a_stub_can_give_a_variable_that_could_not_be_computed(project):
     files = {"p.py": "import os\nif 'WIDE' in os.environ: WIDTH = 2\nelse: WIDTH = 1\nAREA = WIDTH * WIDTH"}
-    assert 'stubs: {p.WIDTH: "..."}' in project("from p import AREA\nif AREA: x = 1", files).finding.notes[-1]
+    assert 'stubs: {p.WIDTH: "<value>"}' in project("from p import AREA\nif AREA: x", files).finding.notes[-1]
     assert project("from p import AREA\nshow(AREA)", files, stubs={"p.WIDTH": "3"}).shown == ["9"]
     assert project("from p import AREA\nshow(AREA)", files, stubs={"os.environ": "{}"}).shown == ["1"]
 

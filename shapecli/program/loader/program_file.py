@@ -14,6 +14,7 @@ from shapecli.program.loader import sections
 from shapecli.program.loader.opfiles import load_op_files
 from shapecli.program.loader.settings import Settings, settings_for
 from shapecli.program.loader.shapes import check_name, identifier, read_tensor
+from shapecli.program.loader.stubs import read_stubs, stubs_of_options
 from shapecli.program.model import (
     DEFAULTS,
     Failures,
@@ -25,7 +26,7 @@ from shapecli.program.model import (
     findings_of,
     placed,
 )
-from shapecli.source import Source
+from shapecli.source import Snippet, Source, Span
 from shapecli.yamlfields import as_list, as_mapping, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 
@@ -112,8 +113,8 @@ class _Loader:
         guards = faults.attempt(sections.read_guards, fields.get("guards"))
         target = faults.attempt(sections.read_target, fields.get("target")) or settings.target
         layers = faults.attempt(self._read_op_layers, tree, settings) or ()
-        paths = faults.attempt(self._read_paths, source, fields.get("path")) or ()
-        stubs = faults.attempt(sections.read_stubs, fields.get("stubs")) or {}
+        paths = faults.attempt(self._read_paths, source, fields.get("path"), settings) or ()
+        stubs = faults.attempt(self._read_stubs, fields.get("stubs"), settings) or {}
         envs = faults.attempt(sections.read_envs, fields.get("envs")) or {}
         faults.stop_if_any()
         assert body is not None
@@ -213,17 +214,26 @@ class _Loader:
             layers.append([read_ops(fields["ops"])])
         return (*layers, *(load_op_files(path, files) for path in self.options.opdefs))
 
-    def _read_paths(self, source: Source, node: Node | None) -> tuple[str, ...]:
+    def _read_paths(self, source: Source, node: Node | None, settings: Settings) -> tuple[str, ...]:
+        """The program's folders, then the project's."""
         if node is None or sections.is_absent(node):
-            return (beside(source.path, "."),)
-        folders = []
-        for item in as_list(node, "`path`"):
-            folder = beside(source.path, as_text(item, "an entry of `path`"))
-            if not self.files.is_dir(folder):
-                note = "`path` lists folders, relative to the program"
-                raise Failure(codes.INVALID_PROGRAM, f"there is no folder {folder}", item.span, notes=[note])
-            folders.append(folder)
-        return tuple(folders)
+            folders = [beside(source.path, ".")]
+        else:
+            folders = [
+                self._folder(beside(source.path, as_text(item, "an entry of `path`")), item.span)
+                for item in as_list(node, "`path`")
+            ]
+        folders += [self._folder(folder, settings.path_span) for folder in settings.path]
+        return tuple(dict.fromkeys(folders))
+
+    def _folder(self, path: str, span: Span | None) -> str:
+        if not self.files.is_dir(path):
+            note = "`path` lists folders, relative to the file that it is in"
+            raise Failure(codes.INVALID_PROGRAM, f"there is no folder {path}", span, notes=[note])
+        return path
+
+    def _read_stubs(self, node: Node | None, settings: Settings) -> dict[str, Snippet]:
+        return {**settings.stubs, **read_stubs(node), **stubs_of_options(self.options.stubs or {})}
 
 
 def _add_symbol(symbols: dict[str, SymbolSpec], key: Scalar, node: Node) -> None:

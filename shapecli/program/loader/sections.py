@@ -224,15 +224,6 @@ def read_guards(node: Node | None) -> tuple[Formula, ...] | None:
     return guards
 
 
-def read_stubs(node: Node | None) -> dict[str, Snippet]:
-    stubs = {}
-    for key, value in entries_of(node, "`stubs`"):
-        if not all(part.isidentifier() for part in key.text.split(".")):
-            raise Failure(codes.INVALID_PROGRAM, f"`{key.text}` is not a dotted Python name", key.span)
-        stubs[key.text] = as_scalar(value, f"the stub of `{key.text}`").snippet()
-    return stubs
-
-
 def read_envs(node: Node | None) -> dict[str, Variation]:
     envs = {}
     for key, value in entries_of(node, "`envs`"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -11,10 +12,11 @@ from shapecli import codes
 from shapecli.files import Files, beside
 from shapecli.findings import Failure, did_you_mean
 from shapecli.program.loader.sections import check_target
-from shapecli.source import Source, Span
+from shapecli.program.loader.stubs import stub_at
+from shapecli.source import Snippet, Source, Span
 
-_KINDS = {"target": str, "opdefs": list, "strict": bool, "exclude": list}
-_KIND_NAMES = {str: "a string", list: "a list of strings", bool: "true or false"}
+_KINDS = {"target": str, "opdefs": list, "strict": bool, "exclude": list, "path": list, "stubs": dict}
+_KIND_NAMES = {str: "a string", list: "a list of strings", bool: "true or false", dict: "a table"}
 
 
 class Settings(NamedTuple):
@@ -24,6 +26,9 @@ class Settings(NamedTuple):
     opdefs_span: Span | None = None
     strict: bool = False
     exclude: tuple[str, ...] = ()
+    path: tuple[str, ...] = ()
+    path_span: Span | None = None
+    stubs: Mapping[str, Snippet] = {}
 
 
 def settings_for(folder: str, files: Files) -> Settings:
@@ -66,13 +71,29 @@ def _parse(path: str, text: str) -> Settings | None:
     for key, value in table.items():
         _check_entry(key, value, _span_of(key, source))
     return Settings(
-        os.path.dirname(path),
-        check_target(table["target"], _span_of("target", source)) if "target" in table else None,
-        tuple(beside(path, relative) for relative in table.get("opdefs", ())),
-        _span_of("opdefs", source),
-        table.get("strict", False),
-        tuple(table.get("exclude", ())),
+        folder=os.path.dirname(path),
+        target=check_target(table["target"], _span_of("target", source)) if "target" in table else None,
+        opdefs=tuple(beside(path, relative) for relative in table.get("opdefs", ())),
+        opdefs_span=_span_of("opdefs", source),
+        strict=table.get("strict", False),
+        exclude=tuple(table.get("exclude", ())),
+        path=tuple(beside(path, relative) for relative in table.get("path", ())),
+        path_span=_span_of("path", source),
+        stubs=dict(_stubs(table.get("stubs", {}), "", source)),
     )
+
+
+def _stubs(table: dict[str, Any], prefix: str, source: Source) -> Iterator[tuple[str, Snippet]]:
+    """TOML reads a dotted name without quotes as nested tables."""
+    for key, value in table.items():
+        name = prefix + key
+        if isinstance(value, dict):
+            yield from _stubs(value, f"{name}.", source)
+        elif isinstance(value, (str, int, float)):
+            yield name, stub_at(name, str(value), _span_of(name, source))
+        else:
+            message = f"the stub of `{name}` must be a string of Python"
+            raise Failure(codes.INVALID_PROGRAM, message, _span_of(name, source))
 
 
 def _check_entry(key: str, value: Any, span: Span) -> None:
@@ -89,7 +110,9 @@ def _check_entry(key: str, value: Any, span: Span) -> None:
 def _span_of(key: str, source: Source) -> Span:
     """Where a key is written. The TOML reader keeps no positions, so this searches the text."""
     table = max(source.text.find("tool.shapecli"), 0)
-    found = re.compile(rf"(?m)^[ \t]*({re.escape(key)})[ \t]*=").search(source.text, table)
+    found = re.compile(rf"""(?m)^[^#\n]*?(?<![\w-])({re.escape(key)})["' \t]*[=.\]]""").search(
+        source.text, table
+    )
     index = found.start(1) if found else table
     line, column = source.text.count("\n", 0, index) + 1, index - source.text.rfind("\n", 0, index)
     return Span(source, line, column, line, column + len(key))
