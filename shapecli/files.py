@@ -8,6 +8,7 @@ import errno
 import os
 import re
 import stat
+from collections.abc import Callable, Iterator
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -21,16 +22,34 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 
+TEMPORARY_NAME = r"\.shapecli-[0-9a-f]{16}\.tmp"
+
+Answer = bytes | bool | str | list[str] | None
+
 
 class Files:
-    """The file system as one run sees it. A subclass overrides the four `fetch_` methods.
+    """The file system as one run sees it. A subclass overrides the `fetch_` methods.
 
-    `seen` maps each question asked (`read`, `file`, `dir` or `list`, and a path) to its answer:
+    `seen` maps each question asked (`read`, `file`, `dir`, `list` or `real`, and a path) to its answer:
     a run's result depends on nothing else. A file that could not be read has the answer None.
     """
 
     def __init__(self) -> None:
-        self.seen: dict[tuple[str, str], bytes | bool | list[str] | None] = {}
+        self.seen: dict[tuple[str, str], Answer] = {}
+
+    def answer(self, kind: str, path: str) -> Answer:
+        """The answer to a question that another run asked."""
+        questions: dict[str, Callable[[str], Answer]] = {
+            "read": self.read_bytes,
+            "file": self.is_file,
+            "dir": self.is_dir,
+            "list": self.list_dir,
+            "real": self.real_path,
+        }
+        try:
+            return questions[kind](path)
+        except Failure:
+            return None
 
     def read_bytes(self, path: str) -> bytes:
         """Raises `Failure`, without a span, if the file cannot be read."""
@@ -64,6 +83,12 @@ class Files:
         self.seen["list", path] = names
         return list(names)
 
+    def real_path(self, path: str) -> str:
+        """The absolute path once its links are followed."""
+        known = self.seen.get(("real", path))
+        self.seen["real", path] = answer = known if isinstance(known, str) else self.fetch_real_path(path)
+        return answer
+
     def fetch_bytes(self, path: str) -> bytes:
         """Raises `OSError`. May stop reading once the file is known to be past the limit."""
         status = os.stat(path)
@@ -82,6 +107,9 @@ class Files:
 
     def fetch_names(self, path: str) -> list[str]:
         return os.listdir(path or ".")
+
+    def fetch_real_path(self, path: str) -> str:
+        return os.path.realpath(path)
 
 
 def reason_of(error: Exception) -> str:
@@ -164,6 +192,26 @@ def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
         raise OSError(errno.EINVAL, "it is not a regular file")
     if existing and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "the file is read-only")
+    with _termination_postponed() if durable else contextlib.nullcontext():
+        _replace(path, data, existing, durable)
+
+
+@contextlib.contextmanager
+def _termination_postponed() -> Iterator[None]:
+    """Being told to stop must not leave a temporary file among the user's."""
+    import signal
+
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGTERM, signal.SIGHUP))
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _replace(path: str, data: bytes, existing: os.stat_result | None, durable: bool) -> None:
     temporary = os.path.join(os.path.dirname(path), f".shapecli-{os.urandom(8).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:

@@ -103,10 +103,4 @@ def _moves(arrived: list[str], gone: dict[str, str]) -> dict[str, str]:
 def _is_untouched(side: Side, old: RevisionFiles) -> bool:
     """Whether every file that the run looked at was the same at the revision."""
     assert side.program is not None
-    ask = {"read": old.read_bytes, "file": old.is_file, "dir": old.is_dir, "list": old.list_dir}
-    try:
-        return all(
-            ask[question](path) == answer for (question, path), answer in side.program.files.seen.items()
-        )
-    except Failure:
-        return False
+    return all(old.answer(*question) == answer for question, answer in side.program.files.seen.items())

@@ -173,3 +173,9 @@ class RevisionFiles(Files):
         folder = self.entry(path)
         places = (posixpath.split(entry) for entry in self.revision.entries if entry)
         return [name for parent, name in places if parent == folder]
+
+    def fetch_real_path(self, path: str) -> str:
+        entry = None if self._relative(path) is None else self.entry(path)
+        if entry is None:
+            return super().fetch_real_path(path)
+        return os.path.normpath(os.path.join(self.revision.root, entry))

@@ -138,8 +138,8 @@ class Modules:
 
     def _is_within_path(self, path: str) -> bool:
         """A link may lead out of the `path` folders, or to a file that is not Python."""
-        real = os.path.realpath(path)
-        roots = (os.path.join(os.path.realpath(folder), "") for folder in self.it.paths)
+        real = self.it.files.real_path(path)
+        roots = (os.path.join(self.it.files.real_path(folder), "") for folder in self.it.paths)
         return real.endswith(".py") and real.startswith(tuple(roots))
 
     def library_module(self, name: str) -> Module | None:

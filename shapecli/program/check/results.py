@@ -7,11 +7,10 @@ import os
 import sys
 from collections.abc import Iterator
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from shapecli import cache, codes
-from shapecli.files import Files
-from shapecli.findings import Failure
+from shapecli.files import Answer, Files
 from shapecli.ops.definitions.builtin import OPDEFS
 from shapecli.program.model import Options
 from shapecli.program.report.data import Report
@@ -34,7 +33,7 @@ class ResultCache:
     def __init__(self, options: Options) -> None:
         self._call = repr((os.getcwd(), tuple(options)))
         self._installation = _digest(repr((__version__, sys.version, sorted(_installed_files()))).encode())
-        self._answers: dict[tuple[str, str], Any] = {}
+        self._answers: dict[tuple[str, str], Answer] = {}
 
     def load(self, path: str) -> Outcome | None:
         data = cache.load(self._name(path))
@@ -55,29 +54,21 @@ class ResultCache:
         # A crash, a lack of memory or an unreadable file may be the machine's doing.
         if any(codes.named(d.code).aborts for d in report.diagnostics) or None in files.seen.values():
             return
-        questions = [
-            (kind, path, _digest(a) if isinstance(a, bytes) else a) for (kind, path), a in files.seen.items()
-        ]
+        questions = [(kind, path, _stored(answer)) for (kind, path), answer in files.seen.items()]
         entry = (self._installation, questions, report_to_json(report))
         cache.store(self._name(report.program), json.dumps(entry).encode())
 
     def _name(self, path: str) -> str:
         return "result-" + _digest(ascii((self._call, path)).encode())
 
-    def _answer(self, kind: str, path: str) -> Any:
+    def _answer(self, kind: str, path: str) -> Answer:
         if (kind, path) not in self._answers:
-            self._answers[kind, path] = _ask(kind, path)
+            self._answers[kind, path] = _stored(Files().answer(kind, path))
         return self._answers[kind, path]
 
 
-def _ask(kind: str, path: str) -> Any:
-    files = Files()
-    if kind != "read":
-        return {"file": files.is_file, "dir": files.is_dir, "list": files.list_dir}[kind](path)
-    try:
-        return _digest(files.read_bytes(path))
-    except Failure:
-        return None
+def _stored(answer: Answer) -> Answer:
+    return _digest(answer) if isinstance(answer, bytes) else answer
 
 
 def _digest(data: bytes) -> str:

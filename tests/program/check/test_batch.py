@@ -91,3 +91,12 @@ def test_runs_that_share_a_cache_agree(many):
     processes = [subprocess.Popen(call, stdout=subprocess.PIPE, text=True) for _ in range(2)]
     printed = {process.communicate()[0] for process in processes}
     assert printed == {run_cli("check", "--format", "concise", "--no-cache").stdout}
+
+
+def test_a_link_that_becomes_a_file_is_noticed(project, check, runs):
+    link = project / "first/model.py"
+    link.symlink_to(write(project.parent / "outside.py", "size = 5"))
+    assert check() == FINE
+    link.unlink()
+    write(link, "size = 5")
+    assert check() == BROKEN
