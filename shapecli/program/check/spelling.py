@@ -14,10 +14,22 @@ _SAFE_IN_BLOCK = r"[\w(][\w ().+*/%<>=!,\[\]-]*"
 
 def scalar(text: str, in_flow: bool, style: str = "") -> str:
     """Text as a scalar: in the given quotes, else plain where YAML allows that."""
+    if not text.isprintable():
+        return '"' + "".join(map(_escaped, text)) + '"'
     if style == "'":
         return "'" + text.replace("'", "''") + "'"
     is_safe = re.fullmatch(_SAFE_IN_FLOW if in_flow else _SAFE_IN_BLOCK, text) and text.lower() != "null"
-    return text if is_safe and style != '"' else json.dumps(text, ensure_ascii=False)
+    return text if is_safe and style != '"' and text[-1] != " " else json.dumps(text, ensure_ascii=False)
+
+
+def _escaped(character: str) -> str:
+    """JSON's escapes are YAML's too, except for the pairs that JSON writes above U+FFFF."""
+    return json.dumps(character, ensure_ascii=character <= "\uffff" and not character.isprintable())[1:-1]
+
+
+def can_be_spelt(text: str) -> bool:
+    """YAML has no way to write half of a surrogate pair."""
+    return not re.search("[\ud800-\udfff]", text)
 
 
 def style_of(tree: Mapping) -> str:

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse
+
+from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.program.analysis import Analysis
 from shapecli.program.check.edits import Editor
-from shapecli.program.check.spelling import between, columns, dash_before, indentation_step, scalar, style_of
+from shapecli.program.check.spelling import (
+    between,
+    can_be_spelt,
+    columns,
+    dash_before,
+    indentation_step,
+    scalar,
+    style_of,
+)
 from shapecli.program.contracts import output_breaches
 from shapecli.program.inputs import evaluate_size
 from shapecli.program.model import Contract, DictSpec, Extent, Formula, ListSpec, TensorSpec
@@ -145,6 +156,13 @@ class _Outputs:
         if value.type in ("tensor", "int"):
             return scalar(str(value), in_flow, style)
         if isinstance(value.items, dict):
+            for key in filterfalse(can_be_spelt, value.items):
+                raise Failure(
+                    codes.CONTRACT,
+                    f"cannot write the key {key!a} into a contract: YAML has no lone surrogates",
+                    self.tree.keys["outputs"].span,
+                    fix="change the key, or write `null` as that output's contract",
+                )
             entries = (
                 f"{scalar(k, True, style)}: {self._spell(v, True, style)}" for k, v in value.items.items()
             )

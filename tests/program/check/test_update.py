@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 
 from tests.support import run_cli
 
@@ -107,3 +108,22 @@ def test_data_dependent_sizes(update):
 )
 def test_leaves_the_file_alone_when_unsure(update, rest):
     assert update((HEAD + rest).encode(), status=1) == (HEAD + rest).encode()
+
+
+def with_key(key):
+    return f"inputs:\n  x: f32[n]\nbody: |\n  out = {{{key!a}: x}}\noutputs: [out]\n".encode()
+
+
+@pytest.mark.parametrize(
+    "key", ["\x7f", "a\x85", "\u2028", "\uffff", "a ", "é\n\U0001f600", "\U000e0001", "<<", ""]
+)
+def test_any_key_is_written_so_that_it_reads_back(update, key):
+    assert yaml.safe_load(update(with_key(key)))["outputs"] == {"out": {key: "f32[n]"}}
+
+
+def test_a_key_that_yaml_cannot_hold_is_refused(tmp_path):
+    path = tmp_path / "p.yaml"
+    path.write_bytes(with_key("a\ud800"))
+    result = run_cli("check", "--update", "--format", "concise", path)
+    assert (result.exit_code, path.read_bytes()) == (1, with_key("a\ud800"))
+    assert r"p.yaml:5:1: contract cannot write the key 'a\ud800'" in result.stdout
