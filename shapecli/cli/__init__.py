@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import gc
 import importlib
-import io
 import sys
 from typing import Any
 
 import click
 
+from shapecli.cli import streams
 from shapecli.version import __version__
 
 _MODULES = {
@@ -22,6 +22,7 @@ _MODULES = {
     "schema": "schema",
     "init": "init",
 }
+_TROUBLE = 2
 _INTERRUPTED = 130
 
 
@@ -46,12 +47,13 @@ class _Commands(click.Group):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """The entry point of the process."""
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+        streams.prepare()
         gc.set_threshold(1_000_000)  # imports and runs make many objects that stay alive
         try:
             return super().__call__(*args, **kwargs)
+        except OSError as error:
+            streams.report(error)
+            sys.exit(_TROUBLE)
         finally:
             gc.freeze()  # spares the exit a last collection
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import click
 
 from shapecli.cli.options import opdefs_option, target_option
+from shapecli.cli.streams import print_file
 from shapecli.compare import (
     Comparison,
     Trouble,
@@ -96,7 +97,7 @@ def _print(
     elif style == "markdown":
         from shapecli.render.diff.markdown import diff_markdown
 
-        print(diff_markdown(comparisons, troubles))
+        print_file(diff_markdown(comparisons, troubles) + "\n")
     elif comparisons or not troubles:
         from shapecli.render.diff.text import print_comparisons
 

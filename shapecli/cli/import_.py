@@ -8,6 +8,7 @@ import sys
 import click
 
 from shapecli import codes
+from shapecli.cli.streams import print_file
 from shapecli.files import reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.importers import Imported, import_program
@@ -85,10 +86,10 @@ def command(
             _check_replaceable(path, source, force)  # again, since an export can take minutes
             _save(path, imported)
         elif output or not verify:
-            click.echo(imported.text, nl=False)
+            print_file(imported.text)
         status = _verify(imported, path or "<program>") if verify else 0
-    except BrokenPipeError:
-        raise
+    except OSError:
+        raise  # of the output; a file that cannot be read or written is a `Failure`
     except Exception as error:
         _show(failed_report(source, error).diagnostics[0])
         status = 2

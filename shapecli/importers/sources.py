@@ -69,17 +69,18 @@ def _check_is_file(path: str) -> None:
 
 
 def _read_file(path: str, graph: int | None) -> Model:
-    if path == "-":
-        path, data = "<stdin>", sys.stdin.buffer.read(LOG_BYTES + 1)
-    else:
-        _check_is_file(path)
-        try:
+    try:
+        if path == "-":
+            path = "<stdin>"
+            data = sys.stdin.buffer.read(LOG_BYTES + 1)
+        else:
+            _check_is_file(path)
             with open(path, "rb") as file:
                 if path.lower().endswith(".pt2") or file.peek(4).startswith(b"PK\x03\x04"):
                     return read_archive(path, graph=graph)
                 data = file.read(LOG_BYTES + 1)
-        except (OSError, ValueError) as error:
-            raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
+    except (OSError, ValueError) as error:
+        raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
     if len(data) > LOG_BYTES:
         raise Failure(
             codes.LIMIT,

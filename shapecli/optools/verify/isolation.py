@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
+from shapecli.workers import end_with_parent
 
 
 class Died(NamedTuple):
@@ -19,6 +20,7 @@ class Died(NamedTuple):
 
 
 def _serve(connection: Any, prepare: Callable[[], None]) -> None:
+    end_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     silence = os.open(os.devnull, os.O_WRONLY)  # kernels print warnings from C++, too
     for stream in (1, 2):

@@ -75,7 +75,10 @@ _worker_check: Callable[[str], Outcome]
 
 
 def _start_worker(check: Callable[[str], Outcome]) -> None:
+    from shapecli.workers import end_with_parent
+
     global _worker_check
+    end_with_parent()
     _worker_check = check
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
 
