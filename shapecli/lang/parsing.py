@@ -88,6 +88,10 @@ def _syntax_failure(snippet: Snippet, error: SyntaxError, added_lines: int) -> F
     span = snippet.span(line, offset, line, offset + 1)
     if "too many nested" in error.msg or "too many levels" in error.msg:
         return Failure(codes.LIMIT, f"the code is nested too deeply: {error.msg}", span)
+    from shapecli.lang.newer_syntax import newer_syntax
+
+    if failure := newer_syntax(error.msg, lines[line - 1], span):
+        return failure
     # The parser counts lines from the start of the snippet, not of the file.
     message = error.msg.partition(" (detected at line")[0].partition(" on line ")[0]
     return Failure(codes.INVALID_PROGRAM, f"syntax error: {message}", span)

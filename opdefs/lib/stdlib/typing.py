@@ -85,7 +85,25 @@ class TypeVar(_Form):
         self.args = self.kwargs = None
 
 
-ParamSpec = TypeVarTuple = TypeVar
+class TypeVarTuple(TypeVar):
+    def __iter__(self):
+        yield _Form("Unpack", (self,))
+
+
+ParamSpec = TypeVar
+
+
+class _LazyAlias(_Form):
+    """What a `type` statement binds."""
+
+    def __init__(self, name, compute):
+        super().__init__("TypeAliasType")
+        self.__name__ = name
+        self._compute = compute
+
+    @property
+    def __value__(self):
+        return self._compute()
 
 
 class _Marker:

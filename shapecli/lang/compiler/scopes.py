@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,8 @@ from shapecli.lang.frames import Evaluate, Node, Unit
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Starts the name of a numbered variable in a statement that many lines share.
 SLOT = "#"
+# The kind of the scope around a generic definition. Unlike a function, it sees the names of a class body.
+TYPE_PARAMETERS = "type parameters"
 
 # For each class of node, the function that compiles a node of just that class.
 Compilers = Mapping[type[ast.AST], Callable[[Any, "Scope"], Evaluate]]
@@ -69,7 +72,7 @@ class Scope:
         while scope is not None:
             if name in scope.renames and hops == 0:
                 return 0, scope.renames[name]
-            if scope.kind == "class" and hops > 0:
+            if scope.kind == "class" and hops > 0 and not (hops == 1 and self.kind == TYPE_PARAMETERS):
                 if name == "__class__":
                     return hops, name
             elif name in scope.globals:
@@ -132,6 +135,8 @@ def bound_names(statement: ast.AST) -> list[str]:
     if type(statement) is ast.match_case:
         captures = (getattr(n, "name", None) or getattr(n, "rest", None) for n in ast.walk(statement.pattern))
         return [name for name in captures if name]
+    if sys.version_info >= (3, 12) and type(statement) is ast.TypeAlias:
+        return [statement.name.id]
     return []
 
 

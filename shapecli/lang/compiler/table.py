@@ -6,6 +6,7 @@ Those functions compile the parts of their node through the table that their sco
 from __future__ import annotations
 
 import ast
+import sys
 
 from shapecli.lang.compiler.expressions import basics, call_sites, comprehensions, conditions
 from shapecli.lang.compiler.scopes import Compilers, Scope
@@ -41,6 +42,12 @@ def _import(node: ast.Import | ast.ImportFrom, scope: Scope) -> Evaluate:
     from shapecli.lang.compiler.statements.imports import compile_import, compile_import_from
 
     return compile_import(node, scope) if isinstance(node, ast.Import) else compile_import_from(node, scope)
+
+
+def _type_alias(node: ast.stmt, scope: Scope) -> Evaluate:
+    from shapecli.lang.compiler.statements.type_parameters import compile_type_alias
+
+    return compile_type_alias(node, scope)
 
 
 _COMPILERS: Compilers = {
@@ -92,3 +99,5 @@ _COMPILERS: Compilers = {
     ast.Import: _import,
     ast.ImportFrom: _import,
 }
+if sys.version_info >= (3, 12):
+    _COMPILERS = {**_COMPILERS, ast.TypeAlias: _type_alias}

@@ -16,12 +16,17 @@ from shapecli.lang.values import Builtin, Function, Value
 
 
 def compile_class(node: ast.ClassDef, scope: Scope) -> Evaluate:
+    is_top_level = scope.unit.role == "module" and scope.kind == "module"
+    return decorated(node, lambda within: _maker(node, within, is_top_level), scope)
+
+
+def _maker(node: ast.ClassDef, scope: Scope, is_top_level: bool) -> Evaluate:
     bases_of = items(node.bases, scope)
     keywords = [(keyword.arg, expression(keyword.value, scope)) for keyword in node.keywords]
     inner = scope.inner("class")
     inner.class_name, inner.prefix = node.name, f"{scope.prefix}{node.name}."
     inner.declare((), node.body)
-    if scope.unit.role == "module" and scope.kind == "module":
+    if is_top_level:
         steps = [tolerant(statement, inner) for statement in node.body]
     else:
         steps = [sequence(node.body, inner)]
@@ -53,4 +58,4 @@ def compile_class(node: ast.ClassDef, scope: Scope) -> Evaluate:
         body.setdefault("__class__", cls)
         return cls
 
-    return decorated(node, make, scope)
+    return make

@@ -91,11 +91,19 @@ def compile_lambda(node: ast.Lambda, scope: Scope) -> Evaluate:
 
 
 def compile_definition(node: ast.FunctionDef, scope: Scope) -> Evaluate:
-    return decorated(node, _maker(node, node.name, scope), scope)
+    return decorated(node, lambda within: _maker(node, node.name, within), scope)
 
 
-def decorated(node: ast.FunctionDef | ast.ClassDef, make: Evaluate, scope: Scope) -> Evaluate:
+def decorated(
+    node: ast.FunctionDef | ast.ClassDef, compile_maker: Callable[[Scope], Evaluate], scope: Scope
+) -> Evaluate:
     """Makes a function or class, applies its decorators and binds its name."""
+    if getattr(node, "type_params", None):
+        from shapecli.lang.compiler.statements.type_parameters import generic
+
+        make = generic(node, scope, compile_maker)
+    else:
+        make = compile_maker(scope)
     decorators = [(decorator, expression(decorator, scope)) for decorator in node.decorator_list]
     store = storer(node.name, scope)
 
