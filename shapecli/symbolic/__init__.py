@@ -4,7 +4,8 @@ from shapecli.symbolic.algebra.division import ceil_div
 from shapecli.symbolic.algebra.extrema import size_max, size_min
 from shapecli.symbolic.algebra.factors import exact_quotient
 from shapecli.symbolic.algebra.polynomials import product, total
-from shapecli.symbolic.env import Checkpoint, DataDependent, ShapeEnv
+from shapecli.symbolic.choices import Checkpoint
+from shapecli.symbolic.env import DataDependent, ShapeEnv
 from shapecli.symbolic.guards.explanations import Explanation
 from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo
 from shapecli.symbolic.guards.records import Guard, Origin

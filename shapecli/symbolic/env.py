@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 from shapecli.source import Span
+from shapecli.symbolic.choices import Checkpoint, Choice, ChoiceKind, Choices, Forced, Infeasible
 from shapecli.symbolic.guards.explanations import Explanation, explain
 from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo, find_narrowings
 from shapecli.symbolic.guards.readable_form import factored, in_user_symbols, readable
@@ -19,8 +20,10 @@ from shapecli.symbolic.solver.facts import PRIME, Declarations, Facts
 from shapecli.symbolic.solver.intervals import ANY, INF, finite
 from shapecli.symbolic.solver.size_simplifier import simplified, solved
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, conjuncts, either, eq, ge, le, negate
-from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, substitute
+from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, holds, substitute
 from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol
+
+MOST_SIDES = 8  # a count with no more values than this is a branch
 
 
 class DataDependent(Exception):
@@ -32,17 +35,16 @@ class DataDependent(Exception):
         self.symbols = tuple(sorted(free_symbols(condition)) if symbols is None else symbols)
 
 
-class Checkpoint(NamedTuple):
-    facts: int
-    records: int
-
-
 class ShapeEnv:
     def __init__(
-        self, origin: Callable[[], Origin] = Origin, defaults: Mapping[str, int] | None = None
+        self,
+        origin: Callable[[], Origin] = Origin,
+        defaults: Mapping[str, int] | None = None,
+        forced: Forced | None = None,
     ) -> None:
         """`defaults` are the first values to try for hints that the user did not write."""
         self.origin = origin
+        self.choices = Choices(forced)
         self.symbols: dict[str, SymbolInfo] = {}
         self.declared = Declarations()
         self._facts = Facts(self.declared)
@@ -161,53 +163,118 @@ class ShapeEnv:
         assert isinstance(cond, SymBool)
         return self._guard(cond, "requires")
 
+    def require_unless(self, cond: Cond, escape: Cond) -> bool:
+        """As `require`. Where the condition is false and `escape` holds is another path, which gets False."""
+        if not isinstance(cond, SymBool) or self.decide(cond) is not None or self.has_unbacked(cond):
+            return self.require(cond)
+        if self.decide(other := both(negate(cond), escape)) is False:
+            return self.require(cond)
+        return bool(self._choose(cond, {True: cond, False: other}, True, "broadcast"))
+
     def assume(self, cond: Cond) -> None:
         """Take as a fact, with no guard, what holds by construction."""
         if isinstance(cond, SymBool) and self.decide(cond) is None:
             self._add(cond, readable(self._facts, cond))
 
     def branch(self, cond: Cond) -> bool:
-        """The answer for all sizes, or else the one at the hints, which then becomes a guard."""
+        """The answer for all sizes. Else it is a choice: the forced answer, or the one at the hints."""
         answer = self.decide(cond)
         if answer is not None:
             return answer
         assert isinstance(cond, SymBool)
         answer = self.hinted(cond)
-        if answer is None:
-            answer = self._backed_answer(cond)
-        if self._guard(cond if answer else negate(cond), "branch"):
-            return answer
-        # The hints break a fact that only the data brings, so the other side is the one that can run.
-        self._guard(negate(cond) if answer else cond, "branch", at_any_hints=True)
-        return not answer
+        # Where it is undefined at the hints, whatever divides there reports that itself.
+        if answer is None and self.has_unbacked(open_cond := readable(self._facts, cond)):
+            assert isinstance(open_cond, SymBool)
+            # `u > 0 and n > 4` is false without a look at the data, if `n` is 2.
+            decisive = either(*open_cond.parts) is open_cond
+            for part in open_cond.parts:
+                if not self.has_unbacked(part) and self.hinted(part) is decisive is self.branch(part):
+                    return decisive
+            answer = holds(open_cond, self._usual_data(open_cond)) and not self._is_about_flags(open_cond)
+        return bool(self._choose(cond, {True: cond, False: negate(cond)}, bool(answer), "branch"))
 
-    def _backed_answer(self, cond: SymBool) -> bool:
-        """`u > 0 and n > 4` is false without a look at the data, if `n` is hinted to be 2."""
-        open_cond = readable(self._facts, cond)
-        if not self.has_unbacked(open_cond):
-            return False  # undefined at the hints; whatever divides there reports that itself
-        assert isinstance(open_cond, SymBool)
-        for part in open_cond.parts:
-            if not self.has_unbacked(part) and self.hinted(part) is (either(*open_cond.parts) is open_cond):
-                return self.branch(part)
-        raise DataDependent(open_cond, self._unbacked_in(open_cond))
+    def specialize(self, size: Size) -> int:
+        """One value of the size, by a choice as in `branch`."""
+        size = self.simplify(size)
+        if isinstance(size, int):
+            return size
+        value, (low, high) = self.hinted(size), self.bounds(size)
+        if low is not None and low == high and self.branch(eq(size, low)):
+            return low
+        if value is None:
+            try:
+                value = evaluate(size, self._usual_data(size))
+            except (KeyError, *UNDEFINED):
+                raise DataDependent(size, self._unbacked_in(size)) from None
+        is_short = low is not None and high is not None and high - low < MOST_SIDES
+        first = low or 0
+        last = first + MOST_SIDES - 1 if high is None else min(high, first + MOST_SIDES - 1)
+        others = [n for n in range(first, last + 1) if self.decide(eq(size, n)) is not False]
+        sides = {n: eq(size, n) for n in (value, *others)}
+        return self._choose(size, sides, value, "branch" if is_short else "count")
+
+    def _usual_data(self, value: SymBool | SymInt) -> dict[str, int]:
+        """The hints, and values of the unbacked symbols that are no special case. Only some code may ask."""
+        unbacked = self._unbacked_in(value)
+        if not self.choices.asker().follows_data:
+            raise DataDependent(value, unbacked)
+        spans = {name: self._interval(symbol(name)) for name in unbacked}
+        return self._hints.values | {name: int(min(max(low, 2), high)) for name, (low, high) in spans.items()}
+
+    def _is_about_flags(self, cond: SymBool) -> bool:
+        """What a test of the data finds, such as NaNs or a full mask, is usually not there."""
+        return all(self._interval(symbol(name))[1] <= 1 for name in self._unbacked_in(cond))
 
     def _unbacked_in(self, value: object) -> list[str]:
         return sorted(filter(self.is_unbacked, free_symbols(value)), key=self.declared.rank)
 
-    def specialize(self, size: Size) -> int:
-        """The value at the hints, with a guard that it is just that."""
-        size = self.simplify(size)
-        if isinstance(size, int):
-            return size
-        value = self.hinted(size)
-        if value is None:
-            value, high = self.bounds(size)
-            if value is None or value != high:
-                raise DataDependent(size, self._unbacked_in(size))
-        if not self.branch(eq(size, value)):
-            raise DataDependent(size, self._unbacked_in(size))
-        return value
+    def _choose(
+        self, question: SymBool | SymInt, sides: dict[int, Cond], usual: int, kind: ChoiceKind
+    ) -> int:
+        """Guards one of the sides, and notes the choice."""
+        asker, before, hints = self.choices.asker(), self.checkpoint(), self._hints
+        key = asker.site, question
+        forced = self.choices.forced.get(key)
+        answer = forced if forced is not None and forced in sides else usual
+        side = sides[answer]
+        on_data, by_hints = self.hinted(question) is None, forced is None and self.has_written_hints(question)
+        guard_kind: GuardKind = "requires" if kind == "broadcast" and answer else "branch"
+        if answer != usual and not on_data:
+            hints.written = {}  # they take another side, so they say nothing about this one
+        if not self._guard(side, guard_kind):
+            if forced is not None:
+                hints.written = {}
+                if not self._guard(side, guard_kind):
+                    raise Infeasible
+            elif kind == "broadcast":
+                return False
+            else:
+                # The hints break a fact that only the data brings, so another side is the one that can run.
+                answer = next((n for n in sides if n != usual), usual)
+                self._guard(sides[answer], guard_kind, at_any_hints=True)
+        taken = both(*[record.condition for record in self._records[before.records :]])
+        if taken is not True:
+            others = {n: cond for n, cond in sides.items() if n != answer}
+            if isinstance(question, SymBool) and kind == "branch":
+                others = {not answer: negate(taken)}
+            on_data = self.has_unbacked(taken)
+            place = self._records[-1].origin, asker, before, len(self._records)
+            self.choices.made.append(
+                Choice(key, answer, kind, taken, others, *place, on_data, by_hints, forced is not None)
+            )
+        return answer
+
+    def choose_again(self, choices: Iterable[Choice], within: Cond = True) -> None:
+        """After a rollback, keep what was chosen, since the run went that way. It holds only `within`."""
+        for choice in choices:
+            before, taken = self.checkpoint(), either(negate(within), choice.taken)
+            if free_symbols(taken) <= self.symbols.keys() and self.decide(taken) is None:
+                kind: GuardKind = "requires" if choice.kind == "broadcast" and choice.answer else "branch"
+                self._guard(taken, kind, at_any_hints=True, origin=choice.origin)
+                others = {n: both(within, cond) for n, cond in choice.others.items()}
+                again = choice._replace(taken=taken, others=others, before=before, end=len(self._records))
+                self.choices.made.append(again)
 
     def _small_symbols(self, cond: SymBool) -> list[SymInt]:
         """The symbols that a question about strides takes to be at least 2."""
@@ -350,13 +417,13 @@ class ShapeEnv:
         self._about_unbacked, self._reported = [], None
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self._facts.mark(), len(self._records))
+        return Checkpoint(self._facts.mark(), len(self._records), len(self.choices.made))
 
     def rollback(self, mark: Checkpoint) -> None:
         """Forget the guards and facts since the checkpoint. Symbols stay."""
         if mark != self.checkpoint():
             self._facts.undo(mark.facts)
-            del self._records[mark.records :]
+            del self._records[mark.records :], self.choices.made[mark.choices :]
             self._retracted()
 
     def end_trial(self, mark: Checkpoint) -> None:
@@ -395,14 +462,30 @@ class ShapeEnv:
             self.assume(cond)
             yield
         finally:
-            inside = self._records[mark.records :]
+            chosen, inside = self.choices.made[mark.choices :], self.needs_since(mark)
             self.rollback(mark)
             hints.values.update(values)
             hints.written, self._facts.sample = written, sample
-            for guard, kind, origin in inside:
+            for choice in chosen:
+                self.choose_again([choice], True if on_data and not choice.on_data else cond)
+            for (guard, kind, origin), _ in inside:
                 kept = guard if on_data and not self.has_unbacked(guard) else either(negate(cond), guard)
-                if self.decide(kept) is None:
-                    self._guard(kept, kind, at_any_hints=True, origin=origin)
+                if isinstance(kept, SymBool):
+                    self.impose(Record(kept, kind, origin))
+
+    def needs_since(self, mark: Checkpoint) -> list[tuple[Record, int]]:
+        """The guards that no choice left, each with the number of choices between the checkpoint and it."""
+        needs, at = [], mark.records
+        for count, choice in enumerate(self.choices.made[mark.choices :]):
+            needs += [(record, count) for record in self._records[at : choice.before.records]]
+            at = choice.end
+        count = len(self.choices.made) - mark.choices
+        return needs + [(record, count) for record in self._records[at:]]
+
+    def impose(self, record: Record) -> None:
+        """Add a guard that was found on the side, whatever the hints say to it."""
+        if self.decide(record.condition) is None:
+            self._guard(record.condition, record.kind, at_any_hints=True, origin=record.origin)
 
     def guards(self) -> list[Guard]:
         if self._reported is None:

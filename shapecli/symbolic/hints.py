@@ -45,8 +45,7 @@ class Hints:
     def constrain(self, cond: SymBool) -> None:
         """Keep a condition true whenever hints move. A rollback of the facts releases it."""
         for name in cond.symbols:
-            if name not in self.written:
-                self.facts.append(self._constraints, name, cond)
+            self.facts.append(self._constraints, name, cond)
 
     def meet(self, cond: SymBool) -> bool:
         """Make a condition on backed symbols true at the hints, moving as few as will do."""

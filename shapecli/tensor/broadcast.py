@@ -36,8 +36,10 @@ def broadcast_shapes(env: ShapeEnv, shapes: Sequence[Sequence[Size]]) -> Shape:
                 continue
             elif _stretches(env, ours, theirs):
                 result[dim] = theirs
-            elif env.require(eq(ours, theirs)):
+            elif env.require_unless(eq(ours, theirs), one_is_1 := either(eq(ours, 1), eq(theirs, 1))):
                 result[dim] = theirs if isinstance(theirs, int) else env.simplify(ours)
+            elif env.decide(one_is_1):
+                result[dim] = ours if env.branch(eq(theirs, 1)) else theirs
             else:
                 message = (
                     f"cannot broadcast {show_shape(before)} with {show_shape(shape)}: "
@@ -61,7 +63,10 @@ def expanded_strides(env: ShapeEnv, shape: Shape, stride: Shape, target: Sequenc
         if _stretches(env, size, wanted):
             if env.branch_layout(eq(size, 1), True):
                 result[dim] = 0
-        elif not env.require(eq(size, wanted)):
+        elif not env.require_unless(eq(size, wanted), eq(size, 1)):
+            if env.decide(eq(size, 1)):
+                result[dim] = 0
+                continue
             message = (
                 f"cannot expand {show_shape(shape)} to {show_shape(target)}: "
                 f"dimension {dim} is {size}, and must be {wanted} or 1"
