@@ -22,6 +22,7 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 
+LFS_POINTER_BYTES = 1024
 TEMPORARY_NAME = r"\.shapecli-[0-9a-f]{16}\.tmp"
 
 Answer = bytes | bool | str | list[str] | None
@@ -135,7 +136,22 @@ def encoding_of(data: bytes) -> str:
     return "utf-8"
 
 
+def lfs_object(data: bytes) -> str | None:
+    """The name of the content that Git LFS keeps elsewhere, if the data is its pointer."""
+    if not data.startswith(b"version https://git-lfs") or len(data) >= LFS_POINTER_BYTES:
+        return None
+    found = re.search(rb"\noid sha256:([0-9a-f]{64})\s", data)
+    return found[1].decode() if found else None
+
+
+def refuse_lfs_pointer(path: str, data: bytes) -> None:
+    if lfs_object(data):
+        message = f"{path} is a Git LFS pointer, not the file that it stands for"
+        raise Failure(codes.INVALID_PROGRAM, message, fix="get the file with `git lfs pull`")
+
+
 def decode(path: str, data: bytes) -> Source:
+    refuse_lfs_pointer(path, data)
     encoding = encoding_of(data)
     try:
         text = data.decode(encoding)

@@ -16,6 +16,7 @@ def private_environment(tmp_path_factory):
         for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "COLUMNS"):
             patch.delenv(name, raising=False)
         # Inside a git hook these point at the developer's repository, not at a test's.
-        for name in [name for name in os.environ if name.startswith("GIT_")]:
+        for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT"))]:
             patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         yield

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import subprocess
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -50,3 +51,19 @@ def run_cli(*args: object, env: dict[str, str | None] | None = None) -> Result:
 
     arguments = [str(argument) for argument in args]
     return CliRunner().invoke(main, arguments, env=env, prog_name="shapecli", catch_exceptions=False)
+
+
+def git(*arguments: object) -> None:
+    settings = [
+        "user.name=test",
+        "user.email=test@example.invalid",
+        "commit.gpgsign=false",
+        "protocol.file.allow=always",
+    ]
+    options = [word for setting in settings for word in ("-c", setting)]
+    subprocess.run(["git", *options, *map(str, arguments)], check=True, capture_output=True)
+
+
+def commit(folder: object = ".") -> None:
+    git("-C", folder, "add", "-A")
+    git("-C", folder, "commit", "-qm", "step", "--no-verify")

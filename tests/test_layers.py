@@ -13,7 +13,7 @@ from tests.support import ROOT
 PACKAGE = ROOT / "shapecli"
 # From the bottom up. Folders in one tuple are peers, and do not import each other.
 LAYERS = [
-    ("symbolic",),
+    ("symbolic", "git"),
     ("tensor",),
     ("lang",),
     ("ops",),

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 import click
 
 from shapecli.cli.options import env_option, opdefs_option, stubs_option, target_option
-from shapecli.files import Files
-from shapecli.findings import Failure
-from shapecli.program import Diagnostic, Options, exit_status, failed_report
+from shapecli.cli.streams import print_file
+from shapecli.program import Diagnostic, Options
 from shapecli.program.check.project import Checked, check_paths
-from shapecli.program.loader.settings import settings_for
-from shapecli.render.annotations import concise_line, github_line
+from shapecli.render.annotations import concise_line, github_line, in_repository
+from shapecli.render.escape import printable
 from shapecli.render.json_lines import json_line
 from shapecli.render.progress import with_progress
 from shapecli.render.summary import check_summary
@@ -20,12 +20,27 @@ from shapecli.render.summary import check_summary
 _FORMATS = ("text", "concise", "json", "github", "sarif")
 
 
-@click.command("check")
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A file such as `-x.py` is a path: pre-commit cannot put `--` between a user's options and it."""
+        options = {name: p for p in self.get_params(ctx) for name in (*p.opts, *p.secondary_opts)}
+        with_value = {name for name, p in options.items() if isinstance(p, click.Option) and not p.is_flag}
+
+        def is_path(argument: str, before: str) -> bool:
+            is_option = argument in options or before in with_value
+            return argument.startswith("-") and not is_option and os.path.lexists(argument)
+
+        marked = [f"./{own}" if is_path(own, before) else own for own, before in zip(args, ["", *args])]
+        return super().parse_args(ctx, args if "--" in args else marked)
+
+
+@click.command("check", cls=_Command)
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
 @click.option("--strict/--no-strict", default=None, help="Fail on warnings too.")
 @click.option(
     "--update", is_flag=True, help="Write each program's outputs and guards into it as its contract."
 )
+@click.option("--hook", is_flag=True, help="Check what a commit holds, as the pre-commit hook does.")
 @env_option
 @target_option
 @opdefs_option
@@ -36,6 +51,7 @@ def command(
     paths: tuple[str, ...],
     strict: bool | None,
     update: bool,
+    hook: bool,
     env: str | None,
     target: str | None,
     opdefs: tuple[str, ...],
@@ -52,22 +68,20 @@ def command(
         raise click.UsageError(
             "--update writes the contract of the program as declared, so it takes no --env"
         )
-    try:
-        settings = settings_for("", Files())
-    except Failure as failure:
-        checked, programs = Checked([failed_report("pyproject.toml", failure)], []), 0
-    else:
-        options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs)
-        checked = check_paths(
-            paths, options, settings, use_cache=not no_cache, update=update, watch=with_progress
-        )
-        strict, programs = settings.strict if strict is None else strict, len(checked.reports)
+    options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs)
+    checked = check_paths(
+        paths, options, hook=hook, use_cache=not no_cache, update=update, watch=with_progress
+    )
     diagnostics = checked.diagnostics
     _print(checked, diagnostics, style)
-    summary = check_summary(programs, len(checked.updated), checked.excluded, diagnostics, checked.unchecked)
+    programs, updated = len(checked.programs), len(checked.updated)
+    summary = check_summary(programs, updated, checked.excluded, diagnostics, checked.unchecked)
     sys.stdout.flush()
+    if checked.git_failure:
+        remark = f"note: tracked programs that match an ignore pattern were not found: {checked.git_failure}"
+        print(printable(remark), file=sys.stderr, flush=True)
     print(summary, file=sys.stdout if style == "text" else sys.stderr)
-    sys.exit(exit_status(diagnostics, bool(strict)))
+    sys.exit(checked.status(strict))
 
 
 def _print(checked: Checked, diagnostics: tuple[Diagnostic, ...], style: str) -> None:
@@ -77,10 +91,12 @@ def _print(checked: Checked, diagnostics: tuple[Diagnostic, ...], style: str) ->
     elif style == "sarif":
         from shapecli.render.sarif import sarif_log
 
-        print(sarif_log(diagnostics))
-    elif style != "text":
+        print(sarif_log(list(map(in_repository, diagnostics))))
+    elif style == "github":
+        print_file("".join(github_line(in_repository(diagnostic)) + "\n" for diagnostic in diagnostics))
+    elif style == "concise":
         for diagnostic in diagnostics:
-            print(concise_line(diagnostic) if style == "concise" else github_line(diagnostic))
+            print(concise_line(diagnostic))
     elif diagnostics:
         from shapecli.render.text import print_diagnostics
 

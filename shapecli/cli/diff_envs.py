@@ -13,16 +13,16 @@ from shapecli.cli.streams import print_file
 from shapecli.compare import (
     Comparison,
     Trouble,
-    compare,
+    compare_operands,
     compare_with_base,
     exit_status_of,
-    load_side,
-    sides_of_one,
+    load_sides,
 )
-from shapecli.program import Diagnostic, Options, failed_report
+from shapecli.program import Diagnostic, Options, Unchecked, failed_report
 from shapecli.source import Source
 
 _TROUBLE = 2
+_MOST_GRAPHS = 100
 
 
 @click.command("diff-envs", short_help="Compare the shapes that two programs accept.")
@@ -76,15 +76,14 @@ def _results(operands: tuple[str, ...], base: str, options: Options) -> Iterator
     if not operands:
         yield from compare_with_base(base, options)
         return
-    left, *others = [load_side(operand, options, _read_archive) for operand in operands]
-    for right in others or sides_of_one(left):
-        yield compare(left, right)
+    left, *others = [load_sides(operand, options, _read_archive) for operand in operands]
+    yield from compare_operands(left, others[0] if others else None)
 
 
-def _read_archive(path: str, data: bytes | None) -> Source:
-    from shapecli.importers import archive_source
+def _read_archive(path: str, content: bytes | str) -> dict[str, tuple[Source, tuple[Unchecked, ...]]]:
+    from shapecli.importers import archive_programs
 
-    return archive_source(path, data)
+    return archive_programs(path, content, _MOST_GRAPHS)
 
 
 def _print(

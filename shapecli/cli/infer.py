@@ -10,7 +10,7 @@ import click
 from shapecli.cli.operands import is_python, source_of
 from shapecli.cli.options import env_option, opdefs_option, sizes_option, stubs_option, target_option
 from shapecli.files import Files
-from shapecli.program import Options, Report, exit_status, infer_loaded, load_program_text
+from shapecli.program import Options, Report, exit_status, failed_report, infer_source
 from shapecli.render.json_lines import json_line
 
 
@@ -82,6 +82,8 @@ def command(
 
 def _report(argument: str, options: Options) -> Report:
     files = Files()
-    return infer_loaded(
-        argument, lambda: load_program_text(source_of(argument, files), files, options), options
-    )
+    try:
+        source, left_out = source_of(argument, files)
+    except Exception as error:
+        return failed_report(argument, error)
+    return infer_source(source, options, files).also_unchecked(left_out)

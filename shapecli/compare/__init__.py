@@ -2,7 +2,7 @@
 
 from shapecli.compare.comparing import compare
 from shapecli.compare.model import Change, Comparison, Witness, exit_status_of
-from shapecli.compare.operands import load_side, sides_of_one
+from shapecli.compare.operands import compare_operands, load_sides
 from shapecli.compare.project import compare_with_base
 from shapecli.compare.sides import Trouble
 
@@ -12,8 +12,8 @@ __all__ = [
     "Trouble",
     "Witness",
     "compare",
+    "compare_operands",
     "compare_with_base",
     "exit_status_of",
-    "load_side",
-    "sides_of_one",
+    "load_sides",
 ]

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from shapecli import codes
-from shapecli.compare.revisions import Revision, RevisionFiles
+from shapecli.compare.comparing import compare
+from shapecli.compare.model import Comparison
+from shapecli.compare.revisions import RevisionFiles
 from shapecli.compare.saved import is_report, saved_side
 from shapecli.compare.sides import Side, Trouble
-from shapecli.files import Files
+from shapecli.files import Files, reason_of
 from shapecli.findings import Failure
-from shapecli.program import Options, failed_report, load_program_text
+from shapecli.git.revision import Revision
+from shapecli.program import Options, Place, Unchecked, failed_report, load_program_text
 from shapecli.program.model import BUILT_IN_ENVS
 from shapecli.source import Source
 
-# Makes the program of a `.pt2` archive from its path and, if it is not on disk, its content.
-ArchiveReader = Callable[[str, bytes | None], Source]
+# From the path of a `.pt2` archive, and its bytes or the file that holds them: the program of each graph
+# by its name, with what that program leaves out.
+ArchiveReader = Callable[[str, bytes | str], Mapping[str, tuple[Source, Sequence[Unchecked]]]]
 
 
 class Operand(NamedTuple):
@@ -38,23 +42,31 @@ def parse_operand(text: str) -> Operand:
     return Operand(found[2], found[1], env or None) if found else Operand(rest, None, env or None)
 
 
-def load_side(text: str, options: Options, read_archive: ArchiveReader) -> Side:
-    """Raises `Trouble`."""
+def load_sides(text: str, options: Options, read_archive: ArchiveReader) -> dict[str, Side]:
+    """The one side of an operand, or one for each graph of an archive, by its name. Raises `Trouble`."""
     operand = parse_operand(text)
     try:
         path, files = operand.path, Files()
         if operand.revision is not None:
             files = RevisionFiles(Revision(operand.revision, path))
             path = _in_revision(path, files)
-        source = _source(path, files, read_archive)
-        if is_report(source):
+        if path.endswith(".pt2"):
+            graphs = read_archive(path, _archive_content(path, files))
+        elif is_report(source := files.read_source(path)):
             if operand.env is not None:
                 raise Failure(codes.INVALID_PROGRAM, f"{path} is a saved report, which has no environments")
-            return saved_side(text, source).checked()
-        program = load_program_text(source, files, options)
+            return {"": saved_side(text, source).checked()}
+        else:
+            graphs = {"": (source, ())}
+        programs = {name: load_program_text(source, files, options) for name, (source, _) in graphs.items()}
     except Exception as error:
         raise Trouble(failed_report(text, error).diagnostics) from None
-    return Side.of_program(text, program, options._replace(env=operand.env)).checked()
+    sides = {}
+    for name, program in programs.items():
+        label = text if len(programs) == 1 else f"{text} (graph {name})"
+        side = sides[name] = Side.of_program(label, program, options._replace(env=operand.env)).checked()
+        side.report = side.report.also_unchecked(graphs[name][1])
+    return sides
 
 
 def _in_revision(path: str, files: RevisionFiles) -> str:
@@ -63,20 +75,46 @@ def _in_revision(path: str, files: RevisionFiles) -> str:
     if revision.inside(path) is None:
         raise Failure(codes.INVALID_PROGRAM, f"{path} is outside the repository {revision.root}")
     from_root = os.path.relpath(os.path.join(revision.root, path))
-    return from_root if files.entry(path) is None and files.entry(from_root) is not None else path
+    for candidate in (path, from_root):
+        if revision.resolve(candidate) in revision.entries:
+            return candidate
+    if revision.resolve(path) != revision.inside(path):
+        return path  # a link that leads out of the tree
+    # Were it read from the disk, an ignored file would be compared with itself.
+    raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: it does not exist at revision {revision.name}")
 
 
-def _source(path: str, files: Files, read_archive: ArchiveReader) -> Source:
-    if not path.endswith(".pt2"):
-        return files.read_source(path)
-    entry = files.entry(path) if isinstance(files, RevisionFiles) else None
-    if isinstance(files, RevisionFiles):
-        # An archive holds weights, so it may be larger than any other file that is read.
-        return read_archive(path, files.read_bytes(path) if entry is None else files.revision.content(entry))
-    return read_archive(path, None)
+def _archive_content(path: str, files: Files) -> bytes | str:
+    """An archive holds weights, so it may be larger than any other file that is read."""
+    try:
+        return files.content(path) if isinstance(files, RevisionFiles) else path
+    except OSError as error:
+        raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
 
 
-def sides_of_one(side: Side) -> list[Side]:
+def compare_operands(left: dict[str, Side], right: dict[str, Side] | None) -> Iterator[Comparison]:
+    """The graphs of two archives are paired by name. Without `right`, sides meet their environments."""
+    if right is None:
+        for side in left.values():
+            yield from (compare(side, other) for other in _in_other_envs(side))
+    elif "" in left or "" in right or len(left) == len(right) == 1:
+        (old, *left_over), (new, *right_over) = left.values(), right.values()
+        comparison = compare(old, new)
+        unread = [
+            Unchecked("unread-graph", f"{side.label} has no counterpart", Place(side.report.program))
+            for side in (*left_over, *right_over)
+        ]
+        yield comparison._replace(unchecked=(*comparison.unchecked, *unread))
+    else:
+        for name in {**left, **right}:
+            if name in left and name in right:
+                yield compare(left[name], right[name])
+            else:
+                label = (left.get(name) or right[name]).label
+                yield Comparison(label, label, "removed" if name in left else "new")
+
+
+def _in_other_envs(side: Side) -> list[Side]:
     """The program in each of its other environments. Raises `Trouble`."""
     program = side.program
     if program is None:
@@ -85,9 +123,9 @@ def sides_of_one(side: Side) -> list[Side]:
         )
         raise Trouble(failed_report(side.label, failure).diagnostics)
     own = side.options.env
-    stem = side.label if own is None else side.label.rpartition("@")[0]
+    head, _, tail = (side.label, "", "") if own is None else side.label.rpartition(f"@{own}")
     return [
-        Side.of_program(f"{stem}@{env}", program, side.options._replace(env=env)).checked()
+        Side.of_program(f"{head}@{env}{tail}", program, side.options._replace(env=env)).checked()
         for env in (*BUILT_IN_ENVS, *program.envs)
         if env != own
     ]

@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from shapecli import limits
 from shapecli.compare.comparing import compare
 from shapecli.compare.model import Comparison
-from shapecli.compare.revisions import Revision, RevisionFiles
+from shapecli.compare.revisions import RevisionFiles
 from shapecli.compare.sides import Side, Trouble
 from shapecli.files import Files
 from shapecli.findings import Failure
+from shapecli.git.revision import Revision
+from shapecli.git.worktree import not_checked_out
 from shapecli.program import Options, failed_report, load_program
-from shapecli.program.check.discovery import YAML_SUFFIXES, Finder, find_programs, program_text
-from shapecli.program.loader.settings import settings_for
+from shapecli.program.check.discovery import Finder, is_yaml, program_text
+from shapecli.program.check.scopes import Scopes
 
 _SIMILAR = 0.5  # the share of lines that a moved program has kept, at least
 
@@ -23,9 +25,9 @@ def compare_with_base(base: str, options: Options) -> Iterator[Comparison | Trou
     """A program in trouble does not stop the others. Raises `Trouble` if none can be compared."""
     try:
         revision = Revision(base)
-        settings = settings_for("", Files())
-        paths = find_programs(".", settings)
-        old_texts = _programs_at(revision, Finder(settings))
+        finder = Finder(Scopes(Files()))
+        paths = finder.programs(".")
+        old_texts = _programs_at(revision, finder)
     except Failure as failure:
         raise Trouble(failed_report(base, failure).diagnostics) from None
     present = set(paths)
@@ -67,19 +69,16 @@ def _side(label: str, path: str, files: Files, options: Options) -> Side:
 
 def _programs_at(revision: Revision, finder: Finder) -> dict[str, str]:
     """The text of each program below the working folder."""
-    here = revision.inside(".")
-    prefix = f"{here}/" if here else ""
+    here = revision.inside(".") or ""
+    absent = not_checked_out(revision.root)
     entries = [
         entry
-        for entry, (_, _, size) in revision.entries.items()
-        if entry.startswith(prefix) and entry.endswith(YAML_SUFFIXES) and size <= limits.FILE_BYTES
-        if not revision.is_folder(entry)
+        for entry in revision.files_below(here)
+        if is_yaml(entry) and revision.entries[entry].size <= limits.FILE_BYTES and entry not in absent
     ]
     revision.preload(entries)
-    paths = [os.path.normpath(entry.removeprefix(prefix)) for entry in entries]
-    texts = {
-        path: program_text(path, RevisionFiles(revision)) for path in paths if not finder.is_excluded(path)
-    }
+    paths = [os.path.relpath(entry, here or ".") for entry in entries]
+    texts = {path: program_text(path, RevisionFiles(revision)) for path in paths if not finder.skips(path)}
     return {path: text for path, text in texts.items() if text is not None}
 
 

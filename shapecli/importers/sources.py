@@ -11,10 +11,11 @@ from shapecli import codes
 from shapecli.files import decode, reason_of
 from shapecli.findings import Failure
 from shapecli.importers.graph.model import Model, Value
-from shapecli.importers.graph.syntax import Unreadable
-from shapecli.importers.readers.archive import read_archive
+from shapecli.importers.graph.syntax import Unreadable, excerpt
+from shapecli.importers.readers.archive import read_archive, read_graphs
 from shapecli.importers.readers.printed import read_printed
 from shapecli.importers.writer.program_text import Imported, write_program
+from shapecli.program import Place, Unchecked
 from shapecli.source import Source
 
 LOG_BYTES = 64 * 1024 * 1024
@@ -45,11 +46,29 @@ def import_program(
     return _write(model, source, renames or {}, meanings)
 
 
-def archive_source(path: str, data: bytes | None = None) -> Source:
-    """The program that a `.pt2` archive holds; `data` stands in for the file's content. Raises `Failure`."""
-    if data is None:
-        _check_is_file(path)
-    return Source(path, _write(read_archive(path, data), path, {}, {}).text)
+def archive_programs(
+    path: str, content: bytes | str, most: int
+) -> dict[str, tuple[Source, tuple[Unchecked, ...]]]:
+    """The programs of a `.pt2` archive's graphs, by name: at most `most`, the usual one first.
+
+    `content` is the archive's bytes, or the file that holds them. Raises `Failure`.
+    """
+    if isinstance(content, str):
+        _check_is_file(content)
+    graphs = read_graphs(path, content, most)
+    skipped = [f"`{excerpt(name)}`" for name, model in graphs.items() if model is None]
+    programs = {}
+    for name, model in graphs.items():
+        if model is not None:
+            source = Source(path, _write(model, path, {}, {}).text)
+            unchecked = [Unchecked("unread-guard", message, Place(path)) for message in model.unread_guards]
+            if skipped:
+                message = (
+                    f"the archive has more graphs than `{excerpt(name)}`: {excerpt(', '.join(skipped), 200)}"
+                )
+                unchecked.append(Unchecked("unread-graph", message, Place(path)))
+            programs[name] = (source, tuple(unchecked))
+    return programs
 
 
 def _write(model: Model, source: str, renames: Mapping[str, str], meanings: Mapping[str, Value]) -> Imported:
@@ -77,7 +96,7 @@ def _read_file(path: str, graph: int | None) -> Model:
             _check_is_file(path)
             with open(path, "rb") as file:
                 if path.lower().endswith(".pt2") or file.peek(4).startswith(b"PK\x03\x04"):
-                    return read_archive(path, graph=graph)
+                    return read_archive(path, path, graph)
                 data = file.read(LOG_BYTES + 1)
     except (OSError, ValueError) as error:
         raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None

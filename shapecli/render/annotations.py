@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from shapecli.program.report.data import Diagnostic
+import os
+
+from shapecli.git.commands import repository_root
+from shapecli.git.worktree import relative_to
+from shapecli.program.report.data import Diagnostic, Place, Remark
 from shapecli.render.escape import printable, printable_lines
 
 
@@ -19,6 +23,26 @@ def full_message(diagnostic: Diagnostic) -> str:
     lines += [f"note: {note}" for note in diagnostic.notes]
     lines += [f"help: {diagnostic.fix}"] if diagnostic.fix else []
     return printable_lines("\n".join(lines))
+
+
+def in_repository(diagnostic: Diagnostic) -> Diagnostic:
+    """With the paths that GitHub knows the files by."""
+
+    def moved(remarks: tuple[Remark, ...]) -> tuple[Remark, ...]:
+        return tuple(remark._replace(place=_from_root(remark.place)) for remark in remarks)
+
+    place = _from_root(diagnostic.place)
+    return diagnostic._replace(place=place, labels=moved(diagnostic.labels), stack=moved(diagnostic.stack))
+
+
+def _from_root(place: Place) -> Place:
+    """The root is that of the working folder's repository, or else of the file's own."""
+    folder, name = os.path.split(place.file)
+    real = os.path.join(os.path.realpath(folder), name)
+    root = repository_root(".") or repository_root(os.path.dirname(real))
+    if root is None or not name or name.startswith("<"):
+        return place
+    return place._replace(file=relative_to(root, real) or real)
 
 
 def github_line(diagnostic: Diagnostic) -> str:

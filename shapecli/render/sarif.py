@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,13 +18,19 @@ from shapecli.render.escape import printable
 from shapecli.render.explanations import explanations
 from shapecli.version import __version__
 
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LONGEST_DESCRIPTION = 1000  # GitHub's limit
+
 
 def sarif_log(diagnostics: Sequence[Diagnostic]) -> str:
     codes = sorted({diagnostic.code for diagnostic in diagnostics})
     driver = {"name": "shapecli", "version": __version__, "rules": [_rule(code) for code in codes]}
-    results = [_result(diagnostic, codes.index(diagnostic.code)) for diagnostic in diagnostics]
+    results = [
+        _result(diagnostic, codes.index(diagnostic.code), fingerprint)
+        for diagnostic, fingerprint in zip(diagnostics, _fingerprints(diagnostics))
+    ]
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
-    return json.dumps({"version": "2.1.0", "runs": [run]}, indent=2)
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
 def _rule(code: str) -> dict[str, Any]:
@@ -31,11 +40,22 @@ def _rule(code: str) -> dict[str, Any]:
     return {
         "id": code,
         "shortDescription": _message(explanation.summary),
+        "fullDescription": _message(textwrap.shorten(explanation.paragraphs[0], _LONGEST_DESCRIPTION)),
         "help": _message("\n\n".join(explanation.paragraphs)),
     }
 
 
-def _result(diagnostic: Diagnostic, rule_index: int) -> dict[str, Any]:
+def _fingerprints(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    """What identifies a finding while lines around it come and go, and the sizes in its message change."""
+    seen: Counter[str] = Counter()
+    for diagnostic in diagnostics:
+        identity = (diagnostic.code, diagnostic.place.file, diagnostic.place.source.split())
+        digest = blake2b(ascii(identity).encode(), digest_size=8).hexdigest()
+        seen[digest] += 1
+        yield f"{digest}:{seen[digest]}"
+
+
+def _result(diagnostic: Diagnostic, rule_index: int, fingerprint: str) -> dict[str, Any]:
     related = [
         {"id": number, **_location(remark.place), "message": _message(printable(remark.text))}
         for number, remark in enumerate((*diagnostic.labels, *diagnostic.stack))
@@ -47,6 +67,7 @@ def _result(diagnostic: Diagnostic, rule_index: int) -> dict[str, Any]:
         "message": _message(full_message(diagnostic)),
         "locations": [_location(diagnostic.place)],
         "relatedLocations": related,
+        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
     }
 
 

@@ -74,3 +74,10 @@ def test_the_hook_refuses_only_bad_commits(tmp_path):
     write(user / "model.py", "def halve(x):\n    return x[:, :5]\n")
     assert "error[contract]" in commit(user, status=1)
     assert run(user, "git", "rev-list", "--count", "HEAD").strip() == "2"
+
+    write(user / "model.py", "def halve(x):\n    return x[:, :4]\n")
+    write(user / "-x.py", "")
+    assert "Passed" in commit(user)
+
+    (user / "model.py").unlink()
+    assert "this commit deletes or moves model.py" in commit(user, status=1)

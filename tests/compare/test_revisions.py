@@ -1,12 +1,11 @@
 """`GITREV:FILE` and `--base`, on real repositories."""
 
 import os
-import subprocess
 
 import pytest
 
 from tests.compare.programs import comparisons, program
-from tests.support import run_cli, write
+from tests.support import commit, git, run_cli, write
 
 EVEN = program("y = x.view(a, b // 2, 2)")
 OP_FILE = """
@@ -16,16 +15,6 @@ ops:
       require(x.shape[1] % {} == 0, "the width does not divide")
       return x.new_empty(x.shape)
 """
-
-
-def git(*arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
-
-
-def commit():
-    git("add", "-A")
-    git("commit", "-qm", "step", "--no-verify")
 
 
 @pytest.fixture

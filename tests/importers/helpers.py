@@ -12,8 +12,10 @@ from typing import Any
 import pytest
 import yaml
 
+from shapecli import importers
 from shapecli.findings import Failure, Finding
 from shapecli.importers import import_program
+from shapecli.source import Source
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -71,3 +73,8 @@ def printed(folder: Path, parameters: str, body: str, classes: str = "") -> Path
     text = f"class GraphModule(torch.nn.Module):\n    def forward(self, {parameters}):\n"
     text += textwrap.indent(textwrap.dedent(body).strip("\n"), " " * 8) + "\n"
     return saved(folder, text + textwrap.indent(textwrap.dedent(classes), " " * 4))
+
+
+def archive_source(path: str, data: bytes | None = None) -> Source:
+    (source, _), *_ = importers.archive_programs(path, path if data is None else data, 1).values()
+    return source

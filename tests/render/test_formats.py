@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from shapecli import Diagnostic, Place, Remark
 from shapecli.render import progress
 from shapecli.render.annotations import concise_line, github_line
+from shapecli.render.explanations import explanations
 from shapecli.render.sarif import sarif_log
 from shapecli.render.text import print_diagnostics
 from tests.support import ROOT, run_cli
@@ -105,6 +106,25 @@ def test_sarif():
         "region": {"startLine": 12, "startColumn": 9, "endLine": 12, "endColumn": 14},
     }
     assert [related["message"]["text"] for related in result["relatedLocations"]] == ["declared here", "main"]
+
+
+@pytest.mark.parametrize("code", explanations())
+def test_sarif_has_what_code_scanning_requires(code):
+    log = json.loads(sarif_log([FINDING._replace(code=code)]))
+    (rule,) = log["runs"][0]["tool"]["driver"]["rules"]
+    assert log["$schema"].endswith("sarif-schema-2.1.0.json") and rule["help"]["text"]
+    assert all(0 < len(rule[key]["text"]) <= 1024 for key in ("shortDescription", "fullDescription"))
+
+
+def test_a_fingerprint_outlasts_a_move_and_tells_findings_apart():
+    def fingerprints(*findings):
+        results = json.loads(sarif_log(findings))["runs"][0]["results"]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
+
+    moved = FINDING._replace(place=USE._replace(line=40, end_line=40, source=f"  {USE.source}"))
+    other = FINDING._replace(place=USE._replace(source="y = x"))
+    assert fingerprints(other, moved)[1:] == fingerprints(FINDING)
+    assert len(set(fingerprints(FINDING, moved, other))) == 3
 
 
 @pytest.mark.parametrize(

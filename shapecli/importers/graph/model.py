@@ -137,6 +137,11 @@ class Model:
     hints: dict[Value, int] = field(default_factory=dict)  # the sizes that it was traced with
     guards: list[Value] = field(default_factory=list)  # conditions on symbols that the trace rests on
     notes: list[str] = field(default_factory=list)
+    unread_guards: list[str] = field(default_factory=list)
+
+    def leave_out_guard(self, text: str) -> None:
+        self.unread_guards.append(f"the program lacks a guard of the export: {text}")
+        self.notes.append(f"This guard of the export is not checked here: {text}")
 
 
 def call(path: str, /, *args: Value, **kwargs: Value) -> Call:

@@ -7,10 +7,12 @@ import json
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from shapecli import codes
-from shapecli.files import reason_of
+from shapecli.files import LFS_POINTER_BYTES, reason_of, refuse_lfs_pointer
 from shapecli.findings import Failure
 from shapecli.importers.graph.model import Model
 from shapecli.importers.graph.syntax import Unreadable, excerpt
@@ -20,22 +22,40 @@ from shapecli.importers.readers.exported import read_exported
 GRAPH_BYTES = 128 * 1024 * 1024
 SCHEMA_MAJOR = 8
 
-_GRAPH_MEMBER = re.compile(r"(?:[^/]*/)?(?:models/([^/]+)|(serialized_exported_program))\.json")
+_GRAPH_MEMBER = re.compile(r"(?:[^/]*/)?(?:models/([^/]+)|serialized_exported_program)\.json")
+_USUAL_GRAPH = "model"  # the one that `torch.export.load` takes
 
 
-def read_archive(path: str, data: bytes | None = None, graph: int | None = None) -> Model:
-    """`data` stands in for the file's content."""
+def read_archive(path: str, content: bytes | str, graph: int | None = None) -> Model:
+    """`content` is the archive's bytes, or the file that holds them."""
+    with _opened(path, content) as archive:
+        members = _graph_members(path, archive)
+        usual = list(members).index(_USUAL_GRAPH) if _USUAL_GRAPH in members else 0
+        index, notes = choose_graph(path, list(map(excerpt, members)), graph, usual)
+        document = _read_json(path, archive, list(members.values())[index])
+    model = _read_model(path, document)
+    model.notes += notes
+    return model
+
+
+def read_graphs(path: str, content: bytes | str, most: int) -> dict[str, Model | None]:
+    """Every graph by its name, the usual one first. Those after the first `most` are None."""
+    with _opened(path, content) as archive:
+        members = _graph_members(path, archive)
+        names = sorted(members, key=lambda name: name != _USUAL_GRAPH)
+        if len(names[:most]) > 1 and sum(members[name].file_size for name in names[:most]) > GRAPH_BYTES:
+            raise Failure(codes.LIMIT, f"the graphs in {path} are larger than {GRAPH_BYTES >> 20} MB")
+        documents = {name: _read_json(path, archive, members[name]) for name in names[:most]}
+    return {name: _read_model(path, documents[name]) if name in documents else None for name in names}
+
+
+@contextmanager
+def _opened(path: str, content: bytes | str) -> Iterator[zipfile.ZipFile]:
     try:
-        with zipfile.ZipFile(path if data is None else io.BytesIO(data)) as archive:
-            members = [
-                (excerpt(match[1] or match[2]), member)
-                for member in archive.infolist()
-                if (match := _GRAPH_MEMBER.fullmatch(member.filename))
-            ]
-            if not members:
-                raise _no_graph(path, archive.namelist())
-            index, notes = choose_graph(path, [title for title, _ in members], graph)
-            document = _read_json(path, archive, members[index][1])
+        with io.BytesIO(content) if isinstance(content, bytes) else open(content, "rb") as file:
+            refuse_lfs_pointer(path, file.read(LFS_POINTER_BYTES))
+            with zipfile.ZipFile(file) as archive:
+                yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError) as error:
         raise Failure(
             codes.INVALID_PROGRAM,
@@ -43,13 +63,27 @@ def read_archive(path: str, data: bytes | None = None, graph: int | None = None)
         ) from None
     except OSError as error:
         raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
+
+
+def _graph_members(path: str, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    members = {}
+    for member in archive.infolist():
+        if match := _GRAPH_MEMBER.fullmatch(member.filename):
+            name = match[1] or _USUAL_GRAPH
+            if name in members:
+                raise Failure(codes.INVALID_PROGRAM, f"{path} has two graphs named `{excerpt(name)}`")
+            members[name] = member
+    if not members:
+        raise _no_graph(path, archive.namelist())
+    return members
+
+
+def _read_model(path: str, document: Any) -> Model:
     _check_schema(path, document)
     try:
-        model = read_exported(document)
+        return read_exported(document)
     except Unreadable as error:
         raise Failure(codes.INVALID_PROGRAM, f"cannot import {path}: {error}") from None
-    model.notes += notes
-    return model
 
 
 def _no_graph(path: str, names: list[str]) -> Failure:

@@ -91,7 +91,7 @@ def add_guards(model: Model, guards: Sequence[str], arguments: dict[str, Variabl
         try:
             model.guards.append(read_size(parse_expression(guard), read_leaf))
         except Unreadable:
-            model.notes.append(f"This guard of the export is not checked here: {excerpt(guard, 200)}")
+            model.leave_out_guard(excerpt(guard, 200))
 
 
 def _argument_name(node: ast.expr) -> str:

@@ -22,10 +22,12 @@ from shapecli.importers.graph.model import (
 )
 from shapecli.importers.graph.sizes import evaluate, parse_size, solve_linear, symbols_in
 from shapecli.importers.graph.syntax import Unreadable, excerpt
+from shapecli.importers.writer.proofs import Prover
 
 # Names that PyTorch makes up for the arguments of a graph.
 _GENERATED_NAME = re.compile(r"[su]\d+(_\d+)?|arg\d+_\d+|primals_\d+")
 _UNBOUNDED = 2**63 - 2  # older versions write a bound near the largest int64 for "none"
+_ASSUMED_MIN = 2  # what tracing takes every size to be; PyTorch enforces a minimum only above it
 
 
 class TensorInput(NamedTuple):
@@ -91,6 +93,10 @@ def declare(model: Model, meanings: Mapping[str, Value]) -> Declarations:
             if name in found.symbols:
                 found.symbols[name].hint = value
     _apply_ranges(found, [(translate(size), bounds.min, bounds.max) for size, bounds in model.ranges.items()])
+    for guard in found.guards:
+        if unknown := sorted(symbols_in(guard) - found.symbols.keys()):
+            model.leave_out_guard(f"one on `{excerpt(unknown[0])}`, which is no size of an input")
+    found.guards = [guard for guard in found.guards if found.symbols.keys() >= set(symbols_in(guard))]
     return found
 
 
@@ -118,9 +124,11 @@ def _declare_scalars(found: Declarations) -> None:
 
 def _apply_ranges(found: Declarations, ranges: list[tuple[Value, int | None, int | None]]) -> None:
     """The range of an expression becomes a guard. Unbacked symbols have theirs asserted in the graph."""
-    bounded = set()
+    bounded, known = set(), len(found.guards)
     for size, low, high in ranges:
         high = None if high is None or high >= _UNBOUNDED else high
+        if low == _ASSUMED_MIN:
+            low = 1
         if isinstance(size, Symbol) and size.name in found.symbols and size.name not in bounded:
             bounded.add(size.name)
             found.symbols[size.name].min = max(low or 0, 0)
@@ -129,18 +137,21 @@ def _apply_ranges(found: Declarations, ranges: list[tuple[Value, int | None, int
             for operator, bound in ((">=", low), ("<=", high)):
                 if bound is not None:
                     found.guards.append(Operation(operator, (size, bound)))
+    for name, symbol in found.symbols.items():
+        # The bound of `2 * s0` is enforced, and may rule out what that of `s0` does not.
+        if symbol.min == 1 and any(evaluate(guard, {name: 1}) is False for guard in found.guards[known:]):
+            symbol.min = 2
 
 
 def _is_contiguous(shape: tuple[Value, ...], stride: tuple[Value, ...]) -> bool:
-    """Judged at two sets of large sizes, since PyTorch spells the same stride in many ways."""
+    """Proved for sizes that are not empty, since PyTorch spells the same stride in many ways."""
     if stride and len(stride) != len(shape):
         raise Unreadable("a tensor's sizes and strides differ in number")
-    for start in (1009, 4096):
-        sizes = {name: start + 64 * n for n, name in enumerate(symbols_in((shape, stride)))}
-        expected = 1
-        for size, step in reversed(list(zip(shape, stride))):
-            length = evaluate(size, sizes)
-            if length is None or (length != 1 and evaluate(step, sizes) != expected):
-                return False
-            expected *= max(length, 1)
+    prover = Prover(dict.fromkeys(symbols_in((shape, stride)), (1, None)))
+    for size in shape:
+        prover.learn(Operation(">=", (size, 1)))
+    for dim, step in enumerate(stride):
+        expected = Operation("*", (1, 1, *shape[dim + 1 :]))
+        if shape[dim] != 1 and not prover.proves(Operation("==", (step, expected))):
+            return False
     return True

@@ -22,16 +22,18 @@ _MOST_WORKERS = 8
 _LARGEST_CHUNK = 25
 
 
-def check_programs(paths: Sequence[str], options: Options, use_cache: bool = True) -> Iterator[Outcome]:
+def check_programs(
+    paths: Sequence[str], options: Options, new_files: Callable[[], Files], use_cache: bool
+) -> Iterator[Outcome]:
     """The outcome of each program, in no fixed order."""
-    results = ResultCache(options) if use_cache and paths else None
+    results = ResultCache(options, new_files) if use_cache and paths else None
     pending = []
     for path in paths:
         if results and (outcome := results.load(path)):
             yield outcome
         else:
             pending.append(path)
-    check = partial(_check, options, results)
+    check = partial(_check, options, new_files, results)
     workers = min(_cores(), len(pending) - 1, _MOST_WORKERS)
     if workers > 1 and (len(pending) >= _MANY_PROGRAMS or sum(map(_size, pending)) >= _MUCH_TEXT):
         # The smallest runs first and here, so that the workers inherit a warm op library.
@@ -45,9 +47,11 @@ def check_programs(paths: Sequence[str], options: Options, use_cache: bool = Tru
     yield from map(check, pending)
 
 
-def _check(options: Options, results: ResultCache | None, path: str) -> Outcome:
+def _check(
+    options: Options, new_files: Callable[[], Files], results: ResultCache | None, path: str
+) -> Outcome:
     gc.collect(0)  # reusing the last run's memory while the processor still has it cached saves a tenth
-    files = Files()
+    files = new_files()
     report = apply_ignores(infer_file(path, options, files), files)
     if results:
         results.store(report, files)

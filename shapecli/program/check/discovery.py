@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
 
 from shapecli.files import Files, encoding_of
 from shapecli.findings import Failure
-from shapecli.program.loader.settings import Settings
+from shapecli.git.commands import is_repository, repository_root
+from shapecli.git.worktree import is_environment, is_ignored, project_files, relative_to
+from shapecli.program.check.patterns import Patterns, ignore_file
+from shapecli.program.check.scopes import Scopes
 from shapecli.source import Source
 from shapecli.yamltree import Mapping, parse_yaml
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-YAML_SUFFIXES = (".yaml", ".yml")
 _PROGRAM_SUFFIXES = (".shapes.yaml", ".shapes.yml")
 _COMPANION_KEYS = ("inputs", "outputs", "symbols")
 _TOP_LEVEL_KEY = re.compile(r"""\n["']?(body|inputs|outputs|symbols)["']?[ \t]*:""")
 _NEVER_SEARCHED = (".git", ".hg", "node_modules", "__pycache__")
+
+
+def is_yaml(path: str) -> bool:
+    return path.lower().endswith((".yaml", ".yml"))
 
 
 def program_text(path: str, files: Files | None = None) -> str | None:
@@ -53,105 +55,104 @@ def _has_program_keys(path: str, text: str) -> bool:
     )
 
 
-class _Patterns(NamedTuple):
-    """Patterns in the syntax of `.gitignore`, relative to an absolute folder."""
-
-    folder: str
-    spec: GitIgnoreSpec
-
-    def verdict(self, absolute: str) -> bool | None:
-        """True to leave the path out, False to take it back, None if no pattern speaks of it."""
-        prefix = os.path.join(self.folder, "")
-        return self.spec.check_file(absolute[len(prefix) :]).include if absolute.startswith(prefix) else None
-
-
-def _patterns(folder: str, lines: Sequence[str]) -> list[_Patterns]:
-    if not lines:
-        return []
-    from pathspec import GitIgnoreSpec
-
-    def is_valid(line: str) -> bool:
-        try:
-            GitIgnoreSpec.from_lines([line])
-        except (ValueError, re.error):
-            return False  # git skips such a line too
-        return True
-
-    return [_Patterns(folder, GitIgnoreSpec.from_lines(filter(is_valid, lines)))]
-
-
-def _ignore_file(folder: str, name: str = ".gitignore") -> list[_Patterns]:
-    try:
-        data = Files().read_bytes(os.path.join(folder, name))
-    except Failure:
-        return []
-    return _patterns(folder, data.decode("utf-8-sig", "replace").splitlines())
-
-
-def repository_root(folder: str) -> str | None:
-    current = os.path.abspath(folder)
-    while not os.path.exists(os.path.join(current, ".git")):
-        if current == (current := os.path.dirname(current)):
-            return None
-    return current
-
-
 class Finder:
-    """Lists YAML files, without those that `.gitignore` files or the setting `exclude` rule out."""
+    """Lists YAML files, without those that git ignores or the setting `exclude` rules out."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._excluded = _patterns(os.path.abspath(settings.folder), settings.exclude)
+    def __init__(self, scopes: Scopes) -> None:
+        self.scopes = scopes
+        self.git_failure: str | None = None  # why a repository was searched without git
+        self._skipped: dict[tuple[str, str], bool] = {}
 
-    def is_excluded(self, path: str) -> bool:
-        return any(patterns.verdict(os.path.abspath(path)) for patterns in self._excluded)
+    def programs(self, folder: str) -> list[str]:
+        return [path for path in self.yaml_files(folder) if program_text(path) is not None]
 
-    def yaml_files(self, folder: str) -> Iterator[str]:
+    def yaml_files(self, folder: str) -> list[str]:
+        """Each folder's files come before its subfolders."""
+        found = [os.path.normpath(os.path.join(folder, path)) for path in set(self._listed(folder))]
+        found.sort(key=lambda path: (os.path.dirname(path).split(os.sep), path))
+        return [path for path in found if not self.skips(path, folder) and self._is_present(path)]
+
+    def skips(self, path: str, searched: str = ".") -> bool:
+        return self._skips_folder(os.path.dirname(path), searched) or self.scopes.excludes(path)
+
+    def _skips_folder(self, folder: str, searched: str) -> bool:
+        if (folder, searched) not in self._skipped:
+            self._skipped[folder, searched] = os.path.abspath(folder) != os.path.abspath(searched) and (
+                self._skips_folder(os.path.dirname(folder), searched)
+                or os.path.basename(folder) in _NEVER_SEARCHED
+                or is_environment(folder)
+                or self.scopes.excludes(folder, is_folder=True)
+            )
+        return self._skipped[folder, searched]
+
+    def _is_present(self, path: str) -> bool:
+        """Git also lists what was deleted. A link that leads nowhere is present, to be reported."""
+        return self.scopes.files.fetch_is_file(path) or (os.path.islink(path) and not os.path.exists(path))
+
+    def _listed(self, folder: str) -> Iterator[str]:
+        """The YAML files below a folder, relative to it."""
+        real = os.path.realpath(folder)
+        root = repository_root(real)
+        if root is None:
+            return self._walked(folder)
+        try:
+            return iter(self._from_git(folder, root, relative_to(root, real) or ""))
+        except Failure as failure:
+            self.git_failure = failure.finding.message
+            return self._walked(folder)
+
+    def _from_git(self, folder: str, root: str, inner: str) -> list[str]:
+        files, repositories = project_files(root, inner or ".")
+        prefix = inner and f"{inner}/"
+        found = [path.removeprefix(prefix) for path in files if is_yaml(path)]
+        for name in (path.removeprefix(prefix) for path in repositories if path != inner):
+            nested = os.path.normpath(os.path.join(folder, name))
+            if is_repository(nested) and not self._skips_folder(nested, folder):
+                found += [f"{name}/{path}" for path in self._listed(nested)]
+        if inner and is_ignored(root, inner):  # a folder that was asked for by name is searched all the same
+            found += self._walked(folder)
+        return found
+
+    def _walked(self, folder: str) -> Iterator[str]:
         absolute = os.path.abspath(folder)
-        working = os.getcwd()
-        root = repository_root(folder) or (working if absolute.startswith(working + os.sep) else absolute)
-        inherited: list[_Patterns] = []
-        current = absolute
-        while current != root:
-            current = os.path.dirname(current)
-            inherited += _ignore_file(current)
-        inherited += _ignore_file(root, ".git/info/exclude")
-        # A folder that was asked for by name is searched even if it is ignored.
-        inherited = [patterns for patterns in inherited if not patterns.verdict(absolute + os.sep)]
-        pending = [(os.path.normpath(folder), absolute, inherited)]
+        pending = [("", _inherited_rules(absolute))]
         while pending:
-            shown, absolute, rules = pending.pop()
-            entries = _entries(absolute)
+            inner, rules = pending.pop()
+            entries = _entries(os.path.join(absolute, inner))
             if ".gitignore" in entries:
-                rules = _ignore_file(absolute) + rules
-            below = []
+                rules = ignore_file(os.path.join(absolute, inner)) + rules
             for name, is_folder in entries.items():
-                path, full = name if shown == "." else os.path.join(shown, name), os.path.join(absolute, name)
-                if not is_folder:
-                    if name.lower().endswith(YAML_SUFFIXES) and not self._is_left_out(full, rules):
+                path = inner + name
+                if (is_folder or is_yaml(name)) and not _is_ruled_out(
+                    os.path.join(absolute, path), is_folder, rules
+                ):
+                    if not is_folder:
                         yield path
-                elif not self._is_left_out(full + os.sep, rules) and not _is_foreign(full):
-                    below.append((path, full, rules))
-            pending += reversed(below)
+                    elif not self._skips_folder(os.path.normpath(os.path.join(folder, path)), folder):
+                        pending.append((f"{path}/", rules))
 
-    def _is_left_out(self, absolute: str, rules: list[_Patterns]) -> bool:
-        if any(patterns.verdict(absolute) for patterns in self._excluded):
-            return True
-        verdicts = (patterns.verdict(absolute) for patterns in rules)  # the innermost file decides
-        return next((verdict for verdict in verdicts if verdict is not None), False)
+
+def _inherited_rules(folder: str) -> list[Patterns]:
+    """The ignore files above a folder, the innermost first, but for those that rule out the folder itself."""
+    working = os.getcwd()
+    root = repository_root(folder) or (folder if relative_to(working, folder) is None else working)
+    rules, current = [], folder
+    while current != root:
+        current = os.path.dirname(current)
+        rules += ignore_file(current)
+    rules += ignore_file(root, ".git/info/exclude")
+    return [patterns for patterns in rules if not patterns.verdict(folder, is_folder=True)]
+
+
+def _is_ruled_out(absolute: str, is_folder: bool, rules: list[Patterns]) -> bool:
+    verdicts = (patterns.verdict(absolute, is_folder) for patterns in rules)  # the innermost file decides
+    return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
 def _entries(folder: str) -> dict[str, bool]:
     """Each name in the folder, and whether it is a folder. Links to folders are not followed."""
     try:
         with os.scandir(folder) as listing:
-            return dict(sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in listing))
+            return {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
     except OSError:
         return {}
-
-
-def _is_foreign(folder: str) -> bool:
-    return os.path.basename(folder) in _NEVER_SEARCHED or os.path.exists(os.path.join(folder, "pyvenv.cfg"))
-
-
-def find_programs(folder: str, settings: Settings) -> list[str]:
-    return [path for path in Finder(settings).yaml_files(folder) if program_text(path) is not None]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -20,17 +20,24 @@ from shapecli.version import __version__
 
 class Outcome(NamedTuple):
     report: Report
-    looked_at: tuple[str, ...]  # the files that the run read or looked for
+    looked_at: tuple[
+        str, ...
+    ]  # the files that the run read or looked for; the folders that it listed or missed
 
 
 def outcome_of(report: Report, files: Files) -> Outcome:
-    return Outcome(report, tuple(path for kind, path in files.seen if kind in ("read", "file")))
+    return Outcome(report, _looked_at((*question, answer) for question, answer in files.seen.items()))
+
+
+def _looked_at(questions: Iterable[tuple[str, str, Answer]]) -> tuple[str, ...]:
+    return tuple(path for kind, path, answer in questions if kind not in ("real", "dir") or answer is False)
 
 
 class ResultCache:
     """One entry for each program, holding every question that its run asked of the file system."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, new_files: Callable[[], Files]) -> None:
+        self._new_files = new_files
         self._call = repr((os.getcwd(), tuple(options)))
         self._installation = _digest(repr((__version__, sys.version, sorted(_installed_files()))).encode())
         self._answers: dict[tuple[str, str], Answer] = {}
@@ -45,8 +52,7 @@ class ResultCache:
                 return None
             if any(self._answer(kind, asked) != answer for kind, asked, answer in questions):
                 return None
-            looked_at = tuple(asked for kind, asked, _ in questions if kind in ("read", "file"))
-            return Outcome(report_from_json(report), looked_at)
+            return Outcome(report_from_json(report), _looked_at(questions))
         except (ValueError, TypeError, LookupError, AttributeError):
             return None
 
@@ -63,7 +69,7 @@ class ResultCache:
 
     def _answer(self, kind: str, path: str) -> Answer:
         if (kind, path) not in self._answers:
-            self._answers[kind, path] = _stored(Files().answer(kind, path))
+            self._answers[kind, path] = _stored(self._new_files().answer(kind, path))
         return self._answers[kind, path]
 
 

@@ -3,38 +3,58 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from shapecli.files import Files
 from shapecli.findings import Failure
-from shapecli.program.check.discovery import YAML_SUFFIXES, Finder, program_text, repository_root
-from shapecli.program.loader.settings import Settings, settings_for
+from shapecli.git.commands import repository_root
+from shapecli.program.check.discovery import Finder, is_yaml, program_text
+from shapecli.program.loader.settings import settings_for
 
 # A program reads another file only if it has one of these words, or its project names op files.
 _LINKING_WORDS = ("from", "import", "opdefs")
 
 
+class Changes:
+    """Files and folders that changed, or are gone."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self._real_path = cache(os.path.realpath)
+        self._paths = set(map(self._real_path, paths))
+        self._prefixes = tuple(os.path.join(path, "") for path in self._paths if not os.path.isfile(path))
+        for path in map(os.path.abspath, paths):
+            # A file that is gone has changed the names in its folder, which may be gone with it.
+            while not os.path.lexists(path):
+                self._paths.add(self._real_path(path := os.path.dirname(path)))
+
+    def touch(self, looked_at: Iterable[str]) -> bool:
+        return any(p in self._paths or p.startswith(self._prefixes) for p in map(self._real_path, looked_at))
+
+
 class Selection(NamedTuple):
     named: list[str]  # programs that were named, or found in a named folder
-    candidates: list[str]  # programs that count only if they turn out to read one of `changed`
-    changed: frozenset[str]  # the real paths of the named files
+    candidates: list[str]  # programs that count only if `changes` turn out to touch them
+    changes: Changes
     excluded: int  # how many of the named programs the settings exclude
 
 
-def select(paths: Sequence[str], settings: Settings, opdefs: Sequence[str] = ()) -> Selection:
-    finder = Finder(settings)
+def select(
+    paths: Sequence[str], also_changed: Sequence[str], finder: Finder, opdefs: Sequence[str]
+) -> Selection:
+    """`also_changed` are not checked themselves, but the programs that use them are."""
     named: dict[str, str] = {}
-    files, excluded = [], 0
-    for path in paths or ["."]:
+    files, excluded = list(also_changed), 0
+    for path in paths:
         if os.path.isdir(path):
-            found = [file for file in finder.yaml_files(path) if program_text(file) is not None]
+            found = finder.programs(path)
         else:
             files.append(path)
             is_missing = not os.path.exists(path)  # checking it is what reports it
-            may_be_program = not is_missing and path.lower().endswith((*YAML_SUFFIXES, ".json"))
+            may_be_program = not is_missing and (is_yaml(path) or path.lower().endswith(".json"))
             is_program = may_be_program and program_text(path) is not None
-            is_excluded = is_program and finder.is_excluded(path)
+            is_excluded = is_program and finder.scopes.excludes(path)
             excluded += is_excluded
             found = [path] if is_missing or (is_program and not is_excluded) else []
         for file in found:
@@ -45,10 +65,9 @@ def select(paths: Sequence[str], settings: Settings, opdefs: Sequence[str] = ())
         for file in finder.yaml_files(folder):
             if (key := os.path.abspath(file)) not in named:
                 text = program_text(file)
-                if text is not None and (everything or _may_link(file, text)):
+                if text is not None and (everything or os.path.islink(file) or _may_link(file, text)):
                     candidates.setdefault(key, file)
-    changed = frozenset(map(os.path.realpath, files))
-    return Selection(list(named.values()), list(candidates.values()), changed, excluded)
+    return Selection(list(named.values()), list(candidates.values()), Changes(files), excluded)
 
 
 def _may_link(path: str, text: str) -> bool:

@@ -19,9 +19,8 @@ from shapecli.program.run import run_program
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence
 
 
-def update_file(path: str, options: Options) -> bool:
+def update_file(path: str, options: Options, files: Files) -> bool:
     """Whether the file changed. Raises `Failure`, and leaves the file alone, if it cannot be done safely."""
-    files = Files()
     before = files.read_bytes(path)
     analysis = run_program(load_program_text(decode(path, before), files, options), options)
     if any(f.severity == "error" and f.code != codes.CONTRACT for f in analysis.findings):

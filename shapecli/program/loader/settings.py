@@ -24,7 +24,7 @@ class Settings(NamedTuple):
     target: str | None = None
     opdefs: tuple[str, ...] = ()
     opdefs_span: Span | None = None
-    strict: bool = False
+    strict: bool | None = None
     exclude: tuple[str, ...] = ()
     path: tuple[str, ...] = ()
     path_span: Span | None = None
@@ -34,11 +34,15 @@ class Settings(NamedTuple):
 def settings_for(folder: str, files: Files) -> Settings:
     """The nearest settings in the folder or above it."""
     for path in _candidates(folder, os.getcwd()):
-        if files.is_file(path) and b"shapecli" in files.read_bytes(path):
-            settings = _parse(path, files.read_source(path).text)
-            if settings is not None:
-                return settings
+        if settings := settings_in(path, files):
+            return settings
     return Settings()
+
+
+def settings_in(path: str, files: Files) -> Settings | None:
+    if files.is_file(path) and b"shapecli" in files.read_bytes(path):
+        return _parse(path, files.read_source(path).text)
+    return None
 
 
 @lru_cache(maxsize=256)
@@ -75,7 +79,7 @@ def _parse(path: str, text: str) -> Settings | None:
         target=check_target(table["target"], _span_of("target", source)) if "target" in table else None,
         opdefs=tuple(beside(path, relative) for relative in table.get("opdefs", ())),
         opdefs_span=_span_of("opdefs", source),
-        strict=table.get("strict", False),
+        strict=table.get("strict"),
         exclude=tuple(table.get("exclude", ())),
         path=tuple(beside(path, relative) for relative in table.get("path", ())),
         path_span=_span_of("path", source),

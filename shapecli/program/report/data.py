@@ -143,6 +143,9 @@ class Report(NamedTuple):
     def ok(self) -> bool:
         return not any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
 
+    def also_unchecked(self, entries: Iterable[Unchecked]) -> Report:
+        return self._replace(unchecked=(*self.unchecked, *entries))
+
     @property
     def aliases(self) -> dict[str, tuple[str, ...]]:
         """For each output that shares storage with inputs, their names."""

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from shapecli.importers import archive_source, import_program
+from shapecli.importers import import_program
 from shapecli.importers.readers import archive
-from tests.importers.helpers import FIXTURES, edited, members, program, refusal, zipped
+from tests.importers.helpers import FIXTURES, archive_source, edited, members, program, refusal, zipped
 
 GRAPH = "archive/models/model.json"
 

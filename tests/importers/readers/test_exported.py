@@ -9,8 +9,17 @@ import pytest
 import yaml
 
 from shapecli.findings import Failure
-from shapecli.importers import archive_source, import_program
-from tests.importers.helpers import FIXTURES, document, edited, nodes, program, refusal, zipped
+from shapecli.importers import import_program
+from tests.importers.helpers import (
+    FIXTURES,
+    archive_source,
+    document,
+    edited,
+    nodes,
+    program,
+    refusal,
+    zipped,
+)
 
 
 def test_the_whole_program():
@@ -39,7 +48,7 @@ def test_the_whole_program():
 def test_nested_constant_and_int_arguments():
     loaded = program("arguments.pt2")
     assert loaded["inputs"] == {"batch_a": "f32[s36, 4]", "batch_b_0": "f32[s36, 4]"}
-    assert loaded["symbols"]["rows"] == {"min": 2, "hint": 5}
+    assert loaded["symbols"]["rows"] == {"hint": 5}
     assert loaded["outputs"] == ["scaled", "more_0", "more_2", "more_3"]
     assert loaded["code"][-2:] == ["more_2 = s36", "more_3 = batch_a"]
     assert import_program(str(FIXTURES / "arguments.pt2")).notes == [

@@ -46,7 +46,7 @@ def test_the_one_line_signature_of_older_versions(tmp_path):
     text = path.read_text() + f"Graph signature: ExportGraphSignature({', '.join(specs)})\n"
     text += "Range constraints: {s0: ValueRanges(lower=2, upper=9223372036854775806, is_bool=False)}\n"
     loaded = program(saved(tmp_path, text))
-    assert (list(loaded["inputs"]), loaded["symbols"]) == (["x", "Fc_w"], {"s0": {"min": 2}})
+    assert (list(loaded["inputs"]), loaded["symbols"]) == (["x", "Fc_w"], {"s0": {}})
 
 
 def test_a_log_gives_its_first_graph_and_lists_the_others():

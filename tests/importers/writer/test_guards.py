@@ -27,11 +27,14 @@ def test_guards_that_always_hold_are_left_out():
         ([f"{ROWS} != 777"], ["s77 != 777"]),
         ([f"{ROWS} <= 4096"], ["s77 <= 4096"]),
         ([f"{ROWS} % 4 == 0", f"{ROWS} % 2 == 0"], ["s77 % 4 == 0"]),
+        ([f"(5 + {ROWS}) % 64 != 0"], ["(5 + s77) % 64 != 0"]),
+        ([f"{ROWS} * {ROWS} * {ROWS} != 1030301"], ["s77 * s77 * s77 != 1030301"]),
+        ([f"{ROWS} & 1023 != 700"], ["s77 & 1023 != 700"]),
         ([f"(-1) + {ROWS} >= 3"], ["s77 - 1 >= 3"]),
         (["L['x'].stride()[0] == 4", "L['x'].storage_offset() == 0"], []),
     ],
 )
-def test_guards_with_a_counterexample_are_kept(tmp_path, guards, kept):
+def test_guards_that_are_not_proved_are_kept(tmp_path, guards, kept):
     path = edited(tmp_path, "branch.pt2", lambda content: content.update(guards_code=guards))
     assert checks(path) == [f"torch._check({text})" for text in kept]
 

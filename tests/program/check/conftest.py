@@ -2,15 +2,16 @@ import json
 
 import pytest
 
-from tests.support import run_cli
+from tests.support import git, run_cli
 
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """An empty repository as the working folder, with a cache of its own."""
     root = tmp_path / "project"
-    (root / ".git").mkdir(parents=True)
+    root.mkdir()
     monkeypatch.chdir(root)
+    git("init", "-q")
     monkeypatch.setenv("SHAPECLI_CACHE_DIR", str(tmp_path / "cache"))
     return root
 

@@ -1,6 +1,10 @@
+import os
+import re
+import shutil
+
 import pytest
 
-from tests.support import run_cli, write
+from tests.support import git, run_cli, write
 
 PROGRAM = "inputs:\n  x: f32[n]\nbody: out = x\noutputs: [out]\n"
 OPS = "ops:\n  - schema: my::op(Tensor x) -> Tensor\n    meta: return x.clone()\n"
@@ -91,3 +95,99 @@ def test_dependents_are_found_from_a_subfolder_and_through_settings(project, che
     write(project / "a.yaml", PROGRAM)
     monkeypatch.chdir("ops")
     assert check("mine.yaml") == {"../a.yaml": ["invalid-opdef"]}
+
+
+@pytest.fixture(params=["a repository", "no repository"])
+def anywhere(project, request):
+    if request.param == "no repository":
+        shutil.rmtree(project / ".git")
+    return project
+
+
+def test_a_tracked_program_is_found_though_a_pattern_ignores_it(project, check):
+    for name in ("models/tracked.yaml", "models/draft.yaml", "models/deleted.shapes.yaml"):
+        write(project / name, PROGRAM.replace("out = x", "from net import f; out = f(x)"))
+    write(project / "models/net.py", "def f(x):\n    return x\n")
+    write(project / ".gitignore", "models/\n")
+    git("add", "--force", "models/tracked.yaml", "models/deleted.shapes.yaml")
+    os.remove("models/deleted.shapes.yaml")
+    assert check() == check("models/net.py") == {"models/tracked.yaml": []}
+    assert list(check("models")) == ["models/draft.yaml", "models/tracked.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        (".gitignore", "*\n!*/\n!*.yaml\n"),
+        ("pyproject.toml", 'tool.shapecli.exclude = ["*", "!*/", "!*.yaml"]'),
+    ],
+)
+def test_a_list_of_what_to_keep(anywhere, check, file, text):
+    write(anywhere / file, text)
+    for name in ("a.yaml", "sub/deep/b.yaml", "sub/c.yml"):
+        write(anywhere / name, PROGRAM)
+    assert list(check()) == ["a.yaml", "sub/deep/b.yaml"]
+
+
+def test_a_conda_environment_is_skipped(anywhere, check):
+    for name in ("a.yaml", "envs/gpu/lib/b.yaml", "envs/gpu/conda-meta/history"):
+        write(anywhere / name, PROGRAM)
+    assert list(check()) == ["a.yaml"]
+
+
+def test_a_nested_repository_is_searched_by_its_own_rules(project, check):
+    git("init", "-q", "inner")
+    for name in ("inner/a.yaml", "inner/b.yaml", "z.yaml"):
+        write(project / name, PROGRAM)
+    write(project / "inner/.git/info/exclude", "b.yaml\n")
+    assert list(check()) == ["z.yaml", "inner/a.yaml"]
+
+
+def test_without_git_the_patterns_decide_and_a_note_says_so(project):
+    for name in ("a.yaml", "b.yaml"):
+        write(project / name, PROGRAM)
+    write(project / ".gitignore", "b.yaml\n")
+    result = run_cli("check", env={"PATH": os.devnull})
+    assert "Checked 1 program" in result.stdout and "cannot run git" in result.stderr
+
+
+def test_each_program_is_under_the_settings_above_it(project, check):
+    warns = "inputs:\n  x: f32[n]\nbody: x.view(6)\n"
+    write(project / "svc/pyproject.toml", '[tool.shapecli]\nstrict = true\nexclude = ["old/"]\n')
+    write(project / "svc/inner/pyproject.toml", '[tool.shapecli]\ntarget = "torch-2.9"\n')
+    write(project / "svc/lax/pyproject.toml", "[tool.shapecli]\nstrict = false\n")
+    statuses = {"a.yaml": 0, "old/a.yaml": 0, "svc/a.yaml": 1, "svc/inner/a.yaml": 1, "svc/lax/a.yaml": 0}
+    for name in (*statuses, "svc/old/a.yaml"):
+        write(project / name, warns)
+    assert {name: run_cli("check", name).exit_code for name in statuses} == statuses
+    assert (check().keys(), check("svc/old/a.yaml")) == (statuses.keys(), {})
+    assert run_cli("check", "--no-strict").exit_code == 0
+
+
+def test_invalid_settings_further_up_are_reported(project, check):
+    write(project / "svc/pyproject.toml", "[tool.shapecli]\nstrikt = true\n")
+    write(project / "svc/inner/pyproject.toml", "[tool.shapecli]\n")
+    write(project / "svc/inner/a.yaml", PROGRAM)
+    result = run_cli("check", "--format", "concise")
+    assert (result.exit_code, result.stdout[:24]) == (2, "svc/pyproject.toml:2:1: ")
+
+
+@pytest.mark.parametrize("name", ["-x.yaml", "--opdefs=a.yaml", "-h/a.yaml"])
+def test_a_file_that_looks_like_an_option(project, check, name):
+    write(project / name, PROGRAM)
+    assert check("--strict", name) == {f"./{name}": []}
+
+
+@pytest.mark.parametrize(("folder", "argument"), [("svc", "."), ("svc", "{}/svc/a.yaml"), ("..", "project")])
+def test_github_and_sarif_name_files_from_the_root(project, monkeypatch, folder, argument):
+    write(
+        project / "svc/a.yaml",
+        PROGRAM.replace("out = x", "from net import f; out = f(x)") + "path: [../lib]\n",
+    )
+    write(project / "lib/net.py", "def f(x):\n    return x.sum(5)\n")
+    monkeypatch.chdir(folder)
+    github, sarif = (
+        run_cli("check", "--format", f, argument.format(project)).stdout for f in ("github", "sarif")
+    )
+    assert github.startswith("::error file=lib/net.py,") and "called from svc/a.yaml:3" in github
+    assert set(re.findall('"uri": "(.*)"', sarif)) == {"lib/net.py", "svc/a.yaml"}

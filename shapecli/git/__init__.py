@@ -1,0 +1,1 @@
+"""What git knows of a project. It is only asked: the work tree and the index are never touched."""
