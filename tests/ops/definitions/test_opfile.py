@@ -94,6 +94,6 @@ def test_the_index_agrees_with_the_files_cold_warm_and_damaged(tmp_path, monkeyp
 
     expected = listing(whole)
     assert listing(BuiltinLayer()) == expected
-    (index,) = tmp_path.iterdir()
+    (index,) = tmp_path.glob("ops-*")
     index.write_bytes(index.read_bytes()[:-9])
     assert listing(BuiltinLayer()) == expected
