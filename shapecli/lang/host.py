@@ -73,5 +73,14 @@ class Host(Protocol):
     def is_mutator(self, name: str) -> bool:
         """Whether a method of this name, in the host's library, changes the object that it is called on."""
 
+    def has_effect(self, name: str) -> bool:
+        """Whether a function or method of the host's with this name changes an operand or a setting."""
+
+    def is_mutable(self, value: Value) -> bool:
+        """Whether code that is handed this foreign value could change it."""
+
+    def is_harmless(self, name: str) -> bool:
+        """Whether the part of the host's library with this dotted name changes nothing that a run can see."""
+
     def likely_base(self, defines: Callable[[str], bool]) -> str:
         """The stub to suggest for a base that cannot be read, by the names that its subclass `defines`."""

@@ -31,6 +31,7 @@ from shapecli.source import Snippet, Source, Span
 
 if TYPE_CHECKING:
     from shapecli.files import Files
+    from shapecli.lang.trust import Trust
     from shapecli.lang.units.modules import Modules
 
 _T = TypeVar("_T")
@@ -73,7 +74,9 @@ class Interpreter(Tracker):
         self.rule_globals: dict[rules.Lookup, rules.RuleGlobals] = {}
         self.lent_to_numbers: dict[str, Value] = {}
         self.doubts = Doubts()
+        self.last_unread: Opaque | None = None  # a new object for each call of an opaque value
         self._modules: Modules | None = None
+        self._trust: Trust | None = None
 
     # `builtin/` is written in terms of `runtime/`, which reaches it through these two and `twin_of`.
     methods = tables.METHODS
@@ -111,6 +114,14 @@ class Interpreter(Tracker):
 
             self._modules = Modules(self)
         return self._modules
+
+    @property
+    def trust(self) -> Trust:
+        if self._trust is None:
+            from shapecli.lang.trust import Trust
+
+            self._trust = Trust(self)
+        return self._trust
 
     def twin_of(self, kind: type) -> Class:
         from shapecli.lang.builtin.twins import twin_of

@@ -8,7 +8,7 @@ from collections.abc import Iterator as PythonIterator
 from typing import TYPE_CHECKING, TypeAlias
 
 from shapecli import codes
-from shapecli.findings import Failure, Finding, Label
+from shapecli.findings import Failure, Finding, Gap, Label
 from shapecli.lang import stubs
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ UNKNOWN = Unknown()
 class Opaque:
     """A value from code that cannot be read. It is harmless until something depends on it."""
 
-    __slots__ = ("cause", "derived", "origin", "reason", "span", "stand_in")
+    __slots__ = ("cause", "chosen", "derived", "origin", "reason", "span", "stand_in")
 
     def __init__(
         self,
@@ -60,14 +60,21 @@ class Opaque:
         self.derived = derived  # computed from `origin`, rather than `origin` itself
         self.cause = cause  # what stopped the statement that should have made this value
         self.stand_in = stand_in or (stubs.ANY_FUNCTION if derived else stubs.ANY_VALUE)
+        self.chosen = False  # it is one of several known objects, and `origin` decides which
+
+    def choice(self) -> Opaque:
+        """What it picks from among known values."""
+        picked = Opaque(self.origin, self.reason, self.span, cause=self.cause, stand_in=self.stand_in)
+        picked.derived, picked.chosen = self.derived, True
+        return picked
 
     def member(self, name: str) -> Opaque:
-        if self.derived or self.cause:
+        if self.derived or self.cause or self.chosen:
             return self
         return Opaque(f"{self.origin}.{name}", self.reason, self.span)
 
     def result(self) -> Opaque:
-        if self.derived or self.cause:
+        if self.derived or self.cause or self.chosen:
             return self
         return Opaque(self.origin, self.reason, self.span, derived=True)
 
@@ -166,7 +173,7 @@ class Class(Object):
     """An interpreted class. Builtin ones have no `interpreter`, are shared by all runs and never change."""
 
     __slots__ = (
-        "bases", "found", "intercepts", "interpreter", "mro", "name", "payload_type", "subclasses",
+        "bases", "found", "gaps", "intercepts", "interpreter", "mro", "name", "payload_type", "subclasses",
         "unknown_bases",
     )  # fmt: skip
 
@@ -179,6 +186,7 @@ class Class(Object):
         self.payload_type: type | None = bases[0].payload_type if bases else None
         self.interpreter: Interpreter | None = None
         self.unknown_bases: tuple[Opaque, ...] = ()
+        self.gaps: tuple[Gap, ...] = ()  # unread bases and decorators, to be listed once the class is used
         self.subclasses: list[Class] = []
         self.intercepts = False  # defines `__getattribute__`
         self.found: dict[str, Value] = {}

@@ -113,6 +113,8 @@ class RecordingHost:
     def is_mutator(self, name):
         return False
 
+    has_effect = is_mutable = is_harmless = is_mutator
+
     def likely_base(self, defines):
         return "Layer" if defines("forward") else "object"
 

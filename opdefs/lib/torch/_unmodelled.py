@@ -71,6 +71,18 @@ _NAMES = {
     """,
     "torch.library": "EffectType fallthrough_kernel get_kernel infer_schema wrap_triton _*",
 }
+# What only serves tracers, profilers, devices, files or other processes. Each name stands for all below it.
+_HARMLESS = """
+    _C._log_api_usage_once _dynamo _inductor _jit_internal accelerator autograd.detect_anomaly
+    autograd.graph autograd.profiler backends compiler cuda distributed.all_reduce distributed.barrier
+    distributed.broadcast distributed.elastic export fx hub jit load mps multiprocessing
+    nn.attention.sdpa_kernel onnx profiler random serialization testing utils.benchmark utils.data
+    utils.model_zoo utils.tensorboard xpu Tensor.data_ptr Tensor.storage Tensor.untyped_storage
+"""
+
+
+def is_harmless(name):
+    return f"{name}.".startswith(tuple([f"torch.{part}." for part in _HARMLESS.split()]))
 
 
 def is_listed(module, name):

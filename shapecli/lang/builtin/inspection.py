@@ -37,6 +37,7 @@ def _getattr(it: Interpreter, value: Value, name: Value, default: Value = MISSIN
 
 def _hasattr(it: Interpreter, value: Value, name: Value, /) -> Value:
     if type(value) is Opaque and it.frame.function.code.internal:
+        it.trust.value(value, f"to have no `{attribute_name(name)}`")
         return False
     return vaguest(value) or attributes.find_attribute(it, value, attribute_name(name)) is not MISSING
 

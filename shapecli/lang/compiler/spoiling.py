@@ -9,12 +9,9 @@ from shapecli.lang.compiler.scopes import Scope, bound_names, own_nodes
 from shapecli.lang.compiler.variables import holder
 from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Frame
-from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module, Object, Value
+from shapecli.lang.harmless import MUTATORS
+from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module, Object, Opaque, Value
 
-_MUTATORS = frozenset({
-    "add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
-    "popleft", "remove", "reverse", "setdefault", "sort", "update",
-})  # fmt: skip
 _EXITS = (ast.Return, ast.Break, ast.Continue, ast.Yield, ast.YieldFrom)
 
 
@@ -33,7 +30,7 @@ def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], 
         for name in [inner.target.id] if type(inner) is ast.NamedExpr else bound_names(inner):
             holder(frame, name, scope)[name] = stand_in(name)
         if type(inner) is ast.Attribute and type(inner.ctx) is not ast.Load:
-            owner = _current_value(frame, inner.value, scope)
+            owner = current_value(frame, inner.value, scope)
             if isinstance(owner, (Instance, Module)) or (type(owner) is Class and owner.interpreter):
                 _replace(owner, scope.mangle(inner.attr), stand_in(ast.unparse(inner)))
         elif type(inner) is ast.Subscript and type(inner.ctx) is not ast.Load:
@@ -46,7 +43,7 @@ def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], 
 
 
 def _mutates(frame: Frame, method: str) -> bool:
-    return method in _MUTATORS or frame.interpreter.host.is_mutator(method)
+    return method in MUTATORS or frame.interpreter.host.is_mutator(method)
 
 
 def _replace(owner: Object | Module, name: str, value: Value) -> None:
@@ -55,7 +52,7 @@ def _replace(owner: Object | Module, name: str, value: Value) -> None:
         owner.forget(name)
 
 
-def _current_value(frame: Frame, node: ast.expr, scope: Scope) -> Value:
+def current_value(frame: Frame, node: ast.expr, scope: Scope) -> Value:
     """What a dotted name holds, found without running anything."""
     names = []
     while type(node) is ast.Attribute:
@@ -64,20 +61,30 @@ def _current_value(frame: Frame, node: ast.expr, scope: Scope) -> Value:
     if type(node) is not ast.Name:
         return MISSING
     value = holder(frame, node.id, scope).get(node.id, MISSING)
+    if value is MISSING and scope.kind == "class":
+        value = frame.function.globals.get(node.id, MISSING)
     for name in reversed(names):
-        value = value.attrs.get(name, MISSING) if isinstance(value, (Object, Module)) else MISSING
+        value = _member(value, name)
     return value
+
+
+def _member(owner: Value, name: str) -> Value:
+    if type(owner) is Opaque:
+        return owner.member(name)
+    if isinstance(owner, Object) and name not in owner.attrs:
+        return (owner if type(owner) is Class else owner.cls).lookup(name)
+    return owner.attrs.get(name, MISSING) if isinstance(owner, (Object, Module)) else MISSING
 
 
 def _spoil_container(frame: Frame, node: ast.expr, scope: Scope, stand_in: Callable[[str], Value]) -> None:
     while type(node) is ast.Subscript:
         node = node.value
-    if type(_current_value(frame, node, scope)) not in (list, dict, set, Instance):
+    if type(current_value(frame, node, scope)) not in (list, dict, set, Instance):
         return
     if type(node) is ast.Name:
         holder(frame, node.id, scope)[node.id] = stand_in(node.id)
     elif type(node) is ast.Attribute:
-        owner = _current_value(frame, node.value, scope)
+        owner = current_value(frame, node.value, scope)
         # `sys.modules` and `sys.path` only help to find modules, and one that is not found is opaque anyway.
         if isinstance(owner, Object) or (type(owner) is Module and owner.name != "sys"):
             _replace(owner, scope.mangle(node.attr), stand_in(ast.unparse(node)))

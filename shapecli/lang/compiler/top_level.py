@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from shapecli.findings import Failure
+from shapecli.findings import Failure, Finding
 from shapecli.lang.compiler.dispatch import statement
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.spoiling import spoil
@@ -30,6 +30,7 @@ def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
                 raise
             cause = it.locate(failure)
             it.doubts.note_skipped(failure, cause, frame.depth)
+            _list_lost_effect(frame, node, scope, cause)
 
             def stand_in(name: str) -> Value:
                 # An attribute comes with its owner, and only a module's own variable can have a stub.
@@ -46,3 +47,12 @@ def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
             it.handlers -= 1
 
     return attempt
+
+
+def _list_lost_effect(frame: Frame, node: ast.stmt, scope: Scope, cause: Finding) -> None:
+    from shapecli.lang.compiler.effects import lost_effect
+
+    if (culprit := lost_effect(frame, node, scope)) is not None:
+        frame.at, through = node, scope.unit.text(culprit)
+        message = f"this statement is skipped, with what it may do through `{through}`: {cause.message}"
+        frame.interpreter.unchecked("skipped-statement", message)

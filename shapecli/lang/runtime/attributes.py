@@ -147,6 +147,8 @@ def _find_on_class(it: Interpreter, cls: Class, name: str, needed: bool) -> Valu
         return bind(it, on_metaclass, cls, cls.cls)
     if name.startswith("__") and (found := class_field(it, cls, name)) is not MISSING:
         return found
+    if cls.gaps and not name.startswith("_"):
+        it.trust.use(cls)
     if (found := cls.lookup(name)) is not MISSING:
         return bind(it, found, MISSING, cls)
     if (found := cls.cls.lookup(name)) is not MISSING:
@@ -293,9 +295,9 @@ def set_attribute(it: Interpreter, value: Value, name: str, new: Value) -> None:
             store(it, value, name, new)
     elif type(value) is Function or type(value) is Module:
         value.attrs[name] = new
-    elif type(value) not in VAGUE and (
-        not is_foreign(value) or it.host.set_attribute(value, name, new) is NotImplemented
-    ):
+    elif type(value) in VAGUE:
+        it.trust.write(value)
+    elif not is_foreign(value) or it.host.set_attribute(value, name, new) is NotImplemented:
         raise python_error("AttributeError", f"cannot set '{name}' on a '{type_name(value)}' object")
 
 

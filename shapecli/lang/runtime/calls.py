@@ -201,6 +201,8 @@ def _call_class(it: Interpreter, cls: Class, args: Sequence[Value], kwargs: Keyw
 
 def instantiate(it: Interpreter, cls: Class, args: Sequence[Value], kwargs: Keywords) -> Value:
     it.steps_left -= 40
+    if cls.gaps:
+        it.trust.use(cls)
     new = cls.lookup("__new__")
     initialise = cls.lookup("__init__")
     if type(new) is Builtin and new is OBJECT.attrs["__new__"]:
@@ -248,6 +250,7 @@ def _call_opaque(it: Interpreter, opaque: Opaque, args: Sequence[Value], kwargs:
     if it.frame.function.code.unit.role in ("program", "rule"):
         raise opaque.result().failure("this call")
     it.steps_left -= 10
+    it.trust.call(opaque, args, kwargs or {})
     return opaque.result()
 
 

@@ -71,6 +71,7 @@ def new_class(
     cls.interpreter = it
     cls.mro = (cls, *_linearise(it, known))
     cls.unknown_bases = tuple(dict.fromkeys([*unknown, *(u for base in known for u in base.unknown_bases)]))
+    cls.gaps = (*(it.trust.base(base, name) for base in unknown), *(g for base in known for g in base.gaps))
     payloads = {base.payload_type for base in known} - {None}
     if len(payloads) > 1:
         raise python_error("TypeError", "the bases extend different builtin types")

@@ -22,6 +22,7 @@ from shapecli.lang.values import (
     Instance,
     Method,
     Object,
+    Opaque,
     Value,
     is_foreign,
     payload,
@@ -193,9 +194,14 @@ def identical(it: Interpreter, left: Value, right: Value) -> Value:
     """`left is right`."""
     left_kind, right_kind = type(left), type(right)
     if left_kind in VAGUE or right_kind in VAGUE:
-        # Our own layers may store and pass on an opaque value without caring what it is.
-        internal = it.frame.function.code.internal
-        return left is right if internal and UNKNOWN not in (left, right) else vaguest(left, right)
+        vague = vaguest(left, right)
+        if type(vague) is not Opaque or not it.frame.function.code.internal:
+            return vague
+        # Only a constant is in doubt: unread code cannot make one of the library's own markers.
+        other = right if vague is left else left
+        if not isinstance(other, (Instance, Opaque)):
+            it.trust.value(vague, f"not to be `{it.describe(other)}`")
+        return left is right
     if left_kind is bool and right_kind is not bool:
         left, right, left_kind, right_kind = right, left, right_kind, left_kind
     # Rules use `is True` to ask whether a condition is settled; the user's code means its value.

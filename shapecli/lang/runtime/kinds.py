@@ -66,8 +66,10 @@ def is_instance(it: Interpreter, value: Value, kind: Value, /) -> Value:
     if value_kind is kind or kind is OBJECT:
         return True
     if value_kind in VAGUE:
-        # Our own layers may store and pass on an opaque value without caring what it is.
-        return False if value_kind is Opaque and it.frame.function.code.internal else value
+        if type(value) is not Opaque or not it.frame.function.code.internal:
+            return value
+        it.trust.value(value, f"not to be a `{_first_name(it, kind)}`")
+        return False
     if type(kind) is tuple:
         return _any_of(it, is_instance, value, kind)
     if type(kind) is type:
@@ -89,6 +91,13 @@ def is_instance(it: Interpreter, value: Value, kind: Value, /) -> Value:
         raise python_error("TypeError", "the second argument of isinstance() must be a class or a tuple")
     answer = it.host.is_instance(value, kind)
     return False if answer is NotImplemented else answer
+
+
+def _first_name(it: Interpreter, kind: Value) -> str:
+    while type(kind) is tuple and kind:
+        kind = kind[0]
+    name = it.find_attribute(kind, "__name__")
+    return it.describe(kind if name is MISSING else name)
 
 
 def derives(value: Value, cls: Class) -> bool:

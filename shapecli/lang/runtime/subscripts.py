@@ -78,7 +78,9 @@ def _out_of_range(sequence: Sequence[Value], position: int | slice) -> Raised:
 
 def subscript(it: Interpreter, value: Value, key: Value) -> Value:
     if type(value) in VAGUE or type(key) in VAGUE:
-        return value.result() if type(value) is Opaque and key is not UNKNOWN else vaguest(value, key)
+        if value is UNKNOWN or key is UNKNOWN:
+            return UNKNOWN
+        return value.result() if type(value) is Opaque else key.choice() if type(key) is Opaque else key
     if isinstance(value, _SEQUENCES):
         if type(key) is slice and (vague := vaguest(key.start, key.stop, key.step)):
             return vague
@@ -129,7 +131,7 @@ def _subscript_object(it: Interpreter, value: Object, key: Value) -> Value:
 
 def set_subscript(it: Interpreter, value: Value, key: Value, new: Value) -> None:
     if type(value) in VAGUE or key is UNKNOWN:
-        return
+        return it.trust.write(value)
     if type(value) is dict:
         value[key if type(key) is str else as_key(it, key)] = new
         it.steps_left -= 6

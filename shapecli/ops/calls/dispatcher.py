@@ -143,6 +143,7 @@ class Dispatcher:
         if key is None and (opaque := next((v for v in leaves(values.values()) if type(v) is Opaque), None)):
             for tensor, _ in written_by(op, values):
                 tensor.storage.mark_written()
+            self._interpreter.trust.value(opaque, "to suit the ops that it is given to")
             return op, opaque.result()
         if self.interceptors.stack:
             result = self.interceptors.op(self._invoker.invoke, op, values)

@@ -49,6 +49,7 @@ _OF_METADATA: dict[str, Callable[[Metadata], Any]] = {
     "ndim": lambda meta: len(meta.shape),
 }
 _OPERANDS = TENSORS | NUMBERS
+_WITH_EFFECT = ("set_default_", "set_grad_", "set_autocast_", "register_", "add_module", "load_state_dict")
 # The ops whose first argument is a condition that they require, rather than decide.
 _CHECKS = frozenset({
     "python::_check", "python::_check_value", "python::_check_index", "python::_check_type",
@@ -197,7 +198,9 @@ class TorchHost:
             store(value, name, new)
         elif type(new) is FakeTensor:
             value.meta, value.storage, value.remembered = new.meta, new.storage, None
-        elif type(new) is not Opaque and new is not UNKNOWN:
+        elif type(new) is Opaque:
+            self._interpreter.trust.value(new, "to have the shape and dtype of the data that it replaces")
+        elif new is not UNKNOWN:
             raise python_error("TypeError", f"a tensor's data must be a tensor, not {self.describe(new)}")
         return None
 
@@ -319,6 +322,17 @@ class TorchHost:
 
     def is_mutator(self, name: str) -> bool:
         return name == "add_module"
+
+    def has_effect(self, name: str) -> bool:
+        return name.startswith(_WITH_EFFECT) or (name.endswith("_") and not name.endswith("__"))
+
+    def is_mutable(self, value: Any) -> bool:
+        return type(value) in TENSORS
+
+    def is_harmless(self, name: str) -> bool:
+        interpreter = self._interpreter
+        listing = interpreter.library_module("torch._unmodelled") if name.startswith("torch.") else None
+        return bool(listing and interpreter.call(interpreter.attribute(listing, "is_harmless"), [name]))
 
     def likely_base(self, defines: Callable[[str], bool]) -> str:
         return "nn.Module" if defines("forward") else "object"

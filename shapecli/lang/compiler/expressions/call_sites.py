@@ -18,7 +18,7 @@ from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.calls import CALLERS, call, call_builtin, call_foreign, call_function
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.protocols import give_up, keyword_name, mapping_items
-from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, Value
+from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, Value, vaguest
 
 # Compiled in place, so that the message is built only on failure; each with the code that it gives.
 _REQUIREMENTS = {"require": codes.SHAPE_MISMATCH, "require_argument": codes.INVALID_ARGUMENT}
@@ -121,7 +121,7 @@ def _compound_first(node: ast.Call, scope: Scope) -> Evaluate:
         frame.at = node
         if type(kwargs) is dict:
             return call(it, function, args, kwargs)
-        return _call_with_vague(frame, function, kwargs)
+        return _call_with_vague(frame, function, args, kwargs)
 
     return run
 
@@ -136,17 +136,19 @@ def _general(node: ast.Call, callee: Evaluate, gather: Evaluate, keywords: Evalu
         frame.at = node
         if type(args) is list and type(kwargs) is dict:
             return caller(type(function), call_foreign)(frame.interpreter, function, args, kwargs)
-        return _call_with_vague(frame, function, kwargs if type(args) is list or kwargs is UNKNOWN else args)
+        return _call_with_vague(frame, function, args, kwargs)
 
     return run
 
 
-def _call_with_vague(frame: Frame, function: Value, spread: Value) -> Value:
+def _call_with_vague(frame: Frame, function: Value, args: Value, kwargs: Value) -> Value:
     """A call whose `*` or `**` argument is unknown or opaque."""
+    spread = vaguest(args, kwargs)
     if spread is UNKNOWN or function is UNKNOWN:
         return UNKNOWN
     if type(function) is Opaque:
-        return call(frame.interpreter, function, ())
+        known = args if type(args) is list else ()
+        return call(frame.interpreter, function, known, kwargs if type(kwargs) is dict else None)
     raise give_up(spread, "this call")
 
 

@@ -166,7 +166,8 @@ def _undecided(frame: Frame, value: Value, skipped: list[ast.expr]) -> Value:
     if type(value) is Opaque and any(has_node(node, _EFFECTS) for node in skipped):
         raise value.failure("a branch")
     frame.interpreter.tick(100)
-    return value
+    is_constant = all(type(node) is ast.Constant for node in skipped)
+    return value.choice() if type(value) is Opaque and not is_constant else value
 
 
 def compile_boolean(node: ast.BoolOp, scope: Scope) -> Evaluate:

@@ -11,11 +11,12 @@ from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import block, expression, nothing, sequence
 from shapecli.lang.compiler.expressions.call_sites import deferred_message
 from shapecli.lang.compiler.expressions.conditions import condition
-from shapecli.lang.compiler.scopes import Scope, own_statements
+from shapecli.lang.compiler.scopes import Scope, own_nodes, own_statements
 from shapecli.lang.compiler.spoiling import abandon
 from shapecli.lang.compiler.targets import target
 from shapecli.lang.errors import Abandon, Raised, new_exception, python_error
 from shapecli.lang.frames import BREAK, CONTINUE, RETURN_NONE, Evaluate, Frame
+from shapecli.lang.harmless import is_reporter
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.operators import negation
@@ -23,8 +24,6 @@ from shapecli.lang.runtime.protocols import iterate, truth
 from shapecli.lang.values import UNKNOWN, Opaque, Value
 
 _Body = TypeVar("_Body")
-
-_REPORTERS = frozenset({"print", "warn", "warning", "warning_once", "info", "debug"})
 
 
 def compile_pass(node: ast.stmt, scope: Scope) -> Evaluate:
@@ -67,7 +66,7 @@ def compile_jump(node: ast.stmt, scope: Scope) -> Evaluate:
 
 def decide(frame: Frame, value: Value, node: ast.If | ast.While) -> bool:
     frame.at = node.test
-    if type(value) is Opaque and type(node) is ast.If and _only_reports([node]):
+    if type(value) is Opaque and type(node) is ast.If and _only_reports([node]) and _is_inert(frame, node):
         frame.interpreter.tick(100)
         return False
     return truth(frame.interpreter, value)
@@ -77,15 +76,18 @@ def _only_reports(nodes: list[ast.stmt]) -> bool:
     """Whether the statements do nothing but print or log, whichever way they go."""
     for inner in own_statements(nodes):
         if type(inner) is ast.Expr and type(inner.value) is ast.Call:
-            callee = inner.value.func
-            if (
-                getattr(callee, "id", None) not in _REPORTERS
-                and getattr(callee, "attr", None) not in _REPORTERS
-            ):
+            if not is_reporter(inner.value):
                 return False
         elif type(inner) not in (ast.If, ast.Pass):
             return False
     return True
+
+
+def _is_inert(frame: Frame, node: ast.If) -> bool:
+    """Whether the arguments of such statements change nothing either."""
+    from shapecli.lang.compiler.effects import changes_its_operand
+
+    return not any(changes_its_operand(frame, inner) for inner in own_nodes([*node.body, *node.orelse]))
 
 
 def compile_if(node: ast.If, scope: Scope) -> Evaluate:
@@ -123,6 +125,8 @@ def _sanity_check(node: ast.If, scope: Scope, raises: bool) -> Evaluate:
             return decide(frame, value, node)
         except Failure as failure:
             if failure.finding.code != codes.DATA_DEPENDENT or (raises and it.catching):
+                raise
+            if not raises and not _is_inert(frame, node):
                 raise
         if raises:
             it.host.require(negation(it, value), lambda: "this `if` raises", codes.INVALID_ARGUMENT)

@@ -112,13 +112,10 @@ def decorated(
         value = make(frame)
         for decorator, wrapper in reversed(wrappers):
             frame.at = decorator
-            if type(wrapper) is not Opaque:
+            if type(wrapper) is Opaque:
+                value = frame.interpreter.trust.decorate(wrapper, value)
+            else:
                 value = frame.interpreter.call(wrapper, [value])
-            elif type(value) is Function:
-                # Decorators from missing packages register, document or compile; the function stays.
-                value.opaque_decorator = wrapper
-                message = f"the decorator `{wrapper.origin}` is taken to leave `{node.name}` as it is"
-                frame.interpreter.unchecked("unread-decorator", message)
         store(frame, value)
 
     return run

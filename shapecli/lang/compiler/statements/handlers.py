@@ -107,10 +107,12 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
     ]
     otherwise = compile_block(node.orelse, scope)
     counts = int(not scope.unit.internal)
+    recovers = counts and any(type(handler.body[-1]) is not ast.Raise for handler in node.handlers)
 
     def steps(frame: Frame) -> Steps:
         it = frame.interpreter
         it.handlers += counts
+        unread = it.last_unread
         try:
             signal = yield from body(frame)
         except (Failure, Abandon) as failure:
@@ -125,6 +127,9 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
                     return (yield from _handle(frame, handler.name, handle, failure, exception, scope))
             raise
         it.handlers -= counts
+        if recovers and it.last_unread is not unread:
+            frame.at = node
+            it.trust.handlers()
         return (yield from otherwise(frame)) if signal is None else signal
 
     return steps
@@ -183,6 +188,7 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
         if type(manager) is Instance and manager.cls.lookup("__enter__") is MISSING:
             manager = unknown_base(manager) or manager
         if type(manager) in VAGUE:
+            it.trust.block(manager)
             if store:
                 store(frame, manager)
             return (yield from body(frame))

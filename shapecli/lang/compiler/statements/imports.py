@@ -66,6 +66,7 @@ def _import_all(frame: Frame, module: Value, name: str) -> None:
     names = frame.function.globals
     exported = frame.interpreter.modules.exports(module, name)
     if isinstance(exported, Opaque):
+        frame.interpreter.trust.star_import(exported, names)
         names[STAR_IMPORT] = exported
     else:
         names.update(exported)

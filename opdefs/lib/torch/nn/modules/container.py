@@ -1,6 +1,6 @@
 """Modules that hold other modules or parameters."""
 
-from _interpreter import index
+from _interpreter import index, is_opaque
 
 from torch import Tensor
 from torch.nn.modules.module import Module
@@ -72,6 +72,12 @@ class Sequential(_Listed):
         named = len(args) == 1 and isinstance(args[0], dict) and type(args[0]) is not dict
         for name, module in args[0].items() if named else enumerate(args):
             self.add_module(str(name), module)
+
+    def __setattr__(self, name, value):
+        if is_opaque(value) and name not in self.__dict__:
+            self._modules[name] = value  # what else it might be, it has no use here
+        else:
+            super().__setattr__(name, value)
 
     def _numbered_key(self, position):
         return list(self._modules)[position]

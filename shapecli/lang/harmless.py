@@ -1,0 +1,46 @@
+"""What the name of a call says of its effects. Those known to have none stay out of `unchecked`."""
+
+from __future__ import annotations
+
+import ast
+
+MUTATORS = frozenset({
+    "add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
+    "popleft", "remove", "reverse", "setdefault", "sort", "update",
+})  # fmt: skip
+# Methods and functions that only tell someone something, whoever defines them.
+_REPORTERS = frozenset({
+    "print", "pprint", "warn", "warning", "warning_once", "info", "info_once", "debug", "error", "exception",
+    "critical", "log_dict", "log_metric", "log_metrics", "print_log", "rank_zero_info", "rank_zero_warn",
+    "add_scalar", "add_scalars", "add_histogram", "add_image", "add_images", "add_text",
+    "set_description", "set_postfix",
+})  # fmt: skip
+_LOGGERS = frozenset({"logging", "logger", "loguru", "structlog", "get_logger", "getLogger", "warnings"})
+# Each stands for itself and for all the names below it.
+_HARMLESS = """
+    abc atexit base64 cProfile contextlib.redirect_stderr contextlib.redirect_stdout copyreg csv datetime enum
+    gc glob hashlib inspect io json open os pathlib pickle.dump pickle.dumps platform pprint random.choice
+    random.choices random.sample reprlib shutil sys tempfile textwrap threading.Lock threading.RLock time
+    traceback tracemalloc typing typing_extensions unittest
+    numpy.errstate numpy.printoptions numpy.save numpy.savetxt numpy.savez numpy.testing
+    PIL comet_ml filelock icecream matplotlib mlflow nvtx rich seaborn tabulate tensorboardX termcolor tqdm
+    wandb yaml
+"""
+_PREFIXES = tuple(f"{name}." for name in _HARMLESS.split())
+
+
+def called_name(call: ast.Call) -> str:
+    """The last name of the callee as it is written, if it has one."""
+    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
+
+
+def is_reporter(call: ast.Call) -> bool:
+    return called_name(call) in _REPORTERS
+
+
+def is_logger(origin: str) -> bool:
+    return not _LOGGERS.isdisjoint(origin.split("."))
+
+
+def is_harmless(origin: str) -> bool:
+    return f"{origin}.".startswith(_PREFIXES) or is_logger(origin)
