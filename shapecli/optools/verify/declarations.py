@@ -13,6 +13,8 @@ from shapecli.optools.catalog import Rule
 from shapecli.optools.verify.observations import PyTorch
 
 _OUR_NAMESPACES = ("python", "functional", "jagged", "library", "shapecli")
+# The built-in rules of these are tried only where `--import` has registered their ops.
+_OTHER_PACKAGES = ("torchvision", "flash_attn", "xformers")
 
 
 def _signature(parameter: Parameter) -> tuple[object, ...]:
@@ -49,6 +51,8 @@ def declaration_faults(rule: Rule, pytorch: PyTorch) -> Iterator[Finding]:
     schemas = [op.schema for op in rule.overloads if op.schema.name.partition("::")[0] not in _OUR_NAMESPACES]
     for schema, real in zip(schemas, pytorch.declarations([schema.full_name for schema in schemas])):
         if real is None:
+            if is_builtin(span) and schema.name.partition("::")[0] in _OTHER_PACKAGES:
+                continue
             fix = None if is_builtin(span) else "name the module that registers it with `--import`"
             yield Finding(codes.INVALID_OPDEF, f"PyTorch has no {schema.full_name}", span, fix=fix)
         elif fault := _schema_fault(schema, real):
