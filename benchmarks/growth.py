@@ -72,6 +72,14 @@ def layers(count: int) -> list[Program]:
     return [Program({"x": "f32[batch, seq, 64]"}, body, "out")]
 
 
+def rounds(count: int) -> list[Program]:
+    body = [f"for _ in range({count}):"]
+    for multiple in (7, 3):
+        padding = f"(0, -x.shape[3] % {multiple}, 0, -x.shape[2] % {multiple})"
+        body += ["  x = x[:, :, 1:, 2:-2]", f"  x = F.pad(x, {padding})"]
+    return [Program({"x": "f32[b, 3, h, w]"}, body, "x")]
+
+
 # Each makes the programs of one call, and comes with the smaller of its two counts.
 KINDS: dict[str, tuple[Callable[[int], list[Program]], int]] = {
     "statements": (lambda count: [decoder(count // 43)], 10_000),
@@ -82,6 +90,7 @@ KINDS: dict[str, tuple[Callable[[int], list[Program]], int]] = {
     "inputs": (inputs, 5_000),
     "files": (lambda count: [attention(heads) for heads in range(1, count + 1)], 100),
     "layers": (layers, 100),
+    "rounds": (rounds, 3),
 }
 
 

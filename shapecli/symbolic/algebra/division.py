@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import gcd
 from typing import TYPE_CHECKING
 
+from shapecli.symbolic.algebra.extrema import extremum, lone_extremum
 from shapecli.symbolic.algebra.factors import divide_terms, exact_quotient, factors
 from shapecli.symbolic.algebra.kinds import DIV
 from shapecli.symbolic.algebra.polynomials import (
@@ -15,11 +16,16 @@ from shapecli.symbolic.algebra.polynomials import (
     remember,
     scaled_down,
     split,
+    total,
+    weight_of,
 )
+from shapecli.symbolic.algebra.staircases import Staircase, as_staircase
 
 if TYPE_CHECKING:
     from shapecli.symbolic.terms.sizes import Size, SymInt
 
+KEPT_NESTING = 3  # up to this depth, a size reads best as it was written
+MAX_FLAT_STEPS = 16
 _quotients: dict[tuple[Size, Size], Size] = {}
 
 
@@ -72,7 +78,46 @@ def _by_constant(a: SymInt, m: int) -> Size:
     # -x // m == -((x + m - 1) // m)
     if leading_coefficient(a) < 0:
         return -floor_div(m - 1 - a, m)
-    return atom(DIV, (a, m))
+    quotient = atom(DIV, (a, m))
+    return _flattened(quotient) if quotient.depth > KEPT_NESTING or len(inner) > 1 else quotient
+
+
+def _flattened(quotient: SymInt) -> Size:
+    """Rounding again and again, as layers that pad and crop do, gives a size that stays short."""
+    stairs = as_staircase(quotient)
+    if stairs is None or len(stairs.steps) > MAX_FLAT_STEPS:
+        return quotient
+    is_rising = all(step > 0 for step in stairs.steps.values())
+    if is_rising and quotient.depth > KEPT_NESTING and _as_clamp(stairs.base) is not None:
+        return _climbed(stairs, stairs.base)
+    return _shorter(quotient)
+
+
+def _shorter(size: Size) -> Size:
+    """The sum of its steps, if it nests quotients and that sum is shorter."""
+    stairs = None if isinstance(size, int) else as_staircase(size)
+    if isinstance(size, int) or stairs is None or stairs.base.depth + 1 >= size.depth:
+        return size
+    return min(size, _sum_of_steps(stairs, stairs.base), key=weight_of)
+
+
+def _as_clamp(size: Size) -> tuple[int, list[Size]] | None:
+    """The size as a `min` or `max` of constants and one other size."""
+    found = None if isinstance(size, int) else lone_extremum(size)
+    return found if found and sum(not isinstance(arg, int) for arg in found[1]) == 1 else None
+
+
+def _climbed(stairs: Staircase, x: Size) -> Size:
+    """f(max(c, x)) == max(f(c), f(x)) if f never falls, and so for min. Outside, the constants meet."""
+    clamp = _as_clamp(x)
+    if clamp is None:
+        return _shorter(_sum_of_steps(stairs, x))
+    return extremum(clamp[0], tuple([_climbed(stairs, arg) for arg in clamp[1]]))
+
+
+def _sum_of_steps(stairs: Staircase, x: Size) -> Size:
+    _, period, start, steps = stairs
+    return total([start, *[step * floor_div(x + period - r, period) for r, step in steps.items()]])
 
 
 def _by_size(a: Size, b: SymInt) -> Size:

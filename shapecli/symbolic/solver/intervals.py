@@ -10,6 +10,7 @@ from typing import TypeAlias
 from shapecli.symbolic.algebra.factors import exact_quotient, factors
 from shapecli.symbolic.algebra.kinds import DIV, FLOOR, MAX, MIN, SUM, SYMBOL
 from shapecli.symbolic.algebra.polynomials import Monomial, degree, is_linear, split
+from shapecli.symbolic.algebra.staircases import Staircase, as_staircase
 from shapecli.symbolic.terms.floats import FUNCTIONS, OPERATORS, Number, SymFloat
 from shapecli.symbolic.terms.sizes import Size, SymInt
 
@@ -91,6 +92,9 @@ class Intervals:
         if low == high or not 1 < len(size.terms) <= SHARPENED_TERMS:
             return low, high
         # Terms that share a symbol move together, which the estimate above ignores.
+        if size.depth and (stairs := as_staircase(size)) is not None and stairs.base.depth < size.depth:
+            sharper = _over_stairs(stairs, *self.of(stairs.base))
+            return max(low, sharper[0]), min(high, sharper[1])
         for sharper in (self._by_remainder(size), self._by_factors(size)):
             low, high = max(low, sharper[0]), min(high, sharper[1])
         return low, high
@@ -145,6 +149,20 @@ class Intervals:
         except (ArithmeticError, ValueError):
             return ANY
         return ANY if not ends or any(map(math.isnan, ends)) else (min(ends), max(ends))
+
+
+def _over_stairs(stairs: Staircase, low: float, high: float) -> Interval:
+    """Each period lies above the one before it, or each below, so the extremes are in the first and last."""
+    reach = stairs.period - 1
+    values: list[float] = []
+    if isinstance(low, int):
+        values += stairs.values(low, int(min(high, low + reach)))
+    if isinstance(high, int):
+        values += stairs.values(int(max(low, high - reach)), high)
+    values = values or [*stairs.values(0, reach)]
+    if stairs.rise:
+        values += [end if stairs.rise > 0 else -end for end in (low, high) if not isinstance(end, int)]
+    return min(values), max(values)
 
 
 def _float_ends(op: str, args: list[Interval]) -> list[float]:
