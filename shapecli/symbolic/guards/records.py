@@ -80,7 +80,24 @@ def reported(
             if kind == "runtime" and not declared.any_unbacked(cond):
                 kind = "requires"
             guards.append(Guard(cond, str(cond), kind, record.origin))
-    return guards
+    return _evaluable(declared, guards)
+
+
+def _evaluable(declared: Declarations, guards: list[Guard]) -> list[Guard]:
+    """An order in which no guard divides by zero where those before it hold.
+
+    The guard that a divisor is not 0 may have given way to a later and stronger one. So a guard that can be
+    undefined waits for all that cannot and that share symbols with it, directly or not.
+    """
+    partial = {guard.condition for guard in guards if not _is_defined(declared, guard.condition)}
+    if not partial:
+        return guards
+    places = {guard.condition: (at, 0) for at, guard in enumerate(guards)}
+    for group in components(places):
+        last = max([places[cond][0] for cond in group if cond not in partial], default=0)
+        for cond in partial.intersection(group):
+            places[cond] = max(places[cond][0], last), places[cond][0] + 1
+    return sorted(guards, key=lambda guard: places[guard.condition])
 
 
 def _cause(number: int, record: Record) -> object:
@@ -134,10 +151,14 @@ def _is_remainder_of(name: str, cond: SymBool) -> bool:
     return congruence is not None and congruence[0] is symbol(name)
 
 
+def _is_defined(declared: Declarations, cond: SymBool) -> bool:
+    ranges = Intervals(lambda name: declared.ranges.get(name, ANY))
+    return all(ranges.is_defined(leaf.size) for leaf in comparisons(cond))
+
+
 def _learn_if_defined(facts: Facts, cond: SymBool) -> bool:
     """`h % n == 0` speaks only for `n != 0`, so it must not pass for a proof of the guard that says so."""
-    ranges = Intervals(lambda name: facts.declared.ranges.get(name, ANY))
-    return not all(ranges.is_defined(leaf.size) for leaf in comparisons(cond)) or learn(facts, cond)
+    return not _is_defined(facts.declared, cond) or learn(facts, cond)
 
 
 def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:

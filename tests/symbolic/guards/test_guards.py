@@ -1,6 +1,10 @@
 """Guards as the report shows them, narrowings, and explanations of what cannot be met."""
 
+import itertools
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from shapecli.symbolic import Origin, ShapeEnv
 from tests.symbolic.strategies import cond, env_with, guard_texts
@@ -37,6 +41,14 @@ from tests.symbolic.strategies import cond, env_with, guard_texts
         (["h * w == 4 * ((h + 1) // 2) * ((w + 1) // 2)"], ["h % 2 == 0", "w % 2 == 0"]),
         (["d * h * w == 8 * (d // 2) * (h // 2) * (w // 2)"], ["d % 2 == 0", "h % 2 == 0", "w % 2 == 0"]),
         (["h * w == n * n * (h // n) * (w // n)"], ["h % n == 0", "w % n == 0"]),
+        (
+            ["h >= 4", "w >= 4", "49 * (h // 28) * (w // 28) == (h // 4) * (w // 4)"],
+            ["h >= 4", "w >= 4", "(h // 4) % 7 == 0", "(w // 4) % 7 == 0"],
+        ),
+        (
+            ["((h + 1) // 2) * ((w + 2) // 3) == 20 * (((h + 1) // 2) // 4) * (((w + 2) // 3) // 5)"],
+            ["((h + 1) // 2) % 4 == 0", "((w + 2) // 3) % 5 == 0"],
+        ),
         (["(h - 3) * (w - 3) % 25 == 0"], ["((h - 3) * (w - 3)) % 25 == 0"]),
         (["((h + 7) // 8) % 2 == 0", "((h + 7) // 16) % 2 == 0"], ["((h + 7) // 8) % 4 == 0"]),
         (["7 * ((h + 3) // 56) == (7 * ((h + 3) // 28) + 1) // 2"], ["((h + 3) // 28) % 2 == 0"]),
@@ -57,6 +69,16 @@ def test_a_factor_that_can_be_zero_is_not_cancelled():
 @pytest.mark.parametrize("guard", ["h % n == 0", "h // n >= 2", "math.floor(1.3 * h / n) >= 1"])
 def test_the_guard_that_gives_a_later_one_its_value_is_kept(guard):
     assert guard_texts(env_with("n != 0", guard, n=(0, None)))[0] == "n >= 1"
+
+
+@given(st.permutations(["c >= 21", "d >= c + 2", "s >= 3", "a <= 500"]), st.integers(0, 4))
+def test_guards_can_be_evaluated_in_their_order(others, place):
+    dividing = ["c >= 4", "a % (c // 4) == 0", "d != c", "a // (d - c) >= 1"]
+    env = env_with(*others[:place], *dividing, *others[place:])
+    for a, c, d in itertools.product((1, 20), (1, 3, 4, 21), (1, 3, 4, 21, 23)):
+        sizes = {"a": a, "c": c, "d": d, "s": 3}
+        admitted = all(eval(text, {}, sizes) for text in guard_texts(env))
+        assert admitted == (sizes == {"a": 20, "c": 21, "d": 23, "s": 3})
 
 
 def test_each_guard_keeps_its_origin():
