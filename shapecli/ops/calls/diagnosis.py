@@ -15,7 +15,7 @@ from shapecli.ops.record import snapshot_of
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.ops.unbacked.spellings import Spellings
 from shapecli.source import Span
-from shapecli.symbolic import DataDependent, ShapeEnv, Size, SymBool, free_symbols, negate
+from shapecli.symbolic import DataDependent, ShapeEnv, Size, SymBool, eq, free_symbols, negate, symbol
 from shapecli.tensor import FakeTensor
 from shapecli.tensor.needs import Unmet
 
@@ -55,6 +55,8 @@ class Diagnosis:
                 tensors
             )
             labels = self._origins(found, tensors[:_MOST_OPERANDS])
+            if found.code == codes.SHAPE_MISMATCH:
+                labels += self._likely_causes([size for _, size in _named_sizes(found, tensors)]).values()
             error.finding = found._replace(notes=(*notes, *found.notes), labels=(*found.labels, *labels))
         return self.of_need(error) if isinstance(error, Unmet) else error
 
@@ -77,6 +79,27 @@ class Diagnosis:
                 labels.setdefault(span, {})[what] = None
         return [Label(span, _comes_from_here(list(whats))) for span, whats in labels.items()]
 
+    def _likely_causes(self, sizes: Sequence[Size]) -> dict[str, Label]:
+        """By their guards, the ops that made a symbol of these sizes equal to another, as by broadcasting."""
+        if self._interpreter.catching:
+            return {}
+        env, labels = self._env, {}
+        values = set(map(env.simplify, sizes))
+        names = {name for value in values for name in free_symbols(value)}
+        for guard in env.guards():
+            span, op = guard.origin
+            if span is None or op is None or guard.kind != "requires" or len(guard.condition.symbols) != 2:
+                continue
+            first, second = map(symbol, sorted(guard.condition.symbols))
+            if guard.condition is not eq(first, second) or op.startswith("torch._check"):
+                continue
+            both = env.simplify(first)
+            if both in values or not names.isdisjoint(free_symbols(both)):
+                labels[guard.text] = Label(
+                    span, f"the likely cause: this made `{first}` and `{second}` equal"
+                )
+        return labels
+
     def of_need(self, error: Unmet) -> Failure:
         """Add the hints that make the need false, the guards that it contradicts, and sizes that work."""
         if isinstance(error.condition, bool):
@@ -93,10 +116,12 @@ class Diagnosis:
             notes.append(f"this needs `{shown}`, which no sizes in range satisfy")
         if why.works and not self._env.has_unbacked(error.condition):
             notes.append(f"it would work with {why.works}")
-        labels = [
-            Label(g.origin.span, f"`{g.text}` was established here") for g in why.conflicts if g.origin.span
-        ]
-        error.finding = found._replace(notes=tuple(notes), labels=(*found.labels, *labels))
+        causes = self._likely_causes([*map(symbol, error.condition.symbols)])
+        labels = [*found.labels, *causes.values()]
+        for guard in why.conflicts:
+            if guard.origin.span and guard.text not in causes:
+                labels.append(Label(guard.origin.span, f"`{guard.text}` was established here"))
+        error.finding = found._replace(notes=tuple(notes), labels=tuple(dict.fromkeys(labels)))
         return error
 
     def of_question(self, error: DataDependent, asker: str) -> Failure:
@@ -143,10 +168,13 @@ def _traits(found: Finding, tensors: Sequence[FakeTensor]) -> list[tuple[FakeTen
     whole = [(t, str(t), lambda other: False) for t in tensors]
     if found.code in (codes.INVALID_VIEW, codes.OVERLAPPING_WRITE):
         return whole
-    prose = re.sub(r"\w*\[[^\]]*\]|dimension -?\d+|\d+(-d| dimensions)", "", found.message)
-    named = [(t, n) for t in tensors for n in dict.fromkeys(t.shape) if n != 1 and _mentions(prose, n)]
-    sizes = [(t, f"size {n}", lambda other, n=n: n in other.shape) for t, n in named]
+    sizes = [(t, f"size {n}", lambda other, n=n: n in other.shape) for t, n in _named_sizes(found, tensors)]
     return sizes or (whole if found.code == codes.SHAPE_MISMATCH else [])
+
+
+def _named_sizes(found: Finding, tensors: Sequence[FakeTensor]) -> list[tuple[FakeTensor, Size]]:
+    prose = re.sub(r"\w*\[[^\]]*\]|dimension -?\d+|\d+(-d| dimensions)", "", found.message)
+    return [(t, n) for t in tensors for n in dict.fromkeys(t.shape) if n != 1 and _mentions(prose, n)]
 
 
 def _mentions(text: str, size: Size) -> bool:

@@ -89,3 +89,31 @@ def test_a_fix_for_a_value_without_a_name_says_to_give_it_one(index, advice):
 def test_a_misspelt_layer_gets_a_suggestion_in_place_of_a_skeleton():
     finding = only_finding(run("out = nn.Lineer(3, 4)"))
     assert (finding.code, finding.fix) == ("unknown-op", "did you mean `torch.nn.Linear`?")
+
+
+def likely_causes(first, last):
+    finding = next(
+        finding
+        for finding in run(f"{first}\ny = x.relu()\n{last}", x="f32[b, s, 8]", mask="f32[b, s]").diagnostics
+        if finding.severity == "error"
+    )
+    return [(label.place.line, label.text) for label in finding.labels if "likely" in label.text]
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "out = y[:, 1:] + y",
+        "out = torch.cat([y, y], 1) + y",
+        "torch._check(b <= 8)\nassert s >= 16\nout = y",
+        "out = y + torch.zeros(128, 8) + torch.zeros(4, 1, 8)",
+    ],
+)
+def test_the_op_that_made_two_symbols_equal_is_the_likely_cause_of_a_later_error(last):
+    (label,) = likely_causes("scores = x @ x.mT + mask", last)
+    assert label == (3, "the likely cause: this made `b` and `s` equal")
+
+
+def test_an_equality_is_not_blamed_if_it_was_stated_or_the_error_is_about_other_sizes():
+    assert likely_causes("torch._check(b == s)", "out = y[:, 1:] + y") == []
+    assert likely_causes("scores = x @ x.mT + mask", "out = y @ torch.zeros(4, 4)") == []
