@@ -31,7 +31,7 @@ Answer = bytes | bool | str | list[str] | None
 class Files:
     """The file system as one run sees it. A subclass overrides the `fetch_` methods.
 
-    `seen` maps each question asked (`read`, `file`, `dir`, `list` or `real`, and a path) to its answer:
+    `seen` maps each question asked (a kind that `answer` knows, and a path) to its answer:
     a run's result depends on nothing else. A file that could not be read has the answer None.
     """
 
@@ -46,6 +46,9 @@ class Files:
             "dir": self.is_dir,
             "list": self.list_dir,
             "real": self.real_path,
+            "stamp": self.stamp,
+            "installs": self.holds_distributions,
+            "variable": self.variable,
         }
         try:
             return questions[kind](path)
@@ -88,6 +91,36 @@ class Files:
         """The absolute path once its links are followed."""
         known = self.seen.get(("real", path))
         self.seen["real", path] = answer = known if isinstance(known, str) else self.fetch_real_path(path)
+        return answer
+
+    # What is installed is in no revision, so the next five always ask the disk.
+    def stamp(self, path: str) -> str:
+        """Changes whenever the file does, or the names in the folder. Empty if there is nothing there."""
+        try:
+            status = os.stat(path)
+            answer = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+        except (OSError, ValueError):
+            answer = ""
+        self.seen["stamp", path] = answer
+        return answer
+
+    def installed_names(self, folder: str) -> list[str]:
+        return Files().list_dir(folder) if self.stamp(folder) else []
+
+    def installed_text(self, path: str) -> str:
+        """Empty if the file cannot be read."""
+        data = Files().answer("read", path) if self.stamp(path) else None
+        return data.decode(errors="replace") if isinstance(data, bytes) else ""
+
+    def holds_distributions(self, folder: str) -> bool:
+        if ("installs", folder) not in self.seen:
+            self.seen["installs", folder] = any(
+                name.endswith(".dist-info") for name in Files().list_dir(folder)
+            )
+        return self.seen["installs", folder] is True
+
+    def variable(self, name: str) -> str:
+        self.seen["variable", name] = answer = os.environ.get(name, "")
         return answer
 
     def fetch_bytes(self, path: str) -> bytes:

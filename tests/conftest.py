@@ -13,7 +13,7 @@ settings.load_profile("repeatable")
 def private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SHAPECLI_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "COLUMNS"):
+        for name in ("FORCE_COLOR", "NO_COLOR", "TTY_COMPATIBLE", "COLUMNS", "VIRTUAL_ENV", "CONDA_PREFIX"):
             patch.delenv(name, raising=False)
         # Inside a git hook these point at the developer's repository, not at a test's.
         for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT"))]:

@@ -13,7 +13,7 @@ from tests.support import ROOT
 PACKAGE = ROOT / "shapecli"
 # From the bottom up. Folders in one tuple are peers, and do not import each other.
 LAYERS = [
-    ("symbolic", "git"),
+    ("symbolic", "git", "installed"),
     ("tensor",),
     ("lang",),
     ("ops",),
@@ -179,7 +179,7 @@ def test_the_interpreter_knows_sizes_and_tensors_only_through_its_host():
         if name.startswith("lang/")
         for folder in folders_used_by(tree)
     }
-    assert used == {"lang"}
+    assert used == {"installed", "lang"}
 
 
 def test_nothing_can_execute_text():

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from shapecli.cli.options import env_option, opdefs_option, stubs_option, target_option
+from shapecli.cli.options import env_option, opdefs_option, python_option, stubs_option, target_option
 from shapecli.cli.streams import print_file
 from shapecli.program import Diagnostic, Options
 from shapecli.program.check.project import Checked, check_paths
@@ -45,6 +45,7 @@ class _Command(click.Command):
 @target_option
 @opdefs_option
 @stubs_option
+@python_option
 @click.option("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
 @click.option("--format", "style", type=click.Choice(_FORMATS), default="text", show_default=True)
 def command(
@@ -56,6 +57,7 @@ def command(
     target: str | None,
     opdefs: tuple[str, ...],
     stubs: dict[str, str],
+    python: str | None,
     no_cache: bool,
     style: str,
 ) -> None:
@@ -68,7 +70,7 @@ def command(
         raise click.UsageError(
             "--update writes the contract of the program as declared, so it takes no --env"
         )
-    options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs)
+    options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs, python=python)
     checked = check_paths(
         paths, options, hook=hook, use_cache=not no_cache, update=update, watch=with_progress
     )

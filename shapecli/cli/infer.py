@@ -8,7 +8,14 @@ import sys
 import click
 
 from shapecli.cli.operands import is_python, source_of
-from shapecli.cli.options import env_option, opdefs_option, sizes_option, stubs_option, target_option
+from shapecli.cli.options import (
+    env_option,
+    opdefs_option,
+    python_option,
+    sizes_option,
+    stubs_option,
+    target_option,
+)
 from shapecli.files import Files
 from shapecli.program import Options, Report, exit_status, failed_report, infer_source
 from shapecli.render.json_lines import json_line
@@ -33,6 +40,7 @@ from shapecli.render.json_lines import json_line
 @target_option
 @opdefs_option
 @stubs_option
+@python_option
 @click.option("--trace", is_flag=True, help="Show the values of every statement and module.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
 def command(
@@ -46,6 +54,7 @@ def command(
     target: str | None,
     opdefs: tuple[str, ...],
     stubs: dict[str, str],
+    python: str | None,
     trace: bool,
     style: str,
 ) -> None:
@@ -55,7 +64,9 @@ def command(
 
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """
-    options = Options(sizes=sizes, env=env, target=target, opdefs=opdefs, trace=trace, stubs=stubs)
+    options = Options(
+        sizes=sizes, env=env, target=target, opdefs=opdefs, trace=trace, stubs=stubs, python=python
+    )
     if (inputs or folders or output) and not any(map(is_python, arguments)):
         raise click.UsageError("--input, --path and -o go with a model, such as model.py:'Net()'")
     if output and len(arguments) > 1:

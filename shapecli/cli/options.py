@@ -38,6 +38,9 @@ env_option = click.option("--env", metavar="NAME", help="Use one of the program'
 target_option = click.option(
     "--target", type=click.Choice(TARGETS), help="The PyTorch whose tracer must accept the program."
 )
+python_option = click.option(
+    "--python", metavar="PATH", help="Read packages from this interpreter, environment or site-packages."
+)
 opdefs_option = click.option(
     "--opdefs", multiple=True, type=click.Path(), metavar="PATH", help="Add an op file, or a folder of them."
 )

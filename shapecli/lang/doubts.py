@@ -39,7 +39,10 @@ class Doubts:
         paths = failure.trail.user_files(depth) if failure.trail else []
         if len(paths) > 1:
             for path in paths:
-                self._interrupted.setdefault(path, cause)
+                self.note_interrupted(path, cause)
+
+    def note_interrupted(self, path: str, cause: Finding) -> None:
+        self._interrupted.setdefault(path, cause)
 
     def weigh(self, error: Raised, finding: Finding) -> Finding:
         is_lookup = error.is_a("KeyError") or error.is_a("AttributeError")

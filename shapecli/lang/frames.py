@@ -45,7 +45,7 @@ RETURN_NONE: Value = object()
 
 
 class Unit:
-    """A piece of source text and the role that it plays: program, module, library or rule."""
+    """A piece of source text and the role that it plays: program, module, dependency, library or rule."""
 
     __slots__ = ("_lines", "has_walrus", "has_yield", "internal", "role", "snippet")
 
@@ -62,6 +62,10 @@ class Unit:
         if node is None:
             return self.snippet.span(1, 0, 1, 0)
         return self.snippet.span(node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
+
+    def body_of(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.stmt]:
+        """A dependency's is parsed only now."""
+        return node.body
 
     def line(self, number: int) -> str:
         if self._lines is None:

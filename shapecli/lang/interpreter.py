@@ -55,6 +55,8 @@ class Interpreter(Tracker):
         paths: Sequence[str] = (),
         stubs: Mapping[str, Snippet] | None = None,
         library: str | None = None,
+        python: str | None = None,
+        home: str | None = None,
     ) -> None:
         root = Frame()
         root.interpreter, root.back, root.depth, root.at = self, None, 0, None
@@ -65,6 +67,8 @@ class Interpreter(Tracker):
         self.paths = tuple(paths)
         self.stubs = stubs or {}
         self.library = library
+        self.python = python  # the environment that the user chose
+        self.home = home  # where the search for one starts; None for a run that does without
         self.steps_left = STEP_BUDGET
         self._grants_left = 2 * STEP_BUDGET
         self.handlers = 0  # the user's `try` blocks now active

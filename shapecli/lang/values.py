@@ -260,7 +260,7 @@ class Module:
 
     def __init__(self, name: str, kind: str, folders: tuple[str, ...] = ()) -> None:
         self.name = name
-        self.kind = kind  # user, library or stdlib
+        self.kind = kind  # user, dependency, library or stdlib
         self.folders = folders
         self.attrs: dict[str, Value] = {"__name__": name, "__doc__": None}
         self.loading = False

@@ -35,10 +35,18 @@ class Runtime:
         files: Files | None = None,
         paths: Sequence[str] = (),
         stubs: Mapping[str, Snippet] | None = None,
+        python: str | None = None,
+        home: str | None = None,
     ) -> None:
         host, step, env = TorchHost(), Step(), mode.env
         interpreter = Interpreter(
-            host, files=files or Files(), paths=paths, stubs=dict(stubs or {}), library=LIBRARY
+            host,
+            files=files or Files(),
+            paths=paths,
+            stubs=dict(stubs or {}),
+            library=LIBRARY,
+            python=python,
+            home=home,
         )
         fates = Fates(interpreter, env, step, target)
         modules = ModuleCalls(interpreter)

@@ -26,16 +26,18 @@ def infer(
     opdefs: Iterable[str | os.PathLike[str]] = (),
     trace: bool = False,
     stubs: Mapping[str, str] | None = None,
+    python: str | os.PathLike[str] | None = None,
 ) -> Report:
     """Check the program at `path`. A missing or invalid file gives a report too, not an exception.
 
     `sizes` fixes symbols, `env` chooses an environment, `target` names a PyTorch version, `opdefs`
     adds op files or folders, `trace` records the values of every statement, and `stubs` adds stubs.
+    `python` is the environment whose packages are read.
     """
     if isinstance(opdefs, (str, os.PathLike)):
         opdefs = [opdefs]
     options = Options(sizes, env, target, [os.fspath(p) for p in opdefs], trace, stubs)
-    return infer_file(os.fspath(path), options)
+    return infer_file(os.fspath(path), options._replace(python=None if python is None else os.fspath(python)))
 
 
 def infer_file(path: str, options: Options, files: Files | None = None) -> Report:

@@ -26,6 +26,8 @@ class Options(NamedTuple):
     opdefs: Sequence[str] = ()
     trace: bool = False
     stubs: Mapping[str, str] | None = None
+    python: str | None = None
+    environment: bool = True  # whether installed packages are read
 
 
 DEFAULTS = Options()
@@ -119,6 +121,7 @@ class Program(NamedTuple):
     paths: tuple[str, ...]
     stubs: dict[str, Snippet]
     envs: dict[str, Variation]
+    python: str | None = None
 
     @property
     def links(self) -> list[LinkSpec]:

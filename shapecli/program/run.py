@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -33,6 +34,11 @@ def run_program(
     if options.target is not None:
         check_target(options.target, None)
     analysis = _run_family(program, options, {}, on_statement)
+    if analysis.findings and on_statement is None and analysis.runtime.interpreter.modules.used_environment:
+        from shapecli.program.fallback import without_environment_if_better
+
+        bare = options._replace(environment=False)
+        analysis = without_environment_if_better(analysis, lambda: _run_family(program, bare, {}))
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
@@ -111,7 +117,7 @@ class _Family:
             if isinstance(link, LinkSpec) and link.fresh:
                 key = id(link.program)
                 if key not in self.separate:
-                    options = Options(target=self.options.target)
+                    options = Options(target=self.options.target, environment=self.options.environment)
                     self.separate[key] = _run_family(link.program, options, self.separate)
                 self.findings += [f for f in self.separate[key].findings if f.severity == "error"]
                 self.gaps += self.separate[key].gaps
@@ -174,6 +180,8 @@ class _Family:
             files=member.files,
             paths=member.paths,
             stubs=member.stubs,
+            python=member.python,
+            home=os.path.dirname(member.source.path) if self.options.environment else None,
         )
         analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned)
         runtime.modules.traced = [] if self.options.trace else None

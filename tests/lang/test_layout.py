@@ -6,7 +6,7 @@ import re
 from tests.support import ROOT
 
 LANG = ROOT / "shapecli" / "lang"
-FOLDERS = ["runtime", "builtin", "compiler", "native", "units"]  # from the bottom up
+FOLDERS = ["runtime", "builtin", "compiler", "native", "dependencies", "units"]  # from the bottom up
 PYTORCH = re.compile(r"\b(torch|Torch|Fake|Tensor|nn|forward|add_module|_check\w*|_assert\w*)\b")
 
 

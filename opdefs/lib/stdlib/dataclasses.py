@@ -16,6 +16,11 @@ class InitVar:
     pass
 
 
+class _Parameters:
+    def __init__(self, **options):
+        vars(self).update(options)
+
+
 class FrozenInstanceError(AttributeError):
     pass
 
@@ -184,6 +189,7 @@ def dataclass(
     def decorate(cls):
         own = vars(cls)
         cls.__dataclass_fields__ = found = _collect_fields(cls, kw_only)
+        cls.__dataclass_params__ = _Parameters(init=init, repr=repr, eq=eq, order=order, frozen=frozen)
         made = {}
         if init and "__init__" not in own:
             made["__init__"] = _initialiser(cls, found, frozen)

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import _interpreter
-from _interpreter import FunctionType, MethodType, is_instance_object, opaque
+from _interpreter import FunctionType, MethodType, is_instance_object, is_opaque, opaque
 
 isgeneratorfunction = _interpreter.is_generator_function
 
@@ -26,6 +26,24 @@ def ismodule(value):
 
 def isgenerator(value):
     return isinstance(value, _interpreter.IteratorType)
+
+
+def iscoroutinefunction(value):
+    return opaque("inspect.iscoroutinefunction")(value) if is_opaque(value) else _interpreter.is_async(value)
+
+
+def get_annotations(obj, **options):
+    return _interpreter.import_module("_typing_checks").get_annotations(obj)
+
+
+def getsource(value):
+    text = _interpreter.source_of(value) if not is_opaque(value) and ismodule(value) else None
+    return opaque("inspect.getsource")(value) if text is None else text
+
+
+def getmembers(value, predicate=None):
+    members = [(name, getattr(value, name, _empty)) for name in dir(value)]
+    return [pair for pair in members if pair[1] is not _empty and (predicate is None or predicate(pair[1]))]
 
 
 def getmro(cls):

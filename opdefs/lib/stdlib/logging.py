@@ -11,22 +11,43 @@ def log(*args, **options):
 
 
 debug = info = warn = warning = error = exception = critical = basicConfig = disable = log
+addLevelName = captureWarnings = log
 
 
 class Logger:
     debug = info = warn = warning = error = exception = critical = log = log
-    setLevel = addHandler = removeHandler = addFilter = log
+    setLevel = addHandler = removeHandler = addFilter = removeFilter = log
+    propagate, disabled, parent = True, False, None
 
     def __init__(self, name=None, level=NOTSET):
         self.name = name
+        self.level = level
+        self.handlers = []
+        self.filters = []
 
     def isEnabledFor(self, level):
         return level >= WARNING
+
+    def getEffectiveLevel(self):
+        return WARNING
+
+    def hasHandlers(self):
+        return False
+
+    def getChild(self, suffix):
+        return Logger(suffix)
 
     def __getattr__(self, name):
         if name.startswith("__"):
             raise AttributeError(name)
         return opaque(f"logging.Logger.{name}")
+
+
+class LoggerAdapter(Logger):
+    def __init__(self, logger, extra=None):
+        super().__init__()
+        self.logger = logger
+        self.extra = extra
 
 
 class Handler:
@@ -39,6 +60,14 @@ class StreamHandler(Handler):
 
 class NullHandler(Handler):
     pass
+
+
+class Filter:
+    __init__ = log
+
+
+class Formatter:
+    __init__ = log
 
 
 def getLogger(name=None):

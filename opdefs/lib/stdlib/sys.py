@@ -3,7 +3,7 @@
 from collections import namedtuple
 from types import SimpleNamespace
 
-from _interpreter import import_module, is_loaded, opaque, search_also
+from _interpreter import import_module, in_dependency, is_loaded, opaque, search_also
 
 maxsize = 2**63 - 1
 float_info = SimpleNamespace(max=1.7976931348623157e308, min=2.2250738585072014e-308, epsilon=2.0**-52)
@@ -15,10 +15,10 @@ class _Modules:
         return import_module(name)
 
     def get(self, name, default=None):
-        return import_module(name)
+        return default if in_dependency() and name not in self else import_module(name)
 
     def __contains__(self, name):
-        return is_loaded(name) or opaque("sys.modules")
+        return is_loaded(name) or (name == "torch" if in_dependency() else opaque("sys.modules"))
 
     def __setitem__(self, name, module):
         # A lazy package puts an object in its own place, which then finds its members.
@@ -63,6 +63,12 @@ class _Output:
 
     def __getattr__(self, name):
         return opaque(f"sys.stdout.{name}")
+
+
+def __getattr__(name):
+    if name != "platform" or not in_dependency():
+        raise AttributeError(name)
+    return "linux"
 
 
 stdout = stderr = _Output()

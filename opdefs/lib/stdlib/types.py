@@ -10,6 +10,15 @@ NoneType = type(None)
 EllipsisType = type(...)
 
 
+class UnionType:
+    pass
+
+
+class GenericAlias:
+    def __new__(cls, origin, args):
+        return origin
+
+
 def MappingProxyType(mapping):
     return mapping
 

@@ -16,8 +16,10 @@ _ABSTRACT = """Callable Collection Container Generator Hashable Iterable Iterato
     MutableSequence MutableSet Reversible Sequence Sized"""
 _OTHER = """AbstractSet Annotated Any AnyStr AsyncGenerator AsyncIterable AsyncIterator Awaitable BinaryIO
     ClassVar Concatenate ContextManager Coroutine Final IO ItemsView KeysView Literal LiteralString Match
-    Never NoReturn NotRequired Optional Pattern Required Self SupportsFloat SupportsIndex SupportsInt TextIO
-    TypeAlias TypeGuard TypeIs Union Unpack ValuesView"""
+    Never NoReturn NotRequired Optional Pattern Required ReadOnly Self TextIO TypeAlias TypeGuard
+    TypeIs Union Unpack ValuesView"""
+_CHECKS = """SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound
+    get_type_hints runtime_checkable"""
 
 
 class _Form:
@@ -75,7 +77,15 @@ def __getattr__(name):
         return globals()[name]
     if name in _BUILTIN or name in _COLLECTIONS or name in _ABSTRACT.split() or name in _OTHER.split():
         return globals().setdefault(name, _Form(name))
+    if name in _CHECKS.split():
+        checks = import_module("_typing_checks")
+        return globals().setdefault(name, checks.supports(name) if name[0] == "S" else getattr(checks, name))
     raise AttributeError(name)
+
+
+class ForwardRef:
+    def __init__(self, arg, *args, **options):
+        self.__forward_arg__ = arg
 
 
 class TypeVar(_Form):
@@ -150,7 +160,7 @@ def _unchanged(value):
     return value
 
 
-final = no_type_check = overload = override = runtime_checkable = reveal_type = _unchanged
+final = no_type_check = overload = override = reveal_type = _unchanged
 
 
 def deprecated(message, **options):
@@ -183,7 +193,7 @@ def get_origin(form):
 
 def _public_names():
     defined = [name for name in globals() if not name.startswith("_") and name != "import_module"]
-    return [*defined, *_BUILTIN, *_COLLECTIONS, *_ABSTRACT.split(), *_OTHER.split()]
+    return [*defined, *_BUILTIN, *_COLLECTIONS, *_ABSTRACT.split(), *_OTHER.split(), *_CHECKS.split()]
 
 
 __all__ = _public_names()

@@ -81,6 +81,12 @@ def _show_type(it: Interpreter, cls: Value, /) -> str:
     return f"<class '{module}.{cls.name}'>" if type(module) is str else f"<class '{cls.name}'>"
 
 
+def _subclasses(it: Interpreter, cls: Value, /) -> Value:
+    cls = checked(cls, Class)
+    it.modules.define_subclasses(cls)
+    return it.collect(cls.subclasses)
+
+
 def bound_method(it: Interpreter, function: Value, receiver: Value, /) -> Method:
     return Method(function, receiver)
 
@@ -103,7 +109,7 @@ OF_TYPE = methods(
         "__repr__": _show_type,
         "__instancecheck__": lambda it, cls, value, /: kinds.derives(value, checked(cls, Class)),
         "__subclasscheck__": lambda it, cls, other, /: type(other) is Class and cls in other.mro,
-        "__subclasses__": lambda it, cls, /: it.collect(checked(cls, Class).subclasses),
+        "__subclasses__": _subclasses,
         "mro": lambda it, cls, /: it.collect(it.attribute(cls, "__mro__")),
     },
     with_effects={"__call__": _call_type},

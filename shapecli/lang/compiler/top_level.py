@@ -26,7 +26,9 @@ def tolerant(node: ast.stmt, scope: Scope) -> Evaluate:
         except Abandon:
             spoil(frame, node, scope, lambda name: UNKNOWN)
         except Failure as failure:
-            if not failure.finding.code.undecided:
+            if not failure.finding.code.undecided and (
+                scope.unit.role != "dependency" or failure.finding.code.aborts
+            ):
                 raise
             cause = it.locate(failure)
             it.doubts.note_skipped(failure, cause, frame.depth)

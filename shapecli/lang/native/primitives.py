@@ -9,6 +9,7 @@ from shapecli import codes
 from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.builtin.entries import Implementations, functions
 from shapecli.lang.builtin.objects import bound_method
+from shapecli.lang.builtin.tables import builtin_named
 from shapecli.lang.compiler.scopes import has_node
 from shapecli.lang.doubts import INEXACT_MARK
 from shapecli.lang.errors import unsupported
@@ -45,8 +46,9 @@ def _parameters(it: Interpreter, function: Value) -> list[tuple[Value, ...]]:
 
 def _is_generator_function(it: Interpreter, function: Value) -> bool:
     it.tick(1000)
-    node = function.code.node if type(function) is Function else None
-    body = node.body if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)) else []
+    if type(function) is not Function or not isinstance(node := function.code.node, ast.FunctionDef):
+        return False
+    body = function.code.unit.body_of(node)
     return any(has_node(statement, (ast.Yield, ast.YieldFrom)) for statement in body)
 
 
@@ -55,6 +57,14 @@ def _blank_copy(it: Interpreter, instance: Value, inner: Value = MISSING) -> Ins
     cls = checked(instance, Instance).cls
     it.tick(20)
     return Instance(cls, checked(inner, cls.payload_type) if cls.payload_type else MISSING)
+
+
+def _variable_in(it: Interpreter, module: Value, name: Value) -> Value:
+    """A global of the module with this name, or of the program. Opaque if there is none."""
+    owner = None if module == "__program__" else it.modules.load(it.describe(module))
+    name = it.describe(name)
+    found = (owner.attrs if type(owner) is Module else it.program_scope).get(name, builtin_named(name))
+    return Opaque(name, "is not defined where it is named") if found is MISSING else found
 
 
 def _lend_to_numbers(it: Interpreter, names: Value, function: Value) -> None:
@@ -102,11 +112,17 @@ _FUNCTIONS: Implementations = {
     "index": index,
     "parameters": _parameters,
     "is_generator_function": _is_generator_function,
+    "is_async": lambda it, f: type(f) is Function and type(f.code.node) is ast.AsyncFunctionDef,
+    "source_of": lambda it, module: it.modules.source_of(checked(module, Module)),
+    "variable_in": _variable_in,
     "blank_copy": _blank_copy,
     "bound_method": bound_method,
     "import_module": lambda it, name, may_fail=False: it.modules.load(
         it.describe(name), may_fail=may_fail is True
     ),
+    "in_dependency": lambda it: it.position()[0].role == "dependency",
+    "is_installed": lambda it, name: it.modules.installed.is_installed(it.describe(name)),
+    "distributions": lambda it: it.modules.installed.distributions(),
     "is_loaded": lambda it, name: it.modules.is_loaded(it.describe(name)),
     "search_also": lambda it, folder, first: it.modules.search_also(
         it.describe(folder).replace("\0", ""), first=first is True

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice, takewhile
 from re import _parser  # type: ignore[attr-defined]
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -47,12 +48,23 @@ def search(
     it.tick(20 * len(pattern))
     tree, start = _parse(pattern, index(it, flags) & _FLAGS), min(max(index(it, start), 0), len(text))
     matcher = _Matcher(it, text, tree.state.flags)
-    for first in range(start, len(text) + 1) if mode == "search" else [start]:
+    for first in _starts(it, tree, text, start) if mode == "search" else [start]:
         for end, groups in matcher.sequence(tree.data, 0, first, {}):
             if (mode != "fullmatch" or end == len(text)) and not (must_advance is True and end == start):
                 spans = [groups.get(number, (-1, -1)) for number in range(1, tree.state.groups)]
                 return [(first, end), *spans], dict(tree.state.groupdict)
     return None
+
+
+def _starts(it: Interpreter, tree: Parsed, text: str, start: int) -> Iterator[int]:
+    """Where the letters stand with which every match begins."""
+    items = (item for item in tree.data if str(item[0]) != "AT")
+    letters = takewhile(lambda item: str(item[0]) == "LITERAL" and not tree.state.flags & re.I, items)
+    prefix = "".join(chr(code) for _, code in letters)
+    it.tick(len(text) // 100)
+    while (start := text.find(prefix, start)) >= 0:
+        yield start
+        start += 1
 
 
 class _Matcher:
@@ -82,8 +94,13 @@ class _Matcher:
         elif name == "BRANCH":
             for option in operand[1]:
                 yield from self.sequence(option, 0, position, groups)
-        elif name == "SUBPATTERN" and not (operand[1] or operand[2]):
-            for end, found in self.sequence(operand[3], 0, position, groups):
+        elif name == "ATOMIC_GROUP":
+            yield from islice(self.sequence(operand, 0, position, groups), 1)
+        elif name == "POSSESSIVE_REPEAT":
+            yield from islice(self._repeat(operand, True, position, groups), 1)
+        elif name == "SUBPATTERN":
+            within = _Matcher(self.it, self.text, (self.flags | operand[1]) & ~operand[2])
+            for end, found in within.sequence(operand[3], 0, position, groups):
                 yield end, found if operand[0] is None else found | {operand[0]: (position, end)}
         elif name in ("MAX_REPEAT", "MIN_REPEAT"):
             yield from self._repeat(operand, name == "MAX_REPEAT", position, groups)

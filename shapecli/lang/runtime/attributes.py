@@ -84,9 +84,9 @@ def absent(it: Interpreter, value: Value, name: str) -> Value:
 
 
 def attribute_names(it: Interpreter, value: Value) -> list[str]:
-    names = list(
-        value.attrs if isinstance(value, (Object, Module, Function)) else it.methods.get(type(value), ())
-    )
+    names = list(value.attrs if isinstance(value, (Object, Function)) else it.methods.get(type(value), ()))
+    if type(value) is Module:
+        names += it.modules.names_in(value)
     if isinstance(value, Object):
         names += [name for cls in (value if type(value) is Class else value.cls).mro for name in cls.attrs]
     return [name for name in names if type(name) is str]

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
-from shapecli.lang.builtin.tables import BUILTINS
 from shapecli.lang.compiler.dispatch import statement
 from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.compiler.top_level import tolerant
@@ -18,10 +16,12 @@ from shapecli.lang.errors import Abandon, Raised, misspelt, new_exception, pytho
 from shapecli.lang.frames import Code, Evaluate, Frame, Unit
 from shapecli.lang.parsing import parse
 from shapecli.lang.runtime.protocols import collect
+from shapecli.lang.units import library
 from shapecli.lang.values import (
     MISSING,
     STAR_IMPORT,
     UNKNOWN,
+    Class,
     Function,
     Module,
     Opaque,
@@ -31,23 +31,38 @@ from shapecli.lang.values import (
 from shapecli.source import Snippet, Source
 
 if TYPE_CHECKING:
+    from shapecli.lang.dependencies.finder import Finder
     from shapecli.lang.interpreter import Interpreter
 
 # Large packages fill registries as they load.
 _STEPS_PER_MODULE = 50_000
-_NOT_FOUND = "is not in the program's `path`"
+_NOT_FOUND = "is not in the program's `path` or environment"
 _NOT_MODELLED = "shapecli does not model"
+# The kinds of module that are the real thing, so that a name which they lack is an error.
+_READ_WHOLE = ("user", "dependency")
 
 
 class Modules:
-    """The modules of one run. A name means the first of: a stub, the host's, ours, the user's."""
+    """The modules of one run. A name means the first of: a stub, the host's, ours, the user's, installed."""
 
     def __init__(self, it: Interpreter) -> None:
         self.it = it
         self._ours: dict[str, Module | None] = {}
         self._users: dict[str, Value] = {}
         self._stubs: dict[str, Value] = {}
+        self._texts: dict[str, str] = {}
         self._folders = it.paths
+        self._roots = list(it.paths)  # with those of the project's own editable installs
+
+    @cached_property
+    def installed(self) -> Finder:
+        from shapecli.lang.dependencies.finder import Finder
+
+        return Finder(self.it)
+
+    @property
+    def used_environment(self) -> bool:
+        return "installed" in vars(self) and self.installed.used_environment
 
     def search_also(self, folder: str, *, first: bool) -> None:
         """What adding to `sys.path` does. A relative folder is taken from each `path` folder."""
@@ -60,19 +75,34 @@ class Modules:
 
     def load(self, name: str, *, may_fail: bool = False) -> Value:
         """A module by its absolute name. A missing one is opaque, unless a handler awaits `ImportError`."""
-        private = name == "_interpreter" and not self.it.frame.function.code.internal
+        private = (
+            name.partition(".")[0] in library.PRIVATE_MODULES and not self.it.frame.function.code.internal
+        )
         found = MISSING if private else self._find(name)
+        root = name.partition(".")[0]
+        if may_fail:
+            self._check_import(root, found)
         if found is not MISSING:
             return found
-        root = name.partition(".")[0]
         standard = root in sys.stdlib_module_names or self._ours.get(root) is not None
         standard = standard or self.it.host.module(root) is not None
         if may_fail and not standard and not any(f"{stub}.".startswith(f"{name}.") for stub in self.it.stubs):
             raise python_error("ModuleNotFoundError", f"no module named '{name}'")
         return Opaque(name, _NOT_MODELLED if standard else _NOT_FOUND, self.it.where())
 
+    def _check_import(self, root: str, module: Value) -> None:
+        """Raises where the real import would. A package must not take a stand-in of ours as installed."""
+        if type(module) is Module and module.kind == "dependency":
+            self.installed.packages.check_import(module.name)
+        elif self.it.frame.function.code.unit.role == "dependency":
+            # Python's own modules fall back on their source when their compiled part is absent.
+            is_accelerator = root in sys.stdlib_module_names and root[0] == "_" and module is MISSING
+            if is_accelerator or (type(module) is Module and not self.installed.is_installed(root)):
+                raise python_error("ModuleNotFoundError", f"no module named '{root}'")
+
     def is_loaded(self, name: str) -> bool:
-        return type(self._users.get(name) or self._ours.get(name)) is Module
+        is_read = "installed" in vars(self) and self.installed.packages.is_loaded(name)
+        return is_read or type(self._users.get(name) or self._ours.get(name)) is Module
 
     def _find(self, name: str) -> Value:
         if name in self.it.stubs:
@@ -88,12 +118,19 @@ class Modules:
             return MISSING
         if not name:
             return Module("", "user", self.it.paths)
+        if name in library.PURE_MODULES and self._load_users(name, name, self._folders) is MISSING:
+            found = self._users[name] = self.installed.of_python(name)
+            return found
         parent_name, dot, last = name.rpartition(".")
         if not dot:
             return self._load_users(name, last, self._folders)
         parent = self._find(parent_name)
         if name in self._users:
             return self._users[name]
+        is_installed = type(parent) is Module and parent.kind == "dependency"
+        if is_installed and (found := self.installed.packages.load(name)) is not MISSING:
+            self._users[name] = found
+            return found
         if type(parent) is not Module or parent.kind != "user":
             return MISSING if parent is MISSING else self._attribute(parent, last)
         found = self._load_users(name, last, parent.folders)
@@ -120,7 +157,11 @@ class Modules:
 
     def _user_module(self, name: str, last: str, folders: tuple[str, ...]) -> Value:
         files, portions = self.it.files, []
+        may_be_installed = name == last and name.isidentifier() and name not in sys.stdlib_module_names
         for folder in folders if last and f"_{last}".replace("-", "_").isidentifier() else ():
+            is_environment = may_be_installed and files.holds_distributions(folder)
+            if is_environment and (place := self.installed.sites.in_path_folder(name, folder)):
+                return self.installed.load(name, place)
             stem = os.path.normpath(os.path.join(folder, last))
             for path, inside in ((os.path.join(stem, "__init__.py"), (stem,)), (stem + ".py", ())):
                 if files.is_file(path) and self._is_within_path(path):
@@ -131,15 +172,31 @@ class Modules:
                     return module
             if files.is_dir(stem):
                 portions.append(stem)
+        looks_further = may_be_installed and folders is self._folders and not self._hold_source(portions)
+        if looks_further and (found := self._from_environment(name)) is not MISSING:
+            return found
         # A folder that only shares its name with a module of Python's own is not a package.
         if portions and name not in sys.stdlib_module_names:
             return Module(name, "user", tuple(portions))
         return MISSING
 
+    def _hold_source(self, folders: list[str]) -> bool:
+        return any(name.endswith(".py") for folder in folders for name in self.it.files.list_dir(folder))
+
+    def _from_environment(self, name: str) -> Value:
+        if (place := self.installed.sites.in_environment(name)) is None:
+            return MISSING
+        self.installed.used_environment = True
+        if not self.installed.sites.is_the_projects(place):
+            return self.installed.load(name, place)
+        stem = place.folders[0] if place.folders else (place.file or "").removesuffix(".py")
+        self._roots.append(folder := os.path.relpath(os.path.dirname(stem)))
+        return self._user_module(name, os.path.basename(stem), (folder,))
+
     def _is_within_path(self, path: str) -> bool:
         """A link may lead out of the `path` folders, or to a file that is not Python."""
         real = self.it.files.real_path(path)
-        roots = (os.path.join(self.it.files.real_path(folder), "") for folder in self.it.paths)
+        roots = (os.path.join(self.it.files.real_path(folder), "") for folder in self._roots)
         return real.endswith(".py") and real.startswith(tuple(roots))
 
     def library_module(self, name: str) -> Module | None:
@@ -153,10 +210,10 @@ class Modules:
         return self._ours[name]
 
     def _load_ours(self, name: str) -> None:
-        if (members := _native_members(name)) is not None:
+        if (members := library.native_members(name)) is not None:
             module = self._ours[name] = Module(name, "stdlib")
             module.attrs.update(members)
-        elif self.it.library is not None and (found := _locate_ours(self.it.library, name)):
+        elif self.it.library is not None and (found := library.locate(self.it.library, name)):
             path, kind = found
             folders = (os.path.dirname(path),) if path.endswith("__init__.py") else ()
             module = self._ours[name] = Module(name, kind, folders)
@@ -166,6 +223,8 @@ class Modules:
         it, frame = self.it, Frame()
         module.attrs["__package__"] = module.name if module.folders else module.name.rpartition(".")[0]
         module.attrs["__doc__"] = ""
+        if module.kind == "user":
+            self._texts[module.name] = code.unit.snippet.text
         module.attrs["__file__"] = os.path.abspath(code.unit.snippet.source.path)
         for name in ("__spec__", "__loader__", *(("__path__",) if module.folders else ())):
             module.attrs[name] = Opaque(f"{module.name}.{name}", _NOT_MODELLED)
@@ -197,23 +256,67 @@ class Modules:
         """An attribute that a module's own code did not set, or `MISSING`."""
         full_name = f"{module.name}.{name}"
         if name == "__dict__":
-            return module.attrs
+            return self.variables_of(module)
         if full_name in self.it.stubs:
             return self.stub(full_name)
-        if module.kind != "user" and module.folders and not name.startswith("__"):
+        if module.kind == "dependency":
+            if (found := self.installed.packages.attribute(module, name)) is not MISSING:
+                return found
+        elif module.kind != "user" and module.folders and not name.startswith("__"):
             found = self.it.host.module(full_name)
             found = self.library_module(full_name) if found is None else found
             if found is not None:
                 module.attrs[name] = found
                 return found
-        if "__getattr__" in module.attrs:
+        if (fallback := module.attrs.get("__getattr__")) is not None:
             try:
-                return self.it.call(module.attrs["__getattr__"], [name])
+                return self.it.call(fallback, [name])
             except Raised as error:
                 if not error.is_a("AttributeError"):
                     raise
+        if module.kind == "stdlib" and module.name in library.PURE_MODULES and not name.startswith("__"):
+            source = self.installed.of_python(module.name)
+            return MISSING if source is MISSING else self._attribute(source, name)
         # During an import cycle a submodule is known before its package has it as an attribute.
         return self._users.get(full_name, MISSING) if module.kind == "user" else MISSING
+
+    def define_subclasses(self, cls: Class) -> None:
+        """Those of installed packages are otherwise defined only when they are used."""
+        if "installed" in vars(self):
+            self.installed.packages.define_subclasses(cls)
+
+    def source_of(self, module: Module) -> str | None:
+        if module.kind == "dependency":
+            file = self.installed.packages.file_of(module.name)
+            return None if file is None else file.source.text
+        return self._texts.get(module.name)
+
+    def variables_of(self, module: Module) -> Value:
+        """`vars(module)`. An installed module's are not there until they are asked for."""
+        if module.kind != "dependency":
+            return module.attrs
+        return self.it.call(self.it.attribute(self.library_module("_variables"), "Variables"), [module])
+
+    def variables_of_running(self) -> Value:
+        module = self.installed.packages.load(self.it.describe(self.it.frame.function.globals["__name__"]))
+        return self.it.attribute(module, "__dict__")
+
+    def names_in(self, module: Module) -> list[str]:
+        return (
+            self.installed.packages.members.names(module) if module.kind == "dependency" else [*module.attrs]
+        )
+
+    def _public(self, module: Module) -> list[str]:
+        return [name for name in self.names_in(module) if type(name) is str and not name.startswith("_")]
+
+    def _in_doubt(self, module: Module, name: str) -> Opaque | None:
+        """What stands for a name that an installed module may well have, although it was not found."""
+        cause = self.installed.packages.doubt_about(module) if module.kind == "dependency" else None
+        if cause is None or name.startswith("__"):
+            return None
+        if hint := did_you_mean(name, self._public(module)):
+            cause = cause._replace(fix=hint)
+        return Opaque(f"{module.name}.{name}", span=cause.span, cause=cause)
 
     def absent(self, module: Module, name: str) -> Value:
         full_name = f"{module.name}.{name}"
@@ -222,14 +325,18 @@ class Modules:
         if type(star := module.attrs.get(STAR_IMPORT)) is Opaque:
             return self.it.opaque_member(star, name)
         message = f"module '{module.name}' has no attribute '{name}'"
-        if module.kind == "user":
-            raise misspelt("AttributeError", message + _cycle_note(module), name, lambda: _public(module))
+        if module.kind in _READ_WHOLE:
+            if doubt := self._in_doubt(module, name):
+                return doubt
+            raise misspelt(
+                "AttributeError", message + _cycle_note(module), name, lambda: self._public(module)
+            )
         # The real package may well have it, so this is not called an error of the program.
         error = Raised(new_exception("AttributeError", message), "", explicit=False)
         error.finding = error.finding._replace(
             code=codes.UNSUPPORTED, message=f"shapecli does not know `{full_name}`"
         )
-        error.misspelt = (name, lambda: _public(module))
+        error.misspelt = (name, lambda: self._public(module))
         raise error
 
     def member(self, module: Value, module_name: str, name: str, *, may_fail: bool) -> Value:
@@ -244,60 +351,46 @@ class Modules:
             found = self._find(full_name)
         if found is not MISSING:
             return found
-        if type(module) is not Module or module.kind != "user":
+        if type(module) is not Module or module.kind not in _READ_WHOLE:
             return Opaque(full_name, _NOT_MODELLED, self.it.where())
+        if doubt := self._in_doubt(module, name):
+            return doubt
         if STAR_IMPORT in module.attrs:
             return self.absent(module, name)
         if module.loading and self.it.doubts.skipped_statements:
             # What was skipped may have imported the modules in an order that works.
             return Opaque(full_name, "is not yet set in a cycle of imports", self.it.where())
-        if module.folders and not may_fail and not module.loading:
+        if module.kind == "user" and module.folders and not may_fail and not module.loading:
             # It may be a compiled submodule, or one that the checkout lacks.
-            hint = did_you_mean(name, _public(module))
+            hint = did_you_mean(name, self._public(module))
             return Opaque(full_name, f"{_NOT_FOUND} ({hint})" if hint else _NOT_FOUND, self.it.where())
         message = f"cannot import name '{name}' from '{module_name}'{_cycle_note(module)}"
-        raise misspelt("ImportError", message, name, lambda: _public(module))
+        raise misspelt("ImportError", message, name, lambda: self._public(module))
 
     def exports(self, module: Value, name: str) -> dict[str, Value] | Opaque:
         """What `from module import *` binds, or an opaque stand-in for whatever it might bind."""
         if type(module) is Opaque:
             return module
-        if type(module) is not Module or (module.kind != "user" and "__getattr__" in module.attrs):
+        if type(module) is not Module or (module.kind not in _READ_WHOLE and "__getattr__" in module.attrs):
             return self._modelled_exports(module, name)
         listed = module.attrs.get("__all__")
         if listed is None or type(listed) is Opaque or listed is UNKNOWN:
             self.it.tick(6 * len(module.attrs))
-            return {key: module.attrs[key] for key in _public(module)}
+            return {
+                key: found
+                for key in self._public(module)
+                if (found := module.attrs.get(key, MISSING)) is not MISSING
+            }
         names = map(self.it.describe, collect(self.it, listed))
         return {key: self.member(module, name, key, may_fail=False) for key in names}
 
     def _modelled_exports(self, module: Value, name: str) -> dict[str, Value]:
         """A module of ours has only a part of the real one's names. The others are opaque."""
         listed = self._attribute(module, "__all__")
-        names = listed if type(listed) is list else _public(module) if type(module) is Module else []
+        names = listed if type(listed) is list else self._public(module) if type(module) is Module else []
         self.it.tick(100 * len(names))
         found = {key: self.member(module, name, key, may_fail=False) for key in names}
         return found | {STAR_IMPORT: Opaque(name, _NOT_MODELLED)}
-
-
-def _native_members(name: str) -> Mapping[str, Value] | None:
-    if name == "math":
-        from shapecli.lang.native import mathematics
-
-        return mathematics.MEMBERS
-    if name == "copy":
-        from shapecli.lang.native import copying
-
-        return copying.MEMBERS
-    if name == "_interpreter":
-        from shapecli.lang.native import primitives
-
-        return primitives.MEMBERS
-    return BUILTINS if name == "builtins" else None
-
-
-def _public(module: Module) -> list[str]:
-    return [name for name in module.attrs if type(name) is str and not name.startswith("_")]
 
 
 def _cycle_note(module: Module) -> str:
@@ -310,19 +403,6 @@ def _compile(source: Source, role: str) -> tuple[Code, list[Evaluate]]:
     steps = [(tolerant if role == "module" else statement)(node, scope) for node in parse(unit.snippet)]
     code.cost = scope.cost
     return code, steps
-
-
-@lru_cache(maxsize=1024)
-def _locate_ours(library: str, name: str) -> tuple[str, str] | None:
-    parts = name.split(".")
-    if parts[0] == "stdlib" or not all(part.isidentifier() for part in parts):
-        return None
-    for folder, kind in ((library, "library"), (os.path.join(library, "stdlib"), "stdlib")):
-        stem = os.path.join(folder, *parts)
-        for path in (stem + ".py", os.path.join(stem, "__init__.py")):
-            if os.path.isfile(path):
-                return path, kind
-    return None
 
 
 @lru_cache(maxsize=256)

@@ -132,6 +132,7 @@ class _Loader:
             paths,
             stubs,
             envs,
+            self.options.python or settings.python,
         )
 
     def _read_inputs(self, node: Node | None, faults: _Faults) -> dict[str, TensorSpec | LinkSpec]:

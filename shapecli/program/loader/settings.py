@@ -15,7 +15,15 @@ from shapecli.program.loader.sections import check_target
 from shapecli.program.loader.stubs import stub_at
 from shapecli.source import Snippet, Source, Span
 
-_KINDS = {"target": str, "opdefs": list, "strict": bool, "exclude": list, "path": list, "stubs": dict}
+_KINDS = {
+    "target": str,
+    "opdefs": list,
+    "strict": bool,
+    "exclude": list,
+    "path": list,
+    "stubs": dict,
+    "python": str,
+}
 _KIND_NAMES = {str: "a string", list: "a list of strings", bool: "true or false", dict: "a table"}
 
 
@@ -29,6 +37,7 @@ class Settings(NamedTuple):
     path: tuple[str, ...] = ()
     path_span: Span | None = None
     stubs: Mapping[str, Snippet] = {}
+    python: str | None = None
 
 
 def settings_for(folder: str, files: Files) -> Settings:
@@ -84,6 +93,7 @@ def _parse(path: str, text: str) -> Settings | None:
         path=tuple(beside(path, relative) for relative in table.get("path", ())),
         path_span=_span_of("path", source),
         stubs=dict(_stubs(table.get("stubs", {}), "", source)),
+        python=_python(table["python"], path) if "python" in table else None,
     )
 
 
@@ -98,6 +108,12 @@ def _stubs(table: dict[str, Any], prefix: str, source: Source) -> Iterator[tuple
         else:
             message = f"the stub of `{name}` must be a string of Python"
             raise Failure(codes.INVALID_PROGRAM, message, _span_of(name, source))
+
+
+def _python(chosen: str, path: str) -> str:
+    """A path from the settings' folder, unless it is the name of a command."""
+    is_command = re.fullmatch(r"(python|pypy)[\d.]*", chosen)
+    return chosen if is_command else os.path.abspath(beside(path, os.path.expanduser(chosen)))
 
 
 def _check_entry(key: str, value: Any, span: Span) -> None:

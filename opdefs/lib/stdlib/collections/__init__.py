@@ -27,7 +27,7 @@ class OrderedDict(dict):
         return key, dict.pop(self, key)
 
     def __init__(self, source=(), /, **named):
-        self.update(source, **named)
+        OrderedDict.update(self, source, **named)
 
     def update(self, source=(), /, **named):
         if type(self) is OrderedDict:

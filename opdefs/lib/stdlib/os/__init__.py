@@ -1,8 +1,11 @@
-"""The spelling of POSIX paths, and the variables that the program sets itself. All else is opaque."""
+"""The spelling of POSIX paths, and the variables that the program sets itself. All else is opaque.
+
+To installed packages no other variable is set, so that they behave as they do by default.
+"""
 
 import os
 
-from _interpreter import opaque
+from _interpreter import in_dependency, opaque
 
 sep, curdir, pardir = "/", ".", ".."
 _INHERITED = opaque("os.environ", "{}")
@@ -19,13 +22,13 @@ class _Environment:
         self._set.pop(name, None)
 
     def __contains__(self, name):
-        return name in self._set or _INHERITED
+        return name in self._set or (False if in_dependency() else _INHERITED)
 
     def get(self, name, default=None):
-        return self._set.get(name, _INHERITED)
+        return self._set.get(name, default if in_dependency() else _INHERITED)
 
     def pop(self, name, default=None):
-        return self._set.pop(name, _INHERITED)
+        return self._set.pop(name, default if in_dependency() else _INHERITED)
 
     def update(self, *args, **kwargs):
         self._set.update(*args, **kwargs)
@@ -33,7 +36,11 @@ class _Environment:
     def __getattr__(self, name):
         return _INHERITED
 
-    __getitem__ = setdefault = get
+    def __getitem__(self, name):
+        return self._set[name] if in_dependency() else self.get(name)
+
+    def setdefault(self, name, default):
+        return self._set.setdefault(name, default) if in_dependency() else self.get(name)
 
 
 _environment = _Environment()
@@ -44,6 +51,8 @@ def getenv(key, default=None):
 
 
 def __getattr__(name):
+    if name == "name" and in_dependency():
+        return "posix"
     # Not a plain variable, so that a stub can replace it.
     if name != "environ":
         raise AttributeError(name)

@@ -1,11 +1,11 @@
 """The functions of paths that only work on text. They serve to find the folders added to `sys.path`."""
 
-from _interpreter import opaque
+from _interpreter import is_opaque, opaque
 
 
 def _of_text(function):
     def checked(*paths):
-        if all(isinstance(path, str) for path in paths):
+        if all(not is_opaque(path) and isinstance(path, str) for path in paths):
             return function(*paths)
         return opaque(f"os.path.{function.__name__}")(*paths)
 
@@ -50,6 +50,11 @@ def normpath(path):
         elif part not in ("", "."):
             parts.append(part)
     return root + "/".join(parts) or "."
+
+
+@_of_text
+def normcase(path):
+    return path
 
 
 @_of_text

@@ -1,1 +1,1 @@
-"""Only `packaging.version`, with which model code compares releases of PyTorch."""
+"""The parts with which model code compares the releases of packages."""

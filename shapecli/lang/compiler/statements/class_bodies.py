@@ -16,7 +16,7 @@ from shapecli.lang.values import Builtin, Function, Value
 
 
 def compile_class(node: ast.ClassDef, scope: Scope) -> Evaluate:
-    is_top_level = scope.unit.role == "module" and scope.kind == "module"
+    is_top_level = scope.unit.role in ("module", "dependency") and scope.kind == "module"
     return decorated(node, lambda within: _maker(node, within, is_top_level), scope)
 
 

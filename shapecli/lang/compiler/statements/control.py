@@ -93,7 +93,7 @@ def _is_inert(frame: Frame, node: ast.If) -> bool:
 def compile_if(node: ast.If, scope: Scope) -> Evaluate:
     if len(node.orelse) == 1 and type(node.orelse[0]) is ast.If:
         return _ladder(node, scope)
-    if scope.unit.role == "module" and not node.orelse:
+    if scope.unit.role in ("module", "dependency") and not node.orelse:
         raises = type(node.body[-1]) is ast.Raise
         if _only_reports(node.body[: -1 if raises else None]):
             return _sanity_check(node, scope, raises)

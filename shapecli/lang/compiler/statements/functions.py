@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from shapecli.lang.compiler.dispatch import expression, sequence
 from shapecli.lang.compiler.scopes import Scope, has_node
@@ -49,10 +50,10 @@ def set_parameters(code: Code, names: Sequence[str]) -> None:
     code.arity = len(names)
 
 
-def _statements(node: Definition) -> list[ast.stmt]:
+def _statements(node: Definition, scope: Scope) -> list[ast.stmt]:
     if isinstance(node, ast.Lambda):
         return [ast.copy_location(ast.Return(node.body), node.body)]
-    return node.body
+    return scope.unit.body_of(node)
 
 
 def _code(node: Definition, name: str, scope: Scope) -> Code:
@@ -69,7 +70,7 @@ def _code(node: Definition, name: str, scope: Scope) -> Code:
         raise scope.syntax_error(node, "two parameters have the same name")
     if len(names) > len(code.positional):
         code.arity = -1
-    set_body(code, scope, lambda: _statements(node))
+    set_body(code, scope, lambda: _statements(node, scope))
     return code
 
 
@@ -79,6 +80,10 @@ def _maker(node: Definition, name: str, scope: Scope) -> Evaluate:
     given = [*zip(with_default, arguments.defaults), *zip(code.keyword_only, arguments.kw_defaults)]
     defaults = [(parameter, expression(value, scope)) for parameter, value in given if value is not None]
     scope.cost += 15
+    if scope.unit.role == "dependency":
+        # A top-level statement has globals of its own, which its functions must not keep.
+        home = attrgetter("function.globals.home")
+        return lambda frame: Function(code, home(frame), frame, {p: value(frame) for p, value in defaults})
     if not defaults:
         return lambda frame: Function(code, frame.function.globals, frame, {})
     return lambda frame: Function(

@@ -1,0 +1,1 @@
+"""Installed packages as files: where they are, and what each file holds. Nothing here interprets them."""

@@ -1,0 +1,49 @@
+"""Where shapecli's own modules are: the library, the stand-ins, and what Python's own source may add."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import lru_cache
+
+from shapecli.lang.builtin.tables import BUILTINS
+from shapecli.lang.values import Value
+
+PRIVATE_MODULES = ("_interpreter", "_profiles", "_typing_checks", "_variables")
+# The standard modules that only compute. They are interpreted from the running Python's source, as installed
+# packages are: whole, or for the names that a stand-in lacks.
+PURE_MODULES = frozenset({
+    "_collections_abc", "abc", "bisect", "collections.abc", "colorsys", "contextlib", "copyreg", "difflib",
+    "fnmatch", "functools", "genericpath", "graphlib", "heapq", "keyword", "operator", "posixpath",
+    "reprlib", "string", "textwrap", "urllib", "urllib.parse",
+})  # fmt: skip
+
+
+def native_members(name: str) -> Mapping[str, Value] | None:
+    if name == "math":
+        from shapecli.lang.native import mathematics
+
+        return mathematics.MEMBERS
+    if name == "copy":
+        from shapecli.lang.native import copying
+
+        return copying.MEMBERS
+    if name == "_interpreter":
+        from shapecli.lang.native import primitives
+
+        return primitives.MEMBERS
+    return BUILTINS if name == "builtins" else None
+
+
+@lru_cache(maxsize=1024)
+def locate(library: str, name: str) -> tuple[str, str] | None:
+    """The file of a module, and its kind."""
+    parts = name.split(".")
+    if parts[0] == "stdlib" or not all(part.isidentifier() for part in parts):
+        return None
+    for folder, kind in ((library, "library"), (os.path.join(library, "stdlib"), "stdlib")):
+        stem = os.path.join(folder, *parts)
+        for path in (stem + ".py", os.path.join(stem, "__init__.py")):
+            if os.path.isfile(path):
+                return path, kind
+    return None
