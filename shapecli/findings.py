@@ -83,8 +83,10 @@ class Failure(Exception):
         notes: Iterable[str] = (),
         fix: str | None = None,
         labels: Iterable[Label] = (),
+        raises: str = "RuntimeError",
     ) -> None:
         super().__init__(message)
+        self.raises = raises  # the builtin exception that a handler sees, if the code is catchable
         self.finding = Finding(code, message, span, tuple(notes), fix, tuple(labels))
 
 

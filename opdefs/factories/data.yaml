@@ -8,10 +8,14 @@ helpers: |
 
   def is_array(data):
       """Whether `data` is one of the stand-in numpy's arrays."""
-      return not isinstance(data, (int, float, torch.Tensor)) and hasattr(data, "to_tensor")
+      return not isinstance(data, (int, float, torch.Tensor)) and hasattr(data, "_memory")
+
+  def is_numpy_scalar(item):
+      is_subclass = type(item) not in (bool, int, float) and isinstance(item, (int, float))
+      return is_subclass and hasattr(item, "dtype")
 
   def is_numpy_float(item):
-      return isinstance(item, float) and type(item) is not float and hasattr(item, "dtype")
+      return isinstance(item, float) and is_numpy_scalar(item)
 
   def shape_of_data(data):
       """The lengths of the first sequence at each depth, and what the innermost starts with."""
@@ -40,7 +44,8 @@ helpers: |
       return items
 
   def dtype_of_data(items):
-      dtypes = {torch.float64 if is_numpy_float(item) else result_type(item) for item in items}
+      dtypes = {getattr(torch, item.dtype.name) if is_numpy_scalar(item) else result_type(item)
+                for item in items}
       dtypes = dtypes or {default_dtype()}
       dtype = dtypes.pop()
       for other in dtypes:
@@ -48,7 +53,7 @@ helpers: |
       return dtype
 
   def tensor_from(data, dtype, device, copy=True):
-      data = data.to_tensor() if is_array(data) else data
+      data = data._tensor() if is_array(data) else data
       if is_tensor(data):
           return data.to(device or data.device, dtype or data.dtype, copy=copy)
       shape, first = shape_of_data(data)
@@ -56,7 +61,7 @@ helpers: |
           return torch.stack([tensor_from(item, dtype, device) for item in data])
       items = elements_of_data(data, shape)
       result = created(shape, dtype or dtype_of_data(items), None, device)
-      items = [float(item) if isinstance(item, float) else item for item in items]
+      items = [item.item() if is_numpy_scalar(item) else item for item in items]
       for item in items:
           if result.dtype.is_integer or isinstance(item, complex):
               require_fits(item, result.dtype)
@@ -75,7 +80,7 @@ helpers: |
                   f"{first} must be {dtype} on {device.type}", "dtype-mismatch")
           return first.detach()
       if first is not None and not isinstance(first, (int, float, torch.Size)):
-          return tensor_from(first, dtype, device)
+          return tensor_from(first, dtype, device, copy=False)
       return torch.empty(
           first if isinstance(first, torch.Size) else arguments or [0], dtype=dtype, device=device
       )
@@ -109,8 +114,9 @@ ops:
   - schema: python::from_numpy(Any ndarray) -> Tensor
     python: [torch.from_numpy]
     meta: |
-      require_argument(is_array(ndarray), f"from_numpy takes a numpy array, not {ndarray!r}")
-      return torch._numpy_view.share(ndarray, ndarray.to_tensor())
+      require_argument(is_array(ndarray), f"from_numpy takes a numpy array, not {ndarray!r}",
+                       raises="TypeError")
+      return ndarray._tensor()
     examples:
       - torch.from_numpy([1, 2]) -> invalid-argument
 
@@ -129,6 +135,7 @@ ops:
     python: [torch.asarray]
     may_alias: true
     meta: |
+      obj = obj._tensor() if is_array(obj) else obj
       result = tensor_from(obj, dtype, device, copy=copy is True)
       shares = is_tensor(obj) and result.is_alias_of(obj)
       require_argument(copy is not False or shares, f"{result} cannot be made from {obj} without a copy")

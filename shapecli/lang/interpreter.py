@@ -76,7 +76,6 @@ class Interpreter(Tracker):
         self.observer: Callable[[Span, dict[str, Value]], None] | None = None
         self.program_scope: dict[str, Value] = {}
         self.rule_globals: dict[rules.Lookup, rules.RuleGlobals] = {}
-        self.lent_to_numbers: dict[str, Value] = {}
         self.doubts = Doubts()
         self.last_unread: Opaque | None = None  # a new object for each call of an opaque value
         self._modules: Modules | None = None

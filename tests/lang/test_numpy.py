@@ -10,6 +10,8 @@ import numpy as np
 def flat(value):
     if isinstance(value, np.ndarray):
         return str(value.dtype), value.tolist()
+    if isinstance(value, np.generic):
+        return value.item()
     return [flat(item) for item in value] if isinstance(value, (list, tuple)) else value
 """
 CASES = [
@@ -122,25 +124,22 @@ def test_a_large_array_keeps_its_shape_and_forgets_its_values():
     assert result.shown == ["(196, 768) <opaque numpy.ndarray.item>"]
 
 
-def test_writes_reach_the_array_and_never_leave_a_view_with_stale_values():
+def test_a_write_is_seen_through_every_view():
     result = run("""
         import numpy as np
         table = np.zeros((2, 2), dtype=int)
         row = table[0]
         table[:, 1] = [5, 6]
         table *= 2
-        show(table.tolist(), row.tolist())
         table[1][0] = 3
-        show(table.tolist())
+        np.add.at(table.T, ([0, 0], 0), 1)
+        show(table.tolist(), row.tolist())
     """)
-    assert result.shown == [
-        "[[0, 10], [0, 12]] <opaque numpy.ndarray.tolist>",
-        "<opaque numpy.ndarray.tolist>",
-    ]
+    assert result.shown == ["[[2, 10], [3, 12]] [2, 10]"]
 
 
 def test_sizes_may_be_symbolic():
-    result = run("import numpy as np\nshow(np.prod((a, b, 2)), np.zeros((a, 3)).T.shape)")
+    result = run("import numpy as np\nshow(np.prod((a, b, 2)).item(), np.zeros((a, 3)).T.shape)")
     assert result.shown == ["(((1 * a) * b) * 2) (3, a)"]
     assert result.host.decided == []
 
@@ -149,8 +148,7 @@ def test_sizes_may_be_symbolic():
     "text",
     [
         "np.zeros(2).resize(3)",
-        "(np.prod([2, 3]) * 300).item()",
-        "np.zeros(2, order='F')",
+        "np.add([1], 1, out=np.ones(1), where=[True])",
         "[0] * np.linalg.norm([1])[0] or f()",
     ],
 )

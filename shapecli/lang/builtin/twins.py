@@ -57,7 +57,7 @@ def twin_of(kind: type) -> Class:
 def _on_payload(kind: type, name: str, function: Callable[..., Value]) -> Builtin:
     def apply(it: Interpreter, receiver: Value, /, *args: Value, **kwargs: Value) -> Value:
         value = payload(receiver)
-        if kind is float and value is not receiver and is_foreign(value):
+        if kind in (int, float) and value is not receiver and is_foreign(value):
             if not name.startswith("__"):
                 return it.call(it.attribute(value, name), args, kwargs)
         elif not isinstance(value, kind):

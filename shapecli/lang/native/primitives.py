@@ -67,9 +67,8 @@ def _variable_in(it: Interpreter, module: Value, name: Value) -> Value:
     return Opaque(name, "is not defined where it is named") if found is MISSING else found
 
 
-def _lend_to_numbers(it: Interpreter, names: Value, function: Value) -> None:
-    """Has `function(number, name)` supply these attributes, which numpy's scalars have."""
-    it.lent_to_numbers.update(dict.fromkeys(map(it.describe, it.collect(names)), function))
+def _take_on_trust(it: Interpreter, value: Value, taken: Value) -> None:
+    it.trust.value(checked(value, Opaque), it.describe(taken))
 
 
 def _opaque(it: Interpreter, name: Value, stand_in: Value = None) -> Opaque:
@@ -108,7 +107,7 @@ _FUNCTIONS: Implementations = {
     "payload_type": lambda it, cls: checked(cls, Class).payload_type,
     "has_unknown_base": lambda it, cls: bool(checked(cls, Class).unknown_bases),
     "grant_steps": lambda it, steps: it.grant(index(it, steps)),
-    "lend_to_numbers": _lend_to_numbers,
+    "take_on_trust": _take_on_trust,
     "index": index,
     "parameters": _parameters,
     "is_generator_function": _is_generator_function,

@@ -76,8 +76,6 @@ def absent(it: Interpreter, value: Value, name: str) -> Value:
         return value.opaque_decorator.result()
     if type(value) is Module:
         return it.modules.absent(value, name)
-    if name in it.lent_to_numbers and it.is_instance(value, (int, float)) is True:
-        return it.call(it.lent_to_numbers[name], [value, name])
     subject = f"class '{value.name}'" if type(value) is Class else f"'{type_name(value)}' object"
     message = f"{subject} has no attribute '{name}'"
     raise misspelt("AttributeError", message, name, lambda: attribute_names(it, value))

@@ -74,7 +74,11 @@ def is_instance(it: Interpreter, value: Value, kind: Value, /) -> Value:
         return _any_of(it, is_instance, value, kind)
     if type(kind) is type:
         if type(value) is Instance:
-            return value.cls.payload_type is kind
+            # numpy's integers extend `int` only so that ops can take them.
+            hides = value.cls.payload_type is kind and not it.frame.function.code.internal
+            return value.cls.payload_type is kind and not (
+                hides and value.cls.lookup("__hides_base__") is True
+            )
         if value_kind in OWN_TYPES or (kind is tuple and isinstance(value, tuple)):
             return isinstance(value, kind)
     elif isinstance(kind, Object):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from shapecli.lang.builtin.tables import BUILTINS
 from shapecli.lang.values import Value
 
-PRIVATE_MODULES = ("_interpreter", "_profiles", "_typing_checks", "_variables")
+PRIVATE_MODULES = ("_interpreter", "_numerics", "_profiles", "_typing_checks", "_variables")
 # The standard modules that only compute. They are interpreted from the running Python's source, as installed
 # packages are: whole, or for the names that a stand-in lacks.
 PURE_MODULES = frozenset({
@@ -32,6 +32,10 @@ def native_members(name: str) -> Mapping[str, Value] | None:
         from shapecli.lang.native import primitives
 
         return primitives.MEMBERS
+    if name == "_numerics":
+        from shapecli.lang.native import numerics
+
+        return numerics.MEMBERS
     return BUILTINS if name == "builtins" else None
 
 

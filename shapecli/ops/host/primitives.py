@@ -238,6 +238,7 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "resize": resize,
     "fits_in_storage": lambda run, tensor: layout.fits_in_storage(tensor),
     # History
+    "write_count": lambda run, tensor: tensor.storage.writes,
     "viewing_op": lambda run, tensor: (op := viewing_op(tensor)) and op.schema.full_name,
     "is_computed": lambda run, tensor: is_computed(tensor),
     # Data-dependent values

@@ -1,64 +1,106 @@
-"""numpy's `float64` scalar: a float that stays one through arithmetic, so that tensors made of it are too."""
+"""numpy's scalars: numbers that keep their dtype through arithmetic, and give it to tensors."""
 
 import operator
 
-from _interpreter import opaque
+from _interpreter import import_module, is_foreign, is_opaque
+from _numerics import number_in, of_floats, wrap_number
 
-_AS_OF_AN_ARRAY = ("astype", "dtype", "max", "mean", "min", "ndim", "round", "shape", "size", "sum")
+from ._dtypes import DTYPES, FLOAT
 
-
-def _kept(value):
-    return Float64(value) if type(value) is float else value
-
-
-def _apply(function, left, right):
-    try:
-        result = function(left, right)
-    except ArithmeticError:
-        return opaque("numpy.nan")
-    return opaque("numpy.nan") if type(result) is complex else _kept(result)
+OPERATORS = {
+    "add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide", "floordiv": "floor_divide",
+    "mod": "remainder", "pow": "power", "and": "bitwise_and", "or": "bitwise_or", "xor": "bitwise_xor",
+    "lshift": "left_shift", "rshift": "right_shift",
+}  # fmt: skip
+UNARY_OPERATORS = {"neg": "negative", "pos": "positive", "abs": "absolute", "invert": "invert"}
+_ON_FLOATS = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
 
 
-def _operator(function):
-    def forward(self, other):
-        if not isinstance(other, (int, float)):
-            return NotImplemented
-        return _apply(function, float(self), float(other) if type(other) is Float64 else other)
-
-    def reflected(self, other):
-        return _apply(function, other, float(self)) if isinstance(other, (int, float)) else NotImplemented
-
-    return forward, reflected
+def named(name):
+    """A public name. Operators and methods reach the functions through this, which loads them when needed."""
+    return getattr(import_module("numpy"), name)
 
 
-class Float64(float):
-    __add__, __radd__ = _operator(operator.add)
-    __sub__, __rsub__ = _operator(operator.sub)
-    __mul__, __rmul__ = _operator(operator.mul)
-    __truediv__, __rtruediv__ = _operator(operator.truediv)
-    __floordiv__, __rfloordiv__ = _operator(operator.floordiv)
-    __mod__, __rmod__ = _operator(operator.mod)
-    __pow__, __rpow__ = _operator(operator.pow)
+def scalar_of(kind, number):
+    if kind.kind == "b" and is_foreign(number):
+        return number  # a condition must stay one, or `assert` would branch on it
+    return wrap_number(kind.type, number)
 
-    def __neg__(self):
-        return Float64(-float(self))
 
-    def __pos__(self):
-        return self
+class generic:
+    shape, ndim, size = (), 0, 1
 
-    def __abs__(self):
-        return Float64(abs(float(self)))
+    def __new__(cls, value=0):
+        if is_opaque(value):
+            return value
+        return named("asarray")(value, cls.dtype)._or_scalar()
 
     def item(self):
-        return float(self)
+        return number_in(self)
 
     tolist = item
 
-    def __getattr__(self, name):
-        from ._array import as_array
+    def __repr__(self):
+        return f"np.{self.dtype}({number_in(self)})"
 
-        if name not in _AS_OF_AN_ARRAY:
-            raise AttributeError(f"'numpy.float64' object has no attribute '{name}'")
-        if name == "astype":
-            return lambda kind: as_array(self).astype(kind).item_or_self()
-        return getattr(as_array(self), name)
+    def __str__(self):
+        return str(number_in(self))
+
+    def __copy__(self, memo=None):
+        return self
+
+    __deepcopy__ = __copy__
+
+    def astype(self, dtype):
+        return named("asarray")(self).astype(dtype)._or_scalar()
+
+    def __getattr__(self, name):
+        return getattr(named("asarray")(self), name)
+
+
+def _operate(name, left, right, other):
+    # `[0] * n` repeats the list, and a tensor has operators of its own.
+    is_list = name != "mul" and isinstance(other, (list, tuple))
+    return (
+        named(OPERATORS[name])(left, right) if is_list or isinstance(other, (int, float)) else NotImplemented
+    )
+
+
+def _add_operator(name):
+    setattr(generic, f"__{name}__", lambda self, other: _operate(name, self, other, other))
+    setattr(generic, f"__r{name}__", lambda self, other: _operate(name, other, self, other))
+
+
+def _add_float_operator(name, function):
+    def forward(self, other):
+        result = of_floats(float64, function, (self, other), False)
+        return _operate(name, self, other, other) if result is None else result
+
+    def reflected(self, other):
+        result = of_floats(float64, function, (other, self), False)
+        return _operate(name, other, self, other) if result is None else result
+
+    setattr(float64, f"__{name}__", forward)
+    setattr(float64, f"__r{name}__", reflected)
+
+
+for _name in OPERATORS:
+    _add_operator(_name)
+for _name, _function in UNARY_OPERATORS.items():
+    setattr(generic, f"__{_name}__", lambda self, function=_function: named(function)(self))
+
+ABSTRACT = {"generic": generic}
+for _name, _base in [
+    *[("number", "generic"), ("integer", "number"), ("inexact", "number"), ("floating", "inexact")],
+    *[("signedinteger", "integer"), ("unsignedinteger", "integer")],
+]:
+    ABSTRACT[_name] = type(_name, (ABSTRACT[_base],), {})
+_FAMILIES = {"b": "generic", "u": "unsignedinteger", "i": "signedinteger", "f": "floating"}
+for _kind in DTYPES.values():
+    # Each holds a Python number, which is what ops are given, but only `float64` says that it is one.
+    _bases = ABSTRACT[_FAMILIES[_kind.kind]], float if _kind.kind == "f" else int
+    _members = {"dtype": _kind, "__module__": "numpy", "__hides_base__": _kind is not FLOAT}
+    _kind.type = type(_kind.name, _bases, _members)
+float64 = FLOAT.type
+for _name in _ON_FLOATS:
+    _add_float_operator(_name, getattr(operator, _name))

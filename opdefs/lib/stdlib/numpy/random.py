@@ -2,16 +2,17 @@
 
 from _interpreter import opaque
 
-from ._array import as_array, broadcast_shape, ndarray
+from ._array import as_array, build, ndarray
 from ._dtypes import FLOAT, INT
 from ._dtypes import dtype as as_dtype
+from ._layout import broadcast_shape
 
 
 def _drawn(name, size, kind, *parameters):
     if size is None:
         size = broadcast_shape([(), *[as_array(given).shape for given in parameters if given is not None]])
     shape = (size,) if isinstance(size, int) else tuple(size)
-    return ndarray(shape, kind, None) if shape else opaque(f"numpy.random.{name}")()
+    return build(shape, kind) if shape else opaque(f"numpy.random.{name}")()
 
 
 def rand(*shape):
@@ -39,11 +40,7 @@ def randint(low, high=None, size=None, dtype=int):
 
 
 def permutation(x):
-    return (
-        ndarray((x,), INT, None)
-        if isinstance(x, int)
-        else ndarray(as_array(x).shape, as_array(x).dtype, None)
-    )
+    return build([x], INT) if isinstance(x, int) else build(as_array(x).shape, as_array(x).dtype)
 
 
 def choice(a, size=None, replace=True, p=None):
@@ -52,7 +49,9 @@ def choice(a, size=None, replace=True, p=None):
 
 def shuffle(x):
     if isinstance(x, ndarray):
-        x[...] = opaque("numpy.random.shuffle")
+        x[...] = build((), x.dtype)
+    else:
+        opaque("numpy.random.shuffle")(x)
 
 
 def seed(seed=None):

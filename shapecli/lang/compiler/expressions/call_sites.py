@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 
 from shapecli import codes
+from shapecli.findings import Failure
 from shapecli.lang.builtin.tables import METHODS, builtin_named
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.expressions.basics import items, plain_items
@@ -222,12 +223,14 @@ def _namespace(name: str, scope: Scope) -> Evaluate:
 
 
 def _require(node: ast.Call, scope: Scope, usual_code: codes.FindingCode) -> Evaluate:
-    given = dict(zip(("message", "code"), node.args[1:])) | {k.arg: k.value for k in node.keywords}
-    if len(node.args) > 3 or given.keys() - {"message", "code"}:
-        raise scope.syntax_error(node, "write require(condition, message, code)")
+    options = ("message", "code", "raises")
+    given = dict(zip(options, node.args[1:])) | {k.arg: k.value for k in node.keywords}
+    if len(node.args) > 4 or given.keys() - set(options):
+        raise scope.syntax_error(node, "write require(condition, message, code, raises)")
     test = condition(node.args[0], scope, past_calls=True)
     message = deferred_message(given.get("message"), node.args[0], scope)
     code = expression(given["code"], scope) if "code" in given else lambda frame: usual_code.name
+    raises = expression(given["raises"], scope) if "raises" in given else None
 
     def run(frame: Frame) -> None:
         value = test(frame)
@@ -238,7 +241,11 @@ def _require(node: ast.Call, scope: Scope, usual_code: codes.FindingCode) -> Eva
         if type(value) is Opaque:
             raise value.failure("a requirement")
         if value is not True and value is not UNKNOWN:
-            it.host.require(value, lambda: message(frame), codes.named(it.describe(code(frame))))
+            try:
+                it.host.require(value, lambda: message(frame), codes.named(it.describe(code(frame))))
+            except Failure as failure:
+                failure.raises = it.describe(raises(frame)) if raises else failure.raises
+                raise
 
     return run
 
