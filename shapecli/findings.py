@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from shapecli.codes import FindingCode
@@ -25,6 +25,13 @@ class Caller(NamedTuple):
     function: str
 
 
+class Repair(NamedTuple):
+    """A change of the source that may mend a finding. Its advice is shown only if a run with it succeeds."""
+
+    advice: str
+    edits: tuple[tuple[Span, str], ...]  # within one file, and apart from each other
+
+
 class Finding(NamedTuple):
     """An error or a warning. Notes state facts; the fix says what to do."""
 
@@ -37,6 +44,7 @@ class Finding(NamedTuple):
     severity: Severity = "error"
     stack: tuple[Caller, ...] = ()  # the user's calls that led to `span`, outermost first
     module: str | None = None  # the path of the `nn.Module` that was running
+    repairs: Callable[[], Iterable[Repair]] | None = None  # the likeliest first
 
 
 class Gap(NamedTuple):
@@ -73,6 +81,7 @@ class Failure(Exception):
     """Stops the work in hand with a finding. Without a span, whoever catches it supplies the place."""
 
     trail: Trail | None = None  # set as it first leaves a call of interpreted code, or meets a handler
+    is_located = False  # the finding is of an earlier moment, and has that moment's stack and module
 
     def __init__(
         self,

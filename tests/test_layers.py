@@ -17,6 +17,7 @@ LAYERS = [
     ("tensor",),
     ("lang",),
     ("ops",),
+    ("autograd",),
     ("program",),
     ("compare", "importers", "optools"),
     ("render",),

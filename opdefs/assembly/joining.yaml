@@ -91,6 +91,7 @@ ops:
   - schema: aten::_chunk_cat(Tensor[] tensors, int dim, int num_chunks) -> Tensor
     python: [torch._chunk_cat]
     out: true
+    no_derivative: true
     meta: |
       require_argument(len(tensors) > 0 and num_chunks > 0, "there must be at least one tensor and one chunk")
       require_same_dtype(*tensors)
@@ -133,6 +134,7 @@ ops:
     python: [torch.meshgrid]
     may_alias: true
     tags: [view]
+    composite: true
     meta: |
       tensors = listed(tensors)
       require_argument(len(tensors) > 0, "a grid needs at least one tensor")
@@ -169,6 +171,7 @@ ops:
 
   - schema: aten::combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
     python: [torch.combinations]
+    saves: self if r else None, ...
     meta: |
       require_rank(self, 1)
       require_argument(r >= 0, f"r must not be negative, but is {r}")

@@ -55,6 +55,7 @@ ops:
       - aten::repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None,
           *, SymInt? output_size=None) -> Tensor
     python: [torch.repeat_interleave, Tensor.repeat_interleave]
+    saves: ... if is_tensor(repeats) else None
     meta: |
       shape = [self.numel()] if dim is None else self.shape
       require_argument(len(shape) > 0, f"the 0-d {self} has no dimension {dim}")

@@ -88,6 +88,7 @@ ops:
     python: [Tensor.to]
     may_alias: true
     mixed_devices: true
+    no_gradient: other
     meta: |
       require_strided(layout)
       if other is not None:
@@ -152,6 +153,7 @@ ops:
     python: [Tensor.type_as]
     may_alias: true
     mixed_devices: true
+    no_gradient: other
     meta: |
       return converted_if_needed(self, other.dtype, other.device)
     examples:
@@ -203,6 +205,7 @@ ops:
 
   - schema: aten::copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
     mixed_devices: true
+    no_derivative: true
     meta: |
       require_expandable(src, self.shape)
       return copy_for_scatter(self)
@@ -249,6 +252,9 @@ ops:
 
   - schema: aten::fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
     python: [Tensor.fill_diagonal_]
+    composite: |
+      self.as_strided([1], [1]).fill_(0)
+      return self
     meta: |
       require_min_rank(self, 2)
       require(self.ndim == 2 or all(n == self.shape[0] for n in self.shape),

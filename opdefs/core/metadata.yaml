@@ -81,7 +81,6 @@ ops:
 
   - each:
       - {name: is_pinned, python: [Tensor.is_pinned]}
-      - {name: is_inference, python: [torch.is_inference, Tensor.is_inference]}
       - {name: is_conj, python: [torch.is_conj, Tensor.is_conj]}
       - {name: is_neg, python: [torch.is_neg, Tensor.is_neg]}
     schema: python::$name(Tensor self) -> bool

@@ -4,6 +4,7 @@ ops:
     schema: python::$name.factor_first(Tensor self, Scalar alpha, Tensor other) -> Tensor
     python: [torch.$name, Tensor.$name]
     tags: [pointwise]
+    composite: true
     meta: |
       return self.$name(other, alpha=alpha)
     examples:
@@ -14,6 +15,7 @@ ops:
     schema: python::$name.factor_first(Tensor(a!) self, Scalar alpha, Tensor other) -> Tensor(a!)
     python: [Tensor.$name]
     tags: [pointwise]
+    composite: true
     meta: |
       return self.$name(other, alpha=alpha)
     examples:
@@ -24,6 +26,7 @@ ops:
     schema: python::$name.factor_first(Tensor self, Scalar value, Tensor tensor1, Tensor tensor2) -> Tensor
     python: [torch.$name, Tensor.$name]
     tags: [pointwise]
+    composite: true
     meta: |
       return self.$name(tensor1, tensor2, value=value)
     examples:
@@ -35,6 +38,7 @@ ops:
       Tensor tensor2) -> Tensor(a!)
     python: [Tensor.$name]
     tags: [pointwise]
+    composite: true
     meta: |
       return self.$name(tensor1, tensor2, value=value)
     examples:
@@ -52,6 +56,7 @@ ops:
           Tensor right) -> Tensor
       - python::$name.function_beta_first(Scalar beta, Tensor self, Tensor left, Tensor right) -> Tensor
     python: ["torch.$name"]
+    composite: true
     meta: |
       return self.$name(left, right, beta=beta, alpha=1 if alpha is None else alpha)
     examples:
@@ -70,6 +75,7 @@ ops:
           Tensor right) -> Tensor
       - python::$name.method_beta_first(Tensor self, Scalar beta, Tensor left, Tensor right) -> Tensor
     python: ["Tensor.$name"]
+    composite: true
     meta: |
       return self.$name(left, right, beta=beta, alpha=1 if alpha is None else alpha)
     examples:
@@ -92,6 +98,7 @@ ops:
       - python::${name}_.method_beta_first(Tensor(a!) self, Scalar beta, Tensor left,
           Tensor right) -> Tensor(a!)
     python: ["Tensor.${name}_"]
+    composite: true
     meta: |
       return self.${name}_(left, right, beta=beta, alpha=1 if alpha is None else alpha)
     examples:

@@ -24,7 +24,8 @@ ops:
       out_form(out, new_like(aten.$name(self, $arguments)), [], casts=True)
       return out
     examples:
-      - aten.$name($sample, out=f64[0]).stride() -> ($strides)
+      - aten.$name($sample, out=f64[0]).stride() -> ($strides);
+          other gradients because PyTorch copies into the `out` of `tensorinv`, and so allows them
       - aten.$name($sample, out=i64[0]) -> dtype-mismatch
 
   - each: [quantile, nanquantile]
@@ -38,7 +39,8 @@ ops:
       out_form(out, new_like(aten.$name(self, q, dim, keepdim, interpolation=interpolation)), [], casts=False)
       return out
     examples:
-      - torch.$name(f32[3, 4], torch.rand(2), 1, out=f32[0]).stride() -> (3, 1)
+      - torch.$name(f32[3, 4], torch.rand(2), 1, out=f32[0]).stride() -> (3, 1);
+          other gradients because PyTorch copies into this `out`, and so allows them
       - torch.$name(f32[3], 0.5, out=f64[0]) -> dtype-mismatch
 
   - each: [{name: ihfft2, dim: "int[1] dim=[-2, -1]"}, {name: ihfftn, dim: "int[1]? dim=None"}]
@@ -56,7 +58,8 @@ ops:
       - torch.fft.$name(f32[4, 5], out=c128[0]).stride() -> (3, 1)
       - torch.fft.$name(f32[4, 5], out=f32[0]) -> dtype-mismatch
       - torch.fft.$name(f32[4, 5], dim=[1], out=c64[4, 3]) -> c64[4, 3];
-          stricter in overlapping-write because the kernel overwrites the shared elements of an expanded out
+          stricter in overlapping-write because the kernel overwrites the shared elements of an expanded out;
+          other gradients because PyTorch copies into this `out`, and so allows them
 
   - schema: aten::angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.angle]
@@ -74,6 +77,7 @@ ops:
   - schema: aten::logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.logical_not]
     tags: [pointwise]
+    no_gradient: result
     meta: |
       require_dtype(out, BOOL + NUMBERS, "out")
       out_form(out, aten.logical_not(self), [self], casts=True)

@@ -70,6 +70,7 @@ ops:
     may_alias: true
     mixed_devices: true
     tags: [view]
+    composite: true
     meta: |
       view, indices = apply_views(self, key)
       return aten.index.Tensor(view, indices) if indices else aliased(view)
@@ -87,6 +88,7 @@ ops:
     python: [Tensor.__setitem__]
     mixed_devices: true
     consumes_unbacked: [torch-2.13]
+    composite: true
     meta: |
       set_item(self, key, value)
     examples:
@@ -100,6 +102,7 @@ ops:
     python: [Tensor.__setitem__]
     mixed_devices: true
     consumes_unbacked: true
+    composite: true
     meta: |
       set_item(self, key, value)
     examples:

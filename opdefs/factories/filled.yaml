@@ -87,6 +87,7 @@ ops:
     schema: aten::${name}_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None,
       Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: ["torch.${name}_like"]
+    no_gradient: result
     meta: |
       return with_progression(created_like(self, dtype, layout, device, memory_format), $value)
     examples:
@@ -97,6 +98,7 @@ ops:
   - schema: aten::full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None,
       Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: [torch.full_like]
+    no_gradient: result
     meta: |
       return filled_with(created_like(self, dtype, layout, device, memory_format), fill_value)
     examples:
@@ -110,6 +112,7 @@ ops:
     schema: aten::$name(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None,
       Device? device=None, bool? pin_memory=None) -> Tensor
     python: [Tensor.$name]
+    no_gradient: result
     meta: |
       return with_progression(created(size, dtype or self.dtype, layout, device or self.device), $value)
     examples:
@@ -120,6 +123,7 @@ ops:
   - schema: aten::new_full(Tensor self, SymInt[] size, Scalar fill_value,
       *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [Tensor.new_full]
+    no_gradient: result
     meta: |
       return filled_with(created(size, dtype or self.dtype, layout, device or self.device), fill_value)
     examples:
@@ -138,6 +142,7 @@ ops:
   - schema: aten::new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride,
       *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
     python: [Tensor.new_empty_strided]
+    no_gradient: result
     meta: |
       return created_strided(size, stride, dtype or self.dtype, layout, device or self.device)
     examples:

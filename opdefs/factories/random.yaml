@@ -58,6 +58,7 @@ ops:
           *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None,
           bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
     python: [torch.$name]
+    no_gradient: result
     meta: |
       return created_like(self, dtype, layout, device, memory_format).$fill()
     examples:
@@ -94,6 +95,7 @@ ops:
       *, $generator ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None,
       MemoryFormat? memory_format=None) -> Tensor
     python: [torch.randint_like]
+    no_gradient: result
     meta: |
       if is_tensor(high):
           require(high.ndim == 0 and high.is_cpu,
@@ -172,6 +174,7 @@ ops:
       - aten::bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
       - aten::bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
     python: [torch.bernoulli, Tensor.bernoulli]
+    no_derivative: None if p is None else self
     meta: |
       require_coin_flips(self, self if p is None else p)
       return new_like(self)
@@ -184,7 +187,8 @@ ops:
     meta: |
       return new_preserving(self).bernoulli_(p)
     examples:
-      - aten.bernoulli.Tensor(bool[a, b], f32[b]) -> bool[a, b]
+      - aten.bernoulli.Tensor(bool[a, b], f32[b]) -> bool[a, b];
+          other gradients because PyTorch refuses a history for a result of bools
 
   - schema: aten::bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
     python: [torch.bernoulli]
@@ -192,7 +196,8 @@ ops:
       out_form(out, new_like(self, dtype=out.dtype), [], apart=False, casts=False)
       return out.bernoulli_(self)
     examples:
-      - torch.bernoulli(f32[a], out=i64[0]) -> i64[a]
+      - torch.bernoulli(f32[a], out=i64[0]) -> i64[a];
+          other gradients because PyTorch refuses them even for an `out` of integers
 
   - schema:
       - aten::bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
@@ -230,8 +235,8 @@ ops:
 
   - each:
       - {name: poisson, dtypes: FLOATS}
-      - {name: _standard_gamma, dtypes: FULL_FLOATS}
-      - {name: _sample_dirichlet, dtypes: FULL_FLOATS}
+      - {name: _standard_gamma, dtypes: FULL_FLOATS, saves: [self, result], once_differentiable: true}
+      - {name: _sample_dirichlet, dtypes: FULL_FLOATS, no_derivative: true}
     schema: aten::$name(Tensor self, Generator? generator=None) -> Tensor
     python: [torch.$name]
     meta: |
@@ -243,6 +248,7 @@ ops:
 
   - schema: aten::binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
     python: [torch.binomial]
+    no_derivative: true
     meta: |
       require_dtype(count, FULL_FLOATS, "the count", on_gpu=HALVES)
       require_same_dtype(count, prob)

@@ -127,6 +127,7 @@ ops:
           bool? pin_memory=None) -> Tensor
     python: [torch.$name]
     mixed_devices: true
+    no_gradient: result
     meta: |
       result = spaced(start, end, steps, dtype, layout, device)
       return $result

@@ -45,6 +45,7 @@ ops:
 
   - schema: aten::normal_functional(Tensor self, float mean=0, float std=1,
       *, Generator? generator=None) -> Tensor
+    no_derivative: true
     meta: |
       require_not_below(std, 0, "std")
       return sampled(self, SAMPLED_FLOATS)

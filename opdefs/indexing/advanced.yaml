@@ -108,6 +108,7 @@ ops:
       - {name: _unsafe_index, dtypes: INDICES, mark: ""}
     schema: aten::$name.Tensor(Tensor self, Tensor?[] indices) -> Tensor
     mixed_devices: true
+    saves: indices
     meta: |
       require_index_dtypes(indices, $dtypes)
       before, common, after, found = index_layout(self, indices, counted=True)
@@ -129,6 +130,7 @@ ops:
   - each: [{name: index_put, python: [torch.index_put, Tensor.index_put]}, _unsafe_index_put]
     schema: aten::$name(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
     mixed_devices: true
+    saves: indices
     meta: |
       require_index_values(self, indices, values, accumulate)
       return new_preserving(self)
@@ -140,6 +142,7 @@ ops:
       bool accumulate=False) -> Tensor(a!)
     python: [torch.index_put_, Tensor.index_put_]
     mixed_devices: true
+    saves: indices
     meta: |
       require_index_values(self, indices, values, accumulate)
       for source in [] if is_masked_fill(indices, values, accumulate) else [values, *indices]:
@@ -151,6 +154,8 @@ ops:
       - (x := f32[4]).index_put_((i64[4],), x) -> overlapping-write
 
   - schema: aten::_unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor
+    saves: indices, mask
+    no_gradient: mask
     meta: |
       mask = mask.bool()
       unchecked = unchecked_indices(mask, indices)
@@ -162,6 +167,7 @@ ops:
 
   - schema: aten::_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices,
       Tensor values) -> Tensor
+    saves: {self: indices, values: [indices, mask]}
     meta: |
       if self.numel() == 0:
           return new_preserving(self)
@@ -210,6 +216,7 @@ ops:
     python: [torch.masked_select, Tensor.masked_select]
     writes_apart: true
     out: true
+    saves: self, mask
     meta: |
       require_dtype(mask, BOOL, "the mask")
       shape = broadcast_shapes(self.shape, mask.shape)
@@ -222,6 +229,7 @@ ops:
   - schema: aten::masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
     python: [torch.masked_scatter, Tensor.masked_scatter]
     inplace: true
+    saves: mask
     meta: |
       require_dtype(mask, BOOL, "the mask")
       require_same_dtype(self, source)
@@ -234,6 +242,7 @@ ops:
       - f32[3].masked_scatter(torch.ones(3, dtype=torch.bool), f32[2]) -> shape-mismatch
 
   - schema: aten::masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
+    saves: mask
     meta: |
       require_dtype(mask, BOOL, "the mask")
       result = new_like(grad_output, sizes)

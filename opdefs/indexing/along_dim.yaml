@@ -55,6 +55,7 @@ ops:
     python: [torch.gather, Tensor.gather]
     writes_apart: true
     out: true
+    saves: self, index
     meta: |
       gathered_dim(self, dim, index)
       return new_like(self, index.shape)
@@ -73,6 +74,8 @@ ops:
     writes_apart: true
     inplace: true
     out: true
+    saves: index
+    no_derivative: None if reduce is None else (self, src)
     meta: |
       require_choice(reduce or "add", ("add", "multiply"), "reduce")
       return scatter_result(self, dim, index, src)
@@ -87,6 +90,7 @@ ops:
     writes_apart: true
     inplace: true
     out: true
+    saves: {src: index}
     meta: |
       return scatter_result(self, dim, index, src)
     examples:
@@ -99,6 +103,7 @@ ops:
     writes_apart: true
     inplace: true
     out: true
+    saves: self, index, src, result
     meta: |
       require_choice(reduce, ("sum", *INDEX_REDUCTIONS, "max", "min"), "reduce")
       require_dtype(
@@ -114,6 +119,7 @@ ops:
     python: [torch.take_along_dim, Tensor.take_along_dim]
     writes_apart: true
     out: true
+    saves: self, ...
     meta: |
       require_dtype(indices, (torch.int64,), "the indices")
       if dim is None:
@@ -132,6 +138,7 @@ ops:
     python: [torch.index_select, Tensor.index_select]
     writes_apart: true
     out: true
+    saves: index
     meta: |
       dim = vector_index(self, dim, index)
       require(self.ndim or index.numel() == 1, f"a 0-d tensor takes one index, not {index}")
@@ -145,6 +152,7 @@ ops:
     writes_apart: true
     inplace: true
     out: true
+    saves: {source: [index, source]}
     meta: |
       require_rank(source, self.ndim, "the source")
       require_slices(self, vector_index(self, dim, index), index, source)
@@ -159,6 +167,7 @@ ops:
     writes_apart: true
     inplace: true
     out: true
+    saves: {self: index, source: [index, source]}
     meta: |
       require_slices(self, vector_index(self, dim, index, (torch.int64,)), index, source)
       return new_like(self)
@@ -172,6 +181,7 @@ ops:
     writes_apart: true
     inplace: true
     out: true
+    saves: self, index, source, result
     meta: |
       require_choice(reduce, INDEX_REDUCTIONS, "reduce")
       by_slices = {"prod": NUMBERS + BOOL, "mean": NUMBERS}.get(reduce, REALS + BOOL)
@@ -180,7 +190,8 @@ ops:
     examples:
       - f32[a, b].index_reduce(0, i64[n], f32[n, b], "mean") -> f32[a, b]
       - f32[a].index_reduce(0, i64[n], f32[n], "sum") -> invalid-argument
-      - c64[a, b].index_reduce(0, i64[n], c64[n, b], "prod") -> c64[a, b]
+      - c64[a, b].index_reduce(0, i64[n], c64[n, b], "prod") -> c64[a, b];
+          other gradients because PyTorch refuses them for complex numbers
       - c64[a, b].index_reduce(0, i64[n], c64[n, b], "prod", include_self=False) -> dtype-mismatch
       - bool[a].index_reduce(0, i64[n], bool[n], "amax") -> dtype-mismatch
 
@@ -191,6 +202,7 @@ ops:
     schema:
       - aten::$name.int_Scalar(Tensor$mark self, int dim, Tensor index, Scalar value) -> Tensor$mark
       - aten::$name.int_Tensor(Tensor$mark self, int dim, Tensor index, Tensor value) -> Tensor$mark
+    saves: index
     meta: |
       vector_index(self, dim, index, (torch.int64,), negative=True)
       require_fill_value(self, value)
@@ -204,6 +216,7 @@ ops:
     python: [torch.take, Tensor.take]
     writes_apart: true
     out: true
+    saves: self, index
     meta: |
       require_dtype(index, (torch.int64,), "the index")
       require_indices(index, self.numel(), negative=True)
@@ -216,6 +229,7 @@ ops:
     python: [torch.put, Tensor.put]
     writes_apart: true
     inplace: true
+    saves: {self: index, source: [index, source]}
     meta: |
       require_same_dtype(self, source)
       require(index.numel() == source.numel(),

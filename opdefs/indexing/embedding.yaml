@@ -67,6 +67,7 @@ ops:
   - schema: aten::embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1,
       bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
     python: [torch.embedding]
+    saves: indices
     meta: |
       require_table(weight, indices)
       return new_like(weight, [*indices.shape, weight.shape[1]])
@@ -79,6 +80,11 @@ ops:
   - schema: functional::embedding(Tensor input, Tensor weight, int? padding_idx=None, float? max_norm=None,
       float norm_type=2.0, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
     python: [F.embedding]
+    composite: |
+      if max_norm is None:
+          return aten.embedding(weight, input)
+      aten.embedding_renorm_(weight.detach(), input, max_norm, norm_type)
+      return aten.embedding(weight, input.contiguous())
     meta: |
       result = aten.embedding(weight, input)
       require_padding_row(weight, padding_idx)
@@ -92,6 +98,7 @@ ops:
   - schema: aten::embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm,
       float norm_type) -> Tensor(a!)
     python: [torch.embedding_renorm_]
+    no_derivative: true
     meta: |
       require_table(self, indices)
       require(self.dtype in INEXACT or indices.numel() == 0,
@@ -101,6 +108,7 @@ ops:
       - aten.embedding_renorm_(f32[v, d], i64[s], 1.0, 2.0) -> f32[v, d]
 
   - schema: aten::embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
+    no_derivative: true
     meta: |
       return aten.embedding_renorm_(new_preserving(self), indices, max_norm, norm_type)
     examples:
@@ -108,6 +116,7 @@ ops:
 
   - schema: aten::embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights,
       SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
+    saves: indices
     meta: |
       require_dtype(indices, INDICES, "the indices")
       require_min_rank(grad_output, 1, "the gradient")
@@ -124,6 +133,11 @@ ops:
       int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False,
       int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
     python: [torch.$name]
+    saves:
+      weight: [indices, offsets, per_sample_weights, "result[1:]", ...]
+      per_sample_weights: [weight, indices, offsets, per_sample_weights, "result[1:]", ...]
+    no_gradient: result[1:]
+    once_differentiable: true
     meta: |
       require_not_expanded(indices, "the indices")
       require_not_expanded(offsets, "the offsets")
@@ -133,7 +147,8 @@ ops:
     examples:
       - aten.$name(f32[v, d], i64[n], i64[b]) -> (f32[b, d], i64[0], i64[b], i64[b]);
           looser in "offsets[0] has to be 0" because only the data says where the first bag starts;
-          stricter in invalid-argument because the kernel reads expanded indices as if they were dense
+          stricter in invalid-argument because the kernel reads expanded indices as if they were dense;
+          other gradients because the op that is only for a forward pass refuses them
       - aten.$name(f32[v, d], i64[n], i64[b], mode=2) -> (f32[b, d], i64[n], i64[b], i64[b, d]);
           looser in "offsets[0] has to be 0" because only the data says where the first bag starts;
           stricter in invalid-argument because the kernel reads expanded indices as if they were dense
@@ -149,6 +164,11 @@ ops:
           Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights,
           bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
     python: [torch.embedding_bag]
+    saves:
+      weight: [indices, offsets, per_sample_weights, "result[1:]", ...]
+      per_sample_weights: [weight, indices, offsets, per_sample_weights, "result[1:]", ...]
+    no_gradient: result[1:]
+    once_differentiable: true
     meta: |
       require_rank(weight, 2, "the table")
       require_padding_row(weight, padding_idx)
@@ -164,6 +184,7 @@ ops:
       float norm_type=2, bool scale_grad_by_freq=False, str mode="mean", bool sparse=False,
       Tensor? per_sample_weights=None, bool include_last_offset=False, int? padding_idx=None) -> Tensor
     python: [F.embedding_bag]
+    composite: true
     meta: |
       if weight.dtype == torch.int64 and input.dtype in FLOATS:  # their order in early releases
           input, weight = weight, input
@@ -196,6 +217,7 @@ ops:
   - schema: aten::_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag,
       Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode,
       bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
+    no_derivative: true
     meta: |
       require_rank(grad, 2, "the gradient")
       require_dtype(grad, FLOATS, "the gradient")
@@ -221,6 +243,7 @@ ops:
 
   - schema: aten::_embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices,
       Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
+    no_derivative: true
     meta: |
       require_argument(mode == 0, "per_sample_weights go only with the mode 'sum'")
       indices = promoted_indices(indices, offsets)

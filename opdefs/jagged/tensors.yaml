@@ -49,7 +49,9 @@ ops:
           stricter in shape-mismatch because PyTorch would give the batch a size of -1
       - torch.nested.nested_tensor_from_jagged(f32[n, 8], f32[b]) -> dtype-mismatch
 
-  - each: [nested_tensor, as_nested_tensor]
+  - each:
+      - {name: nested_tensor, no_gradient: result}
+      - as_nested_tensor
     schema: jagged::$name(Tensor[] rows, ScalarType? dtype=None, Device? device=None,
       Layout? layout=None) -> Tensor
     python: [torch.nested.$name]

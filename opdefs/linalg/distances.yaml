@@ -22,8 +22,10 @@ helpers: |
 ops:
   - each:
       - {name: cdist, parameters: "float p=2.0, int? compute_mode=None"}
-      - {name: _cdist_forward, parameters: "float p, int? compute_mode"}
+      - {name: _cdist_forward, parameters: "float p, int? compute_mode",
+         saves: [x1, x2, result], once_differentiable: true}
     schema: aten::$name(Tensor x1, Tensor x2, $parameters) -> Tensor
+    saves: x1, x2, result
     meta: |
       result = pair_distances(x1, x2)
       require_not_below(p, 0, "p")
@@ -45,6 +47,7 @@ ops:
   - schema: python::cdist(Tensor x1, Tensor x2, float p=2.0,
       str compute_mode="use_mm_for_euclid_dist_if_necessary") -> Tensor
     python: [torch.cdist]
+    composite: true
     meta: |
       require_choice(compute_mode, CDIST_MODES, "compute_mode")
       return aten.cdist(x1, x2, p, CDIST_MODES.index(compute_mode))
@@ -54,6 +57,7 @@ ops:
 
   - schema: aten::_euclidean_dist(Tensor x1, Tensor x2) -> Tensor
     python: [torch._euclidean_dist]
+    saves: x1, x2, result
     meta: |
       require_dtype(x1, FLOATS)
       require_same_dtype(x1, x2)
@@ -64,6 +68,7 @@ ops:
       - aten._euclidean_dist(f32[m, 3], f32[n, 4]) -> shape-mismatch
 
   - schema: aten::_cdist_backward(Tensor grad, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor
+    no_derivative: true
     meta: |
       distances = pair_distances(x1, x2)
       require_dtype(x1, FULL_FLOATS)
@@ -77,6 +82,8 @@ ops:
       - aten._cdist_backward(f32[m, n], f32[m, k], f64[n, k], 2.0, f32[m, n]) -> dtype-mismatch
 
   - schema: aten::_pdist_forward(Tensor self, float p=2.0) -> Tensor
+    saves: self, result
+    once_differentiable: true
     meta: |
       require_min_rank(self, 2)
       require_contiguous(self, "the input")
@@ -89,6 +96,8 @@ ops:
 
   - schema: aten::pdist(Tensor self, float p=2.0) -> Tensor
     python: [torch.pdist, F.pdist]
+    saves: self.contiguous(), result
+    once_differentiable: true
     meta: |
       require_rank(self, 2)
       require_dtype(self, FLOATS)
@@ -99,6 +108,7 @@ ops:
       - F.pdist(f32[b, n, k]) -> shape-mismatch
 
   - schema: aten::_pdist_backward(Tensor grad, Tensor self, float p, Tensor pdist) -> Tensor
+    no_derivative: true
     meta: |
       require_shape(grad, aten._pdist_forward(self, p).shape, "the gradient")
       require_same_dtype(self, grad, pdist)
@@ -110,6 +120,7 @@ ops:
 
   - schema: aten::dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
     python: [torch.dist, Tensor.dist]
+    saves: self, other, result
     meta: |
       return aten.linalg_vector_norm(self - other, p)
     examples:
@@ -119,6 +130,8 @@ ops:
   - schema: aten::pairwise_distance(Tensor x1, Tensor x2, float p=2.0, float eps=1e-06,
       bool keepdim=False) -> Tensor
     python: [torch.pairwise_distance, F.pairwise_distance]
+    composite: |
+      return aten.linalg_vector_norm(x1 - x2 + eps, p, -1)
     meta: |
       difference = x1 - x2
       return aten.linalg_vector_norm(new_like(difference, dtype=float_type(difference.dtype)), p, -1, keepdim)
@@ -128,6 +141,9 @@ ops:
 
   - schema: aten::cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
     python: [torch.cosine_similarity, F.cosine_similarity]
+    composite: |
+      units = [x / aten.linalg_vector_norm(x, 2, dim, True).clone() for x in torch.broadcast_tensors(x1, x2)]
+      return (units[0] * units[1]).sum(dim)
     meta: |
       dtype = result_type(x1, x2)
       require_kernel(dtype, x1.device, FLOATS)

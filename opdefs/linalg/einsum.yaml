@@ -71,10 +71,10 @@ helpers: |
           if not (layout_choice(size == 1) if dim < exact_from else size == 1)
       ]
 
-  def contracted_pair(left, right, dims, in_left, in_right):
+  def contracted_pair(left, right, dims, in_left, in_right, in_parts=False):
       """A batched product over `dims`. In memory come the shared dimensions, those of `left`, the rest."""
       if not dims:
-          return elementwise([left, right], result_type(left, right))
+          return left * right if in_parts else elementwise([left, right], result_type(left, right))
       require(left.dtype == right.dtype,
               f"operands of {left.dtype} and {right.dtype} cannot be contracted", "dtype-mismatch")
       require_factor_dtypes(left, right)
@@ -83,15 +83,23 @@ helpers: |
       rows = [dim for dim in kept if dim in in_left and dim not in in_right]
       columns = [dim for dim in kept if dim not in in_left]
       if rows and columns and columns[-1] < rows[0]:
-          rows, columns = columns, rows
+          left, right, rows, columns = right, left, columns, rows
       shape = [
           1 if dim in dims else size for dim, size in enumerate(broadcast_shapes(left.shape, right.shape))
       ]
-      return make_tensor(
-          shape, left.dtype, left.device, strides_in_order(shape, (shared + rows + dims + columns)[::-1])
-      )
+      strides = strides_in_order(shape, (shared + rows + dims + columns)[::-1])
+      if in_parts:
+          product = aten.bmm(merged_dims(left, shared, rows, dims), merged_dims(right, shared, dims, columns))
+          return make_view(product, shape, strides)
+      return make_tensor(shape, left.dtype, left.device, strides)
 
-  def contracted_operands(operands, rank, path):
+  def merged_dims(operand, *groups):
+      """With one dimension for each group. Those in no group have the size 1."""
+      order = [dim for group in groups for dim in group]
+      operand, shape = operand.movedim(order, list(range(len(order)))), operand.shape
+      return operand.reshape([math.prod(shape[dim] for dim in group) for group in groups])
+
+  def contracted_operands(operands, rank, path, in_parts=False):
       """Joins aligned operands in pairs. A dimension from `rank` on is summed once no other has it."""
       # A size of 1 skips a sum or a product, and those widen integers and refuse mixed dtypes.
       dtypes = {operand.dtype for operand in operands}
@@ -108,7 +116,7 @@ helpers: |
           common = [dim for dim in done if dim in in_left and dim in in_right]
           in_left = [dim for dim in in_left if dim not in done]
           in_right = [dim for dim in in_right if dim not in done]
-          joined = contracted_pair(left, right, common, in_left, in_right)
+          joined = contracted_pair(left, right, common, in_left, in_right, in_parts)
           pending.insert(len(pending) if path else 0, (joined, in_left + in_right))
       return pending[0][0]
 
@@ -124,6 +132,7 @@ ops:
   - schema: aten::einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
     may_alias: true
     tags: [view]
+    composite: true
     meta: |
       inputs, arrow, output = equation.partition("->")
       terms = inputs.split(",")
@@ -139,7 +148,7 @@ ops:
       if len(operands) == 1:
           result = summed_over(operands[0], range(len(kept), len(order)))
       else:
-          result = contracted_operands(operands, len(kept), path)
+          result = contracted_operands(operands, len(kept), path, is_followed())
       return make_view(result, [sizes[label] for label in kept], result.stride()[:len(kept)])
     examples:
       - aten.einsum("ij,jk,kl->il", [f32[a, b], f32[b, c], f32[c, d]], path=[1, 2, 0, 1]) -> f32[a, d]
@@ -150,6 +159,7 @@ ops:
     python: [torch.einsum]
     may_alias: true
     tags: [view]
+    composite: true
     meta: |
       require_argument(len(args) >= 2, "einsum needs an equation and at least one operand")
       if is_tensor(args[0]):

@@ -60,6 +60,7 @@ ops:
   - schema: aten::_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None,
       ScalarType? out_dtype=None) -> Tensor
     python: [torch._grouped_mm]
+    saves: {self: [mat2, offs], mat2: [self, offs]}
     meta: |
       require_dtype(self, (*HALVES, torch.float32))
       require_same_dtype(self, mat2)
@@ -85,6 +86,7 @@ ops:
   - schema: functional::grouped_mm(Tensor mat_a, Tensor mat_b, *, Tensor? offs=None, Tensor? bias=None,
       ScalarType? out_dtype=None) -> Tensor
     python: [F.grouped_mm]
+    composite: true
     meta: |
       return aten._grouped_mm(mat_a, mat_b, offs, bias, out_dtype)
     examples:
@@ -94,6 +96,7 @@ ops:
   - schema: aten::_scaled_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None,
       Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
     python: [torch._scaled_mm]
+    no_derivative: true
     meta: |
       for factor in (self, mat2):
           require_dtype(factor, FLOAT8, "a factor")

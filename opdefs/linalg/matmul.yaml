@@ -1,5 +1,6 @@
 # Products of matrices and vectors. Their results are contiguous whatever the operands' strides.
 uses:
+  linalg/product_parts: [as_rows, product_in_parts]
   pointwise/operands: [updated]
 
 helpers: |
@@ -84,6 +85,8 @@ ops:
   - schema: aten::matmul(Tensor self, Tensor other) -> Tensor
     python: [torch.matmul, Tensor.matmul, Tensor.__matmul__]
     out: true
+    composite: |
+      return product_in_parts(self, other)
     meta: |
       return matrix_product(self, other)
     examples:
@@ -100,6 +103,8 @@ ops:
   - schema: aten::linalg_matmul(Tensor self, Tensor other) -> Tensor
     python: [torch.linalg.matmul]
     out: true
+    composite: |
+      return product_in_parts(self, other)
     meta: |
       return matrix_product(self, other)
     examples:
@@ -108,6 +113,8 @@ ops:
 
   - schema: python::rmatmul(Tensor self, Tensor other) -> Tensor
     python: [Tensor.__rmatmul__]
+    composite: |
+      return product_in_parts(other, self)
     meta: |
       return matrix_product(other, self)
     examples:
@@ -117,6 +124,7 @@ ops:
   - schema: aten::linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
     python: [F.linear]
     out: true
+    saves: {input: weight, weight: as_rows(input)}
     meta: |
       require(input.ndim > 0, f"the input must be at least 1-d, not {input}")
       require(weight.ndim in (1, 2), f"the weight must be [out_features, in_features], not {weight}")
@@ -147,6 +155,7 @@ ops:
       - aten::$name.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
     python: [torch.$name, Tensor.$name]
     out: true
+    saves: {self: mat2, mat2: self}
     meta: |
       return make_tensor(fixed_rank_product(self, mat2, $ranks), product_dtype(self, out_dtype), self.device)
     examples:
@@ -164,6 +173,7 @@ ops:
     schema: aten::$name(Tensor self, Tensor $other) -> Tensor
     python: [torch.$name, Tensor.$name]
     out: true
+    saves: {self: $other, $other: self}
     meta: |
       return new_like(self, fixed_rank_product(self, $other, $rank, 1))
     examples:
@@ -178,6 +188,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     inplace: true
     out: true
+    saves: {$left: $right, $right: $left}
     meta: |
       return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha)
     examples:
@@ -194,6 +205,7 @@ ops:
       *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.$name]
     out: true
+    saves: {$left: $right, $right: $left}
     meta: |
       return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha, out_dtype)
     examples:
@@ -205,6 +217,7 @@ ops:
       *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
     python: [torch._addmm_activation]
     out: true
+    no_derivative: true
     meta: |
       require_dtype(mat1, FLOATS if use_gelu else REALS)
       return aten.addmm(self, mat1, mat2, beta=beta, alpha=alpha)
@@ -215,6 +228,7 @@ ops:
   - schema: aten::addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.addmv, Tensor.addmv]
     out: true
+    saves: {mat: vec, vec: mat}
     meta: |
       result = scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha)
       if not known(self.shape == result.shape) and mat.numel() == 0 and beta != 0:
@@ -228,6 +242,7 @@ ops:
   - schema: aten::addmv_(Tensor(a!) self, Tensor mat, Tensor vec,
       *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
     python: [torch.addmv_, Tensor.addmv_]
+    saves: {mat: vec, vec: mat}
     meta: |
       return updated(self, scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha), mat, vec)
     examples:
@@ -239,6 +254,7 @@ ops:
       *, Scalar beta=1, Scalar alpha=1) -> Tensor
     python: [torch.addbmm, Tensor.addbmm]
     out: true
+    saves: {batch1: batch2, batch2: batch1}
     meta: |
       return scaled_sum(self, batch1, fixed_rank_product(batch1, batch2, 3, 3)[1:], beta, alpha)
     examples:
@@ -249,6 +265,7 @@ ops:
   - schema: aten::addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2,
       *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
     python: [Tensor.addbmm_]
+    saves: {batch1: batch2, batch2: batch1}
     meta: |
       # Unlike other in-place ops, it resizes a `self` that needs broadcasting.
       out_form(self, aten.addbmm(self, batch1, batch2, beta=beta, alpha=alpha), [batch1, batch2], casts=False)

@@ -25,6 +25,7 @@ ops:
       *, ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.vector_norm]
     out: true
+    saves: self, result
     meta: |
       require_real_number(ord, "the order")
       dims = reduced_dims(self, dim)
@@ -47,6 +48,14 @@ ops:
           *, ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.matrix_norm]
     out: true
+    composite: |
+      if ord == "fro":
+          return aten.linalg_vector_norm(self, 2, dim)
+      if ord in (2, -2, "nuc"):
+          values = aten.linalg_svdvals(self.movedim(dim, [-2, -1]))
+      else:
+          values = aten.linalg_vector_norm(self, 1, dim[:1] if ord in (1, -1) else dim[1:], True)
+      return values.sum(-1) if ord == "nuc" else values.amax(-1 if ord in (2, -2) else dim)
     meta: |
       matrix_parts(self)
       require_choice(ord, MATRIX_ORDERS, "the order of a matrix norm")
@@ -74,6 +83,7 @@ ops:
           *, ScalarType? dtype=None) -> Tensor
     python: [torch.linalg.norm]
     out: true
+    composite: true
     meta: |
       if dim is not None:
           require_argument(len(dim) in (1, 2), f"a norm is taken over 1 or 2 dimensions, not {dim}")
@@ -96,6 +106,7 @@ ops:
       - aten::norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim,
           *, ScalarType dtype) -> Tensor
     out: {ScalarOpt_dim: out, ScalarOpt_dim_dtype: dtype_out}
+    saves: self, result
     meta: |
       return aten.linalg_vector_norm(self, 2 if p is None else p, dim, bool(keepdim), dtype=dtype)
     examples:
@@ -106,6 +117,7 @@ ops:
       *, ScalarType? dtype=None) -> Tensor
     python: [torch.norm, Tensor.norm]
     out: true
+    composite: true
     meta: |
       if p == "fro" and (dim is None or len(dim) <= 2):
           p = 2
@@ -123,6 +135,7 @@ ops:
   - schema: aten::frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
     python: [torch.frobenius_norm]
     out: {dim: out}
+    saves: self, result
     meta: |
       require_argument(len(dim) <= 2, f"the norm is taken over at most 2 dimensions, not {dim}")
       return aten.linalg_vector_norm(self, 2, dim, keepdim)
@@ -135,6 +148,7 @@ ops:
       - aten::nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
     python: [torch.nuclear_norm]
     out: true
+    composite: true
     meta: |
       return aten.linalg_matrix_norm(self, "nuc", [-2, -1] if dim is None else dim, keepdim)
     examples:
@@ -146,6 +160,7 @@ ops:
       - aten::linalg_cond.p_str(Tensor self, str p) -> Tensor
     python: [torch.linalg.cond]
     out: true
+    saves: None if p in (None, 2, -2, "nuc") else self, ...
     meta: |
       p = 2 if p is None else p
       require_choice(p, MATRIX_ORDERS, "the order of a matrix norm")
@@ -160,6 +175,7 @@ ops:
     python: [torch.renorm, Tensor.renorm]
     inplace: true
     out: true
+    saves: self
     meta: |
       require_min_rank(self, 2)
       require_dtype(self, INEXACT)

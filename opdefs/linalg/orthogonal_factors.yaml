@@ -13,6 +13,7 @@ ops:
   - schema: aten::linalg_qr(Tensor A, str mode="reduced") -> (Tensor Q, Tensor R)
     python: [torch.linalg.qr]
     out: true
+    saves: result
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A)
@@ -30,6 +31,7 @@ ops:
   - schema: aten::qr(Tensor self, bool some=True) -> (Tensor Q, Tensor R)
     python: [torch.qr, Tensor.qr]
     out: {default: Q}
+    composite: true
     meta: |
       return aten.linalg_qr(self, "reduced" if some else "complete")
     examples:
@@ -39,6 +41,7 @@ ops:
   - schema: aten::geqrf(Tensor self) -> (Tensor a, Tensor tau)
     python: [torch.geqrf, Tensor.geqrf]
     out: {default: a}
+    no_derivative: true
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_lapack_dtype(self)
@@ -49,9 +52,11 @@ ops:
 
   - each:
       - {name: linalg_householder_product, input: input, tau: tau, python: [torch.linalg.householder_product]}
-      - {name: orgqr, input: self, tau: input2, python: [torch.orgqr, Tensor.orgqr]}
+      - {name: orgqr, input: self, tau: input2, python: [torch.orgqr, Tensor.orgqr],
+         saves: [self, input2, result]}
     schema: aten::$name(Tensor $input, Tensor $tau) -> Tensor
     out: true
+    saves: input, tau, result
     meta: |
       reflectors, scales = $input, $tau
       batch, rows, columns = matrix_parts(reflectors)
@@ -69,6 +74,7 @@ ops:
       bool transpose=False) -> Tensor
     python: [torch.ormqr, Tensor.ormqr]
     out: true
+    saves: self, input2, input3, result
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_rank(input2, self.ndim - 1, "tau")
@@ -88,6 +94,7 @@ ops:
   - schema: aten::_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True,
       *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
     out: {default: U}
+    saves: result
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A, if_empty=HALVES + COMPLEX32)
@@ -110,6 +117,7 @@ ops:
       *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
     python: [torch.linalg.svd]
     out: {default: U}
+    composite: true
     meta: |
       return aten._linalg_svd(A, full_matrices, driver=driver)
     examples:
@@ -120,6 +128,8 @@ ops:
   - schema: aten::linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
     python: [torch.linalg.svdvals]
     out: true
+    composite: |
+      return aten._linalg_svd(A).S
     meta: |
       return aten._linalg_svd(A, compute_uv=False, driver=driver).S
     examples:
@@ -129,6 +139,7 @@ ops:
   - schema: aten::svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
     python: [torch.svd, Tensor.svd]
     out: {default: U}
+    composite: true
     meta: |
       left, values, right = aten._linalg_svd(self, not (some and compute_uv))
       if not compute_uv:
@@ -142,6 +153,7 @@ ops:
   - schema: python::svd_lowrank(Tensor A, SymInt? q=6, int? niter=2, Tensor? M=None)
       -> (Tensor, Tensor, Tensor)
     python: [torch.svd_lowrank]
+    saves: A, result[1:], ...
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A)
@@ -161,6 +173,7 @@ ops:
   - schema: python::pca_lowrank(Tensor A, SymInt? q=None, bool center=True, int niter=2)
       -> (Tensor, Tensor, Tensor)
     python: [torch.pca_lowrank]
+    saves: ...
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_argument(q is None or 0 <= q <= min(rows, columns),
@@ -174,6 +187,7 @@ ops:
   - schema: aten::linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
     python: [torch.linalg.eig]
     out: true
+    saves: result
     meta: |
       batch, side = square_parts(self)
       require_lapack_dtype(self)
@@ -183,8 +197,11 @@ ops:
       - torch.linalg.eig(f32[b, n, n]) -> (c64[b, n], c64[b, n, n])
       - torch.linalg.eig(f32[3, 4]) -> shape-mismatch
 
-  - each: [{name: linalg_eigvals, python: [torch.linalg.eigvals], out: true}, _linalg_eigvals]
+  - each:
+      - {name: linalg_eigvals, python: [torch.linalg.eigvals], out: true}
+      - {name: _linalg_eigvals, no_derivative: true}
     schema: aten::$name(Tensor self) -> Tensor
+    composite: true
     meta: |
       return aten.linalg_eig(self).eigenvalues
     examples:
@@ -194,6 +211,7 @@ ops:
   - schema: aten::_linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True)
       -> (Tensor eigenvalues, Tensor eigenvectors)
     out: {default: eigenvalues}
+    saves: result
     meta: |
       batch, side = square_parts(A)
       require_choice(UPLO.upper(), ("L", "U"), "UPLO")
@@ -206,6 +224,7 @@ ops:
   - schema: aten::linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
     python: [torch.linalg.eigh]
     out: {default: "eigvals(eigvals, eigvecs)"}
+    composite: true
     meta: |
       return aten._linalg_eigh(self, UPLO)
     examples:
@@ -215,6 +234,7 @@ ops:
   - schema: aten::linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
     python: [torch.linalg.eigvalsh]
     out: true
+    composite: true
     meta: |
       return aten._linalg_eigh(self, UPLO).eigenvalues
     examples:

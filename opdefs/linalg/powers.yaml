@@ -9,6 +9,7 @@ ops:
       - {name: matrix_power, python: [torch.matrix_power, Tensor.matrix_power]}
     schema: aten::$name(Tensor self, int n) -> Tensor
     out: true
+    saves: self if n > 1 else result if n == -1 else None, ... if abs(n) > 1 else None
     meta: |
       square_parts(self)
       if self.dtype not in LAPACK_DTYPES:
@@ -28,6 +29,7 @@ ops:
       - {name: linalg_matrix_exp, python: [torch.linalg.matrix_exp]}
       - {name: matrix_exp, python: [torch.matrix_exp, Tensor.matrix_exp]}
     schema: aten::$name(Tensor self) -> Tensor
+    saves: self
     meta: |
       square_parts(self)
       require_dtype(self, INEXACT)
@@ -38,6 +40,7 @@ ops:
 
   - schema: aten::linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
     python: [torch.linalg.vander]
+    saves: x, ...
     meta: |
       require_dtype(x, INTEGERS + LAPACK_DTYPES)
       shape = x.shape or (1,)
@@ -51,6 +54,7 @@ ops:
 
   - schema: aten::vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
     python: [torch.vander]
+    saves: ...
     meta: |
       require_rank(x, 1)
       require_dtype(x, BOOL + NUMBERS)

@@ -2,6 +2,7 @@
 uses:
   linalg/einsum: [SUBSCRIPT_LETTERS, label_sizes]
   linalg/matmul: [matrix_product, require_factor_dtypes, require_factors, require_features]
+  linalg/product_parts: [as_rows, cheapest_product, contracted_in_parts]
   reductions/reducing: [new_reduced]
 
 helpers: |
@@ -62,6 +63,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     out: true
     out_casts: true
+    composite: true
     meta: |
       require(self.ndim == 1 and vec2.ndim == 1, f"the factors must be vectors, not {self} and {vec2}")
       return self.unsqueeze(1) * vec2
@@ -74,6 +76,7 @@ ops:
     inplace: true
     out: true
     out_casts: true
+    saves: {vec1: vec2, vec2: vec1}
     meta: |
       require(vec1.ndim == 1 and vec2.ndim == 1, f"the factors must be vectors, not {vec1} and {vec2}")
       addend = self.expand(vec1.shape + vec2.shape)
@@ -90,6 +93,8 @@ ops:
   - schema: aten::inner(Tensor self, Tensor other) -> Tensor
     python: [torch.inner, Tensor.inner]
     out: true
+    composite: |
+      return self * other if 0 in (self.ndim, other.ndim) else aten.tensordot(self, other, [-1], [-1])
     meta: |
       if self.ndim == 0 or other.ndim == 0:
           return self * other
@@ -103,6 +108,8 @@ ops:
 
   - schema: aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
     out: true
+    composite: |
+      return contracted_in_parts(self, other, dims_self, dims_other)
     meta: |
       return contraction(self, other, dims_self, dims_other)
     examples:
@@ -112,6 +119,7 @@ ops:
   - schema: python::tensordot(Tensor a, Tensor b, Any dims=2) -> Tensor
     python: [torch.tensordot]
     out: true
+    composite: true
     meta: |
       if is_tensor(dims):
           if known_values(dims) is None:
@@ -134,6 +142,7 @@ ops:
   - schema: aten::linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
     python: [torch.linalg.vecdot]
     out: true
+    composite: true
     meta: |
       require_dtype(x, INEXACT)
       require_same_dtype(x, y)
@@ -147,6 +156,7 @@ ops:
   - schema: aten::linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
     python: [torch.linalg.cross]
     out: true
+    saves: {self: other, other: self}
     meta: |
       require(self.ndim == other.ndim > 0,
               f"{self} and {other} must have the same number of dimensions, at least 1")
@@ -163,6 +173,7 @@ ops:
   - schema: aten::cross(Tensor self, Tensor other, int? dim=None) -> Tensor
     python: [torch.cross, Tensor.cross]
     out: true
+    composite: true
     meta: |
       if dim is None:
           # The first dimension of size 3, which is the batch if that happens to be 3.
@@ -176,6 +187,10 @@ ops:
     python: [torch.kron, Tensor.kron]
     out: true
     out_casts: true
+    composite: |
+      rank = max(self.ndim, other.ndim)
+      left, right = [aten._unsafe_view(t, [1] * (rank - t.ndim) + list(t.shape)) for t in (self, other)]
+      return kronecker_blocks(left, right, left.shape, right.shape)
     meta: |
       rank = max(self.ndim, other.ndim)
       ours, theirs = (1,) * (rank - self.ndim) + self.shape, (1,) * (rank - other.ndim) + other.shape
@@ -194,6 +209,8 @@ ops:
   - schema: aten::linalg_multi_dot(Tensor[] tensors) -> Tensor
     python: [torch.linalg.multi_dot]
     out: true
+    composite: |
+      return cheapest_product(tensors)
     meta: |
       require_argument(len(tensors) >= 2, f"there must be at least 2 factors, not {len(tensors)}")
       for n, factor in enumerate(tensors):
@@ -205,6 +222,8 @@ ops:
 
   - schema: aten::chain_matmul(Tensor[] matrices) -> Tensor
     out: true
+    composite: |
+      return cheapest_product(matrices)
     meta: |
       require_argument(len(matrices) > 0, "there must be at least one matrix")
       for n, factor in enumerate(matrices):
@@ -217,6 +236,7 @@ ops:
   - schema: python::chain_matmul(Tensor *matrices) -> Tensor
     python: [torch.chain_matmul]
     out: true
+    composite: true
     meta: |
       return aten.chain_matmul(matrices)
     examples:
@@ -226,6 +246,10 @@ ops:
 
   - schema: aten::bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
     python: [F.bilinear, torch.bilinear]
+    composite: |
+      rows = [as_rows(input[None]) for input in (input1, input2)]
+      product = aten._trilinear(rows[0], weight, rows[1], [1, 3], [0], [1, 2], [2, 3])
+      return product if bias is None else product + bias
     meta: |
       require_rank(weight, 3, "the weight")
       require_min_rank(input1, 1)
@@ -249,6 +273,7 @@ ops:
   - schema: aten::_trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3,
       int[] sumdim, int unroll_dim=1) -> Tensor
     python: [torch._trilinear]
+    saves: {i1: [i2, i3], i2: [i1, i3], i3: [i1, i2]}
     meta: |
       rank = i1.ndim + len(expand1)
       require_argument(0 <= unroll_dim < rank, f"unroll_dim must be from 0 to {rank - 1}, not {unroll_dim}")

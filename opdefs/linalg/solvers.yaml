@@ -48,6 +48,7 @@ ops:
   - schema: aten::linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
     python: [torch.linalg.inv_ex]
     out: {default: inverse}
+    saves: result[0]
     meta: |
       batch, side = square_parts(A)
       require_lapack_dtype(A)
@@ -61,6 +62,7 @@ ops:
       - {name: inverse, input: self, python: [torch.inverse, Tensor.inverse]}
     schema: aten::$name(Tensor $input) -> Tensor
     out: true
+    composite: true
     meta: |
       return aten.linalg_inv_ex($input).inverse
     examples:
@@ -71,6 +73,8 @@ ops:
   - schema: aten::_linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False)
       -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
     out: {default: result}
+    saves: A, result[:3]
+    no_gradient: result[1]
     meta: |
       require_same_dtype(A, B)
       require_lapack_dtype(A, if_empty=HALVES + COMPLEX32)
@@ -88,6 +92,7 @@ ops:
       -> (Tensor result, Tensor info)
     python: [torch.linalg.solve_ex]
     out: true
+    composite: true
     meta: |
       solved = aten._linalg_solve_ex(A, B, left=left)
       return solved.result, solved.info
@@ -98,6 +103,7 @@ ops:
   - schema: aten::linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
     python: [torch.linalg.solve]
     out: true
+    composite: true
     meta: |
       return aten._linalg_solve_ex(A, B, left=left).result
     examples:
@@ -109,6 +115,7 @@ ops:
       *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
     python: [torch.linalg.solve_triangular]
     out: true
+    saves: self, result
     meta: |
       shape = solution_shape(self, B, left)
       require_lapack_dtype(self)
@@ -121,6 +128,7 @@ ops:
       bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
     python: [torch.triangular_solve, Tensor.triangular_solve]
     out: {default: "X(X, M)"}
+    saves: self, A, result[0]
     meta: |
       shape = solution_shape(A, self)
       require_same_dtype(self, A)
@@ -132,6 +140,7 @@ ops:
 
   - schema: aten::cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
     python: [torch.cholesky_solve, Tensor.cholesky_solve]
+    saves: self, input2, result
     meta: |
       shape = solution_shape(input2, self)
       require_same_dtype(self, input2)
@@ -145,6 +154,7 @@ ops:
       *, bool left=True, bool adjoint=False) -> Tensor
     python: [torch.linalg.lu_solve]
     out: true
+    saves: LU, pivots, result
     meta: |
       shape = solution_shape(LU, B, left)
       require_same_dtype(LU, B)
@@ -159,6 +169,7 @@ ops:
   - schema: aten::lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
     python: [torch.lu_solve, Tensor.lu_solve]
     out: true
+    composite: true
     meta: |
       return aten.linalg_lu_solve(LU_data, LU_pivots, self)
     examples:
@@ -168,6 +179,7 @@ ops:
   - schema: aten::linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
     python: [torch.linalg.ldl_solve]
     out: true
+    no_derivative: true
     meta: |
       shape = solution_shape(LD, B)
       require_same_dtype(LD, B)
@@ -182,6 +194,8 @@ ops:
       *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
     python: [torch.linalg.lstsq]
     out: true
+    saves: self, b, result[0]
+    no_gradient: result[2:]
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_rank(b, (self.ndim - 1, self.ndim), f"for {self}, the right-hand side")
@@ -206,7 +220,8 @@ ops:
           new_like(self, singular_shape, self.dtype.to_real()),
       )
     examples:
-      - torch.linalg.lstsq(f32[b, m, n], f32[b, m, k]) -> (f32[b, n, k], f32[0], i64[b], f32[0])
+      - torch.linalg.lstsq(f32[b, m, n], f32[b, m, k]) -> (f32[b, n, k], f32[0], i64[b], f32[0]);
+          other gradients because empty residuals pass none on
       - torch.linalg.lstsq(c64[5, 3], c64[5], driver="gels") -> (c64[3], f32[1], i64[0], f32[0])
       - torch.linalg.lstsq(f32[5, 3], f32[5, k], driver="gelsd") -> (f32[3, k], f32[_], i64[()], f32[3])
       - torch.linalg.lstsq(f32[2, 5, 3], f32[5, 4]) -> shape-mismatch
@@ -221,6 +236,8 @@ ops:
       - aten::linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
     python: [torch.linalg.pinv]
     out: {rcond_tensor: out_rcond_tensor}
+    saves: self, result
+    refuses_gradient: atol, rtol, rcond
     meta: |
       return new_like(
           self, (*tolerance_batch(self, hermitian, atol, rtol, rcond), self.shape[-1], self.shape[-2])
@@ -231,6 +248,7 @@ ops:
 
   - schema: aten::pinverse(Tensor self, float rcond=1e-15) -> Tensor
     python: [torch.pinverse, Tensor.pinverse]
+    composite: true
     meta: |
       return aten.linalg_pinv(self)
     examples:
@@ -255,6 +273,8 @@ ops:
 
   - schema: aten::linalg_tensorinv(Tensor self, int ind=2) -> Tensor
     python: [torch.linalg.tensorinv]
+    composite: |
+      return aten.linalg_inv(self.reshape(math.prod(self.shape[:ind]), -1))
     meta: |
       require_argument(0 < ind <= self.ndim, f"ind must be from 1 to {self.ndim} for {self}, not {ind}")
       front, back = self.shape[:ind], self.shape[ind:]
@@ -269,6 +289,9 @@ ops:
   - schema: aten::linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
     python: [torch.linalg.tensorsolve]
     out: true
+    composite: |
+      moved = self.movedim(dims, list(range(-len(dims), 0))) if dims else self
+      return aten.linalg_solve(moved.reshape(other.numel(), other.numel()), other.flatten())
     meta: |
       require_min_rank(self, other.ndim, f"for the right-hand side {other}, the coefficients")
       moved = wrap_dims(dims or [], self.ndim)

@@ -15,11 +15,16 @@ helpers: |
       require_dtype(pivots, dtypes, "the pivots")
       require_shape(pivots, (*factors.shape[:-2], min(factors.shape[-2:])), f"the pivots of {factors}")
 
+  def signed_logarithm(matrix):
+      sign, logarithm = aten.linalg_slogdet(matrix)
+      return sign.log() + logarithm if sign.is_complex() else torch.where(sign == -1, nan, logarithm)
+
 ops:
   - schema: aten::linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False)
       -> (Tensor L, Tensor info)
     python: [torch.linalg.cholesky_ex]
     out: {default: L}
+    saves: result[0]
     meta: |
       batch, side = square_parts(self)
       require_lapack_dtype(self, if_empty=HALVES + COMPLEX32)
@@ -33,13 +38,16 @@ ops:
   - schema: aten::linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
     python: [torch.linalg.cholesky]
     out: true
+    composite: true
     meta: |
       return aten.linalg_cholesky_ex(self).L
     examples:
       - torch.linalg.cholesky(f64[b, n, n]) -> f64[b, n, n]
       - torch.linalg.cholesky(f64[n]) -> shape-mismatch
 
-  - each: [{name: cholesky, if_empty: ALL_DTYPES}, {name: cholesky_inverse, if_empty: (), out: true}]
+  - each:
+      - {name: cholesky, if_empty: ALL_DTYPES, saves: result}
+      - {name: cholesky_inverse, if_empty: (), out: true, saves: [self, result]}
     schema: aten::$name(Tensor self, bool upper=False) -> Tensor
     python: [torch.$name, Tensor.$name]
     meta: |
@@ -54,6 +62,7 @@ ops:
       -> (Tensor LU, Tensor pivots, Tensor info)
     python: [torch.linalg.lu_factor_ex]
     out: true
+    saves: result[:2]
     meta: |
       return lu_factors(A, pivot)
     examples:
@@ -63,6 +72,7 @@ ops:
   - schema: aten::linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
     python: [torch.linalg.lu_factor]
     out: true
+    saves: result[:2]
     meta: |
       return lu_factors(A, pivot)[:2]
     examples:
@@ -72,6 +82,7 @@ ops:
   - schema: aten::_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True)
       -> (Tensor LU, Tensor pivots, Tensor info)
     python: [torch._lu_with_info]
+    saves: result[:2]
     meta: |
       return lu_factors(self, pivot)
     examples:
@@ -80,6 +91,7 @@ ops:
 
   - schema: python::lu(Tensor A, bool pivot=True, bool get_infos=False) -> Tensor[]
     python: [torch.lu, Tensor.lu]
+    saves: result[:2]
     meta: |
       return lu_factors(A, pivot)[:3 if get_infos else 2]
     examples:
@@ -90,6 +102,7 @@ ops:
       -> (Tensor P, Tensor L, Tensor U)
     python: [torch.lu_unpack]
     out: true
+    no_gradient: result[0]
     meta: |
       batch, rows, columns = matrix_parts(LU_data)
       require_kernel_unless(LU_data.numel() == 0, LU_data, BOOL + NUMBERS)
@@ -110,6 +123,8 @@ ops:
   - schema: aten::linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
     python: [torch.linalg.lu]
     out: true
+    saves: result
+    no_gradient: result[0]
     meta: |
       return aten.lu_unpack(*lu_factors(A, pivot)[:2], True, pivot)
     examples:
@@ -121,6 +136,7 @@ ops:
       -> (Tensor LD, Tensor pivots, Tensor info)
     python: [torch.linalg.ldl_factor_ex]
     out: true
+    no_derivative: true
     meta: |
       batch, side = square_parts(self)
       require_lapack_dtype(self, if_empty=HALVES + COMPLEX32)
@@ -132,6 +148,7 @@ ops:
   - schema: aten::linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
     python: [torch.linalg.ldl_factor]
     out: true
+    no_derivative: true
     meta: |
       return aten.linalg_ldl_factor_ex(self)[:2]
     examples:
@@ -140,6 +157,8 @@ ops:
 
   - schema: aten::_linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)
     out: {default: result}
+    saves: A, result
+    no_gradient: result[1]
     meta: |
       batch, side = square_parts(A)
       require_lapack_dtype(A, if_empty=HALVES + COMPLEX32)
@@ -150,6 +169,8 @@ ops:
 
   - schema: aten::_linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)
     out: {default: sign}
+    saves: A, result[0], result[2:]
+    no_gradient: result[2]
     meta: |
       require_lapack_dtype(A)
       sign, factors, pivots = aten._linalg_det(A)
@@ -161,10 +182,11 @@ ops:
   - each:
       - {name: linalg_det, input: A, python: [torch.linalg.det], out: true}
       - {name: det}
-      - {name: logdet, through: _linalg_slogdet}
+      - {name: logdet, through: _linalg_slogdet, composite: return signed_logarithm(self)}
     defaults: {input: self, through: _linalg_det}
     schema: aten::$name(Tensor $input) -> Tensor
     python: [torch.$name, Tensor.$name]
+    composite: true
     meta: |
       return aten.$through($input)[0]
     examples:
@@ -176,6 +198,7 @@ ops:
       - {name: slogdet, input: self, python: [torch.slogdet, Tensor.slogdet]}
     schema: aten::$name(Tensor $input) -> (Tensor sign, Tensor logabsdet)
     out: true
+    composite: true
     meta: |
       return aten._linalg_slogdet($input)[:2]
     examples:

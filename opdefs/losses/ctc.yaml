@@ -45,6 +45,10 @@ ops:
       - aten::ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths,
           int blank=0, int reduction=1, bool zero_infinity=False) -> Tensor
     mixed_devices: true
+    saves: log_probs, targets if targets.dtype.is_integer else None, ..., result if reduction == 0 and not
+      zero_infinity else None
+    no_gradient: targets
+    once_differentiable: true
     meta: |
       batched = log_probs.unsqueeze(1) if log_probs.ndim == 2 else log_probs
       longest_ctc_target(batched, targets, input_lengths, target_lengths, blank)
@@ -57,6 +61,7 @@ ops:
       int blank=0, str reduction="mean", bool zero_infinity=False) -> Tensor
     python: [F.ctc_loss]
     mixed_devices: true
+    composite: true
     meta: |
       return aten.ctc_loss(
           log_probs, targets, input_lengths, target_lengths, blank, reduction_number(reduction)
@@ -73,6 +78,9 @@ ops:
           int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
     python: [torch._ctc_loss]
     mixed_devices: true
+    saves: log_probs, targets, input_lengths, target_lengths, result
+    no_gradient: result[1]
+    once_differentiable: true
     meta: |
       require_dtype(targets, INDICES, "the targets")
       longest = longest_ctc_target(log_probs, targets, input_lengths, target_lengths, blank)
@@ -92,6 +100,7 @@ ops:
           Tensor input_lengths, Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank,
           bool zero_infinity=False) -> Tensor
     mixed_devices: true
+    no_derivative: true
     meta: |
       require_dtype(targets, INDICES, "the targets")
       longest_ctc_target(log_probs, targets, input_lengths, target_lengths, blank)

@@ -32,6 +32,7 @@ helpers: |
 ops:
   - schema: aten::mse_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
     out: true
+    saves: self, target
     meta: |
       return regression_loss(self, target, reduction)
     examples:
@@ -41,6 +42,7 @@ ops:
 
   - schema: aten::smooth_l1_loss(Tensor self, Tensor target, int reduction=1, float beta=1.0) -> Tensor
     out: true
+    saves: self, target
     meta: |
       require_not_below(beta, 0, "beta")
       return regression_loss(self, target, reduction)
@@ -49,6 +51,7 @@ ops:
       - aten.smooth_l1_loss(c64[a], c64[a]) -> dtype-mismatch
 
   - schema: aten::l1_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
+    composite: true
     meta: |
       return reduced_loss((self - target).abs(), reduction)
     examples:
@@ -57,6 +60,7 @@ ops:
 
   - schema: aten::huber_loss(Tensor self, Tensor target, int reduction=1, float delta=1.0) -> Tensor
     out: true
+    saves: self, target
     meta: |
       require_above(delta, 0, "delta")
       require_dtype(self, INEXACT)
@@ -72,6 +76,7 @@ ops:
     schema: functional::$name(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
       str reduction="mean", Tensor? weight=None) -> Tensor
     python: [F.$name]
+    composite: true
     meta: |
       loss = aten.$name if weight is None else $weighted
       return weighted_loss(loss, input, target, weight, reduction_number(reduction, size_average, reduce))
@@ -84,6 +89,7 @@ ops:
   - schema: functional::smooth_l1_loss(Tensor input, Tensor target, bool? size_average=None,
       bool? reduce=None, str reduction="mean", float beta=1.0) -> Tensor
     python: [F.smooth_l1_loss]
+    composite: true
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
       if known(beta == 0):
@@ -96,6 +102,7 @@ ops:
   - schema: functional::huber_loss(Tensor input, Tensor target, str reduction="mean", float delta=1.0,
       Tensor? weight=None) -> Tensor
     python: [F.huber_loss]
+    composite: true
     meta: |
       return weighted_loss(aten.huber_loss, input, target, weight, reduction_number(reduction), delta)
     examples:
@@ -104,6 +111,8 @@ ops:
 
   - schema: aten::soft_margin_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
     out: true
+    saves: self, target
+    refuses_gradient: target
     meta: |
       require_dtype(self, INEXACT)
       losses = elementwise([self], self.dtype)
@@ -116,6 +125,7 @@ ops:
   - schema: functional::soft_margin_loss(Tensor input, Tensor target, bool? size_average=None,
       bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.soft_margin_loss]
+    composite: true
     meta: |
       return aten.soft_margin_loss(input, target, reduction_number(reduction, size_average, reduce))
     examples:
@@ -125,6 +135,8 @@ ops:
   - schema: aten::binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None,
       int reduction=1) -> Tensor
     out: true
+    saves: self, target, weight
+    refuses_gradient: weight
     meta: |
       require_dtype(self, FLOATS)
       require_same_dtype(self, target)
@@ -139,6 +151,7 @@ ops:
   - schema: functional::binary_cross_entropy(Tensor input, Tensor target, Tensor? weight=None,
       bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.binary_cross_entropy]
+    composite: true
     meta: |
       require_matching_target(input, target)
       return aten.binary_cross_entropy(
@@ -151,6 +164,8 @@ ops:
   - schema: aten::binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None,
       Tensor? pos_weight=None, int reduction=1) -> Tensor
     out: true
+    saves: self, target, weight, pos_weight
+    refuses_gradient: weight, pos_weight
     meta: |
       require_dtype(self, FLOATS)
       require_dtype(target, INEXACT, "the target")
@@ -169,6 +184,7 @@ ops:
   - schema: functional::binary_cross_entropy_with_logits(Tensor input, Tensor target, Tensor? weight=None,
       bool? size_average=None, bool? reduce=None, str reduction="mean", Tensor? pos_weight=None) -> Tensor
     python: [F.binary_cross_entropy_with_logits]
+    composite: true
     meta: |
       require_matching_target(input, target)
       reduction = reduction_number(reduction, size_average, reduce)
@@ -179,6 +195,8 @@ ops:
       - F.binary_cross_entropy_with_logits(f32[n], i64[n]) -> dtype-mismatch
 
   - schema: aten::kl_div(Tensor self, Tensor target, int reduction=1, *, bool log_target=False) -> Tensor
+    composite: |
+      return target.exp() * (target - self) if log_target else target.xlogy(target) - target * self
     meta: |
       require_dtype(self, FLOATS)
       require_dtype(target, FLOATS, "the target")
@@ -190,6 +208,9 @@ ops:
   - schema: functional::kl_div(Tensor input, Tensor target, bool? size_average=None, bool? reduce=None,
       str reduction="mean", bool log_target=False) -> Tensor
     python: [F.kl_div]
+    composite: |
+      losses = aten.kl_div(input, target, 0, log_target=log_target)
+      return losses.sum() / input.shape[0] if reduction == "batchmean" and input.ndim else losses
     meta: |
       reduction = "sum" if reduction == "batchmean" else reduction
       return aten.kl_div(input, target, reduction_number(reduction, size_average, reduce))
@@ -200,6 +221,12 @@ ops:
   - schema: aten::poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps,
       int reduction) -> Tensor
     python: [torch.poisson_nll_loss]
+    composite: |
+      losses = input.exp() - target * input if log_input else input - target * (input + eps).log()
+      if full:
+          stirling = target * target.log() - target + (2 * math.pi * target).log() / 2
+          return losses + stirling.masked_fill(target <= 1, 0)
+      return losses
     meta: |
       losses = input.exp() - target * input if log_input else input - target * input.log()
       if full:
@@ -212,6 +239,7 @@ ops:
   - schema: functional::poisson_nll_loss(Tensor input, Tensor target, bool log_input=True, bool full=False,
       bool? size_average=None, float eps=1e-08, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.poisson_nll_loss]
+    composite: true
     meta: |
       return aten.poisson_nll_loss(
           input, target, log_input, full, eps, reduction_number(reduction, size_average, reduce)
@@ -224,6 +252,10 @@ ops:
       float eps=1e-06, str reduction="mean") -> Tensor
     python: [F.gaussian_nll_loss]
     scalars: true
+    composite: |
+      var = var.clone() if is_tensor(var) else new_like(input)
+      var = var.unsqueeze(-1) if var.ndim < input.ndim else var
+      return (var.log() + (input - target) ** 2 / var) / 2
     meta: |
       require_choice(reduction, LOSS_REDUCTIONS, "reduction")
       if not is_tensor(var):
@@ -255,6 +287,7 @@ ops:
     schema: aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target,
       int reduction$options) -> Tensor
     out: {default: grad_input(grad_input)}
+    saves: grad_output, self, target
     meta: |
       require_dtype(self, REALS)
       require_castable(result_type(self, target, grad_output), self.dtype)
@@ -269,6 +302,7 @@ ops:
   - schema: aten::huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction,
       float delta) -> Tensor
     out: {default: out(grad_input)}
+    saves: grad_output, self, target
     meta: |
       require_dtype(self, FLOATS)
       require_same_dtype(self, target, grad_output)
@@ -280,6 +314,8 @@ ops:
   - schema: aten::soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target,
       int reduction) -> Tensor
     out: {default: grad_input(grad_input)}
+    saves: grad_output, self, target
+    refuses_gradient: target
     meta: |
       require_dtype(self, INEXACT)
       require_castable(target.dtype, self.dtype)
@@ -293,6 +329,8 @@ ops:
   - schema: aten::binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target,
       Tensor? weight=None, int reduction=1) -> Tensor
     out: {default: grad_input(grad_input)}
+    saves: grad_output, self, target, weight
+    refuses_gradient: weight
     meta: |
       require_same_dtype(self, grad_output)
       require_expandable(grad_output, self.shape)

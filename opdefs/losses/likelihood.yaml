@@ -58,9 +58,26 @@ helpers: |
           scores, sample_shape(scores) if reduction == 0 else (), result_type(scores, target, weight)
       )
 
+  def cross_entropy_in_parts(scores, target, weight, reduction, label_smoothing):
+      dim = min(1, scores.ndim - 1)
+      logs = scores.log_softmax(dim)
+      smooths = is_comparable(label_smoothing) and label_smoothing > 0
+      spread = None if weight is None else weight.view(-1, *[1] * (scores.ndim - dim - 1))
+      if target.dtype.is_floating_point:
+          losses = logs * (target * label_smoothing if smooths else target)
+          losses = losses if weight is None else losses * spread
+          return losses.sum() / 1 if reduction == 1 else losses
+      losses = aten.nll_loss_nd(logs, target, weight, reduction)
+      if not smooths:
+          return losses
+      even = (logs if weight is None else logs * spread).sum(dim)
+      return losses + even.masked_fill(new_like(even, dtype=torch.bool), 0).sum()
+
 ops:
   - schema: aten::cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
       SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
+    composite: |
+      return cross_entropy_in_parts(self, target, weight, reduction, label_smoothing)
     meta: |
       smooths = is_comparable(label_smoothing) and label_smoothing > 0
       require_argument(not smooths or label_smoothing <= 1,
@@ -85,6 +102,7 @@ ops:
       bool? size_average=None, SymInt ignore_index=-100, bool? reduce=None, str reduction="mean",
       float label_smoothing=0.0) -> Tensor
     python: [F.cross_entropy]
+    composite: true
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
       return aten.cross_entropy_loss(input, target, weight, reduction, ignore_index, label_smoothing)
@@ -103,6 +121,7 @@ ops:
   - schema: functional::nll_loss(Tensor input, Tensor target, Tensor? weight=None, bool? size_average=None,
       SymInt ignore_index=-100, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.nll_loss]
+    composite: true
     meta: |
       return aten.nll_loss_nd(
           input, target, weight, reduction_number(reduction, size_average, reduce), ignore_index
@@ -118,6 +137,9 @@ ops:
     schema: aten::${name}_forward(Tensor self, Tensor target, Tensor? weight, int reduction,
       SymInt ignore_index) -> (Tensor output, Tensor total_weight)
     out: {default: output}
+    saves: self, target, weight, result[1]
+    no_gradient: result[1]
+    refuses_gradient: weight
     meta: |
       require_rank(self, $ranks)
       return likelihood_loss(self, target, weight, reduction, ignore_index), new_like(self, ())
@@ -129,6 +151,7 @@ ops:
     schema: aten::$name(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
       SymInt ignore_index=-100) -> Tensor
     out: true
+    composite: true
     meta: |
       return aten.${name}_forward(self, target, weight, reduction, ignore_index)[0]
     examples:
@@ -137,6 +160,8 @@ ops:
 
   - schema: aten::nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=1,
       SymInt ignore_index=-100) -> Tensor
+    saves: (self, target) if self.ndim in (1, 2, 4) else (self.contiguous(), target.contiguous()), weight
+    refuses_gradient: weight
     meta: |
       return likelihood_loss(self, target, weight, reduction, ignore_index)
     examples:
@@ -147,6 +172,8 @@ ops:
     schema: aten::${name}_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight,
       int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
     out: {default: grad_input(grad_input)}
+    saves: target, weight
+    refuses_gradient: weight, total_weight
     meta: |
       loss = aten.$name(self, target, weight, reduction, ignore_index)
       if loss.ndim:
@@ -169,6 +196,10 @@ ops:
       *, Tensor? linear_bias=None, Tensor? weight=None, str reduction="mean", SymInt? ignore_index=None,
       float label_smoothing=0.0, Any options=None) -> Tensor
     python: [F.linear_cross_entropy]
+    composite: |
+      logits = F.linear(input, linear_weight.flatten(0, -2)).view(input.shape[:-1] + linear_weight.shape[:-1])
+      logits = logits if linear_bias is None else logits + linear_bias
+      return cross_entropy_in_parts(logits, target, weight, reduction_number(reduction), label_smoothing)
     meta: |
       require_rank(input, (1, 2))
       require_min_rank(linear_weight, 2, "linear_weight")

@@ -32,6 +32,8 @@ helpers: |
 ops:
   - schema: aten::hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0,
       int reduction=1) -> Tensor
+    composite: |
+      return torch.where(target != 1, (margin - self).clamp_min(0), 0) + torch.where(target != -1, self, 0)
     meta: |
       require_dtype(self, REALS)
       return reduced_loss(torch.where(target != 1, self, new_like(self)), reduction)
@@ -42,6 +44,7 @@ ops:
 
   - schema: aten::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0,
       int reduction=1) -> Tensor
+    composite: true
     meta: |
       return hinge(-target * (input1 - input2), reduction)
     examples:
@@ -50,6 +53,8 @@ ops:
 
   - schema: aten::cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0,
       int reduction=1) -> Tensor
+    saves: input1, input2, ...
+    no_gradient: target
     meta: |
       require_rank(target, (0, 1), "the target")
       require_rank(input1, target.ndim + 1, f"for the target {target}, the input")
@@ -64,6 +69,7 @@ ops:
   - schema: functional::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0,
       bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.margin_ranking_loss]
+    composite: true
     meta: |
       require_same_rank(input1, input2, target)
       return aten.margin_ranking_loss(
@@ -83,6 +89,7 @@ ops:
     schema: functional::$name($inputs, Tensor target, float margin=$margin, bool? size_average=None,
       bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.$name]
+    composite: true
     meta: |
       return aten.$name($passed, target, margin, reduction_number(reduction, size_average, reduce))
     examples:
@@ -91,6 +98,7 @@ ops:
 
   - schema: aten::triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0,
       float p=2.0, float eps=1e-06, bool swap=False, int reduction=1) -> Tensor
+    composite: true
     meta: |
       return triplet_loss(
           lambda a, b: aten.pairwise_distance(a, b, p), anchor, positive, negative, swap, reduction
@@ -103,6 +111,7 @@ ops:
       float p=2.0, float eps=1e-06, bool swap=False, bool? size_average=None, bool? reduce=None,
       str reduction="mean") -> Tensor
     python: [F.triplet_margin_loss]
+    composite: true
     meta: |
       require_above(margin, 0, "the margin")
       reduction = reduction_number(reduction, size_average, reduce)
@@ -114,6 +123,7 @@ ops:
   - schema: functional::triplet_margin_with_distance_loss(Tensor anchor, Tensor positive, Tensor negative,
       *, Any distance_function=None, float margin=1.0, bool swap=False, str reduction="mean") -> Tensor
     python: [F.triplet_margin_with_distance_loss]
+    composite: true
     meta: |
       require_above(margin, 0, "the margin")
       distance = torch.pairwise_distance if distance_function is None else distance_function
@@ -126,6 +136,9 @@ ops:
   - schema: aten::multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1,
       Tensor? weight=None, int reduction=1) -> Tensor
     out: true
+    saves: self, target, weight
+    refuses_gradient: weight
+    once_differentiable: true
     meta: |
       require_choice(p, (1, 2), "p")
       classes = margin_classes(self, target)
@@ -145,6 +158,7 @@ ops:
   - schema: functional::multi_margin_loss(Tensor input, Tensor target, Scalar p=1, Scalar margin=1.0,
       Tensor? weight=None, bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.multi_margin_loss]
+    composite: true
     meta: |
       if weight is not None:
           require_rank(weight, 1, "the weight")
@@ -158,6 +172,7 @@ ops:
   - schema: aten::multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p,
       Scalar margin, Tensor? weight=None, int reduction=1) -> Tensor
     out: {default: grad_input(grad_input)}
+    no_derivative: true
     meta: |
       require_same_dtype(grad_output, aten.multi_margin_loss(self, target, p, margin, weight, reduction))
       return new_like(self)
@@ -168,6 +183,9 @@ ops:
   - schema: aten::multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction)
       -> (Tensor output, Tensor is_target)
     out: {default: output}
+    saves: self, target, result[1]
+    no_gradient: result[1]
+    once_differentiable: true
     meta: |
       classes = margin_classes(self, target)
       if self.ndim == 2:
@@ -183,6 +201,7 @@ ops:
 
   - schema: aten::multilabel_margin_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
     out: true
+    composite: true
     meta: |
       return aten.multilabel_margin_loss_forward(self, target, reduction).output
     examples:
@@ -192,6 +211,7 @@ ops:
   - schema: functional::multilabel_margin_loss(Tensor input, Tensor target, bool? size_average=None,
       bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.multilabel_margin_loss]
+    composite: true
     meta: |
       return aten.multilabel_margin_loss(input, target, reduction_number(reduction, size_average, reduce))
     examples:
@@ -201,6 +221,7 @@ ops:
   - schema: aten::multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target,
       int reduction, Tensor is_target) -> Tensor
     out: {default: grad_input(grad_input)}
+    no_derivative: true
     meta: |
       require_same_dtype(grad_output, aten.multilabel_margin_loss(self, target, reduction), is_target)
       require_shape(is_target, target.shape, "is_target")
@@ -212,6 +233,9 @@ ops:
   - schema: functional::multilabel_soft_margin_loss(Tensor input, Tensor target, Tensor? weight=None,
       bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.multilabel_soft_margin_loss]
+    composite: |
+      losses = target * F.logsigmoid(input) + (1 - target) * F.logsigmoid(-input)
+      return (losses if weight is None else losses * weight).sum(-1) / input.shape[-1]
     meta: |
       require_min_rank(input, 1)
       require_dtype(input, FLOATS)

@@ -56,6 +56,7 @@ ops:
       given: f32[n], f32[n]
     schema: python::$name($parameters) -> Tensor
     python: [torch.$name]
+    composite: true
     meta: |
       return aten.$name($passed)
     examples:

@@ -36,6 +36,7 @@ ops:
   - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
     schema: aten::_adaptive_avg_pool${n}d(Tensor self, SymInt[$n] output_size) -> Tensor
     python: ["torch._adaptive_avg_pool${n}d"]
+    saves: self
     meta: |
       return adaptively_averaged(self, $n, output_size)
     examples:
@@ -44,6 +45,7 @@ ops:
 
   - schema: aten::adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
     python: [torch.adaptive_avg_pool1d, F.adaptive_avg_pool1d]
+    saves: None if all(known(n == 1) for n in output_size) else self
     meta: |
       require_rank(self, (2, 3))
       return averaged_to(self, 1, output_size)
@@ -54,6 +56,7 @@ ops:
 
   - each: [{n: 2, rest: ", 1"}, {n: 3, rest: ", 1, 1"}]
     schema: aten::adaptive_avg_pool${n}d(Tensor self, SymInt[$n] output_size) -> Tensor
+    saves: None if all(known(n == 1) for n in output_size) else self
     meta: |
       return averaged_to(self, $n, output_size)
     examples:
@@ -63,6 +66,7 @@ ops:
   - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
     schema: functional::adaptive_avg_pool${n}d(Tensor input, Any output_size) -> Tensor
     python: ["F.adaptive_avg_pool${n}d"]
+    composite: true
     meta: |
       return aten.adaptive_avg_pool${n}d(input, sizes_or_unchanged(input, $n, output_size))
     examples:
@@ -72,6 +76,7 @@ ops:
 
   - each: [{n: 1, rest: "", python: [torch.adaptive_max_pool1d]}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
     schema: aten::adaptive_max_pool${n}d(Tensor self, int[$n] output_size) -> (Tensor, Tensor)
+    saves: self, result[1]
     meta: |
       require_adaptive_pool(self, $n, output_size)
       require_filled(self, 1)
@@ -86,6 +91,7 @@ ops:
     schema: functional::adaptive_max_pool${n}d(Tensor input, Any output_size,
       bool return_indices=False) -> Any
     python: ["F.adaptive_max_pool${n}d"]
+    composite: true
     meta: |
       results = F.adaptive_max_pool${n}d_with_indices(input, output_size)
       return results if return_indices else results[0]
@@ -97,6 +103,7 @@ ops:
     schema: functional::adaptive_max_pool${n}d_with_indices(Tensor input, Any output_size,
       bool return_indices=False) -> (Tensor, Tensor)
     python: ["F.adaptive_max_pool${n}d_with_indices"]
+    composite: true
     meta: |
       return aten.adaptive_max_pool${n}d(
           input, output_size if $n == 1 else sizes_or_unchanged(input, $n, output_size)
@@ -121,6 +128,7 @@ ops:
       - {n: 3, rest: ", 4, 4",
          mark: "; stricter in invalid-argument because the kernel reads expanded indices as if dense"}
     schema: aten::adaptive_max_pool${n}d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
+    saves: indices
     meta: |
       require_rank(grad_output, self.ndim, "the gradient")
       require_filled(grad_output, 1)

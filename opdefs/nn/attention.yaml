@@ -1,5 +1,6 @@
 # Scaled dot-product attention, and the kernels that it chooses between.
 uses:
+  nn/attention_parts: [attention_by_products, attention_in_parts]
   nn/windows: [require_gradient]
 
 helpers: |
@@ -73,6 +74,8 @@ ops:
   - schema: aten::scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None,
       float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
     python: [F.scaled_dot_product_attention]
+    composite: |
+      return attention_in_parts(query, key, value, attn_mask, dropout_p, enable_gqa)
     meta: |
       require_attention_operands(query, key, value, attn_mask)
       require_probability(dropout_p, "dropout_p")
@@ -115,6 +118,8 @@ ops:
       Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None,
       *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
     python: [torch._scaled_dot_product_attention_math]
+    composite: |
+      return attention_by_products(query, key, value, attn_mask, dropout_p, enable_gqa)
     meta: |
       require_argument(attn_mask is None or not is_causal, "attn_mask and is_causal cannot be combined")
       # It computes halves in float32, and its scaling makes floats of an integer query or key.
@@ -131,6 +136,10 @@ ops:
       Tensor value, float dropout_p=0.0, bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None)
       -> (Tensor output, Tensor logsumexp)
     python: [torch._scaled_dot_product_flash_attention_for_cpu]
+    saves: query, key, value, attn_mask, result
+    no_gradient: result[1]
+    refuses_gradient: attn_mask
+    once_differentiable: true
     meta: |
       require_fused_attention(query, key, value)
       require(query.shape[3] == value.shape[3],
@@ -150,6 +159,7 @@ ops:
   - schema: aten::_scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out,
       Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal,
       *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
+    no_derivative: true
     meta: |
       result, sums = aten._scaled_dot_product_flash_attention_for_cpu(query, key, value, attn_mask=attn_mask)
       require_gradient(grad_out, result)

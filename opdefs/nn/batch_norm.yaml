@@ -48,6 +48,10 @@ ops:
   - schema: aten::batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean,
       Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
     python: [torch.batch_norm]
+    composite: |
+      if known(input.numel() == 0):
+          return input + sum(tensor[0] for tensor in (weight, bias) if tensor is not None)
+      return aten.native_batch_norm(input, weight, bias, running_mean, running_var, training, 0.1, eps)[0]
     meta: |
       if known(input.numel() == 0):  # it is cloned, and checked no further
           given = [tensor[0] for tensor in (weight, bias) if tensor is not None]
@@ -70,6 +74,7 @@ ops:
       Tensor? weight=None, Tensor? bias=None, bool training=False, float momentum=0.1,
       float eps=1e-05) -> Tensor
     python: [F.batch_norm]
+    composite: true
     meta: |
       if training:
           count = math.prod(replaced(input.shape, 1))
@@ -87,6 +92,9 @@ ops:
   - schema: aten::native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean,
       Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch.native_batch_norm]
+    saves: input, weight, running_mean, running_var, result[1:3]
+    no_gradient: result[1:]
+    refuses_gradient: running_mean, running_var
     meta: |
       return native_batch_normed(input, weight, bias, running_mean, running_var, training)
     examples:
@@ -101,6 +109,9 @@ ops:
       - aten::_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training,
           float momentum, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch._native_batch_norm_legit]
+    saves: input, weight, running_mean, running_var, result[1:3]
+    no_gradient: result[1:]
+    refuses_gradient: running_mean, running_var
     meta: |
       return native_batch_normed(input, weight, bias, running_mean, running_var, training)
     examples:
@@ -112,6 +123,9 @@ ops:
   - schema: aten::_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias,
       Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch._native_batch_norm_legit_no_training]
+    saves: input, weight, running_mean, running_var, result[1:3]
+    no_gradient: result[1:]
+    refuses_gradient: running_mean, running_var
     meta: |
       return batch_normed(input, weight, bias, running_mean, running_var, False)
     examples:
@@ -121,6 +135,9 @@ ops:
   - schema: aten::_native_batch_norm_legit_functional(Tensor input, Tensor? weight,
       Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps)
       -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
+    saves: input, weight, running_mean, running_var, result[1:3]
+    no_gradient: result[1:]
+    refuses_gradient: running_mean, running_var
     meta: |
       running = new_preserving(running_mean), new_preserving(running_var)
       return (*native_batch_normed(input, weight, bias, *running, training), *running)
@@ -131,6 +148,9 @@ ops:
   - schema: aten::_batch_norm_with_update_functional(Tensor input,
       Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps)
       -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
+    saves: input, weight, running_mean, running_var, result[1:3]
+    no_gradient: result[1:]
+    refuses_gradient: running_mean, running_var
     meta: |
       running = new_preserving(running_mean), new_preserving(running_var)
       return (*aten._batch_norm_with_update(input, weight, bias, *running, momentum, eps), *running)
@@ -143,6 +163,9 @@ ops:
       - {name: _batch_norm_no_update, training: "False", mean: "Tensor?", var: "Tensor?", saved: 0}
     schema: aten::$name(Tensor input, Tensor? weight, Tensor? bias, $mean running_mean, $var running_var,
       float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
+    saves: input, weight, running_mean, running_var, result[1:3]
+    no_gradient: result[1:]
+    refuses_gradient: running_mean, running_var
     meta: |
       reserve = new_like(input, [0], torch.uint8)
       return (*native_batch_normed(input, weight, bias, running_mean, running_var, $training), reserve)
@@ -153,6 +176,9 @@ ops:
   - schema: aten::native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight,
       Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train,
       float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+    saves: grad_out, input, weight, running_mean, running_var, save_mean, save_invstd
+    no_derivative: save_mean, save_invstd
+    refuses_gradient: running_mean, running_var
     meta: |
       mean, spread = (save_mean, save_invstd) if train else (running_mean, running_var)
       require_argument(mean is not None and spread is not None,
@@ -165,7 +191,8 @@ ops:
       return wanted_gradients(output_mask, new_feature_map(input, []), *per_channel)
     examples:
       - aten.native_batch_norm_backward(f32[b, c], f32[b, c], f32[c], None, None, f32[c], f32[c], True, 1e-5,
-          [True, True, False]) -> (f32[b, c], f32[c], None)
+          [True, True, False]) -> (f32[b, c], f32[c], None);
+          other gradients because not each result depends on each operand
       - aten.native_batch_norm_backward(f32[b, 3], f32[b, 4], None, None, None, f32[4], f32[4], True, 1e-5,
           [True] * 3) -> shape-mismatch;
           stricter in shape-mismatch because the kernel reads past the end of the gradient
@@ -173,16 +200,22 @@ ops:
   - schema: aten::batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean,
       Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask,
       Tensor reserve) -> (Tensor, Tensor, Tensor)
+    composite: true
     meta: |
       statistics = running_mean, running_var, save_mean, save_var
       return aten.native_batch_norm_backward(grad_out, input, weight, *statistics, update, eps, output_mask)
     examples:
       - aten.batch_norm_backward(x := f32[b, c], x, v := f32[c], v, v, v, v, True, 1e-5, [True] * 3, u8[0])
-          -> (f32[b, c], f32[c], f32[c])
+          -> (f32[b, c], f32[c], f32[c]); other gradients because PyTorch also saves `reserve`
 
   - schema: aten::instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean,
       Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
     python: [torch.instance_norm]
+    composite: |
+      given = (weight, bias, running_mean, running_var)
+      copies = [None if tensor is None else tensor.repeat(input.shape[0]) for tensor in given]
+      samples = input.contiguous().flatten(0, 1).unsqueeze(0)
+      return aten.native_batch_norm(samples, *copies, use_input_stats, 0.1, eps)[0]
     meta: |
       batch_normed(input, weight, bias, running_mean, running_var, use_input_stats)
       require_channel_to_read(input.shape[0] * input.shape[1], weight, bias)
@@ -195,6 +228,7 @@ ops:
       Tensor? weight=None, Tensor? bias=None, bool use_input_stats=True, float momentum=0.1,
       float eps=1e-05) -> Tensor
     python: [F.instance_norm]
+    composite: true
     meta: |
       count = math.prod(input.shape[2:])
       require(not use_input_stats or count != 1,

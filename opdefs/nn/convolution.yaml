@@ -112,6 +112,7 @@ ops:
       - aten::convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding,
           SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
     python: [torch.convolution]
+    saves: input, weight
     meta: |
       return convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
     examples:
@@ -125,6 +126,7 @@ ops:
       SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark,
       bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
     python: [torch._convolution]
+    saves: input, weight
     meta: |
       return convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
     examples:
@@ -136,7 +138,8 @@ ops:
         examples:
           - F.conv1d(f32[b, 4, n], f32[8, 4, 5]) -> f32[b, 8, n - 4] if n >= 5
           - F.conv1d(f32[4, n], f32[8, 4, 4], padding="same") -> f32[8, n]
-          - F.conv1d(c64[b, 4, 9], c64[8, 4, 3], dilation=2) -> c64[b, 8, 5]
+          - F.conv1d(c64[b, 4, 9], c64[8, 4, 3], dilation=2) -> c64[b, 8, 5];
+              other gradients because PyTorch also saves sums of the real and imaginary parts
           - F.conv1d(f32[4, 20, 1].transpose(1, 2), f32[8, 1, 3]).stride() -> (144, 1, 8)
           - F.conv1d(f32[b, 4, 2], f32[8, 4, 3]) -> shape-mismatch
           - F.conv1d(f32[b, 4, n], f32[8, 4, 3], stride=2, padding="same") -> invalid-argument
@@ -157,6 +160,8 @@ ops:
       - aten::conv${n}d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[$n] stride=1,
           str padding="valid", SymInt[$n] dilation=1, SymInt groups=1) -> Tensor
     python: ["torch.conv${n}d", "F.conv${n}d"]
+    saves: named_conv_padding($n, input, weight, stride, padding, dilation)[0] if padding == "same" else
+      input, weight
     meta: |
       if isinstance(padding, str):
           input, padding = named_conv_padding($n, input, weight, stride, padding, dilation)
@@ -182,6 +187,7 @@ ops:
       SymInt[$n] stride=1, SymInt[$n] padding=0, SymInt[$n] output_padding=0, SymInt groups=1,
       SymInt[$n] dilation=1) -> Tensor
     python: ["torch.conv_transpose${n}d", "F.conv_transpose${n}d"]
+    saves: input, weight
     meta: |
       return convolved_by_rank(
           $n, input, weight, bias, stride, padding, dilation, True, output_padding, groups
@@ -189,6 +195,7 @@ ops:
 
   - schema: aten::conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
     python: [torch.conv_tbc, F.conv_tbc]
+    saves: self, weight, bias
     meta: |
       require_rank(self, 3)
       require_rank(weight, 3, "the weight")
@@ -207,6 +214,7 @@ ops:
   - schema: aten::convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes,
       SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding,
       SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+    saves: grad_output, input, weight
     meta: |
       require_kernel_unless(not any(output_mask[:2]), input, FLOATS)
       require_argument(transposed or not any(output_padding),
@@ -226,7 +234,8 @@ ops:
       return of_input, of_weight, of_bias
     examples:
       - aten.convolution_backward(f32[b, 6, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1,
-          [True] * 3) -> (f32[b, 4, n], f32[6, 4, 1], f32[6])
+          [True] * 3) -> (f32[b, 4, n], f32[6, 4, 1], f32[6]);
+          other gradients because not each result depends on each operand
       - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 3], [4], [1], [1], [1], False, [0], 1,
           [False, False, True]) -> (None, f32[4, 4, 1, 3], f32[4]);
           stricter in dtype-mismatch because the forward op refuses dtypes that the bias alone never meets

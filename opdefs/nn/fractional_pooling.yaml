@@ -29,6 +29,8 @@ ops:
   - each: [{n: 2, rest: ", 8", halved: ", 4"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4"}]
     schema: aten::fractional_max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] output_size,
       Tensor random_samples) -> (Tensor, Tensor)
+    saves: self, result[1]
+    refuses_gradient: random_samples
     meta: |
       results = fractionally_pooled(self, $n, kernel_size, output_size)
       require_window_samples(self, $n, random_samples)
@@ -45,6 +47,8 @@ ops:
       int[$n]? output_size=None, $ratio? output_ratio=None, bool return_indices=False,
       Tensor? _random_samples=None) -> (Tensor, Tensor)
     python: ["F.fractional_max_pool${n}d_with_indices"]
+    saves: input, result[1]
+    refuses_gradient: _random_samples
     meta: |
       if output_size is None:
           require_argument(output_ratio is not None, "give output_size or output_ratio")
@@ -61,6 +65,7 @@ ops:
     schema: functional::fractional_max_pool${n}d(Tensor input, int[$n] kernel_size, int[$n]? output_size=None,
       Any output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Any
     python: ["F.fractional_max_pool${n}d"]
+    composite: true
     meta: |
       results = F.fractional_max_pool${n}d_with_indices(
           input, kernel_size, output_size, output_ratio, True, _random_samples
@@ -72,6 +77,7 @@ ops:
   - each: [{n: 2, rest: ", 8", halved: ", 4"}, {n: 3, rest: ", 8, 8", halved: ", 4, 4"}]
     schema: aten::fractional_max_pool${n}d_backward(Tensor grad_output, Tensor self, int[$n] kernel_size,
       int[$n] output_size, Tensor indices) -> Tensor
+    saves: indices
     meta: |
       require_feature_map(self, $n)
       require_pooling_gradient(grad_output, indices, new_like(self, [*self.shape[:-$n], *output_size]))

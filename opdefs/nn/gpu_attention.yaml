@@ -17,6 +17,9 @@ ops:
       -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k,
       Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
     python: [torch._scaled_dot_product_flash_attention]
+    saves: query, key, value, result[:2]
+    no_gradient: result[1:]
+    once_differentiable: true
     meta: |
       require_gpu_attention(query, key, value, None, HALVES)
       require(query.shape[3] == value.shape[3],
@@ -36,6 +39,9 @@ ops:
       Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False,
       *, float? scale=None) -> (Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)
     python: [torch._scaled_dot_product_efficient_attention]
+    saves: query, key, value, attn_bias, result[:2]
+    no_gradient: result[1:]
+    once_differentiable: true
     meta: |
       require_gpu_attention(query, key, value, attn_bias, (*HALVES, torch.float32))
       batch, heads, length, _ = query.shape

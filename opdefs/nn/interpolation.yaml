@@ -93,6 +93,7 @@ ops:
   - schema: functional::interpolate(Tensor input, Any size=None, Any scale_factor=None, str mode="nearest",
       bool? align_corners=None, bool? recompute_scale_factor=None, bool antialias=False) -> Tensor
     python: [F.interpolate]
+    composite: true
     meta: |
       blending = ("linear", "bilinear", "bicubic", "trilinear", "lanczos")
       require_choice(mode, ("nearest", "nearest-exact", "area", *blending), "mode")
@@ -127,6 +128,7 @@ ops:
   - schema: functional::upsample(Tensor input, Any size=None, Any scale_factor=None, str mode="nearest",
       bool? align_corners=None) -> Tensor
     python: [F.upsample]
+    composite: true
     meta: |
       return F.interpolate(input, size, scale_factor, mode, align_corners)
     examples:
@@ -135,6 +137,7 @@ ops:
   - each: [nearest, bilinear]
     schema: functional::upsample_$name(Tensor input, Any size=None, Any scale_factor=None) -> Tensor
     python: [F.upsample_$name]
+    composite: true
     meta: |
       return F.interpolate(input, size, scale_factor, "$name")
     examples:

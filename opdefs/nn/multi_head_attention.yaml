@@ -1,5 +1,6 @@
 # The whole attention layer: projections, heads, masks and the output projection.
 uses:
+  nn/attention_parts: [attended_rows, extended_heads, merged_mask, projected_heads]
   nn/windows: [counts_as_zero]
 
 helpers: |
@@ -74,6 +75,15 @@ ops:
       Tensor? k_proj_weight=None, Tensor? v_proj_weight=None, Tensor? static_k=None, Tensor? static_v=None,
       bool average_attn_weights=True, bool is_causal=False) -> (Tensor, Tensor?)
     python: [F.multi_head_attention_forward]
+    composite: |
+      given = (q_proj_weight, k_proj_weight, v_proj_weight)
+      heads = projected_heads([query, key, value], num_heads, in_proj_weight, given, in_proj_bias)
+      heads[1:] = map(extended_heads, heads[1:], (static_k, static_v), (bias_k, bias_v), [add_zero_attn] * 2)
+      is_hinted = is_causal and key_padding_mask is None and not need_weights
+      mask = merged_mask(*heads[:2], None if is_hinted else attn_mask, key_padding_mask)
+      rows, weights = attended_rows(*heads, mask, dropout_p if training else 0.0, need_weights)
+      weights = weights.mean(1) if need_weights and average_attn_weights else weights
+      return F.linear(rows.view(-1, query.shape[-1]), out_proj_weight, out_proj_bias), weights
     meta: |
       require_rank(query, (2, 3), "the query")
       require_rank(key, query.ndim, "the key")
@@ -125,6 +135,7 @@ ops:
       Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None)
       -> (Tensor, Tensor)
     python: [torch._native_multi_head_attention]
+    no_derivative: true
     meta: |
       require_rank(query, 3, "the query")
       require_dtype(query, FLOATS, "the query")

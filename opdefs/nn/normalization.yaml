@@ -33,10 +33,17 @@ helpers: |
   def new_group_normed(input):
       return new_feature_map(input, []) if input.device.type == "cpu" else new_like(input)
 
+  def group_norm_saves(input, groups):
+      """The input as the kernel reads it, and each group's mean and spread."""
+      read = input.contiguous(memory_format=suggested_format(input)) if input.is_cpu else input.contiguous()
+      return read, new_like(input, [input.shape[0], groups]), new_like(input, [input.shape[0], groups])
+
 ops:
   - schema: aten::layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None,
       float eps=1e-05, bool cudnn_enable=True) -> Tensor
     python: [torch.layer_norm, F.layer_norm]
+    composite: |
+      return aten.native_layer_norm(input, normalized_shape, weight, bias, eps)[0]
     meta: |
       layer_statistics_shape(input, normalized_shape, weight, bias)
       statistics_dtype(input, weight, bias)
@@ -50,6 +57,8 @@ ops:
   - schema: aten::native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias,
       float eps) -> (Tensor, Tensor, Tensor)
     python: [torch.native_layer_norm]
+    saves: input, weight, bias, result[1:]
+    no_gradient: result[1:]
     meta: |
       shape = layer_statistics_shape(input, normalized_shape, weight, bias)
       dtype = statistics_dtype(input, weight, bias)
@@ -61,6 +70,8 @@ ops:
 
   - schema: aten::native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape,
       Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+    saves: grad_out, input, weight, mean, rstd
+    no_derivative: mean, rstd
     meta: |
       rows = math.prod(layer_statistics_shape(input, normalized_shape, weight, bias))
       require(mean.numel() == rows and rstd.numel() == rows,
@@ -75,7 +86,8 @@ ops:
       )
     examples:
       - aten.native_layer_norm_backward(f32[b, d], f32[b, d], [d], f32[b, 1], f32[b, 1], f32[d], None,
-          [True, True, False]) -> (f32[b, d], f32[d], None)
+          [True, True, False]) -> (f32[b, d], f32[d], None);
+          other gradients because not each result depends on each operand
       - aten.native_layer_norm_backward(x := f32[b, d], x, [d], f32[b, 1], f32[b, 1], f32[d], None,
           [True] * 3) -> invalid-argument
       - aten.native_layer_norm_backward(f32[4, d], f32[4, d], [d], f32[3, 1], f32[3, 1], None, None,
@@ -85,6 +97,7 @@ ops:
   - schema: aten::rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None,
       float? eps=None) -> Tensor
     python: [torch.rms_norm, F.rms_norm]
+    composite: true
     meta: |
       return aten._fused_rms_norm(input, normalized_shape, weight, eps)[0]
     examples:
@@ -94,6 +107,10 @@ ops:
   - schema: aten::_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps)
       -> (Tensor, Tensor)
     python: [torch._fused_rms_norm]
+    composite: |
+      wide = input.to(promote_types(input.dtype, torch.float32))
+      scale = wide.pow(2).mean(list(range(-len(normalized_shape), 0)), True).rsqrt()
+      return (wide * scale if weight is None else wide * scale * weight).to(input.dtype), scale
     meta: |
       require_dtype(input, INEXACT)
       shape = layer_statistics_shape(input, normalized_shape, weight)
@@ -105,6 +122,7 @@ ops:
   - schema: aten::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None,
       float eps=1e-05, bool cudnn_enabled=True) -> Tensor
     python: [torch.group_norm]
+    saves: group_norm_saves(input, num_groups), weight
     meta: |
       require_min_rank(input, 2)
       require_channel_groups(input, input.shape[1], num_groups, weight, bias)
@@ -117,6 +135,7 @@ ops:
   - schema: functional::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None,
       float eps=1e-05) -> Tensor
     python: [F.group_norm]
+    saves: group_norm_saves(input, num_groups), weight
     meta: |
       result = aten.group_norm(input, num_groups, weight, bias, eps)
       require(input.numel() != num_groups,
@@ -129,6 +148,7 @@ ops:
   - schema: aten::native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C,
       SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
     python: [torch.native_group_norm]
+    saves: input, weight, result[1:]
     meta: |
       require_channel_groups(input, C, group, weight, bias)
       require(input.numel() == N * C * HxW, f"{input} does not hold {N} x {C} x {HxW} elements")
@@ -140,13 +160,15 @@ ops:
       return new_group_normed(input), new_like(input, [N, group], dtype), new_like(input, [N, group], dtype)
     examples:
       - aten.native_group_norm(f32[b, 8, n], None, None, b, 8, n, 2, 1e-5)
-          -> (f32[b, 8, n], f32[b, 2], f32[b, 2])
+          -> (f32[b, 8, n], f32[b, 2], f32[b, 2]);
+          other gradients because the statistics require one, but pass none on
       - aten.native_group_norm(f32[b, 8, 4], None, None, b, 8, 5, 2, 1e-5) -> shape-mismatch
       - aten.native_group_norm(f32[b, 4, 8].transpose(1, 2), None, None, b, 8, 4, 2, 1e-5) -> invalid-argument
 
   - schema: aten::native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean,
       Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask)
       -> (Tensor, Tensor, Tensor)
+    no_derivative: true
     meta: |
       require_channel_groups(input, C, group, weight)
       require_same_dtype(input, grad_out)
@@ -165,6 +187,7 @@ ops:
 
   - schema: aten::norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
     python: [torch.norm_except_dim]
+    saves: v if dim in (-1, 0, v.ndim - 1) else ..., result
     meta: |
       require_dtype(v, INEXACT)
       if dim == -1:  # here it means "no dimension", not the last
@@ -180,6 +203,11 @@ ops:
 
   - schema: aten::_weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
     python: [torch._weight_norm]
+    composite: |
+      v, g = v.contiguous(), g.contiguous()
+      if dim in (0, v.ndim - 1) and v.dtype != torch.float16:
+          return aten._weight_norm_interface(v, g, dim)[0]
+      return v * (g / aten.norm_except_dim(v, 2, dim))
     meta: |
       if dim in (0, v.ndim - 1):
           return aten._weight_norm_interface(v, g, dim)[0]
@@ -191,6 +219,8 @@ ops:
 
   - schema: aten::_weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)
     python: [torch._weight_norm_interface]
+    saves: v, g, result[1]
+    no_gradient: result[1]
     meta: |
       require_dtype(v, FLOATS)
       require_same_dtype(v, g)
@@ -209,6 +239,7 @@ ops:
 
   - schema: aten::_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g,
       Tensor saved_norms, int dim) -> (Tensor, Tensor)
+    no_derivative: true
     meta: |
       weight, norms = aten._weight_norm_interface(saved_v, saved_g, dim)
       require_gradient(grad_w, weight)
@@ -225,6 +256,8 @@ ops:
       Tensor? out=None) -> Tensor
     python: [F.normalize]
     may_alias: true
+    composite: |
+      return torch.div(input, input.norm(p, dim, True).clamp_min(eps).expand(input.shape), out=out)
     meta: |
       norms = torch.linalg.vector_norm(input, p, dim, keepdim=True)
       return torch.div(input, norms.expand(input.shape), out=out)
@@ -236,6 +269,7 @@ ops:
       float k=1.0) -> Tensor
     python: [F.local_response_norm]
     may_alias: true
+    saves: input, ...
     meta: |
       require_min_rank(input, 3)
       if known(input.numel() == 0) or (input.dtype.is_integer and counts_as_zero(input.numel())):

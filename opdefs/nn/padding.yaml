@@ -74,6 +74,7 @@ ops:
       - {n: 2, count: 4, rest: ", 4"}
       - {n: 3, count: 6, rest: ", 4, 4"}
     schema: aten::reflection_pad${n}d(Tensor self, SymInt[$count] padding) -> Tensor
+    saves: self
     meta: |
       return edge_padded(self, $n, padding, reflects=True)
     examples:
@@ -86,6 +87,7 @@ ops:
       - {n: 2, count: 4, rest: ", 4"}
       - {n: 3, count: 6, rest: ", 4, 4"}
     schema: aten::replication_pad${n}d(Tensor self, SymInt[$count] padding) -> Tensor
+    saves: self
     meta: |
       return edge_padded(self, $n, padding, reflects=False)
     examples:
@@ -93,6 +95,7 @@ ops:
       - aten.replication_pad${n}d(f32[b, c$rest, 0], [1] * $count) -> shape-mismatch
 
   - schema: aten::_pad_circular(Tensor self, SymInt[] pad) -> Tensor
+    saves: ...
     meta: |
       shape = padded_shape(self, pad)
       require_rank(self, (len(pad) // 2 + 1, len(pad) // 2 + 2))
@@ -107,6 +110,7 @@ ops:
 
   - schema: aten::pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
     python: [F.pad]
+    saves: self if mode in ("reflect", "replicate") else ... if mode == "circular" else None
     meta: |
       require_choice(mode, ("constant", "reflect", "replicate", "circular"), "mode")
       if mode == "constant":

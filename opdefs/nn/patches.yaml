@@ -92,7 +92,9 @@ ops:
       - F.pixel_unshuffle(f32[0, 3, 4, 4], 2) -> f32[0, 3, 4, 4]
       - F.pixel_unshuffle(f32[c, 4, 6], 3) -> shape-mismatch
 
-  - each: [channel_shuffle, native_channel_shuffle]
+  - each:
+      - channel_shuffle
+      - {name: native_channel_shuffle, no_derivative: true}
     schema: aten::$name(Tensor self, SymInt groups) -> Tensor
     python: [torch.$name, F.$name]
     meta: |

@@ -46,6 +46,7 @@ ops:
       - {n: 3, rest: ", 4, 4"}
     schema: aten::max_pool${n}d_with_indices(Tensor self, int[$n] kernel_size, int[$n] stride=[],
       int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+    saves: self, result[1]
     meta: |
       require_dtype(self, REALS)
       sizes = pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode)
@@ -57,6 +58,7 @@ ops:
   - schema: aten::max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0,
       int[1] dilation=1, bool ceil_mode=False) -> Tensor
     python: [torch.max_pool1d]
+    saves: self, new_like(result, dtype=torch.int64)
     meta: |
       require_dtype(self, FLOATS)
       (size,) = pooled_sizes(self, 1, kernel_size, stride, padding, dilation, ceil_mode)
@@ -81,6 +83,7 @@ ops:
     schema: aten::max_pool${n}d(Tensor self, int[$n] kernel_size, int[$n] stride=[], int[$n] padding=0,
       int[$n] dilation=1, bool ceil_mode=False) -> Tensor
     python: ["torch.max_pool${n}d"]
+    saves: self, new_like(result, dtype=torch.int64)
     meta: |
       require_dtype(self, REALS)
       return new_max_pooled(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))
@@ -89,6 +92,7 @@ ops:
     schema: functional::max_pool${n}d(Tensor input, int[$n] kernel_size, int[$n]? stride=None,
       int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False) -> Any
     python: ["F.max_pool${n}d"]
+    composite: true
     meta: |
       pool = aten.max_pool${n}d_with_indices if return_indices else aten.max_pool${n}d
       return pool(input, kernel_size, stride or [], padding, dilation, ceil_mode)
@@ -102,6 +106,7 @@ ops:
       int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False)
       -> (Tensor, Tensor)
     python: ["F.max_pool${n}d_with_indices"]
+    composite: true
     meta: |
       return aten.max_pool${n}d_with_indices(input, kernel_size, stride or [], padding, dilation, ceil_mode)
     examples:
@@ -110,6 +115,7 @@ ops:
   - schema: aten::avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0,
       bool ceil_mode=False, bool count_include_pad=True) -> Tensor
     python: [torch.avg_pool1d, F.avg_pool1d]
+    saves: self
     meta: |
       require_dtype(self, AVERAGED)
       return new_pooled(self, pooled_sizes(self, 1, kernel_size, stride, padding, [1], ceil_mode))
@@ -122,6 +128,7 @@ ops:
       bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
     python: [F.avg_pool2d]
     out: true
+    saves: self
     meta: |
       require_dtype(self, AVERAGED)
       require_argument(divisor_override != 0, "divisor_override must not be 0")
@@ -137,6 +144,7 @@ ops:
       bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
     python: [F.avg_pool3d]
     out: true
+    saves: self
     meta: |
       require_dtype(self, (torch.int64, *FULL_FLOATS), on_gpu=HALVES)
       require_argument(divisor_override != 0, "divisor_override must not be 0")
@@ -156,6 +164,7 @@ ops:
          mark: "; stricter in shape-mismatch because the kernel never works out the pooled sizes"}
     schema: aten::max_pool${n}d_with_indices_backward(Tensor grad_output, Tensor self, int[$n] kernel_size,
       int[$n] stride, int[$n] padding, int[$n] dilation, bool ceil_mode, Tensor indices) -> Tensor
+    saves: indices
     meta: |
       result = aten.max_pool${n}d(self, kernel_size, stride, padding, dilation, ceil_mode)
       require_pooling_gradient(grad_output, indices, result)
@@ -186,6 +195,7 @@ ops:
     schema: functional::lp_pool${n}d(Tensor input, float norm_type, $kernel kernel_size, int[$n]? stride=None,
       bool ceil_mode=False) -> Tensor
     python: ["F.lp_pool${n}d"]
+    saves: input, ...
     meta: |
       require_argument(norm_type != 0, "norm_type must not be 0")
       if abs(norm_type) == math.inf:

@@ -1,5 +1,6 @@
 # Recurrent cells, and stacks of them over whole sequences.
 uses:
+  nn/recurrent_parts: [cell_in_parts, layers_in_parts]
   nn/sequences: [packed_batch, require_batch_sizes]
 
 helpers: |
@@ -78,6 +79,8 @@ ops:
     schema: aten::${name}_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None,
       Tensor? b_hh=None) -> Tensor
     python: ["torch.${name}_cell"]
+    composite: |
+      return cell_in_parts("$name", input, [hx], w_ih, w_hh, b_ih, b_hh)[0]
     meta: |
       require_dtype(input, $dtypes)
       (state,) = stepped_cell($gates, input, [hx], w_ih, w_hh, b_ih, b_hh)
@@ -89,6 +92,8 @@ ops:
   - schema: aten::lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None,
       Tensor? b_hh=None) -> (Tensor, Tensor)
     python: [torch.lstm_cell]
+    composite: |
+      return cell_in_parts("lstm", input, hx, w_ih, w_hh, b_ih, b_hh)
     meta: |
       require_lstm_states(hx)
       require_dtype(input, INEXACT)
@@ -109,6 +114,8 @@ ops:
           int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
     python: [torch.$name]
     mixed_devices: true
+    composite: |
+      return layers_in_parts("$name", input, data, [hx], params, has_biases, num_layers, batch_first)
     meta: |
       require_dtype(hx, $dtypes, "the state")
       common_device(input, data, hx, *params)
@@ -133,6 +140,8 @@ ops:
           int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
     python: [torch.lstm]
     mixed_devices: true
+    composite: |
+      return layers_in_parts("lstm", input, data, hx, params, has_biases, num_layers, batch_first)
     meta: |
       require_lstm_states(hx)
       require_dtype(hx[0], INEXACT, "the state")

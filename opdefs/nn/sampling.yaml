@@ -23,6 +23,7 @@ ops:
   - schema: aten::grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode,
       bool align_corners) -> Tensor
     python: [torch.grid_sampler]
+    saves: input, grid
     meta: |
       require_rank(input, (4, 5))
       return grid_sampled(input, grid, input.ndim - 2, interpolation_mode)
@@ -34,6 +35,7 @@ ops:
     schema: aten::$name(Tensor input, Tensor grid, int interpolation_mode, int padding_mode,
       bool align_corners) -> Tensor
     python: [torch.$name]
+    saves: input, grid
     meta: |
       return grid_sampled(input, grid, $n, interpolation_mode)
     examples:
@@ -43,6 +45,7 @@ ops:
   - schema: functional::grid_sample(Tensor input, Tensor grid, str mode="bilinear", str padding_mode="zeros",
       bool? align_corners=None) -> Tensor
     python: [F.grid_sample]
+    composite: true
     meta: |
       require_choice(mode, SAMPLING_MODES, "mode")
       require_choice(padding_mode, SAMPLING_PADDINGS, "padding_mode")
@@ -56,12 +59,14 @@ ops:
   - each: [{n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
     schema: aten::grid_sampler_${n}d_backward(Tensor grad_output, Tensor input, Tensor grid,
       int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
+    saves: grad_output, input, grid
     meta: |
       require_gradient(grad_output, grid_sampled(input, grid, $n, interpolation_mode))
       return new_like(input) if output_mask[0] else None, new_like(grid)
     examples:
       - aten.grid_sampler_${n}d_backward(f32[b, c, m$rest], f32[b, c, n$rest], f32[b, m$rest, $n], 0, 0,
-          False, [True, True]) -> (f32[b, c, n$rest], f32[b, m$rest, $n])
+          False, [True, True]) -> (f32[b, c, n$rest], f32[b, m$rest, $n]);
+          other gradients because not each result depends on each operand
 
   - schema: aten::affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
     python: [torch.affine_grid_generator]

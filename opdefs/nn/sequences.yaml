@@ -18,6 +18,7 @@ helpers: |
 ops:
   - schema: aten::pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0,
       str padding_side="right") -> Tensor
+    saves: ...
     meta: |
       require_argument(len(sequences) > 0, "there are no sequences to pad")
       require_choice(padding_side, ("left", "right"), "padding_side")
@@ -34,6 +35,7 @@ ops:
   - schema: aten::_pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)
     python: [torch._pack_padded_sequence]
     mixed_devices: true
+    saves: result[1]
     meta: |
       require_min_rank(input, 2)
       require_filled(input, 0)
@@ -60,6 +62,7 @@ ops:
       Scalar padding_value, int total_length) -> (Tensor, Tensor)
     python: [torch._pad_packed_sequence]
     mixed_devices: true
+    saves: ...
     meta: |
       require_min_rank(data, 1, "the packed data")
       require_batch_sizes(batch_sizes)

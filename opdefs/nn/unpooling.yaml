@@ -34,6 +34,7 @@ helpers: |
 
 ops:
   - schema: aten::max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
+    saves: indices
     meta: |
       return unpooled(self, indices, 2, output_size)
     examples:
@@ -42,6 +43,7 @@ ops:
 
   - schema: aten::max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride,
       int[3] padding) -> Tensor
+    saves: indices
     meta: |
       require_length(stride, 3, "stride")
       require_length(padding, 3, "padding")
@@ -60,6 +62,7 @@ ops:
     schema: functional::max_unpool${n}d(Tensor input, Tensor indices, int[$n] kernel_size,
       int[$n]? stride=None, int[$n] padding=0, SymInt[]? output_size=None) -> Tensor
     python: ["F.max_unpool${n}d"]
+    saves: indices
     meta: |
       stride = kernel_size if stride is None else stride
       sizes = unpooled_sizes(input, $n, kernel_size, stride, padding, output_size)

@@ -7,16 +7,18 @@ uses:
 ops:
   # `operands` is in the kernel's order, which decides the strides of the result.
   - each:
-      - {name: sigmoid, parameters: Tensor output, operands: "grad_output, output", dtypes: INEXACT}
-      - {name: tanh, parameters: Tensor output, operands: "grad_output, output", dtypes: INEXACT}
-      - {name: silu, dtypes: INEXACT}
-      - hardsigmoid
-      - {name: hardswish, out: false}
-      - {name: logit, parameters: "Tensor self, float? eps=None"}
+      - {name: sigmoid, parameters: Tensor output, operands: "grad_output, output", dtypes: INEXACT,
+         saves: [grad_output, output]}
+      - {name: tanh, parameters: Tensor output, operands: "grad_output, output", dtypes: INEXACT,
+         saves: [grad_output, output]}
+      - {name: silu, dtypes: INEXACT, no_derivative: true}
+      - {name: hardsigmoid, no_derivative: true}
+      - {name: hardswish, out: false, saves: [grad_output, self]}
+      - {name: logit, parameters: "Tensor self, float? eps=None", no_derivative: true}
       - {name: hardtanh, parameters: "Tensor self, Scalar min_val, Scalar max_val",
          numbers: "min_val, max_val", sample: "-1, 1"}
       - {name: softplus, parameters: "Tensor self, Scalar beta, Scalar threshold", numbers: "beta, threshold",
-         sample: "1, 20"}
+         sample: "1, 20", saves: [grad_output, self]}
       - {name: softshrink, parameters: "Tensor self, Scalar lambd", numbers: lambd, sample: 0.5}
       - name: threshold
         parameters: "Tensor self, Scalar threshold"
@@ -29,6 +31,7 @@ ops:
     schema: aten::${name}_backward(Tensor grad_output, $parameters) -> Tensor
     out: {default: grad_input(grad_input)}
     out_casts: true
+    saves: self
     meta: |
       return pointwise_with([$operands], [$numbers], $dtypes)
     examples:
@@ -36,12 +39,14 @@ ops:
       - aten.${name}_backward(f32[2], f32[3], $sample) -> shape-mismatch
 
   - schema: aten::hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
+    saves: self
     meta: |
       return pointwise_with([grad_out, self], [lambd])
     examples:
       - aten.hardshrink_backward(f32[a], f32[a], 0.5) -> f32[a]
 
   - schema: aten::mish_backward(Tensor grad_output, Tensor self) -> Tensor
+    no_derivative: true
     meta: |
       result = pointwise([grad_output, self], FLOATS)
       require_castable(result.dtype, self.dtype)
@@ -50,6 +55,7 @@ ops:
       - aten.mish_backward(f64[a], f32[a]) -> f32[a]
 
   - schema: aten::gelu_backward(Tensor grad_output, Tensor self, *, str approximate="none") -> Tensor
+    saves: grad_output, self
     meta: |
       require_choice(approximate, ("none", "tanh"), "approximate")
       if approximate == "none" and self.is_cpu and self.dtype != torch.float64 and known(contiguity(self)):
@@ -62,6 +68,7 @@ ops:
 
   - schema: aten::elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale,
       bool is_result, Tensor self_or_result) -> Tensor
+    saves: grad_output, self_or_result
     meta: |
       if is_result:
           require_not_below(alpha, 0, "to find the gradient from the result, alpha")
@@ -72,6 +79,7 @@ ops:
 
   - schema: aten::leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope,
       bool self_is_result) -> Tensor
+    saves: self
     meta: |
       if self_is_result:
           require_not_below(negative_slope, 0, "to find the gradient from the result, the slope")
@@ -82,6 +90,8 @@ ops:
 
   - schema: aten::rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower,
       Scalar upper, bool training, bool self_is_result) -> Tensor
+    saves: self, noise
+    refuses_gradient: noise
     meta: |
       if training:
           return noise * grad_output
@@ -91,6 +101,8 @@ ops:
       - aten.rrelu_with_noise_backward(f32[2], f32[3], f32[3], 0.1, 0.3, False, False) -> shape-mismatch
 
   - schema: aten::log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
+    saves: grad_output, self, buffer
+    refuses_gradient: buffer
     meta: |
       require_same_dtype(grad_output, self, buffer)
       result = pointwise([self, buffer, grad_output] if self.is_cpu else [self, grad_output], FLOATS)
@@ -101,6 +113,7 @@ ops:
 
   - schema: aten::glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
     tags: []
+    saves: grad_output, self
     meta: |
       require_dtype(self, FLOATS)
       require_same_dtype(self, grad_output)
@@ -111,6 +124,7 @@ ops:
       - aten.glu_backward(f32[3], f32[4], 0) -> shape-mismatch
 
   - schema: aten::_prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)
+    saves: grad_output, self, weight
     meta: |
       require_same_dtype(self, weight, grad_output)
       operands = [self, weight, grad_output]

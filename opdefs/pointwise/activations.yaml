@@ -34,6 +34,7 @@ ops:
   - schema: aten::relu(Tensor self) -> Tensor
     python: [torch.relu, Tensor.relu]
     inplace: [torch.relu_, F.relu_]
+    saves: result
     meta: |
       return extremum(pointwise([self], REALS), max, self, 0)
     examples:
@@ -44,13 +45,15 @@ ops:
       - {name: silu, dtypes: INEXACT}
       - mish
       - hardswish
-      - hardsigmoid
-      - {name: selu, python: [torch.selu], inplace: [torch.selu_, F.selu_], out: false}
+      - {name: hardsigmoid, saves: self, once_differentiable: true}
+      - {name: selu, python: [torch.selu], inplace: [torch.selu_, F.selu_], out: false,
+         saves: result if in_place else self}
       - {name: relu6, dtypes: REALS, out: false}
     defaults: {dtypes: FLOATS}
     schema: aten::$name(Tensor self) -> Tensor
     inplace: true
     out: true
+    saves: self
     meta: |
       return pointwise([self], $dtypes)
     examples:
@@ -59,17 +62,19 @@ ops:
 
   - each:
       - name: elu
+        saves: result if in_place else self
         parameters: "Scalar alpha=1, Scalar scale=1, Scalar input_scale=1"
         numbers: "alpha, scale, input_scale"
         inplace: [F.elu_]
       - {name: leaky_relu, parameters: Scalar negative_slope=0.01, numbers: negative_slope,
-         inplace: [F.leaky_relu_]}
+         inplace: [F.leaky_relu_], saves: result if in_place else self}
       - {name: softplus, parameters: "Scalar beta=1, Scalar threshold=20", numbers: "beta, threshold",
          python: [F.softplus]}
       - {name: hardshrink, parameters: Scalar lambd=0.5, numbers: lambd,
          python: [torch.hardshrink, Tensor.hardshrink, F.hardshrink]}
     schema: aten::$name(Tensor self, $parameters) -> Tensor
     out: true
+    saves: self
     meta: |
       return pointwise_with([self], [$numbers])
     examples:
@@ -79,6 +84,7 @@ ops:
   - schema: aten::celu(Tensor self, Scalar alpha=1.0) -> Tensor
     python: [torch.celu]
     inplace: [torch.celu_, F.celu_]
+    saves: result if in_place else self
     meta: |
       require_argument(not is_comparable(alpha) or alpha != 0,
                        "alpha must not be 0, since celu divides by it")
@@ -91,6 +97,7 @@ ops:
     python: [F.gelu]
     inplace: true
     out: true
+    saves: self
     meta: |
       require_choice(approximate, ("none", "tanh"), "approximate")
       return pointwise([self], FLOATS)
@@ -102,6 +109,7 @@ ops:
   - schema: aten::hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
     inplace: [F.hardtanh_]
     out: true
+    saves: self
     meta: |
       return limited(self, min_val, max_val)
     examples:
@@ -111,6 +119,7 @@ ops:
   - schema: aten::softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
     python: [F.softshrink]
     out: true
+    saves: self
     meta: |
       require_not_below(lambd, 0, "lambd")
       require_fits(lambd, self.dtype, "lambd")
@@ -123,6 +132,7 @@ ops:
     python: [torch.threshold]
     out: true
     out_casts: true
+    saves: self
     meta: |
       require_fits(value, self.dtype)
       return pointwise_with([self], [threshold], REALS)
@@ -132,6 +142,7 @@ ops:
 
   - schema: aten::threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
     python: [torch.threshold_, F.threshold_]
+    saves: self
     meta: |
       aten.threshold(self, threshold, value)  # writing an element twice is harmless, so overlap is allowed
       return self
@@ -142,6 +153,7 @@ ops:
   - schema: aten::log_sigmoid(Tensor self) -> Tensor
     python: [F.logsigmoid]
     out: true
+    composite: true
     meta: |
       return aten.log_sigmoid_forward(self).output
     examples:
@@ -149,6 +161,8 @@ ops:
       - F.logsigmoid(i64[a]) -> dtype-mismatch
 
   - schema: aten::log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
+    saves: self, result[1]
+    no_gradient: result[1]
     meta: |
       require_dtype(self, FLOATS)
       return (new_like(self), new_like(self)) if self.is_cpu else (new_preserving(self), new_like(self, [0]))
@@ -159,6 +173,7 @@ ops:
     tags: []
     out: true
     out_casts: true
+    saves: self
     meta: |
       return pointwise([make_view(self, halved_shape(self, dim), self.stride())], FLOATS)
     examples:
@@ -167,6 +182,7 @@ ops:
   - each: [tanh, sigmoid]
     schema: functional::$name(Tensor input) -> Tensor
     python: [F.$name]
+    composite: true
     meta: |
       return aten.$name(input)
     examples:
@@ -176,6 +192,7 @@ ops:
   - schema: functional::glu(Tensor input, int dim=-1) -> Tensor
     tags: []
     python: [F.glu]
+    composite: true
     meta: |
       return aten.glu(input, dim)
     examples:
@@ -186,6 +203,7 @@ ops:
   - schema: aten::prelu(Tensor self, Tensor weight) -> Tensor
     tags: []
     python: [torch.prelu, Tensor.prelu, F.prelu]
+    saves: self, weight
     meta: |
       require_rank(weight, (0, 1), "the weight")
       channels, count = self.shape[1] if self.ndim > 1 else 1, weight.numel()
@@ -200,6 +218,7 @@ ops:
       - F.prelu(f32[n, 3], f64[3]) -> dtype-mismatch
 
   - schema: aten::_prelu_kernel(Tensor self, Tensor weight) -> Tensor
+    saves: self, weight
     meta: |
       require_same_dtype(self, weight)
       return pointwise([self, weight], FLOATS)
@@ -211,6 +230,7 @@ ops:
       Generator? generator=None) -> Tensor
     python: [torch.rrelu]
     inplace: [torch.rrelu_, F.rrelu_]
+    saves: result if in_place else self, new_like(self)
     meta: |
       require_not_below(upper, lower, "upper")
       return randomly_leaky(self, self, [lower, upper], training)
@@ -221,6 +241,8 @@ ops:
   - schema: aten::rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125,
       Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
     inplace: true
+    saves: result if in_place else self, noise
+    refuses_gradient: noise
     meta: |
       return randomly_leaky(self, noise, [lower, upper], training)
     examples:
@@ -230,6 +252,8 @@ ops:
   - schema: aten::rrelu_with_noise_functional(Tensor self, Tensor noise,
       Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None)
       -> (Tensor, Tensor noise_out)
+    saves: self, noise
+    no_gradient: noise, result[1]
     meta: |
       randomly_leaky(self, noise, [lower, upper], training)
       return new_preserving(self), new_preserving(noise)
@@ -257,6 +281,7 @@ ops:
     schema: functional::$name(Tensor input, $parameters Any inplace=False) -> Tensor
     python: [F.$name]
     may_alias: true
+    composite: true
     meta: |
       return (aten.${name}_ if inplace else aten.$name)(input, $arguments)
     examples:
@@ -268,6 +293,7 @@ ops:
       Any inplace=False) -> Tensor
     python: [F.hardtanh]
     may_alias: true
+    composite: true
     meta: |
       require_not_below(max_val, min_val, "max_val")
       return (aten.hardtanh_ if inplace else aten.hardtanh)(input, min_val, max_val)
@@ -280,6 +306,7 @@ ops:
       - {name: tanhshrink, formula: input - input.tanh()}
     schema: functional::$name(Tensor input) -> Tensor
     python: [F.$name]
+    composite: true
     meta: |
       return $formula
     examples:

@@ -150,6 +150,7 @@ ops:
     out: {Tensor: out, Scalar: none}
     out_casts: true
     scalars: true
+    saves: {self: other, other: self}
     meta: |
       result = pointwise([self, other])
       if result.dtype == torch.bool:
@@ -179,6 +180,7 @@ ops:
     out: {Tensor: out, Tensor_mode: out_mode, Scalar: none, Scalar_mode: none}
     out_casts: true
     scalars: true
+    saves: {self: other, other: [self, other]}
     meta: |
       return quotient(self, other, rounding_mode)
     examples:
@@ -196,6 +198,7 @@ ops:
     out: {Tensor: out, Scalar: none}
     out_casts: true
     scalars: true
+    saves: {self: other, other: [self, other]}
     meta: |
       return quotient(self, other)
     examples:
@@ -209,6 +212,7 @@ ops:
     out: {Scalar: none}
     out_casts: true
     scalars: true
+    no_derivative: true
     meta: |
       return quotient(self, other, "floor")
     examples:
@@ -222,6 +226,7 @@ ops:
       - aten::floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
     python: [Tensor.floor_divide_, Tensor.__ifloordiv__]
     scalars: true
+    no_derivative: true
     meta: |
       return updated(self, quotient(self, other, "floor"), other)
     examples:
@@ -236,6 +241,8 @@ ops:
     inplace: [Tensor.__imod__]
     out: {Scalar_Tensor: none}
     out_casts: true
+    saves: {other: [self, other]}
+    no_derivative: None if is_tensor(self) else other
     meta: |
       return integer_division(self, other, lambda a, b: a % b)
     examples:
@@ -250,6 +257,7 @@ ops:
     inplace: true
     out: true
     out_casts: true
+    saves: {other: [self, other]}
     meta: |
       return integer_division(self, other, lambda a, b: max(a, 0) % abs(b) - max(-a, 0) % abs(b))
     examples:
@@ -263,6 +271,7 @@ ops:
     python: [torch.pow, Tensor.pow, Tensor.__pow__]
     out: true
     out_casts: true
+    saves: self, exponent, result if is_tensor(exponent) else None
     meta: |
       return power(self, exponent)
     examples:
@@ -277,6 +286,7 @@ ops:
       - aten::pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
       - aten::pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
     python: [Tensor.pow_, Tensor.__ipow__]
+    saves: self, exponent, result if is_tensor(exponent) else None
     meta: |
       return updated(self, power(self, exponent), exponent)
     examples:
@@ -293,6 +303,7 @@ ops:
     schema: python::__${name}__(Tensor self, Tensor other) -> Tensor
     python: ["Tensor.__${name}__"]
     scalars: true
+    composite: true
     meta: |
       return $result
     examples:

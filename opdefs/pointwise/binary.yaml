@@ -15,10 +15,10 @@ ops:
   - each:
       - {name: atan2, to_float: "True"}
       - {name: arctan2, to_float: "True"}
-      - hypot
-      - nextafter
-      - igamma
-      - igammac
+      - {name: hypot, saves: {self: [self, result], other: [other, result]}}
+      - {name: nextafter, saves: {self: [self, other]}}
+      - {name: igamma, saves: [self, other], no_derivative: self}
+      - {name: igammac, saves: [self, other], no_derivative: self}
       - {name: logaddexp, dtypes: INEXACT, inplace: false}
       - {name: logaddexp2, inplace: false}
     defaults: {dtypes: FLOATS, to_float: "False"}
@@ -27,6 +27,7 @@ ops:
     inplace: true
     out: true
     out_casts: true
+    saves: self, other
     meta: |
       return pointwise([self, other], $dtypes, to_float=$to_float)
     examples:
@@ -52,6 +53,7 @@ ops:
     inplace: true
     out: {Tensor: out}
     out_casts: true
+    saves: {self: [self, result]}
     meta: |
       return pointwise([self, other], FLOATS, to_float=True)
     examples:
@@ -66,6 +68,7 @@ ops:
     inplace: [torch.xlogy_]
     out: {Tensor: OutTensor, Scalar_Other: OutScalar_Other, Scalar_Self: OutScalar_Self}
     out_casts: true
+    saves: self, other
     meta: |
       return pointwise([self, other], FLOATS, to_float=True)
     examples:
@@ -76,6 +79,7 @@ ops:
     python: [torch.heaviside, Tensor.heaviside]
     inplace: true
     out: true
+    no_derivative: true
     meta: |
       require_same_dtype(self, values)
       return pointwise([self, values], ORDERED)
@@ -86,6 +90,7 @@ ops:
   - schema: aten::ldexp.Tensor(Tensor self, Tensor other) -> Tensor
     python: [torch.ldexp, Tensor.ldexp]
     out: {Tensor: out}
+    saves: {self: [other, result], other: result}
     meta: |
       if self.dtype.is_floating_point and other.dtype in BITS:
           require_dtype(other, INTEGERS, "the exponent")
@@ -101,6 +106,7 @@ ops:
 
   - schema: aten::ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
     python: [torch.ldexp_, Tensor.ldexp_]
+    saves: {self: [other, result], other: result}
     meta: |
       return updated(self, self.ldexp(other), other)
     examples:
@@ -113,6 +119,9 @@ ops:
       - aten::float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
     python: [torch.float_power, Tensor.float_power]
     out: true
+    composite: |
+      wide = torch.complex128 if result_type(self, exponent).is_complex else torch.float64
+      return torch.pow(*[value.to(wide) if is_tensor(value) else value for value in (self, exponent)])
     meta: |
       return wide_power(self, exponent)
     examples:
@@ -124,6 +133,7 @@ ops:
       - aten::float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
       - aten::float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
     python: [Tensor.float_power_]
+    composite: true
     meta: |
       require_dtype(self, (wide_power(self, exponent).dtype,))
       return self.pow_(exponent)
@@ -132,8 +142,9 @@ ops:
       - f32[a].float_power_(2) -> dtype-mismatch
 
   - each:
-      - {name: complex, first: real, second: imag, dtypes: "(torch.float16, *FULL_FLOATS)"}
-      - {name: polar, first: abs, second: angle, dtypes: FULL_FLOATS}
+      - {name: complex, first: real, second: imag, dtypes: "(torch.float16, *FULL_FLOATS)",
+         saves: {real: real, imag: imag}}
+      - {name: polar, first: abs, second: angle, dtypes: FULL_FLOATS, saves: result}
     schema: aten::$name(Tensor $first, Tensor $second) -> Tensor
     python: [torch.$name]
     out: true
@@ -162,6 +173,7 @@ ops:
     python: [torch.lerp, Tensor.lerp]
     inplace: true
     out: true
+    saves: {self: weight, end: weight, weight: [self, end, weight]}
     meta: |
       require_same_dtype(self, end, weight if weight.ndim else None)
       return pointwise([self, end, weight], INEXACT)
@@ -177,6 +189,7 @@ ops:
     out: true
     out_casts: true
     keeps_tensors: [value]
+    saves: {tensor1: tensor2, tensor2: tensor1}
     meta: |
       return pointwise_with([self, tensor1, tensor2], [value], NUMBERS + COMPLEX32)
     examples:
@@ -191,6 +204,7 @@ ops:
     out: true
     out_casts: true
     keeps_tensors: [value]
+    saves: {self: tensor2, tensor1: tensor2, tensor2: [tensor1, tensor2]}
     meta: |
       require(tensor1.dtype not in BITS or tensor2.dtype not in BITS,
               f"one of {tensor1} and {tensor2} must hold floats", "dtype-mismatch")

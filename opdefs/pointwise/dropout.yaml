@@ -20,6 +20,15 @@ helpers: |
           noise = new_preserving(input)
       return elementwise([input, noise], input.dtype)
 
+  def times_noise(input, p, train, by_channel, inplace):
+      """For autograd. A GPU keeps a mask of bools where it can."""
+      if not train or (is_comparable(p) and known(p == 0)) or known(input.numel() == 0):
+          return input
+      shape = [*input.shape[:2], *[1] * (input.ndim - 2)] if by_channel else input.shape
+      dtype = input.dtype if input.is_cpu or by_channel or inplace else torch.bool
+      noise = new_like(input, [] if is_comparable(p) and known(p == 1) else shape, dtype)
+      return input.mul_(noise) if inplace else input * noise
+
 ops:
   - each:
       - {name: dropout, by_channel: "False"}
@@ -29,6 +38,8 @@ ops:
     schema: aten::$name(Tensor input, float p, bool train) -> Tensor
     python: [torch.$name]
     may_alias: true
+    composite: |
+      return times_noise(input, p, train, $by_channel, inplace=False)
     meta: |
       return dropped(input, p, train, $by_channel, inplace=False)
     examples:
@@ -43,6 +54,8 @@ ops:
       - {name: feature_alpha_dropout_, by_channel: "True", tags: []}
     schema: aten::$name(Tensor(a!) self, float p, bool train) -> Tensor(a!)
     python: [torch.$name]
+    composite: |
+      return times_noise(self, p, train, $by_channel, inplace=True)
     meta: |
       return dropped(self, p, train, $by_channel, inplace=True)
     examples:
@@ -57,6 +70,8 @@ ops:
     schema: functional::$name(Tensor input, float p=0.5, bool training=$training, Any inplace=False) -> Tensor
     python: [F.$name]
     may_alias: true
+    composite: |
+      return times_noise(input, p, training, $by_channel, inplace)
     meta: |
       return dropped(input, p, training, $by_channel, inplace)
     examples:
@@ -71,6 +86,10 @@ ops:
     python: [F.$name]
     may_alias: true
     tags: [view]
+    composite: |
+      if input.ndim == $batched:
+          return times_noise(input, p, training, True, inplace)
+      return times_noise(input.unsqueeze(0), p, training, True, inplace).squeeze(0)
     meta: |
       $check
       if input.ndim == $batched:
@@ -84,6 +103,8 @@ ops:
   - schema: aten::native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
     python: [torch.native_dropout]
     may_alias: true
+    saves: result[1]
+    no_gradient: result[1]
     meta: |
       if input.is_cpu:
           if is_unbacked(input.numel()):
@@ -96,10 +117,13 @@ ops:
       return new_preserving(input), new_preserving(input, torch.bool)
     examples:
       - torch.native_dropout(f16[a, b], 0.1, True) -> (f16[a, b], bool[a, b])
-      - torch.native_dropout(f32[0], 0.1, True) -> (f32[0], f32[0])
+      - torch.native_dropout(f32[0], 0.1, True) -> (f32[0], f32[0]);
+          other gradients because the mask of an empty input is no bool, and is saved
       - torch.native_dropout(f32[a], 1.5, True) -> invalid-argument
 
   - schema: aten::native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
+    saves: grad_output, mask
+    no_derivative: mask
     meta: |
       return grad_output * mask * float(scale)
     examples:

@@ -26,16 +26,19 @@ ops:
     schema: aten::_foreach_$name(Tensor[] self) -> Tensor[]
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.$name, self)
     examples:
-      - torch._foreach_$name([f32[a], f64[2, b]]) -> [f32[a], f64[2, b]]
+      - torch._foreach_$name([f32[a], f64[2, b]]) -> [f32[a], f64[2, b]];
+          other gradients because PyTorch makes one node for the whole list
 
   - each: [abs, acos, asin, atan, ceil, cos, cosh, erf, erfc, exp, expm1, floor, frac, lgamma, log, log10,
            log1p, log2, neg, reciprocal, round, rsqrt, sigmoid, sign, sin, sinh, sqrt, tan, tanh, trunc, zero]
     schema: python::_foreach_${name}_(Tensor(a!)[] self) -> Any
     python: ["torch._foreach_${name}_"]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.${name}_, self)
     examples:
@@ -46,13 +49,15 @@ ops:
     schema: python::_foreach_$name.number($list self, Tensor scalar) -> Any
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       require_rank(scalar, 0, "an operand that all tensors share")
       real_kind = float if scalar.is_floating_point() else bool if scalar.dtype in BOOL else int
       kind = complex if scalar.is_complex() else real_kind
       return each_of(aten.$name, self, kind(1))
     examples:
-      - torch._foreach_$name([f32[a], f16[()]], f64[()]) -> [f32[a], f16[()]]
+      - torch._foreach_$name([f32[a], f16[()]], f64[()]) -> [f32[a], f16[()]];
+          other gradients because PyTorch makes one node for the whole list
 
   - each:
       - {name: add, space: aten, list: "Tensor[]", result: "Tensor[]", alpha: ", *, Scalar alpha=1",
@@ -66,11 +71,13 @@ ops:
     schema: $space::_foreach_$name.Tensor($list self, Tensor other$alpha) -> $result
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       require_rank(other, 0, "an operand that all tensors share")
       return each_of(aten.$name, self, other$passed)
     examples:
-      - torch._foreach_$name([f32[a], f16[2, b]], other=f32[()]) -> [f32[a], f16[2, b]]
+      - torch._foreach_$name([f32[a], f16[2, b]], other=f32[()]) -> [f32[a], f16[2, b]];
+          other gradients because PyTorch makes one node for the whole list
       - torch._foreach_$name([f32[a]], f32[1]) -> shape-mismatch
 
   - each:
@@ -85,13 +92,16 @@ ops:
       - $space::_foreach_$name.Scalar($list self, Scalar scalar) -> $result
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(
           aten.$name, self, first_given(other, scalars, scalar), alpha=1 if alpha is None else alpha
       )
     examples:
-      - torch._foreach_$name([f32[a], f64[2, b]], [f32[a], f64[b]], alpha=2) -> [f32[a], f64[2, b]]
-      - torch._foreach_$name([f32[a], f32[b]], [1, 2.5]) -> [f32[a], f32[b]]
+      - torch._foreach_$name([f32[a], f64[2, b]], [f32[a], f64[b]], alpha=2) -> [f32[a], f64[2, b]];
+          other gradients because PyTorch makes one node for the whole list
+      - torch._foreach_$name([f32[a], f32[b]], [1, 2.5]) -> [f32[a], f32[b]];
+          other gradients because PyTorch makes one node for the whole list
       - torch._foreach_$name([f32[3]], [f32[4]]) -> shape-mismatch
       - torch._foreach_$name([f32[a]], [1, 2]) -> invalid-argument
 
@@ -108,11 +118,14 @@ ops:
       - aten::_foreach_$name.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.$op, self, first_given(other, scalars, scalar))
     examples:
-      - torch._foreach_$name([f32[a, 1]], [f64[b]]) -> [f64[a, b]]
-      - torch._foreach_$name([i64[a], f16[b]], 0.5) -> [f32[a], f16[b]]
+      - torch._foreach_$name([f32[a, 1]], [f64[b]]) -> [f64[a, b]];
+          other gradients because PyTorch saves all operands
+      - torch._foreach_$name([i64[a], f16[b]], 0.5) -> [f32[a], f16[b]];
+          other gradients because PyTorch makes one node for the whole list
       - torch._foreach_$name([], 0.5) -> invalid-argument
 
   - each:
@@ -128,6 +141,7 @@ ops:
       - python::_foreach_$name.Scalar(Tensor(a!)[] self, Scalar scalar) -> Any
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.$op, self, first_given(other, scalars, scalar))
     examples:
@@ -142,19 +156,23 @@ ops:
       - $space::_foreach_$name.Scalar($list self, Scalar exponent) -> $result
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.$name, self, exponent)
     examples:
-      - torch._foreach_$name([f32[a], f64[b]], 2) -> [f32[a], f64[b]]
+      - torch._foreach_$name([f32[a], f64[b]], 2) -> [f32[a], f64[b]];
+          other gradients because PyTorch makes one node for the whole list
       - torch._foreach_$name([f32[2]], [f32[3]]) -> shape-mismatch
 
   - schema: aten::_foreach_pow.ScalarAndTensor(Scalar self, Tensor[] exponent) -> Tensor[]
     python: [torch._foreach_pow]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(lambda power: aten.pow(self, power), exponent)
     examples:
-      - torch._foreach_pow(0.9, [i64[a], f64[()]]) -> [f32[a], f64[()]]
+      - torch._foreach_pow(0.9, [i64[a], f64[()]]) -> [f32[a], f64[()]];
+          other gradients because PyTorch makes one node for the whole list
 
   - each: [{name: lerp, space: aten, list: "Tensor[]", result: "Tensor[]"}, {name: lerp_}]
     defaults: {space: python, list: "Tensor(a!)[]", result: Any}
@@ -164,11 +182,13 @@ ops:
       - $space::_foreach_$name.Scalar($list self, Tensor[] tensors1, Scalar weight) -> $result
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.$name, self, tensors1, first_given(weights, weight))
     examples:
       - torch._foreach_$name([f32[a, b]], [f32[b]], weight=0.1) -> [f32[a, b]]
-      - torch._foreach_$name([f32[a, b]], [f32[b]], [f32[a, 1]]) -> [f32[a, b]]
+      - torch._foreach_$name([f32[a, b]], [f32[b]], [f32[a, 1]]) -> [f32[a, b]];
+          other gradients because PyTorch saves all operands
       - torch._foreach_$name([f32[a]], [f64[a]], 0.1) -> dtype-mismatch
 
   - each:
@@ -186,16 +206,20 @@ ops:
           -> $result
     python: [torch._foreach_$name]
     mixed_devices: true
+    composite: true
     meta: |
       return each_scaled(aten.$name, self, tensor1, tensor2, first_given(scalars, value))
     examples:
-      - torch._foreach_$name([f32[a, b]], [f32[b]], [f32[a, 1]], value=0.1) -> [f32[a, b]]
-      - torch._foreach_$name([f32[a]], [f32[a]], [f32[a]], f32[1]) -> [f32[a]]
+      - torch._foreach_$name([f32[a, b]], [f32[b]], [f32[a, 1]], value=0.1) -> [f32[a, b]];
+          other gradients because PyTorch saves all operands
+      - torch._foreach_$name([f32[a]], [f32[a]], [f32[a]], f32[1]) -> [f32[a]];
+          other gradients because this overload has no derivative
       - torch._foreach_$name([f32[a]], [f32[a]], [f32[a]], f32[2]) -> shape-mismatch
 
   - schema: python::_foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> Any
     python: [torch._foreach_copy_]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.copy_, self, src)
     examples:
@@ -205,17 +229,21 @@ ops:
   - schema: aten::_foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
     python: [torch._foreach_norm]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.linalg_vector_norm, self, ord, dtype=dtype)
     examples:
-      - torch._foreach_norm([f32[a, b], c128[b]]) -> [f32[()], f64[()]]
+      - torch._foreach_norm([f32[a, b], c128[b]]) -> [f32[()], f64[()]];
+          other gradients because PyTorch makes one node for the whole list
       - torch._foreach_norm([f32[0]], math.inf) -> shape-mismatch
 
   - schema: aten::_foreach_max(Tensor[] self) -> Tensor[]
     python: [torch._foreach_max]
     mixed_devices: true
+    composite: true
     meta: |
       return each_of(aten.max, self)
     examples:
-      - torch._foreach_max([f32[a, b], i64[b]]) -> [f32[()], i64[()]]
+      - torch._foreach_max([f32[a, b], i64[b]]) -> [f32[()], i64[()]];
+          other gradients because PyTorch refuses a list that also holds integers
       - torch._foreach_max([f32[0]]) -> shape-mismatch

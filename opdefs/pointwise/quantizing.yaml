@@ -16,6 +16,8 @@ ops:
       - aten::fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point,
           int quant_min, int quant_max) -> Tensor
     python: [torch.fake_quantize_per_tensor_affine]
+    saves: new_like(self, dtype=torch.bool)
+    refuses_gradient: scale, zero_point
     meta: |
       if not is_tensor(scale):
           return fake_quantized(self, [zero_point], quant_min, quant_max)
@@ -31,6 +33,8 @@ ops:
       int quant_min, int quant_max) -> Tensor
     python: [torch.fake_quantize_per_channel_affine]
     tags: []
+    saves: new_like(self, dtype=torch.bool)
+    refuses_gradient: scale, zero_point
     meta: |
       require_dtype(scale, (torch.float32,), "the scale", on_gpu=(torch.bfloat16,))
       require_dtype(zero_point, (torch.int32, torch.float16, torch.float32), "the zero point")

@@ -44,6 +44,7 @@ ops:
       - aten::where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
     python: [torch.where]
     out: {ScalarOther: none, ScalarSelf: none, Scalar: none}
+    saves: condition
     meta: |
       require(condition.dtype in (torch.bool, torch.uint8),
               f"the condition must be bool, not {condition}", "dtype-mismatch")
@@ -63,6 +64,7 @@ ops:
   - schema: python::where(Tensor self, Tensor condition, Tensor other) -> Tensor
     python: [Tensor.where]
     scalars: true
+    composite: true
     meta: |
       return torch.where(condition, self, other)
     examples:
@@ -73,6 +75,7 @@ ops:
       - aten::masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
       - aten::masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
     python: [torch.masked_fill, Tensor.masked_fill]
+    saves: mask
     meta: |
       require_masked_fill(self, mask, value)
       return chosen(new_like(self, broadcast_shapes(self.shape, mask.shape)), mask, value, self)
@@ -86,6 +89,7 @@ ops:
       - aten::masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
       - aten::masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
     python: [Tensor.masked_fill_]
+    saves: mask
     meta: |
       require_masked_fill(self, mask, value)
       require_expandable(mask, self.shape)
@@ -106,6 +110,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     inplace: ["torch.${name}_"]
     out: true
+    saves: self
     meta: |
       return clamped(self, $limits)
     examples:
@@ -126,6 +131,7 @@ ops:
     inplace: ["torch.${name}_"]
     out: true
     out_casts: true
+    saves: self, $limits
     meta: |
       return clamped(self, $limits)
     examples:
@@ -141,6 +147,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     out: true
     out_casts: true
+    saves: self, other
     meta: |
       return extremum(pointwise([self, other], ORDERED), $choose, self, other)
     examples:

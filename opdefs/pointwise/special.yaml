@@ -17,31 +17,32 @@ ops:
       - {name: scaled_modified_bessel_k0, input: x}
       - {name: scaled_modified_bessel_k1, input: x}
       - {name: spherical_bessel_j0, input: x}
-      - erfcx
-      - log_ndtr
-      - ndtri
-      - {name: digamma, dtypes: FLOATS}
-      - {name: psi, dtypes: FLOATS}
-      - {name: gammaln, dtypes: FLOATS}
-      - {name: entr, dtypes: FLOATS}
-      - {name: erf, dtypes: FLOATS}
-      - {name: erfc, dtypes: FLOATS}
-      - {name: erfinv, dtypes: FLOATS}
-      - {name: ndtr, dtypes: FLOATS}
-      - {name: i0, dtypes: FLOATS}
-      - {name: i0e, dtypes: FLOATS}
-      - {name: i1, dtypes: FLOATS}
-      - {name: i1e, dtypes: FLOATS}
-      - {name: exp2, dtypes: INEXACT}
-      - {name: expit, dtypes: INEXACT}
-      - {name: expm1, dtypes: INEXACT}
-      - {name: log1p, dtypes: INEXACT}
-      - {name: sinc, dtypes: INEXACT}
+      - {name: erfcx, saves: [self, result]}
+      - {name: log_ndtr, saves: [self, result]}
+      - {name: ndtri, saves: result}
+      - {name: digamma, dtypes: FLOATS, saves: self}
+      - {name: psi, dtypes: FLOATS, saves: self}
+      - {name: gammaln, dtypes: FLOATS, saves: self}
+      - {name: entr, dtypes: FLOATS, saves: self}
+      - {name: erf, dtypes: FLOATS, saves: self}
+      - {name: erfc, dtypes: FLOATS, saves: self}
+      - {name: erfinv, dtypes: FLOATS, saves: self}
+      - {name: ndtr, dtypes: FLOATS, saves: new_preserving(result)}
+      - {name: i0, dtypes: FLOATS, saves: self}
+      - {name: i0e, dtypes: FLOATS, saves: [self, result]}
+      - {name: i1, dtypes: FLOATS, saves: [self, result]}
+      - {name: i1e, dtypes: FLOATS, saves: [self, result]}
+      - {name: exp2, dtypes: INEXACT, saves: result}
+      - {name: expit, dtypes: INEXACT, saves: result}
+      - {name: expm1, dtypes: INEXACT, saves: result}
+      - {name: log1p, dtypes: INEXACT, saves: self}
+      - {name: sinc, dtypes: INEXACT, saves: self}
     defaults: {dtypes: FULL_FLOATS, input: self}
     schema: aten::special_$name(Tensor $input) -> Tensor
     python: [torch.special.$name]
     out: true
     out_casts: true
+    no_gradient: result
     meta: |
       return pointwise([$input], $dtypes, to_float=True)
     examples:
@@ -68,6 +69,7 @@ ops:
     python: [torch.special.$name]
     out: true
     out_casts: true
+    no_gradient: result
     meta: |
       return pointwise([x, n], FULL_FLOATS, to_float=True)
     examples:
@@ -77,7 +79,7 @@ ops:
   - each:
       - {name: xlogy, dtypes: FLOATS}
       - {name: xlog1py, dtypes: FLOATS}
-      - {name: zeta, dtypes: FULL_FLOATS}
+      - {name: zeta, dtypes: FULL_FLOATS, saves: [self, other], no_derivative: self}
     schema:
       - aten::special_$name(Tensor self, Tensor other) -> Tensor
       - aten::special_$name.self_scalar(Scalar self, Tensor other) -> Tensor
@@ -85,6 +87,7 @@ ops:
     python: [torch.special.$name]
     out: true
     out_casts: true
+    saves: self, other
     meta: |
       return pointwise([self, other], $dtypes, to_float=True)
     examples:
@@ -96,6 +99,8 @@ ops:
     python: [torch.special.$name]
     out: true
     out_casts: true
+    saves: self, other
+    no_derivative: self
     meta: |
       return pointwise([self, other], FLOATS)
     examples:
@@ -117,6 +122,7 @@ ops:
     schema: aten::$name(Tensor self, float? eps=None) -> Tensor
     out: true
     out_casts: true
+    saves: self
     meta: |
       return pointwise([self], FLOATS, to_float=True)
     examples:
@@ -129,6 +135,7 @@ ops:
     schema: aten::$name(int n, Tensor self) -> Tensor
     out: true
     out_casts: true
+    saves: self
     meta: |
       require_not_below(n, 0, "the order")
       return pointwise([self], FLOATS, to_float=True)
@@ -138,6 +145,7 @@ ops:
 
   - schema: python::polygamma(Tensor self, int n) -> Tensor
     python: [Tensor.polygamma]
+    composite: true
     meta: |
       return torch.polygamma(n, self)
     examples:
@@ -145,6 +153,7 @@ ops:
 
   - schema: aten::polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
     python: [Tensor.polygamma_]
+    saves: self
     meta: |
       return updated(self, torch.polygamma(n, self))
     examples:
@@ -157,6 +166,7 @@ ops:
     schema: aten::$name(Tensor self, int p) -> Tensor
     out: true
     out_casts: true
+    saves: self
     meta: |
       require_dtype(self, REALS)
       require_not_below(p, 1, "p")

@@ -14,28 +14,28 @@ ops:
   - each:
       - sin
       - cos
-      - tan
+      - {name: tan, saves: result}
       - sinh
       - cosh
-      - tanh
+      - {name: tanh, saves: result}
       - asin
       - acos
       - atan
-      - asinh
-      - acosh
-      - atanh
+      - {name: asinh, saves: self, no_derivative: self if in_place else None}
+      - {name: acosh, saves: self, no_derivative: self if in_place else None}
+      - {name: atanh, saves: self, no_derivative: self if in_place else None}
       - arcsin
       - arccos
       - arctan
-      - arcsinh
-      - arccosh
-      - arctanh
-      - exp
+      - {name: arcsinh, saves: self, no_derivative: self if in_place else None}
+      - {name: arccosh, saves: self, no_derivative: self if in_place else None}
+      - {name: arctanh, saves: self, no_derivative: self if in_place else None}
+      - {name: exp, saves: result}
       - log
-      - rsqrt
-      - sigmoid
-      - {name: exp2, on_gpu: ()}
-      - {name: expm1, on_gpu: ()}
+      - {name: rsqrt, saves: result}
+      - {name: sigmoid, saves: result}
+      - {name: exp2, on_gpu: (), saves: result}
+      - {name: expm1, on_gpu: (), saves: result}
       - {name: log2, on_gpu: ()}
       - {name: log10, on_gpu: ()}
       - {name: log1p, on_gpu: ()}
@@ -43,8 +43,8 @@ ops:
       - {name: erf, dtypes: FLOATS, on_gpu: ()}
       - {name: erfc, dtypes: FLOATS, on_gpu: ()}
       - {name: i0, dtypes: FLOATS, on_gpu: ()}
-      - {name: deg2rad, dtypes: FLOATS, on_gpu: ()}
-      - {name: rad2deg, dtypes: FLOATS, on_gpu: ()}
+      - {name: deg2rad, dtypes: FLOATS, on_gpu: (), saves: []}
+      - {name: rad2deg, dtypes: FLOATS, on_gpu: (), saves: []}
       - {name: erfinv, dtypes: FLOATS, on_gpu: (), inplace: true}
       - {name: digamma, dtypes: FLOATS, on_gpu: (), inplace: true}
       - {name: lgamma, dtypes: FLOATS, on_gpu: (), inplace: true}
@@ -54,6 +54,7 @@ ops:
     inplace: ["torch.${name}_"]
     out: true
     out_casts: true
+    saves: self
     meta: |
       return pointwise([self], $dtypes, to_float=True, on_gpu=$on_gpu)
     examples:
@@ -70,6 +71,7 @@ ops:
     inplace: ["torch.${name}_"]
     out: true
     out_casts: true
+    saves: result
     meta: |
       return computed(pointwise([self], INEXACT, to_float=True, on_gpu=$on_gpu), lambda a: $value, [self])
     examples:
@@ -106,6 +108,7 @@ ops:
     schema: aten::$name(Tensor self) -> Tensor
     python: [torch.$name, Tensor.$name]
     out: true
+    saves: self
     meta: |
       return magnitude(self)
     examples:
@@ -118,6 +121,7 @@ ops:
       - absolute_
     schema: aten::$name(Tensor(a!) self) -> Tensor(a!)
     python: [Tensor.$name]
+    saves: self
     meta: |
       require(not self.dtype.is_complex,
               f"the magnitudes of {self} are real and cannot be taken in place", "dtype-mismatch")
@@ -158,7 +162,7 @@ ops:
 
   - each:
       - {name: sign, dtypes: ORDERED}
-      - {name: sgn, dtypes: ALL_DTYPES}
+      - {name: sgn, dtypes: ALL_DTYPES, saves: [self, result]}
       - {name: frac, dtypes: FLOATS, inplace: [torch.frac_]}
     schema: aten::$name(Tensor self) -> Tensor
     python: [torch.$name, Tensor.$name]
@@ -174,6 +178,7 @@ ops:
     inplace: [torch.square_]
     out: true
     out_casts: true
+    saves: self
     meta: |
       return power(self, 2)
     examples:
@@ -182,6 +187,7 @@ ops:
 
   - schema: aten::angle(Tensor self) -> Tensor
     python: [torch.angle, Tensor.angle]
+    saves: self
     meta: |
       result = pointwise([self], INEXACT, to_float=True, on_gpu=COMPLEX32)
       return new_like(self, dtype=self.dtype.to_real()) if self.dtype.is_complex else result
@@ -211,7 +217,8 @@ ops:
       out_form(out, pointwise([self]), [self], apart=False, casts=False)
       return out
     examples:
-      - torch.conj_physical(c64[a], out=c64[0]) -> c64[a]
+      - torch.conj_physical(c64[a], out=c64[0]) -> c64[a];
+          other gradients because PyTorch refuses them only in the backward pass
       - torch.conj_physical(c64[a], out=f32[a]) -> dtype-mismatch
 
   - schema: aten::conj_physical_(Tensor(a!) self) -> Tensor(a!)
@@ -226,6 +233,7 @@ ops:
     python: [torch.nan_to_num, Tensor.nan_to_num]
     inplace: [torch.nan_to_num_]
     out: true
+    saves: self
     meta: |
       require_dtype(self, BOOL + NUMBERS)
       return new_preserving(self)
@@ -235,6 +243,7 @@ ops:
   - schema: aten::frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
     python: [torch.frexp, Tensor.frexp]
     out: true
+    saves: result[1]
     meta: |
       require_dtype(self, FLOATS)
       return new_preserving(self), new_preserving(self, torch.int32)

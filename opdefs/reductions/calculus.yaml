@@ -48,6 +48,7 @@ ops:
       - aten::$name.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
       - aten::$name.dx(Tensor y, *, $dx, int dim=-1) -> Tensor
     python: [torch.$name]
+    saves: None if x is None else ...
     meta: |
       require_min_rank(y, 1, "y")
       dim = wrap_dim(dim, y.ndim)
@@ -67,6 +68,7 @@ ops:
       - aten::cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
       - aten::cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
     python: [torch.cumulative_trapezoid]
+    saves: None if x is None else ...
     meta: |
       require_min_rank(y, 1, "y")
       dim = wrap_dim(dim, y.ndim)
@@ -89,6 +91,7 @@ ops:
           *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
       - aten::gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
     python: [torch.gradient]
+    saves: ... if any(map(is_tensor, spacing if isinstance(spacing, list) else [])) else None
     meta: |
       require_choice(edge_order, (1, 2), "edge_order")
       dims = dims_or_all(dim, self.ndim)
@@ -100,7 +103,8 @@ ops:
       return [slopes_along(self, d, step, edge_order) for d, step in zip(dims, steps)]
     examples:
       - torch.gradient(i64[a, b]) -> (f32[a, b], f32[a, b]) if a >= 2 and b >= 2
-      - torch.gradient(f32[a, b], spacing=[f64[b]], dim=1, edge_order=2) -> (f64[a, b],) if b >= 3
+      - torch.gradient(f32[a, b], spacing=[f64[b]], dim=1, edge_order=2) -> (f64[a, b],) if b >= 3;
+          other gradients because the input is saved if the spacing requires one
       - torch.gradient(f32[a, 3, 4, 5], spacing=0.5, dim=[1, 3]) -> (f32[a, 3, 4, 5], f32[a, 3, 4, 5])
       - torch.gradient(f32[3, 4], spacing=[1.0]) -> invalid-argument
       - torch.gradient(f32[1]) -> shape-mismatch

@@ -21,6 +21,7 @@ ops:
     schema: aten::$name(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
     python: [torch.$name, Tensor.$name]
     out: true
+    saves: self, result
     meta: |
       return extreme_of(self, reduced_dims(self, dim), keepdim, $choose)
     examples:
@@ -34,6 +35,7 @@ ops:
   - each: [{name: amax}, {name: amin}]
     schema: python::$name(Tensor self, Any dim, bool keepdim=False) -> Tensor
     python: [torch.$name, Tensor.$name]
+    composite: true
     meta: |
       return aten.$name(self, [] if dim is None else dim, keepdim)
     examples:
@@ -42,6 +44,7 @@ ops:
   - schema: aten::aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
     python: [torch.aminmax, Tensor.aminmax]
     out: true
+    saves: self, result
     meta: |
       require_dtype(self, BOOL + REALS)
       return [extreme_of(self, reduced_dims(self, dim), keepdim, choose) for choose in (min, max)]
@@ -57,6 +60,7 @@ ops:
       - aten::$name.other(Tensor self, Tensor other) -> Tensor
     python: [torch.$name, Tensor.$name]
     out: {default: unary_out, dim: $outs, other: out}
+    saves: (self, other) if other is not None else (self, result) if dim is None else result[1]
     meta: |
       if other is not None:
           return aten.${name}imum(self, other)

@@ -35,6 +35,7 @@ ops:
   - schema: aten::histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
     python: [torch.histc, Tensor.histc]
     out: true
+    no_gradient: result
     meta: |
       require_dtype(self, FLOATS, on_gpu=INTEGERS)
       require_argument(bins > 0, f"there must be at least one bin, not {bins}")
@@ -52,6 +53,7 @@ ops:
           bool density=False) -> (Tensor hist, Tensor bin_edges)
     python: [torch.histogram, Tensor.histogram]
     out: true
+    no_derivative: true
     meta: |
       weights = None if weight is None else new_like(weight, [weight.numel()])
       hist, edges = histogram_of_points(new_like(self, [self.numel(), 1]), [bins], range, weights)
@@ -72,6 +74,7 @@ ops:
           Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
     python: [torch.histogramdd]
     may_alias: true
+    no_derivative: true
     meta: |
       require_min_rank(self, 2)
       bins = bins if isinstance(bins, list) else [bins] * concrete(self.shape[-1])
@@ -89,6 +92,7 @@ ops:
     schema: aten::$name(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None,
       bool density=False) -> $result
     python: [torch.$name]
+    no_derivative: true
     meta: |
       return histogram_of_points(self, bins, range, weight if $position == 0 else None)[$position]
     examples:
@@ -98,6 +102,7 @@ ops:
   - schema: aten::_histogramdd_from_bin_tensors(Tensor self, Tensor[] bins,
       *, Tensor? weight=None, bool density=False) -> Tensor
     python: [torch._histogramdd_from_bin_tensors]
+    no_derivative: true
     meta: |
       return histogram_of_points(self, bins, None, weight)[0]
     examples:
@@ -105,6 +110,7 @@ ops:
 
   - schema: aten::bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
     python: [torch.bincount, Tensor.bincount]
+    no_derivative: true
     meta: |
       require_dtype(self, INTEGERS)
       require_rank(self, 1)

@@ -23,7 +23,9 @@ helpers: |
       return torch.cat(parts, dim) if len(parts) > 1 else self
 
 ops:
-  - each: [{name: cumsum, operator: +}, {name: cumprod, operator: "*"}]
+  - each:
+      - {name: cumsum, operator: +}
+      - {name: cumprod, operator: "*", saves: [self, result]}
     schema: aten::$name(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
     python: [torch.$name, Tensor.$name]
     meta: |
@@ -52,7 +54,9 @@ ops:
     examples:
       - torch.$name(i32[a, b], 0, out=i32[0]) -> i32[a, b]
 
-  - each: [cumsum, cumprod]
+  - each:
+      - cumsum
+      - {name: cumprod, saves: [self, result]}
     schema: aten::${name}_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
     python: ["Tensor.${name}_"]
     meta: |
@@ -66,6 +70,7 @@ ops:
     schema: aten::$name(Tensor self, int dim) -> (Tensor values, Tensor indices)
     python: [torch.$name, Tensor.$name]
     out: true
+    saves: self, result[1]
     meta: |
       if not known(self.numel() == 0):
           wrap_dim(dim, self.ndim)
@@ -78,6 +83,7 @@ ops:
   - schema: aten::logcumsumexp(Tensor self, int dim) -> Tensor
     python: [torch.logcumsumexp, Tensor.logcumsumexp]
     out: true
+    saves: self, result
     meta: |
       wrap_dim(dim, self.ndim)
       require_dtype(self, INEXACT)

@@ -19,6 +19,8 @@ ops:
   - schema: aten::segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None,
       Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
     python: [torch.segment_reduce]
+    saves: data, lengths, offsets, result
+    once_differentiable: true
     meta: |
       require_argument(indices is None,
                        "segments are given by lengths or offsets; PyTorch does not implement indices")
@@ -41,6 +43,7 @@ ops:
 
   - schema: aten::_segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce,
       *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
+    no_derivative: true
     meta: |
       require_same_dtype(grad, output, data)
       shape = segmented_shape(data, reduce, lengths, offsets, axis)

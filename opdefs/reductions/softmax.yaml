@@ -13,6 +13,7 @@ ops:
     schema: aten::$name.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
     python: [torch.$name, Tensor.$name]
     out: true
+    saves: result
     meta: |
       return normalised_along(self, dim, dtype)
     examples:
@@ -28,6 +29,7 @@ ops:
       - {name: _safe_softmax, python: [torch._safe_softmax], dtypes: BOOL + REALS}
     defaults: {keywords: "", dtypes: ALL_DTYPES}
     schema: aten::$name(Tensor self, int dim, ${keywords}ScalarType? dtype=None) -> Tensor
+    saves: result
     meta: |
       require_dtype(self, $dtypes)
       return normalised_along(self, dim, dtype)
@@ -39,6 +41,7 @@ ops:
     schema: aten::$name(Tensor self, int dim, bool half_to_float) -> Tensor
     python: [torch.$name]
     out: true
+    saves: result
     meta: |
       if half_to_float:
           require(self.dtype == torch.float16 and not self.is_cpu,
@@ -53,6 +56,7 @@ ops:
     schema: functional::$name(Tensor input, int? dim=None, int _stacklevel=3,
       ScalarType? dtype=None) -> Tensor
     python: [F.$name]
+    saves: result
     meta: |
       require_dtype(input, $dtypes)
       return normalised_along(input, dim or 0, dtype)
@@ -64,6 +68,7 @@ ops:
   - schema: functional::gumbel_softmax(Tensor logits, Any tau=1, bool hard=False, float eps=1e-10,
       int dim=-1) -> Tensor
     python: [F.gumbel_softmax]
+    saves: new_like(result) if hard else result
     meta: |
       require_dtype(logits, FLOATS, "logits")
       soft = normalised_along(logits / tau, dim, None)
@@ -78,6 +83,7 @@ ops:
     schema: aten::$name(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
     python: [torch.$name]
     out: {default: out($into)}
+    saves: grad_output, output
     meta: |
       require_same_dtype(grad_output, output)
       require_shape(grad_output, output.shape, "grad_output")

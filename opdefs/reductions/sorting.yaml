@@ -10,6 +10,7 @@ ops:
           -> (Tensor values, Tensor indices)
     python: [torch.sort, Tensor.sort]
     out: {default: values, stable: values_stable}
+    saves: result[1]
     meta: |
       dim = wrap_dim(dim, self.ndim)
       require_dtype(self, BOOL + REALS)
@@ -31,12 +32,14 @@ ops:
     examples:
       - f32[a, b].argsort(dim=0, descending=True, stable=True) -> i64[a, b]
       - f32[m][f32[n].argsort()] -> f32[n] if n <= m
-      - torch.argsort(f32[a, b], stable=True, out=i64[0]) -> i64[a, b]
+      - torch.argsort(f32[a, b], stable=True, out=i64[0]) -> i64[a, b];
+          other gradients because PyTorch refuses them even for an `out` of integers
       - c64[a].argsort() -> dtype-mismatch
 
   - schema: aten::msort(Tensor self) -> Tensor
     python: [torch.msort, Tensor.msort]
     out: true
+    saves: new_like(self, dtype=torch.int64)
     meta: |
       return self.sort(0).values
     examples:
@@ -46,6 +49,7 @@ ops:
       -> (Tensor values, Tensor indices)
     python: [torch.topk, Tensor.topk]
     out: {default: values}
+    saves: result[1]
     meta: |
       dim = wrap_dim(dim, self.ndim)
       require_dtype(self, REALS)
@@ -64,6 +68,7 @@ ops:
     python: [torch.kthvalue, Tensor.kthvalue]
     out: {default: values}
     writes_apart: true
+    saves: result[1]
     meta: |
       dim = wrap_dim(dim, self.ndim)
       require(1 <= k <= size_at(self, dim),
@@ -82,6 +87,7 @@ ops:
       - aten::$name.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
     python: [torch.$name, Tensor.$name]
     out: {default: none, dim: dim_values}
+    saves: (self, result) if dim is None else result[1]
     meta: |
       require_kernel_unless(dim is None and self.numel() == 0, self, REALS)
       return new_like(self, []) if dim is None else values_and_indices(self, dim, keepdim)
@@ -96,6 +102,7 @@ ops:
   - schema: aten::mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
     python: [torch.mode, Tensor.mode]
     out: {default: values}
+    saves: result[1]
     meta: |
       require_kernel_unless(scan_is_trivial(self), self, BOOL + REALS)
       return values_and_indices(self, dim, keepdim)
@@ -110,6 +117,8 @@ ops:
       - aten::$name.scalar(Tensor self, float q, int? dim=None, bool keepdim=False,
           *, str interpolation="linear") -> Tensor
     python: [torch.$name, Tensor.$name]
+    saves: ...
+    no_gradient: None if interpolation == "linear" else q
     meta: |
       require_dtype(self, FULL_FLOATS)
       require_choice(interpolation, ("linear", "lower", "higher", "midpoint", "nearest"), "interpolation")

@@ -9,7 +9,9 @@ helpers: |
       return new_reduced(self, reduced_dims(self, dim), keepdim, self.dtype.to_real())
 
 ops:
-  - each: [var, std]
+  - each:
+      - {name: var, saves: self}
+      - {name: std, saves: [self, result]}
     schema:
       - aten::$name.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
       - aten::$name.correction(Tensor self, int[1]? dim=None,
@@ -24,7 +26,9 @@ ops:
       - c64[a, b, c].$name((0, 1), correction=0) -> f32[c]
       - i64[a].$name() -> dtype-mismatch
 
-  - each: [var, std]
+  - each:
+      - {name: var, saves: self}
+      - {name: std, saves: [self, result]}
     schema: aten::$name(Tensor self, bool unbiased=True) -> Tensor
     python: [torch.$name, Tensor.$name]
     meta: |
@@ -32,7 +36,9 @@ ops:
     examples:
       - f32[a, b].$name(False) -> f32[()]
 
-  - each: [var_mean, std_mean]
+  - each:
+      - {name: var_mean, saves: self}
+      - {name: std_mean, saves: "self, result[0]"}
     schema:
       - aten::$name(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
       - aten::$name.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
@@ -49,6 +55,7 @@ ops:
   - schema: aten::cov(Tensor self, *, int correction=1, Tensor? fweights=None,
       Tensor? aweights=None) -> Tensor
     python: [torch.cov, Tensor.cov]
+    saves: ...
     meta: |
       require_rank(self, (0, 1, 2))
       require_dtype(self, NUMBERS)
@@ -70,6 +77,7 @@ ops:
 
   - schema: aten::corrcoef(Tensor self) -> Tensor
     python: [torch.corrcoef, Tensor.corrcoef]
+    saves: ...
     meta: |
       return self.cov()
     examples:

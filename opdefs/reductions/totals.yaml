@@ -34,6 +34,7 @@ ops:
   - schema: aten::nansum(Tensor self, int[1]? dim=None, bool keepdim=False,
       *, ScalarType? dtype=None) -> Tensor
     python: [torch.nansum, Tensor.nansum]
+    saves: self
     meta: |
       require_dtype(self, BOOL + REALS, on_gpu=COMPLEX + COMPLEX32)
       dtype = accumulator_type(self, dtype)
@@ -49,6 +50,7 @@ ops:
       - aten::prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
       - aten::prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
     python: [torch.prod, Tensor.prod]
+    saves: self, result
     meta: |
       dims, dtype = reduced_dims(self, dim), accumulator_type(self, dtype)
       require_kernel_unless(self.numel() == 0, self, BOOL + NUMBERS, dtype, COMPLEX32)
@@ -74,6 +76,7 @@ ops:
   - schema: aten::nanmean(Tensor self, int[1]? dim=None, bool keepdim=False,
       *, ScalarType? dtype=None) -> Tensor
     python: [torch.nanmean, Tensor.nanmean]
+    saves: self, new_like(result, dtype=torch.int64)
     meta: |
       require_dtype(self, FLOATS, on_gpu=COMPLEX + COMPLEX32)
       require_kernel(dtype or self.dtype, self.device, FLOATS, "dtype", COMPLEX + COMPLEX32)
@@ -116,6 +119,7 @@ ops:
     python: [torch.logsumexp, Tensor.logsumexp]
     out: true
     out_casts: true
+    saves: self, result
     meta: |
       require_dtype(self, BOOL + NUMBERS, on_gpu=COMPLEX32)
       if not dim and not keepdim and self.ndim:

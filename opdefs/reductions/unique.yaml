@@ -34,6 +34,7 @@ ops:
   - schema: python::unique(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False,
       int? dim=None) -> Any
     python: [torch.unique, Tensor.unique]
+    no_derivative: true
     meta: |
       results = aten._unique2(self, sorted, True, True) if dim is None else aten.unique_dim(self, dim)
       return asked_for(results, return_inverse, return_counts)
@@ -49,6 +50,7 @@ ops:
   - schema: python::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False,
       int? dim=None) -> Any
     python: [torch.unique_consecutive, Tensor.unique_consecutive]
+    no_derivative: true
     meta: |
       return asked_for(aten.unique_consecutive(self, True, True, dim), return_inverse, return_counts)
     examples:
@@ -57,6 +59,7 @@ ops:
 
   - schema: aten::_unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)
     python: [torch._unique]
+    no_derivative: true
     meta: |
       return distinct_elements(self, return_inverse, False)[:2]
     examples:
@@ -65,6 +68,7 @@ ops:
   - schema: aten::_unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False)
       -> (Tensor, Tensor, Tensor)
     python: [torch._unique2]
+    no_derivative: true
     meta: |
       return distinct_elements(self, return_inverse, return_counts)
     examples:
@@ -73,6 +77,7 @@ ops:
 
   - schema: aten::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False,
       int? dim=None) -> (Tensor, Tensor, Tensor)
+    no_derivative: true
     meta: |
       if dim is None or (dim == 0 and self.ndim == 1):
           return distinct_elements(self, return_inverse, return_counts, is_consecutive=True)
@@ -85,6 +90,7 @@ ops:
   - each: [{name: unique_dim, sorted: "bool sorted=True, "}, {name: unique_dim_consecutive, sorted: ""}]
     schema: aten::$name(Tensor self, int dim, ${sorted}bool return_inverse=False, bool return_counts=False)
       -> (Tensor, Tensor, Tensor)
+    no_derivative: true
     meta: |
       return distinct_slices(self, dim)
     examples:

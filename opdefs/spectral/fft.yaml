@@ -88,6 +88,14 @@ helpers: |
       order = order_after_passes(dims_by_stride(signal.stride(), signal.shape), fft_passes(kind, dims))
       return new_spectrum(signal, shape, dtype, order)
 
+  def transformed_reals(signal, kind, dims, sizes, is_several=False):
+      """What autograd saves of a real signal: itself, or its copy if it had to be padded."""
+      if signal.dtype.is_complex or kind == "c2r" or (kind == "c2c" and is_several):
+          return None
+      sizes = sizes or []
+      pairs = zip(range(-len(sizes), 0) if dims is None else dims, sizes)
+      return ... if any(size is not None and size > signal.shape[dim] for dim, size in pairs) else signal
+
 ops:
   - each:
       - {name: fft, kind: c2c, result: "c64[a, n]"}
@@ -99,6 +107,7 @@ ops:
     schema: aten::fft_$name(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
     python: [torch.fft.$name]
     out: true
+    saves: transformed_reals(self, "$kind", [dim], [n])
     meta: |
       return fourier_transform(self, "$kind", [dim], [n], norm)
     examples:
@@ -125,6 +134,7 @@ ops:
     schema: aten::fft_$name(Tensor self, SymInt[1]? s=None, $dim, str? norm=None) -> Tensor
     python: [torch.fft.$name]
     out: true
+    saves: transformed_reals(self, "$kind", dim, s, is_several=True)
     meta: |
       if dim is None:
           require(s is None or len(s) <= self.ndim, f"{self} has too few dimensions for the sizes {s}")
@@ -152,6 +162,7 @@ ops:
   - schema: aten::_fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
     python: [torch._fft_r2c]
     out: true
+    saves: self
     meta: |
       require_dims_from_front(dim)
       last = wrap_dim(dim[-1], self.ndim)

@@ -40,11 +40,22 @@ helpers: |
       spectrum = (torch.fft.fft if dtype.is_complex or onesided is False else torch.fft.rfft)(frames).mT
       return torch.view_as_real(spectrum) if return_complex is False else spectrum
 
+  def frames_in_parts(signal, length, window, pad_mode):
+      """For autograd: a view of the padded signal, times the window."""
+      if pad_mode:
+          signal = F.pad(signal[None], (length // 2, length // 2), pad_mode)
+      if window is None:
+          return signal
+      window = window if known(window.shape[0] == length) else F.pad(window, (0, length - window.shape[0]))
+      return torch.ops.shapecli.keeping(signal[..., :length] * window)
+
 ops:
   - schema: aten::stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None,
       Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False,
       bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
     python: [torch.stft, Tensor.stft]
+    composite: |
+      return torch.fft.fft(frames_in_parts(self, n_fft, window, center and pad_mode))
     meta: |
       pad_mode = pad_mode if center else None
       return short_time_transform(
@@ -62,6 +73,8 @@ ops:
   - schema: aten::stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None,
       Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None,
       bool? align_to_window=None) -> Tensor
+    composite: |
+      return torch.fft.fft(frames_in_parts(self, n_fft, window, None))
     meta: |
       return short_time_transform(
           self, n_fft, hop_length, win_length, window, None, onesided, return_complex, align_to_window
@@ -74,6 +87,7 @@ ops:
       Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None,
       bool return_complex=False) -> Tensor
     python: [torch.istft, Tensor.istft]
+    saves: window, ...
     meta: |
       require_rank(self, (2, 3))
       require_dtype(self, COMPLEX)

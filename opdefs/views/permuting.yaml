@@ -145,6 +145,7 @@ ops:
   - schema: aten::expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
     python: [Tensor.expand_as]
     mixed_devices: true
+    no_gradient: other
     meta: |
       return expanded(self, other.shape)
     examples:
@@ -157,6 +158,7 @@ ops:
     python: [torch.broadcast_tensors]
     may_alias: true
     mixed_devices: true
+    composite: true
     meta: |
       shape = broadcast_shapes(*[tensor.shape for tensor in tensors])
       return [tensor if known(tensor.shape == shape) else expanded(tensor, shape) for tensor in tensors]
@@ -184,6 +186,7 @@ ops:
     python: ["torch.atleast_${rank}d"]
     may_alias: true
     mixed_devices: true
+    composite: true
     meta: |
       return at_least(self, $rank) if tensors is None else [at_least(tensor, $rank) for tensor in tensors]
     examples:
@@ -192,7 +195,7 @@ ops:
 
   - each:
       - {name: alias, copy: true}
-      - {name: detach, python: [torch.detach, Tensor.detach], property: [Tensor.data], copy: true}
+      - {name: detach, python: [torch.detach, Tensor.detach], no_gradient: result, copy: true}
       - {name: _conj, python: [torch._conj], dtypes: COMPLEX + COMPLEX32}
       - {name: _neg_view, python: [torch._neg_view]}
       - {name: lift_fresh, tags: []}
@@ -202,7 +205,8 @@ ops:
       require_dtype(self, $dtypes)
       return aliased(self)
     examples:
-      - aten.$name(x := c64[a, b].t()).is_alias_of(x) -> True
+      - aten.$name(x := c64[a, b].t()).is_alias_of(x) -> True;
+          other gradients because `lift_fresh` refuses them for complex numbers
 
   - schema: aten::lift_fresh_copy(Tensor self) -> Tensor
     tags: []

@@ -41,6 +41,7 @@ ops:
       - aten::view(Tensor(a) self, SymInt[] size) -> Tensor(a)
       - aten::view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
     python: [Tensor.view]
+    no_gradient: None if dtype is None else result
     meta: |
       return viewed(self, size) if dtype is None else reinterpreted(self, dtype)
     examples:
@@ -59,6 +60,7 @@ ops:
     python: [torch.view_copy]
     out: true
     tags: []
+    no_gradient: None if dtype is None else result
     meta: |
       if dtype is None:
           return new_like(self, complete_shape(self, size))
@@ -77,6 +79,7 @@ ops:
   - schema: aten::view_as(Tensor(a) self, Tensor other) -> Tensor(a)
     python: [Tensor.view_as]
     mixed_devices: true
+    no_gradient: other
     meta: |
       return viewed(self, other.shape)
     examples:
@@ -99,6 +102,7 @@ ops:
     python: [Tensor.reshape_as]
     may_alias: true
     mixed_devices: true
+    no_gradient: other
     meta: |
       return reshaped(self, other.shape)
     examples:

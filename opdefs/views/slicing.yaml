@@ -186,6 +186,7 @@ ops:
   - schema: aten::resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
     python: [Tensor.resize_]
     tags: []
+    refuses_gradient: self
     meta: |
       if memory_format is None and len(size) == self.ndim and layout_choice(self.shape == tuple(size)):
           return resize(self, size, self.stride())
@@ -199,6 +200,8 @@ ops:
     python: [torch.resize_as_, Tensor.resize_as_]
     mixed_devices: true
     tags: []
+    refuses_gradient: self
+    no_gradient: the_template
     meta: |
       format = suggested_format(the_template) if memory_format == torch.preserve_format else memory_format
       return self.resize_(the_template.shape, memory_format=format)
@@ -210,6 +213,7 @@ ops:
       - aten::set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
     python: [Tensor.set_]
     tags: []
+    no_derivative: true
     meta: |
       require_same_dtype(self, source)
       return become(self, new_like(self, [0]) if source is None else source)

@@ -121,6 +121,7 @@ ops:
     python: [torch.tensor_split, Tensor.tensor_split]
     mixed_devices: true
     consumes_unbacked: true
+    composite: true
     meta: |
       given = tensor_indices_or_sections
       if given is not None:
@@ -142,6 +143,7 @@ ops:
       - aten::$name.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
       - aten::$name.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
     python: [torch.$name, Tensor.$name]
+    composite: true
     meta: |
       require_min_rank(self, $rank)
       dim = $dim

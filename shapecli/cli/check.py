@@ -7,7 +7,14 @@ import sys
 
 import click
 
-from shapecli.cli.options import env_option, opdefs_option, python_option, stubs_option, target_option
+from shapecli.cli.options import (
+    env_option,
+    grad_option,
+    opdefs_option,
+    python_option,
+    stubs_option,
+    target_option,
+)
 from shapecli.cli.streams import print_file
 from shapecli.program import Diagnostic, Options
 from shapecli.program.check.project import Checked, check_paths
@@ -46,6 +53,7 @@ class _Command(click.Command):
 @opdefs_option
 @stubs_option
 @python_option
+@grad_option
 @click.option("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
 @click.option("--format", "style", type=click.Choice(_FORMATS), default="text", show_default=True)
 def command(
@@ -58,6 +66,7 @@ def command(
     opdefs: tuple[str, ...],
     stubs: dict[str, str],
     python: str | None,
+    grad: bool,
     no_cache: bool,
     style: str,
 ) -> None:
@@ -70,7 +79,7 @@ def command(
         raise click.UsageError(
             "--update writes the contract of the program as declared, so it takes no --env"
         )
-    options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs, python=python)
+    options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs, python=python, grad=grad)
     checked = check_paths(
         paths, options, hook=hook, use_cache=not no_cache, update=update, watch=with_progress
     )

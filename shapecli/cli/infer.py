@@ -10,6 +10,7 @@ import click
 from shapecli.cli.operands import is_python, source_of
 from shapecli.cli.options import (
     env_option,
+    grad_option,
     opdefs_option,
     python_option,
     sizes_option,
@@ -41,6 +42,7 @@ from shapecli.render.json_lines import json_line
 @opdefs_option
 @stubs_option
 @python_option
+@grad_option
 @click.option("--trace", is_flag=True, help="Show the values of every statement and module.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
 def command(
@@ -55,6 +57,7 @@ def command(
     opdefs: tuple[str, ...],
     stubs: dict[str, str],
     python: str | None,
+    grad: bool,
     trace: bool,
     style: str,
 ) -> None:
@@ -65,7 +68,7 @@ def command(
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """
     options = Options(
-        sizes=sizes, env=env, target=target, opdefs=opdefs, trace=trace, stubs=stubs, python=python
+        sizes=sizes, env=env, target=target, opdefs=opdefs, trace=trace, stubs=stubs, python=python, grad=grad
     )
     if (inputs or folders or output) and not any(map(is_python, arguments)):
         raise click.UsageError("--input, --path and -o go with a model, such as model.py:'Net()'")

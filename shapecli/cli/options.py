@@ -44,6 +44,7 @@ python_option = click.option(
 opdefs_option = click.option(
     "--opdefs", multiple=True, type=click.Path(), metavar="PATH", help="Add an op file, or a folder of them."
 )
+grad_option = click.option("--grad", is_flag=True, help="Turn gradients on, as they are in plain PyTorch.")
 stubs_option = click.option(
     "--stub",
     "stubs",

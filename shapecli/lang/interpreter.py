@@ -111,6 +111,10 @@ class Interpreter(Tracker):
         return self.handlers > 0
 
     @property
+    def steps_taken(self) -> int:
+        return 3 * STEP_BUDGET - self._grants_left - self.steps_left
+
+    @property
     def modules(self) -> Modules:
         if self._modules is None:
             from shapecli.lang.units.modules import Modules

@@ -85,6 +85,8 @@ class Tracker:
 
     def locate(self, problem: Failure | Finding) -> Finding:
         """The finding, with the span, stack and module that it lacks."""
+        if isinstance(problem, Failure) and problem.is_located:
+            return problem.finding
         finding = problem.finding if isinstance(problem, Failure) else problem
         finding = finding._replace(
             message=unmarked(finding.message), notes=tuple(map(unmarked, finding.notes))

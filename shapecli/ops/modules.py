@@ -11,7 +11,7 @@ from shapecli.symbolic import Size, total
 from shapecli.tensor import FakeTensor
 
 
-def _is_module(value: Value) -> TypeGuard[Instance]:
+def is_module(value: Value) -> TypeGuard[Instance]:
     return type(value) is Instance and type(value.attrs.get("_modules")) is dict
 
 
@@ -19,7 +19,7 @@ def _joined(path: str, name: object) -> str:
     return f"{path}.{name}" if path else str(name)
 
 
-def _named_modules(root: Instance, path: str = "") -> Iterator[tuple[str, Instance]]:
+def named_modules(root: Instance, path: str = "") -> Iterator[tuple[str, Instance]]:
     """The nearest first."""
     yield path, root
     seen, pending = {id(root)}, deque([(path, root)])
@@ -28,7 +28,7 @@ def _named_modules(root: Instance, path: str = "") -> Iterator[tuple[str, Instan
         children = module.attrs["_modules"]
         assert isinstance(children, dict)
         for name, child in list(children.items()):
-            if _is_module(child) and id(child) not in seen:
+            if is_module(child) and id(child) not in seen:
                 seen.add(id(child))
                 pending.append((_joined(path, name), child))
                 yield pending[-1]
@@ -36,7 +36,7 @@ def _named_modules(root: Instance, path: str = "") -> Iterator[tuple[str, Instan
 
 def parameter_count(module: Instance) -> Size:
     """The elements of the module's parameters and its descendants'; a tied weight counts once."""
-    tables = (inner.attrs.get("_parameters") for _, inner in _named_modules(module))
+    tables = (inner.attrs.get("_parameters") for _, inner in named_modules(module))
     values = (value for table in tables if type(table) is dict for value in table.values())
     return total([tensor.numel() for tensor in {v for v in values if type(v) is FakeTensor}])
 
@@ -66,7 +66,7 @@ class _Descendants:
     def __init__(self, module: Instance, path: str) -> None:
         self.module = module
         self.path = path
-        self._walk = _named_modules(module, path)
+        self._walk = named_modules(module, path)
         # Holding each module keeps its id from being used again.
         self._found: dict[int, tuple[str, Instance]] = {}
 
@@ -86,10 +86,11 @@ class ModuleCalls:
         self._callers: list[_Descendants] = []  # the outermost running module, and open calls with a path
         self.innermost: ModuleCall | None = None
         self.traced: list[TracedCall] | None = None  # a list while tracing
+        self.outermost: dict[int, Instance] | None = None  # where wanted, those called by no other module
 
     def _owners(self) -> list[Instance]:
         """The modules of which any method is running, `__init__` included, outermost first."""
-        return [value for value in self._interpreter.frame_selves() if _is_module(value)]
+        return [value for value in self._interpreter.frame_selves() if is_module(value)]
 
     def _path_through(self, callers: list[_Descendants], module: Instance) -> str | None:
         """A shared module has several paths; this is the one through the nearest caller that owns it."""
@@ -111,8 +112,10 @@ class ModuleCalls:
 
     def call(self, module: Instance, forward: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         """`forward(*args, **kwargs)`, as a call of `module`."""
-        if not _is_module(module):
+        if not is_module(module):
             return self._interpreter.call(forward, args, kwargs)
+        if self.outermost is not None and self.innermost is None:
+            self.outermost[id(module)] = module
         outer = self._callers
         callers = outer or [_Descendants(owner, "") for owner in self._owners()[:1]]
         path = self._path_through(callers, module)

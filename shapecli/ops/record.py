@@ -67,19 +67,3 @@ def declare_input(tensor: FakeTensor | JaggedTensor, span: Span) -> None:
 
 def is_input(tensor: FakeTensor) -> bool:
     return snapshot_of(tensor).declared_at is not None
-
-
-def viewing_op(tensor: FakeTensor | JaggedTensor) -> Op | None:
-    """The op that made the tensor as a view of one of its operands, if one did."""
-    call: Call | None = tensor.origin and tensor.origin.made_by
-    while call and call.operands and call.op.schema.parameters[0].type.written:  # such as `t_`
-        call = call.operands[0].made_by
-    if call and "view" in call.op.tags and any(o.storage_id == id(tensor.storage) for o in call.operands):
-        return call.op
-    return None
-
-
-def is_computed(tensor: FakeTensor | JaggedTensor) -> bool:
-    """Whether other tensors may have gone into it, by the call that made it or by a later write."""
-    call: Call | None = tensor.origin and tensor.origin.made_by
-    return bool(call and call.operands) or tensor.storage.writes > 0

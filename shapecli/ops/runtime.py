@@ -64,6 +64,9 @@ class Runtime:
         self.mode = mode
         self.interpreter = interpreter
         self.modules = modules
+        self.dispatcher = dispatcher
+        self.rules = rules
+        self.registry = registry
         self.record = dispatcher.record
         self.findings: list[Finding] = interpreter.findings
         self.unbacked: dict[str, UnbackedSymbol] = fates.symbols

@@ -6,6 +6,7 @@ import ast
 import builtins
 import copy
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from shapecli import codes
@@ -71,6 +72,14 @@ class _WrittenLiterals(ast.NodeTransformer):
 
 def written_form(expression: Expression) -> str:
     return ast.unparse(_WrittenLiterals(expression.dtypes).visit(copy.deepcopy(expression.tree)))
+
+
+def tensor_numbers(tree: ast.expr) -> Iterator[int]:
+    """Of the tensor literals in a part of an expression."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name(name), [ast.Constant(int(number)), _]) if name == MAKE_TENSOR:
+                yield number
 
 
 def _expression(tree: ast.expr) -> Expression:

@@ -10,11 +10,12 @@ from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.source import Span
 
-STRICTER, LOOSER = "stricter", "looser"
-_START = re.compile(rf";\s*(?=(?:{STRICTER}|{LOOSER})\b)")
+STRICTER, LOOSER, GRADIENTS = "stricter", "looser", "other gradients"
+_START = re.compile(rf";\s*(?=(?:{STRICTER}|{LOOSER}|{GRADIENTS})\b)")
 _FORMS = {
     STRICTER: re.compile(rf"{STRICTER} in ([\w-]+) because \S.*"),
     LOOSER: re.compile(rf'{LOOSER} in "([^"]+)" because \S.*'),
+    GRADIENTS: re.compile(rf"{GRADIENTS}() because \S.*"),
 }
 
 
@@ -26,6 +27,8 @@ class Mark(NamedTuple):
         return self.subject in error if self.kind == LOOSER else self.subject == error
 
     def __str__(self) -> str:
+        if self.kind == GRADIENTS:
+            return self.kind
         return f'{self.kind} in "{self.subject}"' if self.kind == LOOSER else f"{self.kind} in {self.subject}"
 
 
@@ -36,7 +39,7 @@ def split_marks(text: str, span: Span) -> tuple[str, tuple[Mark, ...]]:
 
 
 def _read_mark(text: str, span: Span) -> Mark:
-    kind = STRICTER if text.startswith(STRICTER) else LOOSER
+    kind = next(kind for kind in _FORMS if text.startswith(kind))
     found = _FORMS[kind].fullmatch(text)
     if found is None:
         subject = "CODE" if kind == STRICTER else "words of PyTorch's error"

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from shapecli import codes
+from shapecli.autograd import attach
 from shapecli.findings import Failure, Finding
 from shapecli.lang import UNKNOWN, Native, python_error
 from shapecli.ops import Registry, Runtime, declare_input
@@ -13,12 +14,16 @@ from shapecli.optools.examples import MAKE_TENSOR, Example, Expression
 from shapecli.optools.variants import AS_WRITTEN, Variant, strides_of
 from shapecli.symbolic import Cond, ShapeEnv, Size, SymInt, ge
 from shapecli.tensor import DTYPE_NAMES, FakeMode, FakeTensor, Storage, show_shape
+from shapecli.tensor.variable import HistoryWanted
 
 _RESULT = "_result"
 
 
 class Prediction:
-    """The call, run with its symbols from `least` up, or at fixed `sizes`."""
+    """The call, run with its symbols from `least` up, or at fixed `sizes`.
+
+    With `needs`, gradients are on, and the inputs of those numbers are computed from leaves that require one.
+    """
 
     def __init__(
         self,
@@ -28,19 +33,38 @@ class Prediction:
         *,
         sizes: Mapping[str, int] | None = None,
         least: int = 1,
+        needs: frozenset[int] = frozenset(),
     ) -> None:
         self.example = example
         self.variant = variant
         self.is_symbolic = sizes is None and bool(example.symbols)
+        self._needs = needs
+        try:
+            self._run(registry, sizes, least, gradients=True if needs else None)
+        except HistoryWanted:
+            self._run(registry, sizes, least, gradients=False)
+
+    def _run(
+        self, registry: Registry, sizes: Mapping[str, int] | None, least: int, gradients: bool | None
+    ) -> None:
+        """`gradients` is the mode to start in, or None if nothing follows them."""
+        example = self.example
         self.env = ShapeEnv()
         self.storages: list[Storage] = []  # of the call's tensors, in the order in which they were made
         self.domain: list[Cond] = []  # what it takes for those tensors to exist
         self.symbols: dict[str, Size] = {
             name: self.env.declare(name, least) if sizes is None else sizes[name] for name in example.symbols
         }
-        self._runtime = Runtime(FakeMode(self.env), registry)
+        self.inputs: dict[int, FakeTensor] = {}
+        self.leaves: dict[int, FakeTensor] = {}
+        self.mode = FakeMode(self.env)
+        self._runtime = Runtime(self.mode, registry)
+        if gradients is not None:
+            attach(self._runtime, (), enabled=gradients)
+            self._runtime.mode.starts_with_gradients = True  # an example runs in the mode that it asks for
         self.value = self.evaluate(example.call, {MAKE_TENSOR: Native(self._make_tensor, MAKE_TENSOR)})
         self.findings = list(self._runtime.findings)
+        self.gaps = list(self._runtime.interpreter.gaps)
         self.guards = self.env.guards()
 
     @property
@@ -77,4 +101,9 @@ class Prediction:
         tensor = self._runtime.mode.new_tensor(shape, dtype, stride=strides)
         declare_input(tensor, self.example.span)
         self.storages.append(tensor.storage)
+        self.inputs[number] = tensor
+        if number in self._needs and self.mode.history:
+            self.leaves[number] = leaf = self.mode.new_tensor(shape, dtype)
+            leaf.want_gradient(True)
+            self.mode.history.inherit(tensor, [leaf])
         return tensor

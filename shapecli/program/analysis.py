@@ -51,6 +51,7 @@ class Analysis:
         self.outputs: dict[str, Any] = {}
         self.unbacked: dict[str, UnbackedSymbol] = {}
         self.written: list[str] = []
+        self.without_gradient: tuple[str, ...] | None = None
         self.findings: list[Finding] = []
         self.gaps: list[Gap] = []  # the report's `unchecked`, which drops repeats
         self.trace: list[Step] = []
@@ -89,6 +90,7 @@ def report_of(analysis: Analysis) -> Report:
         tuple(analysis.trace),
         _module_calls(analysis),
         unchecked_of(analysis.gaps, path),
+        without_gradient=analysis.without_gradient,
     )
 
 

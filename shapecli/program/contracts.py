@@ -101,6 +101,8 @@ def _tensor_claims(output: str, name: str, spec: TensorSpec, value: Any) -> Iter
     ]
     if spec.jagged:
         facts.append(("the layout {}", "jagged" if isinstance(value, JaggedTensor) else "strided", "jagged"))
+    if spec.requires_grad is not None:
+        facts.append(("requires_grad: {}", str(value.requires_grad).lower(), str(spec.requires_grad).lower()))
     if spec.storage is not None:
         dense = value.values if isinstance(value, JaggedTensor) else value
         facts.append(("the storage of {}", dense.storage.name or "a new tensor", spec.storage))

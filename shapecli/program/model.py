@@ -28,6 +28,8 @@ class Options(NamedTuple):
     stubs: Mapping[str, str] | None = None
     python: str | None = None
     environment: bool = True  # whether installed packages are read
+    grad: bool = False
+    history: bool = False  # follow views and versions from the start, even while gradients are off
 
 
 DEFAULTS = Options()
@@ -70,6 +72,7 @@ class TensorSpec(NamedTuple):
     device: Device | None = None
     jagged: bool = False
     storage: str | None = None
+    requires_grad: bool | None = None
 
 
 class LinkSpec(NamedTuple):
@@ -122,6 +125,7 @@ class Program(NamedTuple):
     stubs: dict[str, Snippet]
     envs: dict[str, Variation]
     python: str | None = None
+    grad: bool = False
 
     @property
     def links(self) -> list[LinkSpec]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Gap, Label, did_you_mean
@@ -15,11 +15,15 @@ from shapecli.program.analysis import Analysis
 from shapecli.program.inputs import make_inputs
 from shapecli.program.loader.sections import check_target
 from shapecli.program.loader.shapes import identifier
-from shapecli.program.model import DEFAULTS, LinkSpec, Options, Program, SymbolSpec
+from shapecli.program.model import DEFAULTS, LinkSpec, Options, Program, SymbolSpec, TensorSpec
 from shapecli.program.report.values import storages_of
 from shapecli.source import Span
 from shapecli.symbolic import ShapeEnv, Size, eq, symbol, symbol_name
 from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor
+from shapecli.tensor.variable import HistoryWanted
+
+if TYPE_CHECKING:
+    from shapecli.autograd import Session
 
 Observer = Callable[[Span, dict[str, Any]], None]
 
@@ -33,12 +37,16 @@ def run_program(
     """
     if options.target is not None:
         check_target(options.target, None)
-    analysis = _run_family(program, options, {}, on_statement)
+    analysis = _run_whole(program, options, on_statement)
     if analysis.findings and on_statement is None and analysis.runtime.interpreter.modules.used_environment:
         from shapecli.program.fallback import without_environment_if_better
 
         bare = options._replace(environment=False)
-        analysis = without_environment_if_better(analysis, lambda: _run_family(program, bare, {}))
+        analysis = without_environment_if_better(analysis, lambda: _run_whole(program, bare))
+    if any(finding.repairs for finding in analysis.findings):
+        from shapecli.program.repairs import with_tried_fixes
+
+        analysis.findings = with_tried_fixes(analysis, lambda edited: _run_whole(edited, options))
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
@@ -53,6 +61,16 @@ def run_program(
 
         analysis.findings += breaches(analysis)
     return analysis
+
+
+def _run_whole(program: Program, options: Options, observer: Observer | None = None) -> Analysis:
+    """Most programs use no gradients, so one that turns out to do so starts again."""
+    options = options._replace(history=observer is not None)  # an observer must not see statements twice
+    while True:
+        try:
+            return _run_family(program, options, {}, observer)
+        except HistoryWanted as wanted:
+            options = options._replace(grad=options.grad or wanted.gradients_on, history=True)
 
 
 def _run_family(
@@ -117,7 +135,7 @@ class _Family:
             if isinstance(link, LinkSpec) and link.fresh:
                 key = id(link.program)
                 if key not in self.separate:
-                    options = Options(target=self.options.target, environment=self.options.environment)
+                    options = self.options._replace(sizes=None, env=None, trace=False)
                     self.separate[key] = _run_family(link.program, options, self.separate)
                 self.findings += [f for f in self.separate[key].findings if f.severity == "error"]
                 self.gaps += self.separate[key].gaps
@@ -186,7 +204,7 @@ class _Family:
         analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned)
         runtime.modules.traced = [] if self.options.trace else None
         observer = analysis.record if self.options.trace else self.observer
-        _run_body(analysis, observer if is_root else None)
+        _run_body(analysis, self.options, observer if is_root else None)
         analysis.unbacked = unbacked | runtime.unbacked
         self.findings += analysis.findings
         analysis.findings = list(dict.fromkeys(self.findings))
@@ -226,9 +244,23 @@ def _take_output(source: Analysis, link: LinkSpec, name: str, mode: FakeMode) ->
     return mode.refakeify(value, name)
 
 
-def _run_body(analysis: Analysis, observer: Observer | None) -> None:
+def _follow_gradients(analysis: Analysis, options: Options) -> Session | None:
+    specs, enabled = analysis.program.inputs, options.grad or analysis.program.grad
+    leaves = [name for name, spec in specs.items() if isinstance(spec, TensorSpec) and spec.requires_grad]
+    if not (enabled or leaves or options.history):
+        return None
+    from shapecli.autograd import attach
+
+    for name in leaves:
+        if analysis.inputs[name] is not UNKNOWN:
+            analysis.inputs[name].want_gradient(True)
+    return attach(analysis.runtime, analysis.inputs.values(), enabled=enabled)
+
+
+def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -> None:
     program, runtime = analysis.program, analysis.runtime
     scope = runtime.scope() | analysis.sizes
+    gradients = _follow_gradients(analysis, options)
     for name, tensor in reversed(analysis.inputs.items()):  # of several owners, the first names a storage
         spec = program.inputs[name]
         if isinstance(spec, LinkSpec) or spec.storage is None:
@@ -253,6 +285,8 @@ def _run_body(analysis: Analysis, observer: Observer | None) -> None:
     analysis.findings += runtime.findings
     stopped = stopped or any(finding.code == codes.LIMIT for finding in analysis.findings)
     analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]
+    if gradients and not any(finding.severity == "error" for finding in runtime.findings):
+        analysis.without_gradient = gradients.without_gradient(scope)
     for name, output in program.outputs.items():
         analysis.outputs[name] = UNKNOWN if stopped else scope.get(identifier(name), UNKNOWN)
         if identifier(name) not in scope and not stopped:

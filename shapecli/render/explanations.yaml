@@ -117,6 +117,33 @@ overlapping-write:
       out += x
     outputs: [out]
 
+autograd:
+  summary: PyTorch would refuse this because of gradients.
+  text: >
+    Ops save tensors for the backward pass: `relu` its result, a product its factors. A later write to one is
+    noticed only by `backward`, far from its cause, so shapecli points at the write and labels the other two
+    places. The code also covers a second pass through a freed graph, a write to a parameter or to one result
+    of `chunk`, a loss that is no scalar or has lost its history, `numpy()` or `deepcopy` of a tensor in a
+    graph, an op without a derivative, and a custom `backward` that gives the wrong gradients. A fix is shown
+    only if the program was run again with it. Gradients are on with `grad: true` or `--grad`, within
+    `enable_grad`, and in a program that reaches `backward`.
+  failing: |
+    inputs:
+      x: f32[batch, 8]
+    body: |
+      h = F.relu(nn.Linear(8, 8)(x))
+      h += x
+      h.sum().backward()
+    outputs: [h]
+  mended: |
+    inputs:
+      x: f32[batch, 8]
+    body: |
+      h = F.relu(nn.Linear(8, 8)(x))
+      h = h + x
+      h.sum().backward()
+    outputs: [h]
+
 data-dependent:
   summary: A choice depends on a value that is known only at run time.
   text: >

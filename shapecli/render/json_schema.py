@@ -64,6 +64,7 @@ def _tensor() -> Schema:
         "device": (_TEXT, "Such as cpu, cuda, cuda:1 or meta."),
         "layout": ({"enum": ["strided", "jagged"]}, "With jagged, the second size is ragged."),
         "storage": (_NAME, "The input whose storage this one shares."),
+        "requires_grad": (_SWITCH, "Whether it is a leaf that requires a gradient."),
     }
     short = {"type": "string", "pattern": r"^\s*[\w.]+\s*\[[\s\S]*\]\s*$", "examples": ["f32[batch, 768]"]}
     return _either(short, _record(fields, "dtype", "shape"))
@@ -91,6 +92,7 @@ def _program() -> Schema:
         ),
         "guards": (_some(_NAME), "The only guards that the program may need."),
         "target": target,
+        "grad": (_SWITCH, "Whether gradients are on, as in plain PyTorch; off by default."),
         "opdefs": (_some(_TEXT), "Op files or folders, relative to the program."),
         "ops": (_either(_list(_ref("op")), _NOTHING), "Op definitions."),
         "envs": (_table(_either(variation, _NOTHING)), "Named variations, chosen with --env."),
@@ -116,6 +118,12 @@ def _op() -> Schema:
         "keeps_tensors": (names, "Number arguments whose 0-d tensors are not read."),
         "tags": (_some({"enum": list(TAGS)}), "What kind of op it is."),
         "consumes_unbacked": (_either(_SWITCH, _some({"enum": list(TARGETS)})), "It may drop its symbols."),
+        "saves": (_either(names, _table(names)), "What it keeps for the backward pass, or that by operand."),
+        "composite": (_either(_SWITCH, _TEXT), "It has the gradients of the ops in this code, or its rule."),
+        "no_gradient": (names, "The operands and results that take no part in gradients."),
+        "no_derivative": (_either(_SWITCH, names), "The operands for which a backward pass fails."),
+        "refuses_gradient": (names, "The operands that must not require a gradient."),
+        "once_differentiable": (_SWITCH, "Its gradients have no derivative of their own."),
     }
     record = _record(fields, "schema", "meta")
     record["properties"] |= dict.fromkeys(FLAGS, _SWITCH)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
@@ -48,6 +49,7 @@ def write_report(terminal: Terminal, report: Report) -> None:
     unbacked = [_unbacked_row(name, s, report) for name, s in symbols if s.kind == "unbacked"]
     _section(terminal, "unbacked symbols", unbacked)
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
+    _section(terminal, "parameters without a gradient", _parameter_rows(report.without_gradient or ()))
     if report.unchecked:
         _write_unchecked(terminal, report)
     for diagnostic in report.diagnostics:
@@ -81,8 +83,25 @@ def _write_outputs(terminal: Terminal, report: Report) -> None:
 
 def _value_row(name: str, value: Value, remark: str = "") -> list[Piece]:
     device = f"on {value.device}" if value.device not in (None, "cpu") else ""
-    remarks = ", ".join(filter(None, ["jagged" * (value.layout == "jagged"), device, remark]))
+    remarks = ", ".join(
+        filter(
+            None,
+            ["jagged" * (value.layout == "jagged"), device, "requires grad" * value.requires_grad, remark],
+        )
+    )
     return [name, (str(value), "dim" if value.type == "unknown" else _SIZES), (remarks, "dim")]
+
+
+def _parameter_rows(names: Sequence[str]) -> list[list[Piece]]:
+    """A row for each module. Modules that differ only in a number, as layers do, share one."""
+    folded: dict[tuple[str, str], list[str]] = {}
+    for module, own in groupby(names, key=lambda name: name.rpartition(".")[0]):
+        listed = ", ".join(name.rpartition(".")[2] for name in own)
+        folded.setdefault((re.sub(r"\.\d+\b", ".*", module), listed), []).append(module)
+    return [
+        [first, (listed, "yellow"), (f"and in {len(others)} more of {pattern}" if others else "", "dim")]
+        for (pattern, listed), (first, *others) in folded.items()
+    ]
 
 
 def _write_guards(terminal: Terminal, report: Report) -> None:

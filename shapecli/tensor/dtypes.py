@@ -28,6 +28,10 @@ class DType:
         return self.kind == COMPLEX_KIND
 
     @property
+    def is_differentiable(self) -> bool:
+        return self.kind >= FLOAT_KIND
+
+    @property
     def is_integer(self) -> bool:
         return self.kind == INTEGER_KIND
 

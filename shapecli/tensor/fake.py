@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from shapecli import codes
+from shapecli.findings import Failure
 from shapecli.symbolic import Size, product
 from shapecli.tensor.devices import Device
 from shapecli.tensor.dtypes import DType
+from shapecli.tensor.variable import Variable
 
 if TYPE_CHECKING:
     from shapecli.tensor.contents import Contents
@@ -50,20 +53,46 @@ class Metadata(NamedTuple):
 class Storage:
     """Stands for a block of memory: tensors alias exactly if they hold the same token."""
 
-    __slots__ = ("allocated", "contents", "name", "writes")
+    __slots__ = ("allocated", "contents", "is_inference", "name", "writes")
 
     def __init__(self, allocated: Metadata, contents: Contents | None = None) -> None:
         self.allocated = allocated  # the tensor that the block was made for
         self.contents = contents
         self.name: str | None = None
         self.writes = 0
+        self.is_inference = False
 
     def mark_written(self) -> None:
         self.writes += 1
         self.contents = None
 
 
-class FakeTensor:
+class AnyTensor:
+    """What dense and jagged tensors have in common for autograd."""
+
+    __slots__ = ("variable",)
+    variable: Variable | None
+
+    @property
+    def requires_grad(self) -> bool:
+        return self.variable is not None and self.variable.requires_grad
+
+    def own_variable(self) -> Variable:
+        if self.variable is None:
+            self.variable = Variable()
+        return self.variable
+
+    def want_gradient(self: Any, flag: bool) -> None:
+        if flag and not self.meta.dtype.is_differentiable:
+            raise Failure(codes.AUTOGRAD, f"{self} cannot require a gradient, since it holds no floats")
+        if flag and self.storage.is_inference and not self.mode.inferring:
+            raise Failure(
+                codes.AUTOGRAD, f"{self} was made in inference mode, so it cannot require a gradient"
+            )
+        self.own_variable().flag = flag
+
+
+class FakeTensor(AnyTensor):
     __slots__ = ("attributes", "meta", "mode", "origin", "remembered", "storage")
     shown_as = "Tensor"
 
@@ -74,6 +103,7 @@ class FakeTensor:
         self.origin: Any = None  # its latest snapshot in the record of calls
         self.attributes: dict[str, Any] | None = None  # what Python code stored on it
         self.remembered: dict[str, Any] | None = None  # symbols read from its data
+        self.variable = None
 
     @property
     def dtype(self) -> DType:
@@ -109,7 +139,7 @@ class FakeTensor:
         return self.dtype.short + show_shape(self.shape)
 
 
-class JaggedTensor:
+class JaggedTensor(AnyTensor):
     """Rows of unequal length: `values` holds them end to end, and `offsets` says where each starts.
 
     `ragged` is the symbol that stands in `shape` for their length, at position `ragged_dim`. It belongs
@@ -124,6 +154,7 @@ class JaggedTensor:
         self.ragged = ragged
         self.ragged_dim = ragged_dim
         self.origin: Any = None
+        self.variable = None
 
     @property
     def mode(self) -> FakeMode:

@@ -13,6 +13,7 @@ from shapecli.tensor.devices import CPU, Device
 from shapecli.tensor.dtypes import FLOAT32, INT64, DType
 from shapecli.tensor.fake import FakeTensor, JaggedTensor, Metadata, Storage, show_shape
 from shapecli.tensor.layout import memory_order, strides_for
+from shapecli.tensor.variable import History
 
 
 class FakeMode:
@@ -20,6 +21,9 @@ class FakeMode:
         self.env = env
         self.default_dtype = FLOAT32
         self.default_device = CPU
+        self.grad_enabled = self.inferring = False
+        self.starts_with_gradients = False
+        self.history: History | None = None  # it is there from a run's start, or not at all
         self._ragged_sizes: dict[FakeTensor, Size] = {}  # by the offsets that they belong to
         self._declared_jagged: dict[str, JaggedTensor] = {}  # the first input with each ragged name
         self._adopted_storages: dict[Storage, Storage] = {}
@@ -45,6 +49,11 @@ class FakeMode:
         stride = strides_for(tuple(shape)) if stride is None else tuple(stride)
         meta = Metadata(dtype, device, tuple(shape), stride, offset)
         return FakeTensor(self, meta, storage or Storage(meta))
+
+    @property
+    def records(self) -> bool:
+        """Whether ops now build a graph."""
+        return self.grad_enabled and not self.inferring
 
     @property
     def has_jagged(self) -> bool:

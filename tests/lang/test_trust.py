@@ -105,7 +105,7 @@ def test_a_skipped_statement_that_only_binds_names_is_not_listed(report_of):
     "body",
     [
         "m = nn.Sequential(nn.Linear(8, 2)); m.head = vendor.Head(); x = m(x)",
-        "@torch.autograd.functional.jacobian\ndef g(x): return x\nx = g(x)",
+        "@torch.autograd.forward_ad.make_dual\ndef g(x): return x\nx = g(x)",
         "sizes = [1]\nif vendor.flag: print(sizes.pop())",
     ],
 )

@@ -29,7 +29,7 @@ ENABLED = "with torch.enable_grad():\n    y = nn.Linear(4, 4)(x)\n"
 def test_hooks_and_detaching(body, is_refused):
     codes = [found.code for found in run(body, outputs="[x]", x="f32[b, 4]").diagnostics]
     assert len(codes) == is_refused
-    assert set(codes) <= {"invalid-argument", "dtype-mismatch"}
+    assert set(codes) <= {"autograd"}
 
 
 def test_only_the_plain_form_of_a_view_op_is_a_view():

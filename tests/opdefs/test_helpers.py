@@ -26,7 +26,10 @@ SHARED = {helper for helper, home in HOMES.items() if home.startswith("helpers/"
 def as_function(entry):
     names = {parameter.name for schema in entry.schemas for parameter in parse_schema(schema).parameters}
     parameters = ", ".join(name + "_" * keyword.iskeyword(name) for name in names)
-    return f"def rule({parameters}):\n{textwrap.indent(entry.meta.text, ' ')}"
+    code = [text if key == "composite" else f"[{text}]" for key, _, text in entry.backward]
+    return "\n".join(
+        f"def rule({parameters}):\n{textwrap.indent(text, ' ')}" for text in [entry.meta.text, *code] if text
+    )
 
 
 def globals_read(table):

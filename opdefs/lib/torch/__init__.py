@@ -11,6 +11,7 @@ _ELSEWHERE = {
     **dict.fromkeys(["autocast", "is_autocast_enabled", "get_autocast_dtype", "GradScaler"], "amp"),
     **dict.fromkeys(["get_autocast_gpu_dtype", "get_autocast_cpu_dtype", "is_autocast_cpu_enabled"], "amp"),
     **dict.fromkeys(["finfo", "iinfo"], "_type_info"),
+    "detach_": "autograd",
     "compile": "compiler",
     "vmap": "func",
     "__version__": "version",
@@ -66,6 +67,10 @@ get_default_device = _shapecli.default_device
 
 def is_tensor(obj):
     return isinstance(obj, torch.Tensor)
+
+
+def is_inference(input):
+    return input.is_inference()
 
 
 def set_default_dtype(d):

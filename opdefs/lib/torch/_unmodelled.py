@@ -14,7 +14,7 @@ _NAMES = {
         int1 int2 int3 int4 int5 int6 int7 int_repr is_anomaly_* is_autocast_*
         is_deterministic_algorithms_warn_only_enabled is_distributed is_storage is_vulkan_available
         legacy_contiguous_format lobpcg lstsq masked matrix_rank miopen_* mkldnn_* monitor mtia
-        multiprocessing native_norm optim package per_channel_* per_tensor_* q_* qint32 qint8 qscheme
+        multiprocessing native_norm package per_channel_* per_tensor_* q_* qint32 qint8 qscheme
         quantization quantize_* quantized_* quasirandom quint* random return_types saddmm serialization
         set_autocast_* set_deterministic_debug_mode slice_inverse smm solve sparse sparse_* sspaddmm storage
         symeig testing to_dlpack torch_version typename types uint1 uint2 uint3 uint4 uint5 uint6 uint7 wait
@@ -24,9 +24,9 @@ _NAMES = {
         apply_ as_subclass ccol_indices coalesce col_indices const_data_ptr crow_indices data_ptr dense_dim
         dequantize dim_order eig grad_dtype index indices int_repr ipu is_coalesced is_distributed is_ipu
         is_maia is_shared is_sparse_csr is_vulkan lstsq map2_ map_ module_load mtia output_nr
-        q_per_channel_* q_scale q_zero_point qscheme reinforce resize_as_sparse_ retains_grad row_indices
+        q_per_channel_* q_scale q_zero_point qscheme reinforce resize_as_sparse_ row_indices
         slice_inverse smm solve sparse_dim sparse_mask sparse_resize_* sspaddmm storage storage_type symeig
-        to_mkldnn to_sparse* untyped_storage volatile xpu _base _version
+        to_mkldnn to_sparse* untyped_storage volatile xpu _base
     """,
     "torch.linalg": "LinAlgError",
     "torch.nn": """
@@ -49,12 +49,12 @@ _NAMES = {
     """,
     "torch.nn.attention": "bias experimental flex_attention varlen _*",
     "torch.nn.utils": """
-        clip_grads_with_norm_ convert_* fuse_* fusion init memory_format prune stateless _*
+        convert_* fuse_* fusion init memory_format prune stateless _*
     """,
     "torch.amp": "_*",
     "torch.autograd": """
-        DeviceType NestedIOFunction Profiler* SavedTensor anomaly_mode forward_ad functional gradcheck
-        gradgradcheck graph is_multithreading_enabled profiler_* set_multithreading_enabled _*
+        DeviceType NestedIOFunction Profiler* SavedTensor anomaly_mode forward_ad gradcheck
+        gradgradcheck is_multithreading_enabled profiler_* set_multithreading_enabled _*
     """,
     "torch.backends": """
         cpu cusparselt kleidiai mha miopen mkl* nnpack openmp opt_einsum python_* quantized

@@ -3,16 +3,28 @@
 import _shapecli
 
 import torch
-from torch._switch import Switch, unchanged
+from torch._switch import Switch
 
 _dtypes = {"cpu": torch.bfloat16, "cuda": torch.float16}
 _active = set()
 _interceptors = []  # one, while any device is active
 # Without a GPU, eager turns autocast for `cuda` off. A tensor there shows that a GPU is meant.
 _present = {"cpu"}
+_blocks = []  # for each open one, whether it keeps the copies of weights
+_copies = {}
+
+
+def _is_cached(tensor):
+    """One copy of a weight serves all its uses until the outermost block ends."""
+    is_weight = tensor.requires_grad and tensor.dtype == torch.float32 and torch.is_grad_enabled()
+    return is_weight and _blocks[-1] and tensor.is_leaf
 
 
 def _cast(value, device, dtype):
+    if torch.is_tensor(value) and dtype == _dtypes[device] and _is_cached(value):
+        if (value, dtype) not in _copies:
+            _copies[value, dtype] = value.to(dtype) if value.device.type == device else value
+        return _copies[value, dtype]
     if isinstance(value, (list, tuple)) and any(map(torch.is_tensor, value)):
         return [_cast(item, device, dtype) for item in value]
     return value.to(dtype) if torch._autocast_policies.is_eligible(value, device) else value
@@ -32,7 +44,7 @@ class autocast(Switch):
     def __init__(self, device_type, dtype=None, enabled=True, cache_enabled=None):
         self.device, self.dtype = device_type, dtype
         self.enabled = enabled and dtype in (None, torch.float16, torch.bfloat16)
-        self._before = []
+        self._before, self.caches = [], cache_enabled is not False
         if self.enabled and device_type not in ("cpu", "cuda"):
             _shapecli.unsupported(f"autocast on {device_type} is not supported")
 
@@ -47,10 +59,29 @@ class autocast(Switch):
     def __enter__(self):
         self._before.append((self.device in _active, _dtypes.get(self.device)))
         self._switch(self.enabled, self.dtype or _dtypes.get(self.device))
+        _blocks.append(self.caches)
         return self
 
     def __exit__(self, kind, error, trace):
         self._switch(*self._before.pop())
+        _blocks.pop()
+        if not _blocks:
+            _copies.clear()
+
+
+class present_autocast(Switch):
+    """Brings back autocast as it is now, for code that the backward pass runs."""
+
+    def __init__(self):
+        self.blocks = [autocast(device, _dtypes[device], device in _active) for device in ("cpu", "cuda")]
+
+    def __enter__(self):
+        for block in self.blocks:
+            block.__enter__()
+
+    def __exit__(self, kind, error, trace):
+        for block in reversed(self.blocks):
+            block.__exit__(kind, error, trace)
 
 
 def is_autocast_enabled(device_type="cuda"):
@@ -78,20 +109,26 @@ def custom_fwd(fwd=None, *, device_type="cuda", cast_inputs=None):
         return lambda function: custom_fwd(function, device_type=device_type, cast_inputs=cast_inputs)
 
     def forward(*args, **kwargs):
-        if cast_inputs is None or device_type not in _active:
-            return fwd(*args, **kwargs)
-        with autocast(device_type, enabled=False):
-            return fwd(*[_cast(value, device_type, cast_inputs) for value in args], **kwargs)
+        is_cast = cast_inputs is not None and device_type in _active
+        with autocast(device_type, enabled=False) if is_cast else Switch():
+            if args and isinstance(args[0], torch.autograd.function.FunctionCtx):
+                args[0]._autocast = present_autocast()
+            return fwd(
+                *[_cast(value, device_type, cast_inputs) if is_cast else value for value in args], **kwargs
+            )
 
     return forward
 
 
-custom_bwd = unchanged
+def custom_bwd(bwd=None, *, device_type="cuda"):
+    if bwd is None:
+        return custom_bwd
 
+    def backward(context, *gradients):
+        with getattr(context, "_autocast", None) or Switch():
+            return bwd(context, *gradients)
 
-class GradScaler(Switch):
-    def scale(self, outputs):
-        return outputs
+    return backward
 
 
 def is_autocast_available(device_type):
@@ -99,4 +136,6 @@ def is_autocast_available(device_type):
 
 
 def __getattr__(name):
+    if name == "GradScaler":
+        return torch._grad_scaler.GradScaler
     return torch.amp if name in ("autocast_mode", "grad_scaler") else torch._unmodelled.member(__name__, name)

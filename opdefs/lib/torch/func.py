@@ -4,7 +4,6 @@ import _shapecli
 from _interpreter import require, unsupported
 
 import torch
-from torch._switch import unmodelled
 from torch.utils._pytree import tree_leaves, tree_map
 
 # Whether eager allows these depends on which operands are batched, and that is not followed.
@@ -50,14 +49,14 @@ def vmap(func, in_dims=0, out_dims=0, randomness="error", *, chunk_size=None):
             sizes.append(leaf.size(dim))
             require(sizes[-1] == sizes[0], f"vmap maps over {sizes[0]} samples, but {leaf} has {sizes[-1]}")
             # New storage, so that what is known of the first sample's values is not taken for all.
-            return _shapecli.same_place_in_new_storage(leaf.select(dim, 0))
+            return _shapecli.inherit_gradient(_shapecli.same_place_in_new_storage(leaf.select(dim, 0)), leaf)
 
         def batch(leaf, dim):
             if dim is None:
                 return leaf
             if not torch.is_tensor(leaf):
                 raise ValueError(f"a function under vmap returns tensors, not {leaf!r}")
-            return leaf.new_empty(sizes[0], *leaf.shape).movedim(0, dim)
+            return _shapecli.inherit_gradient(leaf.new_empty(sizes[0], *leaf.shape), leaf).movedim(0, dim)
 
         def checked(op, args, kwargs, proceed):
             _check_call(op.name, args, kwargs, randomness)
@@ -102,4 +101,17 @@ def functional_call(
             table[name] = old
 
 
-__getattr__ = unmodelled(__name__)
+def stack_module_state(models):
+    def stacked(tables):
+        return {name: torch.stack([table[name] for table in tables]).detach() for name in tables[0]}
+
+    parameters = stacked([dict(model.named_parameters()) for model in models])
+    for name, first in models[0].named_parameters():
+        parameters[name].requires_grad_(first.requires_grad)
+    return parameters, stacked([dict(model.named_buffers()) for model in models])
+
+
+def __getattr__(name):
+    if name in ("grad", "grad_and_value", "vjp", "jvp", "jacrev", "jacfwd", "hessian"):
+        return getattr(torch._derivatives, name)
+    return torch._unmodelled.member(__name__, name)

@@ -18,15 +18,40 @@ class _Context:
 get_ctx = _Context
 
 
+def _layout(values):
+    """Which values are lists, and how long, without holding on to their tensors."""
+    return [[None] * len(value) if isinstance(value, list) else None for value in values]
+
+
+def _flat(values, layout):
+    """One None may stand for a whole list."""
+    pairs = zip(values, [*layout, *[None] * len(values)])
+    parts = [(value or [None] * len(like)) if isinstance(like, list) else [value] for value, like in pairs]
+    return [item for part in parts for item in part]
+
+
+def _nested(items, layout):
+    items = iter(items)
+    return [[next(items) for _ in like] if isinstance(like, list) else next(items) for like in layout]
+
+
+def _flat_backward(backward, inputs, layouts):
+    def flat(context, *gradients):
+        given = backward(context, *_nested(gradients, layouts[0]))
+        return tuple(_flat(given if isinstance(given, tuple) else [given], inputs))
+
+    return flat
+
+
 class CustomOpDef:
     """Without a fake rule, the kernel itself is interpreted."""
 
-    register_autograd = register_autocast = nothing
+    register_autocast = nothing
     register_vmap = register_torch_dispatch = staticmethod(unchanged)
 
     def __init__(self, name, mutates_args=()):
         self.name, self.mutates_args = name, mutates_args
-        self.kernel = self.fake = None
+        self.kernel = self.fake = self.backward = self.setup_context = None
         self.default, self.has_python_signature = self, False
         namespace, _, short = name.partition("::")
         setattr(getattr(torch.ops, namespace), short, self)
@@ -42,31 +67,43 @@ class CustomOpDef:
         self.kernel = self.kernel or fn
         return fn
 
+    def register_autograd(self, backward, /, *, setup_context=None):
+        self.backward, self.setup_context = backward, setup_context
+
     def __call__(self, *args, **kwargs):
-        if self.fake is not None and self.has_python_signature:
-            args, kwargs = self._with_defaults(args, kwargs)
+        # A fake rule may name its parameters otherwise, so it gets by position all that it can.
+        is_recorded = torch.is_grad_enabled() and (self.has_python_signature or self.backward is not None)
+        if self.has_python_signature and (self.fake is not None or is_recorded):
+            args, kwargs = torch.autograd.function.by_position(self.kernel, args, kwargs)
+        return self._record(args, kwargs) if is_recorded else self._run(*args, **kwargs)
+
+    def _record(self, args, kwargs):
+        """As a Function, which takes and gives lists of tensors item by item."""
+        layouts = []
+
+        def forward(context, *_):
+            output = self._run(*args, **kwargs)
+            needs = any(context.needs_input_grad)
+            context.needs_input_grad = tuple(_nested(context.needs_input_grad, args))
+            if self.setup_context is not None and needs:
+                extra = {"keyword_only_inputs": kwargs} if kwargs else {}
+                self.setup_context(ctx=context, inputs=tuple(args), output=output, **extra)
+            outputs = output if isinstance(output, tuple) else [output]
+            layouts.extend([_layout(outputs), isinstance(output, tuple)])
+            return tuple(_flat(outputs, outputs))
+
+        backward = self.backward and _flat_backward(self.backward, _layout(args), layouts)
+        outputs = torch.autograd.function.apply(self.name, forward, None, backward, _flat(args, args), {})
+        outputs = _nested(outputs, layouts[0])
+        return tuple(outputs) if layouts[1] else outputs[0]
+
+    def _run(self, *args, **kwargs):
         if self.fake is None and self.kernel is None:
             _shapecli.unsupported(f"{self.name} has neither a fake rule nor a kernel in Python")
         if self.fake is None:
             return self.kernel(*args, **kwargs)
         written = self._written(args, kwargs)
         return torch.ops.library.custom_op(self.fake, list(args), kwargs, written, self.name)
-
-    def _with_defaults(self, args, kwargs):
-        """The fake rule may name its parameters otherwise, so it gets by position all that it can."""
-        import inspect
-
-        args, kwargs = list(args), dict(kwargs)
-        for parameter in list(inspect.signature(self.kernel).parameters.values())[len(args) :]:
-            if parameter.kind != parameter.KEYWORD_ONLY and parameter.name in kwargs:
-                args.append(kwargs.pop(parameter.name))
-            elif parameter.kind != parameter.KEYWORD_ONLY and parameter.default is not parameter.empty:
-                args.append(parameter.default)
-            elif parameter.default is not parameter.empty:
-                kwargs.setdefault(parameter.name, parameter.default)
-            elif parameter.name not in kwargs:
-                raise TypeError(f"{self.name} needs the argument `{parameter.name}`")
-        return args, kwargs
 
     def _written(self, args, kwargs):
         if not self.mutates_args:
@@ -116,6 +153,10 @@ def register_kernel(op, device_types, func=None, /, *, lib=None):
     return _op(op).register_kernel(device_types, func)
 
 
+def register_autograd(op, backward, /, *, setup_context=None, lib=None):
+    _op(op).register_autograd(backward, setup_context=setup_context)
+
+
 class Library:
     def __init__(self, ns, kind, dispatch_key=""):
         self.ns, self.dispatch_key = ns, dispatch_key
@@ -130,6 +171,6 @@ class Library:
 
 triton_op = custom_op
 impl_abstract = register_fake
-register_autograd = register_autocast = opcheck = nothing
+register_autocast = opcheck = nothing
 register_vmap = register_torch_dispatch = unchanged
 __getattr__ = unmodelled(__name__)

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Interpreter, Opaque
-from shapecli.ops.calls.interceptors import Interceptors
+from shapecli.ops.calls.interceptors import Interceptor, Interceptors
 from shapecli.ops.calls.invocation import Invoker, written_by
 from shapecli.ops.calls.memo import Key, Memo, Unkeyable
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.overloads import OpFunction, TensorAsNumber, choose_overload, map_leaves
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.modules import ModuleCalls
-from shapecli.ops.operands import leaves, tensors_in
+from shapecli.ops.operands import TENSORS, leaves, tensors_in
 from shapecli.ops.record import Call, snapshot_of
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
@@ -24,6 +24,8 @@ from shapecli.tensor import FakeMode, FakeTensor
 
 # What a call, and explaining its failure, take from the interpreter's step budget.
 _CALL_COST, _FAILURE_COST = 100, 5000
+
+_T = TypeVar("_T")
 
 
 class Dispatcher:
@@ -39,6 +41,7 @@ class Dispatcher:
         memo: Memo,
     ) -> None:
         self._interpreter = interpreter
+        self._mode = mode
         self._env = mode.env
         self._registry = registry
         self._step = step
@@ -48,7 +51,8 @@ class Dispatcher:
         self.memo = memo
         self.interceptors = Interceptors()
         self.record: list[Call] = []
-        self._takes_jagged = False
+        self.follower: Interceptor | None = None  # while set, it sees the calls within an open step
+        self._takes_jagged = self._takes_inference = False
         if mode.has_jagged:
             self.expect_jagged()
 
@@ -60,9 +64,19 @@ class Dispatcher:
             self._takes_jagged = True
             self.interceptors.push_under(JaggedInterceptor(self._invoker.call_helper))
 
+    def expect_inference(self) -> None:
+        from shapecli.ops.calls.inference import InferenceInterceptor
+
+        if not self._takes_inference:
+            self._takes_inference = True
+            self.interceptors.push_under(InferenceInterceptor(self._interpreter, self._mode, self.record))
+
     def call(self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
-        if self.interceptors.stack and not self._step.is_open and function.binders:
-            return self.interceptors.step(self._dispatch, function, args, kwargs)
+        if self.interceptors.stack and function.binders:
+            if not self._step.is_open:
+                return self.interceptors.step(self._dispatch, function, args, kwargs)
+            if self.follower:
+                return self.follower.step(function, args, kwargs, self._dispatch)
         return self._dispatch(function, args, kwargs)
 
     def call_named(self, name: str, *args: Any) -> Any:
@@ -90,8 +104,8 @@ class Dispatcher:
         if outcome is None:
             return UNKNOWN
         op, result = outcome
-        if kwargs and kwargs.get("requires_grad") is True and type(result) is FakeTensor:
-            result.attributes = {**(result.attributes or {}), "requires_grad": True}
+        if kwargs and kwargs.get("requires_grad") is True and type(result) in TENSORS:
+            result.want_gradient(True)
         self.record.append(Call(op, operands, result, self._interpreter.position(), self._modules.innermost))
         return result
 
@@ -130,6 +144,16 @@ class Dispatcher:
         finally:
             self._step.is_open = False
 
+    def rehearse(self, work: Callable[[], _T]) -> _T:
+        """Runs `work` like a step that leaves no trace: no guard, no symbol and no entry in the record."""
+        mark = self._env.checkpoint()
+        self._step.is_open = True
+        try:
+            return work()
+        finally:
+            self._fates.abandon_step(mark)
+            self._step.is_open = False
+
     def _run(
         self,
         function: OpFunction,
@@ -139,7 +163,7 @@ class Dispatcher:
         tensors: list[FakeTensor],
     ) -> tuple[Op, Any]:
         before = self.memo.begin(tensors)
-        op, values = self._bind(function, args, kwargs)
+        op, values = self.bind(function, args, kwargs)
         if key is None and (opaque := next((v for v in leaves(values.values()) if type(v) is Opaque), None)):
             for tensor, _ in written_by(op, values):
                 tensor.storage.mark_written()
@@ -155,7 +179,7 @@ class Dispatcher:
             self.memo.keep(key, tensors, before, op, result)
         return op, result
 
-    def _bind(
+    def bind(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]
     ) -> tuple[Op, dict[str, Any]]:
         if not function.binders:

@@ -1,4 +1,4 @@
-"""The stack of what stands between a call and its rule: autocast, `vmap`, jagged tensors."""
+"""The stack of what stands between a call and its rule: autocast, `vmap`, jagged tensors, gradients."""
 
 from __future__ import annotations
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.ops.definitions.entries import Entry, overloads_of
+from shapecli.ops.definitions.schema import parse_schema
 from shapecli.ops.definitions.targets import TARGETS
 from shapecli.source import Snippet, Source, Span
 from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar, as_text
@@ -18,9 +19,17 @@ from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 FORMAT_VERSION = 1
 FILE_KEYS = ("version", "tags", "uses", "helpers", "ops")
 FLAGS = ("copy", "out_casts", "writes_apart", "scalars", "may_alias", "mixed_devices")
+BACKWARD_KEYS = (
+    "saves",
+    "composite",
+    "no_gradient",
+    "no_derivative",
+    "refuses_gradient",
+    "once_differentiable",
+)
 ENTRY_KEYS = (
     *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
-    *(*FLAGS, "keeps_tensors", "consumes_unbacked", "tags"),
+    *(*FLAGS, "keeps_tensors", "consumes_unbacked", "tags", *BACKWARD_KEYS),
 )
 TAGS = ("pointwise", "view")
 PYTHON_PREFIXES = ("torch.", "Tensor.", "F.")
@@ -72,6 +81,8 @@ def read_ops(node: Node, shared: dict[str, Node] | None = None, *, validate: boo
                 entry = _EntryReader((shared or {}) | fields, parameters).read(span)
                 if validate:
                     _check_syntax(entry.meta)
+                    for key, operand, code in entry.backward:
+                        _check_backward(entry, key, operand, code, fields.get(key, item).span)
                     with _as_opdef_faults(fields["schema"].span):
                         overloads_of(entry)
                 entries.append(entry)
@@ -90,6 +101,18 @@ def _check_syntax(snippet: Snippet) -> None:
     from shapecli.lang import parse
 
     parse(snippet)
+
+
+def _check_backward(entry: Entry, key: str, operand: str, code: str, span: Span) -> None:
+    _check_syntax(Snippet(span.source, code if key == "composite" else f"[{code}]", anchor=span))
+    with _as_opdef_faults(entry.span):
+        names = [p.name for schema in entry.schemas for p in parse_schema(schema).parameters]
+    if operand and operand not in names:
+        message = f"`saves` names `{operand}`, which is no argument of this op"
+        raise Failure(codes.INVALID_OPDEF, message, span, fix=did_you_mean(operand, names))
+    if key == "composite" and len(entry.backward) > 1:
+        message = "a `composite` op gets its gradients from its parts, so it takes no other key about them"
+        raise Failure(codes.INVALID_OPDEF, message, span)
 
 
 def _split_helpers(node: Scalar, validate: bool) -> dict[str, Snippet]:
@@ -140,7 +163,9 @@ def _members(entry: Mapping) -> Iterator[tuple[dict[str, Node], dict[str, str] |
         parameters = {
             key: as_text(value, f"`{key}`") for key, value in given.items() if key not in ENTRY_KEYS
         }
-        yield fields | {key: value for key, value in given.items() if key in ENTRY_KEYS}, parameters, row.span
+        own = {key: value for key, value in given.items() if key in ENTRY_KEYS}
+        replaced = BACKWARD_KEYS if own.keys() & BACKWARD_KEYS else ()
+        yield {key: value for key, value in fields.items() if key not in replaced} | own, parameters, row.span
 
 
 class _EntryReader:
@@ -166,6 +191,7 @@ class _EntryReader:
             keeps_tensors=self.texts("keeps_tensors"),
             consumes_unbacked=self.consuming_targets(),
             tags=self.tags(),
+            backward=tuple(self.backward()),
             examples=tuple(self.code(node, "an example") for node in self.items("examples")),
             **flags,
         )
@@ -219,6 +245,23 @@ class _EntryReader:
                 message = f"`{tag}` is not a tag; the tags are {', '.join(TAGS)}"
                 raise Failure(codes.INVALID_OPDEF, message, node.span, fix=did_you_mean(tag, TAGS))
         return tags
+
+    def backward(self) -> Iterator[tuple[str, str, str]]:
+        """A list of expressions is kept as their text with commas between."""
+        for key in BACKWARD_KEYS:
+            switch = self.switch(key)
+            if key == "once_differentiable" and key in self.fields:
+                as_bool(self.fields[key], f"`{key}`")
+            if switch:
+                yield key, "", "" if key == "composite" else "True"
+            elif switch is None:
+                node = self.fields[key]
+                parts = node.entries if key == "saves" and isinstance(node, Mapping) else {"": node}
+                for operand, listed in parts.items():
+                    texts = [
+                        self.fill(as_text(item, f"`{key}`"), item) for item in as_list(listed, f"`{key}`")
+                    ]
+                    yield key, self.fill(operand, node), ", ".join(texts)
 
     def inplace(self) -> tuple[str, ...] | None:
         switch = self.switch("inplace")

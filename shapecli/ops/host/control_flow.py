@@ -86,4 +86,7 @@ class Branches:
         if long[0] != long[1]:
             raise self._disagreement(codes.INVALID_ARGUMENT, "the order of their strides", a.stride, b.stride)
         stride = a.stride if a.meta == b.meta else strides_in_order(shape, orders[0])
-        return self._mode.new_tensor(shape, a.dtype, a.device, stride)
+        merged = self._mode.new_tensor(shape, a.dtype, a.device, stride)
+        if self._mode.history is not None:
+            self._mode.history.inherit(merged, [a, b])
+        return merged

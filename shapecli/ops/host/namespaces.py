@@ -12,6 +12,7 @@ from shapecli.findings import Failure
 from shapecli.lang import MISSING, Interpreter, Native, Opaque, Raised, plain
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.registry import Registry
+from shapecli.ops.host.gradient_attributes import METHODS_OF_THE_LIBRARY
 from shapecli.ops.host.tensor_attributes import TENSOR_METHODS
 from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor import Constant, Device, DType, FakeTensor, JaggedTensor, parse_device
@@ -142,6 +143,8 @@ class Namespaces:
             return self._in_rules("cond")
         if parent is TENSOR and name in TENSOR_METHODS:
             return Native(partial(TENSOR_METHODS[name], self._interpreter), name)
+        if parent is TENSOR and name in METHODS_OF_THE_LIBRARY:
+            return self._in_library("torch.autograd._methods", name)
         function = self._registry.function(f"{SHORT_PATHS.get(parent.path, parent.path)}.{name}")
         if parent is TENSOR and not function.binders and name.startswith(_OPAQUE_METHODS):
             return Opaque(path, "is a part of PyTorch that shapecli does not model")

@@ -11,9 +11,9 @@ from shapecli.lang import Interpreter, python_error
 from shapecli.ops.calls.dispatcher import Dispatcher
 from shapecli.ops.calls.interceptors import InterpretedInterceptor
 from shapecli.ops.definitions.overloads import INTEGERS
+from shapecli.ops.host.gradient_attributes import history_of, need_gradients, set_grad_mode
 from shapecli.ops.host.tensor_attributes import wrap_dim
 from shapecli.ops.modules import ModuleCalls
-from shapecli.ops.record import is_computed, viewing_op
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import Cond, ShapeEnv, Size, ge, total
@@ -98,7 +98,10 @@ def make_view(
 ) -> FakeTensor:
     (start,) = (base.offset,) if offset is None else _sizes(run, [offset])
     layout = _strides(run, stride, shape), start, base.storage
-    return run.mode.new_tensor(_sizes(run, shape), dtype or base.dtype, base.device, *layout)
+    view = run.mode.new_tensor(_sizes(run, shape), dtype or base.dtype, base.device, *layout)
+    if run.dispatcher.follower:
+        history_of(run.mode).viewed(view, base)
+    return view
 
 
 def same_place_in_new_storage(run: RuleContext, tensor: FakeTensor) -> FakeTensor:
@@ -144,6 +147,27 @@ def push_interceptor(run: RuleContext, function: Any) -> InterpretedInterceptor:
     interceptor = InterpretedInterceptor(run.interpreter, function)
     run.dispatcher.interceptors.push(interceptor)
     return interceptor
+
+
+def switch_grad_mode(run: RuleContext, enabled: Any, inferring: bool) -> None:
+    if inferring:
+        run.dispatcher.expect_inference()
+    set_grad_mode(run.mode, run.interpreter.truth(enabled), inferring)
+
+
+def without_gradients(run: RuleContext, function: Any, *args: Any) -> Any:
+    """The call under `no_grad`, at less cost than a `with`."""
+    enabled, run.mode.grad_enabled = run.mode.grad_enabled, False
+    try:
+        return run.interpreter.call(function, args)
+    finally:
+        run.mode.grad_enabled = enabled
+
+
+def inherit_gradient(run: RuleContext, result: Any, *sources: Any) -> Any:
+    if run.mode.history is not None:
+        run.mode.history.inherit(result, sources)
+    return result
 
 
 def make_jagged(
@@ -198,6 +222,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "elementwise": lambda run, operands, dtype, compute=None: pointwise.elementwise(
         run.mode, operands, dtype, compute
     ),
+    "is_followed": lambda run: run.dispatcher.follower is not None,  # never so in a call that is remembered
     "mark_written": lambda run, tensor: tensor.storage.mark_written(),
     # Layout
     "strides_for": lambda run, shape, format=None: layout.strides_for(
@@ -237,10 +262,7 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "become": become,
     "resize": resize,
     "fits_in_storage": lambda run, tensor: layout.fits_in_storage(tensor),
-    # History
     "write_count": lambda run, tensor: tensor.storage.writes,
-    "viewing_op": lambda run, tensor: (op := viewing_op(tensor)) and op.schema.full_name,
-    "is_computed": lambda run, tensor: is_computed(tensor),
     # Data-dependent values
     "new_dynamic_size": new_dynamic_size,
     "new_dynamic_number": lambda run, dtype, item_of=None: run.fates.make_number(
@@ -261,4 +283,11 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "remove_interceptor": lambda run, interceptor: run.dispatcher.interceptors.remove(interceptor),
     "rename_running_op": lambda run, name: run.step.rename_op(str(name)),
     "cond": cond,
+    "grad_mode": lambda run: (run.mode.grad_enabled, run.mode.inferring),
+    "set_grad_mode": switch_grad_mode,
+    "without_gradients": without_gradients,
+    "autograd": lambda run: history_of(run.mode).functions,
+    "need_gradients": lambda run: need_gradients(run.mode),
+    "follows_gradients": lambda run: run.mode.history is not None,
+    "inherit_gradient": inherit_gradient,
 }

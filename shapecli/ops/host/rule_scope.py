@@ -60,14 +60,13 @@ class _Definitions:
             self._helpers[snippet] = self._interpreter.define_helper(snippet, lookup)
         return self._helpers[snippet]
 
-    def rule(self, op: Op) -> tuple[Any, tuple[str, ...]]:
-        key = schemas, meta = op.entry.schemas, op.entry.meta
+    def function(self, op: Op, code: Snippet, further: tuple[str, ...] = ()) -> tuple[Any, tuple[str, ...]]:
+        key = op.entry.schemas, code, further
         if key not in self._rules:
-            names = tuple(
-                dict.fromkeys(p.name for schema in schemas for p in parse_schema(schema).parameters)
-            )
+            declared = (p.name for schema in op.entry.schemas for p in parse_schema(schema).parameters)
+            names = tuple(dict.fromkeys([*declared, *further]))
             variables = [f"{name}_" if iskeyword(name) else name for name in names]
-            self._rules[key] = self._interpreter.define_rule(str(op), variables, meta, self.lookup), names
+            self._rules[key] = self._interpreter.define_rule(str(op), variables, code, self.lookup), names
         return self._rules[key]
 
 
@@ -103,9 +102,13 @@ class RuleScope:
 
     def rule(self, op: Op) -> tuple[Any, tuple[str, ...]]:
         if is_builtin(op.entry.meta):
-            return self._shared.rule(op)
+            return self._shared.function(op, op.entry.meta)
         self._memo.note_state()  # it may read anything: autocast, `requires_grad`, a helper's list
-        return self._own.rule(op)
+        return self._own.function(op, op.entry.meta)
+
+    def function(self, op: Op, code: Snippet, further: tuple[str, ...]) -> tuple[Any, tuple[str, ...]]:
+        """Other code of the op's entry, with `further` variables beside those of the rule."""
+        return (self._shared if is_builtin(op.entry.meta) else self._own).function(op, code, further)
 
     def helper(self, name: str) -> Any:
         return self._shared.lookup(name)

@@ -11,6 +11,7 @@ from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Interpreter, Native, plain
 from shapecli.lang.values import Iterator
+from shapecli.ops.host.gradient_attributes import GETTERS, requires_grad_
 from shapecli.symbolic import Size, SymInt, product
 from shapecli.tensor import Device, DType, FakeTensor, JaggedTensor, Storage
 from shapecli.tensor.devices import DEVICE_TYPES, LAYOUTS
@@ -50,15 +51,17 @@ def store(tensor: FakeTensor, name: str, value: Any) -> None:
     tensor.attributes[name] = value
 
 
-def _requires_grad_(it: Interpreter, tensor: FakeTensor, requires_grad: bool = True) -> FakeTensor:
-    if type(tensor) is FakeTensor:
-        store(tensor, "requires_grad", requires_grad)
-    return tensor
-
-
 def _deep_copy(it: Interpreter, tensor: FakeTensor, memo: Any = None) -> FakeTensor:
+    if tensor.mode.history is not None:
+        tensor.mode.history.check_copy(tensor)
     copy = FakeTensor(tensor.mode, tensor.meta, Storage(tensor.storage.allocated, tensor.storage.contents))
     copy.origin, copy.attributes = tensor.origin, tensor.attributes and dict(tensor.attributes)
+    if tensor.variable is not None:
+        copy.own_variable().flag = tensor.requires_grad
+        if type(grad := tensor.variable.grad) is FakeTensor and "_is_parameter" not in (
+            tensor.attributes or ()
+        ):
+            copy.own_variable().grad = _deep_copy(it, grad)
     return copy
 
 
@@ -69,11 +72,10 @@ def _is_on(kind: str, tensor: FakeTensor) -> bool:
 TENSOR_PROPERTIES: dict[str, Callable[[Any], Any]] = {
     **{name: attrgetter(name) for name in ("ndim", "dtype", "device")},
     **{f"is_{kind}": partial(_is_on, kind) for kind in DEVICE_TYPES},
-    **dict.fromkeys(("is_sparse", "is_quantized", "is_mkldnn", "requires_grad"), lambda tensor: False),
-    **dict.fromkeys(("grad", "grad_fn"), lambda tensor: None),
+    **dict.fromkeys(("is_sparse", "is_quantized", "is_mkldnn"), lambda tensor: False),
+    **GETTERS,
     "layout": lambda tensor: LAYOUTS["jagged" if type(tensor) is JaggedTensor else "strided"],
     "is_nested": lambda tensor: type(tensor) is JaggedTensor,
-    "is_leaf": lambda tensor: True,
     "itemsize": attrgetter("dtype.itemsize"),
     "nbytes": lambda tensor: product(tensor.shape) * tensor.dtype.itemsize,
 }
@@ -89,7 +91,8 @@ TENSOR_METHODS: dict[str, Callable[..., Any]] = {
     "is_floating_point": lambda it, tensor: tensor.dtype.is_floating_point,
     "is_complex": lambda it, tensor: tensor.dtype.is_complex,
     "is_alias_of": _is_alias_of,
-    "requires_grad_": _requires_grad_,
+    "requires_grad_": requires_grad_,
+    "is_inference": lambda it, tensor: tensor.storage.is_inference,
     "__deepcopy__": _deep_copy,
     "__len__": lambda it, tensor: it.host.builtin("len", [tensor]),
     "__iter__": lambda it, tensor: Iterator(iter(it.host.iterate(tensor)), "iterator"),

@@ -13,7 +13,6 @@ from shapecli.lang import (
     Abandon,
     Method,
     Native,
-    Opaque,
     is_foreign,
     is_function,
     plain,
@@ -21,6 +20,7 @@ from shapecli.lang import (
 )
 from shapecli.ops.calls.results import NamedResult
 from shapecli.ops.definitions.overloads import INTEGERS, NUMBERS, REALS, OpFunction
+from shapecli.ops.host.gradient_attributes import SETTERS
 from shapecli.ops.host.namespaces import NAMESPACES, TENSOR, Namespace, Namespaces
 from shapecli.ops.host.numbers import EXACT, Numbers
 from shapecli.ops.host.primitives import RuleContext
@@ -192,16 +192,12 @@ class TorchHost:
             self._namespaces.members[value, name] = new
         elif type(value) is OpFunction and not value.binders:
             pass  # a setting of a part of PyTorch that has no bearing on shapes
+        elif name in SETTERS and type(value) in TENSORS and (name != "data" or type(value) is FakeTensor):
+            SETTERS[name](self._interpreter, value, new)
         elif type(value) is not FakeTensor or name in ("shape", "ndim", "dtype", "device", "layout"):
             return NotImplemented
-        elif name != "data":
+        else:
             store(value, name, new)
-        elif type(new) is FakeTensor:
-            value.meta, value.storage, value.remembered = new.meta, new.storage, None
-        elif type(new) is Opaque:
-            self._interpreter.trust.value(new, "to have the shape and dtype of the data that it replaces")
-        elif new is not UNKNOWN:
-            raise python_error("TypeError", f"a tensor's data must be a tensor, not {self.describe(new)}")
         return None
 
     def call(self, callee: Any, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:

@@ -43,7 +43,7 @@ def prepare(modules: Sequence[str]) -> None:
         try:
             importlib.import_module(name)
         except (Exception, SystemExit) as error:
-            raise Failure(codes.INVALID_PROGRAM, f"cannot import {module}: {_message(error)}") from None
+            raise Failure(codes.INVALID_PROGRAM, f"cannot import {module}: {message_of(error)}") from None
     sys.modules["torch"].set_num_threads(1)
 
 
@@ -83,25 +83,38 @@ def observe(trial: Trial, watcher: Callable[[], Any] = nullcontext) -> Observati
     import torch
 
     inputs = _Inputs(trial)
-    names = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "aten": torch.ops.aten, "math": math}
-    names |= {"inf": math.inf, "nan": math.nan, MAKE_TENSOR: inputs.make, **trial.sizes}
-    torch.manual_seed(0)
     outcome: Returned | Refused
     try:
         with torch.no_grad(), watcher():
-            value = Walker(names, attribute).visit(trial.call.tree)
+            value = _value(trial, inputs.make)
         outcome = Returned(_described(value, inputs.storages))
     except OutOfReach as error:
         outcome = Refused(str(error), "unavailable")
     except Exception as error:
-        outcome = _refusal(_message(error))
-    finally:
-        torch.set_default_dtype(torch.float32)
-        torch.set_default_device(None)
+        outcome = _refusal(message_of(error))
     return Observation(outcome, tuple(inputs.shown), inputs.has_empty)
 
 
-def _message(error: BaseException) -> str:
+def evaluate(trial: Trial, prepare: Callable[[int, Any], Any]) -> Any:
+    """The call's real value. `prepare` gets each input with its number, and gives what the call takes."""
+    inputs = _Inputs(trial)
+    return _value(trial, lambda number, shape: prepare(number, inputs.make(number, shape)))
+
+
+def _value(trial: Trial, make: Callable[[int, Sequence[int]], Any]) -> Any:
+    import torch
+
+    names = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "aten": torch.ops.aten, "math": math}
+    names |= {"inf": math.inf, "nan": math.nan, MAKE_TENSOR: make, **trial.sizes}
+    torch.manual_seed(0)
+    try:
+        return Walker(names, attribute).visit(trial.call.tree)
+    finally:
+        torch.set_default_dtype(torch.float32)
+        torch.set_default_device(None)
+
+
+def message_of(error: BaseException) -> str:
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line[:200]}"
 

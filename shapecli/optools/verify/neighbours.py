@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import copy
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from shapecli.ops import Registry
@@ -76,3 +77,9 @@ def neighbours_of(example: Example, registry: Registry) -> list[Example]:
     )
     texts.pop(written_form(example.call), None)
     return [read_call(text, example.span) for text in texts]
+
+
+def inplace_form_of(example: Example, registry: Registry) -> list[Example]:
+    """One, or none."""
+    forms = _other_forms(example, registry)
+    return [read_call(text, example.span) for text in islice(forms, 1) if text.startswith("torch.Tensor.")]

@@ -66,7 +66,26 @@ class Conduct(NamedTuple):
     breach: str | None  # how it fails to be pointwise
 
 
+class GraphProbe(NamedTuple):
+    trial: Trial
+    needs: frozenset[int]  # the inputs that require a gradient, by their numbers
+
+
+class Graph(NamedTuple):
+    """What shows of the graph that a call builds."""
+
+    refusal: str | None  # what the call raises, only because of gradients
+    # For each result, the inputs that its gradient reaches: None if it has none, "nothing" if that fails.
+    reaches: tuple[frozenset[int] | str | None, ...] = ()
+    watched: frozenset[str] = frozenset()  # the inputs and results that must not be written
+    saves: bool = False  # anything at all
+    hidden: tuple[int, ...] | None = ()  # the bytes of each other storage that is saved
+    is_once: bool | None = None  # its gradients have no derivative
+
+
 class PyTorch(Protocol):
+    def graphs(self, probes: Sequence[GraphProbe]) -> list[Graph | None]: ...
+
     def observe(self, trials: Sequence[Trial]) -> list[Observation]: ...
 
     def probe(self, probes: Sequence[Probe]) -> list[list[Conduct]]: ...

@@ -26,11 +26,11 @@ def conduct(probe: Probe) -> list[Conduct]:
         def run(change: Callable[[Any], Any]) -> list[Any]:
             changed, keywords = _mapped(call, change)
             keywords.pop("out", None)
-            return _tensors(function(*changed, **keywords))
+            return tensors_within(function(*changed, **keywords))
 
-        breach = _pointwise_breach(run, _tensors((args, {**call[1], "out": None})))
-        result, operands = function(*call[0], **call[1]), _tensors(call)
-        seen.append(Conduct(any(_is_view(tensor, operands) for tensor in _tensors(result)), breach))
+        breach = _pointwise_breach(run, tensors_within((args, {**call[1], "out": None})))
+        result, operands = function(*call[0], **call[1]), tensors_within(call)
+        seen.append(Conduct(any(_is_view(tensor, operands) for tensor in tensors_within(result)), breach))
         return result
 
     eager.observe(
@@ -56,7 +56,7 @@ def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     return change(value) if isinstance(value, torch.Tensor) else value
 
 
-def _tensors(value: Any) -> list[Any]:
+def tensors_within(value: Any) -> list[Any]:
     found: list[Any] = []
     _mapped(value, found.append)
     return found

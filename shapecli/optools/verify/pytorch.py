@@ -9,9 +9,18 @@ from functools import partial
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.optools.verify import eager, probing
+from shapecli.optools.verify import eager, graphs, probing
 from shapecli.optools.verify.isolation import Died, Worker
-from shapecli.optools.verify.observations import Conduct, Observation, Probe, PyTorch, Refused, Trial
+from shapecli.optools.verify.observations import (
+    Conduct,
+    Graph,
+    GraphProbe,
+    Observation,
+    Probe,
+    PyTorch,
+    Refused,
+    Trial,
+)
 
 
 class _Isolated:
@@ -26,6 +35,11 @@ class _Isolated:
 
     def probe(self, probes: Sequence[Probe]) -> list[list[Conduct]]:
         return [[] if isinstance(seen, Died) else seen for seen in self._worker.map(probing.conduct, probes)]
+
+    def graphs(self, probes: Sequence[GraphProbe]) -> list[Graph | None]:
+        return [
+            None if isinstance(seen, Died) else seen for seen in self._worker.map(graphs.graph_of, probes)
+        ]
 
     def tags(self, overloads: Sequence[str]) -> list[list[str]]:
         return [[] if isinstance(own, Died) else own for own in self._worker.map(eager.tags, overloads)]

@@ -9,14 +9,16 @@ from typing import NamedTuple
 from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.ops import Registry
+from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.optools.catalog import Rule
 from shapecli.optools.examples import Example, read_example, written_form
-from shapecli.optools.marks import LOOSER, STRICTER, Mark, mark_for
+from shapecli.optools.marks import GRADIENTS, LOOSER, STRICTER, Mark, mark_for
 from shapecli.optools.prediction import Prediction
 from shapecli.optools.variants import AS_WRITTEN, variants_of
 from shapecli.optools.verify import sizing
 from shapecli.optools.verify.comparing import Comparison, Difference, Harm, shown
 from shapecli.optools.verify.declarations import declaration_faults
+from shapecli.optools.verify.gradients import gradient_faults
 from shapecli.optools.verify.neighbours import neighbours_of
 from shapecli.optools.verify.observations import FILLS, Observation, PyTorch, Refused, Returned, Trial
 from shapecli.optools.verify.tags import tag_faults
@@ -60,6 +62,8 @@ def verify_rule(rule: Rule, registry: Registry, pytorch: PyTorch, *, explore: bo
         cases = list(_cases(example, registry))
         verdicts.append(_verdict(example, cases, pytorch))
         trials += [case.trial for case in cases[:1] if case.is_accepted]
+        if not example.code and (is_builtin(rule.entry.span) or rule.entry.backward):
+            verdicts.append(Verdict(*gradient_faults(example, registry, pytorch), []))
         if explore and not example.code and not _asks_about_layout(example):
             verdicts += [_explored(other, registry, pytorch) for other in neighbours_of(example, registry)]
     findings += tag_faults(rule, trials, pytorch)
@@ -176,7 +180,7 @@ def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verd
         warning = Finding(codes.UNSUPPORTED, f"not verified: {reason}", example.span, severity="warning")
         return Verdict([], 0, [warning])
     faults = []
-    needless = list(example.marks)
+    needless = [mark for mark in example.marks if mark.kind != GRADIENTS]
     for case, seen in tried:
         differences = list(_differences(case, seen, example))
         needless = [mark for mark in needless if all(found.mark != mark for found in differences)]

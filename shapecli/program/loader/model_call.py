@@ -58,6 +58,7 @@ class ModelCall:
         lines = [f"path: {listed(self._folders)}"]
         lines += [f"opdefs: {listed(options.opdefs)}"] if options.opdefs else []
         lines += [f"target: {options.target}"] if options.target else []
+        lines += ["grad: true"] if options.grad else []
         stubs = {name: json.dumps(text, ensure_ascii=False) for name, text in (options.stubs or {}).items()}
         for title, entries in (("stubs", stubs), ("symbols", options.sizes), ("inputs", self._inputs)):
             lines += [f"{title}:", *(f"  {key}: {text}" for key, text in entries.items())] if entries else []

@@ -27,12 +27,12 @@ from shapecli.program.model import (
     placed,
 )
 from shapecli.source import Snippet, Source, Span
-from shapecli.yamlfields import as_list, as_mapping, as_text
+from shapecli.yamlfields import as_bool, as_list, as_mapping, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 
 PROGRAM_KEYS = (
     *("symbols", "inputs", "body", "outputs", "guards"),
-    *("target", "opdefs", "ops", "envs", "path", "stubs", "version"),
+    *("target", "opdefs", "ops", "envs", "path", "stubs", "grad", "version"),
 )
 LINK_KEYS = ("from", "output", "env")
 _LONGEST_CHAIN = 32
@@ -116,6 +116,7 @@ class _Loader:
         paths = faults.attempt(self._read_paths, source, fields.get("path"), settings) or ()
         stubs = faults.attempt(self._read_stubs, fields.get("stubs"), settings) or {}
         envs = faults.attempt(sections.read_envs, fields.get("envs")) or {}
+        grad = faults.attempt(as_bool, fields["grad"], "`grad`") if "grad" in fields else settings.grad
         faults.stop_if_any()
         assert body is not None
         return Program(
@@ -133,6 +134,7 @@ class _Loader:
             stubs,
             envs,
             self.options.python or settings.python,
+            bool(grad),
         )
 
     def _read_inputs(self, node: Node | None, faults: _Faults) -> dict[str, TensorSpec | LinkSpec]:

@@ -23,6 +23,7 @@ _KINDS = {
     "path": list,
     "stubs": dict,
     "python": str,
+    "grad": bool,
 }
 _KIND_NAMES = {str: "a string", list: "a list of strings", bool: "true or false", dict: "a table"}
 
@@ -33,6 +34,7 @@ class Settings(NamedTuple):
     opdefs: tuple[str, ...] = ()
     opdefs_span: Span | None = None
     strict: bool | None = None
+    grad: bool = False
     exclude: tuple[str, ...] = ()
     path: tuple[str, ...] = ()
     path_span: Span | None = None
@@ -89,6 +91,7 @@ def _parse(path: str, text: str) -> Settings | None:
         opdefs=tuple(beside(path, relative) for relative in table.get("opdefs", ())),
         opdefs_span=_span_of("opdefs", source),
         strict=table.get("strict"),
+        grad=table.get("grad", False),
         exclude=tuple(table.get("exclude", ())),
         path=tuple(beside(path, relative) for relative in table.get("path", ())),
         path_span=_span_of("path", source),

@@ -10,10 +10,10 @@ from shapecli.findings import Failure, did_you_mean
 from shapecli.program.model import Extent, Formula, TensorSpec, placed
 from shapecli.source import Span
 from shapecli.tensor import DTYPE_NAMES, DType, dtype_named, parse_device
-from shapecli.yamlfields import as_list, as_mapping, as_scalar, as_text, describe
+from shapecli.yamlfields import as_bool, as_list, as_mapping, as_scalar, as_text, describe
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence
 
-TENSOR_KEYS = ("dtype", "shape", "stride", "offset", "device", "layout", "storage")
+TENSOR_KEYS = ("dtype", "shape", "stride", "offset", "device", "layout", "storage", "requires_grad")
 LARGEST_SIZE = 2**63 - 1
 _EXAMPLE = "write a dtype and sizes, as in `f32[batch, 768]`, or `f32[]` for no dimensions"
 _NAME_A_SIZE = "give a size that varies a name, as in `f32[batch, 768]`"
@@ -96,6 +96,11 @@ def _read_long_form(node: Mapping, what: str) -> TensorSpec:
             raise invalid(failure, fields["device"].span) from None
     if "storage" in fields:
         spec = spec._replace(storage=as_text(fields["storage"], "`storage`"))
+    if "requires_grad" in fields:
+        spec = spec._replace(requires_grad=as_bool(fields["requires_grad"], "`requires_grad`"))
+        if spec.requires_grad and not dtype.is_differentiable:
+            message = f"{what} holds no floats, so it cannot require a gradient"
+            raise Failure(codes.INVALID_PROGRAM, message, fields["requires_grad"].span)
     return spec._replace(jagged=True) if "layout" in fields and _is_jagged(spec, node) else spec
 
 

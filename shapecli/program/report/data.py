@@ -86,6 +86,7 @@ class Value(NamedTuple):
     offsets: Value | None = None
     value: int | str | None = None
     items: tuple[Value, ...] | dict[str, Value] = ()
+    requires_grad: bool = False
 
     def __str__(self) -> str:
         if self.type == "tensor":
@@ -138,6 +139,7 @@ class Report(NamedTuple):
     trace: tuple[Step, ...] = ()
     modules: tuple[ModuleCall, ...] = ()  # with the trace
     unchecked: tuple[Unchecked, ...] = ()
+    without_gradient: tuple[str, ...] | None = None  # after a backward pass: the parameters that it missed
 
     @property
     def ok(self) -> bool:

@@ -35,6 +35,8 @@ def report_to_json(report: Report) -> Json:
         "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in report.diagnostics],
         "unchecked": [unchecked_to_json(entry) for entry in report.unchecked],
     }
+    if report.without_gradient is not None:
+        data["without_gradient"] = report.without_gradient
     if report.trace:
         data["trace"] = [{**step.place._asdict(), "values": _values(step.values)} for step in report.trace]
     if report.modules:
@@ -76,6 +78,7 @@ def _values(values: dict[str, Value]) -> Json:
 def _value(value: Value) -> Json:
     if value.type == "tensor":
         data = dict(zip(Value._fields, value[: Value._fields.index("layout")]))
+        data["requires_grad"] = value.requires_grad
         if value.values and value.offsets:
             data |= {"layout": value.layout, "values": _value(value.values), "offsets": _value(value.offsets)}
         return data
@@ -102,6 +105,7 @@ def report_from_json(data: Json) -> Report:
             ModuleCall(**call | {"output": _read_value(call["output"])}) for call in data.get("modules", ())
         ),
         tuple(Unchecked(u["reason"], u["message"], _read_place(u, path)) for u in data.get("unchecked", ())),
+        without_gradient=tuple(data["without_gradient"]) if "without_gradient" in data else None,
     )
 
 
@@ -133,6 +137,7 @@ def _read_value(data: Json) -> Value:
     if data["type"] == "tensor":
         shape, stride = tuple(data["shape"]), tuple(data["stride"])
         value = Value("tensor", data["dtype"], shape, stride, data["offset"], data["device"], data["storage"])
+        value = value._replace(requires_grad=data.get("requires_grad") is True)
         if data.get("layout") != "jagged":
             return value
         return value._replace(

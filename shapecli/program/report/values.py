@@ -106,6 +106,7 @@ class Describer:
                 shape=tuple(map(show, tensor.shape)),
                 stride=tuple(map(show, tensor.stride)),
                 layout="jagged",
+                requires_grad=tensor.requires_grad,
                 values=values,
                 offsets=self._tensor(tensor.offsets, show),
             )
@@ -120,6 +121,7 @@ class Describer:
             show(tensor.offset),
             str(tensor.device),
             self._storage_names[tensor.storage],
+            requires_grad=tensor.requires_grad,
         )
 
 

@@ -47,7 +47,7 @@ def test_packing_by_unknown_lengths():
 @pytest.mark.parametrize(
     ("body", "code"),
     [
-        ("out = x.sum().backward()", "unsupported"),
+        ("out = x.sum().backward()", "autograd"),
         ("out = torch.vmap(lambda row: row * row.sum().item())(x)", "unsupported"),
         ("out = torch.vmap(lambda row: torch.zeros(s, 8).add_(row))(x)", "unsupported"),
         ("with torch.autocast('cpu'): out = torch.linalg.pinv(x)", "unsupported"),

@@ -1,43 +1,41 @@
-"""Gradient modes and custom functions. No gradient is ever computed."""
+"""The modes of gradients. What a backward pass needs loads when it is first asked for."""
 
-from _interpreter import unsupported
+from _shapecli import grad_mode, set_grad_mode
 
 import torch
 from torch._switch import Switch
-from torch.autograd.function import Function
 
-__all__ = ["Function", "Variable", "enable_grad", "grad", "inference_mode", "no_grad", "set_grad_enabled"]
-
-# Programs run as under `no_grad`, unless they say otherwise.
-_enabled = [False]
-_inferring = [False]
-_modes_used = {False}
+_ELSEWHERE = {"Function": "function", "backward": "_passes", "grad": "_passes", "detach_": "_methods"}
+__all__ = ["Function", "Variable", "backward", "enable_grad", "grad", "inference_mode", "no_grad"]
+__all__ += ["set_grad_enabled"]
 
 
 def is_grad_enabled():
-    return _enabled[-1]
-
-
-def _was_grad_ever_enabled():
-    return True in _modes_used
+    return grad_mode()[0]
 
 
 def is_inference_mode_enabled():
-    return _inferring[-1]
+    return grad_mode()[1]
 
 
 class _GradMode(Switch):
+    """Programs run as under `no_grad`, unless they say otherwise."""
+
     enabled = False
+    inferring = None
+    _before = ()
 
     def __new__(cls, function=None, *args, **kwargs):
         return cls()(function) if callable(function) else object.__new__(cls)
 
     def __enter__(self):
-        _enabled.append(self.enabled)
-        _modes_used.add(self.enabled)
+        before = grad_mode()
+        self._before = (before, self._before)
+        set_grad_mode(self.enabled, before[1] if self.inferring is None else self.inferring)
 
     def __exit__(self, kind, error, trace):
-        _enabled.pop()
+        before, self._before = self._before
+        set_grad_mode(*before)
 
 
 class no_grad(_GradMode):
@@ -46,15 +44,7 @@ class no_grad(_GradMode):
 
 class inference_mode(_GradMode):
     def __init__(self, mode=True):
-        self.enabled = not mode
-
-    def __enter__(self):
-        _inferring.append(not self.enabled)
-        super().__enter__()
-
-    def __exit__(self, kind, error, trace):
-        _inferring.pop()
-        super().__exit__(kind, error, trace)
+        self.enabled, self.inferring = not mode, bool(mode)
 
 
 class enable_grad(_GradMode):
@@ -65,16 +55,20 @@ class set_grad_enabled(_GradMode):
     """Takes effect at once, and is undone only if it is then used in a `with` or as a decorator."""
 
     def __init__(self, mode):
-        self.enabled, self._before = mode, _enabled[-1]
-        _enabled[-1] = mode
-        _modes_used.add(mode)
+        self.enabled, self._found = mode, grad_mode()
+        set_grad_mode(mode, self._found[1])
+
+    def _undo(self):
+        if self._found is not None:
+            set_grad_mode(*self._found)
+            self._found = None
 
     def __enter__(self):
-        _enabled[-1] = self._before
+        self._undo()
         super().__enter__()
 
     def __call__(self, function):
-        _enabled[-1] = self._before
+        self._undo()
         return super().__call__(function)
 
 
@@ -88,17 +82,9 @@ class Variable(metaclass=_VariableType):
         return data.detach().requires_grad_(requires_grad)
 
 
-def grad(outputs, inputs, *args, allow_unused=None, is_grads_batched=False, **kwargs):
-    if allow_unused or is_grads_batched:
-        unsupported("autograd.grad with allow_unused or is_grads_batched")
-    return tuple(torch.empty_like(tensor) for tensor in ([inputs] if torch.is_tensor(inputs) else inputs))
-
-
-def backward(*args, **kwargs):
-    unsupported("a backward pass")
-
-
 def __getattr__(name):
+    if name in _ELSEWHERE:
+        return getattr(getattr(torch.autograd, _ELSEWHERE[name]), name)
     is_own_part = name in ("grad_mode", "variable")
     return torch.autograd if is_own_part else torch._unmodelled.member(__name__, name)
 

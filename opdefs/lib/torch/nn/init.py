@@ -3,7 +3,7 @@
 import math
 
 from _interpreter import require
-from _shapecli import mark_written
+from _shapecli import without_gradients
 
 import torch
 
@@ -34,7 +34,7 @@ def _calculate_correct_fan(tensor, mode):
 
 
 def _randomised(tensor):
-    tensor.normal_()
+    without_gradients(tensor.normal_)
     return tensor
 
 
@@ -51,7 +51,7 @@ def trunc_normal_(tensor, mean=0.0, std=1.0, a=-2.0, b=2.0, generator=None):
 
 
 def constant_(tensor, val):
-    tensor.fill_(val)
+    without_gradients(tensor.fill_, val)
     return tensor
 
 
@@ -64,8 +64,7 @@ def ones_(tensor):
 
 
 def _patterned(tensor):
-    if torch.is_tensor(tensor):
-        mark_written(tensor)
+    without_gradients(tensor.zero_)
     return tensor
 
 

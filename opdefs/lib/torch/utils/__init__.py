@@ -1,4 +1,4 @@
-"""Of `torch.utils`, only checkpointing and trees of tensors take part in a forward pass."""
+"""Of `torch.utils`, only checkpointing and trees of tensors are modelled."""
 
 from torch._switch import unmodelled
 

@@ -1,7 +1,7 @@
 """`nn.Module`: a tree of submodules, parameters and buffers, with hooks around `forward`."""
 
 from _interpreter import approximate, grant_steps, is_opaque, opaque
-from _shapecli import call_module
+from _shapecli import call_module, without_gradients
 
 import torch
 from torch.nn.parameter import Buffer, Parameter, can_have_gradient, new_parameter
@@ -213,7 +213,9 @@ class Module:
             module._apply(fn)
         for tensor in self._parameters.values():
             if tensor is not None:
-                tensor.data = fn(tensor)
+                tensor.data = without_gradients(fn, tensor)
+                if tensor.grad is not None:
+                    tensor.grad.data = without_gradients(fn, tensor.grad)
         for name, tensor in list(self._buffers.items()):
             if tensor is not None:
                 self._buffers[name] = fn(tensor)
@@ -299,7 +301,7 @@ class Module:
         return self
 
     def zero_grad(self, set_to_none=True):
-        pass
+        torch.autograd._methods.clear_gradients(self.parameters(), set_to_none)
 
     def compile(self, *args, **kwargs):
         pass

@@ -1,7 +1,6 @@
 """Helpers for parameters."""
 
 import torch
-from torch._switch import nothing
 from torch.nn.utils._norm_hooks import remove_spectral_norm, remove_weight_norm, spectral_norm, weight_norm
 
 __all__ = [
@@ -9,14 +8,40 @@ __all__ = [
     "remove_weight_norm", "rnn", "skip_init", "spectral_norm", "vector_to_parameters", "weight_norm",
 ]  # fmt: skip
 
-clip_grad_value_ = nothing
+
+def _listed(tensors):
+    return [tensors] if torch.is_tensor(tensors) else list(tensors)
 
 
-def clip_grad_norm_(parameters, *args, **kwargs):
-    return torch.empty(())
+def _gradients(parameters):
+    return [parameter.grad for parameter in _listed(parameters) if parameter.grad is not None]
 
 
-clip_grad_norm = get_total_norm = clip_grad_norm_
+def get_total_norm(tensors, norm_type=2.0, error_if_nonfinite=False, foreach=None):
+    tensors = _listed(tensors)
+    if not tensors:
+        return torch.tensor(0.0)
+    dtype = tensors[0].dtype
+    for other in {tensor.dtype for tensor in tensors}:
+        dtype = torch.promote_types(dtype, other)
+    return torch.empty((), dtype=dtype.to_real(), device=tensors[0].device)
+
+
+def clip_grad_value_(parameters, clip_value, foreach=None):
+    torch.autograd._methods.rewrite(_gradients(parameters))
+
+
+def clip_grads_with_norm_(parameters, max_norm, total_norm, foreach=None):
+    torch.autograd._methods.rewrite(_gradients(parameters))
+
+
+def clip_grad_norm_(parameters, max_norm, norm_type=2.0, error_if_nonfinite=False, foreach=None):
+    gradients = _gradients(parameters)
+    torch.autograd._methods.rewrite(gradients)
+    return get_total_norm(gradients)
+
+
+clip_grad_norm = clip_grad_norm_
 
 
 def parameters_to_vector(parameters):

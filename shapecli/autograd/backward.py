@@ -1,0 +1,208 @@
+"""One backward pass: from the last node to the first, each freeing what it saved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from shapecli.autograd import errors
+from shapecli.autograd.functions import FunctionNode
+from shapecli.autograd.graph import Edge, Leaf, Node, Saved, Site, Tensor, reachable
+from shapecli.autograd.links import Links
+from shapecli.autograd.saving import Saving
+from shapecli.findings import Failure
+from shapecli.ops import Runtime
+from shapecli.ops.operands import TENSORS
+from shapecli.symbolic import eq
+from shapecli.tensor import FakeTensor, JaggedTensor, Metadata, Storage
+from shapecli.tensor.layout import strides_for
+from shapecli.tensor.propagation import preserved_strides
+from shapecli.tensor.variable import Variable
+
+_STEPS_PER_NODE = 20
+_MOST_ERRORS = 8
+
+
+class Pass:
+    def __init__(
+        self, runtime: Runtime, links: Links, saving: Saving, site: Site, *, retains: bool, creates: bool
+    ) -> None:
+        self._interpreter = runtime.interpreter
+        self._mode = runtime.mode
+        self._links = links
+        self._saving = saving
+        self.site = site
+        self._retains = retains
+        self._creates = creates  # gradients get a history of their own
+        self._arrived: dict[Node, dict[int, Tensor]] = {}
+        self._blamed: set[object] = set()
+        self._reader: Node | None = None  # the last node that ran and had not been freed
+        self.is_partial = False  # it is only after some tensors' gradients
+        self.reached: list[Variable] = []  # the leaves whose `grad` it set
+
+    def run(
+        self, roots: Sequence[tuple[Edge, Tensor | None]], wanted: Sequence[Edge] | None, *, accumulates: bool
+    ) -> dict[Edge, Tensor]:
+        """The gradients at the `wanted` edges. Without any, it goes to all leaves."""
+        nodes = reachable([edge for edge, _ in roots])
+        self._interpreter.tick(_STEPS_PER_NODE * len(nodes))
+        targets, found = set(wanted or ()), dict[Edge, Tensor]()
+        self.is_partial = wanted is not None
+        leading = None if wanted is None else _leading_to(nodes, {node for node, _ in targets})
+        for edge, gradient in roots:
+            self._send(edge, gradient or self.new_gradient(edge))
+        enabled, self._mode.grad_enabled = self._mode.grad_enabled, self._creates
+        try:
+            for node in nodes:
+                if leading is None or node in leading:
+                    gradients = self._gradients_at(node)
+                    found |= {(node, n): g for n, g in gradients.items() if (node, n) in targets}
+                    needed = [bool(e and (leading is None or e[0] in leading)) for e in node.edges]
+                    if type(node) is Leaf and accumulates and gradients:
+                        self._accumulate(node.tensor, gradients[0])
+                    elif any(needed) or (leading is None and type(node) is not Leaf):
+                        self._run_node(node, gradients, needed)
+        finally:
+            self._mode.grad_enabled = enabled
+        return found
+
+    def new_gradient(self, edge: Edge) -> Tensor:
+        """That of a leaf lies in memory as the leaf does. Others are taken to be contiguous."""
+        node, mode = edge[0], self._mode
+        meta = node.results[edge[1]]
+        assert meta is not None
+        if type(node) is Leaf and isinstance(leaf := node.tensor, JaggedTensor):
+            values = mode.new_tensor(leaf.values.shape, leaf.dtype, leaf.device)
+            return JaggedTensor(values, leaf.offsets, leaf.ragged, leaf.ragged_dim)
+        stride = strides_for(meta.shape)
+        if type(node) is Leaf and stride != meta.stride:
+            stride = tuple(preserved_strides(mode.env, meta))
+        meta = Metadata(meta.dtype, meta.device, meta.shape, stride, 0)
+        return FakeTensor(mode, meta, Storage(meta))
+
+    def complain(self, cause: object, failure: Failure) -> None:
+        """One write may spoil many saved tensors, and is reported once."""
+        if cause not in self._blamed and len(self._blamed) < _MOST_ERRORS:
+            self._blamed.add(cause)
+            errors.complain(self._interpreter, failure)
+
+    def check_saved(self, node: Node) -> None:
+        if node.freed_by is not None and "freed" not in self._blamed:
+            self.complain("freed", errors.freed(node, node.freed_by, self._reader, self.site))
+        for saved in node.saved:
+            if saved.watch and (write := saved.watch.write) and write.site.position not in self._blamed:
+                self.complain(write.site.position, errors.overwritten(node, saved, write, self.site))
+
+    def _send(self, edge: Edge, gradient: Tensor) -> None:
+        arrived = self._arrived.setdefault(edge[0], {})
+        earlier = arrived.get(edge[1])
+        if earlier is not None and self._creates:
+            total = self.new_gradient(edge)
+            self._links.join(self.site, [total], [earlier, gradient])
+            gradient = total
+        arrived[edge[1]] = gradient
+
+    def _gradients_at(self, node: Node) -> dict[int, Tensor]:
+        """What has arrived for the node's results, once their hooks have seen it."""
+        gradients = self._arrived.pop(node, {})
+        hooks = {0: node.tensor.own_variable().hooks} if type(node) is Leaf else node.hooks
+        for position, table in (hooks or {}).items():
+            for hook in list(table.values()) if table and position in gradients else ():
+                gradients[position] = self._hooked(hook, gradients[position])
+        for position, reference in (node.retainers or {}).items():
+            if position in gradients and (variable := reference()) is not None:
+                self._add_to(variable, (node, position), gradients[position])
+        return gradients
+
+    def _hooked(self, hook: Any, gradient: Tensor) -> Tensor:
+        new: Any = self._interpreter.call(hook, [gradient])
+        if type(new) not in TENSORS:
+            return gradient
+        is_alike = new.ndim == gradient.ndim and new.dtype is gradient.dtype
+        if is_alike and all(map(self._mode.env.require, map(eq, new.shape, gradient.shape))):
+            return new  # type: ignore[no-any-return]
+        self.complain(hook, errors.bad_hook(hook, gradient, new, self.site))
+        return gradient
+
+    def _add_to(self, variable: Variable, edge: Edge, gradient: Tensor) -> None:
+        earlier = variable.grad
+        if type(earlier) in TENSORS and not self._creates:
+            earlier.storage.mark_written()
+            self._saving.advance(earlier, self.site)
+            return
+        variable.grad = self.new_gradient(edge)
+        if self._creates:
+            self._links.join(
+                self.site, [variable.grad], [g for g in (earlier, gradient) if type(g) in TENSORS]
+            )
+
+    def _accumulate(self, leaf: Tensor, gradient: Tensor) -> None:
+        variable = leaf.own_variable()
+        if variable.flag and (edge := self._links.edge(leaf)):
+            self._add_to(variable, edge, gradient)
+            self.reached.append(variable)
+            for hook in list((variable.later_hooks or {}).values()):
+                self._interpreter.call(hook, [leaf])
+
+    def _run_node(self, node: Node, gradients: dict[int, Tensor], needed: Sequence[bool]) -> None:
+        if type(node) is FunctionNode:
+            given = node.run(self, gradients, needed)
+        else:
+            given = self._derivatives(node, gradients, needed)
+        if node.once_differentiable and self._creates:
+            self._forbid_another(node, [gradient for gradient in given if gradient], gradients.values())
+        if node.saved and not self._retains:
+            node.saved, node.freed_by = (), self.site
+        if node.freed_by in (None, self.site) and node.site.position != self.site.position:
+            self._reader = node
+        for edge, gradient in zip(node.edges, given):
+            if edge and gradient:
+                self._send(edge, gradient)
+
+    def _derivatives(
+        self, node: Node, gradients: dict[int, Tensor], needed: Sequence[bool]
+    ) -> list[Tensor | None]:
+        self.check_saved(node)
+        if any(needed[position] for position in node.lacks_derivative):
+            self.complain(node.site.position, errors.no_derivative(node, self.site))
+        held = [
+            (saved, self._saving.unpack(saved, node)) for saved in node.saved if saved.packed or self._creates
+        ]
+        given = [
+            self.new_gradient(e) if e and needs and gradients else None
+            for e, needs in zip(node.edges, needed)
+        ]
+        for position, gradient in enumerate(given) if self._creates else ():
+            if gradient is not None:
+                taken = [(saved, tensor) for saved, tensor in held if saved.needed_by in (None, position)]
+                self._give_history(node, gradient, list(gradients.values()), taken)
+        return given
+
+    def _give_history(
+        self, node: Node, gradient: Tensor, arrived: list[Tensor], taken: Sequence[tuple[Saved, Any]]
+    ) -> None:
+        """A gradient is taken as a product of those that arrived and of what was saved for it."""
+        factors = arrived + [tensor for _, tensor in taken if type(tensor) in TENSORS]
+        edges = [self._links.edge(factor) for factor in factors]
+        if any(saved.is_own for saved, _ in taken):
+            edges += node.edges
+        if varying := sum(edge is not None for edge in edges):
+            product = Node(node.site, edges, [gradient.meta])
+            others = [(factor, edge) for factor, edge in zip(factors, edges) if varying > (edge is not None)]
+            product.saved = [Saved(factor, edge) for factor, edge in others if len(factors) > len(arrived)]
+            self._links.hang(gradient, (product, 0))
+
+    def _forbid_another(self, node: Node, given: Sequence[Tensor], arrived: Iterable[Tensor]) -> None:
+        site = Site(f"the backward of {node.site.name}", node.site.position)
+        sources = [*arrived, *given]
+        if barrier := self._links.join(site, given, sources):
+            barrier.lacks_derivative = range(len(sources))
+
+
+def _leading_to(nodes: Sequence[Node], targets: set[Node]) -> set[Node]:
+    """The targets, and the nodes from which one can be reached."""
+    leading = set(targets)
+    for node in reversed(nodes):
+        if any(edge and edge[0] in leading for edge in node.edges):
+            leading.add(node)
+    return leading

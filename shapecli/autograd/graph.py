@@ -1,0 +1,156 @@
+"""Nodes, what they save, and the versions of tensors.
+
+References run one way, from a tensor to its node and on to earlier nodes. A node holds what it saved as bare
+tensors, which have no node. So there is no cycle, and a saved storage lives as long as it does in PyTorch.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from shapecli.findings import Finding
+from shapecli.lang.positions import Position
+from shapecli.tensor import FakeTensor, JaggedTensor, Metadata
+from shapecli.tensor.variable import Variable
+
+Tensor = FakeTensor | JaggedTensor
+Edge = tuple["Node", int]  # a node, and which of its results
+
+_numbers = count()
+
+
+class Site(NamedTuple):
+    """A call by the user's code, under the name that messages give it."""
+
+    name: str
+    position: Position
+
+
+class Write(NamedTuple):
+    site: Site
+    place: Finding  # an empty one, with the stack and the module of that moment
+    was_recorded: bool  # gradients were on
+
+
+class Watch:
+    """Shared by all that saved a tensor between two writes. It learns of the next."""
+
+    __slots__ = ("__weakref__", "write")
+
+    def __init__(self) -> None:
+        self.write: Write | None = None
+
+
+class Version:
+    """Counts the writes to a tensor and to its views."""
+
+    __slots__ = ("_watch", "count", "latest")
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.latest: Site | None = None
+        self._watch: weakref.ref[Watch] | None = None
+
+    def watch(self) -> Watch:
+        watch = self._watch() if self._watch else None
+        if watch is None:
+            watch = Watch()
+            self._watch = weakref.ref(watch)
+        return watch
+
+    def advance(self, site: Site) -> Watch | None:
+        """Gives the watch to tell of the write, if a live graph has saved the tensor."""
+        self.count, self.latest = self.count + 1, site
+        watch, self._watch = self._watch() if self._watch else None, None
+        return watch
+
+
+def version_of(tensor: Tensor) -> Version:
+    variable = tensor.own_variable()
+    if variable.version is None:
+        variable.version = Version()
+    version: Version = variable.version
+    return version
+
+
+def bare(tensor: Tensor) -> Tensor:
+    """The same memory, without a history."""
+    if isinstance(tensor, JaggedTensor):
+        return JaggedTensor(tensor.values, tensor.offsets, tensor.ragged, tensor.ragged_dim)
+    return FakeTensor(tensor.mode, tensor.meta, tensor.storage)
+
+
+class Saved:
+    """What a node keeps for the backward pass. Within `saved_tensors_hooks` that is `packed` alone."""
+
+    __slots__ = ("edge", "is_own", "needed_by", "packed", "result", "tensor", "version", "watch")
+
+    def __init__(
+        self,
+        tensor: Tensor | None,
+        edge: Edge | None = None,
+        result: int | None = None,
+        *,
+        is_own: bool = False,
+    ) -> None:
+        self.tensor = tensor and bare(tensor)  # None for a number, and for what an entry does not spell out
+        self.version = tensor and version_of(tensor)
+        self.watch = self.version and self.version.watch()
+        self.is_own = is_own  # neither an operand nor a result; without a tensor, of sizes that are not known
+        self.edge = edge  # of an operand
+        self.result = result  # which result of its own node it is; an edge to that would be a cycle
+        self.needed_by: int | None = None  # the one operand whose gradient takes it, if not all do
+        self.packed: tuple[Any, Any] | None = (
+            None  # what the hook made of it, and the function that undoes that
+        )
+
+
+class Node:
+    """One differentiable op. `edges` lead to its tensor operands, with None where no gradient is needed."""
+
+    __slots__ = (
+        "__weakref__", "edges", "freed_by", "hooks", "lacks_derivative", "number", "once_differentiable",
+        "op", "operands", "results", "retainers", "saved", "site",
+    )  # fmt: skip
+
+    def __init__(self, site: Site, edges: Sequence[Edge | None], results: Sequence[Metadata | None]) -> None:
+        self.number = next(_numbers)  # edges lead to lower numbers
+        self.site = site
+        self.edges = edges
+        self.results = results
+        self.op: str | None = None  # the overload; for a composite call, that of the part
+        self.operands: Sequence[Metadata] = ()
+        self.saved: Sequence[Saved] = ()
+        self.freed_by: Site | None = None  # the backward pass that dropped what it had saved
+        self.lacks_derivative: Sequence[int] = ()  # for these operands
+        self.once_differentiable = False
+        self.hooks: dict[int, dict[object, Any]] | None = None  # by result
+        self.retainers: dict[int, weakref.ref[Variable]] | None = None  # by result
+
+    def __repr__(self) -> str:
+        return f"<backward of {self.site.name}>"
+
+
+class Leaf(Node):
+    """Where the gradient of a tensor that no op made ends up."""
+
+    __slots__ = ("tensor",)
+
+    def __init__(self, site: Site, tensor: Tensor) -> None:
+        super().__init__(site, (), (tensor.meta,))
+        self.tensor = tensor
+
+
+def reachable(roots: Sequence[Edge]) -> list[Node]:
+    """The nodes that these edges lead to, each before those that it leads to."""
+    seen = {node for node, _ in roots}
+    pending = list(seen)
+    while pending:
+        for edge in pending.pop().edges:
+            if edge is not None and edge[0] not in seen:
+                seen.add(edge[0])
+                pending.append(edge[0])
+    return sorted(seen, key=lambda node: -node.number)

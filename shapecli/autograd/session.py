@@ -1,0 +1,215 @@
+"""The gradients of one run, as the layers below and the interpreted `torch.autograd` reach them."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from shapecli.autograd import errors
+from shapecli.autograd.backward import Pass
+from shapecli.autograd.functions import Functions
+from shapecli.autograd.graph import Edge, Leaf, Node, Site, Tensor, reachable, version_of
+from shapecli.autograd.links import Links
+from shapecli.autograd.parameters import unreached
+from shapecli.autograd.saving import Saving
+from shapecli.autograd.tape import Tape
+from shapecli.lang import Native
+from shapecli.ops import Runtime
+from shapecli.ops.calls.results import named_result
+from shapecli.ops.operands import TENSORS, leaves
+from shapecli.symbolic import eq, product
+from shapecli.tensor.variable import Variable
+
+_FOR_THE_LIBRARY = (
+    *("backward", "grad", "leaves_under", "hooks_of", "retain_grad", "detach_", "is_view"),
+    *("apply_function", "keep", "count_writes", "push_saving_hooks", "pop_saving_hooks"),
+)
+
+
+class Session:
+    """Implements `tensor.variable.History`."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._mode = runtime.mode
+        self._links = Links(runtime.interpreter, runtime.mode)
+        self._saving = Saving(runtime.interpreter, runtime.mode, self._links)
+        self._tape = Tape(runtime, self._links, self._saving)
+        self.apply_function = Functions(runtime, self._links, self._saving).apply
+        self.functions = named_result(_FOR_THE_LIBRARY)(Native(getattr(self, n), n) for n in _FOR_THE_LIBRARY)
+        self._running: list[Pass] = []  # a custom backward may start another
+        self._reached: weakref.WeakSet[Variable] | None = (
+            None  # the leaves that a backward pass gave a `grad`
+        )
+        runtime.dispatcher.interceptors.push_under(self._tape)
+        runtime.modules.outermost = {}
+
+    def without_gradient(self, scope: dict[str, Any]) -> tuple[str, ...] | None:
+        """The parameters that no backward pass reached; None without one, or if its graph is unknown."""
+        if self._reached is None or not self._tape.is_whole:
+            return None
+        return tuple(unreached(scope, (self._runtime.modules.outermost or {}).values(), self._reached))
+
+    def grad_fn(self, tensor: Tensor) -> Node | None:
+        edge = self._links.made_by(tensor)
+        return edge and edge[0]
+
+    def check_copy(self, tensor: Tensor) -> None:
+        if node := self.grad_fn(tensor):
+            raise errors.copied(tensor, node, self._links.site("deepcopy"))
+
+    def viewed(self, view: Tensor, base: Tensor) -> None:
+        self._tape.follow_view(view, base)
+
+    def inherit(self, result: Any, sources: Iterable[Any]) -> None:
+        if self._mode.records and type(result) in TENSORS:
+            operands = [source for source in leaves(sources) if type(source) in TENSORS]
+            self._links.join(self._links.site("this call"), [result], operands)
+
+    def backward(
+        self, outputs: Sequence[Tensor], gradients: Sequence[Any], inputs: Any, retains: bool, creates: bool
+    ) -> None:
+        site = self._links.site("backward")
+        roots = self._roots(outputs, gradients, site)
+        wanted = None if inputs is None else self._wanted(inputs, site)
+        for tensor in inputs or ():
+            self.retain_grad(tensor)
+        with self._pass(site, retains, creates) as backward:
+            backward.run(roots, wanted, accumulates=True)
+        self._reached = weakref.WeakSet() if self._reached is None else self._reached
+        self._reached.update(backward.reached)
+
+    def grad(
+        self,
+        outputs: Sequence[Tensor],
+        gradients: Sequence[Any],
+        inputs: Sequence[Tensor],
+        retains: bool,
+        creates: bool,
+        allows_unused: bool,
+    ) -> list[Tensor | None]:
+        site = self._links.site("autograd.grad")
+        roots, wanted = self._roots(outputs, gradients, site), self._wanted(inputs, site)
+        with self._pass(site, retains, creates) as backward:
+            found = backward.run(roots, wanted, accumulates=False)
+        for position, edge in enumerate(wanted):
+            if edge not in found and not allows_unused:
+                if self._tape.is_whole:
+                    raise errors.unused(inputs[position], position, site)
+                found[edge] = backward.new_gradient(edge)
+        return [found.get(edge) for edge in wanted]
+
+    @contextmanager
+    def _pass(self, site: Site, retains: bool, creates: bool) -> Iterator[Pass]:
+        self._running.append(
+            Pass(self._runtime, self._links, self._saving, site, retains=retains, creates=creates)
+        )
+        try:
+            yield self._running[-1]
+        finally:
+            self._running.pop()
+
+    def _roots(
+        self, outputs: Sequence[Tensor], gradients: Sequence[Any], site: Site
+    ) -> list[tuple[Edge, Tensor | None]]:
+        roots, env = [], self._mode.env
+        for output, gradient in zip(outputs, gradients):
+            edge = self._links.edge(output)
+            if edge is None:
+                raise errors.constant_output(output, self._tape.cuts, site)
+            if type(gradient) in TENSORS:
+                sizes = map(eq, gradient.shape, output.shape)
+                is_alike = (
+                    gradient.ndim == output.ndim and gradient.dtype.is_complex == output.dtype.is_complex
+                )
+                if not is_alike or not all(map(env.require, sizes)):
+                    raise errors.bad_start(output, gradient, site)
+            elif gradient is None:
+                is_one = eq(product(output.shape), 1)
+                # A size that may be 1 is no reason to take a batch of losses for a scalar.
+                if output.dtype.is_complex or env.decide_layout(is_one) is False or not env.require(is_one):
+                    raise errors.no_scalar(output, site)
+            roots.append((edge, gradient if type(gradient) in TENSORS else None))
+        return roots
+
+    def _wanted(self, inputs: Sequence[Tensor], site: Site) -> list[Edge]:
+        edges = []
+        for tensor in inputs:
+            if not tensor.requires_grad:
+                raise errors.constant_input(tensor, self._tape.cuts, site)
+            edges.append(self._links.edge(tensor) or (Node(site, [], [tensor.meta]), 0))
+        return edges
+
+    def leaves_under(self, tensor: Tensor) -> list[Tensor]:
+        edge = self._links.edge(tensor)
+        nodes = reachable([edge] if edge else [])
+        self._runtime.interpreter.tick(len(nodes))
+        return [node.tensor for node in nodes if type(node) is Leaf]
+
+    def hooks_of(self, tensor: Tensor, is_later: bool) -> dict[object, Any]:
+        """The table that a hook goes into."""
+        self._require_gradient(tensor, "a hook")
+        edge, variable = self._links.made_by(tensor), tensor.own_variable()
+        if edge is not None and is_later:
+            raise errors.no_leaf(tensor)
+        if edge is not None:
+            edge[0].hooks = edge[0].hooks or {}
+            return edge[0].hooks.setdefault(edge[1], {})
+        if variable.hooks is None or variable.later_hooks is None:
+            variable.hooks, variable.later_hooks = {}, {}
+        return variable.later_hooks if is_later else variable.hooks
+
+    def retain_grad(self, tensor: Tensor) -> None:
+        self._require_gradient(tensor, "a retained gradient")
+        if edge := self._links.made_by(tensor):
+            tensor.own_variable().retains_grad = True
+            self._links.hang(tensor, edge)
+
+    def _require_gradient(self, tensor: Tensor, what: str) -> None:
+        if not tensor.requires_grad:
+            raise errors.needs_none(tensor, what, self._tape.cuts, self._links.site(what))
+
+    def detach_(self, tensor: Tensor) -> None:
+        variable = tensor.own_variable()
+        if self._mode.inferring:
+            return
+        if variable.view:
+            raise errors.detached_view(tensor, variable.view, self._links.site("detach_"))
+        variable.flag, variable.edge = False, None
+
+    def is_view(self, tensor: Tensor) -> bool:
+        return tensor.own_variable().view is not None
+
+    def version(self, tensor: Tensor) -> int:
+        return version_of(tensor).count
+
+    def count_writes(self, name: str, tensors: Sequence[Any]) -> None:
+        """For an update of many tensors without gradients, where calling an op on each would tell nothing."""
+        site = self._links.site(name)
+        self._runtime.interpreter.tick(10 * len(tensors))
+        for tensor in tensors:
+            if type(tensor) in TENSORS:
+                tensor.storage.mark_written()
+                self._saving.advance(tensor, site, is_recorded=False)
+
+    def keep(self, name: str, tensors: Sequence[Tensor | None]) -> Native:
+        """Saves tensors outside the graph. The function that it gives gets them back in a backward pass."""
+        holder = Node(self._links.site(name), [], [])
+        kept = [tensor and self._saving.operand(tensor, holder.site) for tensor in tensors]
+        holder.saved = [saved for saved in kept if saved]
+        self._saving.pack(holder.saved)
+
+        def restore() -> list[Any]:
+            for backward in self._running[-1:]:
+                backward.check_saved(holder)
+            return [saved and self._saving.unpack(saved, holder) for saved in kept]
+
+        return Native(restore, name)
+
+    def push_saving_hooks(self, pack: Any, unpack: Any) -> None:
+        self._saving.hooks.append((pack, unpack))
+
+    def pop_saving_hooks(self) -> None:
+        self._saving.hooks.pop()

@@ -1,0 +1,362 @@
+"""Following each call, to add its node to the graph and count its writes.
+
+The call has already been checked and has its result. A composite op is then rehearsed part by part, and its
+results take over the history of the rehearsal's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from shapecli import codes
+from shapecli.autograd import errors
+from shapecli.autograd.entries import Entries, has_key
+from shapecli.autograd.graph import Node, Saved, Site, Tensor, bare, version_of
+from shapecli.autograd.links import Links
+from shapecli.autograd.saving import Saving
+from shapecli.findings import Failure
+from shapecli.lang import UNKNOWN, Opaque
+from shapecli.ops import Runtime
+from shapecli.ops.calls.interceptors import Interceptor, TakeStep
+from shapecli.ops.definitions.builtin import is_builtin
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.overloads import OpFunction, map_leaves
+from shapecli.ops.operands import TENSORS, leaves, tensors_in
+from shapecli.ops.record import Call
+from shapecli.symbolic import DataDependent
+from shapecli.tensor import FakeTensor, JaggedTensor, Storage
+from shapecli.tensor.layout import strides_for
+
+
+def _tensors(*values: Any) -> list[Tensor]:
+    return [value for value in leaves(values) if type(value) in TENSORS]
+
+
+def _writes(tensors: Sequence[Tensor]) -> int:
+    return sum([tensor.storage.writes for tensor in tensors])
+
+
+def _targets(op: Op, values: dict[str, Any]) -> list[Tensor]:
+    """The operands whose version the op advances. ATen leaves out those that it writes on the side."""
+    on_the_side = op.schema.parameters[1:] if op.schema.name.startswith("aten::") else ()
+    written = [p for p in op.schema.parameters if p.type.written and (p.keyword_only or p not in on_the_side)]
+    return [tensor for parameter in written for tensor in tensors_in(values[parameter.name])]
+
+
+def _copy_of(tensor: Tensor) -> Tensor:
+    if isinstance(tensor, JaggedTensor):
+        return bare(tensor)
+    return FakeTensor(
+        tensor.mode, tensor.meta, Storage(tensor.meta._replace(stride=strides_for(tensor.shape), offset=0))
+    )
+
+
+class Tape(Interceptor):
+    def __init__(self, runtime: Runtime, links: Links, saving: Saving) -> None:
+        self._interpreter = runtime.interpreter
+        self._mode = runtime.mode
+        self._dispatcher = runtime.dispatcher
+        self._registry = runtime.registry
+        self._entries = Entries(runtime.interpreter, runtime.rules)
+        self._links = links
+        self._saving = saving
+        self._site: Site  # of the step in hand
+        self._saved: list[Saved] = []  # by that step so far
+        self.cuts: dict[Call, bool] = {}  # the steps at which a gradient ends, and whether gradients were on
+        self.is_whole = True  # no tensor has got a gradient's way from code that cannot be read
+
+    def step(
+        self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
+    ) -> Any:
+        tensors = _tensors(args, tuple(kwargs.values()))
+        writes, dispatcher = _writes(tensors), self._dispatcher
+        if dispatcher.follower is self:  # a part of a composite op
+            dispatcher.follower = None
+            try:
+                result = proceed(function, args, kwargs)
+                if self._matters(tensors, writes, result):
+                    self._follow(*dispatcher.bind(function, args, kwargs), result)
+                return result
+            finally:
+                dispatcher.follower = self
+        result = proceed(function, args, kwargs)
+        if not tensors or result is UNKNOWN:
+            return result
+        call, needs = dispatcher.record[-1], any(tensor.requires_grad for tensor in tensors)
+        if self._matters(tensors, writes, result):
+            self._site = Site(str(call.op).removeprefix("aten."), call.position)
+            self._follow_step(function, args, kwargs, result)
+        if needs and not any(tensor.requires_grad for tensor in tensors_in(result)):
+            self.cuts[call] = self._mode.records
+        return result
+
+    def follow_view(self, view: Tensor, base: Tensor) -> None:
+        """The parts of a composite op made it with the primitive."""
+        if self._mode.records:
+            self._links.join(self._site, [view], [base])
+        self._links.view(view, base, self._site)
+
+    def _matters(self, operands: Sequence[Tensor], writes: int, result: Any) -> bool:
+        if self._mode.records and any(operand.requires_grad for operand in operands):
+            return True
+        storages = {operand.storage for operand in operands}
+        return writes != _writes(operands) or any(made.storage in storages for made in tensors_in(result))
+
+    def _follow_step(
+        self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], result: Any
+    ) -> None:
+        def follow() -> None:
+            op, values = self._dispatcher.bind(function, args, kwargs)
+            self._check_numbers(op, values, _tensors(args, tuple(kwargs.values())))
+            self._follow(op, values, result)
+
+        try:
+            self._dispatcher.rehearse(follow)
+        except (Failure, DataDependent) as error:
+            if isinstance(error, Failure) and error.finding.code in (codes.LIMIT, codes.INTERNAL):
+                raise
+            self._recover(error, _tensors(args, tuple(kwargs.values())), result)
+        finally:
+            saved, self._saved = self._saved, []
+        self._saving.pack(saved)
+
+    def _recover(self, error: Exception, operands: Sequence[Tensor], result: Any) -> None:
+        """The shapes are right all the same, so the run goes on."""
+        interpreter, op = self._interpreter, self._dispatcher.record[-1].op
+        if isinstance(error, Failure) and error.finding.code == codes.AUTOGRAD:
+            errors.complain(interpreter, error)
+        elif isinstance(error, Failure) and not is_builtin(op.entry.meta):
+            message = f"what the entry of {op} says of gradients fails: {error.finding.message}"
+            interpreter.report(Failure(codes.INVALID_OPDEF, message, op.entry.span))
+        else:
+            cause = f": {error.finding.message}" if isinstance(error, Failure) else ""
+            message = f"what `{self._site.name}` saves for the backward pass is not known{cause}"
+            interpreter.unchecked("gradient", message)
+        results = [made for made in _tensors(result) if made not in operands]
+        if self._mode.records:
+            self._links.join(
+                self._site, results, [o for o in operands if not (o.variable and o.variable.view)]
+            )
+
+    def _check_numbers(self, op: Op, values: dict[str, Any], given: Sequence[Tensor]) -> None:
+        if op.schema.name.startswith("aten::") and not all(tensor.shape for tensor in given):
+            bound = _tensors(
+                [values[p.name] for p in op.schema.parameters if p.type.base in ("Tensor", "Any")]
+            )
+            for tensor in given:
+                if tensor.requires_grad and tensor not in bound:
+                    raise errors.as_number(tensor, self._site)
+
+    def _follow(self, op: Op, values: dict[str, Any], result: Any) -> None:
+        operands, targets = _tensors(tuple(values.values())), _targets(op, values)
+        is_recorded = self._mode.records and any(operand.requires_grad for operand in operands)
+        if type(result) is Opaque:
+            self._lose_track(targets)
+        elif has_key(op, "composite") and not op.form and not any(map(_is_out, op.schema.parameters)):
+            self._graft(_tensors(result), _tensors(self._parts(op, values)), operands)
+        elif is_recorded and any(map(_is_out, op.schema.parameters)):
+            is_computed = len(operands) > len(targets) and any(t.dtype.is_differentiable for t in targets)
+            if is_computed and not self._is_constant(op, values, result):
+                raise errors.out_argument(self._site)
+            self._advance(targets)
+        elif is_recorded and len(targets) == 1 and (result is targets[0] or op.form):
+            self._write(op, values, targets[0])
+        else:
+            results = [made for made in _tensors(result) if made not in operands]
+            if is_recorded:
+                self._derive(op, values, result, results, in_place=False)
+            self._share(op, values, result, results, operands)
+            self._advance(targets)
+
+    def _parts(self, op: Op, values: dict[str, Any]) -> Any:
+        self._dispatcher.follower = self
+        try:
+            return self._entries.parts(op, values)
+        finally:
+            self._dispatcher.follower = None
+
+    def _graft(
+        self, results: Sequence[Tensor], rehearsed: Sequence[Tensor], operands: Sequence[Tensor]
+    ) -> None:
+        for result, twin in zip(results, rehearsed):
+            if result in operands or twin.variable is None:
+                continue
+            if twin in operands:
+                if self._mode.records:
+                    self._links.join(self._site, [result], [twin])
+                continue
+            variable, view = result.own_variable(), twin.variable.view
+            variable.edge, variable.view, variable.version = twin.variable.edge, view, twin.variable.version
+            if variable.edge and twin.meta is not result.meta:  # the parts need not end in the result's shape
+                node, position = variable.edge
+                node.results = [result.meta if n == position else meta for n, meta in enumerate(node.results)]
+            if not any(twin.storage is operand.storage for operand in operands):
+                for held in [view and view.base, *(saved.tensor for saved in self._saved)]:
+                    if type(held) is FakeTensor and held.storage is twin.storage:
+                        held.storage = result.storage
+
+    def _is_constant(self, op: Op, values: dict[str, Any], result: Any) -> bool:
+        constant = self._entries.under(op, "no_gradient", {"result": result, **values})
+        return all(made in constant for made in _tensors(result))
+
+    def _advance(self, targets: Sequence[Tensor]) -> None:
+        for target in targets:
+            self._saving.advance(target, self._site)
+
+    def _lose_track(self, targets: Sequence[Tensor]) -> None:
+        """Something that cannot be read went into them, and it may well have required a gradient."""
+        self._advance(targets)
+        for target in targets if self._mode.records else ():
+            self.is_whole = False
+            if target.dtype.is_differentiable and not target.requires_grad:
+                self._links.hang(target, (Node(self._site, [], [target.meta]), 0))
+
+    def _write(self, op: Op, values: dict[str, Any], target: Tensor) -> None:
+        """An in-place op is the plain one on a copy of the target, whose result takes the target's place."""
+        if not target.dtype.is_differentiable:
+            self._advance([target])
+            return
+        self._links.check_write(target, self._site)
+        before, first = _copy_of(target), len(self._saved)
+        if target.requires_grad:
+            before.own_variable().edge = self._links.edge(target) or (Node(self._site, [], [target.meta]), 0)
+        name = next(parameter.name for parameter in op.schema.parameters if parameter.type.written)
+        values = values | {name: before}
+        after = _copy_of(target)
+        if has_key(op, "composite"):
+            after = self._parts(op, values | {"in_place": True})
+        else:
+            self._derive(op, values, after, [after], in_place=True)
+        self._advance([target])
+        for saved in self._saved[first:]:
+            if (
+                type(saved.tensor) is FakeTensor
+                and saved.tensor.storage is after.storage is not before.storage
+            ):
+                saved.tensor.storage, saved.version = target.storage, version_of(target)
+                saved.watch = saved.version.watch()
+        if edge := self._links.made_by(after):
+            self._links.rebase(target, edge, self._site)
+
+    def _share(
+        self,
+        op: Op,
+        values: dict[str, Any],
+        result: Any,
+        results: Sequence[Tensor],
+        operands: Sequence[Tensor],
+    ) -> None:
+        """Only what the schema marks as an alias shares its operand's version, and can be a view."""
+        for made in results if any(declared.type.alias for declared in op.schema.results) else ():
+            base = next((operand for operand in operands if operand.storage is made.storage), None)
+            if base is None:
+                continue
+            if op.entry.backward and self._is_constant(op, values, result):
+                made.own_variable().version = version_of(base)
+            else:
+                is_several = isinstance(result, list | tuple)
+                self._links.view(made, base, self._site, one_of_several=is_several)
+
+    def _derive(
+        self, op: Op, values: dict[str, Any], result: Any, results: Sequence[Tensor], *, in_place: bool
+    ) -> None:
+        """Gives the results of an op that is no composite their node."""
+        values = self._with_distinct_tensors(op, values)
+        operands = _tensors(tuple(values.values()))
+        scope, entries = {"result": result, "in_place": in_place, **values}, self._entries
+        for refused in entries.under(op, "refuses_gradient", scope):
+            if type(refused) in TENSORS and refused.requires_grad:
+                name = next(name for name, value in values.items() if refused in tensors_in(value))
+                raise errors.refused(name, refused, self._site)
+        constant = entries.under(op, "no_gradient", scope)
+        varying = [made.dtype.is_differentiable and made not in constant for made in results]
+        needed = [operand.requires_grad and operand not in constant for operand in operands]
+        if not any(varying) or not any(needed):
+            return
+        edges = [self._links.edge(operand) if needs else None for operand, needs in zip(operands, needed)]
+        node = Node(self._site, edges, [made.meta for made in results])
+        node.op, node.operands = op.schema.full_name, [operand.meta for operand in operands]
+        node.once_differentiable = has_key(op, "once_differentiable")
+        if lacking := entries.under(op, "no_derivative", scope):
+            node.lacks_derivative = [
+                n for n, operand in enumerate(operands) if operand in lacking or True in lacking
+            ]
+        node.saved = self._save(op, scope, operands, needed, results)
+        self._saved += node.saved
+        for position, made in enumerate(results):
+            if varying[position]:
+                self._links.hang(made, (node, position))
+        if not op.entry.backward and not is_builtin(op.entry.meta):
+            message = (
+                f"the entry of {op} has no `saves`, so it is taken to save nothing for the backward pass"
+            )
+            self._interpreter.unchecked("gradient", message, op.entry.span)
+
+    def _with_distinct_tensors(self, op: Op, values: dict[str, Any]) -> dict[str, Any]:
+        """Keys name operands by identity, so a tensor that is given twice gets a double."""
+        seen: set[Tensor] = set()
+
+        def distinct(value: Any) -> Any:
+            if type(value) not in TENSORS:
+                return value
+            if value in seen:
+                double = bare(value)
+                double.variable = value.own_variable()
+                return double
+            seen.add(value)
+            return value
+
+        return (
+            {name: map_leaves(value, distinct) for name, value in values.items()}
+            if op.entry.backward
+            else values
+        )
+
+    def _save(
+        self,
+        op: Op,
+        scope: dict[str, Any],
+        operands: Sequence[Tensor],
+        needed: Sequence[bool],
+        results: Sequence[Tensor],
+    ) -> list[Saved]:
+        found: dict[int, tuple[Any, Saved]] = {}
+        for key, name, text in op.entry.backward:
+            takers = [operands.index(tensor) for tensor in tensors_in(scope.get(name))]
+            if key != "saves" or (name and not any(needed[taker] for taker in takers)):
+                continue
+            for value in self._entries.listed(op, text, scope):
+                if id(value) in found:
+                    found[id(value)][1].needed_by = None
+                    continue
+                if type(value) not in TENSORS and not _is_held(op, scope, value):
+                    continue
+                saved = self._saved_form(value, operands, results)
+                saved.needed_by = takers[0] if len(takers) == 1 else None
+                found[id(value)] = value, saved
+        return [saved for _, saved in found.values()]
+
+    def _saved_form(self, value: Any, operands: Sequence[Tensor], results: Sequence[Tensor]) -> Saved:
+        if type(value) not in TENSORS:
+            return Saved(None, is_own=value is ...)
+        given = [*results, *operands]
+        owner = (
+            value if value in given else next((one for one in given if one.storage is value.storage), None)
+        )
+        if owner is None:
+            return Saved(value, is_own=True)
+        if owner in results:
+            return Saved(owner, result=results.index(owner))
+        return self._saving.operand(owner, self._site)
+
+
+def _is_held(op: Op, values: dict[str, Any], value: Any) -> bool:
+    """PyTorch makes a tensor of a number that stands for one, and saves that. Other numbers it just keeps."""
+    return value is ... or any(
+        p.type.base == "Tensor" and values[p.name] is value for p in op.schema.parameters
+    )
+
+
+def _is_out(parameter: Any) -> bool:
+    return bool(parameter.keyword_only and parameter.type.written)

@@ -1,0 +1,89 @@
+"""Trying the repairs that findings offer: the program is run again on the edited source."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from shapecli.files import Files
+from shapecli.findings import Failure, Finding, Repair
+from shapecli.program.analysis import Analysis
+from shapecli.program.model import Program
+from shapecli.source import Source
+
+# Each trial is a whole run, so a program gets as many as fit in these steps, and a few anyway.
+_STEPS_FOR_TRIALS = 10_000_000
+_FEWEST_TRIALS, _MOST_TRIALS = 3, 40
+_MOST_FOR_ONE = 12
+
+
+class _EditedFiles(Files):
+    def __init__(self, files: Files, edited: Source) -> None:
+        super().__init__()
+        self._files, self._edited = files, edited
+
+    def fetch_bytes(self, path: str) -> bytes:
+        if path == self._edited.path:
+            return self._edited.text.encode(errors="replace")
+        try:
+            return self._files.read_bytes(path)
+        except Failure as failure:
+            raise OSError(failure.finding.message) from None
+
+    def fetch_is_file(self, path: str) -> bool:
+        return self._files.is_file(path)
+
+    def fetch_is_dir(self, path: str) -> bool:
+        return self._files.is_dir(path)
+
+    def fetch_names(self, path: str) -> list[str]:
+        return self._files.list_dir(path)
+
+    def fetch_real_path(self, path: str) -> str:
+        return self._files.real_path(path)
+
+
+def with_tried_fixes(analysis: Analysis, run: Callable[[Program], Analysis]) -> list[Finding]:
+    """The findings, each with the advice of its first repair that ends it and brings no other error."""
+    before = _errors(analysis.findings)
+    affordable = _STEPS_FOR_TRIALS // max(analysis.runtime.interpreter.steps_taken, 1)
+    trials = iter(range(min(max(affordable, _FEWEST_TRIALS), _MOST_TRIALS)))
+
+    def mends(repair: Repair, finding: Finding) -> bool:
+        try:
+            after = _errors(run(_edited(analysis.program, repair)).findings)
+        except Failure:
+            return False
+        return (
+            not after - before
+            and after[finding.code, finding.message] < before[finding.code, finding.message]
+        )
+
+    findings = []
+    for finding in analysis.findings:
+        offered = islice(finding.repairs() if finding.repairs else (), _MOST_FOR_ONE)
+        tried = (repair.advice for _, repair in zip(trials, offered) if mends(repair, finding))
+        findings.append(
+            finding._replace(fix=next(tried, finding.fix), repairs=None) if finding.repairs else finding
+        )
+    return findings
+
+
+def _errors(findings: Iterable[Finding]) -> Counter[object]:
+    return Counter((finding.code, finding.message) for finding in findings if finding.severity == "error")
+
+
+def _edited(program: Program, repair: Repair) -> Program:
+    old = repair.edits[0][0].source
+    lines = old.text.split("\n")
+    for span, new in sorted(repair.edits, key=lambda edit: edit[0][1:], reverse=True):
+        text = lines[span.line - 1][: span.column - 1] + new + lines[span.end_line - 1][span.end_column - 1 :]
+        lines[span.line - 1 : span.end_line] = text.split("\n")
+    source, body = Source(old.path, "\n".join(lines)), program.body
+    if old is not body.source:
+        return program._replace(files=_EditedFiles(program.files, source))
+    count = body.text.rstrip("\n").count("\n") + 1 + source.text.count("\n") - old.text.count("\n")
+    own = lines[body.first_line - 1 : body.first_line - 1 + count]
+    text = "\n".join(line[body.indent :] for line in own)
+    return program._replace(body=body._replace(source=source, text=text))

@@ -1,0 +1,47 @@
+"""What a tensor has because of gradients. Without `autograd/`, only the flag and `grad` are ever set."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+
+class Variable:
+    """Most tensors have none. The defaults are those of a tensor that has nothing to do with gradients."""
+
+    flag = False  # `requires_grad`, where the program set it
+    grad: Any = None
+    edge: Any = None  # the node that made it, and which of that node's results it is
+    view: Any = None  # if autograd counts it as a view: of which `base`, and how it was made
+    version: Any = None
+    accumulator: Any = None  # a weak reference to the node that stands for it as a leaf
+    retains_grad = False
+    hooks: dict[object, Any] | None = None  # of a leaf; they get its gradient
+    later_hooks: dict[object, Any] | None = None  # of a leaf; they get it once `grad` is set
+    is_versioned = False  # an inference tensor that was detached outside inference mode, and can be written
+
+    @property
+    def requires_grad(self) -> bool:
+        return self.flag or self.edge is not None or (self.view is not None and self.view.base.requires_grad)
+
+
+class History(Protocol):
+    """What the layers below `autograd/` ask of it."""
+
+    functions: Any  # those that the interpreted library calls
+
+    def grad_fn(self, tensor: Any) -> Any: ...
+
+    def version(self, tensor: Any) -> int: ...
+
+    def check_copy(self, tensor: Any) -> None: ...
+
+    def viewed(self, view: Any, base: Any) -> None: ...
+
+    def inherit(self, result: Any, sources: Any) -> None: ...
+
+
+class HistoryWanted(BaseException):
+    """Ends a run that turns out to need what autograd would have noted so far. It starts again."""
+
+    def __init__(self, *, gradients_on: bool) -> None:
+        self.gradients_on = gradients_on  # from the start, as in plain PyTorch
