@@ -45,6 +45,7 @@ class Finding(NamedTuple):
     stack: tuple[Caller, ...] = ()  # the user's calls that led to `span`, outermost first
     module: str | None = None  # the path of the `nn.Module` that was running
     repairs: Callable[[], Iterable[Repair]] | None = None  # the likeliest first
+    raises: str = "RuntimeError"  # the builtin exception that a handler sees, if the code is catchable
 
 
 class Gap(NamedTuple):
@@ -95,8 +96,7 @@ class Failure(Exception):
         raises: str = "RuntimeError",
     ) -> None:
         super().__init__(message)
-        self.raises = raises  # the builtin exception that a handler sees, if the code is catchable
-        self.finding = Finding(code, message, span, tuple(notes), fix, tuple(labels))
+        self.finding = Finding(code, message, span, tuple(notes), fix, tuple(labels), raises=raises)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from shapecli import codes
 from shapecli.findings import Failure, Finding
 from shapecli.lang.errors import Raised
+from shapecli.lang.values import Value
 
 # Python writes a size as digits, and we can only write its formula. This invisible character travels with
 # such text, and with a module's `repr`: it is good for messages, but nothing may be decided by it.
@@ -19,6 +20,16 @@ def unmarked(text: str) -> str:
 def require_real_text(value: object) -> None:
     if type(value) is str and INEXACT_MARK in value:
         raise _about_inexact(value)
+
+
+def derived_from(text: str, result: Value) -> Value:
+    """What is made of such text is no better: text stays marked, and a position or a truth is unknown."""
+    if type(result) is str:
+        keeps_marks = result.count(INEXACT_MARK) == text.count(INEXACT_MARK) > 0
+        return result if keeps_marks else INEXACT_MARK + result + INEXACT_MARK
+    if isinstance(result, (list, tuple)):
+        return type(result)([derived_from(text, part) for part in result])
+    raise _about_inexact(text)
 
 
 def _about_inexact(text: str) -> Failure:

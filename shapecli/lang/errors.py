@@ -31,7 +31,9 @@ class Raised(Failure):
         explicit: bool,
         code: codes.FindingCode = codes.INVALID_ARGUMENT,
     ):
-        super().__init__(code, f"{exception.cls.name}: {text}" if text else exception.cls.name)
+        super().__init__(
+            code, f"{exception.cls.name}: {text}" if text else exception.cls.name, raises=exception.cls.name
+        )
         self.exception = exception
         self.explicit = explicit
         # A misspelt word and its candidates. Most such errors are caught, so the match is sought late.

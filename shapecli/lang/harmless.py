@@ -38,6 +38,14 @@ def is_reporter(call: ast.Call) -> bool:
     return called_name(call) in _REPORTERS
 
 
+def writes(node: ast.AST) -> bool:
+    """Whether the node itself changes a container, an attribute or an outer variable."""
+    if isinstance(node, (ast.Attribute, ast.Subscript)):
+        return type(node.ctx) is not ast.Load
+    is_mutator = type(node) is ast.Call and called_name(node) in (*MUTATORS, "next")
+    return is_mutator or isinstance(node, (ast.Global, ast.Nonlocal, ast.NamedExpr))
+
+
 def is_logger(origin: str) -> bool:
     return not _LOGGERS.isdisjoint(origin.split("."))
 

@@ -46,7 +46,10 @@ class Host(Protocol):
         """Arithmetic, bitwise and comparison operators; augmented ones keep their `=` (`+=`)."""
 
     def builtin(self, name: str, args: Sequence[Value]) -> Value:
-        """`int`, `float`, `complex`, `abs`, `round`, `len`, `type`, `min` and `max` of two, `math.*`."""
+        """`int`, `float`, `complex`, `abs`, `round`, `len`, `type`, `min` and `max` of two, `math.*`.
+
+        `format` gives a plain number that takes the same formats as the value.
+        """
 
     def iterate(self, value: Value) -> Iterable[Value] | Unknown: ...
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -34,6 +34,9 @@ class TorchSize(tuple[Size, ...]):
 
     def __radd__(self, other: tuple[Any, ...]) -> Any:
         return TorchSize((*other, *self))
+
+    def __mul__(self, count: SupportsIndex) -> Any:
+        return TorchSize(tuple(self) * count)
 
 
 def show_shape(shape: Iterable[object]) -> str:

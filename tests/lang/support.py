@@ -76,7 +76,7 @@ class RecordingHost:
     def builtin(self, name, args):
         if name in ("min", "max") and all(isinstance(arg, Term | int) for arg in args):
             return Term(f"{name}({args[0]}, {args[1]})", (min if name == "min" else max)(map(_hint, args)))
-        return {"int": args[0], "type": int}.get(name, NotImplemented)
+        return {"int": args[0], "type": int, "format": 0}.get(name, NotImplemented)
 
     def is_instance(self, value, kind):
         return isinstance(value, Term) and isinstance(kind, type) and isinstance(value.hint, kind)

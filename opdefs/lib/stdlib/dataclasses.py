@@ -1,4 +1,4 @@
-"""Dataclasses. A field's `type` is the text of its annotation, which is never evaluated."""
+"""Dataclasses. A field's `type` is a class where its annotation names one, and otherwise that text."""
 
 from _interpreter import has_unknown_base, import_module, unsupported
 
@@ -58,7 +58,8 @@ field = Field
 
 def _form(annotation):
     """The outermost name of an annotation, such as `ClassVar`."""
-    return annotation.strip("'\"").partition("[")[0].rpartition(".")[2] if isinstance(annotation, str) else ""
+    text = annotation if isinstance(annotation, str) else getattr(annotation, "__name__", "")
+    return text.strip("'\"").partition("[")[0].rpartition(".")[2]
 
 
 def _collect_fields(cls, kw_only):
@@ -183,8 +184,10 @@ def dataclass(
     order=False,
     unsafe_hash=False,
     frozen=False,
+    match_args=True,
     kw_only=False,
-    **layout,
+    slots=False,
+    weakref_slot=False,
 ):
     def decorate(cls):
         own = vars(cls)
@@ -208,6 +211,9 @@ def dataclass(
                 setattr(cls, name, method)
         if frozen:
             _freeze(cls, found)
+        if slots:
+            inherited = [name for base in cls.__mro__[1:] for name in getattr(base, "__slots__", ())]
+            cls.__slots__ = tuple([f.name for f in fields(cls) if f.name not in inherited])
         return cls
 
     return decorate if cls is None else decorate(cls)

@@ -1,6 +1,6 @@
 """Partial application, caches and the other helpers for functions."""
 
-from _interpreter import bound_method, is_foreign, is_opaque
+from _interpreter import bound_method, holds, import_module, is_foreign, is_opaque, take_on_trust
 
 _NOTHING = object()
 
@@ -45,7 +45,9 @@ def reduce(function, iterable, initial=_NOTHING, /):
 def update_wrapper(
     wrapper, wrapped, assigned=("__module__", "__name__", "__qualname__", "__doc__"), updated=("__dict__",)
 ):
-    if not is_foreign(wrapped) and not is_opaque(wrapped):
+    if is_opaque(wrapped):
+        wrapper.__name__ = wrapper.__qualname__ = wrapped.__name__
+    elif not is_foreign(wrapped):
         for name in assigned:
             if hasattr(wrapped, name):
                 setattr(wrapper, name, getattr(wrapped, name))
@@ -59,31 +61,92 @@ def wraps(wrapped, *args, **options):
     return lambda wrapper: update_wrapper(wrapper, wrapped, *args, **options)
 
 
-def _key(value):
-    """A symbolic size counts as itself, so that a cache does not pin it to a number."""
-    if is_foreign(value) or is_opaque(value):
-        return _NOTHING, id(value)
-    return tuple([_key(part) for part in value]) if isinstance(value, tuple) else value
+class _Cache:
+    """Keys with a symbolic size are compared with each other key, since hashing would pin the size."""
+
+    def __init__(self, maxsize, typed):
+        self.maxsize, self.typed = maxsize, typed
+        self.clear()
+
+    def clear(self):
+        self.entries = {}  # the least recently used comes first
+        self.symbolic = set()
+        self.hits = self.misses = 0
+
+    def _parts(self, value):
+        if isinstance(value, tuple):
+            return [tuple, len(value), *[part for item in value for part in self._parts(item)]]
+        if is_opaque(value):
+            take_on_trust(value, "to differ from the other arguments of a cached function")
+            return [_Identity(value)]
+        return [value]
+
+    def find(self, args, keywords):
+        """The key under which this call is, or will be, kept."""
+        parts = self._parts((*args, _NOTHING, *keywords.items()))
+        if self.typed:
+            parts += map(type, [*args, *keywords.values()])
+        elif len(args) == 1 and not keywords and type(args[0]) in (int, str):
+            parts.append(_NOTHING)  # Python keeps these apart from equal values of other types
+        is_symbolic = any(is_foreign(part) and isinstance(part, (int, float)) for part in parts)
+        key = _Identity(parts) if is_symbolic else tuple(parts)
+        for other in self.entries if is_symbolic else self.symbolic:
+            others = other.value if type(other) is _Identity else other
+            if len(parts) == len(others) and holds(all(list(map(_same, parts, others)))):
+                return other
+        return key
+
+    def keep(self, key, result):
+        self.entries[key] = result
+        if type(key) is _Identity:
+            self.symbolic.add(key)
+        if self.maxsize is not None and len(self.entries) > self.maxsize:
+            oldest = next(iter(self.entries))
+            del self.entries[oldest]
+            self.symbolic.discard(oldest)
+
+    def info(self):
+        kind = import_module("collections").namedtuple("CacheInfo", "hits misses maxsize currsize")
+        return kind(self.hits, self.misses, self.maxsize, len(self.entries))
 
 
-def cache(function, /):
-    results = {}
+class _Identity:
+    def __init__(self, value):
+        self.value = value
 
-    def cached(*args, **keywords):
-        key = _key((args, tuple(keywords.items())))
-        if key not in results:
-            # The arguments are kept so that their ids stay theirs.
-            results[key] = function(*args, **keywords), args, keywords
-        return results[key][0]
 
-    cached.cache_clear = results.clear
-    return update_wrapper(cached, function)
+def _same(a, b):
+    is_tensor = any(is_foreign(value) and hasattr(value, "shape") for value in (a, b))
+    return a is b or (not is_tensor and a == b)
 
 
 def lru_cache(maxsize=128, typed=False):
     if callable(maxsize):
-        return cache(maxsize)
-    return (lambda function: function) if maxsize == 0 else cache
+        return lru_cache(128, typed)(maxsize)
+
+    def decorate(function):
+        store = _Cache(maxsize, typed)
+
+        def cached(*args, **keywords):
+            key = store.find(args, keywords)
+            result = store.entries.pop(key, _NOTHING)
+            if result is _NOTHING:
+                store.misses += 1
+                result = function(*args, **keywords)
+            else:
+                store.hits += 1
+            store.keep(key, result)
+            return result
+
+        cached.cache_clear, cached.cache_info = store.clear, store.info
+        cached.cache_parameters = lambda: {"maxsize": maxsize, "typed": typed}
+        return update_wrapper(cached, function)
+
+    return decorate
+
+
+def cache(user_function, /):
+    return lru_cache(None)(user_function)
 
 
 class cached_property:

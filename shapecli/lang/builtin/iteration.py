@@ -7,6 +7,7 @@ from functools import cmp_to_key
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
+from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Raised, checked_integer, python_error
 from shapecli.lang.runtime.comparisons import compare, join_all, same
 from shapecli.lang.runtime.exceptions import failure_for
@@ -150,6 +151,7 @@ def sorted_list(
     kinds = set(map(type, ranks))
     if kinds == {str}:
         it.tick(sum(map(len, ranks)))
+        require_real_text("".join(ranks) if ranks[1:] else "")
     elif not kinds <= {int, float, bool}:
         as_rank = cmp_to_key(lambda a, b: -1 if truth(it, compare(it, "<", a, b)) else 0)
         ranks = [as_rank(rank) for rank in ranks]

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import checked_integer, python_error, too_large
-from shapecli.lang.runtime.comparisons import as_condition, compare
+from shapecli.lang.runtime.comparisons import as_condition, compare, holds
+from shapecli.lang.runtime.kinds import type_of
 from shapecli.lang.runtime.operators import binary
 from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, truth, type_name
+from shapecli.lang.uses import is_converted
 from shapecli.lang.values import (
     MISSING,
     SCALARS,
@@ -126,6 +128,20 @@ def _sum(it: Interpreter, values: Value, /, start: Value = 0) -> Value:
     return fold(it, "+", values, start)
 
 
+def _wins_with_its_type(it: Interpreter, symbol: str, value: Value, best: Value) -> bool | None:
+    """`max(n, 2.5)` is an int or a float by which is greater, so no one formula has its type. Else None."""
+    kinds = {type_of(it, value), type_of(it, best)}
+    if not kinds <= {bool, int, float} or kinds in ({int}, {float}):
+        return None
+    if it.frame.function.code.internal or is_converted(it.frame):
+        return None
+    wins = holds(it, compare(it, symbol, value, best))
+    if wins is None and kinds != {bool}:
+        taken = "a float" if float in kinds else "an int"
+        it.unchecked("number-type", f"the data decides the type of this result, which is taken to be {taken}")
+    return wins
+
+
 def _extreme(name: str, symbol: str, real: Callable[..., Value]) -> Callable[..., Value]:
     def choose(it: Interpreter, *args: Value, key: Value = None, default: Value = MISSING) -> Value:
         if len(args) == 2 and key is None and type(args[0]) is int and type(args[1]) is int:
@@ -147,6 +163,9 @@ def _extreme(name: str, symbol: str, real: Callable[..., Value]) -> Callable[...
                 best, best_rank = value, rank
                 continue
             if key is None and (is_foreign(best) or is_foreign(value)):
+                if (wins := _wins_with_its_type(it, symbol, value, best)) is not None:
+                    best = best_rank = value if wins else best
+                    continue
                 formula = it.host.builtin(name, [best, value])
                 if formula is not NotImplemented:
                     best = best_rank = formula

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, AnyStr
 
 from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
+from shapecli.lang.doubts import INEXACT_MARK, derived_from
 from shapecli.lang.errors import python_error, unsupported
 from shapecli.lang.runtime.formatting import brace_format, format_field
 from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, type_name
@@ -45,6 +46,15 @@ def _argument(it: Interpreter, value: Value) -> Any:
     raise python_error("TypeError", f"a string method cannot take a '{type_name(value)}'")
 
 
+def _is_settled_outside_marks(name: str, text: str, args: tuple[Value, ...]) -> bool:
+    """Whether the exact text at one end is enough to answer `startswith` or `endswith`."""
+    if name not in ("startswith", "endswith") or len(args) != 1 or type(args[0]) is not str:
+        return False
+    step = 1 if name == "startswith" else -1
+    exact, wanted = text[::step].partition(INEXACT_MARK)[0], args[0][::step]
+    return INEXACT_MARK not in wanted and (len(wanted) <= len(exact) or not wanted.startswith(exact))
+
+
 def _bounded(name: str) -> Callable[..., Value]:
     def apply(it: Interpreter, text: str | bytes, /, *args: Value, **kwargs: Value) -> Value:
         args = tuple(_argument(it, arg) for arg in args)
@@ -53,6 +63,9 @@ def _bounded(name: str) -> Callable[..., Value]:
         result = getattr(text, name)(*args, **{key: _argument(it, arg) for key, arg in kwargs.items()})
         if type(result) in (str, list):
             reserve(it, len(result), 6 if type(result) is list else 0)
+        inexact = [part for part in (text, *args) if type(part) is str and INEXACT_MARK in part]
+        if inexact and not _is_settled_outside_marks(name, str(text), args):
+            return derived_from(inexact[0], result)
         return result
 
     return apply

@@ -13,7 +13,7 @@ from shapecli.lang.builtin.tables import builtin_named
 from shapecli.lang.compiler.scopes import has_node
 from shapecli.lang.doubts import INEXACT_MARK
 from shapecli.lang.errors import unsupported
-from shapecli.lang.runtime.comparisons import as_condition
+from shapecli.lang.runtime.comparisons import as_condition, holds
 from shapecli.lang.runtime.protocols import index
 from shapecli.lang.values import (
     MISSING,
@@ -107,6 +107,7 @@ _FUNCTIONS: Implementations = {
     "payload_type": lambda it, cls: checked(cls, Class).payload_type,
     "has_unknown_base": lambda it, cls: bool(checked(cls, Class).unknown_bases),
     "grant_steps": lambda it, steps: it.grant(index(it, steps)),
+    "holds": holds,
     "take_on_trust": _take_on_trust,
     "index": index,
     "parameters": _parameters,

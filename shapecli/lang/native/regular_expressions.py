@@ -10,6 +10,7 @@ from itertools import islice, takewhile
 from re import _parser  # type: ignore[attr-defined]
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import python_error, unsupported
 from shapecli.lang.runtime.protocols import index
 from shapecli.lang.values import Value, payload, vaguest
@@ -45,6 +46,7 @@ def search(
         return vague
     if type(pattern) is not str or type(text) is not str or len(pattern) > _LONGEST_PATTERN:
         raise unsupported("a regular expression that is very long, or not over plain strings,")
+    require_real_text(pattern + text)
     it.tick(20 * len(pattern))
     tree, start = _parse(pattern, index(it, flags) & _FLAGS), min(max(index(it, start), 0), len(text))
     matcher = _Matcher(it, text, tree.state.flags)

@@ -110,7 +110,7 @@ def find_stored(it: Interpreter, instance: Instance, name: str) -> Value:
     if on_class is MISSING:
         found = instance.attrs.get(name, MISSING)
         if found is MISSING and name in ("__dict__", "__class__"):
-            return instance.attrs if name == "__dict__" else cls
+            return cls if name == "__class__" else instance.attrs if _has_room(it, cls, name) else MISSING
         if found is MISSING and name in _FIELDS.get(type(instance.payload), ()):
             return getattr(instance.payload, name)
         return found
@@ -316,8 +316,21 @@ def store(it: Interpreter, value: Object, name: str, new: Value) -> None:
         value.cls = new
     elif name == "__dict__" and type(attrs := payload(new)) is dict:
         value.attrs = attrs
-    else:
+    elif "__slots__" not in value.cls.attrs or _has_room(it, value.cls, name):
         value.attrs[name] = new
+    else:
+        raise python_error("AttributeError", f"'{value.cls.name}' object has no slot '{name}'")
+
+
+def _has_room(it: Interpreter, cls: Class, name: str) -> bool:
+    """False if the class and its bases all have `__slots__` without this name. Our library is exempt."""
+    if "__slots__" not in cls.attrs or it.frame.function.code.internal or cls.unknown_bases:
+        return True
+    declared = [base.attrs.get("__slots__", MISSING) for base in cls.mro if base.interpreter is not None]
+    if not all(type(slots) in (tuple, list, str) for slots in declared):
+        return True
+    names = [slot for slots in declared for slot in ([slots] if type(slots) is str else it.collect(slots))]
+    return "__dict__" in names or name in names or "__" + name.partition("__")[2] in names  # if mangled
 
 
 def _check_changeable(cls: Class) -> None:

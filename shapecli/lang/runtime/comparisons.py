@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import operator
 from _collections_abc import dict_items, dict_keys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from shapecli import codes
+from shapecli.findings import Failure
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon, python_error, translated
 from shapecli.lang.runtime.operators import negation
@@ -19,7 +22,9 @@ from shapecli.lang.values import (
     SETS,
     UNKNOWN,
     VAGUE,
+    Function,
     Instance,
+    Iterator,
     Method,
     Object,
     Opaque,
@@ -69,17 +74,42 @@ def join(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     return vaguest(left, right) or it.host.binary(symbol, left, right)
 
 
+def holds(it: Interpreter, condition: Value) -> bool | None:
+    """Its truth, as a branch decides it. None where that depends on the data."""
+    try:
+        return truth(it, condition)
+    except Failure as failure:
+        if failure.finding.code != codes.DATA_DEPENDENT:
+            raise
+        return None
+
+
 def join_all(it: Interpreter, symbol: str, values: Iterable[Value]) -> Value:
     """`all` (with `&`) or `any` (with `|`), which stop early only at a certain answer."""
     neutral = symbol == "&"
     result: Value = neutral
+    call = it.frame.at
     for value in values:
         it.tick(4)
         if value is not neutral:
-            result = join(it, symbol, result, as_condition(it, value))
+            value = as_condition(it, value)
+            if is_foreign(value) and type(values) is Iterator and _stream_writes(it, call):
+                value = value if (settled := holds(it, value)) is None else settled
+            result = join(it, symbol, result, value)
             if result is (not neutral):
                 break
     return result
+
+
+def _stream_writes(it: Interpreter, call: ast.AST | None) -> bool:
+    """Whether making the next item of the call's argument may change something."""
+    from shapecli.lang.harmless import writes
+
+    nodes = list(ast.walk(call)) if call is not None and not it.frame.function.code.internal else []
+    it.tick(10 * len(nodes))
+    named = [it.variable(node.id) for node in nodes if type(node) is ast.Name]
+    bodies = [f.code.node for f in named if type(f) is Function and f.code.node and not f.code.internal]
+    return any(map(writes, nodes)) or any(writes(node) for body in bodies for node in ast.walk(body))
 
 
 def compare(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
@@ -208,7 +238,16 @@ def identical(it: Interpreter, left: Value, right: Value) -> Value:
     undecided = right_kind is bool and left_kind not in OWN_TYPES and it.host.is_condition(left)
     if undecided and not it.frame.function.code.internal:
         return left if right else negation(it, left)
+    is_foreign_pair = left_kind not in OWN_TYPES or right_kind not in OWN_TYPES
+    if is_foreign_pair and not it.frame.function.code.internal and _is_int(it, left) and _is_int(it, right):
+        return compare(it, "==", left, right)
     return left is right or (left_kind is int and right_kind is int and left == right)
+
+
+def _is_int(it: Interpreter, value: Value) -> bool:
+    if is_foreign(value):
+        return it.host.is_instance(value, int) is True and not it.host.is_condition(value)
+    return type(value) is int
 
 
 def contains(it: Interpreter, container: Value, item: Value) -> Value:

@@ -32,5 +32,5 @@ def exception_of(failure: Exception) -> Instance | None:
     if isinstance(failure, Raised):
         return failure.exception
     if isinstance(failure, Failure) and failure.finding.code.catchable:
-        return new_exception(failure.raises, failure.finding.message)
+        return new_exception(failure.finding.raises, failure.finding.message)
     return None

@@ -51,10 +51,12 @@ def format_field(it: Interpreter, value: Value, conversion: str, spec: str) -> s
         text = call_special(it, value, "__format__", spec)
         if text is not MISSING:
             return it.describe(text)
-    # A symbolic number has no digits to lay out.
-    if not spec or is_foreign(value):
+    if not spec:
         return it.describe(value)
     value = payload(value)
+    if is_foreign(value) and (sample := it.host.builtin("format", [value])) is not NotImplemented:
+        format_field(it, sample, "", spec)  # it has no digits to lay out, but the format must suit
+        return it.describe(value)
     if type(value) not in SCALARS:
         raise python_error("TypeError", f"a '{type_name(value)}' does not take the format '{spec[:50]}'")
     _check_widths(it, spec)

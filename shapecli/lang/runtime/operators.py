@@ -227,6 +227,9 @@ def unary(it: Interpreter, symbol: str, operand: Value) -> Value:
     if type(operand) is Instance:
         result = call_special(it, operand, f"__{name}__")
     elif kind not in OWN_TYPES:
+        # To rules, `~` negates a condition. To Python, a bool is then a number.
+        if symbol == "~" and it.host.is_condition(operand) and not it.frame.function.code.internal:
+            return binary(it, "-", -1, operand)
         result = it.host.unary(symbol, operand)
     if result is NotImplemented or result is MISSING:
         raise python_error("TypeError", f"bad operand type for unary {symbol}: '{type_name(operand)}'")

@@ -127,7 +127,10 @@ def length(it: Interpreter, value: Value, /) -> Value:
 
 def iterate(it: Interpreter, value: Value) -> Iterable[Value]:
     """The items of a value. It may be endless: whoever consumes it spends the budget."""
-    if isinstance(value, (tuple, list, range, Iterator, str)):
+    if isinstance(value, (tuple, list, range, Iterator)):
+        return value
+    if type(value) is str:
+        require_real_text(value)
         return value
     if isinstance(value, SIZED_TYPES):
         return _while_unchanged(iter(value))
@@ -193,6 +196,7 @@ def collect(it: Interpreter, value: Value) -> list[Value]:
         it.tick(len(value))
         return list(value)
     if isinstance(value, SIZED_TYPES):
+        require_real_text(value)
         reserve(it, len(value), 4)
         return list(value)
     items = list(islice(iterate(it, value), SEQUENCE_LENGTH + 1))

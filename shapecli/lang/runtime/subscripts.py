@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from shapecli.lang.doubts import INEXACT_MARK, derived_from
 from shapecli.lang.errors import Abandon, Raised, new_exception, python_error, translated
 from shapecli.lang.runtime.protocols import (
     as_key,
@@ -93,6 +94,8 @@ def subscript(it: Interpreter, value: Value, key: Value) -> Value:
             raise translated(error) from None
         if type(position) is slice and isinstance(result, _COPIED_BY_SLICING):
             it.tick(len(result) + 8)
+        if type(value) is str and INEXACT_MARK in value:
+            return derived_from(value, result)
         return result
     if type(value) not in OWN_TYPES:
         it.steps_left -= _HOST_STEPS

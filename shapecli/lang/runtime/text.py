@@ -51,9 +51,8 @@ def _represent(it: Interpreter, value: Value, within: tuple[int, ...]) -> str:
     if kind not in OWN_TYPES:
         text = it.host.describe(value)
         if isinstance(text, str):
-            if not it.frame.function.code.internal and it.host.is_instance(value, int) is True:
-                return INEXACT_MARK + text
-            return text
+            is_exact = it.frame.function.code.internal or not _holds_numbers(it, value)
+            return text if is_exact else INEXACT_MARK + text + INEXACT_MARK
         return represent(it, tuple(value), within) if isinstance(value, tuple) else f"<{type_name(value)}>"
     if isinstance(value, Object):
         return describe(it, payload(call_special(it, value, "__repr__")))
@@ -68,6 +67,10 @@ def _represent(it: Interpreter, value: Value, within: tuple[int, ...]) -> str:
     if kind in (Method, Iterator, Super):
         return f"<{type_name(value)} object>"
     return f"<class '{value.__name__}'>" if type(value) is type else repr(value)
+
+
+def _holds_numbers(it: Interpreter, value: Value) -> bool:
+    return it.host.is_mutable(value) or any(it.host.is_instance(value, kind) is True for kind in (int, float))
 
 
 def _container(it: Interpreter, value: Collection[Value] | slice, within: tuple[int, ...]) -> str:

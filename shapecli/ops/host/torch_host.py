@@ -57,6 +57,13 @@ _CHECKS = frozenset({
 })  # fmt: skip
 
 
+def _sample_of(value: Any) -> Any:
+    """A number that takes the same formats as the value."""
+    if type(value) is FakeTensor and not value.shape:
+        return 0j if value.dtype.is_complex else 0.0 if value.dtype.is_floating_point else 0
+    return _BUILTIN_TYPES[type(value)]() if type(value) in _BUILTIN_TYPES else NotImplemented
+
+
 class TorchHost:
     """Implements `shapecli.lang.host.Host`."""
 
@@ -257,6 +264,8 @@ class TorchHost:
                 return self.attribute(NAMESPACES["torch.nn"], "Parameter")
             kinds = (kind for kind in NAMESPACES.values() if type(first) in kind.kinds)
             return _BUILTIN_TYPES.get(type(first)) or next(kinds, type)
+        if name == "format":
+            return _sample_of(first)
         if type(first) in TENSORS and name == "len":
             if not first.shape:
                 raise python_error("TypeError", "len() of a 0-d tensor")
@@ -281,7 +290,9 @@ class TorchHost:
 
     def is_instance(self, value: Any, kind: Any) -> bool:
         if type(kind) is Namespace:
-            return isinstance(value, kind.kinds)
+            # In eager PyTorch a size is a plain int. Only a rule can tell.
+            is_plain = type(value) in _BUILTIN_TYPES and not self._interpreter.frame.function.code.internal
+            return isinstance(value, kind.kinds) and not is_plain
         if type(kind) is OpFunction:  # a legacy class such as torch.LongTensor
             made = self.call(kind, [], {}) if kind.name.endswith("Tensor") and kind.binders else None
             return type(made) is type(value) is FakeTensor and (made.dtype, made.device) == (
@@ -297,6 +308,8 @@ class TorchHost:
 
     def describe(self, value: Any) -> str:
         in_rule = self._step.is_open
+        if type(value) is TorchSize and not self._interpreter.frame.function.code.internal:
+            return f"torch.Size({self._interpreter.represent(list(value))})"
         return f"torch.{value}" if type(value) is DType and not in_rule else str(value)
 
     def is_condition(self, value: Any) -> bool:

@@ -153,4 +153,39 @@ def test_nothing_is_decided_by_text_that_is_not_exactly_pythons(use):
 
 def test_a_message_shows_the_formula_of_a_size():
     (finding,) = run("out = 1\nraise ValueError(f'got {n + 1} in {x.shape}')", x="f32[n]").diagnostics
-    assert finding.message == "ValueError: got n + 1 in (n,)"
+    assert finding.message == "ValueError: got n + 1 in torch.Size([n])"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "type(max(n, 0.5)) is int and type(min(n, 0.5)) is float and type(max(n, True)) is int",
+        "~(n > 0) == -2 and not isinstance(n, torch.SymInt)",
+        "isinstance(x.shape[:1] * 2, torch.Size) and isinstance(2 * x.shape, torch.Size)",
+        "f'layer{n}.weight'.startswith('layer') and f'{n}px'.endswith('px') and not f'a{n}'.startswith('b')",
+        "not any(seen.append(k) or k < n for k in (0, 1)) or seen == [0]",
+    ],
+)
+def test_a_size_is_an_int_like_any_other(claim):
+    report = run(f"seen = []\nout = bool({claim})", x="f32[n]")
+    assert (report.outputs["out"].value, guards(report)) == (True, [])
+
+
+def test_the_greater_of_an_int_and_a_float_is_a_branch_unless_its_type_is_lost():
+    assert shapes(run("out = torch.full([1], max(n + 3, 2.5))", x="f32[n]")) == {"out": "i64[1]"}
+    assert guards(run("out = torch.full([1], max(n, 2.5))", x="f32[n]")) == ["n >= 3"]
+    report = run("out = int(2 * max(n / 4, 1)), x / max(n, 2.5)", x="f32[n]")
+    assert (guards(report), report.unchecked) == ([], ())
+
+
+@pytest.mark.parametrize(
+    "expression",
+    ["str(n).endswith('n')", "str(n)[0] == '1'", "f'{n}x{n}'.split('x')[1] == '4'", "str(n / 2).isdigit()"],
+)
+def test_the_text_of_a_size_decides_nothing(expression):
+    assert codes(run(f"out = {expression}", x="f32[n]")) == ["unsupported"]
+
+
+@pytest.mark.parametrize("field", ["x:.3f", "n / 2:d", "n:s"])
+def test_a_format_must_suit_its_value(field):
+    assert codes(run(f"out = len([f'{{{field}}}'])", x="f32[n]")) == ["invalid-argument"]

@@ -17,6 +17,7 @@ from shapecli.lang.runtime.formatting import format_field
 from shapecli.lang.runtime.operators import binary, unary
 from shapecli.lang.runtime.protocols import as_key, collect, mapping_items, reserve
 from shapecli.lang.runtime.subscripts import subscript
+from shapecli.lang.uses import note_converted
 from shapecli.lang.values import MISSING, OWN_TYPES, UNKNOWN, VAGUE, Instance, Value, vaguest
 
 SYMBOLS: dict[type, str] = {
@@ -237,6 +238,8 @@ def compile_binary(node: ast.BinOp, scope: Scope) -> Evaluate:
     symbol = SYMBOLS[type(node.op)]
     left, right = expression(node.left, scope), expression(node.right, scope)
     scope.cost += 1
+    if symbol == "/":
+        note_converted(node)
 
     def run_ring(frame: Frame) -> Value:
         a = left(frame)

@@ -19,6 +19,7 @@ from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.calls import CALLERS, call, call_builtin, call_foreign, call_function
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.protocols import give_up, keyword_name, mapping_items
+from shapecli.lang.uses import note_call
 from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Function, Instance, Opaque, Value, vaguest
 
 # Compiled in place, so that the message is built only on failure; each with the code that it gives.
@@ -29,6 +30,8 @@ _SUPER = builtin_named("super")
 
 def compile_call(node: ast.Call, scope: Scope) -> Evaluate:
     scope.cost += 3
+    if not scope.unit.internal:
+        note_call(node)
     name = node.func.id if type(node.func) is ast.Name and scope.resolve(node.func.id) is None else None
     spreads = ast.Starred in map(type, node.args)
     if name in _REQUIREMENTS and scope.unit.internal and node.args and not spreads:
@@ -244,7 +247,8 @@ def _require(node: ast.Call, scope: Scope, usual_code: codes.FindingCode) -> Eva
             try:
                 it.host.require(value, lambda: message(frame), codes.named(it.describe(code(frame))))
             except Failure as failure:
-                failure.raises = it.describe(raises(frame)) if raises else failure.raises
+                if raises:
+                    failure.finding = failure.finding._replace(raises=it.describe(raises(frame)))
                 raise
 
     return run

@@ -6,7 +6,6 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.expressions.basics import arithmetic_unary, constant_value
@@ -14,7 +13,15 @@ from shapecli.lang.compiler.scopes import Scope, has_node
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.runtime.comparisons import COMPARISONS, as_condition, compare, contains, identical, join
+from shapecli.lang.runtime.comparisons import (
+    COMPARISONS,
+    as_condition,
+    compare,
+    contains,
+    holds,
+    identical,
+    join,
+)
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import truth
 from shapecli.lang.values import UNKNOWN, VAGUE, Opaque, Value
@@ -297,12 +304,7 @@ def _joining(node: ast.BoolOp, tests: list[Evaluate], past_calls: bool) -> Evalu
 def _settled(frame: Frame, node: ast.BoolOp, pending: Value) -> bool | None:
     """None where the data decides. The rest is then joined, and the whole test is what needs an answer."""
     frame.at = node
-    try:
-        return truth(frame.interpreter, pending)
-    except Failure as failure:
-        if failure.finding.code != codes.DATA_DEPENDENT:
-            raise
-        return None
+    return holds(frame.interpreter, pending)
 
 
 def _ahead(frame: Frame, node: ast.BoolOp, evaluate: Evaluate, pending: Value, neutral: bool) -> Value:

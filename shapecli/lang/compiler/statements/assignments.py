@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from shapecli.lang.builtin.tables import builtin_named
 from shapecli.lang.compiler.dispatch import expression, nothing
 from shapecli.lang.compiler.expressions.basics import ON_INTEGERS, SMALL, SYMBOLS
 from shapecli.lang.compiler.scopes import Scope
@@ -14,7 +15,7 @@ from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.attributes import attribute, delete_attribute, set_attribute
 from shapecli.lang.runtime.operators import augmented
 from shapecli.lang.runtime.subscripts import delete_subscript, set_subscript, subscript
-from shapecli.lang.values import MISSING
+from shapecli.lang.values import MISSING, Class, Value
 
 
 def compile_assignment(node: ast.Assign, scope: Scope) -> Evaluate:
@@ -48,15 +49,23 @@ def compile_annotated_assignment(node: ast.AnnAssign, scope: Scope) -> Evaluate:
     assign = _assignment([node.target], expression(node.value, scope), scope) if node.value else nothing
     if scope.kind != "class" or type(node.target) is not ast.Name:
         return assign
-    # Annotations are never evaluated; dataclasses need only their names and text.
+    # An annotation is kept as its text, unless it is the plain name of a class.
     name, text = node.target.id, scope.unit.text(node.annotation)
+    is_evaluated = type(node.annotation) is ast.Name and "import annotations" not in scope.unit.snippet.text
 
     def run(frame: Frame) -> None:
         assign(frame)
         annotations = frame.setdefault("__annotations__", {})
-        set_subscript(frame.interpreter, annotations, name, text)
+        set_subscript(
+            frame.interpreter, annotations, name, _class_named(frame, text) if is_evaluated else text
+        )
 
     return run
+
+
+def _class_named(frame: Frame, name: str) -> Value:
+    found = dict.get(frame.function.globals, name, builtin_named(name))
+    return found if type(found) is type or type(found) is Class else name
 
 
 def compile_augmented_assignment(node: ast.AugAssign, scope: Scope) -> Evaluate:

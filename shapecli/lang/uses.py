@@ -1,0 +1,36 @@
+"""What is done with the value of an expression, where the syntax around it tells. The compiler notes it."""
+
+from __future__ import annotations
+
+import ast
+
+from shapecli.lang.frames import Frame
+
+_CONVERSIONS = frozenset({"int", "float", "round", "ceil", "floor", "trunc", "sqrt", "log", "log2"})
+
+
+def note_call(node: ast.Call) -> None:
+    callee = node.func
+    vars(callee)["is_called"] = True
+    if node.args and (getattr(callee, "id", None) or getattr(callee, "attr", None)) in _CONVERSIONS:
+        note_converted(node.args[0])
+
+
+def note_converted(node: ast.expr) -> None:
+    """Only the value of this number matters, and not whether it is an int or a float."""
+    if type(node) is ast.BinOp:
+        note_converted(node.left)
+        note_converted(node.right)
+    elif type(node) is ast.Call and getattr(node.func, "id", None) in ("min", "max"):
+        vars(node)["is_converted"] = True
+        for argument in node.args:
+            note_converted(argument)
+
+
+def is_called(frame: Frame) -> bool:
+    """Of the expression that is running."""
+    return hasattr(frame.at, "is_called")
+
+
+def is_converted(frame: Frame) -> bool:
+    return hasattr(frame.at, "is_converted")
