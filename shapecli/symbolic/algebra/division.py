@@ -101,6 +101,25 @@ def _shorter(size: Size) -> Size:
     return min(size, _sum_of_steps(stairs, stairs.base), key=weight_of)
 
 
+def with_fewer_terms(size: SymInt) -> Size:
+    """`h // 4 - h // 8` is `(h + 4) // 8`."""
+    stairs = as_staircase(size)
+    if stairs is None or stairs.base.depth >= size.depth or len(stairs.steps) >= len(size.terms):
+        return size
+    return min(size, _sum_of_steps(stairs, stairs.base), key=weight_of)
+
+
+def as_coarsening(size: SymInt) -> tuple[SymInt, Size] | None:
+    """`(h // 4, 7 * (h // 28))` if `size == 0` says that these are equal: a quotient, by a coarser one."""
+    if len(size.terms) != 2 or len(size.atoms) != 2 or not all(map(is_constant_division, size.atoms)):
+        return None
+    fine, coarse = sorted(size.atoms, key=lambda quotient: quotient.args[1])
+    sign, rest = split(size, fine)
+    if sign not in (1, -1) or fine.args[0].body != coarse.args[0].body or fine.args[1] == coarse.args[1]:
+        return None
+    return fine, -sign * rest
+
+
 def _as_clamp(size: Size) -> tuple[int, list[Size]] | None:
     """The size as a `min` or `max` of constants and one other size."""
     found = None if isinstance(size, int) else lone_extremum(size)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import gcd, lcm
 
-from shapecli.symbolic.algebra.division import as_congruence, is_constant_division, modulo
+from shapecli.symbolic.algebra.division import as_coarsening, as_congruence, is_constant_division, modulo
 from shapecli.symbolic.algebra.kinds import AND, EQ, GE, NE, OR, SYMBOL
 from shapecli.symbolic.algebra.polynomials import Monomial, is_linear, leading_coefficient, split
 from shapecli.symbolic.solver.condition_simplifier import reduce
@@ -184,7 +184,7 @@ class _Lesson:
             self._add_multiples(cond, names[0])
         for name in names:
             facts.append(facts.by_symbol, name, cond)
-        if cond.kind == EQ:
+        if cond.kind == EQ and as_coarsening(cond.size) is None:
             monomial = max(cond.size.terms, key=self._complexity)
             facts.append(facts.rules, max(monomial, key=lambda factor: factor.depth), (cond, monomial))
         facts.put(facts.known, cond, None)

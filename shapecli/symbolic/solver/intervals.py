@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from shapecli.symbolic.algebra.factors import exact_quotient, factors
 from shapecli.symbolic.algebra.kinds import DIV, FLOOR, MAX, MIN, SUM, SYMBOL
-from shapecli.symbolic.algebra.polynomials import Monomial, degree, is_linear, split
+from shapecli.symbolic.algebra.polynomials import NO_SYMBOLS, Monomial, degree, is_linear, polynomial, split
 from shapecli.symbolic.algebra.staircases import Staircase, as_staircase
 from shapecli.symbolic.terms.floats import FUNCTIONS, OPERATORS, Number, SymFloat
 from shapecli.symbolic.terms.sizes import Size, SymInt
@@ -95,6 +95,9 @@ class Intervals:
         if size.depth and (stairs := as_staircase(size)) is not None and stairs.base.depth < size.depth:
             sharper = _over_stairs(stairs, *self.of(stairs.base))
             return max(low, sharper[0]), min(high, sharper[1])
+        if size.depth and len(size.symbols) > 1 and (parts := _unrelated_parts(size)) is not None:
+            lows, highs = zip(*map(self.of, parts))
+            return sum(lows), sum(highs)
         for sharper in (self._by_remainder(size), self._by_factors(size)):
             low, high = max(low, sharper[0]), min(high, sharper[1])
         return low, high
@@ -149,6 +152,18 @@ class Intervals:
         except (ArithmeticError, ValueError):
             return ANY
         return ANY if not ends or any(map(math.isnan, ends)) else (min(ends), max(ends))
+
+
+def _unrelated_parts(size: SymInt) -> tuple[Size, Size] | None:
+    """Two sizes with no symbol in common, of which it is the sum."""
+    names = set(size.atoms[0].symbols)
+    uses = {monomial: NO_SYMBOLS.union(*[f.symbols for f in monomial]) for monomial in size.terms}
+    for _ in size.symbols:
+        names.update(*[used for used in uses.values() if not used.isdisjoint(names)])
+    if len(names) == len(size.symbols):
+        return None
+    first = polynomial({monomial: n for monomial, n in size.terms.items() if uses[monomial] <= names})
+    return first, size - first
 
 
 def _over_stairs(stairs: Staircase, low: float, high: float) -> Interval:

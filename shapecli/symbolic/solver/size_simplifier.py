@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from math import gcd
 
-from shapecli.symbolic.algebra.division import as_congruence, floor_div
+from shapecli.symbolic.algebra.division import as_coarsening, as_congruence, floor_div, with_fewer_terms
 from shapecli.symbolic.algebra.extrema import extremum, lone_extremum
 from shapecli.symbolic.algebra.factors import divide_terms, exact_quotient
 from shapecli.symbolic.algebra.kinds import DIV, EQ, MAX, MIN, SUM, SYMBOL
@@ -32,6 +32,11 @@ def fold(facts: Facts, size: Size) -> Size:
     found = folded.get(size)
     if found is None:
         found = _rewritten(facts, _absorbed(facts, map_atoms(size, lambda factor: fold_atom(facts, factor))))
+        if isinstance(found, SymInt) and found.depth and len(found.terms) > 1:
+            shorter = with_fewer_terms(found)
+            if shorter is not found and isinstance(shorter, SymInt):
+                shorter = map_atoms(shorter, lambda factor: fold_atom(facts, factor))
+            found = min(found, shorter, key=weight_of)
         folded[size] = found
     return found
 
@@ -61,7 +66,12 @@ def fold_atom(facts: Facts, factor: SymInt) -> Size:
         return factor
     atoms = facts.memos.atoms
     if factor not in atoms:
-        atoms[factor] = _folded_atom(facts, factor)
+        atoms[factor] = factor  # a rewrite that leads back here stops here
+        try:
+            found = _folded_atom(facts, factor)
+        finally:
+            del atoms[factor]
+        atoms[factor] = found
     return atoms[factor]
 
 
@@ -120,6 +130,8 @@ def _quotient(facts: Facts, factor: SymInt) -> Size:
     if facts.rules and (exact := _by_divisibility(facts, x, m)) is not None:
         return exact
     if isinstance(m, int):
+        if facts.known and (coarser := _by_coarser_quotient(facts, factor)) is not factor:
+            return fold(facts, coarser)
         # Division keeps the order, so it can move inside a minimum or maximum and may settle it.
         if x.depth and (found := lone_extremum(x)) is not None and len(found[1]) <= MAX_COMPARED_ARGUMENTS:
             inside = list(dict.fromkeys(floor_div(arg, m) for arg in found[1]))
@@ -132,6 +144,22 @@ def _quotient(facts: Facts, factor: SymInt) -> Size:
             rest = x - guess * m
             if is_nonnegative(facts, rest) and is_nonnegative(facts, m - 1 - rest):
                 return guess
+    return factor
+
+
+def _by_coarser_quotient(facts: Facts, factor: SymInt) -> Size:
+    """After `h // 4 == 7 * (h // 28)`, `h // 8` is `7 * (h // 28) // 2`.
+
+    For all integers, `(x + k * c) // (k * j) == (x // k + c) // j`.
+    """
+    x, m = factor.args
+    for fact in facts.related(min(factor.symbols)):
+        if fact.kind == EQ and (found := as_coarsening(fact.size)) is not None:
+            (y, k), value = found[0].args, found[1]
+            if m % k or not isinstance(shift := x - y, int) or shift % k:
+                continue
+            if (coarser := floor_div(value + shift // k, m // k)) is not factor:
+                return coarser
     return factor
 
 

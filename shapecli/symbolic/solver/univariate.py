@@ -10,6 +10,7 @@ from typing import NamedTuple
 from shapecli.symbolic.algebra.division import floor_div, modulo
 from shapecli.symbolic.algebra.kinds import AND, DIV, EQ, GE, MAX, MIN
 from shapecli.symbolic.algebra.polynomials import remember
+from shapecli.symbolic.algebra.staircases import as_staircase
 from shapecli.symbolic.solver.intervals import INF, Interval, Intervals
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, comparisons, either, eq, ge, le, ne
 from shapecli.symbolic.terms.evaluation import holds, map_atoms, substitute
@@ -47,6 +48,9 @@ def solve(cond: SymBool, span: Interval) -> Solution:
 
 def _solve(cond: SymBool, span: Interval) -> Solution:
     (name,) = cond.symbols
+    if (repeats := _repeats_after(cond)) is not None and span[1] - span[0] >= repeats:
+        classes = [[_whole_class(r, repeats, span)] if holds(cond, {name: r}) else [] for r in range(repeats)]
+        return _described(symbol(name), classes, span)._replace(steps=repeats // 16)
     period = lcm(*[_period(leaf.size) for leaf in comparisons(cond)])
     attempts = [period] if period <= SHORT_PERIOD else [1, period] if period <= MAX_PERIOD else [1]
     unlimited = Intervals(lambda _: (0, INF))
@@ -63,6 +67,22 @@ def _solve(cond: SymBool, span: Interval) -> Solution:
             continue
         return _described(symbol(name), classes, span)._replace(steps=spent + next(budget, allowed))
     return Solution(True, False, None, spent)
+
+
+def _repeats_after(cond: SymBool) -> int | None:
+    """The period of a condition on remainders alone, whose truth one turn then shows."""
+    period = 1
+    for leaf in comparisons(cond):
+        stairs = as_staircase(leaf.size)
+        if stairs is None or stairs.rise or not stairs.base.name:
+            return None
+        period = lcm(period, stairs.period)
+    return period if period <= MAX_PERIOD else None
+
+
+def _whole_class(residue: int, step: int, span: Interval) -> Interval:
+    """The first and last value in the span that have this remainder."""
+    return residue - step * _floor(residue - span[0], step), residue + step * _floor(span[1] - residue, step)
 
 
 def _repeats(size: SymInt, unlimited: Intervals) -> bool:

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shapecli.symbolic import evaluate, size_max, size_min, symbol
+from shapecli.symbolic import SymBool, eq, evaluate, holds, size_max, size_min, symbol
 from shapecli.symbolic.algebra.staircases import as_staircase
 from shapecli.symbolic.solver.intervals import INF, Intervals
+from shapecli.symbolic.solver.univariate import solve
+from tests.symbolic.strategies import env_with
 
 STEPS = {
     "down": lambda x, n, most, least: x // n * n,
@@ -57,6 +59,30 @@ def test_a_staircase_has_the_values_and_the_range_of_its_size(chain, low, width)
         assert least <= min(values) and max(values) <= most
     if len(size.terms) > 1:
         assert Intervals({"a": (low, low + width)}.__getitem__).of(size) == (min(values), max(values))
+
+
+@settings(max_examples=150)
+@given(
+    chains(UNCLAMPED, 3), chains(UNCLAMPED, 3), st.integers(-3, 3), st.sampled_from([2, 4]), st.integers(0, 2)
+)
+def test_sizes_keep_their_value_under_a_guard_on_a_quotient(first, second, shift, stride, residue):
+    env = env_with(f"((a + {shift}) // {stride}) % 3 == {residue}", a=(None, None))
+    inner = (symbol("a") + shift) // stride
+    size = applied(first, inner) - applied(second, inner)
+    for n in range(-60, 120):
+        if evaluate(inner, {"a": n}) % 3 == residue:
+            assert evaluate(env.simplify(size), {"a": n}) == evaluate(size, {"a": n})
+
+
+@given(chains(UNCLAMPED, 3), st.integers(2, 7), st.integers(0, 2), st.integers(-5, 5))
+def test_a_condition_on_a_remainder_is_solved_from_one_period(chain, modulus, residue, low):
+    cond = eq(applied(chain, symbol("a")) % modulus, residue)
+    if isinstance(cond, SymBool):
+        solution = solve(cond, (low, INF))
+        for sizes in ({"a": n} for n in range(low, 200)):
+            truth, solved = holds(cond, sizes), holds(solution.cond, sizes)
+            assert solved == truth or (solved and not solution.exact)
+            assert solution.window is None or holds(solution.window, sizes) == truth
 
 
 @pytest.mark.parametrize(
