@@ -7,17 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from shapecli import codes
 from shapecli.findings import Gap
-from shapecli.program.analysis import Analysis
+from shapecli.program.analysis import Analysis, report_of
 
 
 def without_environment_if_better(first: Analysis, run_without: Callable[[], Analysis]) -> Analysis:
-    errors = [finding for finding in first.findings if finding.severity == "error"]
-    if not errors or not all(error.code.undecided or error.code.aborts for error in errors):
+    # An output that is opaque is an error too, which only the report has.
+    errors = [found for found in report_of(first).diagnostics if found.severity == "error"]
+    kinds = [codes.named(error.code) for error in errors]
+    if not errors or not all(kind.undecided or kind.aborts for kind in kinds):
         return first
     second = run_without()
-    if any(finding.severity == "error" for finding in second.findings):
+    if not report_of(second).ok:
         return first
     message = f"the installed packages were left unread, because {errors[0].message}"
-    second.gaps.append(Gap("unread-package", message, errors[0].span))
+    second.gaps.append(Gap("unread-package", message, first.findings[0].span if first.findings else None))
     return second

@@ -38,7 +38,7 @@ def run_program(
     if options.target is not None:
         check_target(options.target, None)
     analysis = _run_whole(program, options, on_statement)
-    if analysis.findings and on_statement is None and analysis.runtime.interpreter.modules.used_environment:
+    if on_statement is None and analysis.runtime.interpreter.modules.used_environment:
         from shapecli.program.fallback import without_environment_if_better
 
         bare = options._replace(environment=False)

@@ -1,6 +1,8 @@
 """Small environments, made of files given as text."""
 
 import re
+import subprocess
+import sys
 import textwrap
 
 from shapecli import infer
@@ -35,3 +37,15 @@ def run(folder, packages, body, head=""):
     """The report of a body that has these packages in its project's `.venv`."""
     environment(folder / ".venv", packages)
     return infer(program(folder, body, head))
+
+
+def agrees_with_python(folder, packages):
+    """The file `main` among the packages uses `pkg`, and sets `out`."""
+    site = environment(folder / ".venv", packages)
+    body = "import pkg\n" + (site / "main").read_text()
+    call = [sys.executable, "-S", "-B", "-c", body + "print(repr(out), end='')"]
+    real = subprocess.run(call, cwd=site, capture_output=True, text=True)
+    assert real.stderr == "", real.stderr
+    report = run(folder, "", body + f"assert repr(out) == {real.stdout!r}, repr(out)\nout = x")
+    remarks = [found.message for found in (*report.diagnostics, *report.unchecked)]
+    assert remarks == [], f"{remarks}, but Python gives {real.stdout}"

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.installed.support import run
-from tests.support import codes, shapes
+from tests.support import codes, shapes, write
 
 LAYER = """
 import torch
@@ -95,3 +95,10 @@ def test_a_program_that_passes_without_a_package_passes_with_it(tmp_path):
 def test_a_real_fault_in_a_call_of_a_package_is_found(tmp_path):
     report = run(tmp_path, f"--- pkg.py\n{LAYER}", "import pkg\nout = pkg.layer(x[0])")
     assert codes(report) == ["invalid-argument"]
+
+
+def test_the_cause_is_kept_where_the_package_cannot_be_done_without(tmp_path):
+    write(tmp_path / "model.py", "import pkg\ndef net(x): return pkg.layer(x)")
+    package = "--- pkg.py\nimport torch, compiled\ndef layer(x): return x.view(compiled.size)\n"
+    [error] = run(tmp_path, package, "from model import net\nout = net(x)").diagnostics
+    assert "`compiled.size`" in error.message

@@ -1,11 +1,8 @@
 """A package that is run on demand gives the values that importing it whole does. Python is the judge."""
 
-import subprocess
-import sys
-
 import pytest
 
-from tests.installed.support import environment, run
+from tests.installed.support import agrees_with_python
 
 CASES = {
     "a name is rebound": """
@@ -411,13 +408,4 @@ CASES = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_values_are_those_of_a_real_import(tmp_path, name):
-    site = environment(tmp_path / ".venv", CASES[name])
-    body = "import pkg\n" + (site / "main").read_text()
-    real = subprocess.run(
-        [sys.executable, "-S", "-B", "-c", body + "print(repr(out), end='')"], cwd=site, capture_output=True
-    )
-    assert real.stderr == b""
-    for _ in ("without an index", "with one"):
-        report = run(tmp_path, "", body + f"assert repr(out) == {real.stdout.decode()!r}, repr(out)\nout = x")
-        assert [d.message for d in report.diagnostics] == []
-        assert report.unchecked == ()
+    agrees_with_python(tmp_path, CASES[name])

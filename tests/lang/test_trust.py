@@ -85,14 +85,14 @@ def test_what_is_harmless_is_not(report_of, body):
         ("load()", "", "skipped-statement"),
         ("if vendor.flag: load()", "", "skipped-statement"),
         ("if vendor.flag: torch.set_default_dtype(torch.float64)", "", "skipped-statement"),
-        ("CFG['model'].update(json.loads('{}'))", "", "skipped-statement"),
+        ("CFG['model'].update(json.load(open('a')))", "", "skipped-statement"),
         ("for key in vendor.keys: CFG[key] = 1", "", "skipped-statement"),
         ("if vendor.flag: MODEL.half()", "", "skipped-statement"),
         ("from vendor import *", "", "unread-call"),
     ],
 )
 def test_the_top_of_a_file(report_of, top, body, reason):
-    start = "CFG, MODEL = {'model': {}}, nn.ReLU()\ndef load():\n    CFG.update(json.loads('{}'))\n"
+    start = "CFG, MODEL = {'model': {}}, nn.ReLU()\ndef load():\n    CFG.update(json.load(open('a')))\n"
     assert listed(report_of(body, start + top)) == [(reason, top.partition("\n")[0])]
 
 

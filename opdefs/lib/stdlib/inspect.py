@@ -8,6 +8,10 @@ from _interpreter import FunctionType, MethodType, is_instance_object, is_opaque
 isgeneratorfunction = _interpreter.is_generator_function
 
 
+class _empty:
+    pass
+
+
 def isfunction(value):
     return isinstance(value, FunctionType)
 
@@ -36,6 +40,22 @@ def get_annotations(obj, **options):
     return _interpreter.import_module("_typing_checks").get_annotations(obj)
 
 
+def currentframe():
+    return _interpreter.import_module("_frames").current()
+
+
+def getargvalues(frame):
+    return frame if is_opaque(frame) else _interpreter.import_module("_frames").argument_values(frame)
+
+
+def getattr_static(obj, attr, default=_empty):
+    owners = obj.__mro__ if isclass(obj) else (obj, *type(obj).__mro__)
+    found = next((vars(owner)[attr] for owner in owners if attr in vars(owner)), default)
+    if found is _empty:
+        raise AttributeError(attr)
+    return found
+
+
 def getsource(value):
     text = _interpreter.source_of(value) if not is_opaque(value) and ismodule(value) else None
     return opaque("inspect.getsource")(value) if text is None else text
@@ -54,10 +74,6 @@ def unwrap(function):
     while isfunction(function) and hasattr(function, "__wrapped__"):
         function = function.__wrapped__
     return function
-
-
-class _empty:
-    pass
 
 
 class Parameter:

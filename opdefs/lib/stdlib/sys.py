@@ -65,6 +65,10 @@ class _Output:
         return opaque(f"sys.stdout.{name}")
 
 
+def _getframe(depth=0):
+    return import_module("_frames").current(depth)
+
+
 def __getattr__(name):
     if name != "platform" or not in_dependency():
         raise AttributeError(name)

@@ -19,6 +19,12 @@ class GenericAlias:
         return origin
 
 
+def __getattr__(name):
+    if name != "FrameType":
+        raise AttributeError(name)
+    return _interpreter.import_module("_frames").Frame
+
+
 def MappingProxyType(mapping):
     return mapping
 

@@ -14,6 +14,7 @@ _ELSEWHERE = {
     "detach_": "autograd",
     "compile": "compiler",
     "vmap": "func",
+    **dict.fromkeys(["_check_with", "_check_tensor_all_with"], "_checks"),
     "__version__": "version",
 }
 _WITHOUT_EFFECT = [

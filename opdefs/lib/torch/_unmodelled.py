@@ -85,9 +85,14 @@ def is_harmless(name):
     return f"{name}.".startswith(tuple([f"torch.{part}." for part in _HARMLESS.split()]))
 
 
+_parsed = {}
+
+
 def is_listed(module, name):
-    names = _NAMES.get(module, "").split()
-    prefixes = tuple([listed[:-1] for listed in names if listed.endswith("*")])
+    if module not in _parsed:
+        names = _NAMES.get(module, "").split()
+        _parsed[module] = set(names), tuple([listed[:-1] for listed in names if listed.endswith("*")])
+    names, prefixes = _parsed[module]
     return name in names or (name.startswith(prefixes) and not name.startswith("__"))
 
 

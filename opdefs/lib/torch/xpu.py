@@ -2,5 +2,5 @@
 
 from torch._switch import never, unmodelled
 
-is_available = never
+is_available = is_current_stream_capturing = never
 __getattr__ = unmodelled(__name__)

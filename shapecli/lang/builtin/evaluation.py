@@ -1,4 +1,4 @@
-"""`eval` and `exec`, which never run their text."""
+"""`eval` and `exec`, which never run their text, and `__import__`."""
 
 from __future__ import annotations
 
@@ -38,4 +38,12 @@ def _eval(it: Interpreter, text: Value, /, *scopes: Value) -> Value:
     return vaguest(text) or it.call(Opaque("eval", "shapecli never runs"), [text])
 
 
-FUNCTIONS = functions({}, with_effects={"eval": _eval, "exec": _exec})
+def _import(it: Interpreter, name: Value, /, *scopes: Value, **named: Value) -> Value:
+    if type(name) is not str or len(scopes) > 3 or "level" in named:
+        return it.call(Opaque("__import__", "shapecli does not model"), [name])
+    module = it.modules.load(name)
+    wants_members = named.get("fromlist") or scopes[2:3] not in ((), ((),), ([],), (None,))
+    return module if wants_members else it.modules.load(name.partition(".")[0])
+
+
+FUNCTIONS = functions({}, with_effects={"eval": _eval, "exec": _exec, "__import__": _import})

@@ -15,6 +15,7 @@ from shapecli.lang.values import (
     MISSING,
     TYPE,
     Class,
+    Function,
     Instance,
     Method,
     Object,
@@ -85,6 +86,12 @@ def _subclasses(it: Interpreter, cls: Value, /) -> Value:
     cls = checked(cls, Class)
     it.modules.define_subclasses(cls)
     return it.collect(cls.subclasses)
+
+
+def copied_function(it: Interpreter, code: Value, /, *scopes: Value, **named: Value) -> Function:
+    """`FunctionType(f.__code__, ...)`, which is how a function is copied. It keeps the scopes of `f`."""
+    original = checked(attributes.attribute(it, checked(code, Instance), "function"), Function)
+    return Function(original.code, original.globals, original.outer, original.defaults)
 
 
 def bound_method(it: Interpreter, function: Value, receiver: Value, /) -> Method:

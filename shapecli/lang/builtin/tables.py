@@ -14,17 +14,20 @@ from shapecli.lang.builtin import (
     strings,
 )
 from shapecli.lang.errors import BASE_EXCEPTION, exception_class
-from shapecli.lang.values import CLASSMETHOD, MISSING, OBJECT, TYPE, Builtin, Method, Opaque, Value
+from shapecli.lang.values import CLASSMETHOD, MISSING, OBJECT, TYPE, Builtin, Function, Method, Opaque, Value
 
 # These reach outside the program, so they do nothing and give opaque results.
 _INERT = (
-    "open", "input", "compile", "__import__", "exit", "quit", "breakpoint", "help",
+    "open", "input", "compile", "exit", "quit", "breakpoint", "help",
     "memoryview", "bytearray", "aiter", "anext", "locals", "globals",
 )  # fmt: skip
 _NAMED_TYPES = containers.CONSTRUCTORS | iteration.CONSTRUCTORS | numbers.CONSTRUCTORS | strings.CONSTRUCTORS
 
 # What calling a builtin type does, and the methods that its values are allowed.
-CONSTRUCTORS = _NAMED_TYPES | {Method: Builtin(objects.bound_method, "MethodType")}
+CONSTRUCTORS = _NAMED_TYPES | {
+    Method: Builtin(objects.bound_method, "MethodType"),
+    Function: Builtin(objects.copied_function, "FunctionType"),
+}
 METHODS = containers.METHODS | iteration.METHODS | numbers.METHODS | strings.METHODS
 
 BUILTINS: dict[str, Value] = {

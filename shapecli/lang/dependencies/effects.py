@@ -6,6 +6,7 @@ They are found by name, so some run needlessly; that is harmless, since Python w
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from shapecli.installed.model import CALLS, EXTENDS, TOUCHES
 from shapecli.lang.dependencies.changers import Handle, handles_of, is_container, mentions
 from shapecli.lang.dependencies.imports import ImportGraph
 from shapecli.lang.dependencies.top_levels import END, Cycle, TopLevel
-from shapecli.lang.values import OBJECTS, SCALARS, VAGUE, Value
+from shapecli.lang.values import OBJECTS, OWN_TYPES, SCALARS, VAGUE, Module, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.dependencies.packages import Packages
@@ -25,12 +26,21 @@ Subject = tuple[TopLevel, str] | None
 class Effects:
     def __init__(self, packages: Packages) -> None:
         self._packages = packages
-        self._graph = ImportGraph(packages)
+        self.graph = ImportGraph(packages)
         self._watched: dict[str, Subject] = {}  # the acts that must run, also in modules yet to be imported
+        self._vouched_at = -1  # the number of running statements, while `put_off_during` is at work
         self._handles: dict[tuple[str, str, int], list[Handle]] = {}
 
+    def put_off_during(self, work: Value) -> Value:
+        """Calls a profile's function, which vouches that the tables it reads have all that it needs."""
+        outer, self._vouched_at = self._vouched_at, len(self._packages.running)
+        try:
+            return self._packages.it.call(work, ())
+        finally:
+            self._vouched_at = outer
+
     def note_import(self, module: str) -> None:
-        for key, (actor, number) in self._graph.extend(module):
+        for key, (actor, number) in self.graph.extend(module):
             if key in self._watched:
                 self._run_actor(actor, number, key, self._watched[key])
 
@@ -41,15 +51,18 @@ class Effects:
             return True
         if top.file.outline.statements[binder].kind in ("import", "star"):
             for number in acts.get(TOUCHES + name, ()) if type(value) not in SCALARS else ():
-                self.apply(top, number, (top, name) if is_container(value) else None)
+                if type(value) in OWN_TYPES - {Module} or not _only_wraps(top, number):
+                    self.apply(top, number, (top, name) if is_container(value) else None)
             return True
+        if self._vouched_at == len(self._packages.running) and is_container(value):
+            return False
         if (every := self._handles.get((module, name, binder))) is None:
-            every = self._handles[module, name, binder] = handles_of(self._graph, module, name, value)
+            every = self._handles[module, name, binder] = handles_of(self.graph, module, name, value)
         # An object may be kept by its reader and read through that, so nothing of it is put off.
         handles = every if type(value) in OBJECTS and not is_container(value) else self._other_handles(every)
         is_whole = len(handles) == len(every)
         own = [n for home, key in handles if home == module for n in acts.get(key, ()) if n > binder]
-        elsewhere = any(home != module or key in self._graph.actors for home, key in handles)
+        elsewhere = any(home != module or key in self.graph.actors for home, key in handles)
         if is_final and (own or elsewhere or not is_whole):
             top.live.add(name)
             if is_whole or not is_container(value):
@@ -96,17 +109,17 @@ class Effects:
     def follow(self, key: str, home: str | None = None, subject: Subject = None) -> None:
         """Runs all statements that act in this way, and those of `home`, which defines the name."""
         actors = (
-            [(home, number) for number in self._graph.file(home).outline.acts.get(key, ())] if home else []
+            [(home, number) for number in self.graph.file(home).outline.acts.get(key, ())] if home else []
         )
         if key not in self._watched:
             self._watched[key] = subject
-            actors += self._graph.actors.get(key, ())
+            actors += self.graph.actors.get(key, ())
         for module, number in actors:
             self._run_actor(module, number, key, subject)
 
     def _run_actor(self, module: str, number: int, key: str, subject: Subject) -> None:
         try:
-            top = self._packages.top_level(module) if self._graph.is_imported(module) else None
+            top = self._packages.top_level(module) if self.graph.is_imported(module) else None
         except Cycle as cycle:
             cycle.top.waiting.append(partial(self._run_actor, module, number, key, subject))
             return
@@ -136,3 +149,12 @@ class Effects:
             it.doubts.note_interrupted(owner.file.path, cause)
             message = f"a statement that may change `{owner.module.name}.{name}` was skipped: {cause.message}"
             it.unchecked("skipped-statement", message, top.place_of(statement))
+
+
+def _only_wraps(top: TopLevel, number: int) -> bool:
+    """Whether this is a definition with decorators such as `@functools.cache`, which change no module."""
+    kind, first, last, *_ = top.file.outline.statements[number]
+    lines = map(top.file.source.line, range(first, min(first + 10, last)))
+    return kind in ("def", "class") and not any(
+        re.match(r"\s*@.*(regist|library|impl)", line) for line in lines
+    )

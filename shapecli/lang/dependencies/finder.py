@@ -7,8 +7,11 @@ import sys
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from shapecli.findings import Failure
 from shapecli.installed.sites import ALWAYS_THERE, Place, Sites
-from shapecli.lang.values import MISSING, Value
+from shapecli.lang.dependencies.boundary import unread_result
+from shapecli.lang.frames import Frame
+from shapecli.lang.values import MISSING, Opaque, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.dependencies.packages import Packages
@@ -40,6 +43,9 @@ class Finder:
         root, self.used_environment = name.partition(".")[0], True
         self.load(root, self.sites.locate(root, [os.path.dirname(os.__file__)]))
         return self.packages.load(name)
+
+    def unread_result(self, frame: Frame, failure: Failure) -> Opaque | None:
+        return unread_result(self.packages, frame, failure)
 
     def distributions(self) -> dict[str, tuple[str, list[str]]]:
         """The version of each, and the modules that it says it holds."""

@@ -23,6 +23,7 @@ class ImportGraph:
         self.actors: dict[str, list[Actor]] = {}  # by the key of their act, in the order of a real import
         self.changers: dict[str, list[tuple[str, str]]] = {}  # for a name, functions with their modules
         self.importers: dict[str, list[str]] = {}  # for a name, the modules that import it from somewhere
+        self.uses: dict[str, set[str]] = {}  # for a package, the others that it imports
         self._ways_in: dict[str, list[tuple[str, int]]] = {}  # each importer, and the guard of its import
         self._certain: set[str] = set()
 
@@ -61,9 +62,11 @@ class ImportGraph:
         for source, members, guard in file.summary.imports:
             if source == ALL_SUBMODULES:
                 yield from ((name, guard) for name in packages.modules_below(module))
-            elif source.startswith((".", package)):
+            elif (first := source.partition(".")[0]) not in ("", package):
+                self.uses.setdefault(package, set()).add(first)
+            else:
                 name = absolute_name(source, module, file.is_package)
-                place = packages.place_of(name) if name.partition(".")[0] == package else None
+                place = packages.place_of(name)
                 if place is not None:
                     yield name, guard
                     for member in members:

@@ -10,7 +10,7 @@ from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.builtin.entries import Implementations, functions
 from shapecli.lang.builtin.objects import bound_method
 from shapecli.lang.builtin.tables import builtin_named
-from shapecli.lang.compiler.scopes import has_node
+from shapecli.lang.compiler.scopes import bound_names, has_node, own_nodes, own_statements
 from shapecli.lang.doubts import INEXACT_MARK
 from shapecli.lang.errors import unsupported
 from shapecli.lang.runtime.comparisons import as_condition, holds
@@ -46,10 +46,18 @@ def _parameters(it: Interpreter, function: Value) -> list[tuple[Value, ...]]:
 
 def _is_generator_function(it: Interpreter, function: Value) -> bool:
     it.tick(1000)
+    return any(has_node(statement, (ast.Yield, ast.YieldFrom)) for statement in _body_of(function))
+
+
+def _local_names(it: Interpreter, function: Value) -> list[str]:
+    it.tick(1000)
+    return [name for statement in own_statements(_body_of(function)) for name in bound_names(statement)][::-1]
+
+
+def _body_of(function: Value) -> list[ast.stmt]:
     if type(function) is not Function or not isinstance(node := function.code.node, ast.FunctionDef):
-        return False
-    body = function.code.unit.body_of(node)
-    return any(has_node(statement, (ast.Yield, ast.YieldFrom)) for statement in body)
+        return []
+    return function.code.unit.body_of(node)
 
 
 def _blank_copy(it: Interpreter, instance: Value, inner: Value = MISSING) -> Instance:
@@ -57,6 +65,23 @@ def _blank_copy(it: Interpreter, instance: Value, inner: Value = MISSING) -> Ins
     cls = checked(instance, Instance).cls
     it.tick(20)
     return Instance(cls, checked(inner, cls.payload_type) if cls.payload_type else MISSING)
+
+
+def _frames(it: Interpreter) -> list[tuple[Function, dict[str, Value]]]:
+    """Each running function that is not ours with its variables, innermost first."""
+    found, frame = [], it.frame
+    while frame.back is not None:
+        function, outer = frame.function, frame.function.outer
+        if not function.code.internal and not (outer is not None and outer.function.code is function.code):
+            it.tick(100 + 10 * len(frame))
+            variables = {name: value for name, value in frame.items() if "@" not in name}
+            # Python gives a method this variable only if it names `super`.
+            names = (getattr(node, "id", "") for node in own_nodes(_body_of(function)))
+            if outer is not None and "__class__" in outer and not {"super", "__class__"}.isdisjoint(names):
+                variables["__class__"] = outer["__class__"]
+            found.append((function, variables))
+        frame = frame.back
+    return found
 
 
 def _variable_in(it: Interpreter, module: Value, name: Value) -> Value:
@@ -114,6 +139,8 @@ _FUNCTIONS: Implementations = {
     "is_generator_function": _is_generator_function,
     "is_async": lambda it, f: type(f) is Function and type(f.code.node) is ast.AsyncFunctionDef,
     "source_of": lambda it, module: it.modules.source_of(checked(module, Module)),
+    "local_names": _local_names,
+    "frames": _frames,
     "variable_in": _variable_in,
     "blank_copy": _blank_copy,
     "bound_method": bound_method,
@@ -123,6 +150,7 @@ _FUNCTIONS: Implementations = {
     "in_dependency": lambda it: it.position()[0].role == "dependency",
     "is_installed": lambda it, name: it.modules.installed.is_installed(it.describe(name)),
     "distributions": lambda it: it.modules.installed.distributions(),
+    "with_tables_as_they_are": lambda it, work: it.modules.installed.packages.effects.put_off_during(work),
     "is_loaded": lambda it, name: it.modules.is_loaded(it.describe(name)),
     "search_also": lambda it, folder, first: it.modules.search_also(
         it.describe(folder).replace("\0", ""), first=first is True

@@ -72,6 +72,9 @@ def absent(it: Interpreter, value: Value, name: str) -> Value:
         cls = owner if type(owner) is Class else owner.cls
         if cls.unknown_bases:
             return inherited(it, cls, name)
+        if it.frame.function.code.unit.role == "dependency" and _is_stand_in(it, cls):
+            # A released package is more likely right about the standard library than we are.
+            return Opaque(f"{cls.attrs['__module__']}.{cls.name}.{name}", "shapecli does not model")
     if type(value) is Function and value.opaque_decorator is not None:
         return value.opaque_decorator.result()
     if type(value) is Module:
@@ -79,6 +82,12 @@ def absent(it: Interpreter, value: Value, name: str) -> Value:
     subject = f"class '{value.name}'" if type(value) is Class else f"'{type_name(value)}' object"
     message = f"{subject} has no attribute '{name}'"
     raise misspelt("AttributeError", message, name, lambda: attribute_names(it, value))
+
+
+def _is_stand_in(it: Interpreter, cls: Class) -> bool:
+    home = cls.attrs.get("__module__")
+    module = it.library_module(home) if type(home) is str else None
+    return module is not None and module.kind == "stdlib" and module.attrs.get(cls.name) is cls
 
 
 def attribute_names(it: Interpreter, value: Value) -> list[str]:
@@ -194,14 +203,9 @@ def _find_on_function(it: Interpreter, function: Function, name: str, needed: bo
         "__class__": Function,
         "__get__": Builtin(lambda it, on, owner=None: function if on is None else Method(function, on), name),
     }
-    if name in (
-        "__code__",
-        "__defaults__",
-        "__kwdefaults__",
-        "__annotations__",
-        "__globals__",
-        "__closure__",
-    ):
+    if name in ("__code__", "__defaults__", "__kwdefaults__"):
+        return it.call(attribute(it, it.library_module("_function_parts"), "part"), [function, name])
+    if name in ("__annotations__", "__globals__", "__closure__"):
         return Opaque(f"{function.name}.{name}", "shapecli does not model", derived=True)
     return fields.get(name, MISSING)
 

@@ -67,6 +67,8 @@ def call_function(it: Interpreter, function: Function, args: Sequence[Value], kw
         result = body(frame)
     except Failure as failure:
         it.mark(failure)
+        if code.unit.role == "dependency" and (unread := it.modules.installed.unread_result(frame, failure)):
+            return unread
         raise
     except Abandon:
         return UNKNOWN
@@ -222,7 +224,8 @@ def instantiate(it: Interpreter, cls: Class, args: Sequence[Value], kwargs: Keyw
     if initialise is OBJECT.attrs["__init__"]:
         return instance
     outcome = call(it, it.bind(initialise, instance, cls), args, kwargs)
-    return UNKNOWN if outcome is UNKNOWN else instance
+    is_cut_short = outcome is UNKNOWN or (type(outcome) is Opaque and outcome.cause is not None)
+    return outcome if is_cut_short else instance
 
 
 def _call_instance(it: Interpreter, instance: Instance, args: Sequence[Value], kwargs: Keywords) -> Value:

@@ -35,6 +35,9 @@ def define_class(
     metaclass = keywords.pop("metaclass", TYPE)
     if any(value is UNKNOWN for value in (metaclass, *bases)):
         return UNKNOWN
+    failed = next((base for base in bases if type(base) is Opaque and base.cause), None)
+    if failed is not None and it.frame.function.code.unit.role == "dependency":
+        return failed  # far too much of a library's class comes from its base to do without
     if type(metaclass) is Opaque:
         bases, metaclass = [*bases, metaclass], TYPE
     resolved: list[Value] = []

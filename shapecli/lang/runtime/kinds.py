@@ -87,8 +87,10 @@ def is_instance(it: Interpreter, value: Value, kind: Value, /) -> Value:
         if type(kind.cls.lookup("__instancecheck__")) is Function:
             answer = call_special(it, kind, "__instancecheck__", value)
             return answer if type(answer) in VAGUE else truth(it, answer)
-        if type(kind) is Class:
+        if type(kind) is Class and not (kind is TYPE and is_foreign(value)):
             return derives(value, kind)
+        if kind is TYPE:
+            return it.host.is_instance(value, type) is True
     elif type(kind) in VAGUE:
         return _has_unknown_base(value.cls if type(value) is Instance else OBJECT, kind)
     if type(kind) is not type and not is_foreign(kind):

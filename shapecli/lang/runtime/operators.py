@@ -106,6 +106,11 @@ def try_binary(it: Interpreter, symbol: str, left: Value, right: Value) -> Value
         result = it.host.binary(symbol, left, right)
         if result is not NotImplemented:
             return result
+    if symbol in ("|", "&", "-", "^") and {left_kind, right_kind} & {dict_keys, dict_items}:
+        # A view takes any iterable, on either side.
+        left, right = (
+            side if isinstance(side, _SET_LIKE) else _as_set(it, collect(it, side)) for side in (left, right)
+        )
     if symbol in ("|", "&", "-", "^") and isinstance(left, _SET_LIKE) and isinstance(right, _SET_LIKE):
         reserve(it, len(left) + len(right), 8)
         return BINARY[symbol][1](_as_set(it, left), _as_set(it, right))

@@ -9,7 +9,15 @@ from functools import lru_cache
 from shapecli.lang.builtin.tables import BUILTINS
 from shapecli.lang.values import Value
 
-PRIVATE_MODULES = ("_interpreter", "_numerics", "_profiles", "_typing_checks", "_variables")
+PRIVATE_MODULES = (
+    "_frames",
+    "_function_parts",
+    "_interpreter",
+    "_numerics",
+    "_profiles",
+    "_typing_checks",
+    "_variables",
+)
 # The standard modules that only compute. They are interpreted from the running Python's source, as installed
 # packages are: whole, or for the names that a stand-in lacks.
 PURE_MODULES = frozenset({
@@ -28,6 +36,10 @@ def native_members(name: str) -> Mapping[str, Value] | None:
         from shapecli.lang.native import copying
 
         return copying.MEMBERS
+    if name == "json":
+        from shapecli.lang.native import json_text
+
+        return json_text.MEMBERS
     if name == "_interpreter":
         from shapecli.lang.native import primitives
 

@@ -80,6 +80,8 @@ class Modules:
         )
         found = MISSING if private else self._find(name)
         root = name.partition(".")[0]
+        # A package often imports in one function and catches in another.
+        may_fail = may_fail or (self.it.catching and self._is_in_package_function())
         if may_fail:
             self._check_import(root, found)
         if found is not MISSING:
@@ -90,11 +92,14 @@ class Modules:
             raise python_error("ModuleNotFoundError", f"no module named '{name}'")
         return Opaque(name, _NOT_MODELLED if standard else _NOT_FOUND, self.it.where())
 
+    def _is_in_package_function(self) -> bool:
+        return self.it.frame.function.code.unit.role == "dependency" and self.it.frame.depth > 1
+
     def _check_import(self, root: str, module: Value) -> None:
         """Raises where the real import would. A package must not take a stand-in of ours as installed."""
         if type(module) is Module and module.kind == "dependency":
             self.installed.packages.check_import(module.name)
-        elif self.it.frame.function.code.unit.role == "dependency":
+        elif self.it.position()[0].role == "dependency":
             # Python's own modules fall back on their source when their compiled part is absent.
             is_accelerator = root in sys.stdlib_module_names and root[0] == "_" and module is MISSING
             if is_accelerator or (type(module) is Module and not self.installed.is_installed(root)):

@@ -10,6 +10,7 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import MISSING, Interpreter, Native, Opaque, Raised, plain
+from shapecli.lang.values import OBJECT
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.host.gradient_attributes import METHODS_OF_THE_LIBRARY
@@ -123,6 +124,9 @@ class Namespaces:
             return NAMESPACES[path]
         if name == "__name__":
             return parent.path.rpartition(".")[2] if parent.kinds else parent.path
+        if parent.kinds and name in ("__mro__", "__bases__", "__module__", "__qualname__"):
+            module, _, own = parent.path.rpartition(".")
+            return {"__mro__": (parent, OBJECT), "__bases__": (OBJECT,), "__module__": module}.get(name, own)
         if name == "__all__" and not parent.kinds:
             return self._exported(parent.path)
         if name in ("__dict__", "__dir__") and not parent.kinds:

@@ -293,6 +293,8 @@ class TorchHost:
             # In eager PyTorch a size is a plain int. Only a rule can tell.
             is_plain = type(value) in _BUILTIN_TYPES and not self._interpreter.frame.function.code.internal
             return isinstance(value, kind.kinds) and not is_plain
+        if kind is type:
+            return type(value) is Namespace and bool(value.kinds)
         if type(kind) is OpFunction:  # a legacy class such as torch.LongTensor
             made = self.call(kind, [], {}) if kind.name.endswith("Tensor") and kind.binders else None
             return type(made) is type(value) is FakeTensor and (made.dtype, made.device) == (

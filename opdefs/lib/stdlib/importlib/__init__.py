@@ -10,4 +10,4 @@ def import_module(name, package=None):
     if rest != name:
         base = package.rsplit(".", len(name) - len(rest) - 1)[0]
         name = f"{base}.{rest}" if rest else base
-    return _interpreter.import_module(name)
+    return _interpreter.import_module(name, _interpreter.in_dependency())

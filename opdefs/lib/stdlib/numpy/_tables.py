@@ -135,6 +135,13 @@ def pad(array, pad_width, mode="constant", **kwargs):
 
 
 @public
+def interp(x, xp, fp, left=None, right=None):
+    x, xp, fp = as_array(x), as_array(xp), as_array(fp)
+    expect(xp.ndim == 1 and xp.shape == fp.shape, "`xp` and `fp` must be lines of one length")
+    return build(x.shape, FLOAT)[()]
+
+
+@public
 def diff(a, n=1, axis=-1):
     a = as_array(a)
     for _ in range(n):

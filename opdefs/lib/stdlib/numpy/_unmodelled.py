@@ -11,7 +11,7 @@ _NAMES = """
     emath errstate euler_gamma exceptions extract f2py fft finfo fix flatiter flexible float128 float_power
     fmax fmin fmod format_float_* frexp from_dlpack frombuffer fromfile fromfunction frompyfunc fromregex
     fromstring genfromtxt geomspace get* gradient heaviside histogram* hsplit i0 iinfo imag index_exp info
-    inner interp intersect1d is_busday iscomplex* isdtype isfortran isin isnat isneginf isposinf isreal*
+    inner intersect1d is_busday iscomplex* isdtype isfortran isin isnat isneginf isposinf isreal*
     iterable kaiser kron ldexp lexsort lib little_endian load loadtxt logaddexp* longdouble ma mask_indices
     matrix matrix_transpose matvec may_share_memory memmap min_scalar_type mintypecode modf nanarg* nancum*
     nanmax nanmean nanmedian nanmin nanpercentile nanprod nanquantile nanstd nansum nanvar ndenumerate ndindex

@@ -34,7 +34,7 @@ class _Environment:
         self._set.update(*args, **kwargs)
 
     def __getattr__(self, name):
-        return _INHERITED
+        return getattr(self._set, name) if in_dependency() else _INHERITED
 
     def __getitem__(self, name):
         return self._set[name] if in_dependency() else self.get(name)

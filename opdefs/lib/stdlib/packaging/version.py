@@ -37,6 +37,12 @@ class Version:
         self.major, self.minor, self.micro = (*self.release, 0, 0)[:3]
         stages = _stages(suffix)
         self.is_prerelease, self.is_devrelease = any(stage < 0 for stage, _ in stages), "dev" in suffix
+        numbers = dict(stages)
+        self.dev, self.post, self.epoch = numbers.get(-4), numbers.get(1), 0
+        self.pre = next(
+            ((("a", "b", "rc")[stage], numbers[stage]) for stage in (-3, -2, -1) if stage in numbers), None
+        )
+        self.local, self.is_postrelease = str(version).partition("+")[2] or None, 1 in numbers
         self._rank = ((*self.release, 0, 0, 0, 0)[:5], *stages, (0, 0))
 
     def __eq__(self, other):

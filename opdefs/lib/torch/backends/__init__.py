@@ -1,7 +1,9 @@
 """Settings of the kernels, which have no bearing on shapes."""
 
+from _interpreter import in_dependency
+
 import torch
-from torch._switch import Switch, never, nothing, unmodelled
+from torch._switch import Switch, never, nothing
 
 
 class _Backend:
@@ -21,4 +23,14 @@ cuda = _Backend("cuda", is_built=never, matmul=_Backend("cuda.matmul", allow_tf3
 cudnn = _Backend("cudnn", is_available=never, is_acceptable=never, version=nothing, enabled=True)
 cudnn.benchmark = cudnn.deterministic = False
 mps = _Backend("mps", is_available=never, is_built=never)
-__getattr__ = unmodelled(__name__)
+# These differ between processors. Packages use them to choose among kernels that give the same result.
+_FOR_PACKAGES = {
+    "mkldnn": _Backend("mkldnn", is_available=lambda: True, enabled=True),
+    "cpu": _Backend("cpu", get_cpu_capability=lambda: "AVX2"),
+}
+
+
+def __getattr__(name):
+    if name in _FOR_PACKAGES and in_dependency():
+        return _FOR_PACKAGES[name]
+    return torch._unmodelled.member(__name__, name)

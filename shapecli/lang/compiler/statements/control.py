@@ -176,7 +176,7 @@ def loop_body(
     try:
         body = build(node.body, scope)
         # Endless loops are the user's, while the honest work of a large model is done in our own layers.
-        return body, (scope.cost - before + 4) * (1 if scope.unit.internal else 3)
+        return body, (scope.cost - before + 4) * (3 if scope.unit.role in ("program", "module") else 1)
     finally:
         scope.in_loop, scope.cost = in_loop, before
 
