@@ -63,18 +63,21 @@ class Commit:
         report = outcome.report
         if report.ok and not report.unchecked:
             return report
-        diagnostics = list(report.diagnostics)
+        diagnostics = report.diagnostics
         for path, cause in self._missed(outcome.looked_at).items():
-            diagnostics = [
-                d._replace(notes=(*d.notes, cause)) if d.severity == "error" else d for d in diagnostics
-            ]
             module = os.path.basename(path.removesuffix(".py").removesuffix(f"{os.sep}__init__"))
-            for entry in report.unchecked if report.ok and path.endswith(".py") else ():
-                if re.search(rf"\b{re.escape(module)}\b", entry.message):
-                    code = codes.INVALID_PROGRAM.name
-                    diagnostics.append(Diagnostic("error", code, cause, entry.place, (entry.message,)))
-                    break
-        return report._replace(diagnostics=tuple(diagnostics))
+            names_it = re.compile(rf"`([\w.]*\.)?{re.escape(module)}[`.]").search
+            # A stub is not what mends a module that is missing from the commit.
+            diagnostics = tuple(
+                d._replace(notes=(*d.notes, cause), fix=None if names_it(d.message) else d.fix)
+                if d.severity == "error"
+                else d
+                for d in diagnostics
+            )
+            if report.ok and (entry := next((e for e in report.unchecked if names_it(e.message)), None)):
+                code = codes.INVALID_PROGRAM.name
+                diagnostics += (Diagnostic("error", code, cause, entry.place, (entry.message,)),)
+        return report._replace(diagnostics=diagnostics)
 
     def _missed(self, looked_at: Collection[str]) -> dict[str, str]:
         listed = [os.path.join(folder, name) for folder in looked_at for name in Files().list_dir(folder)]

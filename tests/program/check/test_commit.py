@@ -54,7 +54,7 @@ def test_a_module_that_was_never_added(project, module):
     git("add", "p.yaml")
     assert run_cli("check").exit_code == 0  # and so the cache holds a pass
     status, output = hook()
-    assert status == 1 and f"run `git add {module}`" in output
+    assert status == 1 and f"run `git add {module}`" in output and "stubs" not in output
     git("add", module)
     assert hook()[0] == 0
 
