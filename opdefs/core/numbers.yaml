@@ -7,9 +7,17 @@ helpers: |
       values = known_values(self)
       return values[0] if values else remembered(self, "item", lambda: new_dynamic_number(self.dtype, self))
 
+  def unknown_numbers(dtype, count):
+      """Many floats get no symbols: no size depends on one, and no report should list them all."""
+      if dtype.is_floating_point and count > 1024:
+          return unknown_floats(count)
+      return [new_dynamic_number(dtype) for _ in range(count)]
+
   def nested_lists(values, shape):
       if not shape:
           return values[0]
+      if len(shape) == 1:
+          return values[:]
       count = math.prod(shape[1:])
       return [nested_lists(values[n * count:(n + 1) * count], shape[1:]) for n in range(shape[0])]
 
@@ -72,11 +80,9 @@ ops:
       if self.ndim == 0:
           return element_of(self)
       shape = [concrete(n) for n in self.shape]
-      values = known_values(make_view(self, shape, self.stride()))
+      values = known_values(make_view(self, shape, self.stride()), math.prod(shape))
       if values is None:
-          values = remembered(
-              self, "tolist", lambda: [new_dynamic_number(self.dtype) for _ in range(math.prod(shape))]
-          )
+          values = remembered(self, "tolist", lambda: unknown_numbers(self.dtype, math.prod(shape)))
       return nested_lists(values, shape)
     examples:
       - torch.arange(4).view(2, 2).t().tolist() -> [[0, 2], [1, 3]]

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
-from itertools import product as grid
 from typing import Any, NamedTuple
 
 from shapecli.symbolic import (
@@ -54,21 +53,24 @@ def _contents(tensor: FakeTensor) -> Contents | None:
     return tensor.storage.contents if tensor.storage.allocated.dtype is tensor.dtype else None
 
 
-def _positions(tensor: FakeTensor) -> list[Size] | None:
+def _positions(tensor: FakeTensor, most: int = MOST_CONSTANTS) -> list[Size] | None:
     """Where in the storage each element of a small tensor lies, in row-major order."""
     count = tensor.numel()
-    if not isinstance(count, int) or count > MOST_CONSTANTS:
+    if not isinstance(count, int) or count > most:
         return None
     if count == 0:
         return []
-    indices = grid(*(range(size) for size in tensor.shape if isinstance(size, int)))
-    return [tensor.offset + sum(i * step for i, step in zip(index, tensor.stride)) for index in indices]
+    positions = [tensor.offset]
+    for size, step in zip(tensor.shape, tensor.stride):
+        if isinstance(size, int) and size > 1:
+            positions = [start + i * step for start in positions for i in range(size)]
+    return positions
 
 
-def known_values(tensor: FakeTensor) -> list[Any] | None:
+def known_values(tensor: FakeTensor, most: int = MOST_CONSTANTS) -> list[Any] | None:
     """The elements of a small constant tensor, in row-major order."""
     contents = _contents(tensor)
-    if contents is None or isinstance(contents, Spread) or (positions := _positions(tensor)) is None:
+    if contents is None or isinstance(contents, Spread) or (positions := _positions(tensor, most)) is None:
         return None
     if isinstance(contents, Progression):
         return [

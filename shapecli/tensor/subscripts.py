@@ -6,7 +6,7 @@ from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.symbolic import SymBool, SymInt
+from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor.dtypes import BOOL, INT32, INT64, UINT8
 from shapecli.tensor.fake import FakeTensor
 
@@ -37,7 +37,12 @@ def _classify(item: Any) -> tuple[str, int]:
     if isinstance(item, slice):
         return "slice", 1
     if not isinstance(item, FakeTensor):
-        raise Failure(codes.INVALID_ARGUMENT, f"a tensor cannot be indexed by {item!r}")
+        shown = (
+            repr(item)
+            if isinstance(item, str | float | complex | SymFloat)
+            else f"a {type(item).__name__.lower()}"
+        )
+        raise Failure(codes.INVALID_ARGUMENT, f"a tensor cannot be indexed by {shown}")
     if item.dtype in (BOOL, UINT8):
         return ("tensor", item.ndim) if item.ndim else ("flag", 0)
     if item.dtype in (INT32, INT64) or (item.dtype.is_integer and not item.ndim):

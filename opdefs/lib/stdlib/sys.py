@@ -25,6 +25,11 @@ class _Modules:
         if is_loaded(name) is True and import_module(name) is not module:
             import_module(name).__getattr__ = lambda member: getattr(module, member)
 
+    def keys(self):
+        return opaque("sys.modules")
+
+    __iter__ = keys
+
     def __getattr__(self, name):
         return opaque(f"sys.modules.{name}")
 

@@ -12,7 +12,7 @@ from shapecli.lang.errors import Abandon, python_error, too_long
 from shapecli.lang.runtime.comparisons import same
 from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, truth
 from shapecli.lang.runtime.subscripts import key_error
-from shapecli.lang.values import MISSING, UNKNOWN, Instance, Mutable, Value
+from shapecli.lang.values import MISSING, UNKNOWN, Function, Instance, Mutable, Opaque, Value
 from shapecli.limits import SEQUENCE_LENGTH
 
 if TYPE_CHECKING:
@@ -25,7 +25,11 @@ def _keys(it: Interpreter, values: Value) -> list[Value]:
     return keys
 
 
-def _dict(it: Interpreter, source: Value = MISSING, /, **named: Value) -> dict[Value, Value]:
+def _dict(it: Interpreter, source: Value = MISSING, /, **named: Value) -> Value:
+    # A stand-in such as `os.environ` may not know its keys, and then neither is its copy known.
+    keys = source.cls.lookup("keys") if type(source) is Instance else None
+    if type(keys) is Function and keys.code.internal and type(listed := it.call(keys, [source])) is Opaque:
+        return listed.result()
     result: dict[Value, Value] = {}
     update(it, result, source, **named)
     return result

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.builtin.entries import functions
 from shapecli.lang.errors import Raised
+from shapecli.lang.native.nested_numbers import telling_numbers
 from shapecli.lang.values import Class, Instance, Value, payload
 
 if TYPE_CHECKING:
@@ -52,5 +53,6 @@ MEMBERS = functions(
         "number_in": lambda it, value: payload(value),
         "of_floats": _of_floats,
         "place_of": _place_of,
+        "telling_numbers": telling_numbers,
     }
 )

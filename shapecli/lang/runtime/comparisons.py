@@ -20,6 +20,7 @@ from shapecli.lang.values import (
     OWN_TYPES,
     SCALARS,
     SETS,
+    SIZED,
     UNKNOWN,
     VAGUE,
     Function,
@@ -47,6 +48,7 @@ COMPARISONS: dict[str, tuple[str, str, Callable[[Any, Any], Value]]] = {
     ">=": ("__ge__", "<=", operator.ge),
 }
 _SET_LIKE = (set, frozenset, dict_keys)
+_STEPS_PER_NEST = 100  # lists can share their items, and then these comparisons are all that a run does
 _KEYED = (dict, *_SET_LIKE)
 
 
@@ -179,6 +181,7 @@ def same(it: Interpreter, left: Value, right: Value) -> Value:
     """Equality as containers test it, as a condition."""
     if left is right and type(left) not in VAGUE:
         return True
+    it.steps_left -= _STEPS_PER_NEST if type(left) in SIZED else 0
     return as_condition(it, compare(it, "==", left, right))
 
 

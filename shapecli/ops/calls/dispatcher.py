@@ -87,7 +87,7 @@ class Dispatcher:
         try:
             key, tensors = self.memo.key(function, args, kwargs)
         except Unkeyable:
-            found = leaves([*args, *kwargs.values()])
+            found = leaves([*args, *kwargs.values()], self._interpreter.tick)
             if any(value is UNKNOWN for value in found):
                 return UNKNOWN
             key, tensors = None, tensors_in(found)
@@ -104,6 +104,8 @@ class Dispatcher:
         if outcome is None:
             return UNKNOWN
         op, result = outcome
+        if type(result) is tuple:
+            self._interpreter.steps_left -= _CALL_COST * len(result)
         if kwargs and kwargs.get("requires_grad") is True and type(result) in TENSORS:
             result.want_gradient(True)
         self.record.append(Call(op, operands, result, self._interpreter.position(), self._modules.innermost))

@@ -24,6 +24,8 @@ Replay = Callable[[Sequence[FakeTensor], dict[int, Storage]], Any]
 _AS_THEY_ARE = frozenset((int, str, type(None), type(...), SymInt, SymBool, DType, Device, Constant))
 _EQUAL_TO_INTS = frozenset((bool, float, complex, SymFloat))
 _DEEPEST = 4
+_LONGEST_LIST = 32
+_LONGEST_KEY = 500  # making a key is not paid for
 
 
 class Unkeyable(Exception):
@@ -99,6 +101,8 @@ def _freeze(values: Iterable[Any], key: list[Any], tensors: list[FakeTensor], de
         elif kind in _EQUAL_TO_INTS:
             key += (kind, value)
         elif (kind is list or kind is tuple or kind is TorchSize) and depth < _DEEPEST:
+            if len(key) + len(value) > _LONGEST_KEY:
+                raise Unkeyable
             key += (kind, len(value))
             _freeze(value, key, tensors, depth + 1)
         elif kind is slice and depth < _DEEPEST:
@@ -119,6 +123,8 @@ def _recipe(result: Any, tensors: Sequence[FakeTensor]) -> Replay:
     kind = type(result)
     if kind is FakeTensor:
         return _tensor_recipe(result, tensors)
+    if kind is list and (len(result) > _LONGEST_LIST or list in map(type, result)):
+        raise Unkeyable  # replaying it would not be paid for
     if isinstance(result, list | tuple):
         parts = [_recipe(item, tensors) for item in result]
         return lambda given, made: kind([part(given, made) for part in parts])

@@ -13,6 +13,8 @@ from shapecli.symbolic import Cond, Size, SymBool, eq, negate, size_max, size_mi
 from shapecli.tensor import FakeMode, FakeTensor
 from shapecli.tensor.layout import memory_order, strides_in_order
 
+_STEPS_PER_RESULT = 200
+
 
 class Branches:
     def __init__(self, interpreter: Interpreter, mode: FakeMode, fates: Fates) -> None:
@@ -39,6 +41,7 @@ class Branches:
         return self._merge(condition, *results)
 
     def _merge(self, condition: Cond, a: Any, b: Any) -> Any:
+        self._interpreter.tick(_STEPS_PER_RESULT)
         if a is UNKNOWN or b is UNKNOWN:
             return UNKNOWN
         if type(a) is type(b) is FakeTensor:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from shapecli import codes
+from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang import Interpreter, python_error
 from shapecli.ops.calls.dispatcher import Dispatcher
@@ -16,7 +16,7 @@ from shapecli.ops.host.tensor_attributes import wrap_dim
 from shapecli.ops.modules import ModuleCalls
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
-from shapecli.symbolic import Cond, ShapeEnv, Size, ge, total
+from shapecli.symbolic import Cond, ShapeEnv, Size, SymFloat, ge, total, unknown_float
 from shapecli.tensor import (
     Device,
     DType,
@@ -36,6 +36,8 @@ from shapecli.tensor.devices import CONTIGUOUS
 from shapecli.tensor.fake import show_shape
 from shapecli.tensor.propagation import preserved_strides
 from shapecli.tensor.subscripts import plan_subscript, subscript_items
+
+_STEPS_PER_VALUE = 5
 
 
 class RuleContext(NamedTuple):
@@ -132,6 +134,28 @@ def new_dynamic_size(
     if low is not None and high is not None and run.env.decide(ge(high, low)) is False:
         raise Failure(codes.INVALID_ARGUMENT, f"a dynamic size cannot lie between {low} and {high}")
     return run.fates.make(low, high, role, [c for c in avoided_by if not run.env.decide(c)]).value
+
+
+def known_values(run: RuleContext, tensor: FakeTensor, most: int = contents.MOST_CONSTANTS) -> Any:
+    values = contents.known_values(tensor, min(most, limits.SEQUENCE_LENGTH))
+    run.interpreter.tick(_STEPS_PER_VALUE * len(values or ()))
+    return values
+
+
+def with_values(run: RuleContext, tensor: FakeTensor, values: Sequence[Any] | None) -> FakeTensor:
+    run.interpreter.tick(2 * _STEPS_PER_VALUE * len(values or ()))
+    return contents.set_values(tensor, values)
+
+
+def telling_numbers(run: RuleContext, data: Any, shape: Sequence[int]) -> Any:
+    from shapecli.lang.native import nested_numbers
+
+    return nested_numbers.telling_numbers(run.interpreter, data, shape)
+
+
+def unknown_floats(run: RuleContext, count: int) -> list[SymFloat]:
+    run.interpreter.tick(4 * _STEPS_PER_VALUE * count)
+    return [unknown_float() for _ in range(count)]
 
 
 def unsupported(run: RuleContext, message: str) -> None:
@@ -247,9 +271,10 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "subscript_items": lambda run, key: subscript_items(key),
     "plan_subscript": lambda run, tensor, items: plan_subscript(tensor, items),
     # Known values
-    "known_values": lambda run, tensor: contents.known_values(tensor),
+    "known_values": known_values,
+    "telling_numbers": telling_numbers,
     "value_range": lambda run, tensor: contents.value_range(run.env, tensor),
-    "with_values": lambda run, tensor, values: contents.set_values(tensor, values),
+    "with_values": with_values,
     "with_progression": lambda run, tensor, start, step=0: contents.set_progression(tensor, start, step),
     "with_range": lambda run, tensor, bounds: contents.set_range(tensor, bounds and _sizes(run, bounds)),
     "with_linear": lambda run, tensor, *terms: contents.set_linear(run.env, tensor, terms),
@@ -268,6 +293,7 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "new_dynamic_number": lambda run, dtype, item_of=None: run.fates.make_number(
         dtype, "the value of an element", item_of
     ),
+    "unknown_floats": unknown_floats,
     "remembered": lambda run, tensor, question, answer: run.fates.recall(
         tensor, question, _call(run, answer)
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from shapecli import codes
+from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang import Interpreter
 from shapecli.ops.definitions.entries import Op
@@ -94,6 +94,9 @@ class Fates:
         self, low: Size | None, high: Size | None, role: str, avoided_by: Sequence[Cond] = ()
     ) -> UnbackedSymbol:
         """A new symbol. Outside a step, as for a comparison of unknown floats, it is bound at once."""
+        if len(self.symbols) >= limits.UNBACKED_SYMBOLS:
+            message = f"the program reads more than {limits.UNBACKED_SYMBOLS:,} values from tensors' data"
+            raise Failure(codes.LIMIT, message)
         name = symbol_name(self._env.new_unbacked(low, high))
         assert name is not None
         ops = tuple(self._step.ops)

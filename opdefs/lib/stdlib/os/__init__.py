@@ -33,6 +33,12 @@ class _Environment:
     def update(self, *args, **kwargs):
         self._set.update(*args, **kwargs)
 
+    def keys(self):
+        return self._set.keys() if in_dependency() else _INHERITED
+
+    def __iter__(self):
+        return iter(self.keys())
+
     def __getattr__(self, name):
         return getattr(self._set, name) if in_dependency() else _INHERITED
 
