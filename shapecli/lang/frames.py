@@ -11,6 +11,7 @@ from shapecli.lang.values import Value
 from shapecli.source import Snippet, Span
 
 if TYPE_CHECKING:
+    from shapecli.lang.compiler.scopes import Scope
     from shapecli.lang.interpreter import Interpreter
     from shapecli.lang.values import Function
 
@@ -84,7 +85,7 @@ class Code:
 
     __slots__ = (
         "arity", "body", "build", "cost", "internal", "keyword_only", "keywords", "name",
-        "node", "positional", "qualified_name", "star", "star_star", "unit",
+        "node", "positional", "qualified_name", "scope", "star", "star_star", "unit",
     )  # fmt: skip
 
     def __init__(self, name: str, unit: Unit, node: ast.expr | ast.stmt | None = None) -> None:
@@ -99,6 +100,7 @@ class Code:
         self.star_star: str | None = None
         self.arity = -1  # so many positional arguments fill every parameter
         self.cost = 0
+        self.scope: Scope | None = None  # of the compiled body
         self.body: Evaluate | None = None
         self.build: Callable[[], Evaluate] | None = None
 

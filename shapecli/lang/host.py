@@ -8,6 +8,39 @@ from typing import Protocol
 from shapecli import codes
 from shapecli.lang.values import Unknown, Value
 
+# The least and greatest of the numbers that an index or an operand is on those turns.
+Bounds = tuple[float, float]
+
+
+class Likeness(Protocol):
+    """Which calls on arrays end alike, but for their elements, whatever their numbers are within bounds."""
+
+    def is_inside(self, array: Value, key: Sequence[Bounds | slice]) -> bool:
+        """Whether every such index is certainly in range."""
+
+    def holds(self, array: Value, bounds: Bounds, has_floats: bool) -> bool:
+        """Whether every such number fits its elements."""
+
+    def overlap(self, array: Value, other: Value) -> bool:
+        """Whether the two may share memory."""
+
+    def is_passive(self, owner: Value, name: str) -> bool:
+        """Whether reading this attribute computes no array."""
+
+    def maps_elements(self, callee: Value) -> bool:
+        """Whether it makes a new array, each element from those at its position, and changes nothing."""
+
+    def wraps_number(self, callee: Value) -> bool:
+        """Whether it makes an array of the one number that it is given."""
+
+    def forget_elements(self, result: Value, operands: Sequence[Value]) -> bool:
+        """Makes a new array of floats stand for any with its shape. False if the result is something else."""
+
+    def state(self) -> object:
+        """It compares unequal once something has been required of sizes."""
+
+    def restore(self, state: object) -> None: ...
+
 
 class Host(Protocol):
     """A method that takes values is called only when a foreign one takes part. Each may raise `Failure`.
@@ -39,6 +72,9 @@ class Host(Protocol):
     def subscript(self, value: Value, key: Value) -> Value: ...
 
     def set_subscript(self, value: Value, key: Value, new: Value) -> Value: ...
+
+    def likeness(self) -> Likeness:
+        """For long loops, which make one call stand for the like calls of many turns."""
 
     def unary(self, operator: str, operand: Value) -> Value: ...
 

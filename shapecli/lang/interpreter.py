@@ -31,6 +31,7 @@ from shapecli.source import Snippet, Source, Span
 
 if TYPE_CHECKING:
     from shapecli.files import Files
+    from shapecli.lang.batches.loops import Batcher
     from shapecli.lang.trust import Trust
     from shapecli.lang.units.modules import Modules
 
@@ -78,6 +79,8 @@ class Interpreter(Tracker):
         self.rule_globals: dict[rules.Lookup, rules.RuleGlobals] = {}
         self.doubts = Doubts()
         self.last_unread: Opaque | None = None  # a new object for each call of an opaque value
+        self.loop_turns: dict[object, int] = {}
+        self.batchers: dict[object, Batcher] = {}
         self._modules: Modules | None = None
         self._trust: Trust | None = None
 

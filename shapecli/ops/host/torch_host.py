@@ -33,6 +33,7 @@ from shapecli.tensor.needs import Unmet, require
 
 if TYPE_CHECKING:
     from shapecli.ops.calls.diagnosis import Diagnosis
+    from shapecli.ops.host.likeness import Likeness
 
 _METHODS = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"},
@@ -219,6 +220,11 @@ class TorchHost:
 
     def set_subscript(self, value: Any, key: Any, new: Any) -> Any:
         return self._method("__setitem__", value, key, new) if type(value) in TENSORS else NotImplemented
+
+    def likeness(self) -> Likeness:
+        from shapecli.ops.host.likeness import Likeness
+
+        return Likeness(self._env, self._namespaces)
 
     def unary(self, operator: str, operand: Any) -> Any:
         if type(operand) in TENSORS:

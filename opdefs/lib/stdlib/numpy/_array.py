@@ -3,7 +3,7 @@
 import math
 
 from _interpreter import import_module, is_foreign, is_opaque, opaque, take_on_trust, unsupported
-from _numerics import number_in, place_of
+from _numerics import number_in, place_of, telling_numbers
 
 from ._dtypes import BOOL, FLOAT, INT, Refused, promote
 from ._dtypes import dtype as as_dtype
@@ -100,6 +100,14 @@ def as_array(value):
     while isinstance(first, (list, tuple, range)) and len(shape) < 64:
         shape.append(len(first))
         first = first[0] if len(first) else 0.0
+    items = (math.prod(shape) > _MOST_VALUES and telling_numbers(value, shape)) or _items_of(value, shape)
+    kinds = [_NUMBER_KINDS.get(cls) or _kind_of_class(cls) for cls in set(map(type, items))]
+    if None in kinds:
+        return _stacked(shape, items)
+    return build(shape, common_kind(kinds or [FLOAT]), lambda: map(number_in, items))
+
+
+def _items_of(value, shape):
     items = [value]
     for size in shape:
         for item in items:
@@ -108,10 +116,7 @@ def as_array(value):
         rows, items = items, []
         for row in rows:
             items.extend(row)
-    kinds = [_NUMBER_KINDS.get(cls) or _kind_of_class(cls) for cls in set(map(type, items))]
-    if None in kinds:
-        return _stacked(shape, items)
-    return build(shape, common_kind(kinds or [FLOAT]), lambda: map(number_in, items))
+    return items
 
 
 def _kind_of_class(cls):
@@ -253,6 +258,21 @@ class ndarray:
             import_module("numpy._indexing").put(self, key, value)
         elif self._memory.values or self._memory.link:
             self._memory.write([place], self._memory.values and [self.dtype._cast(value)])
+
+    def _stores_alike(self, spans, bounds, has_floats):
+        """For long loops: whether no such store can fail, or change a value that is known."""
+        if self._memory.values or self._memory.link or len(spans) > self.ndim:
+            return False
+        if (
+            bounds is not None
+            and self.dtype.kind != "f"
+            and (has_floats or not 0 <= bounds[0] <= bounds[1] < 128)
+        ):
+            return False
+        return all(
+            type(span) is slice or (not is_foreign(size) and -size <= span[0] and span[1] < size)
+            for span, size in zip(spans, self._shape)
+        )
 
     def __matmul__(self, other):
         return named("matmul")(self, other)

@@ -102,5 +102,6 @@ for _kind in DTYPES.values():
     _members = {"dtype": _kind, "__module__": "numpy", "__hides_base__": _kind is not FLOAT}
     _kind.type = type(_kind.name, _bases, _members)
 float64 = FLOAT.type
+float64._is_plain_float = True  # so long loops may do the operators below on many turns at once
 for _name in _ON_FLOATS:
     _add_float_operator(_name, getattr(operator, _name))

@@ -64,6 +64,8 @@ class ufunc:
         self.__name__, self.nin, self._function, self._kind = name, nin, function, kind
         self._of_floats = kind is not _whole and kind(FLOAT) is FLOAT and function
         self._floats_ints = kind(INT) is FLOAT
+        # What `__call__` does first, for long loops to do on many turns at once.
+        self._on_floats = self._of_floats and (function, nin, self._floats_ints, float64)
 
     def __call__(self, *operands, **options):
         if self._of_floats and len(operands) == self.nin and not options:

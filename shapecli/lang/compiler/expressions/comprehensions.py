@@ -10,10 +10,11 @@ import ast
 from collections.abc import Callable, Iterable
 from collections.abc import Iterator as PythonIterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.expressions.conditions import condition
+from shapecli.lang.compiler.long_loops import LongLoop
 from shapecli.lang.compiler.scopes import Scope, target_names
 from shapecli.lang.compiler.targets import target
 from shapecli.lang.errors import Abandon, too_long, unsupported
@@ -141,7 +142,16 @@ def _loop(node: Comprehension, position: int, scope: Scope) -> Loop:
                     frame.at = source
                     yield from inner(frame, iterate(it, more))
 
-    return run
+    # Between two elements of a generator, any code may run.
+    if inner or scope.unit.internal or not isinstance(node, (ast.ListComp, ast.SetComp)) or clause.is_async:
+        return run
+    long_loop = LongLoop(clause, scope, node.elt)
+
+    def run_long(frame: Frame, values: Iterable[Value]) -> PythonIterator[Value]:
+        is_long = type(values) is range and long_loop.is_long(frame, values)
+        return long_loop.elements(frame, cast(range, values), run) if is_long else run(frame, values)
+
+    return run_long
 
 
 def _as_list(frame: Frame, values: PythonIterator[_T]) -> list[_T]:

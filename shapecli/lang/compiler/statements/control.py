@@ -11,6 +11,7 @@ from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import block, expression, nothing, sequence
 from shapecli.lang.compiler.expressions.call_sites import deferred_message
 from shapecli.lang.compiler.expressions.conditions import condition
+from shapecli.lang.compiler.long_loops import LongLoop
 from shapecli.lang.compiler.scopes import Scope, own_nodes, own_statements
 from shapecli.lang.compiler.spoiling import abandon
 from shapecli.lang.compiler.targets import target
@@ -188,13 +189,17 @@ def compile_for(node: ast.For, scope: Scope) -> Evaluate:
     body, cost = loop_body(node, scope, sequence)
     cost += scope.cost - before
     otherwise = block(node.orelse, scope) if node.orelse else None
+    long_loop = None if scope.unit.internal else LongLoop(node, scope)
 
     def run(frame: Frame) -> Value:
         it = frame.interpreter
         try:
             values = source(frame)
             frame.at = node.iter
-            for value in iterate(it, values):
+            items = iterate(it, values)
+            if long_loop and type(items) is range and long_loop.is_long(frame, items):
+                items = long_loop.ordinary_turns(frame, items)
+            for value in items:
                 it.steps_left = left = it.steps_left - cost
                 if left < 0:
                     frame.at = node.iter

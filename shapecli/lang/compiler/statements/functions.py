@@ -39,6 +39,7 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]])
         else:
             run = sequence(body, scope)
         code.cost = scope.cost + _CALL_STEPS + len(code.keywords)
+        code.scope = scope
         return run
 
     code.build = build
