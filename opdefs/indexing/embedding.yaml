@@ -202,7 +202,7 @@ ops:
           input, offsets = input.reshape(input.numel()), new_like(input, input.shape[:1])
           include_last_offset = False
       if max_norm is not None:
-          aten.embedding_renorm_(weight, input, max_norm, norm_type)
+          aten.embedding_renorm_(weight.detach(), input, max_norm, norm_type)
       options = BAG_MODES.index(mode), sparse, per_sample_weights, include_last_offset, padding_idx
       return aten.embedding_bag(weight, input, offsets, scale_grad_by_freq, *options)[0]
     examples:

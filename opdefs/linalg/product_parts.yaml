@@ -1,7 +1,7 @@
 # What products are made of. That decides which factors autograd saves as they are, and which as copies.
 helpers: |
   def as_rows(tensor):
-      return tensor.flatten(0, -2) if tensor.ndim > 2 else tensor
+      return tensor.flatten(0, -2) if tensor.ndim > 2 and not tensor.is_nested else tensor
 
   def as_matrix(tensor, columns):
       """With the dimensions `columns` last and as one, and the others as one before them."""

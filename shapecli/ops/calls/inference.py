@@ -38,7 +38,7 @@ class InferenceInterceptor(Interceptor):
             if (tensor.storage.writes, tensor.meta) != state and not is_versioned and self._counts_writes():
                 raise self._refusal(tensor)
             for made in tensors_in(result):
-                if made.storage is tensor.storage and (is_versioned or self._detaches()):
+                if made.storage is tensor.storage and self._detaches():
                     made.own_variable().is_versioned = True
         return result
 

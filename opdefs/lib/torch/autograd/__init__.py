@@ -1,5 +1,6 @@
 """The modes of gradients. What a backward pass needs loads when it is first asked for."""
 
+from _interpreter import is_generator_function
 from _shapecli import grad_mode, set_grad_mode
 
 import torch
@@ -36,6 +37,18 @@ class _GradMode(Switch):
     def __exit__(self, kind, error, trace):
         before, self._before = self._before
         set_grad_mode(*before)
+
+    def __call__(self, function):
+        if not is_generator_function(function):
+            return super().__call__(function)
+
+        def resumed(*args, **kwargs):
+            """The mode holds only while the generator runs."""
+            advance, items = super(_GradMode, self).__call__(next), function(*args, **kwargs)
+            while (item := advance(items, resumed)) is not resumed:
+                yield item
+
+        return resumed
 
 
 class no_grad(_GradMode):

@@ -1,6 +1,6 @@
 """The methods of a tensor that belong to autograd."""
 
-from _shapecli import autograd, follows_gradients, without_gradients
+from _shapecli import autograd, follows_gradients, mark_written, without_gradients
 
 import torch
 from torch.utils.hooks import RemovableHandle
@@ -53,5 +53,8 @@ def clear_gradients(tensors, set_to_none):
 
 def rewrite(tensors, name="clipping"):
     """Writes new values into them, of which nothing is known."""
-    if tensors:
+    if follows_gradients():
         autograd().count_writes(name, tensors)
+        return
+    for tensor in filter(torch.is_tensor, tensors):
+        mark_written(tensor)

@@ -1,6 +1,7 @@
 """What all distributions share."""
 
 from _interpreter import opaque, require, unsupported
+from _shapecli import inherit_gradient
 
 import torch
 
@@ -40,7 +41,8 @@ class Distribution:
         )
 
     def sample(self, sample_shape=()):
-        return self.rsample(sample_shape)
+        with torch.no_grad():
+            return self.rsample(sample_shape)
 
     def rsample(self, sample_shape=()):
         raise NotImplementedError(f"{type(self).__name__} has no rsample")
@@ -54,12 +56,15 @@ class Distribution:
 
 
 class Family(Distribution):
-    """`_like` has the shape and dtype of the parameters, and nothing is known of its values."""
+    """`_like` has the shape and dtype of the parameters, and nothing is known of its values.
+
+    A gradient goes through it to all parameters, and through `_spread` to those that the entropy depends on.
+    """
 
     has_rsample = True
 
-    def __init__(self, like, event_rank=0):
-        self._like = torch.empty_like(like)
+    def __init__(self, like, event_rank=0, *others):
+        self._like = self._spread = inherit_gradient(torch.empty_like(like), like, others)
         batch_rank = like.ndim - event_rank
         super().__init__(like.shape[:batch_rank], like.shape[batch_rank:])
 
@@ -70,18 +75,24 @@ class Family(Distribution):
         return self._draw(sample_shape)
 
     def rsample(self, sample_shape=()):
-        return self._draw(sample_shape) if self.has_rsample else super().rsample(sample_shape)
+        if not self.has_rsample:
+            return super().rsample(sample_shape)
+        return inherit_gradient(self._draw(sample_shape), self._like)
 
     def log_prob(self, value):
         self._validate_sample(value)
-        density = value * self._like
+        density = value + self._like
         return density.sum(-1) if self._event_shape else density
 
     def entropy(self):
-        return self._like.new_empty(self._batch_shape)
+        return inherit_gradient(self._like.new_empty(self._batch_shape), self._spread)
 
     @property
     def mean(self):
         return self._like
 
-    variance = mode = mean
+    mode = mean
+
+    @property
+    def variance(self):
+        return inherit_gradient(self._like.detach(), self._spread)

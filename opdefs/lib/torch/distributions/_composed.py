@@ -1,6 +1,7 @@
 """Distributions that are made of others."""
 
 from _interpreter import require, unsupported
+from _shapecli import inherit_gradient
 
 import torch
 from torch.distributions._base import Distribution
@@ -91,7 +92,7 @@ class AffineTransform(_Elementwise):
         self.loc, self.scale = loc, scale
 
     def __call__(self, x):
-        return self.loc + self.scale * torch.empty_like(x)
+        return self.loc + self.scale * inherit_gradient(torch.empty_like(x), x)
 
 
 class TransformedDistribution(Distribution):
@@ -113,7 +114,9 @@ class TransformedDistribution(Distribution):
         return self._transformed(self.base_dist.sample()).new_empty(self._extended_shape(sample_shape))
 
     def rsample(self, sample_shape=()):
-        return self.sample(sample_shape) if self.has_rsample else super().rsample(sample_shape)
+        if not self.has_rsample:
+            return super().rsample(sample_shape)
+        return inherit_gradient(self.sample(sample_shape), self._transformed(self.base_dist.rsample()))
 
     def log_prob(self, value):
         self._validate_sample(value)

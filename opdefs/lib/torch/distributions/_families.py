@@ -31,15 +31,16 @@ class _Scalar(Family):
                 )
         if not tensors[0].is_floating_point():
             _shapecli.unsupported(f"a {type(self).__name__} with integer parameters is not supported")
-        Family.__init__(self, tensors[0])
+        Family.__init__(self, tensors[0], 0, *tensors[1:])
 
 
 class _Located(_Scalar):
     def __init__(self, loc, scale, validate_args=None):
         self._keep(loc=loc, scale=scale)
+        self._spread = self._like if type(self) is LogNormal else self.scale
 
     def cdf(self, value):
-        return value * self._like
+        return value + self._like
 
     icdf = cdf
 
@@ -133,7 +134,7 @@ class Categorical(Family):
     has_rsample, _has_classes = False, True
 
     def __init__(self, probs=None, logits=None, validate_args=None):
-        self.probs = self.logits = self._like = OneHotCategorical(probs, logits).probs
+        self.probs = self.logits = self._like = self._spread = OneHotCategorical(probs, logits).probs
         Distribution.__init__(self, self._like.shape[:-1])
 
     def _draw(self, sample_shape):
@@ -141,7 +142,8 @@ class Categorical(Family):
 
     def log_prob(self, value):
         self._validate_sample(value)
-        return self._like.new_empty(torch.broadcast_shapes(value.shape, self._batch_shape))
+        shape = torch.broadcast_shapes(value.shape, self._batch_shape)
+        return _shapecli.inherit_gradient(self._like.new_empty(shape), self._like)
 
     @property
     def mean(self):
@@ -167,5 +169,6 @@ class MultivariateNormal(Family):
         require(matrix.dtype == loc.dtype, f"{loc} and {matrix} must have one dtype", "dtype-mismatch")
         batch = torch.broadcast_shapes(loc.shape[:-1], matrix.shape[:-2])
         self.loc = loc.expand(*batch, width)
-        self.covariance_matrix = self.precision_matrix = self.scale_tril = loc.new_empty(*batch, width, width)
-        super().__init__(self.loc, 1)
+        super().__init__(self.loc, 1, matrix)
+        self._spread = _shapecli.inherit_gradient(loc.new_empty(*batch, width, width), matrix)
+        self.covariance_matrix = self.precision_matrix = self.scale_tril = self._spread

@@ -3,7 +3,6 @@
 from collections import namedtuple
 
 from _interpreter import is_opaque, opaque, require
-from _shapecli import mark_written
 
 import torch
 from torch.nn.modules.module import Module
@@ -20,8 +19,7 @@ def load(module, state, strict, assign):
     own = {
         name: tensor for name, tensor in module.state_dict(keep_vars=True).items() if torch.is_tensor(tensor)
     }
-    for tensor in own.values():
-        mark_written(tensor)  # whatever was known of its values no longer holds
+    torch.autograd._methods.rewrite(list(own.values()), "load_state_dict")
     if is_opaque(state) or any(map(_rewrites_state, module.modules())):
         return _IncompatibleKeys(opaque("missing_keys"), opaque("unexpected_keys"))
     for name, tensor in own.items():

@@ -4,6 +4,7 @@ from collections import namedtuple
 from itertools import pairwise
 
 from _interpreter import require
+from _shapecli import inherit_gradient
 
 import torch
 from torch.nn.modules.container import ModuleList, Sequential
@@ -35,13 +36,18 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
             target_.ndim <= 1 and input_.shape[:-1] == target_.shape,
             f"{input_} needs one target a row, not {target_}",
         )
-        output = self.head(input_).gather(-1, target_.unsqueeze(-1)).squeeze(-1)
-        output = output.to(input_.dtype)  # autocast does not lower it
+        require(target_.dtype == torch.int64, f"the targets must be int64, not {target_}", "dtype-mismatch")
+        output = self._scores(input_, target_.shape, input_.dtype)  # autocast does not lower it
         return _Output(output, output.mean())
 
     def log_prob(self, input):
         require(input.ndim == 2, f"the input must be 2-d, not {input}")
-        return self.head(input).new_empty(input.shape[0], self.n_classes)
+        return self._scores(input, (input.shape[0], self.n_classes))
+
+    def _scores(self, input, shape, dtype=None):
+        """A cluster in which no target lies gets no gradient, but that depends on the data."""
+        parts = [self.head(input), *[cluster(input) for cluster in self.tail]]
+        return inherit_gradient(parts[0].new_empty(shape, dtype=dtype), parts)
 
     def predict(self, input):
         return torch.argmax(self.log_prob(input), 1)

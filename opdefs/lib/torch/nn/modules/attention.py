@@ -55,7 +55,10 @@ class MultiheadAttention(Module):
     ):  # fmt: skip
         swaps = self.batch_first and query.ndim == 3
         is_fused = swaps and self._is_fused(query, key, value, (attn_mask, key_padding_mask))
-        inputs = [tensor.transpose(0, 1) if swaps else tensor for tensor in (query, key, value)]
+        inputs = [query, key, value]
+        if swaps:  # operands that are one tensor stay so, since they then share a projection
+            swapped = {id(tensor): tensor.transpose(0, 1) for tensor in inputs}
+            inputs = [swapped[id(tensor)] for tensor in inputs]
         inward = self.in_proj_weight, self.in_proj_bias, self.bias_k, self.bias_v, self.add_zero_attn
         outward = self.dropout, self.out_proj.weight, self.out_proj.bias, self.training
         output, weights = F.multi_head_attention_forward(

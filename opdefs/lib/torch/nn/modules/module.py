@@ -286,7 +286,11 @@ class Module:
     def register_backward_hook(self, *args, **kwargs):
         return torch.utils.hooks.RemovableHandle({})
 
-    register_full_backward_hook = register_full_backward_pre_hook = register_backward_hook
+    def register_full_backward_hook(self, hook, prepend=False):
+        return torch.autograd._module_hooks.Tap(self, hook, is_early=False)
+
+    def register_full_backward_pre_hook(self, hook, prepend=False):
+        return torch.autograd._module_hooks.Tap(self, hook, is_early=True)
 
     def register_state_dict_pre_hook(self, *args, **kwargs):
         """Such hooks are not run. They may rename entries, so loading then checks no names."""

@@ -2,6 +2,8 @@
 
 from _interpreter import require
 
+from _shapecli import inherit_gradient
+
 import torch.nn.functional as F
 from torch.nn.modules.module import Layer
 from torch.nn.modules.stateless import NEEDED, Stateless
@@ -57,4 +59,4 @@ class CrossMapLRN2d(Stateless, size=NEEDED, alpha=1e-4, beta=0.75, k=1):
     def forward(self, input):
         require(input.ndim == 4, f"CrossMapLRN2d takes a 4-d input, not {input}")
         require(input.is_floating_point(), f"CrossMapLRN2d takes floats, not {input}", "dtype-mismatch")
-        return input.new_empty(input.shape)
+        return inherit_gradient(input.new_empty(input.shape), input)

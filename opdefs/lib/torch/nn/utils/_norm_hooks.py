@@ -1,17 +1,27 @@
 """The older reparametrisations: a hook makes the weight again before each call."""
 
+from _shapecli import inherit_gradient
+
 import torch
 from torch.nn.parameter import Parameter
 
 
+def computed_from(*parts):
+    """A weight like the last of the tensors that it is computed from. Autograd saves them all."""
+    weight = torch.empty_like(parts[-1])
+    if torch.is_grad_enabled():
+        inherit_gradient(weight, torch.ops.shapecli.keeping(weight, list(parts)))
+    return weight
+
+
 class _Hook:
-    """The weight has the shape and dtype of the parameter whose name ends in `source`."""
+    """The weight has the shape and dtype of the last of the parameters whose names end in `sources`."""
 
     def __init__(self, name, dim):
         self.name, self.dim = name, dim
 
     def __call__(self, module, inputs):
-        setattr(module, self.name, torch.empty_like(getattr(module, f"{self.name}_{self.source}")))
+        setattr(module, self.name, computed_from(*[getattr(module, f"{self.name}_{end}") for end in self.sources]))
 
     def install(self, module, **parameters):
         if not isinstance(getattr(module, self.name), Parameter):
@@ -39,11 +49,11 @@ class _Hook:
 
 
 class WeightNorm(_Hook):
-    source, suffixes = "v", ("g", "v")
+    sources, suffixes = ("g", "v"), ("g", "v")
 
 
 class SpectralNorm(_Hook):
-    source, suffixes = "orig", ("orig", "u", "v")
+    sources, suffixes = ("orig",), ("orig", "u", "v")
 
 
 def norm_of(weight, dim):
@@ -64,7 +74,8 @@ def spectral_norm(module, name="weight", n_power_iterations=1, eps=1e-12, dim=No
     weight = getattr(module, name)
     for suffix, vector in zip("uv", singular_vectors(module, weight, dim)):
         module.register_buffer(f"{name}_{suffix}", vector)
-    return SpectralNorm(name, dim).install(module, orig=weight)
+    with torch.no_grad():
+        return SpectralNorm(name, dim).install(module, orig=weight)
 
 
 remove_weight_norm, remove_spectral_norm = WeightNorm.uninstall, SpectralNorm.uninstall

@@ -1,14 +1,13 @@
 """PyTorch's own parametrizations. Each keeps the weight's shape."""
 
-import torch
 from torch.nn.modules.module import Module
-from torch.nn.utils._norm_hooks import norm_of, singular_vectors
+from torch.nn.utils._norm_hooks import computed_from, norm_of, singular_vectors
 from torch.nn.utils.parametrize import register_parametrization
 
 
 class _SameShape(Module):
     def forward(self, *parts):
-        return torch.empty_like(parts[-1])
+        return computed_from(*parts)
 
 
 class _WeightNorm(_SameShape):
