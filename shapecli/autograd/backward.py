@@ -7,16 +7,13 @@ from typing import Any
 
 from shapecli.autograd import errors
 from shapecli.autograd.functions import FunctionNode
-from shapecli.autograd.graph import Edge, Leaf, Node, Saved, Site, Tensor, reachable
+from shapecli.autograd.graph import Edge, Leaf, Node, Saved, Site, Tensor, new_gradient, reachable
 from shapecli.autograd.links import Links
 from shapecli.autograd.saving import Saving
 from shapecli.findings import Failure
 from shapecli.ops import Runtime
 from shapecli.ops.operands import TENSORS
 from shapecli.symbolic import eq
-from shapecli.tensor import FakeTensor, JaggedTensor, Metadata, Storage
-from shapecli.tensor.layout import strides_for
-from shapecli.tensor.propagation import preserved_strides
 from shapecli.tensor.variable import Variable
 
 _STEPS_PER_NODE = 20
@@ -36,7 +33,6 @@ class Pass:
         self._creates = creates  # gradients get a history of their own
         self._arrived: dict[Node, dict[int, Tensor]] = {}
         self._blamed: set[object] = set()
-        self._reader: Node | None = None  # the last node that ran and had not been freed
         self.is_partial = False  # it is only after some tensors' gradients
         self.reached: list[Variable] = []  # the leaves whose `grad` it set
 
@@ -50,7 +46,7 @@ class Pass:
         self.is_partial = wanted is not None
         leading = None if wanted is None else _leading_to(nodes, {node for node, _ in targets})
         for edge, gradient in roots:
-            self._send(edge, gradient or self.new_gradient(edge))
+            self._send(edge, gradient or new_gradient(edge, self._mode))
         enabled, self._mode.grad_enabled = self._mode.grad_enabled, self._creates
         try:
             for node in nodes:
@@ -66,20 +62,6 @@ class Pass:
             self._mode.grad_enabled = enabled
         return found
 
-    def new_gradient(self, edge: Edge) -> Tensor:
-        """That of a leaf lies in memory as the leaf does. Others are taken to be contiguous."""
-        node, mode = edge[0], self._mode
-        meta = node.results[edge[1]]
-        assert meta is not None
-        if type(node) is Leaf and isinstance(leaf := node.tensor, JaggedTensor):
-            values = mode.new_tensor(leaf.values.shape, leaf.dtype, leaf.device)
-            return JaggedTensor(values, leaf.offsets, leaf.ragged, leaf.ragged_dim)
-        stride = strides_for(meta.shape)
-        if type(node) is Leaf and stride != meta.stride:
-            stride = tuple(preserved_strides(mode.env, meta))
-        meta = Metadata(meta.dtype, meta.device, meta.shape, stride, 0)
-        return FakeTensor(mode, meta, Storage(meta))
-
     def complain(self, cause: object, failure: Failure) -> None:
         """One write may spoil many saved tensors, and is reported once."""
         if cause not in self._blamed and len(self._blamed) < _MOST_ERRORS:
@@ -88,7 +70,7 @@ class Pass:
 
     def check_saved(self, node: Node) -> None:
         if node.freed_by is not None and "freed" not in self._blamed:
-            self.complain("freed", errors.freed(node, node.freed_by, self._reader, self.site))
+            self.complain("freed", errors.freed(node, node.freed_by, self.site))
         for saved in node.saved:
             if saved.watch and (write := saved.watch.write) and write.site.position not in self._blamed:
                 self.complain(write.site.position, errors.overwritten(node, saved, write, self.site))
@@ -97,7 +79,7 @@ class Pass:
         arrived = self._arrived.setdefault(edge[0], {})
         earlier = arrived.get(edge[1])
         if earlier is not None and self._creates:
-            total = self.new_gradient(edge)
+            total = new_gradient(edge, self._mode)
             self._links.join(self.site, [total], [earlier, gradient])
             gradient = total
         arrived[edge[1]] = gradient
@@ -130,7 +112,7 @@ class Pass:
             earlier.storage.mark_written()
             self._saving.advance(earlier, self.site)
             return
-        variable.grad = self.new_gradient(edge)
+        variable.grad = new_gradient(edge, self._mode)
         if self._creates:
             self._links.join(
                 self.site, [variable.grad], [g for g in (earlier, gradient) if type(g) in TENSORS]
@@ -153,8 +135,6 @@ class Pass:
             self._forbid_another(node, [gradient for gradient in given if gradient], gradients.values())
         if node.saved and not self._retains:
             node.saved, node.freed_by = (), self.site
-        if node.freed_by in (None, self.site) and node.site.position != self.site.position:
-            self._reader = node
         for edge, gradient in zip(node.edges, given):
             if edge and gradient:
                 self._send(edge, gradient)
@@ -169,7 +149,7 @@ class Pass:
             (saved, self._saving.unpack(saved, node)) for saved in node.saved if saved.packed or self._creates
         ]
         given = [
-            self.new_gradient(e) if e and needs and gradients else None
+            new_gradient(e, self._mode) if e and needs and gradients else None
             for e, needs in zip(node.edges, needed)
         ]
         for position, gradient in enumerate(given) if self._creates else ():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
 
@@ -13,11 +13,12 @@ from shapecli.autograd.graph import Node, Saved, Site, Tensor, Write
 from shapecli.autograd.views import View
 from shapecli.findings import Failure, Label, Repair
 from shapecli.lang import Abandon, Function, Interpreter
-from shapecli.ops.record import Call
+from shapecli.ops.record import Call, Snapshot
 from shapecli.source import Span
 from shapecli.tensor import Device, Metadata, show_shape
 
-Cuts = Mapping[Call, bool]
+# Where a history was lost, and how: by the call that lost it, or by the first snapshot of a gradient.
+Cuts = dict[Call | Snapshot, tuple[Site, str]]
 _FURTHEST_CUT = 100_000
 
 
@@ -29,7 +30,10 @@ def complain(interpreter: Interpreter, failure: Failure) -> None:
     """Reports the error and goes on, unless the program waits to catch it."""
     if interpreter.catching:
         raise failure
-    interpreter.report(failure)
+    finding = interpreter.locate(failure)
+    # A loop over parameters would give the same error for each.
+    if not any(other.code == finding.code and other.span == finding.span for other in interpreter.findings):
+        interpreter.report(failure)
 
 
 def shown(meta: Metadata, expected: Device | None = None) -> str:
@@ -72,7 +76,7 @@ def overwritten(node: Node, saved: Saved, write: Write, backward: Site) -> Failu
             (saver, f"`{saver.name}` saves {role} here"),
             (backward, "the backward pass needs it unchanged here"),
         ],
-        ["PyTorch raises only in the backward pass, of a variable modified by an inplace operation"],
+        ['PyTorch notices only in the backward pass, and says "modified by an inplace operation"'],
         mend,
     )
     place = write.place
@@ -157,7 +161,7 @@ def copied(tensor: Tensor, node: Node, site: Site) -> Failure:
     return _error(
         f"`deepcopy` takes only leaves, but {tensor} is the result of `{node.site.name}` in a graph",
         [(node.site, "it is made here")],
-        mend=lambda: chain(repairs.each_operand(site, "detach"), repairs.stored_results(site, node.site)),
+        mend=lambda: chain(repairs.each_operand(site, "detach"), repairs.stored_results(node.site)),
     )
 
 
@@ -179,16 +183,13 @@ def no_leaf(tensor: Tensor) -> Failure:
 
 
 def _cut_before(tensor: Tensor, cuts: Cuts) -> tuple[Site | None, str]:
-    """The nearest call among the tensor's origins that lost the gradient of its operands."""
+    """The nearest place among the tensor's origins at which a history was lost."""
     pending, seen = deque([tensor.origin]), set[Call]()
     while pending and len(seen) < _FURTHEST_CUT:
         snapshot = pending.popleft()
         call = snapshot and snapshot.made_by
-        if call in cuts:
-            site = Site(str(call.op).removeprefix("aten."), call.position)
-            return site, f"no gradient passes through `{site.name}`" if cuts[
-                call
-            ] else "gradients are off here"
+        if cut := cuts.get(call) or cuts.get(snapshot):
+            return cut
         if call and call not in seen:
             seen.add(call)
             pending += call.operands
@@ -198,13 +199,11 @@ def _cut_before(tensor: Tensor, cuts: Cuts) -> tuple[Site | None, str]:
 def _without_gradient(message: str, tensor: Tensor, cuts: Cuts, site: Site) -> Failure:
     cut, text = _cut_before(tensor, cuts)
     maker = tensor.origin and tensor.origin.made_by
-
-    def mend() -> Iterable[Repair]:
-        sites = [cut or (maker and Site("", maker.position))]
-        return (repair for place in sites if place for repair in repairs.reconnected(place))
-
     notes = [] if cut else ["nothing that it is computed from requires one"]
-    return _error(message, [(cut, text)], notes, mend)
+    if not tensor.mode.starts_with_gradients:
+        notes.append("gradients are off unless the program has `grad: true`")
+    place = cut or (maker and Site("", maker.position))
+    return _error(message, [(cut, text)], notes, lambda: repairs.reconnected(place))
 
 
 def constant_output(output: Tensor, cuts: Cuts, site: Site) -> Failure:
@@ -242,9 +241,8 @@ def bad_start(output: Tensor, gradient: Tensor, site: Site) -> Failure:
     return _error(f"`{site.name}` cannot start from {gradient} as the gradient of {output}")
 
 
-def freed(node: Node, earlier: Site, reader: Node | None, site: Site) -> Failure:
+def freed(node: Node, earlier: Site, site: Site) -> Failure:
     is_loop = earlier.position == site.position
-    carried = reader.site if reader and is_loop else None
     labels = [
         (node.site, f"`{node.site.name}` saves it here"),
         (None if is_loop else earlier, "this pass frees it"),
@@ -253,7 +251,7 @@ def freed(node: Node, earlier: Site, reader: Node | None, site: Site) -> Failure
 
     def mend() -> Iterable[Repair]:
         kept = repairs.with_keyword(earlier, "retain_graph")
-        return chain(repairs.carried_over(site, carried), kept) if is_loop else kept
+        return chain(repairs.carried_over(site), kept) if is_loop else kept
 
     message = (
         f"a second backward pass goes through `{node.site.name}`, whose saved tensors the first one freed"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli.autograd import errors
-from shapecli.autograd.graph import Edge, Node, Saved, Site, Tensor, bare, version_of
+from shapecli.autograd.graph import Edge, Node, Saved, Site, Tensor, bare, new_gradient, version_of
 from shapecli.autograd.links import Links
 from shapecli.autograd.saving import Saving
 from shapecli.autograd.views import Making, View
@@ -54,7 +54,7 @@ class Functions:
             if node and position in varying:
                 results[position] = self._hung(value, (node, position), value in operands, value in dirty)
             elif type(value) in TENSORS and value in operands and value not in dirty:
-                results[position] = self._alias(value, site, is_view=not value.requires_grad)
+                results[position] = self._alias(value, site, None if value.requires_grad else Making.NO_GRAD)
         if node is not None:
             made = {results[position]: position for position in varying}
             node.saved = [self._saved(tensor, made, site) for tensor in kept]
@@ -64,11 +64,11 @@ class Functions:
     def told(self, context: Any, key: str) -> list[Any]:
         return list(self.interpreter.iterate(self.interpreter.attribute(context, key)))
 
-    def _alias(self, operand: Tensor, site: Site, *, is_view: bool) -> Tensor:
+    def _alias(self, operand: Tensor, site: Site, making: Making | None) -> Tensor:
         alias = bare(operand)
         alias.origin, alias.own_variable().version = operand.origin, version_of(operand)
-        if is_view:
-            self.links.view(alias, operand, site)
+        if making:
+            self.links.view(alias, operand, site, making)
         return alias
 
     def _hung(self, output: Tensor, edge: Edge, is_operand: bool, is_dirty: bool) -> Tensor:
@@ -77,7 +77,7 @@ class Functions:
             self.links.check_write(output, site)
             self.links.rebase(output, edge, site)
             return output
-        output = self._alias(output, site, is_view=True) if is_operand else output
+        output = self._alias(output, site, Making.FUNCTION) if is_operand else output
         self.links.hang(output, edge)
         view: View | None = output.own_variable().view
         if view:
@@ -118,7 +118,7 @@ class FunctionNode(Node):
         makes_zeros = interpreter.truth(interpreter.attribute(self.context, "materialize_grads"))
         arrived = [
             gradients.get(position)
-            or (backward.new_gradient((self, position)) if meta and makes_zeros else None)
+            or (new_gradient((self, position), self.functions.mode) if meta and makes_zeros else None)
             for position, meta in enumerate(self.results)
         ]
         arguments = [arrived, Native(saved_tensors, "saved_tensors"), backward.is_partial]
@@ -133,13 +133,13 @@ class FunctionNode(Node):
             backward.complain(self.site.position, errors.bad_gradients(self, function, fault, backward.site))
         elif isinstance(given, list | tuple):
             return [
-                self._fitted(backward, e, g) if e and needs else None
-                for e, g, needs in zip(self.edges, given, needed)
+                self._fitted(e, g) if e and needs else None for e, g, needs in zip(self.edges, given, needed)
             ]
         elif type(given) is Opaque:
             interpreter.unchecked("gradient", f"the backward of `{self.site.name}` cannot be read")
         return [
-            backward.new_gradient(edge) if edge and needs else None for edge, needs in zip(self.edges, needed)
+            new_gradient(edge, self.functions.mode) if edge and needs else None
+            for edge, needs in zip(self.edges, needed)
         ]
 
     def _fault(self, given: Any) -> str | None:
@@ -170,10 +170,10 @@ class FunctionNode(Node):
         pairs = zip(reversed(meta.shape), reversed(gradient.shape))
         return all(env.decide(eq(own, 1)) or env.require(eq(own, given)) for own, given in pairs)
 
-    def _fitted(self, backward: Pass, edge: Edge, gradient: Any) -> Tensor | None:
+    def _fitted(self, edge: Edge, gradient: Any) -> Tensor | None:
         if gradient is None:
             return None
-        fitted = backward.new_gradient(edge)
+        fitted = new_gradient(edge, self.functions.mode)
         if type(gradient) is FakeTensor and gradient.meta == fitted.meta:
             return gradient
         if type(gradient) in TENSORS and self.functions.mode.records:

@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 
 from shapecli.findings import Finding
 from shapecli.lang.positions import Position
-from shapecli.tensor import FakeTensor, JaggedTensor, Metadata
+from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor, Metadata, Storage
+from shapecli.tensor.layout import strides_for
+from shapecli.tensor.propagation import preserved_strides
 from shapecli.tensor.variable import Variable
 
 Tensor = FakeTensor | JaggedTensor
@@ -142,6 +144,21 @@ class Leaf(Node):
     def __init__(self, site: Site, tensor: Tensor) -> None:
         super().__init__(site, (), (tensor.meta,))
         self.tensor = tensor
+
+
+def new_gradient(edge: Edge, mode: FakeMode) -> Tensor:
+    """That of a leaf lies in memory as the leaf does. Others are taken to be contiguous."""
+    node = edge[0]
+    meta = node.results[edge[1]]
+    assert meta is not None
+    if type(node) is Leaf and isinstance(leaf := node.tensor, JaggedTensor):
+        values = mode.new_tensor(leaf.values.shape, leaf.dtype, leaf.device)
+        return JaggedTensor(values, leaf.offsets, leaf.ragged, leaf.ragged_dim)
+    stride = strides_for(meta.shape)
+    if type(node) is Leaf and stride != meta.stride:
+        stride = tuple(preserved_strides(mode.env, meta))
+    meta = Metadata(meta.dtype, meta.device, meta.shape, stride, 0)
+    return FakeTensor(mode, meta, Storage(meta))
 
 
 def reachable(roots: Sequence[Edge]) -> list[Node]:

@@ -9,13 +9,11 @@ from shapecli.autograd import errors
 from shapecli.autograd.graph import Edge, Leaf, Node, Saved, Site, Tensor, version_of
 from shapecli.autograd.views import Making, View
 from shapecli.lang import Interpreter
-from shapecli.tensor import FakeMode
 
 
 class Links:
-    def __init__(self, interpreter: Interpreter, mode: FakeMode) -> None:
+    def __init__(self, interpreter: Interpreter) -> None:
         self._interpreter = interpreter
-        self._mode = mode
 
     def site(self, name: str) -> Site:
         return Site(name, self._interpreter.position())
@@ -59,11 +57,10 @@ class Links:
         if variable.view:
             variable.view.version = variable.version.count
 
-    def view(self, result: Tensor, operand: Tensor, site: Site, *, one_of_several: bool = False) -> None:
+    def view(self, result: Tensor, operand: Tensor, site: Site, making: Making) -> None:
         if operand.storage.is_inference:
             return
         version, parent = version_of(operand), operand.own_variable().view
-        making = Making.of(self._mode, one_of_several)
         variable = result.own_variable()
         variable.version = version
         if parent and parent.making.outlasts(making):

@@ -48,9 +48,9 @@ class _Code:
         span = self.span(node)
         return f"{span.source.path}:{span.line}" if span.source.path.endswith(".py") else f"line {span.line}"
 
-    def replace(self, node: _Syntax, new: str, remark: str = "") -> Repair:
+    def replace(self, node: _Syntax, new: str) -> Repair:
         old, shown = (_clipped(text) for text in (self.text(node), new))
-        return Repair(f"write `{shown}` for `{old}` at {self.place(node)}{remark}", ((self.span(node), new),))
+        return Repair(f"write `{shown}` for `{old}` at {self.place(node)}", ((self.span(node), new),))
 
     def before(self, statement: ast.stmt, line: str, indent: str = "") -> tuple[Span, str]:
         """The edit that puts a line before a statement."""
@@ -114,7 +114,10 @@ def _call_out_of_place(code: _Code, call: ast.Call) -> Iterator[Repair]:
         else:
             plain = code.text(function)[:-1] + text[len(code.text(function)) :]
         if not is_statement:
-            yield code.replace(call, plain)
+            new, old = ("inplace=False", code.text(switch)) if switch else (function.attr[:-1], function.attr)
+            yield code.replace(call, plain)._replace(
+                advice=f"write `{new}` for `{old}` at {code.place(call)}"
+            )
         elif isinstance(target, ast.Name | ast.Attribute) and not code.text(target).endswith(".data"):
             yield code.replace(call, f"{code.text(target)} = {plain}")
         if is_statement:
@@ -169,7 +172,7 @@ def result_of(site: Site, method: str) -> Iterator[Repair]:
             yield code.replace(node, f"[part.{method}() for part in {code.text(node)}]")
 
 
-def stored_results(site: Site, maker: Site) -> Iterator[Repair]:
+def stored_results(maker: Site) -> Iterator[Repair]:
     """Detaches what is stored on an object, for a copy of that object."""
     for code in _code_at(maker):
         stores = [
@@ -198,16 +201,19 @@ def without_out(site: Site) -> Iterator[Repair]:
             )
 
 
+def _with_keyword(code: _Code, call: ast.Call, name: str, value: bool, remark: str = "") -> Repair:
+    given = next((keyword for keyword in call.keywords if keyword.arg == name), None)
+    opening = code.text(call)[:-1].rstrip(", \n") + ", " * bool(call.args or call.keywords)
+    repair = (
+        code.replace(given, f"{name}={value}") if given else code.replace(call, f"{opening}{name}={value})")
+    )
+    return repair._replace(advice=f"pass `{name}={value}` at {code.place(call)}{remark}")
+
+
 def with_keyword(site: Site, name: str, remark: str = "") -> Iterator[Repair]:
     for code in _code_at(site):
-        if isinstance(call := code.node, ast.Call):
-            given = next((keyword for keyword in call.keywords if keyword.arg == name), None)
-            opening = code.text(call)[:-1].rstrip(", \n") + ", " * bool(call.args or call.keywords)
-            yield (
-                code.replace(given, f"{name}=True", remark)
-                if given
-                else code.replace(call, f"{opening}{name}=True)", remark)
-            )
+        if isinstance(code.node, ast.Call):
+            yield _with_keyword(code, code.node, name, True, remark)
 
 
 def moved_after(write: Site, backward: Site) -> Iterator[Repair]:
@@ -221,7 +227,7 @@ def moved_after(write: Site, backward: Site) -> Iterator[Repair]:
                 yield Repair(advice, ((moved, "pass"), (end, f"\n{' ' * (last.column - 1)}{text}")))
 
 
-def carried_over(backward: Site, reader: Site | None) -> Iterator[Repair]:
+def carried_over(backward: Site) -> Iterator[Repair]:
     """Detaches, after each backward pass of a loop, a variable that the next turn reads."""
     for code in _code_at(backward):
         line = code.statement.lineno
@@ -242,7 +248,7 @@ def carried_over(backward: Site, reader: Site | None) -> Iterator[Repair]:
                     yield Repair(advice, ((end, f"\n{' ' * (last.column - 1)}{name} = {new}"),))
 
 
-def reconnected(cut: Site) -> Iterator[Repair]:
+def reconnected(cut: Site | None) -> Iterator[Repair]:
     """Undoes what ended a gradient's way."""
     for code in _code_at(cut):
         match node := code.node:
@@ -253,4 +259,6 @@ def reconnected(cut: Site) -> Iterator[Repair]:
                 yield code.replace(node, f"torch.stack({text})")
                 yield code.replace(node, text)
             case ast.Call(function) if code.text(function).endswith("grad"):
-                yield from with_keyword(cut, "create_graph")
+                yield _with_keyword(code, node, "create_graph", True)
+            case ast.Call(function) if "checkpoint" in code.text(function):
+                yield _with_keyword(code, node, "use_reentrant", False)

@@ -10,20 +10,22 @@ from typing import Any
 from shapecli.autograd import errors
 from shapecli.autograd.backward import Pass
 from shapecli.autograd.functions import Functions
-from shapecli.autograd.graph import Edge, Leaf, Node, Site, Tensor, reachable, version_of
+from shapecli.autograd.graph import Edge, Leaf, Node, Site, Tensor, new_gradient, reachable, version_of
 from shapecli.autograd.links import Links
 from shapecli.autograd.parameters import unreached
 from shapecli.autograd.saving import Saving
 from shapecli.autograd.tape import Tape
+from shapecli.findings import Failure
 from shapecli.lang import Native
 from shapecli.ops import Runtime
 from shapecli.ops.calls.results import named_result
 from shapecli.ops.operands import TENSORS, leaves
+from shapecli.ops.record import snapshot_of
 from shapecli.symbolic import eq, product
 from shapecli.tensor.variable import Variable
 
 _FOR_THE_LIBRARY = (
-    *("backward", "grad", "leaves_under", "hooks_of", "retain_grad", "detach_", "is_view"),
+    *("backward", "skip_backward", "grad", "leaves_under", "hooks_of", "retain_grad", "detach_", "is_view"),
     *("apply_function", "keep", "count_writes", "push_saving_hooks", "pop_saving_hooks"),
 )
 
@@ -34,11 +36,12 @@ class Session:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._mode = runtime.mode
-        self._links = Links(runtime.interpreter, runtime.mode)
+        self._links = Links(runtime.interpreter)
         self._saving = Saving(runtime.interpreter, runtime.mode, self._links)
         self._tape = Tape(runtime, self._links, self._saving)
         self.apply_function = Functions(runtime, self._links, self._saving).apply
         self.functions = named_result(_FOR_THE_LIBRARY)(Native(getattr(self, n), n) for n in _FOR_THE_LIBRARY)
+        self._presumes = False
         self._running: list[Pass] = []  # a custom backward may start another
         self._reached: weakref.WeakSet[Variable] | None = (
             None  # the leaves that a backward pass gave a `grad`
@@ -50,7 +53,11 @@ class Session:
         """The parameters that no backward pass reached; None without one, or if its graph is unknown."""
         if self._reached is None or not self._tape.is_whole:
             return None
-        return tuple(unreached(scope, (self._runtime.modules.outermost or {}).values(), self._reached))
+        names = tuple(unreached(scope, (self._runtime.modules.outermost or {}).values(), self._reached))
+        for stub in list(self._runtime.interpreter.stubs.values())[:1] if names else ():
+            message = "a stub may leave out a parameter that the code which it stands for gives a gradient"
+            self._runtime.interpreter.unchecked("gradient", message, stub.span(1, 0, 1, 0))
+        return names
 
     def grad_fn(self, tensor: Tensor) -> Node | None:
         edge = self._links.made_by(tensor)
@@ -72,12 +79,19 @@ class Session:
         self, outputs: Sequence[Tensor], gradients: Sequence[Any], inputs: Any, retains: bool, creates: bool
     ) -> None:
         site = self._links.site("backward")
-        roots = self._roots(outputs, gradients, site)
+        try:
+            roots = self._roots(outputs, gradients, site)
+        except Failure:
+            self._presumes |= (
+                not self._runtime.interpreter.catching
+            )  # so that no further error follows from it
+            raise
         wanted = None if inputs is None else self._wanted(inputs, site)
         for tensor in inputs or ():
             self.retain_grad(tensor)
         with self._pass(site, retains, creates) as backward:
             backward.run(roots, wanted, accumulates=True)
+        self._presumes |= not self._tape.is_whole
         self._reached = weakref.WeakSet() if self._reached is None else self._reached
         self._reached.update(backward.reached)
 
@@ -98,8 +112,22 @@ class Session:
             if edge not in found and not allows_unused:
                 if self._tape.is_whole:
                     raise errors.unused(inputs[position], position, site)
-                found[edge] = backward.new_gradient(edge)
+                found[edge] = new_gradient(edge, self._mode)
+        for gradient in () if creates else found.values():
+            self._tape.cuts[snapshot_of(gradient)] = (
+                site,
+                "without `create_graph`, this gradient has no history",
+            )
         return [found.get(edge) for edge in wanted]
+
+    def skip_backward(self) -> None:
+        """Its graph cannot be read."""
+        self._presumes, self._tape.is_whole = True, False
+
+    def presumed_grad(self, tensor: Tensor) -> Tensor | None:
+        """After a backward pass that was not followed, any leaf may have a gradient."""
+        edge = self._links.edge(tensor) if self._presumes else None
+        return new_gradient(edge, self._mode) if edge and type(edge[0]) is Leaf else None
 
     @contextmanager
     def _pass(self, site: Site, retains: bool, creates: bool) -> Iterator[Pass]:

@@ -15,8 +15,10 @@ from shapecli.autograd.entries import Entries, has_key
 from shapecli.autograd.graph import Node, Saved, Site, Tensor, bare, version_of
 from shapecli.autograd.links import Links
 from shapecli.autograd.saving import Saving
+from shapecli.autograd.views import Making
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Opaque
+from shapecli.lang.frames import Unit
 from shapecli.ops import Runtime
 from shapecli.ops.calls.interceptors import Interceptor, TakeStep
 from shapecli.ops.definitions.builtin import is_builtin
@@ -31,6 +33,10 @@ from shapecli.tensor.layout import strides_for
 
 def _tensors(*values: Any) -> list[Tensor]:
     return [value for value in leaves(values) if type(value) in TENSORS]
+
+
+def _site_of(call: Call) -> Site:
+    return Site(str(call.op).removeprefix("aten."), call.position)
 
 
 def _writes(tensors: Sequence[Tensor]) -> int:
@@ -63,7 +69,7 @@ class Tape(Interceptor):
         self._saving = saving
         self._site: Site  # of the step in hand
         self._saved: list[Saved] = []  # by that step so far
-        self.cuts: dict[Call, bool] = {}  # the steps at which a gradient ends, and whether gradients were on
+        self.cuts: errors.Cuts = {}
         self.is_whole = True  # no tensor has got a gradient's way from code that cannot be read
 
     def step(
@@ -85,17 +91,26 @@ class Tape(Interceptor):
             return result
         call, needs = dispatcher.record[-1], any(tensor.requires_grad for tensor in tensors)
         if self._matters(tensors, writes, result):
-            self._site = Site(str(call.op).removeprefix("aten."), call.position)
+            self._site = _site_of(call)
             self._follow_step(function, args, kwargs, result)
         if needs and not any(tensor.requires_grad for tensor in tensors_in(result)):
-            self.cuts[call] = self._mode.records
+            self._note_cut(call, tensors, result)
         return result
+
+    def _note_cut(self, call: Call, operands: Sequence[Tensor], result: Any) -> None:
+        site, unit = _site_of(call), call.position[0]
+        if not self._mode.records:
+            self.cuts[call] = site, "gradients are off here"
+        elif type(unit) is Unit and unit.snippet in self._interpreter.stubs.values():
+            self._links.join(site, tensors_in(result), operands)  # a stub gives only shapes
+        else:
+            self.cuts[call] = site, f"no gradient passes through `{site.name}`"
 
     def follow_view(self, view: Tensor, base: Tensor) -> None:
         """The parts of a composite op made it with the primitive."""
         if self._mode.records:
             self._links.join(self._site, [view], [base])
-        self._links.view(view, base, self._site)
+        self._links.view(view, base, self._site, Making.of(self._mode, one_of_several=False))
 
     def _matters(self, operands: Sequence[Tensor], writes: int, result: Any) -> bool:
         if self._mode.records and any(operand.requires_grad for operand in operands):
@@ -256,7 +271,7 @@ class Tape(Interceptor):
                 made.own_variable().version = version_of(base)
             else:
                 is_several = isinstance(result, list | tuple)
-                self._links.view(made, base, self._site, one_of_several=is_several)
+                self._links.view(made, base, self._site, Making.of(self._mode, one_of_several=is_several))
 
     def _derive(
         self, op: Op, values: dict[str, Any], result: Any, results: Sequence[Tensor], *, in_place: bool

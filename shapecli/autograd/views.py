@@ -18,7 +18,7 @@ class Making(Enum):
     FUNCTION = "is a view that a custom Function gave, or an operand that it gave back"
 
     @staticmethod
-    def of(mode: FakeMode, one_of_several: bool) -> Making:
+    def of(mode: FakeMode, *, one_of_several: bool) -> Making:
         if mode.inferring:
             return Making.INFERENCE
         if not mode.grad_enabled:

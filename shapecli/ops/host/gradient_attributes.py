@@ -37,6 +37,11 @@ def _grad_fn(tensor: FakeTensor) -> Any:
     return tensor.mode.history and tensor.mode.history.grad_fn(tensor)
 
 
+def _grad(tensor: FakeTensor) -> Any:
+    grad = tensor.variable and tensor.variable.grad
+    return tensor.mode.history.presumed_grad(tensor) if grad is None and tensor.mode.history else grad
+
+
 def _set_requires_grad(it: Interpreter, tensor: FakeTensor, flag: Any) -> None:
     if tensor.variable and _grad_fn(tensor):
         message = f"{tensor} is no leaf, so whether it requires a gradient cannot be changed"
@@ -81,7 +86,7 @@ def _set_data(it: Interpreter, tensor: FakeTensor, data: Any) -> None:
 
 GETTERS: dict[str, Callable[[Any], Any]] = {
     "requires_grad": lambda tensor: tensor.requires_grad,
-    "grad": lambda tensor: tensor.variable and tensor.variable.grad,
+    "grad": _grad,
     "grad_fn": _grad_fn,
     "is_leaf": lambda tensor: _grad_fn(tensor) is None,
     "_version": lambda tensor: history_of(tensor.mode).version(tensor),

@@ -53,4 +53,6 @@ def rates(make, steps=6):
 
 def function(forward, backward=None, **members):
     members |= {"forward": forward} | ({"backward": backward} if backward else {})
-    return type("Own", (torch.autograd.Function,), {name: staticmethod(f) for name, f in members.items()}).apply
+    return type(
+        "Own", (torch.autograd.Function,), {name: staticmethod(f) for name, f in members.items()}
+    ).apply

@@ -48,7 +48,10 @@ class Tap:
         self.module, self.hook, self.is_early = module, hook, is_early
         self.calls, self.handles = [], []
         if follows_gradients():
-            self.handles = [module.register_forward_pre_hook(self.enter), module.register_forward_hook(self.leave)]
+            self.handles = [
+                module.register_forward_pre_hook(self.enter),
+                module.register_forward_hook(self.leave),
+            ]
 
     def enter(self, module, args):
         self.calls.append(_Call(self, args))

@@ -45,7 +45,9 @@ def backward(
     outputs, inputs = _tensors(tensors, "the outputs"), None if inputs is None else _inputs(inputs)
     starts = _starts(grad_variables if grad_tensors is None else grad_tensors, outputs)
     retains = create_graph if retain_graph is None else retain_graph
-    if not _unreadable(outputs + (inputs or [])):
+    if _unreadable(outputs + (inputs or [])):
+        autograd().skip_backward()
+    else:
         autograd().backward(outputs, starts, inputs, bool(retains), bool(create_graph))
 
 

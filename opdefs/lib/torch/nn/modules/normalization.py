@@ -1,7 +1,6 @@
 """Normalisation that keeps no running statistics."""
 
 from _interpreter import require
-
 from _shapecli import inherit_gradient
 
 import torch.nn.functional as F

@@ -21,7 +21,9 @@ class _Hook:
         self.name, self.dim = name, dim
 
     def __call__(self, module, inputs):
-        setattr(module, self.name, computed_from(*[getattr(module, f"{self.name}_{end}") for end in self.sources]))
+        setattr(
+            module, self.name, computed_from(*[getattr(module, f"{self.name}_{end}") for end in self.sources])
+        )
 
     def install(self, module, **parameters):
         if not isinstance(getattr(module, self.name), Parameter):
