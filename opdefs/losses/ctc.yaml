@@ -64,7 +64,7 @@ ops:
     composite: true
     meta: |
       return aten.ctc_loss(
-          log_probs, targets, input_lengths, target_lengths, blank, reduction_number(reduction)
+          log_probs, targets, input_lengths, target_lengths, blank, reduction_number(reduction), zero_infinity
       )
     examples:
       - F.ctc_loss(f32[t, b, c], i64[b, s], i64[b], i64[b], reduction="none") -> f32[b]

@@ -61,6 +61,7 @@ ops:
   - schema: aten::huber_loss(Tensor self, Tensor target, int reduction=1, float delta=1.0) -> Tensor
     out: true
     saves: self, target
+    no_derivative: None if self.dtype == target.dtype else (self, target, "for operands of two dtypes")
     meta: |
       require_above(delta, 0, "delta")
       require_dtype(self, INEXACT)

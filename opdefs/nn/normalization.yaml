@@ -33,10 +33,11 @@ helpers: |
   def new_group_normed(input):
       return new_feature_map(input, []) if input.device.type == "cpu" else new_like(input)
 
-  def group_norm_saves(input, groups):
-      """The input as the kernel reads it, and each group's mean and spread."""
+  def group_norm_saves(input, weight, groups):
+      """The operands as the kernel reads them, and each group's mean and spread."""
       read = input.contiguous(memory_format=suggested_format(input)) if input.is_cpu else input.contiguous()
-      return read, new_like(input, [input.shape[0], groups]), new_like(input, [input.shape[0], groups])
+      statistics = [new_like(input, [input.shape[0], groups]) for _ in range(2)]
+      return read, None if weight is None else weight.contiguous(), statistics
 
 ops:
   - schema: aten::layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None,
@@ -122,7 +123,7 @@ ops:
   - schema: aten::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None,
       float eps=1e-05, bool cudnn_enabled=True) -> Tensor
     python: [torch.group_norm]
-    saves: group_norm_saves(input, num_groups), weight
+    saves: group_norm_saves(input, weight, num_groups)
     meta: |
       require_min_rank(input, 2)
       require_channel_groups(input, input.shape[1], num_groups, weight, bias)
@@ -135,7 +136,7 @@ ops:
   - schema: functional::group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None,
       float eps=1e-05) -> Tensor
     python: [F.group_norm]
-    saves: group_norm_saves(input, num_groups), weight
+    saves: group_norm_saves(input, weight, num_groups)
     meta: |
       result = aten.group_norm(input, num_groups, weight, bias, eps)
       require(input.numel() != num_groups,

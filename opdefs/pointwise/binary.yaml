@@ -53,7 +53,7 @@ ops:
     inplace: true
     out: {Tensor: out}
     out_casts: true
-    saves: {self: [self, result]}
+    saves: {self: [self, result], other: result}
     meta: |
       return pointwise([self, other], FLOATS, to_float=True)
     examples:

@@ -87,7 +87,7 @@ ops:
       Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None,
       bool return_complex=False) -> Tensor
     python: [torch.istft, Tensor.istft]
-    saves: window, ...
+    saves: window if window is not None and known(window.shape[0] == n_fft) else None, ...
     meta: |
       require_rank(self, (2, 3))
       require_dtype(self, COMPLEX)

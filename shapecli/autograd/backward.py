@@ -33,7 +33,8 @@ class Pass:
         self._creates = creates  # gradients get a history of their own
         self._arrived: dict[Node, dict[int, Tensor]] = {}
         self._blamed: set[object] = set()
-        self.is_partial = False  # it is only after some tensors' gradients
+        self._targets: set[Edge] = set()
+        self._leading: set[Node] | None = None  # the nodes that it visits, if not all
         self.reached: list[Variable] = []  # the leaves whose `grad` it set
 
     def run(
@@ -42,25 +43,36 @@ class Pass:
         """The gradients at the `wanted` edges. Without any, it goes to all leaves."""
         nodes = reachable([edge for edge, _ in roots])
         self._interpreter.tick(_STEPS_PER_NODE * len(nodes))
-        targets, found = set(wanted or ()), dict[Edge, Tensor]()
-        self.is_partial = wanted is not None
-        leading = None if wanted is None else _leading_to(nodes, {node for node, _ in targets})
+        self._targets = set(wanted or ())
+        self._leading = None if wanted is None else _leading_to(nodes, {node for node, _ in wanted})
         for edge, gradient in roots:
             self._send(edge, gradient or new_gradient(edge, self._mode))
+        found: dict[Edge, Tensor] = {}
         enabled, self._mode.grad_enabled = self._mode.grad_enabled, self._creates
         try:
-            for node in nodes:
-                if leading is None or node in leading:
-                    gradients = self._gradients_at(node)
-                    found |= {(node, n): g for n, g in gradients.items() if (node, n) in targets}
-                    needed = [bool(e and (leading is None or e[0] in leading)) for e in node.edges]
-                    if type(node) is Leaf and accumulates and gradients:
-                        self._accumulate(node.tensor, gradients[0])
-                    elif any(needed) or (leading is None and type(node) is not Leaf):
-                        self._run_node(node, gradients, needed)
+            for node in filter(self._is_needed, nodes):
+                found |= self._visit(node, accumulates=accumulates)
         finally:
             self._mode.grad_enabled = enabled
         return found
+
+    @property
+    def is_partial(self) -> bool:
+        return self._leading is not None
+
+    def _is_needed(self, node: Node) -> bool:
+        return self._leading is None or node in self._leading
+
+    def _visit(self, node: Node, *, accumulates: bool) -> dict[Edge, Tensor]:
+        """Gives those of the node's gradients that are wanted. The others end with this call."""
+        gradients = self._gradients_at(node)
+        needed = [edge is not None and self._is_needed(edge[0]) for edge in node.edges]
+        if type(node) is Leaf:
+            if accumulates and gradients:
+                self._accumulate(node.tensor, gradients[0])
+        elif any(needed) or not self.is_partial:
+            self._run_node(node, gradients, needed)
+        return {(node, n): gradient for n, gradient in gradients.items() if (node, n) in self._targets}
 
     def complain(self, cause: object, failure: Failure) -> None:
         """One write may spoil many saved tensors, and is reported once."""

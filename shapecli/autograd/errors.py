@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -13,7 +13,7 @@ from shapecli.autograd.graph import Node, Saved, Site, Tensor, Write
 from shapecli.autograd.views import View
 from shapecli.findings import Failure, Label, Repair
 from shapecli.lang import Abandon, Function, Interpreter
-from shapecli.ops.record import Call, Snapshot
+from shapecli.ops.record import Call, Snapshot, snapshot_of
 from shapecli.source import Span
 from shapecli.tensor import Device, Metadata, show_shape
 
@@ -182,27 +182,25 @@ def no_leaf(tensor: Tensor) -> Failure:
 # Tensors outside a graph
 
 
-def _cut_before(tensor: Tensor, cuts: Cuts) -> tuple[Site | None, str]:
-    """The nearest place among the tensor's origins at which a history was lost."""
-    pending, seen = deque([tensor.origin]), set[Call]()
+def _origins(tensor: Tensor) -> Iterator[Snapshot]:
+    """The nearest first."""
+    pending, seen = deque([snapshot_of(tensor)]), set[Call]()
     while pending and len(seen) < _FURTHEST_CUT:
-        snapshot = pending.popleft()
-        call = snapshot and snapshot.made_by
-        if cut := cuts.get(call) or cuts.get(snapshot):
-            return cut
-        if call and call not in seen:
-            seen.add(call)
-            pending += call.operands
-    return None, ""
+        yield (snapshot := pending.popleft())
+        if snapshot.made_by and snapshot.made_by not in seen:
+            seen.add(snapshot.made_by)
+            pending += snapshot.made_by.operands
 
 
 def _without_gradient(message: str, tensor: Tensor, cuts: Cuts, site: Site) -> Failure:
-    cut, text = _cut_before(tensor, cuts)
-    maker = tensor.origin and tensor.origin.made_by
+    found = (cuts.get(origin.made_by or origin) or cuts.get(origin) for origin in _origins(tensor))
+    cut, text = next(filter(None, found), (None, ""))
     notes = [] if cut else ["nothing that it is computed from requires one"]
     if not tensor.mode.starts_with_gradients:
         notes.append("gradients are off unless the program has `grad: true`")
-    place = cut or (maker and Site("", maker.position))
+    # Numbers from `item()` have no history, so it may have been lost where a tensor was made of them.
+    calls = (origin.made_by for origin in _origins(tensor) if origin.made_by)
+    place = cut or next((Site("", call.position) for call in calls if not call.operands), None)
     return _error(message, [(cut, text)], notes, lambda: repairs.reconnected(place))
 
 
@@ -260,11 +258,12 @@ def freed(node: Node, earlier: Site, site: Site) -> Failure:
 
 
 def no_derivative(node: Node, site: Site) -> Failure:
-    name = node.site.name
+    name, casts = node.site.name, ["float"] if node.lack else []
+    named = name if " " in name else f"`{name}`"
     return _error(
-        f"the backward pass goes through {name if ' ' in name else f'`{name}`'}, which has no derivative",
+        f"the backward pass goes through {named}, which has no derivative{node.lack}",
         [(node.site, "it is called here")],
-        mend=lambda: repairs.result_of(node.site, "detach"),
+        mend=lambda: chain(repairs.each_operand(node.site, *casts), repairs.result_of(node.site, "detach")),
     )
 
 

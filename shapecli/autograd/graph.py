@@ -114,8 +114,8 @@ class Node:
     """One differentiable op. `edges` lead to its tensor operands, with None where no gradient is needed."""
 
     __slots__ = (
-        "__weakref__", "edges", "freed_by", "hooks", "lacks_derivative", "number", "once_differentiable",
-        "op", "operands", "results", "retainers", "saved", "site",
+        "__weakref__", "edges", "freed_by", "hooks", "lack", "lacks_derivative", "number",
+        "once_differentiable", "op", "operands", "results", "retainers", "saved", "site",
     )  # fmt: skip
 
     def __init__(self, site: Site, edges: Sequence[Edge | None], results: Sequence[Metadata | None]) -> None:
@@ -128,6 +128,7 @@ class Node:
         self.saved: Sequence[Saved] = ()
         self.freed_by: Site | None = None  # the backward pass that dropped what it had saved
         self.lacks_derivative: Sequence[int] = ()  # for these operands
+        self.lack = ""  # when that is, in words
         self.once_differentiable = False
         self.hooks: dict[int, dict[object, Any]] | None = None  # by result
         self.retainers: dict[int, weakref.ref[Variable]] | None = None  # by result

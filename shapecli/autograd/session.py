@@ -15,7 +15,6 @@ from shapecli.autograd.links import Links
 from shapecli.autograd.parameters import unreached
 from shapecli.autograd.saving import Saving
 from shapecli.autograd.tape import Tape
-from shapecli.findings import Failure
 from shapecli.lang import Native
 from shapecli.ops import Runtime
 from shapecli.ops.calls.results import named_result
@@ -79,13 +78,7 @@ class Session:
         self, outputs: Sequence[Tensor], gradients: Sequence[Any], inputs: Any, retains: bool, creates: bool
     ) -> None:
         site = self._links.site("backward")
-        try:
-            roots = self._roots(outputs, gradients, site)
-        except Failure:
-            self._presumes |= (
-                not self._runtime.interpreter.catching
-            )  # so that no further error follows from it
-            raise
+        roots = self._roots(outputs, gradients, site)
         wanted = None if inputs is None else self._wanted(inputs, site)
         for tensor in inputs or ():
             self.retain_grad(tensor)
@@ -125,8 +118,9 @@ class Session:
         self._presumes, self._tape.is_whole = True, False
 
     def presumed_grad(self, tensor: Tensor) -> Tensor | None:
-        """After a backward pass that was not followed, any leaf may have a gradient."""
-        edge = self._links.edge(tensor) if self._presumes else None
+        """After an error, or a backward pass that was not followed, any leaf may have a gradient."""
+        has_failed = any(finding.severity == "error" for finding in self._runtime.findings[:10])
+        edge = self._links.edge(tensor) if self._presumes or has_failed else None
         return new_gradient(edge, self._mode) if edge and type(edge[0]) is Leaf else None
 
     @contextmanager

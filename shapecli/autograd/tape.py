@@ -294,6 +294,7 @@ class Tape(Interceptor):
         node.op, node.operands = op.schema.full_name, [operand.meta for operand in operands]
         node.once_differentiable = has_key(op, "once_differentiable")
         if lacking := entries.under(op, "no_derivative", scope):
+            node.lack = "".join(f" {words}" for words in lacking if isinstance(words, str))
             node.lacks_derivative = [
                 n for n, operand in enumerate(operands) if operand in lacking or True in lacking
             ]

@@ -11,7 +11,9 @@ from shapecli.optools.verify import eager
 from shapecli.optools.verify.observations import Graph, GraphProbe, Returned
 from shapecli.optools.verify.probing import tensors_within
 
-_NO_DERIVATIVE = r"not implemented|no autograd formula|not supported|not differentiable|does not support"
+_NO_DERIVATIVE = (
+    r"not implemented|no autograd formula|not supported|not differentiable|does not support|Found dtype"
+)
 
 
 class _Run:
