@@ -45,7 +45,11 @@ class Finding(NamedTuple):
     stack: tuple[Caller, ...] = ()  # the user's calls that led to `span`, outermost first
     module: str | None = None  # the path of the `nn.Module` that was running
     repairs: Callable[[], Iterable[Repair]] | None = None  # the likeliest first
-    raises: str = "RuntimeError"  # the builtin exception that a handler sees, if the code is catchable
+    raises: str = ""  # the builtin exception of a catchable code, or those that it may be; see `exceptions`
+
+    @property
+    def exceptions(self) -> list[str]:
+        return self.raises.split() or ["RuntimeError"]
 
 
 class Gap(NamedTuple):
@@ -93,10 +97,16 @@ class Failure(Exception):
         notes: Iterable[str] = (),
         fix: str | None = None,
         labels: Iterable[Label] = (),
-        raises: str = "RuntimeError",
+        raises: str = "",
     ) -> None:
         super().__init__(message)
         self.finding = Finding(code, message, span, tuple(notes), fix, tuple(labels), raises=raises)
+
+    def as_exception(self, raises: str) -> Failure:
+        """Says which builtin exception this is, unless that is said already."""
+        if not self.finding.raises:
+            self.finding = self.finding._replace(raises=raises)
+        return self
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str | None:

@@ -88,7 +88,13 @@ ops:
       - torch.arange(4).view(2, 2).t().tolist() -> [[0, 2], [1, 3]]
       - len(i64[3].tolist()) -> 3
 
-  - each: [_check, _check_value, _check_index, _check_type, _check_not_implemented, _assert]
+  - each:
+      - {name: _check}
+      - {name: _check_value, raises: ValueError}
+      - {name: _check_index, raises: IndexError}
+      - {name: _check_type, raises: TypeError}
+      - {name: _check_not_implemented, raises: NotImplementedError}
+      - {name: _assert, raises: AssertionError}
     schema: python::$name(Any cond, Any message=None) -> ()
     python: [torch.$name]
     meta: |

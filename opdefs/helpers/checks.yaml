@@ -27,7 +27,8 @@ helpers: |
       if dtype not in ALL_DTYPES:
           unsupported(f"it is not known whether this op takes {dtype}")
       where = " on the CPU" if dtype in on_gpu else ""
-      require(False, f"{what} must be {dtype_list(allowed)}{where}, not {dtype}", "dtype-mismatch")
+      require(False, f"{what} must be {dtype_list(allowed)}{where}, not {dtype}", "dtype-mismatch",
+              "RuntimeError NotImplementedError")
 
   def require_dtype(tensor, allowed, what="the input", on_gpu=()):
       if tensor.dtype not in allowed:

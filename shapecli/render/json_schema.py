@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapecli.ops import TARGETS
-from shapecli.ops.definitions.opfile import FLAGS, TAGS
+from shapecli.ops.definitions.opfile import EXCEPTIONS, FLAGS, TAGS
 from shapecli.program.model import BUILT_IN_ENVS
 
 Schema = dict[str, Any]
@@ -117,6 +117,7 @@ def _op() -> Schema:
         "out": (_either(_SWITCH, _table(_TEXT)), "Also define the out= form."),
         "keeps_tensors": (names, "Number arguments whose 0-d tensors are not read."),
         "tags": (_some({"enum": list(TAGS)}), "What kind of op it is."),
+        "raises": (_some({"enum": list(EXCEPTIONS)}), "The class of its errors, if not RuntimeError."),
         "consumes_unbacked": (_either(_SWITCH, _some({"enum": list(TARGETS)})), "It may drop its symbols."),
         "saves": (_either(names, _table(names)), "What it keeps for the backward pass, or that by operand."),
         "composite": (_either(_SWITCH, _TEXT), "It has the gradients of the ops in this code, or its rule."),

@@ -20,10 +20,14 @@ class Unmet(Failure):
 
 
 def require(
-    env: ShapeEnv, condition: Cond, message: Callable[[], str], code: codes.FindingCode = codes.SHAPE_MISMATCH
+    env: ShapeEnv,
+    condition: Cond,
+    message: Callable[[], str],
+    code: codes.FindingCode = codes.SHAPE_MISMATCH,
+    raises: str = "",
 ) -> None:
     if condition is not True and (condition is False or not env.require(condition)):
-        raise Unmet(code, message(), condition)
+        raise Unmet(code, message(), condition).as_exception(raises)
 
 
 def is_hinted(env: ShapeEnv, condition: Cond) -> bool:

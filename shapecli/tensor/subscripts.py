@@ -42,13 +42,16 @@ def _classify(item: Any) -> tuple[str, int]:
             if isinstance(item, str | float | complex | SymFloat)
             else f"a {type(item).__name__.lower()}"
         )
-        raise Failure(codes.INVALID_ARGUMENT, f"a tensor cannot be indexed by {shown}")
+        raises = "TypeError IndexError" if isinstance(item, str) else "IndexError"
+        raise Failure(codes.INVALID_ARGUMENT, f"a tensor cannot be indexed by {shown}", raises=raises)
     if item.dtype in (BOOL, UINT8):
         return ("tensor", item.ndim) if item.ndim else ("flag", 0)
     if item.dtype in (INT32, INT64) or (item.dtype.is_integer and not item.ndim):
         return ("tensor" if item.ndim else "position"), 1
     raise Failure(
-        codes.DTYPE_MISMATCH, f"a tensor used as an index must hold int64, int32 or bool, not {item}"
+        codes.DTYPE_MISMATCH,
+        f"a tensor used as an index must hold int64, int32 or bool, not {item}",
+        raises="IndexError",
     )
 
 
@@ -58,7 +61,9 @@ def plan_subscript(tensor: FakeTensor, items: list[Any]) -> list[tuple[str, int,
     taken = sum(count for _, count in kinds)
     if taken > tensor.ndim:
         raise Failure(
-            codes.INVALID_ARGUMENT, f"too many indices for {tensor}: {taken} for {tensor.ndim} dimensions"
+            codes.INVALID_ARGUMENT,
+            f"too many indices for {tensor}: {taken} for {tensor.ndim} dimensions",
+            raises="IndexError",
         )
     plan = []
     dim = 0

@@ -47,8 +47,9 @@ def test_a_write_through_any_alias_ends_what_is_known():
 
 
 @pytest.mark.parametrize(
-    "pair", ["t = torch.arange(4); a = t.numpy()", "a = np.arange(4); t = torch.from_numpy(a)"]
+    ("pair", "after"),
+    [("t = torch.arange(4); a = t.numpy()", "u0"), ("a = np.arange(4); t = torch.from_numpy(a)", "3")],
 )
-def test_a_write_through_numpy_ends_the_known_values(pair):
+def test_a_write_through_numpy_reaches_the_tensor(pair, after):
     report = run(f"import numpy as np\n{pair}\nbefore = t[1].item()\na[1:][0] = 3\nout = before, t[1].item()")
-    assert shapes(report) == {"out": "[1, u0]"}
+    assert shapes(report) == {"out": f"[1, {after}]"}

@@ -110,7 +110,11 @@ def _parameters(value):
     if ismethod(value):
         return _without_receiver(_parameters(value.__func__))
     if isclass(value) and not _interpreter.is_foreign(value):
-        return _without_receiver(_parameters(value.__init__))
+        found = _without_receiver(_parameters(value.__init__))
+        is_ours = getattr(value.__init__, "__module__", "").startswith("torch.")
+        if is_ours and hasattr(value, "_signature") and found[0].kind == Parameter.VAR_POSITIONAL:
+            return [Parameter(*row) for row in value._signature()]
+        return found
     if is_instance_object(value) and callable(value) and type(value).__name__ != "partial":
         return _parameters(value.__call__)
     return None

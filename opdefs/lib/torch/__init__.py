@@ -10,6 +10,7 @@ _ELSEWHERE = {
     **dict.fromkeys(["is_grad_enabled", "is_inference_mode_enabled"], "autograd"),
     **dict.fromkeys(["autocast", "is_autocast_enabled", "get_autocast_dtype", "GradScaler"], "amp"),
     **dict.fromkeys(["get_autocast_gpu_dtype", "get_autocast_cpu_dtype", "is_autocast_cpu_enabled"], "amp"),
+    **dict.fromkeys(["set_autocast_enabled", "set_autocast_dtype"], "amp"),
     **dict.fromkeys(["finfo", "iinfo"], "_type_info"),
     "detach_": "autograd",
     "compile": "compiler",

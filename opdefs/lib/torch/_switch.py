@@ -1,5 +1,7 @@
 """Stand-ins for the parts of PyTorch that have no bearing on shapes."""
 
+from _interpreter import is_opaque
+
 import torch
 
 
@@ -24,9 +26,17 @@ class Switch:
         return within
 
 
-def unchanged(function=None, *args, **kwargs):
+class Profiler(Switch):
+    def __getattr__(self, name):
+        return torch._unmodelled.member("torch.profiler.profile", name)
+
+
+def unchanged(*args, **kwargs):
     """A decorator, with or without arguments, that has no bearing on shapes."""
-    return function if callable(function) else unchanged
+    given = [*args[:1], *[kwargs[name] for name in ("fn", "func", "model", "mod", "obj") if name in kwargs]]
+    if given and is_opaque(given[0]):
+        return given[0]
+    return given[0] if given and callable(given[0]) else unchanged
 
 
 def nothing(*args, **kwargs):

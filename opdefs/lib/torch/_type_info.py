@@ -32,4 +32,4 @@ class iinfo:
         if not type.is_integer:
             raise TypeError(f"iinfo takes an integer dtype, not {type}")
         self.min, self.max = type.integer_limits
-        self.bits = 8 * type.itemsize
+        self.bits, self.dtype = 8 * type.itemsize, str(type).removeprefix("torch.")

@@ -2,7 +2,7 @@
 
 from _interpreter import opaque
 
-# A name that ends in `*` stands for all that start so.
+# A `*` at one end of a name stands for any text.
 _NAMES = {
     "torch": """
         AcceleratorError Event Future OutOfMemoryError Script* Storage Stream Tag TypedStorage
@@ -19,6 +19,15 @@ _NAMES = {
         set_autocast_* set_deterministic_debug_mode slice_inverse smm solve sparse sparse_* sspaddmm storage
         symeig testing to_dlpack torch_version typename types uint1 uint2 uint3 uint4 uint5 uint6 uint7 wait
         while_loop _*
+        *Type *Storage *Logger *Context *Spec *Stats *Key *KeySet *Guard *Module *State *Schema AVG AliasDb
+        Argument BenchmarkConfig Block BufferDict CallStack Capsule Code CompilationUnit
+        ConcreteModuleTypeBuilder DeepCopyMemoTable DisableTorchFunction* ErrorReport ExecutionPlan FatalError
+        FileCheck Gradient Graph IODescriptor JITException LoggerBase ModuleDict Node OperatorInfo PRIVATE_OPS
+        ParameterDict PyTorchFile* SUM StorageBase ThroughputBenchmark USE_* Use Value *indices_copy
+        choose_qparams_optimized classproperty compiled_with_cxx11_abi contrib cpp fused_moving_avg_* numa
+        get_file_path import_ir_* init_num_threads is_warn_always_enabled merge_type_from_type_comment
+        nativert parse_* prepare_multiprocessing_environment profiler_* resize_as_sparse_ sym_fresh_size
+        thread_safe_generator unify_type_list values_copy windows
     """,
     "torch.Tensor": """
         apply_ as_subclass ccol_indices coalesce col_indices const_data_ptr crow_indices data_ptr dense_dim
@@ -26,12 +35,15 @@ _NAMES = {
         is_maia is_shared is_sparse_csr is_vulkan lstsq map2_ map_ module_load mtia output_nr
         q_per_channel_* q_scale q_zero_point qscheme reinforce resize_as_sparse_ row_indices
         slice_inverse smm solve sparse_dim sparse_mask sparse_resize_* sspaddmm storage storage_type symeig
-        to_mkldnn to_sparse* untyped_storage volatile xpu _base
+        to_mkldnn name record_stream to_sparse* untyped_storage volatile xpu _base
     """,
-    "torch.linalg": "LinAlgError",
+    "torch.linalg": "LinAlgError common_notes",
+    "torch.fft": "common_args factory_common_args",
+    "torch.special": "common_args multi_dim_common",
+    "torch.nn.init": "_*",
     "torch.nn": """
         Container LinearCrossEntropyOptions common_types factory_kwargs grad intrinsic qat quantizable
-        quantized _reduction
+        quantized _reduction backends cpp
     """,
     "torch.nn.Module": """
         _backward_hooks _backward_pre_hooks _compiled_call_impl _fill_padding_idx_with_zero _forward_hooks_*
@@ -45,9 +57,12 @@ _NAMES = {
         support _param _num_events _unbroadcasted_scale_tril _validate_args
     """,
     "torch.nn.functional": """
-        ScalingType SwizzleType Tensor grad scaled_grouped_mm scaled_mm torch _*
+        ScalingType SwizzleType grad scaled_grouped_mm scaled_mm _* BroadcastingList* DType GRID_SAMPLE_* np
+        *_notes assert_int_or_pair boolean_dispatch handle_torch_function has_torch_function*
     """,
-    "torch.nn.attention": "bias experimental flex_attention varlen _*",
+    "torch.nn.attention": """
+        bias experimental flex_attention varlen _* SDPAParams WARN_* can_use_* *_impl *_impls warn
+    """,
     "torch.nn.utils": """
         convert_* fuse_* fusion init memory_format prune stateless _*
     """,
@@ -55,22 +70,61 @@ _NAMES = {
     "torch.autograd": """
         DeviceType NestedIOFunction Profiler* SavedTensor anomaly_mode forward_ad gradcheck
         gradgradcheck is_multithreading_enabled profiler_* set_multithreading_enabled _*
+        enforce_grad_layout_policy *_torch_function is_tensor_like is_view_replay_enabled kineto_available
     """,
     "torch.backends": """
-        cpu cusparselt kleidiai mha miopen mkl* nnpack openmp opt_einsum python_* quantized
+        cpu cusparselt kleidiai mha miopen mkl* nnpack openmp opt_einsum python_* quantized m xeon xnnpack
     """,
     "torch.compiler": """
         config get_default_backend keep_* list_backends load_* save_cache_artifacts set_default_backend
         set_enable_guard_collectives skip_* substitute_in_graph wrap_numpy _*
+        CacheInfo F FuncType NestedCompileRegionOptions
     """,
     "torch.jit": """
         CompilationUnit Error Final Future isinstance RecursiveScript* ScriptFunction ScriptWarning
         TopLevelTracedModule TracedModule TracerWarning TracingCheckError annotations enable_onednn_fusion
         frontend fuser load onednn_fusion_enabled optimize_for_inference optimized_execution save
-        set_fusion_strategy strict_fusion trace_module _*
+        set_fusion_strategy strict_fusion trace_module _* ONNXTracedModule export_opnames *_flatbuffer
+        generate_bytecode last_executed_optimized_graph mobile quantized run_frozen_optimizations set_module
+        *_ops
     """,
-    "torch.library": "EffectType fallthrough_kernel get_kernel infer_schema wrap_triton _*",
+    "torch.library": """
+        EffectType NAMELESS_SCHEMA OpOverload device_types_t fallthrough_kernel get_kernel infer_schema
+        wrap_triton _*
+    """,
 }
+# The members that PyTorch's classes have beyond those of ours, by the name of our class.
+_MEMBERS = {
+    "CustomOpDef": "register_effect set_kernel_enabled",
+    "CyclicLR": "scale_fn",
+    "DataParallel": "gather parallel_apply replicate scatter",
+    "DistributedDataParallel": "join join_hook register_comm_hook to_kwargs will_sync_module_buffers",
+    "Function": "forward jvp maybe_clear_saved_tensors name register_hook register_prehook vmap",
+    "FunctionCtx": "mark_shared_storage",
+    "Generator": "clone_state get_offset graphsafe_get_state graphsafe_set_state set_offset",
+    "GradScaler": """get_backoff_factor get_growth_factor get_growth_interval set_backoff_factor
+        set_growth_factor set_growth_interval""",
+    "Library": "fallback register_symm_mem_args",
+    "Module": "T_destination ipu mtia xpu",
+    "Optimizer": "profile_hook_step share_memory",
+    "PackedSequence": "byte char int is_pinned long pin_memory short",
+    "ParametrizationList": "right_inverse",
+    "Proxy": "keys",
+    "RNNBase": "check_input",
+    "SequentialLR": "recursive_undo",
+    "Switch": "clone",
+    "_Elementwise": "forward_shape inverse_shape with_cache",
+    "TorchFunctionMode": "ignore_compile_internals is_infra_mode push",
+    "TreeSpec": "child children flatten_up_to is_leaf unflatten",
+}
+# What PyTorch's modules import for their own use, and so can be imported from them.
+_INCIDENTAL = """
+    Any Callable Iterable Iterator Literal Mapping Optional ParamSpec Sequence TYPE_CHECKING Tensor TypeVar
+    Union builtins cast contextlib contextmanager ctypes dataclasses deprecated functools glob importlib
+    inspect io math os overload platform re sys textwrap threading torch warnings weakref
+"""
+_GONE = ("torch._six", "torch._overrides", "torch._thnn")
+_ADDED_BY_PLUGINS = [f"torch.{device}" for device in ("gcu", "hpu", "mlu", "musa", "npu", "sdaa", "xla")]
 # What only serves tracers, profilers, devices, files or other processes. Each name stands for all below it.
 _HARMLESS = """
     _C._log_api_usage_once _dynamo _inductor _jit_internal accelerator autograd.detect_anomaly
@@ -91,9 +145,22 @@ _parsed = {}
 def is_listed(module, name):
     if module not in _parsed:
         names = _NAMES.get(module, "").split()
-        _parsed[module] = set(names), tuple([listed[:-1] for listed in names if listed.endswith("*")])
-    names, prefixes = _parsed[module]
-    return name in names or (name.startswith(prefixes) and not name.startswith("__"))
+        prefixes = tuple([listed[:-1] for listed in names if listed.endswith("*")])
+        _parsed[module] = set(names), prefixes, tuple([listed[1:] for listed in names if listed[0] == "*"])
+    names, prefixes, suffixes = _parsed[module]
+    matches = name.startswith(prefixes) or name.endswith(suffixes)
+    return name in names or (matches and not name.startswith("__") and f"{module}.{name}" not in _GONE)
+
+
+def has(module, name):
+    """Of a name that is not modelled. None in a module without a list."""
+    is_private = name.startswith("_") and f"{module}.{name}" not in _GONE
+    is_open = module not in _NAMES or is_private or f"{module}.{name}" in _ADDED_BY_PLUGINS
+    return None if is_open or name in _INCIDENTAL.split() else is_listed(module, name)
+
+
+def members_of(cls):
+    return _MEMBERS.get(cls)
 
 
 def member(module, name):

@@ -1,6 +1,7 @@
 """Autocast: within it, some ops get their floating-point arguments in another dtype."""
 
 import _shapecli
+from _interpreter import is_opaque, take_on_trust
 
 import torch
 from torch._switch import Switch
@@ -17,7 +18,7 @@ _copies = {}
 def _is_cached(tensor):
     """One copy of a weight serves all its uses until the outermost block ends."""
     is_weight = tensor.requires_grad and tensor.dtype == torch.float32 and torch.is_grad_enabled()
-    return is_weight and _blocks[-1] and tensor.is_leaf
+    return is_weight and all(_blocks[-1:]) and tensor.is_leaf
 
 
 def _cast(value, device, dtype):
@@ -37,11 +38,30 @@ def _cast_arguments(op, args, kwargs, proceed):
         if dtype is not None:
             args = [_cast(value, device, dtype) for value in args]
             kwargs = {key: _cast(value, device, dtype) for key, value in kwargs.items()}
-    return proceed(args, kwargs)
+    result = proceed(args, kwargs)
+    if op.name == "multi_head_attention_forward" and "cuda" in _active and isinstance(result, tuple):
+        return result[0], _cast(result[1], "cuda", torch.float32)  # the weights come from a softmax
+    return result
+
+
+def set_autocast_enabled(*args):
+    device, enabled = ("cuda", *args)[-2:]
+    (_active.add if enabled else _active.discard)(device)
+    if _active and not _interceptors:
+        _interceptors.append(_shapecli.push_interceptor(_cast_arguments))
+    elif _interceptors and not _active:
+        _shapecli.remove_interceptor(_interceptors.pop())
+
+
+def set_autocast_dtype(device_type, dtype):
+    _dtypes[device_type] = dtype
 
 
 class autocast(Switch):
     def __init__(self, device_type, dtype=None, enabled=True, cache_enabled=None):
+        if is_opaque(enabled):
+            take_on_trust(enabled, "to leave autocast off")
+            enabled = False
         self.device, self.dtype = device_type, dtype
         self.enabled = enabled and dtype in (None, torch.float16, torch.bfloat16)
         self._before, self.caches = [], cache_enabled is not False
@@ -49,12 +69,8 @@ class autocast(Switch):
             _shapecli.unsupported(f"autocast on {device_type} is not supported")
 
     def _switch(self, enabled, dtype):
-        (_active.add if enabled else _active.discard)(self.device)
-        _dtypes[self.device] = dtype
-        if _active and not _interceptors:
-            _interceptors.append(_shapecli.push_interceptor(_cast_arguments))
-        elif _interceptors and not _active:
-            _shapecli.remove_interceptor(_interceptors.pop())
+        set_autocast_enabled(self.device, enabled)
+        set_autocast_dtype(self.device, dtype)
 
     def __enter__(self):
         self._before.append((self.device in _active, _dtypes.get(self.device)))

@@ -3,7 +3,7 @@
 import torch
 from torch._switch import never, unchanged
 
-script = script_method = script_if_tracing = _script_if_tracing = trace = freeze = unchanged
+script = script_method = script_if_tracing = _script_if_tracing = freeze = unchanged
 ignore = unused = export = interface = _overload = _overload_method = unchanged
 is_scripting = is_tracing = never
 
@@ -25,6 +25,8 @@ def wait(future):
 
 
 def __getattr__(name):
+    if name == "trace":
+        return torch._tracing.trace
     if name == "ScriptModule":
         return torch.nn.Module
     return torch._unmodelled.member(__name__, name)

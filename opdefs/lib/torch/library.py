@@ -170,7 +170,12 @@ class Library:
 
 
 triton_op = custom_op
-impl_abstract = register_fake
+
+
+def impl_abstract(qualname, func=None, **options):
+    return register_fake(qualname, func)
+
+
 register_autocast = opcheck = nothing
 register_vmap = register_torch_dispatch = unchanged
 __getattr__ = unmodelled(__name__)

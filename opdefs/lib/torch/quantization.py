@@ -4,11 +4,16 @@ from torch import nn
 from torch._switch import unmodelled
 
 
-class QuantStub(nn.Identity):
+class _Stub(nn.Identity):
+    def forward(self, x):
+        return x
+
+
+class QuantStub(_Stub):
     pass
 
 
-class DeQuantStub(nn.Identity):
+class DeQuantStub(_Stub):
     pass
 
 

@@ -32,6 +32,8 @@ def _getattr(it: Interpreter, value: Value, name: Value, default: Value = MISSIN
     if default is MISSING:
         return attributes.attribute(it, value, attribute_name(name))
     found = attributes.find_attribute(it, value, attribute_name(name))
+    if found is MISSING and (gap := attributes.unmodelled(it, value, attribute_name(name))):
+        raise gap
     return default if found is MISSING else found
 
 
@@ -39,7 +41,10 @@ def _hasattr(it: Interpreter, value: Value, name: Value, /) -> Value:
     if type(value) is Opaque and it.frame.function.code.internal:
         it.trust.value(value, f"to have no `{attribute_name(name)}`")
         return False
-    return vaguest(value) or attributes.find_attribute(it, value, attribute_name(name)) is not MISSING
+    if vague := vaguest(value):
+        return vague
+    found = attributes.find_attribute(it, value, attribute_name(name))
+    return found is not MISSING or attributes.unmodelled(it, value, attribute_name(name)) is not None
 
 
 def _setattr(it: Interpreter, value: Value, name: Value, new: Value, /) -> None:

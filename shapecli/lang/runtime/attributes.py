@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeGuard
 
+from shapecli.findings import Failure
 from shapecli.lang.errors import Raised, misspelt, python_error, unsupported
 from shapecli.lang.runtime.kinds import class_field
 from shapecli.lang.runtime.protocols import call_special, type_name, unknown_base
@@ -75,6 +76,8 @@ def absent(it: Interpreter, value: Value, name: str) -> Value:
         if it.frame.function.code.unit.role == "dependency" and _is_stand_in(it, cls):
             # A released package is more likely right about the standard library than we are.
             return Opaque(f"{cls.attrs['__module__']}.{cls.name}.{name}", "shapecli does not model")
+    if gap := unmodelled(it, owner, name):
+        raise gap
     if type(value) is Function and value.opaque_decorator is not None:
         return value.opaque_decorator.result()
     if type(value) is Module:
@@ -88,6 +91,14 @@ def _is_stand_in(it: Interpreter, cls: Class) -> bool:
     home = cls.attrs.get("__module__")
     module = it.library_module(home) if type(home) is str else None
     return module is not None and module.kind == "stdlib" and module.attrs.get(cls.name) is cls
+
+
+def unmodelled(it: Interpreter, value: Value, name: str) -> Failure | None:
+    """What to raise instead, where the user's code asks for a member that only our stand-in lacks."""
+    cls = value.cls if type(value) is Instance else value
+    if type(cls) is not Class or it.frame.function.code.internal:
+        return None
+    return it.modules.real.unmodelled(cls, name)
 
 
 def attribute_names(it: Interpreter, value: Value) -> list[str]:
@@ -142,7 +153,7 @@ def _find_on_instance(it: Interpreter, instance: Instance, name: str, needed: bo
         return call_special(it, instance, "__getattr__", name)
     except Raised as error:
         if error.is_a("AttributeError"):
-            if needed and unknown_base(instance):
+            if needed and (unknown_base(instance) or unmodelled(it, instance, name)):
                 return MISSING
             error.misspelt = error.misspelt or (name, lambda: attribute_names(it, instance))
         raise

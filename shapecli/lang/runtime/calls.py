@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.errors import Abandon, misspelt, python_error, translated, unsupported
+from shapecli.lang.errors import Abandon, Raised, misspelt, python_error, translated, unsupported
 from shapecli.lang.frames import RETURN_NONE, Code, Frame
 from shapecli.lang.runtime.protocols import type_name, unknown_base
 from shapecli.lang.runtime.unknown_bases import inherited
@@ -53,7 +53,12 @@ def call_function(it: Interpreter, function: Function, args: Sequence[Value], kw
     if len(args) == code.arity and not kwargs:
         frame = Frame(zip(code.positional, args))
     else:
-        frame = _bind_arguments(function, args, kwargs)
+        try:
+            frame = _bind_arguments(function, args, kwargs)
+        except Raised:
+            if code.unit.role == "library":
+                it.modules.real.check_call(function, len(args), kwargs or {})
+            raise
     frame.interpreter = it
     frame.function = function
     frame.at = code.node

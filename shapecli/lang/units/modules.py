@@ -33,6 +33,7 @@ from shapecli.source import Snippet, Source
 if TYPE_CHECKING:
     from shapecli.lang.dependencies.finder import Finder
     from shapecli.lang.interpreter import Interpreter
+    from shapecli.lang.units.real_names import RealNames
 
 # Large packages fill registries as they load.
 _STEPS_PER_MODULE = 50_000
@@ -86,6 +87,14 @@ class Modules:
             self._check_import(root, found)
         if found is not MISSING:
             return found
+        parts = name.split(".")
+        for end in range(1, len(parts)):
+            owner = ".".join(parts[:end])
+            if (
+                self._find(f"{owner}.{parts[end]}") is MISSING
+                and self.real.module_has(owner, parts[end]) is False
+            ):
+                raise python_error("ModuleNotFoundError", f"no module named '{owner}.{parts[end]}'")
         standard = root in sys.stdlib_module_names or self._ours.get(root) is not None
         standard = standard or self.it.host.module(root) is not None
         if may_fail and not standard and not any(f"{stub}.".startswith(f"{name}.") for stub in self.it.stubs):
@@ -104,6 +113,15 @@ class Modules:
             is_accelerator = root in sys.stdlib_module_names and root[0] == "_" and module is MISSING
             if is_accelerator or (type(module) is Module and not self.installed.is_installed(root)):
                 raise python_error("ModuleNotFoundError", f"no module named '{root}'")
+
+    def is_ours(self, name: str) -> bool:
+        return self._ours.get(name) is not None
+
+    @cached_property
+    def real(self) -> RealNames:
+        from shapecli.lang.units.real_names import RealNames
+
+        return RealNames(self.it)
 
     def is_loaded(self, name: str) -> bool:
         is_read = "installed" in vars(self) and self.installed.packages.is_loaded(name)
@@ -282,6 +300,8 @@ class Modules:
         if module.kind == "stdlib" and module.name in library.PURE_MODULES and not name.startswith("__"):
             source = self.installed.of_python(module.name)
             return MISSING if source is MISSING else self._attribute(source, name)
+        if module.kind == "stdlib" and not name.startswith("__") and self.real.module_has(module.name, name):
+            return Opaque(full_name, _NOT_MODELLED)
         # During an import cycle a submodule is known before its package has it as an attribute.
         return self._users.get(full_name, MISSING) if module.kind == "user" else MISSING
 
@@ -325,12 +345,18 @@ class Modules:
 
     def absent(self, module: Module, name: str) -> Value:
         full_name = f"{module.name}.{name}"
-        if module.kind == "stdlib" or name in ("__path__", "__spec__", "__loader__", "__builtins__"):
+        is_missing = module.kind not in _READ_WHOLE and self.real.module_has(module.name, name) is False
+        if (module.kind == "stdlib" and not is_missing) or name in (
+            "__path__",
+            "__spec__",
+            "__loader__",
+            "__builtins__",
+        ):
             return Opaque(full_name, _NOT_MODELLED)
         if type(star := module.attrs.get(STAR_IMPORT)) is Opaque:
             return self.it.opaque_member(star, name)
         message = f"module '{module.name}' has no attribute '{name}'"
-        if module.kind in _READ_WHOLE:
+        if module.kind in _READ_WHOLE or is_missing:
             if doubt := self._in_doubt(module, name):
                 return doubt
             raise misspelt(
@@ -357,6 +383,9 @@ class Modules:
         if found is not MISSING:
             return found
         if type(module) is not Module or module.kind not in _READ_WHOLE:
+            if self.real.module_has(module_name, name) is False:
+                message = f"cannot import name '{name}' from '{module_name}'"
+                raise misspelt("ImportError", message, name, lambda: self._modelled_names(module))
             return Opaque(full_name, _NOT_MODELLED, self.it.where())
         if doubt := self._in_doubt(module, name):
             return doubt
@@ -389,10 +418,13 @@ class Modules:
         names = map(self.it.describe, collect(self.it, listed))
         return {key: self.member(module, name, key, may_fail=False) for key in names}
 
+    def _modelled_names(self, module: Value) -> list[str]:
+        listed = self._attribute(module, "__all__")
+        return listed if type(listed) is list else self._public(module) if type(module) is Module else []
+
     def _modelled_exports(self, module: Value, name: str) -> dict[str, Value]:
         """A module of ours has only a part of the real one's names. The others are opaque."""
-        listed = self._attribute(module, "__all__")
-        names = listed if type(listed) is list else self._public(module) if type(module) is Module else []
+        names = self._modelled_names(module)
         self.it.tick(100 * len(names))
         found = {key: self.member(module, name, key, may_fail=False) for key in names}
         return found | {STAR_IMPORT: Opaque(name, _NOT_MODELLED)}

@@ -40,6 +40,13 @@ def written_by(op: Op, values: dict[str, Any]) -> list[tuple[FakeTensor, Metadat
     ]
 
 
+def _classified(failure: Failure, op: Op) -> Failure:
+    """One class in `raises` is for the failures that name none. Several leave every failure's in doubt."""
+    if op.entry.raises[1:]:
+        failure.finding = failure.finding._replace(raises="")
+    return failure.as_exception(" ".join(op.entry.raises))
+
+
 class Invoker:
     def __init__(
         self, interpreter: Interpreter, registry: Registry, step: Step, fates: Fates, functions: RuleFunctions
@@ -82,7 +89,9 @@ class Invoker:
         except Raised as error:
             if error.explicit or not error.inside:
                 raise
-            raise self._fault(op, values, error) from None
+            raise _classified(self._fault(op, values, error), op) from None
+        except Failure as failure:
+            raise _classified(failure, op) from None
         except (AttributeError, TypeError) as error:
             if is_builtin(op.entry.meta):
                 raise

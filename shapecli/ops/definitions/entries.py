@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     keeps_tensors: tuple[str, ...] = ()
     consumes_unbacked: tuple[str, ...] = ()  # the targets on which it does
     tags: tuple[str, ...] = ()
+    raises: tuple[str, ...] = ()
     backward: tuple[tuple[str, str, str], ...] = ()  # (key, the operand that it is about or "", code)
     examples: tuple[Snippet, ...] = ()
 

@@ -29,9 +29,13 @@ BACKWARD_KEYS = (
 )
 ENTRY_KEYS = (
     *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
-    *(*FLAGS, "keeps_tensors", "consumes_unbacked", "tags", *BACKWARD_KEYS),
+    *(*FLAGS, "keeps_tensors", "consumes_unbacked", "tags", "raises", *BACKWARD_KEYS),
 )
 TAGS = ("pointwise", "view")
+EXCEPTIONS = (
+    *("RuntimeError", "NotImplementedError", "IndexError", "ValueError", "TypeError", "AssertionError"),
+    *("AttributeError", "KeyError", "OverflowError", "ZeroDivisionError"),
+)
 PYTHON_PREFIXES = ("torch.", "Tensor.", "F.")
 
 
@@ -190,7 +194,8 @@ class _EntryReader:
             self.out(),
             keeps_tensors=self.texts("keeps_tensors"),
             consumes_unbacked=self.consuming_targets(),
-            tags=self.tags(),
+            tags=self.names_among("tags", TAGS, "a tag"),
+            raises=self.names_among("raises", EXCEPTIONS, "an exception of ops"),
             backward=tuple(self.backward()),
             examples=tuple(self.code(node, "an example") for node in self.items("examples")),
             **flags,
@@ -238,13 +243,13 @@ class _EntryReader:
                 raise Failure(codes.INVALID_OPDEF, message, node.span)
         return names
 
-    def tags(self) -> tuple[str, ...]:
-        tags = self.texts("tags")
-        for tag, node in zip(tags, self.items("tags")):
-            if tag not in TAGS:
-                message = f"`{tag}` is not a tag; the tags are {', '.join(TAGS)}"
-                raise Failure(codes.INVALID_OPDEF, message, node.span, fix=did_you_mean(tag, TAGS))
-        return tags
+    def names_among(self, key: str, known: tuple[str, ...], noun: str) -> tuple[str, ...]:
+        names = self.texts(key)
+        for name, node in zip(names, self.items(key)):
+            if name not in known:
+                message = f"`{name}` is not {noun}; the choices are {', '.join(known)}"
+                raise Failure(codes.INVALID_OPDEF, message, node.span, fix=did_you_mean(name, known))
+        return names
 
     def backward(self) -> Iterator[tuple[str, str, str]]:
         """A list of expressions is kept as their text with commas between."""

@@ -200,7 +200,10 @@ def choose_overload(
     _, nearest = max(mismatches, key=lambda mismatch: mismatch[0])
     schemas = (binder.op.schema for binder in function.binders if binder.op.form != "out")
     notes = dict.fromkeys(f"it takes ({schema.arguments_text})" for schema in schemas)
-    raise Failure(codes.INVALID_ARGUMENT, f"bad arguments for {function}: {nearest}", notes=notes)
+    raises = "TypeError" if function.from_python else "RuntimeError"
+    raise Failure(
+        codes.INVALID_ARGUMENT, f"bad arguments for {function}: {nearest}", notes=notes, raises=raises
+    )
 
 
 def _reads_as(tensor: FakeTensor, accepted: object) -> bool:

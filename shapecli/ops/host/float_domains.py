@@ -21,7 +21,13 @@ _SIGN_OF_FIRST = ("**", "sqrt", "float")
 
 def require_divisor(env: ShapeEnv, value: Any) -> None:
     needed = _nonzero(env, value)
-    require(env, needed, lambda: f"division by zero: the divisor is {value}", codes.INVALID_ARGUMENT)
+    require(
+        env,
+        needed,
+        lambda: f"division by zero: the divisor is {value}",
+        codes.INVALID_ARGUMENT,
+        "ZeroDivisionError",
+    )
 
 
 def require_power(env: ShapeEnv, base: Any, exponent: Any) -> None:
@@ -42,7 +48,13 @@ def require_domain(env: ShapeEnv, function: str, args: Sequence[Any]) -> None:
 def _require(env: ShapeEnv, value: Any, relation: str, bound: int, rule: str) -> None:
     if bound or not _is_above_zero(env, value, relation):
         needed = _compare(value, relation, bound)
-        require(env, needed, lambda: f"{rule} {relation} {bound}, not {value}", codes.INVALID_ARGUMENT)
+        require(
+            env,
+            needed,
+            lambda: f"{rule} {relation} {bound}, not {value}",
+            codes.INVALID_ARGUMENT,
+            "ValueError",
+        )
 
 
 def _compare(value: Any, relation: str, bound: int) -> Cond:

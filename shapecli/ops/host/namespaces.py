@@ -10,6 +10,8 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import MISSING, Interpreter, Native, Opaque, Raised, plain
+from shapecli.lang.errors import misspelt
+from shapecli.lang.uses import is_called
 from shapecli.lang.values import OBJECT
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.registry import Registry
@@ -155,7 +157,21 @@ class Namespaces:
         if function.binders or parent is TENSOR:
             return function
         found = self._in_library(parent.path, name)
-        return found if found is not MISSING else NotImplemented if name.startswith("__") else function
+        if found is not MISSING or name.startswith("__"):
+            return NotImplemented if found is MISSING else found
+        self._check_exists(parent.path, name)
+        return function
+
+    def _check_exists(self, path: str, name: str) -> None:
+        """A call that nothing would catch is left to become `unknown-op`, which shows how to add a rule."""
+        interpreter = self._interpreter
+        if interpreter.frame.function.code.internal or (
+            is_called(interpreter.frame) and not interpreter.catching
+        ):
+            return
+        if interpreter.modules.real.module_has(path, name) is False:
+            message = f"module '{path}' has no attribute '{name}'"
+            raise misspelt("AttributeError", message, name, lambda: self._exported(path))
 
     def _exported(self, path: str) -> list[str]:
         prefix = SHORT_PATHS.get(path, path)
@@ -203,5 +219,7 @@ def _device(type: Any = None, index: Any = None) -> Any:
         return parse_device(f"cuda:{type}")
     name = plain(type)
     if not isinstance(name, str):
-        raise Failure(codes.INVALID_ARGUMENT, "torch.device takes a string such as 'cuda:0'")
+        raise Failure(
+            codes.INVALID_ARGUMENT, "torch.device takes a string such as 'cuda:0'", raises="TypeError"
+        )
     return parse_device(name if index is None else f"{name}:{index}")

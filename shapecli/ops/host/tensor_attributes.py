@@ -22,12 +22,16 @@ def wrap_dim(it: Interpreter, dim: Any, rank: int) -> int:
     """A dimension's position from the front. A 0-d tensor accepts 0 and -1."""
     if type(dim) is not int:
         if type(plain(dim)) not in (int, SymInt, FakeTensor):
-            raise Failure(codes.INVALID_ARGUMENT, f"a dimension must be an integer, not {it.describe(dim)}")
+            raise Failure(
+                codes.INVALID_ARGUMENT,
+                f"a dimension must be an integer, not {it.describe(dim)}",
+                raises="TypeError",
+            )
         dim = it.host.index(plain(dim))
     count = max(rank, 1)
     if not -count <= dim < count:
         message = f"dimension {dim} is out of range: it must be from {-count} to {count - 1}"
-        raise Failure(codes.INVALID_ARGUMENT, message)
+        raise Failure(codes.INVALID_ARGUMENT, message, raises="IndexError")
     return int(dim % count)
 
 
@@ -35,7 +39,7 @@ def _entry(it: Interpreter, entries: tuple[Size, ...], dim: Any) -> Any:
     if dim is None:
         return entries
     if not entries:
-        raise Failure(codes.INVALID_ARGUMENT, f"a 0-d tensor has no dimension {dim}")
+        raise Failure(codes.INVALID_ARGUMENT, f"a 0-d tensor has no dimension {dim}", raises="IndexError")
     return entries[wrap_dim(it, dim, len(entries))]
 
 
@@ -100,6 +104,7 @@ TENSOR_METHODS: dict[str, Callable[..., Any]] = {
 PROPERTIES: dict[type, dict[str, Callable[[Any], Any]]] = {
     DType: {
         **{name: attrgetter(name) for name in ("is_floating_point", "is_complex", "is_signed", "itemsize")},
+        "abbr": lambda dtype: "b8" if dtype.name == "bool" else dtype.short,
         "is_integer": attrgetter("is_integer"),
         "integer_limits": attrgetter("integer_limits"),
         "to_real": lambda dtype: Native(lambda: to_real(dtype), "to_real"),

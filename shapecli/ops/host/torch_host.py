@@ -13,6 +13,7 @@ from shapecli.lang import (
     Abandon,
     Method,
     Native,
+    Raised,
     is_foreign,
     is_function,
     plain,
@@ -181,7 +182,10 @@ class TorchHost:
                 or name in (getattr(value, "attributes", None) or ())
                 or self.has_attribute(TENSOR, name)
             )
-        found = self.attribute(value, name)
+        try:
+            found = self.attribute(value, name)
+        except Raised:
+            return False
         if type(found) is not OpFunction:
             return found is not NotImplemented
         return bool(found.binders) or (type(value) is Namespace and self._only_lacks_a_rule(value, name))

@@ -26,6 +26,7 @@ class Harm(IntEnum):
     MISSED_ERROR = 1
     FALSE_ERROR = 2
     WRONG_LAYOUT = 3
+    WRONG_EXCEPTION = 4
 
 
 class Difference(NamedTuple):

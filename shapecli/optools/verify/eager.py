@@ -91,7 +91,7 @@ def observe(trial: Trial, watcher: Callable[[], Any] = nullcontext) -> Observati
     except OutOfReach as error:
         outcome = Refused(str(error), "unavailable")
     except Exception as error:
-        outcome = _refusal(message_of(error))
+        outcome = _refusal(message_of(error))._replace(builtin_class=_builtin_class(error))
     return Observation(outcome, tuple(inputs.shown), inputs.has_empty)
 
 
@@ -117,6 +117,10 @@ def _value(trial: Trial, make: Callable[[int, Sequence[int]], Any]) -> Any:
 def message_of(error: BaseException) -> str:
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line[:200]}"
+
+
+def _builtin_class(error: Exception) -> str:
+    return next(cls.__name__ for cls in type(error).__mro__ if cls.__module__ == "builtins")
 
 
 def _refusal(message: str) -> Refused:

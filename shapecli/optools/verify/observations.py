@@ -44,6 +44,7 @@ class Refused(NamedTuple):
 
     message: str
     cause: Literal["call", "data", "unavailable"] = "call"
+    builtin_class: str = ""  # the nearest builtin class of the exception
 
 
 class Observation(NamedTuple):

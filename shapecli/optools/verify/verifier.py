@@ -154,6 +154,8 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 yield Difference(
                     Harm.FALSE_ERROR, message, mark_for(example.marks, STRICTER, error.code.name)
                 )
+            elif not results and is_builtin(example.span) and (fault := _class_fault(error, first)):
+                yield Difference(Harm.WRONG_EXCEPTION, fault)
         elif not results:
             refusals = [o.outcome for o in seen if isinstance(o.outcome, Refused)]
             is_guarded = any(guard.kind == "runtime" for guard in prediction.guards)
@@ -170,6 +172,15 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 )
             elif not prediction.is_symbolic or min(sizes.values()) >= 2:
                 yield from (Difference(Harm.WRONG_LAYOUT, fault) for fault in comparison.layout_faults())
+
+
+def _class_fault(error: Finding, observation: Observation) -> str | None:
+    refusal = observation.outcome
+    if not isinstance(refusal, Refused) or refusal.cause != "call" or not error.code.catchable:
+        return None
+    if observation.has_empty_input or refusal.builtin_class in error.exceptions:
+        return None  # an empty tensor often fails another check first
+    return f"PyTorch raises {refusal.message}, but the rule raises {' or '.join(error.exceptions)}"
 
 
 def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verdict:

@@ -26,3 +26,12 @@ def test_both_branches_are_checked_and_must_agree(false, code):
 def test_a_condition_on_sizes_adds_no_guard_and_holds_within_its_branch():
     report = cond("t[4] + 1", "t[0] + 1", pred="n > 4")
     assert (shapes(report), guards(report)) == ({"out": "f32[6]"}, [])
+
+
+@pytest.mark.parametrize(
+    "branch", ["lambda t: t", "lambda t: t.view(-1)", "lambda t: x", "lambda t: t.add_(1).clone()"]
+)
+def test_with_gradients_a_branch_neither_returns_nor_writes_what_it_is_given(branch):
+    call = f"out = torch.cond(x.sum() > 0, {branch}, lambda t: t + 1, (x,))"
+    assert codes(run(call, x="f32[n]")) == []
+    assert codes(run(f"with torch.enable_grad(): {call}", x="f32[n]")) == ["invalid-argument"]

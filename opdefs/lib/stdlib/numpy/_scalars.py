@@ -94,7 +94,7 @@ for _name, _base in [
     *[("number", "generic"), ("integer", "number"), ("inexact", "number"), ("floating", "inexact")],
     *[("signedinteger", "integer"), ("unsignedinteger", "integer")],
 ]:
-    ABSTRACT[_name] = type(_name, (ABSTRACT[_base],), {})
+    ABSTRACT[_name] = type(_name, (ABSTRACT[_base],), {"__module__": "numpy"})
 _FAMILIES = {"b": "generic", "u": "unsignedinteger", "i": "signedinteger", "f": "floating"}
 for _kind in DTYPES.values():
     # Each holds a Python number, which is what ops are given, but only `float64` says that it is one.

@@ -20,10 +20,25 @@ _NAMES = """
     result_type rollaxis roots row_stack save* sctypeDict select set* shares_memory show_* signbit sinc
     sort_complex spacing str_ strings test testing timedelta64 trapezoid tril_indices_from trim_zeros
     triu_indices_from typecodes typename typing uintp ulong ulonglong union1d unique_* unpackbits
-    unravel_index unstack unwrap vander vdot vecdot vecmat version void vsplit _core __version__
+    unravel_index unstack unwrap vander vdot vecdot vecmat version void vsplit
+    conftest distutils matlib matrixlib tests _core __version__
 """
+_MEMBERS = {
+    "dtype": """alignment base byteorder char descr fields flags hasobject isalignedstruct isbuiltin isnative
+        metadata names ndim newbyteorder num shape str subdtype""",
+    "integer": "is_integer",
+    "float64": "fromhex hex",
+}
 _PREFIXES = tuple([name[:-1] for name in _NAMES.split() if name.endswith("*")])
 
 
 def is_listed(name):
     return name in _NAMES.split() or name.startswith(_PREFIXES)
+
+
+def has(module, name):
+    return None if module != "numpy" or name.startswith("_") else is_listed(name)
+
+
+def members_of(cls):
+    return _MEMBERS.get(cls)

@@ -98,10 +98,10 @@ class Function(FunctionCtx):
 InplaceFunction = Function
 
 
-def once_differentiable(backward):
+def once_differentiable(fn):
     def once(context, *gradients):
         with torch.no_grad():
-            given = backward(context, *gradients)
+            given = fn(context, *gradients)
         sources = [gradient for gradient in gradients if torch.is_tensor(gradient) and gradient.requires_grad]
         if not (sources and torch.is_grad_enabled()):
             return given

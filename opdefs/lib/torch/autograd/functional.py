@@ -15,7 +15,9 @@ def jacobian(func, inputs, create_graph=False, strict=False, vectorize=False, st
         return _derivatives.jacrev(func, argnums)(*args)
 
 
-def hessian(func, inputs, create_graph=False, strict=False, vectorize=False, outer_jacobian_strategy=None):
+def hessian(
+    func, inputs, create_graph=False, strict=False, vectorize=False, outer_jacobian_strategy="reverse-mode"
+):
     args, argnums = _numbers(inputs)
     with torch.set_grad_enabled(create_graph):
         return _derivatives.hessian(lambda *args: func(*args).reshape(()), argnums)(*args)

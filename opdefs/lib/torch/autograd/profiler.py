@@ -1,6 +1,6 @@
 """Profiling has no bearing on shapes."""
 
-from torch._switch import Switch, unmodelled
+from torch._switch import Profiler, Switch, unmodelled
 
-record_function = profile = emit_nvtx = Switch
+record_function, emit_nvtx, profile = Switch, Switch, Profiler
 __getattr__ = unmodelled(__name__)

@@ -24,6 +24,12 @@ class Distribution:
     def set_default_validate_args(value):
         pass
 
+    def log_prob(self, value):
+        raise NotImplementedError(f"{type(self).__name__} has no log_prob")
+
+    def entropy(self):
+        raise NotImplementedError(f"{type(self).__name__} has no entropy")
+
     def __getattr__(self, name):
         if not torch._unmodelled.is_listed("torch.distributions.Distribution", name):
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")

@@ -247,9 +247,7 @@ def _require(node: ast.Call, scope: Scope, usual_code: codes.FindingCode) -> Eva
             try:
                 it.host.require(value, lambda: message(frame), codes.named(it.describe(code(frame))))
             except Failure as failure:
-                if raises:
-                    failure.finding = failure.finding._replace(raises=it.describe(raises(frame)))
-                raise
+                raise failure.as_exception(it.describe(raises(frame)) if raises else "") from None
 
     return run
 

@@ -259,7 +259,10 @@ def compile_assert(node: ast.Assert, scope: Scope) -> Evaluate:
         if type(value) is Opaque:
             raise value.failure("an assertion")
         if value is not True and value is not UNKNOWN:
-            it.host.require(value, lambda: f"AssertionError: {message(frame)}", codes.INVALID_ARGUMENT)
+            try:
+                it.host.require(value, lambda: f"AssertionError: {message(frame)}", codes.INVALID_ARGUMENT)
+            except Failure as failure:
+                raise failure.as_exception("AssertionError") from None
 
     return run
 

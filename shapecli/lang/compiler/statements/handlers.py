@@ -17,8 +17,7 @@ from shapecli.lang.compiler.variables import holder
 from shapecli.lang.errors import Abandon, python_error
 from shapecli.lang.frames import Evaluate, Frame, Store
 from shapecli.lang.runtime.attributes import attribute
-from shapecli.lang.runtime.exceptions import exception_of
-from shapecli.lang.runtime.kinds import is_instance
+from shapecli.lang.runtime.exceptions import exception_of, is_caught
 from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
 from shapecli.lang.values import MISSING, VAGUE, Instance, Object, Value, is_foreign
 
@@ -123,7 +122,7 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
             it.mark(failure)
             it.tick(150)
             for handler, kind_of, handle in handlers:
-                if not kind_of or is_instance(it, exception, kind_of(frame)) is True:
+                if not kind_of or is_caught(it, failure, exception, kind_of(frame)):
                     return (yield from _handle(frame, handler.name, handle, failure, exception, scope))
             raise
         it.handlers -= counts
@@ -222,6 +221,9 @@ def _suppresses(frame: Frame, leave: Value, failure: Exception) -> bool:
         return False
     outer, it.handling = it.handling, (*it.handling, (failure, exception))
     try:
-        return truth(it, it.call(leave, [exception.cls, exception, None]))
+        suppresses = truth(it, it.call(leave, [exception.cls, exception, None]))
     finally:
         it.handling = outer
+    if suppresses and failure.finding.exceptions[1:]:
+        it.unchecked("exception-class", f"what this block suppresses is taken to be a {exception.cls.name}")
+    return suppresses

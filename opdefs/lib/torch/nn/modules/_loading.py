@@ -12,7 +12,11 @@ _IncompatibleKeys = namedtuple("_IncompatibleKeys", ["missing_keys", "unexpected
 
 def _rewrites_state(module):
     overrides = type(module)._load_from_state_dict is not Module._load_from_state_dict
-    return overrides or hasattr(module, "_has_state_hooks") or hasattr(module, "get_extra_state")
+    return (
+        overrides
+        or hasattr(module, "_has_state_hooks")
+        or type(module).get_extra_state is not Module.get_extra_state
+    )
 
 
 def load(module, state, strict, assign):

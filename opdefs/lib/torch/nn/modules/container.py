@@ -87,6 +87,9 @@ class Sequential(_Listed):
 
         return self.__class__(OrderedDict(list(self._modules.items())[part]))
 
+    def extend(self, sequential):
+        return super().extend(sequential)
+
     def __add__(self, other):
         return Sequential(*self, *other)
 
@@ -130,8 +133,8 @@ class _Keyed(Module):
     def items(self):
         return [(key, self[key]) for key in self.keys()]
 
-    def update(self, members):
-        for key, value in members.items() if hasattr(members, "items") else members:
+    def update(self, modules):
+        for key, value in modules.items() if hasattr(modules, "items") else modules:
             self[key] = value
 
     def pop(self, key):
@@ -180,6 +183,31 @@ class ParameterDict(_Keyed):
     def update(self, parameters):
         is_plain = type(parameters) is dict
         super().update([(key, parameters[key]) for key in sorted(parameters)] if is_plain else parameters)
+
+    def copy(self):
+        return ParameterDict(self.items())
+
+    def fromkeys(self, keys, default=None):
+        return ParameterDict([(key, default) for key in keys])
+
+    def popitem(self):
+        key, _ = dict(self._keys).popitem()
+        return key, self.pop(key)
+
+    def setdefault(self, key, default=None):
+        if key not in self._keys:
+            self[key] = default
+        return self[key]
+
+    def __or__(self, other):
+        return self.copy().__ior__(other)
+
+    def __ior__(self, other):
+        self.update(other)
+        return self
+
+    def __reversed__(self):
+        return reversed(list(self._keys))
 
     def get(self, key, default=None):
         return self[key] if key in self._keys else default

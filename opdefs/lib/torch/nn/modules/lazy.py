@@ -8,20 +8,30 @@ _SIZES = ("in_features", "in_channels", "num_features")
 
 
 class LazyModuleMixin:
+    cls_to_become = None
+
     def __init__(self, *args, **kwargs):
         unsupported("a lazy layer other than PyTorch's own")
 
+    def has_uninitialized_params(self):
+        return "_arguments" in vars(self)
+
+    def initialize_parameters(self, *args, **kwargs):
+        raise NotImplementedError(f"{type(self).__name__} does not say how to make its parameters")
+
 
 def _lazy(layer, size_of, **defaults):
-    class Lazy(layer):
+    class Lazy(LazyModuleMixin, layer):
+        cls_to_become = layer
+
         def __init__(self, *args, **kwargs):
             kwargs = (defaults if len(args) < 3 else {}) | kwargs
             # Until the first call its parameters are empty, and only carry a dtype and a device.
             layer.__init__(self, 0, *args, **kwargs)
             self._arguments = args, kwargs
 
-        def forward(self, input, *args, **kwargs):
-            if hasattr(self, "_arguments"):
+        def initialize_parameters(self, input, *args, **kwargs):
+            if self.has_uninitialized_params():
                 arguments, options = self.__dict__.pop("_arguments")
                 sized = layer(size_of(self, input), *arguments, **options)
                 for table in ("_parameters", "_buffers"):
@@ -29,8 +39,11 @@ def _lazy(layer, size_of, **defaults):
                         if tensor is not None:
                             tensor.data = tensor.new_empty(getattr(sized, name).shape)
                 vars(self).update({name: size for name, size in vars(sized).items() if name in _SIZES})
-                if type(self) is Lazy:
-                    self.__class__ = layer
+
+        def forward(self, input, *args, **kwargs):
+            Lazy.initialize_parameters(self, input)
+            if type(self) is Lazy:
+                self.__class__ = layer
             return layer.forward(self, input, *args, **kwargs)
 
     Lazy.__name__ = f"Lazy{layer.__name__}"

@@ -173,8 +173,8 @@ class Module:
                     if isinstance(child, Module):
                         pending.append((f"{path}.{name}" if path else name, child))
 
-    def modules(self):
-        return (module for _, module in self.named_modules())
+    def modules(self, remove_duplicate=True):
+        return (module for _, module in self.named_modules(remove_duplicate=remove_duplicate))
 
     def named_parameters(self, prefix="", recurse=True, remove_duplicate=True):
         return _named_tensors(self, "_parameters", prefix, recurse, remove_duplicate)
@@ -194,10 +194,18 @@ class Module:
             for name, tensor in (module._parameters | module._buffers).items():
                 if tensor is not None and name not in module._non_persistent_buffers_set:
                     state[prefix + _joined(path, name)] = tensor if keep_vars else tensor.detach()
+            if type(module).get_extra_state is not Module.get_extra_state:
+                state[prefix + _joined(path, "_extra_state")] = module.get_extra_state()
         return state
 
     def load_state_dict(self, state_dict, strict=True, assign=False):
         return torch.nn.modules._loading.load(self, state_dict, strict, assign)
+
+    def get_extra_state(self):
+        raise RuntimeError(f"{type(self).__name__} has no extra state")
+
+    def set_extra_state(self, state):
+        raise RuntimeError(f"{type(self).__name__} has no extra state")
 
     def _load_from_state_dict(self, *args, **kwargs):
         pass

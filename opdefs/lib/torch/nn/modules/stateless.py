@@ -17,6 +17,11 @@ class Stateless(Module):
         if options:
             cls._options = options
 
+    @classmethod
+    def _signature(cls):
+        """The rows from which `inspect.signature` makes that of a constructor that only passes options on."""
+        return [(name, 1, *[default] * (default is not NEEDED)) for name, default in cls._options.items()]
+
     def __init__(self, *args, **kwargs):
         super().__init__()
         layer, given = type(self).__name__, dict(zip(self._options, args))

@@ -81,6 +81,7 @@ class TransformerEncoderLayer(_Block):
             and attention.batch_first
             and self.activation_relu_or_gelu
             and attention._is_fused(src, src, src, ())
+            and not any(inner._forward_hooks or inner._forward_pre_hooks for inner in self.modules())
         )
 
     def forward(self, src, src_mask=None, src_key_padding_mask=None, is_causal=False):
@@ -88,6 +89,8 @@ class TransformerEncoderLayer(_Block):
         masks = src_mask, src_key_padding_mask, is_causal and not is_fused
         x = self._residual(src, self.norm1, lambda x: self._sa_block(x, *masks))
         x = self._residual(x, self.norm2, self._ff_block)
+        if is_fused and torch.is_autocast_enabled("cpu") and x.is_cpu and x.dtype != torch.float64:
+            x = x.to(torch.get_autocast_dtype("cpu"))  # the kernel adds to its products in place
         return x.contiguous() if is_fused else x
 
 
@@ -125,7 +128,15 @@ class TransformerEncoder(_Stack):
         super().__init__(encoder_layer, num_layers, norm)
         self.enable_nested_tensor, self.mask_check = enable_nested_tensor, mask_check
 
+    def _nests_under_autocast(self, src):
+        first = self.layers[0] if torch.is_autocast_enabled("cpu") and self.enable_nested_tensor else None
+        return isinstance(first, TransformerEncoderLayer) and not first.norm_first and first._is_fused(src)
+
     def forward(self, src, mask=None, src_key_padding_mask=None, is_causal=None):
+        if src_key_padding_mask is not None and mask is None and self._nests_under_autocast(src):
+            raise RuntimeError(
+                "under CPU autocast, the encoder fails on a padding mask when it is not training"
+            )
         return self._run(
             src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=bool(is_causal)
         )

@@ -1,5 +1,6 @@
 """On one process, a parallel wrapper just calls its module."""
 
+from torch._switch import Switch
 from torch.nn.modules.module import Module
 
 
@@ -13,7 +14,7 @@ class DataParallel(Module):
 
 
 class DistributedDataParallel(DataParallel):
-    pass
+    no_sync = Switch
 
 
 def data_parallel(module, inputs, device_ids=None, output_device=None, dim=0, module_kwargs=None):
