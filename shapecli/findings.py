@@ -32,6 +32,16 @@ class Repair(NamedTuple):
     edits: tuple[tuple[Span, str], ...]  # within one file, and apart from each other
 
 
+class Sizes(dict[str, int]):
+    """Values for some symbols. Nobody changes them, so they can be part of a finding."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {size}" for name, size in self.items())
+
+
 class Finding(NamedTuple):
     """An error or a warning. Notes state facts; the fix says what to do."""
 
@@ -46,6 +56,8 @@ class Finding(NamedTuple):
     module: str | None = None  # the path of the `nn.Module` that was running
     repairs: Callable[[], Iterable[Repair]] | None = None  # the likeliest first
     raises: str = ""  # the builtin exception of a catchable code, or those that it may be; see `exceptions`
+    witness: Sizes | None = None  # sizes at which it was seen to happen
+    is_deliberate: bool = False  # the project's own `raise` or `assert`
 
     @property
     def exceptions(self) -> list[str]:
@@ -68,6 +80,9 @@ class Trail(Protocol):
 
     def ends_inside(self) -> bool:
         """Whether that was within a rule or a library."""
+
+    def is_at_refusal(self) -> bool:
+        """Whether that was a `raise` or an `assert` of the project's own."""
 
     def user_span(self) -> Span:
         """What was running in the user's innermost call, if there was one."""

@@ -20,13 +20,18 @@ helpers: |
               f"the sizes {sizes} add up to {sum(sizes)}, but dimension {dim} has {self.shape[dim]}")
       return parts_of(self, dim, sizes)
 
-  def split_evenly(self, length, dim):
+  def split_evenly(self, length, dim, most=None):
       require_min_rank(self, 1)
       dim = wrap_dim(dim, self.ndim)
       size = self.shape[dim]
       require_argument((length > 0) | ((length == 0) & (size == 0)),
                        f"cannot split {size} elements into parts of {length}")
-      count = 1 if known(size <= length) else concrete(max(ceil_div(size, max(length, 1)), 1))
+      count = 1 if known(size <= length) else max(ceil_div(size, max(length, 1)), 1)
+      count = count if most is None else concrete(min(count, most))
+      parts = on_demand(count, lambda n: self.narrow(dim, n * length, min(length, size - n * length)))
+      if parts is not None:
+          return parts
+      count = concrete(count)
       return parts_of(self, dim, [length] * (count - 1) + [size - length * (count - 1)])
 
   def chunked(self, chunks, dim):
@@ -39,7 +44,7 @@ helpers: |
       # Rounding the length up can use up the elements before the chunks.
       if (last > 0) | (size == 0):
           return parts_of(self, dim, [length] * (chunks - 1) + [last])
-      return split_evenly(self, length, dim)
+      return split_evenly(self, length, dim, chunks)
 
   def split_in_sections(self, sections, indices, dim):
       require_min_rank(self, 1)
@@ -75,6 +80,8 @@ ops:
       -> Tensor(a)[]
     python: [torch.split]
     meta: |
+      if isinstance(split_size_or_sections, int):
+          return split_evenly(tensor, split_size_or_sections, dim)
       return tensor.split(split_size_or_sections, dim)
     examples:
       - torch.split(f32[a, 6], [2, 4], dim=1) -> (f32[a, 2], f32[a, 4])
@@ -161,6 +168,9 @@ ops:
     meta: |
       require_min_rank(self, 1)
       dim = wrap_dim(dim, self.ndim)
+      parts = on_demand(self.shape[dim], lambda n: self.select(dim, n), True)
+      if parts is not None:
+          return parts
       shape, strides = replaced(self.shape, dim), replaced(self.stride(), dim)
       return [make_view(self, shape, strides, offset_at(self, dim, n)) for n in list(range(self.shape[dim]))]
     examples:

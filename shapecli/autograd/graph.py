@@ -63,6 +63,10 @@ class Version:
             self._watch = weakref.ref(watch)
         return watch
 
+    @property
+    def is_watched(self) -> bool:
+        return self._watch is not None and self._watch() is not None
+
     def advance(self, site: Site) -> Watch | None:
         """Gives the watch to tell of the write, if a live graph has saved the tensor."""
         self.count, self.latest = self.count + 1, site
@@ -135,6 +139,12 @@ class Node:
 
     def __repr__(self) -> str:
         return f"<backward of {self.site.name}>"
+
+
+class Either(Node):
+    """Where the arms of a branch were joined. In any one run, only one of its edges is there."""
+
+    __slots__ = ()
 
 
 class Leaf(Node):

@@ -10,9 +10,19 @@ from typing import Any
 from shapecli.autograd import errors
 from shapecli.autograd.backward import Pass
 from shapecli.autograd.functions import Functions
-from shapecli.autograd.graph import Edge, Leaf, Node, Site, Tensor, new_gradient, reachable, version_of
+from shapecli.autograd.graph import (
+    Edge,
+    Either,
+    Leaf,
+    Node,
+    Site,
+    Tensor,
+    new_gradient,
+    reachable,
+    version_of,
+)
 from shapecli.autograd.links import Links
-from shapecli.autograd.parameters import unreached
+from shapecli.autograd.parameters import on_every_path, unreached
 from shapecli.autograd.saving import Saving
 from shapecli.autograd.tape import Tape
 from shapecli.lang import Native
@@ -74,6 +84,13 @@ class Session:
             operands = [source for source in leaves(sources) if type(source) in TENSORS]
             self._links.join(self._links.site("this call"), [result], operands)
 
+    def stand_for(self, tensor: Tensor, sources: Iterable[Tensor]) -> None:
+        self._links.hang(tensor, self.either([self._links.edge(source) for source in sources]))
+
+    def either(self, edges: Sequence[Edge | None]) -> Edge:
+        node, result = next(edge for edge in edges if edge)
+        return Either(self._links.site("this branch"), edges, [node.results[result]]), 0
+
     def backward(
         self, outputs: Sequence[Tensor], gradients: Sequence[Any], inputs: Any, retains: bool, creates: bool
     ) -> None:
@@ -86,7 +103,7 @@ class Session:
             backward.run(roots, wanted, accumulates=True)
         self._presumes |= not self._tape.is_whole
         self._reached = weakref.WeakSet() if self._reached is None else self._reached
-        self._reached.update(backward.reached)
+        self._reached.update(on_every_path(roots, backward.reached))
 
     def grad(
         self,
@@ -125,6 +142,8 @@ class Session:
 
     @contextmanager
     def _pass(self, site: Site, retains: bool, creates: bool) -> Iterator[Pass]:
+        if (journal := self._runtime.interpreter.journal) is not None:
+            journal.seal()  # a pass frees the graph, which no region can undo
         self._running.append(
             Pass(self._runtime, self._links, self._saving, site, retains=retains, creates=creates)
         )

@@ -22,7 +22,7 @@ from shapecli.render.annotations import concise_line, github_line, in_repository
 from shapecli.render.escape import printable
 from shapecli.render.json_lines import json_line
 from shapecli.render.progress import with_progress
-from shapecli.render.summary import check_summary
+from shapecli.render.summary import check_summary, requirement_line
 
 _FORMATS = ("text", "concise", "json", "github", "sarif")
 
@@ -91,6 +91,9 @@ def command(
     if checked.git_failure:
         remark = f"note: tracked programs that match an ignore pattern were not found: {checked.git_failure}"
         print(printable(remark), file=sys.stderr, flush=True)
+    for report in checked.reports if style == "text" else ():
+        if report.requirement:
+            print(printable(requirement_line(report)))
     print(summary, file=sys.stdout if style == "text" else sys.stderr)
     sys.exit(checked.status(strict))
 

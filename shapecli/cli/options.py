@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from shapecli.ops import TARGETS
+from shapecli.ops import ALL_TARGETS
 
 
 def _read_sizes(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
@@ -36,7 +36,9 @@ sizes_option = click.option(
 )
 env_option = click.option("--env", metavar="NAME", help="Use one of the program's envs, or shared or fresh.")
 target_option = click.option(
-    "--target", type=click.Choice(TARGETS), help="The PyTorch whose tracer must accept the program."
+    "--target",
+    type=click.Choice(ALL_TARGETS),
+    help="The PyTorch whose tracer must accept the program, or `eager` for none.",
 )
 python_option = click.option(
     "--python", metavar="PATH", help="Read packages from this interpreter, environment or site-packages."

@@ -109,15 +109,24 @@ class Overlap:
         self.translation |= {name: symbol(f"{name}?") for name, _ in self.only_theirs}
 
     @cached_property
-    def region(self) -> Region:
+    def _my_region(self) -> Region:
         mine = self.mine
         ranges = mine.ranges | {f"{name}?": (None, None) for name, _ in self.only_theirs}
         conds = [need.cond for need in mine.all_needs]
         for name, info in _unbacked(mine):
             ranges[name] = (None, None)
             conds += self._within_range(symbol(name), info, mine.size)
-        both_accept = Region(ranges, [*conds, *self.view.best[1]])
-        return Region(ranges, conds) if self.view.best[1] and both_accept.is_empty() else both_accept
+        return Region(ranges, conds)
+
+    @cached_property
+    def region(self) -> Region:
+        both_accept = self._my_region.within(self.view.best[1])
+        return self._my_region if self.view.best[1] and both_accept.is_empty() else both_accept
+
+    def is_reached(self) -> bool:
+        """Whether some sizes and data were found that meet the guards of both."""
+        on_data = [self.view.translated(need.cond, self.translation) for need in self.theirs.runtime_needs]
+        return self._my_region.example(*self.view.best[1], *on_data) is not None
 
     @staticmethod
     def _within_range(size: Size, info: Symbol, read: Callable[[int | str], Size]) -> list[Cond]:

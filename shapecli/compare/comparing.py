@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapecli.compare import changes
+from shapecli.compare import changes, paths
 from shapecli.compare.layout import without_layout_guards
 from shapecli.compare.matching import View
 from shapecli.compare.model import Comparison, Relation
@@ -46,13 +46,17 @@ def _compare(left: Side, right: Side) -> Comparison:
     none_lost, none_gained = is_inside(forward), is_inside(backward)
     lost = None if none_lost else find_witness(forward, "left")
     gained = None if none_gained else find_witness(backward, "right")
+    if none_lost and (lost := paths.witness_by_broadcast(left, right, "left")):
+        none_lost = False
+    if none_gained and (gained := paths.witness_by_broadcast(right, left, "right")):
+        none_gained = False
     answers = (False if none_lost else bool(lost) or None, False if none_gained else bool(gained) or None)
     relation = _RELATIONS.get(answers, "unknown")
     note = None
     if left.status == right.status == "fails":
-        is_one_path = not any(guard.kind == "branch" for side in (left, right) for guard in side.basis.guards)
-        relation = "same" if is_one_path else "unknown"
-        note = "both sides fail " + ("at every size" if is_one_path else "on the branch that was checked")
+        is_whole = left.is_checked_throughout and right.is_checked_throughout
+        relation = "same" if is_whole else "unknown"
+        note = "both sides fail " + ("at every size" if is_whole else "on the paths that were checked")
     elif relation == "unknown":
         note = _why_unknown(left, right, answers[0] is None)
     overlap = changes.Overlap(forward)
@@ -61,7 +65,7 @@ def _compare(left: Side, right: Side) -> Comparison:
         *symbol_changes(forward),
         *changes.guard_changes(forward, backward),
         *changes.unbacked_changes(overlap, changes.Overlap(backward)),
-        *changes.output_changes(overlap),
+        *paths.output_changes(left, right, overlap),
         *changes.finding_changes(left, right),
     )
     kept = [

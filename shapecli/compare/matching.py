@@ -149,7 +149,10 @@ class View:
         """Conditions on my symbols under which they accept the same shapes."""
         if self.clashes:
             return [False]
-        guards = [self.translated(need.cond, translation) for need in self.theirs.needs]
+        # A report of 0.1 says nothing of its other branches, so it cannot be held to have refused them.
+        is_lenient = self.mine.knows_paths and not self.theirs.knows_paths
+        needs = [need for need in self.theirs.needs if not (is_lenient and need.guard.kind == "branch")]
+        guards = [self.translated(need.cond, translation) for need in needs]
         return [
             cond for cond in dict.fromkeys([*self.declarations(translation), *guards]) if cond is not True
         ]

@@ -35,7 +35,8 @@ def saved_side(label: str, source: Source) -> Side:
         raise Failure(codes.INVALID_PROGRAM, message, start, fix="upgrade shapecli")
     try:
         report = report_from_json(data)
-        _check(report)
+        for path in report.on_each_path():
+            _check(path)
     except KeyError as error:
         raise Failure(codes.INVALID_PROGRAM, f"the report is damaged: it lacks {error}", start) from None
     except (TypeError, AttributeError, RecursionError):
@@ -44,7 +45,7 @@ def saved_side(label: str, source: Source) -> Side:
         ) from None
     except Failure as failure:
         raise Failure(codes.INVALID_PROGRAM, f"the report is damaged: {failure}", start) from None
-    return Side(label, report)
+    return Side(label, report, knows_paths="paths" in data)
 
 
 def _decoded(source: Source) -> Any:
@@ -74,7 +75,8 @@ def _check(report: Report) -> None:
     names = {name: symbol(name) for name in report.symbols}
     sizes: list[object] = []
     places: list[Place] = []
-    _expect(str, report.program, *report.written)
+    _expect(str, report.program, report.when, *report.written)
+    _expect(int, report.path_count)
     for info in report.symbols.values():
         bounds = [bound for bound in (info.min, info.max) if bound is not None]
         _expect(int, *(bounds if info.kind == "backed" else ()))
@@ -86,7 +88,7 @@ def _check(report: Report) -> None:
             _expect(str, value.type, value.dtype or "", value.device or "", value.storage or "")
             sizes += [*value.shape, *value.stride, value.offset]
             sizes += [value.value] if value.type == "int" and value.value is not None else []
-    for guard in report.guards:
+    for guard in (*report.guards, *report.requires):
         _expect(str, guard.expr, guard.kind)
         parse_condition(guard.expr, names)
         places.append(guard.place)

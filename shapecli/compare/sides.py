@@ -55,7 +55,10 @@ class Side:
         program: Program | None = None,
         options: Options | None = None,
         constants: Mapping[str, int] | None = None,
+        *,
+        knows_paths: bool = True,
     ) -> None:
+        self.knows_paths = knows_paths  # a report of 0.1 has only the path of its hints
         self.label = label
         self.report = report
         self.program = program
@@ -100,9 +103,29 @@ class Side:
     @cached_property
     def status(self) -> Literal["runs", "fails", "unknown"]:
         """`runs` means wherever the guards hold; `unknown`, at most there."""
-        if failures_of(self.basis):
-            return "unknown" if _has_hints(self.basis) else "fails"
-        return "unknown" if doubts_of(self.basis) else "runs"
+        basis = self.basis
+        if failures_of(basis) and (not basis.path_count or _fails_at_hints(basis)):
+            return "unknown" if _has_hints(basis) else "fails"
+        return "unknown" if doubts_of(basis) else "runs"
+
+    @property
+    def is_checked_throughout(self) -> bool:
+        if not self.knows_paths:
+            return not any(guard.kind == "branch" for guard in self.basis.guards)
+        return not any(
+            entry.reason in ("path-budget", "one-count", "unread-path") for entry in self.basis.unchecked
+        )
+
+    @cached_property
+    def on_each_path(self) -> list[Side]:
+        """A side for each path that runs."""
+        reports = self.basis.on_each_path()
+        if any(value.type == "unknown" for value in self.basis.outputs.values()) and len(reports) > 1:
+            del reports[0]
+        return [
+            Side(self.label, report._replace(diagnostics=()), self.program, self.options, self.constants)
+            for report in reports
+        ]
 
     def size(self, written: int | str) -> Size:
         return written if isinstance(written, int) else parse_size(written, symbol)
@@ -132,7 +155,7 @@ class Side:
 
     @cached_property
     def all_needs(self) -> list[Need]:
-        return [Need(guard, parse_condition(guard.expr, symbol)) for guard in self.basis.guards]
+        return [Need(guard, parse_condition(guard.expr, symbol)) for guard in self.basis.required]
 
     @cached_property
     def needs(self) -> list[Need]:
@@ -153,6 +176,16 @@ def _constant(bound: int | str | None) -> int | None:
 
 def _has_hints(report: Report) -> bool:
     return any(info.hint is not None for info in report.symbols.values())
+
+
+def _fails_at_hints(report: Report) -> bool:
+    """Then its path is left out as a whole, though it may run at other sizes."""
+
+    def is_at_hints(error: Diagnostic) -> bool:
+        hints = {name: info.hint for name, info in report.symbols.items()}
+        return all(hints.get(name) in (None, size) for name, size in (error.witness or {}).items())
+
+    return _has_hints(report) and any(map(is_at_hints, failures_of(report)))
 
 
 def _unhinted(symbols: dict[str, SymbolSpec]) -> dict[str, SymbolSpec]:

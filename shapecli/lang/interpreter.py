@@ -24,6 +24,7 @@ from shapecli.lang.runtime import (
     subscripts,
     text,
 )
+from shapecli.lang.runtime.exceptions import exception_of
 from shapecli.lang.units import bodies, rules
 from shapecli.lang.values import Class, Function, Instance, Module, Opaque, Value
 from shapecli.limits import CALL_DEPTH
@@ -32,6 +33,8 @@ from shapecli.source import Snippet, Source, Span
 if TYPE_CHECKING:
     from shapecli.files import Files
     from shapecli.lang.batches.loops import Batcher
+    from shapecli.lang.journal import Journal
+    from shapecli.lang.regions import Explorer
     from shapecli.lang.trust import Trust
     from shapecli.lang.units.modules import Modules
 
@@ -73,6 +76,9 @@ class Interpreter(Tracker):
         self.steps_left = STEP_BUDGET
         self._grants_left = 2 * STEP_BUDGET
         self.handlers = 0  # the user's `try` blocks now active
+        self.rescuing: list[frozenset[str]] = []  # of those after which the code goes on, the names caught
+        self.explorer: Explorer | None = None
+        self.journal: Journal | None = None  # while a region runs
         self.handling: tuple[tuple[Failure, Instance], ...] = ()
         self.observer: Callable[[Span, dict[str, Value]], None] | None = None
         self.program_scope: dict[str, Value] = {}
@@ -112,6 +118,19 @@ class Interpreter(Tracker):
     def catching(self) -> bool:
         """Whether the host should raise its failures, because something waits to catch them."""
         return self.handlers > 0
+
+    def would_catch(self, failure: Failure) -> bool:
+        exception = exception_of(failure) if self.rescuing else None
+        names = [cls.name for cls in exception.cls.mro] if exception else []
+        return any(not kinds.isdisjoint(names) for kinds in self.rescuing)
+
+    def for_good(self, work: Callable[[], _T]) -> _T:
+        """Runs what happens once in a run, as a module's loading does. Undoing a region leaves it."""
+        journal, self.journal = self.journal, None
+        try:
+            return work()
+        finally:
+            self.journal = journal
 
     @property
     def steps_taken(self) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from shapecli import codes
 from shapecli.findings import Caller, Failure, Finding, Gap, Trail, did_you_mean
 from shapecli.lang.doubts import unmarked
 from shapecli.lang.errors import Raised
@@ -100,6 +101,8 @@ class Tracker:
             return finding
         if finding.span is None:
             finding = finding._replace(span=trail.user_span())
+        if finding.code == codes.INVALID_ARGUMENT and trail.is_at_refusal():
+            finding = finding._replace(is_deliberate=True)
         if not finding.stack:
             finding = finding._replace(stack=trail.callers())
         if finding.module is None:
@@ -112,15 +115,30 @@ class Tracker:
 
     def report(self, problem: Failure | Finding) -> None:
         finding = self.locate(problem)
-        place = finding.span and (finding.span.source.path, *finding.span[1:])
-        identity = (finding.code, finding.message, place, finding.severity)
-        if identity not in self._reported:
+        if (identity := _identity(finding)) not in self._reported:
             self._reported.add(identity)
+            self.findings.append(finding)
+
+    def retract(self, count: int) -> list[Finding]:
+        """Takes back all findings but so many."""
+        taken = self.findings[count:]
+        del self.findings[count:]
+        self._reported.difference_update(map(_identity, taken))
+        return taken
+
+    def reinstate(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self._reported.add(_identity(finding))
             self.findings.append(finding)
 
     def unchecked(self, reason: str, message: str, span: Span | None = None) -> None:
         """Lists what is taken on trust, once, at the user's running line unless `span` says where."""
         self.gaps[Gap(reason, unmarked(message), span or self.where())] = None
+
+
+def _identity(finding: Finding) -> tuple[object, ...]:
+    place = finding.span and (finding.span.source.path, *finding.span[1:])
+    return finding.code, finding.message, place, finding.severity
 
 
 def _near(word: str, choices: Iterable[Value]) -> list[str]:

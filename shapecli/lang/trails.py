@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from itertools import pairwise
 
 from shapecli.findings import Caller
@@ -30,6 +31,10 @@ class FrameTrail:
     def ends_inside(self) -> bool:
         _, unit, _ = self._steps[0]
         return unit.internal
+
+    def is_at_refusal(self) -> bool:
+        _, unit, node = self._steps[0]
+        return unit.role in ("program", "module") and isinstance(node, (ast.Raise, ast.Assert))
 
     def user_span(self) -> Span:
         for _, unit, node in self._steps:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from _collections_abc import dict_items, dict_keys, dict_values
 from collections.abc import Callable
 from collections.abc import Iterator as PythonIterator
+from itertools import count
 from typing import TYPE_CHECKING, TypeAlias
 
 from shapecli import codes
@@ -23,6 +24,7 @@ Value: TypeAlias = object
 Mutable: TypeAlias = "list[Value] | dict[Value, Value] | set[Value]"
 
 MISSING: Value = object()
+next_serial = count().__next__
 # Under this key a module's globals hold an opaque value that may have defined any name, as by `import *`.
 STAR_IMPORT = "*"
 
@@ -269,12 +271,13 @@ class Module:
 class Iterator:
     """A lazy stream of values: a generator, or the result of `zip`, `map` and the like."""
 
-    __slots__ = ("name", "running", "source")
+    __slots__ = ("name", "running", "serial", "source")
 
     def __init__(self, source: PythonIterator[Value], name: str) -> None:
         self.source = source
         self.running = False
         self.name = name
+        self.serial = next_serial()  # tells the journal whether a region made it
 
     def __iter__(self) -> Iterator:
         return self

@@ -6,7 +6,7 @@ It holds snapshots and never tensors, so a tensor lives only as long as the prog
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shapecli.ops.operands import tensors_in
 from shapecli.tensor import FakeTensor, JaggedTensor
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from shapecli.ops.definitions.entries import Op
     from shapecli.ops.modules import ModuleCall
     from shapecli.source import Span
+    from shapecli.symbolic import Cond, Size
 
 
 class Snapshot:
@@ -48,6 +49,15 @@ class Call:
             self.results = (result.origin,)
         else:
             self.results = [snapshot_of(tensor, self) for tensor in tensors_in(result)]
+
+
+class Aside(NamedTuple):
+    """Calls that the record leaves out: those of an arm joined to its own, or of a loop's other turns."""
+
+    position: int  # in the record, of the first call of the region that they belong to
+    condition: Cond
+    times: Size
+    calls: Sequence[Call]
 
 
 def snapshot_of(tensor: FakeTensor | JaggedTensor, maker: Call | None = None) -> Snapshot:

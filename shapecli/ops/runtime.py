@@ -13,11 +13,14 @@ from shapecli.ops.calls.invocation import Invoker
 from shapecli.ops.calls.memo import Memo
 from shapecli.ops.definitions.builtin import LIBRARY
 from shapecli.ops.definitions.registry import Registry
+from shapecli.ops.definitions.targets import EAGER
 from shapecli.ops.host.namespaces import PREDEFINED_NAMES, Namespaces, predefined
 from shapecli.ops.host.primitives import RuleContext
 from shapecli.ops.host.rule_scope import RuleScope
 from shapecli.ops.host.torch_host import TorchHost
 from shapecli.ops.modules import ModuleCalls
+from shapecli.ops.paths.explorer import Explorer
+from shapecli.ops.paths.ledger import Ledger
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol
 from shapecli.source import Snippet
@@ -37,7 +40,9 @@ class Runtime:
         stubs: Mapping[str, Snippet] | None = None,
         python: str | None = None,
         home: str | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
+        """Without a `ledger` for the other paths, the run follows one and never looks aside."""
         host, step, env = TorchHost(), Step(), mode.env
         interpreter = Interpreter(
             host,
@@ -54,10 +59,17 @@ class Runtime:
         rules = RuleScope(interpreter, registry, memo)
         invoker = Invoker(interpreter, registry, step, fates, rules)
         dispatcher = Dispatcher(interpreter, mode, registry, step, fates, invoker, modules, memo)
-        host.connect(
-            RuleContext(interpreter, env, mode, step, fates, dispatcher, modules),
-            Namespaces(interpreter, registry, rules.lookup),
+        context = RuleContext(interpreter, env, mode, step, fates, dispatcher, modules)
+        host.connect(context, Namespaces(interpreter, registry, rules.lookup))
+        self.has_tracer = target not in (None, EAGER)
+        self.explorer = Explorer(
+            context, ledger or Ledger(), is_eager=target == EAGER, has_tracer=self.has_tracer
         )
+        env.choices.asker = self.explorer.asker
+        if ledger is not None:
+            interpreter.explorer = self.explorer
+            mode.before_change = self.explorer.before_change
+            dispatcher.split_on_failure = self.explorer.split_on_failure
         interpreter.module_path = modules.running_path
         env.origin = lambda: Origin(interpreter.where(), step.culprit())
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from shapecli.findings import Failure, Finding, Gap
+from shapecli import limits
+from shapecli.findings import Failure, Finding, Gap, Sizes
 from shapecli.ops.modules import parameter_count
-from shapecli.program.model import Program
+from shapecli.ops.paths.ledger import stops
+from shapecli.program.model import Options, Program
 from shapecli.program.report.data import (
     Guard,
     ModuleCall,
+    Remark,
     Report,
     Step,
     Symbol,
@@ -20,16 +24,27 @@ from shapecli.program.report.data import (
 )
 from shapecli.program.report.values import Describer
 from shapecli.source import Span
-from shapecli.symbolic import symbol
+from shapecli.symbolic import holds, symbol
 
 if TYPE_CHECKING:
     from shapecli.ops import Runtime
     from shapecli.ops.unbacked.fates import UnbackedSymbol
+    from shapecli.program.paths.coverage import Coverage
+    from shapecli.symbolic import Guard as LiveGuard
     from shapecli.symbolic import ShapeEnv, Size
     from shapecli.tensor import FakeMode
 
 
+class Evidence(NamedTuple):
+    """Sizes outside a guard, and the error that a run at them gave."""
+
+    witness: Sizes
+    error: Finding
+
+
 class Analysis:
+    """One run. That of the hints' path also gets the findings, gaps and requirements of all the others."""
+
     def __init__(
         self,
         program: Program,
@@ -38,7 +53,9 @@ class Analysis:
         sizes: dict[str, Size],
         inputs: dict[str, Any],
         pinned: dict[str, int],
+        options: Options,
     ) -> None:
+        self.options = options
         self.program = program
         self.mode = mode
         self.env = mode.env
@@ -55,6 +72,29 @@ class Analysis:
         self.findings: list[Finding] = []
         self.gaps: list[Gap] = []  # the report's `unchecked`, which drops repeats
         self.trace: list[Step] = []
+        self.coverage: Coverage | None = None  # the other paths, if there are any
+        self.required = self.env  # its guards are those under which some path runs
+        self.evidence: dict[str, Evidence] = {}  # by the text of a required guard
+        self.requirement = ""
+
+    @property
+    def work(self) -> int:
+        """About what the run cost, in steps of the interpreter."""
+        runtime = self.runtime
+        own = limits.STEPS_PER_RUN + limits.STEPS_PER_CALL * len(runtime.record)
+        return own + runtime.interpreter.steps_taken + limits.STEPS_PER_PROOF_STEP * self.env.declared.work
+
+    def is_due_to_error(self, guard: LiveGuard) -> bool:
+        """Whether it only keeps out a path whose failure is reported."""
+        witnesses = [f.witness for f in self.findings if stops(f) and f.witness]
+        return any(
+            guard.condition.symbols <= at.keys() and not holds(guard.condition, at) for at in witnesses
+        )
+
+    @property
+    def paths(self) -> list[Analysis]:
+        """The runs that a contract speaks of. Arms that were joined in place are within one of them."""
+        return (self.coverage.under_contract if self.coverage else None) or [self]
 
     def record(self, span: Span, assigned: dict[str, Any]) -> None:
         """Add a statement to the trace."""
@@ -66,6 +106,13 @@ class Analysis:
 
 
 def report_of(analysis: Analysis) -> Report:
+    report = report_of_run(analysis)._replace(requirement=analysis.requirement)
+    if not analysis.coverage and any(map(stops, analysis.findings)):
+        return report._replace(path_count=0)
+    return analysis.coverage.added_to(report) if analysis.coverage else report
+
+
+def report_of_run(analysis: Analysis) -> Report:
     path = analysis.program.source.path
     findings, outputs = list(analysis.findings), {}
     for name, value in analysis.outputs.items():
@@ -75,16 +122,12 @@ def report_of(analysis: Analysis) -> Report:
             outputs[name] = Value("unknown")
             finding = failure.finding
             findings.append(finding._replace(span=finding.span or analysis.program.outputs[name].span))
-    guards = tuple(
-        Guard(guard.text, guard.kind, place_of(guard.origin.span, path), guard.origin.op)
-        for guard in analysis.env.guards()
-    )
     return Report(
         path,
         _symbols(analysis),
         analysis.declared_inputs,
         outputs,
-        guards,
+        guards_of(analysis, analysis.env),
         tuple(diagnostic_of(finding, path) for finding in findings),
         tuple(analysis.written),
         tuple(analysis.trace),
@@ -92,6 +135,22 @@ def report_of(analysis: Analysis) -> Report:
         unchecked_of(analysis.gaps, path),
         without_gradient=analysis.without_gradient,
     )
+
+
+def guards_of(analysis: Analysis, env: ShapeEnv) -> tuple[Guard, ...]:
+    path, guards = analysis.program.source.path, []
+    for guard in env.guards():
+        shown = Guard(guard.text, guard.kind, place_of(guard.origin.span, path), guard.origin.op)
+        if evidence := analysis.evidence.get(guard.text):
+            failure = Remark(place_of(evidence.error.span, path), evidence.error.message)
+            shown = shown._replace(witness=evidence.witness, failure=failure)
+        guards.append(shown)
+    return tuple(guards)
+
+
+def as_one(guards: Sequence[LiveGuard]) -> str:
+    """One Python condition."""
+    return " and ".join(f"({g.text})" if " or " in g.text and len(guards) > 1 else g.text for g in guards)
 
 
 def _module_calls(analysis: Analysis) -> tuple[ModuleCall, ...]:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label, did_you_mean
 from shapecli.lang import UNKNOWN, Opaque, plain
-from shapecli.program.analysis import Analysis
+from shapecli.program.analysis import Analysis, as_one
 from shapecli.program.inputs import evaluate_size
 from shapecli.program.loader.shapes import invalid
-from shapecli.program.model import Contract, DictSpec, Extent, Formula, ListSpec, TensorSpec
+from shapecli.program.model import Contract, DictSpec, Extent, Formula, ListSpec, OutputSpec, TensorSpec
 from shapecli.program.report.values import children_of
 from shapecli.source import Span
 from shapecli.symbolic import Cond, Size, SymInt, eq, free_symbols, parse_condition, symbol
@@ -35,10 +35,23 @@ def breaches(analysis: Analysis) -> list[Finding]:
 
 
 def output_breaches(analysis: Analysis) -> dict[str, Finding]:
-    """The first breach of each output that has one."""
+    """The first breach of each output that has one, on any path."""
+    found: dict[str, Finding] = {}
+    for path in analysis.paths:
+        for name, finding in _breaches_on(path, analysis.program.outputs).items():
+            turns = [guard for guard in path.env.guards() if guard.kind == "branch"]
+            if turns and len(analysis.paths) > 1:
+                finding = finding._replace(
+                    notes=(*finding.notes, f"that is on the path where {as_one(turns)}")
+                )
+            found.setdefault(name, finding)
+    return {name: found[name] for name in analysis.program.outputs if name in found}
+
+
+def _breaches_on(analysis: Analysis, outputs: dict[str, OutputSpec]) -> dict[str, Finding]:
     found: dict[str, Finding] = {}
     claims: list[_Claim] = []
-    for name, spec in analysis.program.outputs.items():
+    for name, spec in outputs.items():
         try:
             claims += list(_claims(name, name, spec.contract, analysis.outputs[name]))
         except Failure as failure:
@@ -55,7 +68,7 @@ def output_breaches(analysis: Analysis) -> dict[str, Finding]:
         for value in analysis.describer.reportable({name: analysis.outputs[name]}).values():
             if finding.code == codes.CONTRACT:
                 found[name] = finding._replace(notes=(f"`{name}` is {value}", *finding.notes))
-    return {name: found[name] for name in analysis.program.outputs if name in found}
+    return found
 
 
 def _breach(message: str, span: Span) -> Failure:
@@ -188,6 +201,14 @@ def written_guards(analysis: Analysis) -> list[Cond]:
     return conditions
 
 
+def allowed_by_contract(analysis: Analysis) -> list[Cond]:
+    """Nothing, if the guards are malformed. `guard_breaches` reports that."""
+    try:
+        return written_guards(analysis)
+    except Failure:
+        return []
+
+
 def guard_breaches(analysis: Analysis) -> list[Finding]:
     if analysis.program.guards is None:
         return []
@@ -205,6 +226,7 @@ def guard_breaches(analysis: Analysis) -> list[Finding]:
             fix=_UPDATE,
             labels=(Label(listed, "the allowed guards"),),
         )
-        for guard in analysis.env.guards()
+        for guard in analysis.required.guards()
         if guard.kind != "runtime" and not analysis.env.implies(allowed, guard.condition)
+        if not analysis.is_due_to_error(guard)
     ]

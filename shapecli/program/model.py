@@ -30,6 +30,7 @@ class Options(NamedTuple):
     environment: bool = True  # whether installed packages are read
     grad: bool = False
     history: bool = False  # follow views and versions from the start, even while gradients are off
+    for_check: bool = False  # also say in one condition what the program requires, with sizes that fail
 
 
 DEFAULTS = Options()

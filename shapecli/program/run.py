@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
-from shapecli.findings import Failure, Finding, Gap, Label, did_you_mean
+from shapecli.findings import Failure, Finding, Gap, Sizes, did_you_mean
 from shapecli.lang import UNKNOWN
 from shapecli.ops import Registry, Runtime, declare_input
+from shapecli.ops.paths.ledger import Ledger, stops
 from shapecli.program import symbols
 from shapecli.program.analysis import Analysis
 from shapecli.program.inputs import make_inputs
@@ -19,6 +21,7 @@ from shapecli.program.model import DEFAULTS, LinkSpec, Options, Program, SymbolS
 from shapecli.program.report.values import storages_of
 from shapecli.source import Span
 from shapecli.symbolic import ShapeEnv, Size, eq, symbol, symbol_name
+from shapecli.symbolic.choices import Forced, Imprecise
 from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor
 from shapecli.tensor.variable import HistoryWanted
 
@@ -53,7 +56,10 @@ def run_program(
             raise Failure(
                 codes.INVALID_PROGRAM, f"cannot set `{name}`: the program has no such symbol", fix=fix
             )
-    analysis.findings += _narrowed(analysis.env)
+    if analysis.required.records:
+        from shapecli.program.paths.requirements import weigh_guards
+
+        weigh_guards(analysis, partial(_errors_at, program, analysis.options), for_check=options.for_check)
     # A contract speaks of the declared symbols, which a fresh environment has replaced.
     has_contract = program.guards is not None or any(spec.contract for spec in program.outputs.values())
     if has_contract and options.env != "fresh":
@@ -74,17 +80,43 @@ def _run_whole(program: Program, options: Options, observer: Observer | None = N
 
 
 def _run_family(
-    root: Program, options: Options, separate: dict[int, Analysis], observer: Observer | None = None
+    root: Program,
+    options: Options,
+    separate: dict[int, Analysis],
+    observer: Observer | None = None,
+    *,
+    confirms: bool = True,
 ) -> Analysis:
-    def run(default_hints: dict[str, int]) -> Analysis:
-        return _Family(root, options, separate, observer, default_hints).run()
+    """All its paths. Only the first run is observed. Where it `confirms`, failing sizes are tried."""
 
-    first = run({})
-    if observer is not None or not first.findings:  # an observer must not see statements twice
-        return first
-    from shapecli.program.retrying import with_better_defaults
+    def run(forced: Forced, ledger: Ledger, observer: Observer | None = None) -> Analysis:
+        return _Family(root, options, separate, observer, forced, ledger).run()
 
-    return with_better_defaults(first, run)
+    def explore(ledger: Ledger, observer: Observer | None) -> Analysis:
+        first = run({}, ledger, observer)
+        if not (first.env.choices.made or first.runtime.explorer.has_joined):
+            return first
+        from shapecli.program.paths.exploration import Exploration
+        from shapecli.program.paths.verdicts import concluded
+
+        return concluded(
+            Exploration(first, ledger, run), partial(_errors_at, root, options) if confirms else None
+        )
+
+    try:
+        return explore(Ledger(), observer)
+    except Imprecise:
+        return explore(Ledger(is_exact=True), None)
+
+
+def _errors_at(program: Program, options: Options, sizes: Sizes) -> list[Finding]:
+    """Those at which PyTorch would stop too."""
+    fixed = options._replace(sizes={**(options.sizes or {}), **sizes}, trace=False)
+    try:
+        findings = _run_family(program, fixed, {}, confirms=False).findings
+    except (Failure, HistoryWanted):
+        return []
+    return [f for f in findings if stops(f) and not (f.code.undecided or f.code.aborts)]
 
 
 class _Family:
@@ -96,16 +128,18 @@ class _Family:
         options: Options,
         separate: dict[int, Analysis],
         observer: Observer | None,
-        default_hints: dict[str, int],
+        forced: Forced,
+        ledger: Ledger,
     ) -> None:
-        self.default_hints = default_hints
+        self.forced = forced
+        self.ledger = ledger
         self.observer = observer
         self.root = root
         self.options = options
         self.separate = separate  # the runs of programs linked with `env: fresh`
         self.members = symbols.family_of(root)
         self.variation = symbols.variation_of(root, options)
-        self.env = ShapeEnv(defaults=default_hints)
+        self.env = ShapeEnv(forced=forced)
         self.modes = {id(member): FakeMode(self.env) for member in self.members}
         self.done: dict[int, Analysis] = {}
         self.findings: list[Finding] = []
@@ -138,7 +172,7 @@ class _Family:
                     options = self.options._replace(sizes=None, env=None, trace=False)
                     self.separate[key] = _run_family(link.program, options, self.separate)
                 self.findings += [f for f in self.separate[key].findings if f.severity == "error"]
-                self.gaps += self.separate[key].gaps
+                self.gaps += self.separate[key].gaps + _other_outputs(self.separate[key], link)
                 inputs[name] = _take_output(self.separate[key], link, name, self.modes[id(member)])
         return inputs
 
@@ -183,9 +217,7 @@ class _Family:
         inputs = make_inputs(member.inputs, linked, sizes, mode)
         unbacked = {name: made for run in self.done.values() for name, made in run.unbacked.items()}
         if is_root and self.options.env in ("shared", "fresh"):
-            mode = FakeMode(
-                self.env if self.options.env == "shared" else ShapeEnv(defaults=self.default_hints)
-            )
+            mode = FakeMode(self.env if self.options.env == "shared" else ShapeEnv(forced=self.forced))
             old = inputs
             inputs = {name: t if t is UNKNOWN else mode.refakeify(t, name) for name, t in old.items()}
             if mode.env is not self.env:
@@ -200,8 +232,13 @@ class _Family:
             stubs=member.stubs,
             python=member.python,
             home=os.path.dirname(member.source.path) if self.options.environment else None,
+            ledger=self.ledger,
         )
-        analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned)
+        analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned, self.options)
+        if is_root and member.guards and self.options.env != "fresh":
+            from shapecli.program.contracts import allowed_by_contract
+
+            self.ledger.allowed = allowed_by_contract(analysis)
         runtime.modules.traced = [] if self.options.trace else None
         observer = analysis.record if self.options.trace else self.observer
         _run_body(analysis, self.options, observer if is_root else None)
@@ -232,6 +269,24 @@ class _Family:
             elif name not in carried and name in specs:
                 carried[name] = symbols.declare(env, name, specs[name])
         return carried
+
+
+def _other_outputs(source: Analysis, link: LinkSpec) -> list[Gap]:
+    """Fresh symbols stand for any sizes, but not for another rank, dtype or constant."""
+
+    def kind(analysis: Analysis) -> tuple[object, list[int | None]]:
+        value = analysis.outputs[link.output]
+        sizes = map(analysis.env.simplify, getattr(value, "shape", ()))
+        return getattr(value, "dtype", None), [size if isinstance(size, int) else None for size in sizes]
+
+    dtype, sizes = kind(source)
+    for other_dtype, others in map(kind, source.paths):
+        if (other_dtype, len(others)) != (dtype, len(sizes)) or any(
+            a not in (None, b) for a, b in zip(sizes, others)
+        ):
+            message = f"`{link.output}` is taken as on the path of the hints, but it differs on others"
+            return [Gap("linked-path", message, link.span)]
+    return []
 
 
 def _take_output(source: Analysis, link: LinkSpec, name: str, mode: FakeMode) -> Any:
@@ -276,9 +331,11 @@ def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -
     storages = {name: [s for s, _ in storages_of(t, name)] for name, t in analysis.inputs.items()}
     writes = {name: sum(storage.writes for storage in owned) for name, owned in storages.items()}
 
-    stopped = False
+    stopped, outputs = False, [identifier(name) for name in program.outputs]
+    runtime.explorer.outputs = outputs
     try:
         runtime.interpreter.run_body(program.body, scope, observer)
+        runtime.explorer.fix_lengths(map(scope.get, outputs))
     except Failure as failure:
         runtime.interpreter.report(failure)
         stopped = True
@@ -292,25 +349,3 @@ def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -
         if identifier(name) not in scope and not stopped:
             message, fix = f"the body never assigns the output `{name}`", did_you_mean(name, scope)
             analysis.findings.append(Finding(codes.INVALID_PROGRAM, message, output.span, fix=fix))
-
-
-def _narrowed(env: ShapeEnv) -> list[Finding]:
-    findings = []
-    narrowings = env.narrowings()
-    branches = {guard.origin for guard in env.guards() if guard.kind == "branch"} if narrowings else ()
-    for narrowing in narrowings:
-        failing = ", ".join(f"{name} = {size}" for name, size in narrowing.failing.items())
-        effect = "may take another branch" if narrowing.origin in branches else "fails"
-        declared = env.symbols[narrowing.symbol].span
-        findings.append(
-            Finding(
-                codes.NARROWED,
-                narrowing.message,
-                narrowing.origin.span,
-                notes=(f"this {effect} at {failing}, which the declarations allow",) if failing else (),
-                fix="if that is intended, say so in `symbols` or in the inputs' shapes",
-                labels=(Label(declared, "declared here"),) if declared else (),
-                severity="warning",
-            )
-        )
-    return findings

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecli.ops import TARGETS
+from shapecli.ops import ALL_TARGETS, TARGETS
 from shapecli.ops.definitions.opfile import EXCEPTIONS, FLAGS, TAGS
 from shapecli.program.model import BUILT_IN_ENVS
 
@@ -79,7 +79,10 @@ def _program() -> Schema:
             "Whether its symbols and guards hold here; shared by default.",
         ),
     }
-    target = ({"enum": list(TARGETS)}, "The PyTorch whose tracer must accept the program.")
+    target = (
+        {"enum": list(ALL_TARGETS)},
+        "The PyTorch whose tracer must accept the program, or `eager` for none.",
+    )
     variation = _record({"symbols": (_symbols(), "Changes to the symbols."), "target": target})
     contracts = _table(_ref("contract"))
     fields = {

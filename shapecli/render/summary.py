@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from shapecli.program.report.data import Diagnostic, Unchecked
+from shapecli.program.report.data import Diagnostic, Report, Unchecked
 from shapecli.render.escape import count
 
 
@@ -17,6 +17,16 @@ def tally(diagnostics: Sequence[Diagnostic]) -> str:
 def unchecked_clause(unchecked: Sequence[Unchecked]) -> str:
     """How a verdict ends if it does not cover everything."""
     return f"; {count(len(unchecked), 'thing')} unchecked" if unchecked else ""
+
+
+def requirement_line(report: Report) -> str:
+    line = f"{report.program} requires {report.requirement}"
+    for guard in report.required:
+        if guard.failure:
+            place = guard.failure.place
+            where = f"line {place.line}" if place.file == report.program else f"{place.file}:{place.line}"
+            return f"{line}; it fails at {guard.witness} ({where})"
+    return line
 
 
 def check_summary(

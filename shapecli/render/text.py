@@ -9,6 +9,7 @@ from itertools import groupby
 from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
 from shapecli.render.module_tree import module_rows
+from shapecli.render.paths import path_rows
 from shapecli.render.summary import tally, unchecked_clause
 from shapecli.render.terminal import Piece, Terminal
 
@@ -41,10 +42,12 @@ def write_report(terminal: Terminal, report: Report) -> None:
         _write_trace(terminal, report)
     _section(terminal, "modules", module_rows(report.modules) if report.modules else [])
     _write_outputs(terminal, report)
-    if report.guards:
+    if report.paths:
+        _section(terminal, "paths", path_rows(report))
+    if report.required:
         _write_guards(terminal, report)
     symbols = report.symbols.items()
-    if report.ok or report.guards:  # else the ranges would only stand between the reader and the error
+    if report.ok or report.required:  # else the ranges would only stand between the reader and the error
         _section(terminal, "symbols", [_backed_row(name, s) for name, s in symbols if s.kind == "backed"])
     unbacked = [_unbacked_row(name, s, report) for name, s in symbols if s.kind == "unbacked"]
     _section(terminal, "unbacked symbols", unbacked)
@@ -106,10 +109,16 @@ def _parameter_rows(names: Sequence[str]) -> list[list[Piece]]:
 
 def _write_guards(terminal: Terminal, report: Report) -> None:
     terminal.line(("guards", "bold"))
-    for place, guards in groupby(report.guards, key=lambda guard: guard.place):
+    for place, run in groupby(report.required, key=lambda guard: guard.place):
+        guards = list(run)
         terminal.table([[(guard.expr, "yellow"), (_cause(guard), "dim")] for guard in guards])
         if place.source:
             _write_code(terminal, "    ", place, report)
+        for guard in guards:
+            if guard.failure:
+                where = "" if guard.failure.place == place else f" in {_line_of(guard.failure.place, report)}"
+                reason = f": {guard.failure.text}" if where else ""
+                terminal.paragraph("    ", (f"fails at {guard.witness}{where}", "yellow"), reason, indent=6)
     terminal.line()
 
 
@@ -173,7 +182,8 @@ def _write_verdict(terminal: Terminal, report: Report) -> None:
     if not report.ok:
         verdict = [(tally(report.diagnostics), SEVERITY_STYLES["error"])]
     else:
-        verdict = [("ok", "bold green"), ("" if report.guards else ", no guards", "")]
+        verdict = [("ok", "bold green"), (f" on {report.path_count:,} paths" * (report.path_count > 1), "")]
+        verdict.append(("" if report.required else ", no guards", ""))
         if report.diagnostics:
             verdict += [(", ", ""), (tally(report.diagnostics), SEVERITY_STYLES["warning"])]
     verdict.append((unchecked_clause(report.unchecked), "yellow"))

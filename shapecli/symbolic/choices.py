@@ -6,11 +6,11 @@ and another one for the next choice leads down another path.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from shapecli.symbolic.guards.records import Origin
-from shapecli.symbolic.terms.conditions import Cond, SymBool, negate
+from shapecli.symbolic.terms.conditions import Cond, SymBool
 from shapecli.symbolic.terms.sizes import SymInt
 
 # A `branch` has few sides and all are followed. A `count` has too many. A `broadcast` is the requirement
@@ -24,8 +24,13 @@ class Infeasible(BaseException):
     """No sizes take the forced side. It is no fault of the program, so nothing on the way may catch it."""
 
 
+class Imprecise(BaseException):
+    """Ends a run in which something turns on what a join forgot. It starts again, with exact joins."""
+
+
 class Checkpoint(NamedTuple):
     facts: int
+    lessons: int
     records: int
     choices: int
 
@@ -34,17 +39,25 @@ class Asker(NamedTuple):
     """The code that needs an answer."""
 
     site: Hashable = None  # where it stands, and the calls that led there; the same in every run
-    is_users: bool = False  # the project's own code, rather than an op or a library
+    is_in_project: bool = False  # it is the project's own code, or an op or a layer which that called
+    is_users: bool = False  # it is that code itself, so the user wrote the branch
     follows_data: bool = False  # a branch on data is a choice here, rather than an error
     rescued: bool = False  # an op that failed here would be caught
     findings: int = 0  # how many were reported before
+
+
+class Turn(NamedTuple):
+    """What tells a path from those that part from it at one choice."""
+
+    condition: SymBool
+    origin: Origin
 
 
 class Choice(NamedTuple):
     key: Key
     answer: int  # true or false, or the value of a count
     kind: ChoiceKind
-    taken: Cond  # the guard that it left
+    taken: SymBool  # the guard that it left
     others: Mapping[int, Cond]  # other answers, each with what holds there
     origin: Origin
     asker: Asker
@@ -54,18 +67,44 @@ class Choice(NamedTuple):
     by_written_hints: bool
     is_forced: bool
 
+    @property
+    def is_turn(self) -> bool:
+        """The guard of a count or a broadcast is a need of the path instead."""
+        return self.kind == "branch"
+
+    @property
+    def arm(self) -> tuple[Hashable, int]:
+        return self.asker.site, self.answer
+
 
 class Plan(NamedTuple):
     """A path that is yet to be run."""
 
-    forced: Forced
-    choice: Choice  # where it leaves the run that it was found in
+    found_in: Sequence[Choice]  # the choices of a run, which it shares up to a position
+    position: int
     answer: int
-    conditions: tuple[Cond, ...]  # of the choices on its way
+
+    @property
+    def earlier(self) -> Sequence[Choice]:
+        return self.found_in[: self.position]
+
+    @property
+    def choice(self) -> Choice:
+        return self.found_in[self.position]
 
     @property
     def arm(self) -> tuple[Hashable, int]:
         return self.choice.asker.site, self.answer
+
+    @property
+    def forced(self) -> dict[Key, int]:
+        return {choice.key: choice.answer for choice in self.earlier} | {self.choice.key: self.answer}
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        condition = self.choice.others[self.answer]
+        last = [Turn(condition, self.choice.origin)] if isinstance(condition, SymBool) else []
+        return (*turns_of(self.earlier), *last)
 
 
 class Choices:
@@ -73,24 +112,19 @@ class Choices:
         self.forced = forced or {}
         self.made: list[Choice] = []
         self.asker: Callable[[], Asker] = Asker
+        self.counters: set[str] = set()  # unbacked symbols that stand for any turn of a loop, not for data
+        self.random: set[str] = (
+            set()
+        )  # those that stand for random numbers; any code may branch on both kinds
+        self.reserved: Mapping[Key, Collection[str]] = {}  # names that other ways on from a choice have used
 
 
-def conditions_of(choices: Sequence[Choice]) -> tuple[Cond, ...]:
-    """What tells a path from its siblings. Equal sizes in a broadcast are a requirement instead."""
-    return tuple(choice.taken for choice in choices if choice.kind != "broadcast" or not choice.answer)
+def turns_of(choices: Sequence[Choice]) -> tuple[Turn, ...]:
+    return tuple(Turn(choice.taken, choice.origin) for choice in choices if choice.is_turn)
 
 
-def plans_from(choices: Sequence[Choice], forced: Forced) -> Iterator[Plan]:
-    """The paths that leave this one at each of the choices that nobody forced."""
-    prefix = dict(forced)
+def plans_from(choices: Sequence[Choice], kind: ChoiceKind) -> Iterator[Plan]:
+    """The paths that leave this one at the choices of a kind that nobody forced."""
     for position, choice in enumerate(choices):
-        if not choice.is_forced:
-            before = conditions_of(choices[:position])
-            for answer, condition in choice.others.items():
-                yield Plan(prefix | {choice.key: answer}, choice, answer, (*before, condition))
-            prefix[choice.key] = choice.answer
-
-
-def beyond(choices: Sequence[Choice], position: int) -> tuple[Cond, ...]:
-    """The conditions of all that differs from this path first at one of its choices."""
-    return (*conditions_of(choices[:position]), negate(choices[position].taken))
+        if choice.kind == kind and not choice.is_forced:
+            yield from (Plan(choices, position, answer) for answer in choice.others)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, overload
 
 from shapecli.source import Span
@@ -19,9 +20,10 @@ from shapecli.symbolic.solver.decisions import decide, is_impossible
 from shapecli.symbolic.solver.facts import PRIME, Declarations, Facts
 from shapecli.symbolic.solver.intervals import ANY, INF, finite
 from shapecli.symbolic.solver.size_simplifier import simplified, solved
+from shapecli.symbolic.stretches import Declaration, HintsState, Stretch
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, conjuncts, either, eq, ge, le, negate
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, holds, substitute
-from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol
+from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol, symbol_name
 
 MOST_SIDES = 8  # a count with no more values than this is a branch
 
@@ -36,25 +38,21 @@ class DataDependent(Exception):
 
 
 class ShapeEnv:
-    def __init__(
-        self,
-        origin: Callable[[], Origin] = Origin,
-        defaults: Mapping[str, int] | None = None,
-        forced: Forced | None = None,
-    ) -> None:
-        """`defaults` are the first values to try for hints that the user did not write."""
+    def __init__(self, origin: Callable[[], Origin] = Origin, forced: Forced | None = None) -> None:
         self.origin = origin
         self.choices = Choices(forced)
         self.symbols: dict[str, SymbolInfo] = {}
         self.declared = Declarations()
         self._facts = Facts(self.declared)
-        self._hints = Hints(self.declared, self._facts, defaults or {})
+        self._hints = Hints(self.declared, self._facts)
         self._facts.sample = self._hints.values
-        self._records: list[Record] = []
-        self._explained: list[SymBool] = []
+        self.records: list[Record] = []
         self._unbacked_count = 0
         self._answers: dict[SymBool, bool] = {}  # more facts never change these
-        self.retractions = 0  # whatever was concluded before this last grew may no longer hold
+        self.lessons: list[bool] = []  # for each fact in force, whether it bears on backed symbols
+        # The fewest lessons and symbols that there have been since the memo of calls last looked.
+        self.low_water: tuple[int, int] | None = None
+        self.has_lost_backed = False  # since then
         self._open: dict[SymBool, None] = {}
         self._layouts: dict[SymBool, bool | None] = {}
         self._simplified: dict[SymInt, Size] = {}
@@ -100,6 +98,10 @@ class ShapeEnv:
     def has_unbacked(self, value: object) -> bool:
         unbacked = self.declared.unbacked
         return bool(unbacked) and not unbacked.isdisjoint(free_symbols(value))
+
+    def is_backed(self, cond: Cond) -> bool:
+        """Whether it names only backed symbols. It may come from another run, with other unbacked ones."""
+        return self.declared.is_backed(cond)
 
     def has_written_hints(self, value: object) -> bool:
         """Whether the user wrote a hint for every symbol in it."""
@@ -214,10 +216,16 @@ class ShapeEnv:
         sides = {n: eq(size, n) for n in (value, *others)}
         return self._choose(size, sides, value, "branch" if is_short else "count")
 
+    def may_follow(self, value: SymBool | SymInt) -> bool:
+        """Whether the running code may choose by the value."""
+        choices = self.choices
+        data = set(self._unbacked_in(value)) - choices.counters - choices.random
+        return not data or choices.asker().follows_data
+
     def _usual_data(self, value: SymBool | SymInt) -> dict[str, int]:
         """The hints, and values of the unbacked symbols that are no special case. Only some code may ask."""
         unbacked = self._unbacked_in(value)
-        if not self.choices.asker().follows_data:
+        if not self.may_follow(value):
             raise DataDependent(value, unbacked)
         spans = {name: self._interval(symbol(name)) for name in unbacked}
         return self._hints.values | {name: int(min(max(low, 2), high)) for name, (low, high) in spans.items()}
@@ -238,7 +246,10 @@ class ShapeEnv:
         forced = self.choices.forced.get(key)
         answer = forced if forced is not None and forced in sides else usual
         side = sides[answer]
-        on_data, by_hints = self.hinted(question) is None, forced is None and self.has_written_hints(question)
+        on_data, by_hints = (
+            self.hinted(question) is None,
+            answer == usual and self.has_written_hints(question),
+        )
         guard_kind: GuardKind = "requires" if kind == "broadcast" and answer else "branch"
         if answer != usual and not on_data:
             hints.written = {}  # they take another side, so they say nothing about this one
@@ -253,13 +264,17 @@ class ShapeEnv:
                 # The hints break a fact that only the data brings, so another side is the one that can run.
                 answer = next((n for n in sides if n != usual), usual)
                 self._guard(sides[answer], guard_kind, at_any_hints=True)
-        taken = both(*[record.condition for record in self._records[before.records :]])
-        if taken is not True:
+        if names := self.choices.reserved.get(key):
+            self._unbacked_count = max(
+                self._unbacked_count, *(int(name[1:]) + 1 for name in names if name[1:].isdigit())
+            )
+        taken = both(*[record.condition for record in self.records[before.records :]])
+        if isinstance(taken, SymBool):
             others = {n: cond for n, cond in sides.items() if n != answer}
             if isinstance(question, SymBool) and kind == "branch":
                 others = {not answer: negate(taken)}
             on_data = self.has_unbacked(taken)
-            place = self._records[-1].origin, asker, before, len(self._records)
+            place = self.records[-1].origin, asker, before, len(self.records)
             self.choices.made.append(
                 Choice(key, answer, kind, taken, others, *place, on_data, by_hints, forced is not None)
             )
@@ -269,12 +284,30 @@ class ShapeEnv:
         """After a rollback, keep what was chosen, since the run went that way. It holds only `within`."""
         for choice in choices:
             before, taken = self.checkpoint(), either(negate(within), choice.taken)
-            if free_symbols(taken) <= self.symbols.keys() and self.decide(taken) is None:
+            is_known = isinstance(taken, SymBool) and taken.symbols <= self.symbols.keys()
+            if is_known and self.decide(taken) is None:
+                assert isinstance(taken, SymBool)
+                if self.hinted(taken) is False:
+                    self._hints.written = {}
                 kind: GuardKind = "requires" if choice.kind == "broadcast" and choice.answer else "branch"
                 self._guard(taken, kind, at_any_hints=True, origin=choice.origin)
                 others = {n: both(within, cond) for n, cond in choice.others.items()}
-                again = choice._replace(taken=taken, others=others, before=before, end=len(self._records))
+                again = choice._replace(taken=taken, others=others, before=before, end=len(self.records))
                 self.choices.made.append(again)
+
+    def note_again(self, choices: Iterable[Choice]) -> None:
+        """For choices whose guards have been imposed in another form."""
+        now = self.checkpoint()
+        self.choices.made += [choice._replace(before=now, end=now.records) for choice in choices]
+
+    def range_without_data(self, size: Size) -> tuple[Size | None, Size | None]:
+        """Bounds in terms of backed symbols."""
+        if not self.has_unbacked(size):
+            return size, size
+        info = self.symbols.get(symbol_name(size) or "")
+        ends = zip((info.min, info.max) if info else (None, None), self.bounds(size))
+        low, high = (known if end is None or self.has_unbacked(end) else end for end, known in ends)
+        return low, high
 
     def _small_symbols(self, cond: SymBool) -> list[SymInt]:
         """The symbols that a question about strides takes to be at least 2."""
@@ -332,7 +365,7 @@ class ShapeEnv:
             return text
         if not self._add(cond, text, at_any_hints):
             return False
-        self._records.append(
+        self.records.append(
             Record(text, "runtime" if self.has_unbacked(text) else kind, origin or self.origin())
         )
         return True
@@ -372,7 +405,8 @@ class ShapeEnv:
         for part in conjuncts(backed):
             if isinstance(part, SymBool):
                 hints.constrain(part)
-        self._changed(only_unbacked=backed is True and self.has_unbacked(text))
+        self.lessons.append(backed is not True or not self.has_unbacked(text))
+        self._changed(only_unbacked=not self.lessons[-1])
         return True
 
     def _move_hints(self, cond: Cond) -> bool | None:
@@ -417,20 +451,71 @@ class ShapeEnv:
         self._about_unbacked, self._reported = [], None
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self._facts.mark(), len(self._records), len(self.choices.made))
+        return Checkpoint(self._facts.mark(), len(self.lessons), len(self.records), len(self.choices.made))
 
     def rollback(self, mark: Checkpoint) -> None:
         """Forget the guards and facts since the checkpoint. Symbols stay."""
         if mark != self.checkpoint():
             self._facts.undo(mark.facts)
-            del self._records[mark.records :], self.choices.made[mark.choices :]
-            self._retracted()
+            self._cut(mark)
+
+    def _cut(self, mark: Checkpoint) -> None:
+        only_unbacked = not any(self.lessons[mark.lessons :])
+        del self.lessons[mark.lessons :], self.records[mark.records :], self.choices.made[mark.choices :]
+        self._retracted(only_unbacked)
 
     def end_trial(self, mark: Checkpoint) -> None:
         """As `rollback`, where nobody kept a conclusion since the checkpoint, so nothing is retracted."""
-        before = self.retractions
+        before = self.low_water, self.has_lost_backed
         self.rollback(mark)
-        self.retractions = before
+        self.low_water, self.has_lost_backed = before
+
+    def symbols_after(self, count: int) -> list[SymbolInfo]:
+        return list(islice(reversed(self.symbols.values()), len(self.symbols) - count))[::-1]
+
+    def rewind(self, mark: Checkpoint, symbols: int) -> Stretch:
+        """As `rollback`, and only so many symbols stay. `replay` brings it all back."""
+        declared, made = self.declared, {}
+        for info in self.symbols_after(symbols):
+            name = info.name
+            made[name] = Declaration(self.symbols.pop(name), declared.ranges[name], declared.bounds.get(name))
+            declared.remove(name)
+            self.choices.random.discard(name)
+        self._unbacked_count = min(
+            [self._unbacked_count, *(int(n[1:]) for n in made if not made[n].info.backed)]
+        )
+        since = self.lessons[mark.lessons :], self.records[mark.records :], self.choices.made[mark.choices :]
+        stretch = Stretch(self._facts.take_back(mark.facts), *since, made)
+        self._cut(mark)
+        return stretch
+
+    def replay(self, stretch: Stretch) -> None:
+        self.adopt(stretch)
+        self._facts.redo(stretch.facts)
+        self.lessons += stretch.lessons
+        self.records += stretch.records
+        self.choices.made += stretch.choices
+        self._changed(only_unbacked=not any(stretch.lessons))
+
+    def adopt(self, stretch: Stretch) -> None:
+        """Only its symbols."""
+        for name, (info, span, bounds) in stretch.symbols.items():
+            self.symbols[name] = info
+            self.declared.add(name, span, unbacked=not info.backed)
+            if bounds:
+                self.declared.bounds[name] = bounds
+
+    def leave_hints(self) -> None:
+        """From here on they move like default ones: the path is not the one that they were written for."""
+        self._hints.written = {}
+
+    def hints_now(self) -> HintsState:
+        return HintsState(dict(self._hints.values), self._hints.written, self._facts.sample is not None)
+
+    def restore_hints(self, state: HintsState) -> None:
+        hints = self._hints
+        hints.values.update(state.values)
+        hints.written, self._facts.sample = state.written, hints.values if state.is_sample else None
 
     def discard(self, names: Iterable[str]) -> None:
         """Remove unbacked symbols that no fact mentions any more, and let their names be used again."""
@@ -442,10 +527,25 @@ class ShapeEnv:
                 self._facts.undo(self._facts.mark())
                 self._retracted()
 
-    def _retracted(self) -> None:
-        self.retractions += 1
-        self._answers = {}
-        self._changed()
+    def _retracted(self, only_unbacked: bool = False) -> None:
+        lessons, symbols = self.low_water or (len(self.lessons), len(self.symbols))
+        self.low_water = min(lessons, len(self.lessons)), min(symbols, len(self.symbols))
+        self.has_lost_backed |= not only_unbacked
+        self._answers = (
+            {} if not only_unbacked else {c: a for c, a in self._answers.items() if self.is_backed(c)}
+        )
+        self._changed(only_unbacked)
+
+    def suppose(self, cond: Cond) -> None:
+        """Take as a fact, with no guard, what will be taken back."""
+        if isinstance(cond, SymBool) and self.hinted(cond) is False:
+            self._hints.written = {}  # they take the other side, so they say nothing about this one
+        self.assume(cond)
+
+    def proves(self, given: Iterable[Cond], cond: Cond) -> bool:
+        """Whether the condition follows from the facts and what is given."""
+        with self._facts.trial():
+            return not all(learn(self._facts, fact) for fact in given) or decide(self._facts, cond) is True
 
     @contextmanager
     def supposing(self, cond: Cond) -> Iterator[None]:
@@ -453,43 +553,42 @@ class ShapeEnv:
 
         A guard on backed symbols stays unconditional if the choice turns on the data.
         """
-        mark, hints, sample = self.checkpoint(), self._hints, self._facts.sample
-        values, written = dict(hints.values), hints.written
-        on_data = self.has_unbacked(cond)
-        if not on_data and not self.hinted(cond):
-            hints.written = {}  # the written hints take the other side, so they say nothing about this one
+        mark, hints, on_data = self.checkpoint(), self.hints_now(), self.has_unbacked(cond)
         try:
-            self.assume(cond)
+            self.suppose(cond)
             yield
         finally:
-            chosen, inside = self.choices.made[mark.choices :], self.needs_since(mark)
+            chosen, inside = self.choices.made[mark.choices :], self.records[mark.records :]
             self.rollback(mark)
-            hints.values.update(values)
-            hints.written, self._facts.sample = written, sample
+            self.restore_hints(hints)
             for choice in chosen:
                 self.choose_again([choice], True if on_data and not choice.on_data else cond)
-            for (guard, kind, origin), _ in inside:
+            for guard, kind, origin in inside:
                 kept = guard if on_data and not self.has_unbacked(guard) else either(negate(cond), guard)
                 if isinstance(kept, SymBool):
                     self.impose(Record(kept, kind, origin))
-
-    def needs_since(self, mark: Checkpoint) -> list[tuple[Record, int]]:
-        """The guards that no choice left, each with the number of choices between the checkpoint and it."""
-        needs, at = [], mark.records
-        for count, choice in enumerate(self.choices.made[mark.choices :]):
-            needs += [(record, count) for record in self._records[at : choice.before.records]]
-            at = choice.end
-        count = len(self.choices.made) - mark.choices
-        return needs + [(record, count) for record in self._records[at:]]
 
     def impose(self, record: Record) -> None:
         """Add a guard that was found on the side, whatever the hints say to it."""
         if self.decide(record.condition) is None:
             self._guard(record.condition, record.kind, at_any_hints=True, origin=record.origin)
 
+    def without_guards(self) -> ShapeEnv:
+        """A new environment with the same symbols."""
+        env = ShapeEnv()
+        for name, info in self.symbols.items():
+            if info.backed:
+                assert not isinstance(info.min, SymInt) and not isinstance(info.max, SymInt)
+                env.declare(name, info.min, info.max, None, info.span, info.written)
+            else:
+                env.symbols[name] = info
+                env.declared.add(name, self.declared.ranges[name], unbacked=True)
+        env.declared.bounds = self.declared.bounds
+        return env
+
     def guards(self) -> list[Guard]:
         if self._reported is None:
-            self._reported = reported(self.declared, self._records, self._facts.sample)
+            self._reported = reported(self.declared, self.records, self._facts.sample)
         return list(self._reported)
 
     def narrowings(self) -> list[Narrowing]:
@@ -497,22 +596,8 @@ class ShapeEnv:
 
     def explain(self, cond: Cond) -> Explanation:
         """After `require` said False: why, and which sizes would work."""
-        if isinstance(cond, SymBool):
-            self._explained.append(cond)
-        guards = [Guard(cond, str(cond), kind, origin) for cond, kind, origin in self._records]
+        guards = [Guard(cond, str(cond), kind, origin) for cond, kind, origin in self.records]
         return explain(self._facts, self._hints.written, guards, cond)
-
-    def other_defaults(
-        self, numbers: Iterable[int], dead_end: Span | None = None
-    ) -> Iterator[tuple[dict[str, int], Cond]]:
-        """After errors: default hints that take another branch, each with the condition that it meets.
-
-        `numbers` are sizes that the errors name, and `dead_end` is a `raise` that was reached. Nothing
-        comes if no branch followed a default hint.
-        """
-        from shapecli.symbolic.retrying import other_defaults
-
-        return other_defaults(self._hints, self._records, self._explained, numbers, dead_end)
 
     def implies(self, conds: Iterable[Cond], cond: Cond) -> bool:
         """Whether the declared ranges and `conds` alone prove `cond`."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from shapecli.symbolic.solver.facts import Declarations, Facts
 from shapecli.symbolic.solver.search import find_sizes
@@ -14,10 +14,9 @@ DEFAULT_STEP = 32
 
 
 class Hints:
-    def __init__(self, declared: Declarations, facts: Facts, preferred: Mapping[str, int]) -> None:
+    def __init__(self, declared: Declarations, facts: Facts) -> None:
         self.declared = declared
         self.facts = facts
-        self.preferred = preferred
         self.values: dict[str, int] = {}
         self.written: dict[str, int] = {}
         self._constraints: dict[str, list[SymBool]] = {}
@@ -36,9 +35,6 @@ class Hints:
             least = 2 if low is None else max(low, 2)
             options = [high // unit * unit - n * unit for unit in (32, 8, 2, 1) for n in range(4)]
             value = next((n for n in options if n >= least and n not in self._defaults), high)
-        wanted = self.preferred.get(name)
-        if wanted is not None and (low is None or low <= wanted) and (high is None or wanted <= high):
-            value = wanted
         self._defaults.add(value)
         self.values[name] = value
 

@@ -92,7 +92,9 @@ class AnyTensor:
             raise Failure(
                 codes.AUTOGRAD, f"{self} was made in inference mode, so it cannot require a gradient"
             )
-        self.own_variable().flag = flag
+        variable = self.own_variable()
+        self.mode.before_change(self)
+        variable.flag = flag
 
 
 class FakeTensor(AnyTensor):

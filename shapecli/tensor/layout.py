@@ -23,8 +23,9 @@ from shapecli.symbolic import (
     negate,
     substitute,
 )
+from shapecli.symbolic.choices import Imprecise
 from shapecli.tensor.devices import CHANNELS_LAST, CHANNELS_LAST_3D, CONTIGUOUS, Constant
-from shapecli.tensor.fake import FakeTensor, Metadata, Shape, show_shape
+from shapecli.tensor.fake import FakeTensor, Metadata, Shape, Storage, show_shape
 
 _CHANNELS_LAST_RANK = {CHANNELS_LAST: 4, CHANNELS_LAST_3D: 5}
 CHANNELS_LAST_FORMAT = {rank: format for format, rank in _CHANNELS_LAST_RANK.items()}
@@ -154,6 +155,8 @@ def overlap(env: ShapeEnv, a: FakeTensor, b: FakeTensor, *, identical: bool) -> 
     `identical` says whether two views of the very same elements, in the same order, count.
     """
     if a.storage is not b.storage:
+        if type(a.storage) is not Storage or type(b.storage) is not Storage:
+            _rule_out_overlap(env, a, b, identical)
         return False
     if a.meta == b.meta and not identical:
         return False
@@ -168,6 +171,16 @@ def overlap(env: ShapeEnv, a: FakeTensor, b: FakeTensor, *, identical: bool) -> 
         same = both(eq(a_start, b_start), eq(a_end, b_end), *map(eq, a.stride, b.stride))
         shared = both(shared, negate(same))
     return both(shared, density(env, a.meta), density(env, b.meta))
+
+
+def _rule_out_overlap(env: ShapeEnv, a: FakeTensor, b: FakeTensor, identical: bool) -> None:
+    """One of them came from one of several arms, and on some it may share memory with the other."""
+    from shapecli.tensor.either import family_of
+
+    if not family_of(a.storage).isdisjoint(family_of(b.storage)):
+        twin = FakeTensor(a.mode, b.meta, a.storage)
+        if env.decide(overlap(env, a, twin, identical=identical)) is not False:
+            raise Imprecise
 
 
 def fits_in_storage(tensor: FakeTensor) -> Cond:

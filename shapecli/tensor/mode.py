@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
-from typing import overload
+from typing import Any, overload
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -24,6 +24,7 @@ class FakeMode:
         self.grad_enabled = self.inferring = False
         self.starts_with_gradients = False
         self.history: History | None = None  # it is there from a run's start, or not at all
+        self.before_change: Callable[[Any], None] = lambda tensor: None  # told before one changes in place
         self._ragged_sizes: dict[FakeTensor, Size] = {}  # by the offsets that they belong to
         self._declared_jagged: dict[str, JaggedTensor] = {}  # the first input with each ragged name
         self._adopted_storages: dict[Storage, Storage] = {}

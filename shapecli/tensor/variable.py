@@ -41,6 +41,12 @@ class History(Protocol):
 
     def inherit(self, result: Any, sources: Any) -> None: ...
 
+    def stand_for(self, tensor: Any, sources: Any) -> None:
+        """The new tensor is one of the sources, by the path taken."""
+
+    def either(self, edges: Any) -> Any:
+        """An edge that is one of these, by the path taken."""
+
 
 class HistoryWanted(BaseException):
     """Ends a run that turns out to need what autograd would have noted so far. It starts again."""

@@ -76,7 +76,7 @@ import os, sys, time
 from shapecli.cli import main
 from shapecli.program.check import batch
 
-parent, infer_file = os.getpid(), batch.infer_file
+parent, check = os.getpid(), batch.check_in_every_env
 
 def stall_in_a_worker(*arguments):
     if os.getpid() != parent:
@@ -84,9 +84,9 @@ def stall_in_a_worker(*arguments):
         time.sleep(20)
         os.write(1, b"left behind\\n")
         os._exit(0)
-    return infer_file(*arguments)
+    return check(*arguments)
 
-batch.infer_file, batch._cores = stall_in_a_worker, lambda: 2
+batch.check_in_every_env, batch._cores = stall_in_a_worker, lambda: 2
 main(["check", "--no-cache", sys.argv[1]])
 """
 

@@ -91,15 +91,9 @@ def test_a_witness_says_where_the_other_side_fails(tmp_path):
     assert (comparison["relation"], witness["outcome"], comparison["status"]) == ("stricter", "fails", 1)
 
 
-def test_a_witness_may_take_another_branch(tmp_path):
-    (witness,) = compared(tmp_path, program(), program("y = x[:, :4] if b > 4 else x"))["witnesses"]
+def test_a_witness_may_take_a_branch_that_was_not_checked(tmp_path):
+    (witness,) = compared(tmp_path, program(), program("y = [x] * b"))["witnesses"]
     assert witness["outcome"] == "branch" and "takes another branch at line 4" in witness["message"]
-
-
-def test_a_branch_of_an_op_counts_if_it_changes_a_shape(tmp_path):
-    left, right = (program(body, outputs="y") for body in ("y = x", "y = x.squeeze(0)"))
-    (witness,) = compared(tmp_path, left, right)["witnesses"]
-    assert (witness["outcome"], witness["inputs"]) == ("branch", {"x": [1, 1]})
 
 
 def test_a_size_that_broadcasts_is_no_witness(tmp_path):

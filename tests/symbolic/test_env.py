@@ -8,6 +8,7 @@ from itertools import pairwise
 import pytest
 
 from shapecli.symbolic import DataDependent, ShapeEnv, both, eq, symbol
+from shapecli.symbolic.choices import plans_from
 from tests.symbolic.strategies import cond, env_with, guard_texts, size
 
 
@@ -201,22 +202,23 @@ def test_a_backed_guard_under_a_choice_on_data_is_unconditional():
     assert guard_texts(env) == ["s % 2 == 0", "u0 <= 8"]
 
 
-def test_other_defaults_meet_what_a_branch_ruled_out():
-    env = env_with()
-    assert env.branch(cond("a == 1")) is False
-    assert not env.require(cond("a * b == b")) and env.explain(cond("a * b == b")).conflicts
-    ((defaults, _),) = env.other_defaults([])
-    again = ShapeEnv(defaults=defaults)
-    assert again.branch(eq(again.declare("a"), 1)) is True
-
-
-def test_other_defaults_try_the_numbers_for_a_count():
-    env = env_with("s >= 4")
-    first = env.specialize(symbol("s"))
-    assert [defaults for defaults, _ in env.other_defaults([first, 2, 8])] == [{"s": 8}]
-
-
-def test_a_written_hint_has_no_other_default():
+def test_a_forced_answer_leads_down_the_other_side():
     env = env_with(s=(1, None, 5))
-    assert env.specialize(symbol("s")) == 5
-    assert list(env.other_defaults([8])) == []
+    assert env.branch(cond("s > 8")) is False
+    (plan,) = plans_from(env.choices.made, "branch")
+    again = env_with(s=(1, None, 5))
+    again.choices.forced = plan.forced
+    assert again.branch(cond("s > 8")) is True and again.require(cond("s % 2 == 0"))
+    assert [guard.text for guard in again.guards()] == ["s >= 9", "s % 2 == 0"]
+    assert list(plans_from(again.choices.made, "branch")) == []
+
+
+def test_a_stretch_can_be_taken_out_and_put_back():
+    env = env_with()
+    mark, count = env.checkpoint(), len(env.symbols)
+    made = env.new_unbacked(0, symbol("s"))
+    assert env.require(cond("s % 4 == 0")) and env.require(made >= 3)
+    stretch = env.rewind(mark, count)
+    assert (env.guards(), env.decide(cond("s % 2 == 0")), "u0" in env.symbols) == ([], None, False)
+    env.replay(stretch)
+    assert env.decide(cond("s % 2 == 0")) and env.decide(made >= 2) and len(env.guards()) == 2

@@ -1,6 +1,31 @@
-"""Everything random is opaque, and so is what `shuffle` leaves in a list."""
+"""Random numbers are unbacked symbols, on which any code may branch. What is not defined here is opaque."""
 
 from _interpreter import opaque
+from _shapecli import random_integer
+
+_FRACTIONS = 2**53
+
+
+def randint(a, b):
+    return random_integer(a, b)
+
+
+def randrange(start, stop=None, step=1):
+    if stop is None:
+        start, stop = 0, start
+    return start + step * randint(0, -((start - stop) // step) - 1)
+
+
+def random():
+    return randint(0, _FRACTIONS - 1) / _FRACTIONS
+
+
+def uniform(a, b):
+    return a + (b - a) * random()
+
+
+def choice(seq):
+    return seq[randint(0, len(seq) - 1)]
 
 
 def shuffle(x):

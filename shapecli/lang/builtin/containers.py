@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from _collections_abc import dict_keys
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.builtin.entries import MethodsByType, constructors, methods
 from shapecli.lang.builtin.iteration import sorted_list
 from shapecli.lang.errors import Abandon, python_error, too_long
+from shapecli.lang.journal import WHOLE
 from shapecli.lang.runtime.comparisons import same
 from shapecli.lang.runtime.protocols import as_key, collect, index, mapping_items, reserve, truth
 from shapecli.lang.runtime.subscripts import key_error
@@ -17,6 +18,23 @@ from shapecli.limits import SEQUENCE_LENGTH
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
+
+
+def _changing(method: Callable[..., Any]) -> Callable[..., Any]:
+    """For a method that may change any part of its container."""
+
+    def change(it: Interpreter, container: Mutable, /, *args: Value, **kwargs: Value) -> Value:
+        if it.journal is not None:
+            it.journal.part(container, WHOLE)
+        return method(it, container, *args, **kwargs)
+
+    return change
+
+
+def _before_change(it: Interpreter, container: Mutable, part: Value) -> Value:
+    if it.journal is not None:
+        it.journal.part(container, part)
+    return part
 
 
 def _keys(it: Interpreter, values: Value) -> list[Value]:
@@ -52,11 +70,14 @@ def update(it: Interpreter, mapping: dict[Value, Value], source: Value = MISSING
 
 
 def _setdefault(it: Interpreter, mapping: dict[Value, Value], key: Value, default: Value = None, /) -> Value:
-    return mapping.setdefault(as_key(it, key), default)
+    return mapping.setdefault(_before_change(it, mapping, as_key(it, key)), default)
 
 
 def _pop_key(it: Interpreter, mapping: dict[Value, Value], key: Value, default: Value = MISSING, /) -> Value:
-    value = mapping.pop(as_key(it, key), default) if mapping else default
+    value = default
+    if mapping and (key := as_key(it, key)) in mapping:
+        _before_change(it, mapping, WHOLE)
+        value = mapping.pop(key)
     if value is MISSING:
         raise key_error(it, key, mapping)
     return value
@@ -78,6 +99,8 @@ def _clear(it: Interpreter, container: Mutable) -> None:
 def _append(it: Interpreter, values: list[Value], value: Value, /) -> None:
     if len(values) >= SEQUENCE_LENGTH:
         raise too_long()
+    if it.journal is not None:
+        it.journal.part(values, slice(len(values), None))
     values.append(value)
 
 
@@ -87,6 +110,7 @@ def _extend(it: Interpreter, values: list[Value], more: Value, /) -> None:
     except Abandon:
         added = [UNKNOWN]
     reserve(it, len(values) + len(added), 0)
+    _before_change(it, values, slice(len(values), None))
     values += added
 
 
@@ -99,6 +123,7 @@ def _insert(it: Interpreter, values: list[Value], position: Value, value: Value,
 def _pop(it: Interpreter, values: list[Value], position: Value = -1, /) -> Value:
     position = index(it, position)
     it.tick(0 if position == -1 else len(values) >> 5)
+    _before_change(it, values, slice(max(len(values) - 1, 0), None) if position == -1 else WHOLE)
     return values.pop(position)
 
 
@@ -135,7 +160,7 @@ def _remove_member(it: Interpreter, members: set[Value], value: Value, /) -> Non
     key = as_key(it, value)
     if key not in members:
         raise key_error(it, key)
-    members.remove(key)
+    members.remove(_before_change(it, members, key))
 
 
 def _set_method(name: str, *, pure: bool = True) -> Callable[..., Value]:
@@ -170,23 +195,25 @@ _SET_UPDATES = ("update", "intersection_update", "difference_update", "symmetric
 _OF_SEQUENCES = methods({"index": _index, "count": _count})
 _OF_SETS = methods({"copy": _copy, **{name: _set_method(name) for name in _SET_QUERIES}})
 _OF_LIST = methods(
-    {"copy": _copy, "clear": _clear, "reverse": _reverse},
+    {"copy": _copy, "clear": _changing(_clear), "reverse": _changing(_reverse)},
     with_effects={
         "append": _append,
         "extend": _extend,
-        "insert": _insert,
+        "insert": _changing(_insert),
         "pop": _pop,
-        "remove": _remove,
-        "sort": _sort,
+        "remove": _changing(_remove),
+        "sort": _changing(_sort),
     },
 )
 _OF_SET = methods(
-    {"clear": _clear, "pop": lambda it, members: members.pop()},
+    {"clear": _changing(_clear), "pop": _changing(lambda it, members: members.pop())},
     with_effects={
-        "add": lambda it, members, value, /: members.add(as_key(it, value)),
-        "discard": lambda it, members, value, /: members.discard(as_key(it, value)),
+        "add": lambda it, members, value, /: members.add(_before_change(it, members, as_key(it, value))),
+        "discard": lambda it, members, value, /: members.discard(
+            _before_change(it, members, as_key(it, value))
+        ),
         "remove": _remove_member,
-        **{name: _set_method(name, pure=False) for name in _SET_UPDATES},
+        **{name: _changing(_set_method(name, pure=False)) for name in _SET_UPDATES},
     },
 )
 _OF_DICT = methods(
@@ -195,11 +222,11 @@ _OF_DICT = methods(
         "values": lambda it, mapping: mapping.values(),
         "items": lambda it, mapping: mapping.items(),
         "get": lambda it, mapping, key, default=None, /: mapping.get(as_key(it, key), default),
-        "popitem": lambda it, mapping: mapping.popitem(),
+        "popitem": _changing(lambda it, mapping: mapping.popitem()),
         "copy": _copy,
-        "clear": _clear,
+        "clear": _changing(_clear),
     },
-    with_effects={"update": update, "setdefault": _setdefault, "pop": _pop_key},
+    with_effects={"update": _changing(update), "setdefault": _setdefault, "pop": _pop_key},
 )
 METHODS: MethodsByType = {
     tuple: _OF_SEQUENCES,

@@ -11,7 +11,16 @@ from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Raised, checked_integer, python_error
 from shapecli.lang.runtime.comparisons import compare, join_all, same
 from shapecli.lang.runtime.exceptions import failure_for
-from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, length, truth, type_name
+from shapecli.lang.runtime.protocols import (
+    advancing,
+    call_special,
+    collect,
+    index,
+    iterate,
+    length,
+    truth,
+    type_name,
+)
 from shapecli.lang.runtime.subscripts import subscript
 from shapecli.lang.values import MISSING, SETS, VAGUE, Instance, Iterator, Object, Value, is_foreign
 
@@ -105,6 +114,7 @@ def _next(it: Interpreter, stream: Value, default: Value = MISSING, /) -> Value:
     if type(stream) in VAGUE:
         return stream
     if type(stream) is Iterator:
+        advancing(it, stream)
         if default is not MISSING:
             return next(stream, default)
         from shapecli.lang.runtime.generators import stopping
@@ -124,7 +134,7 @@ def _next(it: Interpreter, stream: Value, default: Value = MISSING, /) -> Value:
 def _send(it: Interpreter, generator: Iterator, value: Value) -> Value:
     from shapecli.lang.runtime.generators import send
 
-    return send(it, generator, value)
+    return send(it, advancing(it, generator), value)
 
 
 def _throw(
@@ -132,13 +142,13 @@ def _throw(
 ) -> Value:
     from shapecli.lang.runtime.generators import throw
 
-    return throw(it, generator, failure_for(it, value if type(value) is Instance else kind))
+    return throw(it, advancing(it, generator), failure_for(it, value if type(value) is Instance else kind))
 
 
 def _close(it: Interpreter, generator: Iterator) -> None:
     from shapecli.lang.runtime.generators import close
 
-    close(it, generator)
+    close(it, advancing(it, generator))
 
 
 def sorted_list(

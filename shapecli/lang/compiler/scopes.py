@@ -26,7 +26,8 @@ class Scope:
 
     __slots__ = (
         "class_name", "compilers", "cost", "depth", "first_parameter", "globals", "import_may_fail",
-        "in_loop", "kind", "locals", "observed", "parent", "prefix", "renames", "slots", "unit",
+        "in_loop", "kind", "liveness", "locals", "observed", "parent", "prefix", "renames", "slots",
+        "statements", "unit",
     )  # fmt: skip
 
     def __init__(self, unit: Unit, kind: str, compilers: Compilers, parent: Scope | None = None) -> None:
@@ -46,6 +47,8 @@ class Scope:
         self.in_loop = False
         self.import_may_fail = False
         self.observed = False
+        self.statements: Sequence[ast.stmt] | None = None  # of a function
+        self.liveness: Any = None  # of those, once a region has asked
 
     def inner(self, kind: str) -> Scope:
         return Scope(self.unit, kind, self.compilers, self)

@@ -10,7 +10,7 @@ import sys
 
 from shapecli.lang.compiler.expressions import basics, call_sites, comprehensions, conditions
 from shapecli.lang.compiler.scopes import Compilers, Scope
-from shapecli.lang.compiler.statements import assignments, control, functions
+from shapecli.lang.compiler.statements import assignments, control, functions, loops
 from shapecli.lang.frames import Evaluate, Unit
 
 
@@ -85,8 +85,8 @@ _COMPILERS: Compilers = {
     ast.Break: control.compile_jump,
     ast.Continue: control.compile_jump,
     ast.If: control.compile_if,
-    ast.For: control.compile_for,
-    ast.While: control.compile_while,
+    ast.For: loops.compile_for,
+    ast.While: loops.compile_while,
     ast.Assert: control.compile_assert,
     ast.Raise: control.compile_raise,
     ast.Lambda: functions.compile_lambda,

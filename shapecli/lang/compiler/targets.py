@@ -15,7 +15,7 @@ from shapecli.lang.frames import Evaluate, Frame, Store
 from shapecli.lang.runtime.attributes import set_attribute
 from shapecli.lang.runtime.protocols import collect, iterate
 from shapecli.lang.runtime.subscripts import set_subscript
-from shapecli.lang.values import UNKNOWN, VAGUE, Value
+from shapecli.lang.values import UNKNOWN, VAGUE, Instance, Value, is_foreign
 
 
 def target(node: ast.expr, scope: Scope) -> Store:
@@ -84,6 +84,8 @@ def _split(frame: Frame, value: Value, count: int, star: int | None) -> list[Val
     if type(value) in VAGUE:
         return [value] * count
     it = frame.interpreter
+    if it.explorer is not None and star is None and (type(value) is Instance or is_foreign(value)):
+        it.explorer.expect_length(value, count)
     try:
         values = list(islice(iterate(it, value), count + 1)) if star is None else collect(it, value)
     except Abandon:

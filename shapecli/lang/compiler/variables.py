@@ -101,9 +101,12 @@ def storer(name: str, scope: Scope) -> Store:
         frame.function.globals[key] = value
 
     def store_outer(frame: Frame, value: Value) -> None:
-        _frame_out(frame, hops)[key] = value
+        names = frame.function.globals if hops < 0 else _frame_out(frame, hops)
+        if (journal := frame.interpreter.journal) is not None:
+            journal.part(names, key)
+        names[key] = value
 
-    return store_local if hops == 0 else store_global if hops < 0 else store_outer
+    return store_local if hops == 0 else store_global if scope.kind == "module" else store_outer
 
 
 def holder(frame: Frame, name: str, scope: Scope) -> dict[str, Value]:

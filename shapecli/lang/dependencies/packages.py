@@ -73,6 +73,9 @@ class Packages:
                 if last.isidentifier() and last[0] != "_" and self.file_of(f"{name}.{last}"):
                     yield from (f"{name}.{last}", *self.modules_below(f"{name}.{last}"))
 
+    def loaded(self) -> list[Value]:
+        return list(self._modules.values())
+
     def load(self, name: str) -> Value:
         """Imports a module, which runs nothing of it yet. `MISSING` if there is none."""
         module = self._module(name)

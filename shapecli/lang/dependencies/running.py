@@ -41,7 +41,7 @@ class Runner:
         it.frame, it.handlers, it.handling, it.steps_left = self._root, 1, (), _STEPS_PER_STATEMENT
         self.depth += 1
         try:
-            return work()
+            return it.for_good(work)
         except Failure as failure:
             if self._steps_left < 0:
                 raise

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeGuard
 
 from shapecli.findings import Failure
 from shapecli.lang.errors import Raised, misspelt, python_error, unsupported
+from shapecli.lang.journal import WHOLE
 from shapecli.lang.runtime.kinds import class_field
 from shapecli.lang.runtime.protocols import call_special, type_name, unknown_base
 from shapecli.lang.runtime.unknown_bases import inherited, initialiser
@@ -307,6 +308,8 @@ def set_attribute(it: Interpreter, value: Value, name: str, new: Value) -> None:
         else:
             store(it, value, name, new)
     elif type(value) is Function or type(value) is Module:
+        if it.journal is not None:
+            it.journal.part(value.attrs, name)
         value.attrs[name] = new
     elif type(value) in VAGUE:
         it.trust.write(value)
@@ -318,6 +321,8 @@ def store(it: Interpreter, value: Object, name: str, new: Value) -> None:
     """`object.__setattr__`."""
     it.steps_left -= 8
     on_class = value.cls.lookup(name)
+    if it.journal is not None:
+        it.journal.attribute(value, name)
     if _is_data_descriptor(on_class):
         call_special(it, on_class, "__set__", value, new)
     elif type(value) is Class:
@@ -373,5 +378,7 @@ def discard(it: Interpreter, value: Object | Function | Module, name: str) -> No
     if type(value) is Class:
         _check_changeable(value)
         it.tick(value.forget(name))
+    if it.journal is not None:
+        it.journal.part(*((value, name) if type(value) is Class else (value.attrs, WHOLE)))
     if value.attrs.pop(name, MISSING) is MISSING:
         absent(it, value, name)

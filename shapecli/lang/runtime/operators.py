@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.errors import Abandon, checked_integer, python_error, too_large, translated
+from shapecli.lang.journal import WHOLE
 from shapecli.lang.runtime.formatting import percent_format
 from shapecli.lang.runtime.protocols import (
     as_key,
@@ -186,6 +187,8 @@ def augmented(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:
     """`left += right` and the like, where `symbol` is the plain operator."""
     if type(left) in NUMBERS or type(left) is NoneType or type(right) in VAGUE:
         return binary(it, symbol, left, right)
+    if it.journal is not None and type(left) in (list, set, dict):
+        it.journal.part(left, slice(len(left), None) if type(left) is list and symbol == "+" else WHOLE)
     if type(left) is list and symbol == "+":
         try:
             items = collect(it, right)

@@ -127,11 +127,13 @@ def length(it: Interpreter, value: Value, /) -> Value:
 
 def iterate(it: Interpreter, value: Value) -> Iterable[Value]:
     """The items of a value. It may be endless: whoever consumes it spends the budget."""
-    if isinstance(value, (tuple, list, range, Iterator)):
+    if isinstance(value, (tuple, list, range)):
         return value
     if type(value) is str:
         require_real_text(value)
         return value
+    if type(value) is Iterator:
+        return advancing(it, value)
     if isinstance(value, SIZED_TYPES):
         return _while_unchanged(iter(value))
     if type(value) in VAGUE:
@@ -151,6 +153,13 @@ def iterate(it: Interpreter, value: Value) -> Iterable[Value]:
         if items is not NotImplemented:
             return items
     raise python_error("TypeError", f"'{type_name(value)}' object is not iterable")
+
+
+def advancing(it: Interpreter, stream: Iterator) -> Iterator:
+    """Whoever is about to take from an iterator gets it through here."""
+    if it.journal is not None:
+        it.journal.advance(stream)
+    return stream
 
 
 def _while_unchanged(items: PythonIterator[Value]) -> PythonIterator[Value]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from shapecli.lang.doubts import INEXACT_MARK, derived_from
 from shapecli.lang.errors import Abandon, Raised, new_exception, python_error, translated
+from shapecli.lang.journal import WHOLE
 from shapecli.lang.runtime.protocols import (
     as_key,
     call_special,
@@ -136,7 +137,10 @@ def set_subscript(it: Interpreter, value: Value, key: Value, new: Value) -> None
     if type(value) in VAGUE or key is UNKNOWN:
         return it.trust.write(value)
     if type(value) is dict:
-        value[key if type(key) is str else as_key(it, key)] = new
+        key = key if type(key) is str else as_key(it, key)
+        if it.journal is not None:
+            it.journal.part(value, key)
+        value[key] = new
         it.steps_left -= 6
         return
     if type(value) is list:
@@ -146,6 +150,8 @@ def set_subscript(it: Interpreter, value: Value, key: Value, new: Value) -> None
             replaced = range(len(value))[position] if position.step != 0 else ()
             reserve(it, len(value) + len(items) - len(replaced))
         try:
+            if it.journal is not None:
+                it.journal.part(value, WHOLE if isinstance(position, slice) else position)
             if isinstance(position, slice):
                 value[position] = items
             else:
@@ -166,6 +172,8 @@ def set_subscript(it: Interpreter, value: Value, key: Value, new: Value) -> None
 
 
 def delete_subscript(it: Interpreter, value: Value, key: Value) -> None:
+    if it.journal is not None and type(value) in (dict, list):
+        it.journal.part(value, WHOLE)
     if type(value) is dict:
         if value.pop(as_key(it, key), MISSING) is MISSING:
             raise key_error(it, key, value)

@@ -107,7 +107,7 @@ def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
     is_syntax = finding.code == codes.INVALID_PROGRAM and not isinstance(error, Raised)
     if is_syntax and finding.span and finding.span.source is unit.snippet.source:
         raise error
-    it.handlers, it.handling = 0, ()
+    it.handlers, it.rescuing, it.handling = 0, [], ()
     it.report(error)
     if it.steps_left < 0 and finding.code != codes.LIMIT:
         it.report(it.exhausted())

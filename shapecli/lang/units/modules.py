@@ -123,6 +123,10 @@ class Modules:
 
         return RealNames(self.it)
 
+    def loaded(self) -> list[Module]:
+        installed = self.installed.packages.loaded() if self.used_environment else ()
+        return [m for m in (*self._ours.values(), *self._users.values(), *installed) if type(m) is Module]
+
     def is_loaded(self, name: str) -> bool:
         is_read = "installed" in vars(self) and self.installed.packages.is_loaded(name)
         return is_read or type(self._users.get(name) or self._ours.get(name)) is Module
@@ -260,13 +264,13 @@ class Modules:
                 step(frame)
 
         module.loading = True
-        it.resume(frame, run_steps)
+        it.for_good(lambda: it.resume(frame, run_steps))
         module.loading = False
 
     def stub(self, name: str) -> Value:
         if name not in self._stubs:
             self._stubs[name] = Opaque(name, "is used by its own stub")
-            self._stubs[name] = self.it.evaluate(self.it.stubs[name])
+            self._stubs[name] = self.it.for_good(lambda: self.it.evaluate(self.it.stubs[name]))
         return self._stubs[name]
 
     def _apply_stubs(self, module: Module) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from shapecli import codes
-from shapecli.findings import Failure, Finding, Label
+from shapecli.findings import Failure, Finding, Label, Sizes
 from shapecli.lang import Interpreter
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.operands import leaves, tensors_in
@@ -107,7 +107,8 @@ class Diagnosis:
         why, found = self._env.explain(error.condition), error.finding
         notes, shown = list(found.notes), self._env.show(error.condition)
         if why.hints:
-            at = ", ".join(f"{name} = {value}" for name, value in why.hints.items())
+            at = Sizes(why.hints)
+            found = found._replace(witness=at)
             notes.append(f"this needs `{shown}`, which is false at the hints ({at})")
         elif why.conflicts:
             earlier = " and ".join(f"`{guard.text}`" for guard in why.conflicts)
@@ -147,6 +148,8 @@ class Diagnosis:
                 f"if it always holds, add {holds} before this line; if it never does, {fails}; "
                 "otherwise use `torch.cond` or `torch.where`"
             )
+        if self._fates.target is None:
+            notes.append("if no tracer runs this code, say `target: eager`, and every way is checked")
         return Failure(codes.DATA_DEPENDENT, message, notes=notes, fix=fix, labels=labels)
 
 

@@ -16,7 +16,7 @@ from shapecli.ops.definitions.overloads import OpFunction, TensorAsNumber, choos
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.modules import ModuleCalls
 from shapecli.ops.operands import TENSORS, leaves, tensors_in
-from shapecli.ops.record import Call, snapshot_of
+from shapecli.ops.record import Aside, Call, snapshot_of
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import DataDependent
@@ -51,8 +51,9 @@ class Dispatcher:
         self.memo = memo
         self.interceptors = Interceptors()
         self.record: list[Call] = []
+        self.asides: list[Aside] = []
+        self.split_on_failure: Callable[[Callable[[], Any]], None] = lambda attempt: None
         self.follower: Interceptor | None = None  # while set, it sees the calls within an open step
-        self._takes_jagged = self._takes_inference = False
         if mode.has_jagged:
             self.expect_jagged()
 
@@ -60,15 +61,13 @@ class Dispatcher:
         """Until a run has a jagged tensor, no call pays for looking for one."""
         from shapecli.ops.calls.jagged import JaggedInterceptor
 
-        if not self._takes_jagged:
-            self._takes_jagged = True
+        if JaggedInterceptor not in map(type, self.interceptors.stack):
             self.interceptors.push_under(JaggedInterceptor(self._invoker.call_helper))
 
     def expect_inference(self) -> None:
         from shapecli.ops.calls.inference import InferenceInterceptor
 
-        if not self._takes_inference:
-            self._takes_inference = True
+        if InferenceInterceptor not in map(type, self.interceptors.stack):
             self.interceptors.push_under(InferenceInterceptor(self._interpreter, self._mode, self.record))
 
     def call(self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
@@ -124,6 +123,8 @@ class Dispatcher:
         mark = self._env.checkpoint()
         self._step.is_open = True
         try:
+            if interpreter.rescuing:
+                self.split_on_failure(lambda: self._run(function, args, kwargs, None, tensors))
             op, result = self._run(function, args, kwargs, key, tensors)
             if fates.pending and (leaked := fates.close_step(result)):
                 from shapecli.ops.unbacked.leaks import Leak
@@ -138,7 +139,9 @@ class Dispatcher:
 
             interpreter.steps_left -= _FAILURE_COST
             failure = Diagnosis(interpreter, self._env, fates).of_step(error, function, args, kwargs)
+            chosen = self._env.choices.made[mark.choices :]
             fates.abandon_step(mark)
+            self._env.choose_again(chosen)
             if interpreter.catching or failure.finding.code == codes.LIMIT:
                 raise failure from None
             interpreter.report(failure)

@@ -18,6 +18,8 @@ RunOp = Callable[[Op, dict[str, Any]], Any]
 class Interceptor:
     """Overrides one method or both. `proceed` goes on to the interceptor below, and at last to the rule."""
 
+    is_incidental = False  # it switches nothing on; it is only not there until it is needed
+
     def step(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
     ) -> Any:

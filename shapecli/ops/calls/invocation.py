@@ -67,6 +67,8 @@ class Invoker:
         if len(tensors) > 1 and not entry.mixed_devices:
             common_device(tensors)
         targets = written_by(op, values)
+        for tensor, _ in targets:
+            tensor.mode.before_change(tensor)
         pending = len(fates.pending)
         self._step.ops.append(op)
         try:

@@ -3,9 +3,9 @@
 The invariant: a remembered result is a function of its key. The key holds all that a rule can read through
 its arguments and the pure primitives: the arguments' metadata, known values and aliasing, the default dtype
 and device, and which facts are in force. Facts that are added leave a result right, since its own guards are
-already recorded, so only retractions count. A call that makes a symbol, uses a stateful primitive or runs a
-user's rule is not kept. So a built-in rule that reads more, such as `requires_grad` or a switch of the
-interpreted library, must use a stateful primitive too.
+already recorded. When facts are taken back, so are the results that may rest on them. A call that makes a
+symbol, uses a stateful primitive or runs a user's rule is not kept. So a built-in rule that reads more, such
+as `requires_grad` or a switch of the interpreted library, must use a stateful primitive too.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from shapecli.ops.definitions.entries import Op
-from shapecli.symbolic import SymBool, SymFloat, SymInt
+from shapecli.symbolic import ShapeEnv, SymBool, SymFloat, SymInt
 from shapecli.tensor import Constant, Device, DType, FakeMode, FakeTensor, Storage
 from shapecli.tensor.fake import TorchSize
 
@@ -36,6 +36,7 @@ class Memo:
     def __init__(self, mode: FakeMode) -> None:
         self._mode = mode
         self._results: dict[Key | None, tuple[Op, Replay, list[int]]] = {}
+        self._ages: list[tuple[Key, int, int]] = []  # each key, with the lessons and symbols that there were
         self._stateful_calls = 0
 
     def key(
@@ -43,7 +44,9 @@ class Memo:
     ) -> tuple[Key, list[FakeTensor]]:
         """A call's key, and its tensors in order. Raises `Unkeyable`."""
         mode = self._mode
-        parts: list[Any] = [function, mode.env.retractions, mode.default_dtype, mode.default_device, *kwargs]
+        if mode.env.low_water is not None:
+            self._take_back()
+        parts: list[Any] = [function, mode.default_dtype, mode.default_device, *kwargs]
         tensors: list[FakeTensor] = []
         _freeze(args, parts, tensors)
         if kwargs:
@@ -53,6 +56,19 @@ class Memo:
             parts.append(_aliasing(tensors))
         return tuple(parts), tensors
 
+    def _take_back(self) -> None:
+        env, ages = self._mode.env, self._ages
+        assert env.low_water is not None
+        (lessons, symbols), lost_backed = env.low_water, env.has_lost_backed
+        env.low_water, env.has_lost_backed, kept = None, False, []
+        while ages and (ages[-1][1] > lessons or ages[-1][2] > symbols):
+            key, known, _ = ages.pop()
+            if (known > lessons and lost_backed) or not _is_backed(env, key):
+                self._results.pop(key, None)
+            else:
+                kept.append((key, min(known, lessons), symbols))
+        ages += reversed(kept)
+
     def replay(self, key: Key | None, tensors: Sequence[FakeTensor]) -> tuple[Op, Any] | None:
         """The op and the result of a remembered call, with its writes made again."""
         remembered = self._results.get(key)
@@ -60,6 +76,7 @@ class Memo:
             return None
         op, replay, written = remembered
         for position in written:
+            self._mode.before_change(tensors[position])
             tensors[position].storage.mark_written()
         return op, replay(tensors, {})
 
@@ -75,16 +92,28 @@ class Memo:
         self, key: Key, tensors: Sequence[FakeTensor], before: tuple[int, list[int]], op: Op, result: Any
     ) -> None:
         changes, writes = before
+        if self._mode.env.low_water is not None:
+            self._take_back()
         if changes != self._changes():
             return
         written = [n for n, tensor in enumerate(tensors) if tensor.storage.writes != writes[n]]
         try:
             self._results[key] = op, _recipe(result, tensors), written
+            env = self._mode.env
+            self._ages.append((key, len(env.lessons), len(env.symbols)))
         except Unkeyable:
             self._stateful_calls += 1  # nor can a caller's result be made again from it
 
     def _changes(self) -> int:
         return self._stateful_calls + len(self._mode.env.symbols)
+
+
+def _is_backed(env: ShapeEnv, part: Any) -> bool:
+    if isinstance(part, tuple):
+        return all(_is_backed(env, inner) for inner in part)
+    return type(part) not in (SymInt, SymBool, SymFloat) or (
+        type(part) is not SymFloat and env.is_backed(part)
+    )
 
 
 def _freeze(values: Iterable[Any], key: list[Any], tensors: list[FakeTensor], depth: int = 0) -> None:

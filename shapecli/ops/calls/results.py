@@ -7,7 +7,7 @@ from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import Opaque
+from shapecli.lang import MISSING, Instance, Opaque
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.overloads import ACCEPTED, type_name
 from shapecli.ops.definitions.schema import Type
@@ -37,7 +37,7 @@ class BadResult(Failure):
 def checked_result(op: Op, values: dict[str, Any], result: Any) -> Any:
     """The result in the form that its schema promises."""
     results = op.schema.results
-    if type(result) is Opaque:
+    if type(result) is Opaque or (type(result) is Instance and _is_series(result)):
         return result
     if len(results) == 1:
         return _checked(op, values, results[0].type, result)
@@ -50,6 +50,10 @@ def checked_result(op: Op, values: dict[str, Any], result: Any) -> Any:
     items = [_checked(op, values, declared.type, item) for declared, item in zip(results, result)]
     fields = tuple(declared.name for declared in results)
     return named_result(fields)(items) if all(fields) else tuple(items)
+
+
+def _is_series(result: Instance) -> bool:
+    return result.payload is MISSING and result.cls.payload_type is tuple
 
 
 def _checked(op: Op, values: dict[str, Any], kind: Type, result: Any) -> Any:

@@ -70,13 +70,16 @@ def _set_grad(it: Interpreter, tensor: FakeTensor, grad: Any) -> None:
             )
     elif grad is not None and grad is not UNKNOWN and type(grad) is not Opaque:
         raise python_error("TypeError", f"a gradient must be a tensor or None, not {it.describe(grad)}")
-    tensor.own_variable().grad = grad
+    variable = tensor.own_variable()
+    tensor.mode.before_change(tensor)
+    variable.grad = grad
 
 
 def _set_data(it: Interpreter, tensor: FakeTensor, data: Any) -> None:
     if type(data) is FakeTensor:
         if tensor.requires_grad and not data.dtype.is_differentiable:
             raise Failure(codes.AUTOGRAD, f"{tensor} requires a gradient, so its data cannot become {data}")
+        tensor.mode.before_change(tensor)
         tensor.meta, tensor.storage, tensor.remembered = data.meta, data.storage, None
     elif type(data) is Opaque:
         it.trust.value(data, "to have the shape and dtype of the data that it replaces")

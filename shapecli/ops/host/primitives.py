@@ -207,6 +207,25 @@ def cond(run: RuleContext, pred: Any, true_fn: Any, false_fn: Any, operands: Any
     return Branches(run.interpreter, run.mode, run.fates).run(pred, true_fn, false_fn, operands)
 
 
+def on_demand(run: RuleContext, count: Size, item: Any, is_uniform: bool = False) -> Any:
+    """A tuple of symbolic length whose items `item(n)` makes, for the user's own call; otherwise None."""
+    explorer = run.interpreter.explorer
+    if type(count) is int or explorer is None or len(run.step.ops) > 1 or run.dispatcher.follower:
+        return None
+    return explorer.on_demand(count, item, is_uniform)
+
+
+def random_integer(run: RuleContext, low: Size, high: Size) -> Any:
+    low, high = _sizes(run, [low, high])
+    run.interpreter.host.require(
+        low <= high, lambda: "ValueError: the range is empty", codes.INVALID_ARGUMENT
+    )
+    made = run.fates.make(low, high, "a random number")
+    made.maker = "random"
+    run.env.choices.random.add(made.name)
+    return made.value
+
+
 def _call(run: RuleContext, function: Any) -> Callable[[], Any]:
     return lambda: run.interpreter.call(function, [])
 
@@ -227,6 +246,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
         run.env, condition, message, codes.named(code), fix
     ),
     "unsupported": unsupported,
+    "on_demand": on_demand,
     # Shapes and dtypes
     "wrap_dim": lambda run, dim, rank: wrap_dim(run.interpreter, dim, rank),
     "total": lambda run, sizes: total(_sizes(run, sizes)),
@@ -297,6 +317,7 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "remembered": lambda run, tensor, question, answer: run.fates.recall(
         tensor, question, _call(run, answer)
     ),
+    "random_integer": random_integer,
     "read_in_own_step": lambda run, tensor: run.dispatcher.read_number(tensor, own_step=True),
     # Jagged tensors
     "make_jagged": make_jagged,

@@ -50,9 +50,8 @@ def _is_alias_of(it: Interpreter, tensor: FakeTensor, other: Any) -> bool:
 
 
 def store(tensor: FakeTensor, name: str, value: Any) -> None:
-    if tensor.attributes is None:
-        tensor.attributes = {}
-    tensor.attributes[name] = value
+    tensor.mode.before_change(tensor)
+    tensor.attributes = {**(tensor.attributes or {}), name: value}
 
 
 def _deep_copy(it: Interpreter, tensor: FakeTensor, memo: Any = None) -> FakeTensor:

@@ -296,7 +296,7 @@ class TorchHost:
     def iterate(self, value: Any) -> Iterable[Any]:
         if type(value) not in TENSORS or not value.shape:
             raise python_error("TypeError", f"cannot iterate over {self.describe(value)}")
-        return self._settled(self._method("unbind", value))  # type: ignore[no-any-return]
+        return self._interpreter.iterate(self._settled(self._method("unbind", value)))
 
     def is_instance(self, value: Any, kind: Any) -> bool:
         if type(kind) is Namespace:

@@ -9,7 +9,7 @@ from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang import Interpreter
 from shapecli.ops.definitions.entries import Op
-from shapecli.ops.definitions.targets import TARGETS
+from shapecli.ops.definitions.targets import EAGER, TARGETS
 from shapecli.ops.operands import leaves
 from shapecli.ops.step import Step
 from shapecli.source import Span
@@ -50,6 +50,7 @@ class UnbackedSymbol:
         self.passed_as_number = False  # that tensor was an argument where a number belongs
         self.consumed_on: tuple[str, ...] = ()
         self.fate = "bound"
+        self.stands_for_arms = False  # for sizes on which the user's own arms or turns differ
 
 
 class Remembered(NamedTuple):
@@ -173,6 +174,8 @@ class Fates:
 
     def leaks_on(self, made: UnbackedSymbol) -> list[str]:
         """The versions in question on which an unbound symbol leaks."""
+        if self.target == EAGER:
+            return []
         return [
             target for target in ([self.target] if self.target else TARGETS) if target not in made.consumed_on
         ]
@@ -181,7 +184,8 @@ class Fates:
         """Settles the fates of the step's symbols, and returns those that leak."""
         unbound, self.pending = self.unbound(result), []
         for made in unbound:
-            made.fate = "consumed" if (self.target or TARGETS[-1]) in made.consumed_on else "leaked"
+            is_consumed = self.target == EAGER or (self.target or TARGETS[-1]) in made.consumed_on
+            made.fate = "consumed" if is_consumed else "leaked"
         return [made for made in unbound if self.leaks_on(made)]
 
     def abandon_step(self, start: Checkpoint) -> None:

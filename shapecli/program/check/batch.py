@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from shapecli.files import Files
-from shapecli.program.api import infer_file
 from shapecli.program.check.ignores import apply_ignores
 from shapecli.program.check.results import Outcome, ResultCache, outcome_of
+from shapecli.program.check.variations import check_in_every_env
 from shapecli.program.model import Options
 
 # Starting workers costs about as much as checking this many small programs, or this much text.
@@ -52,7 +52,7 @@ def _check(
 ) -> Outcome:
     gc.collect(0)  # reusing the last run's memory while the processor still has it cached saves a tenth
     files = new_files()
-    report = apply_ignores(infer_file(path, options, files), files)
+    report = apply_ignores(check_in_every_env(path, options, files), files)
     if results:
         results.store(report, files)
     return outcome_of(report, files)

@@ -12,6 +12,7 @@ from shapecli.program.analysis import Analysis
 from shapecli.program.check.edits import Editor
 from shapecli.program.check.update_guards import update_guards
 from shapecli.program.check.update_outputs import update_outputs
+from shapecli.program.check.variations import envs_under_contract
 from shapecli.program.contracts import breaches
 from shapecli.program.loader.program_file import load_program_text
 from shapecli.program.model import Options, Program
@@ -27,7 +28,9 @@ def update_file(path: str, options: Options, files: Files) -> bool:
         return False  # a silenced error has left the outputs or the guards incomplete
     editor = Editor(before)
     update_outputs(editor, analysis)
-    update_guards(editor, analysis)
+    program = analysis.program
+    varied = [run_program(program, options._replace(env=name)) for name in envs_under_contract(program)]
+    update_guards(editor, analysis, varied)
     after = editor.result()
     if after == before:
         return False

@@ -6,20 +6,29 @@ from shapecli.program.analysis import Analysis
 from shapecli.program.check.edits import Editor
 from shapecli.program.check.spelling import columns, dash_before, scalar, style_of
 from shapecli.program.contracts import written_guards
+from shapecli.symbolic import Cond, ShapeEnv
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence
 
 
-def update_guards(editor: Editor, analysis: Analysis) -> None:
-    env, tree = analysis.env, analysis.program.tree
-    needed = [guard for guard in env.guards() if guard.kind != "runtime"]
-    conditions = [guard.condition for guard in needed]
+def update_guards(editor: Editor, analysis: Analysis, varied: list[Analysis]) -> None:
+    """`varied` are the runs in the `envs` that the contract speaks for."""
+    env, tree = analysis.required, analysis.program.tree
+    runs = [env, *(other.required for other in varied)]
+    needed = [(guard, run) for run in runs for guard in run.guards() if guard.kind != "runtime"]
+    conditions = [guard.condition for guard, _ in needed if env.is_backed(guard.condition)]
     written = written_guards(analysis)
     # A written guard stays as it is spelt if it is still needed, or allows one that is.
     keep = [
         env.implies(conditions, old) or any(env.implies([old], new) for new in conditions) for old in written
     ]
     kept = [old for old, stays in zip(written, keep) if stays]
-    added = [guard.text for guard in needed if not env.implies(kept, guard.condition)]
+    added: list[str] = []
+    of_runs: dict[Cond, ShapeEnv] = {}
+    for guard, run in needed:
+        earlier = [condition for condition, other in of_runs.items() if other is not run]
+        if not run.implies([c for c in (*kept, *earlier) if run.is_backed(c)], guard.condition):
+            added.append(guard.text)
+            of_runs[guard.condition] = run
     node = tree.entries.get("guards")
     if node is None:
         _add_entry(editor, tree, added)

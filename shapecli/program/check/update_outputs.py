@@ -20,6 +20,7 @@ from shapecli.program.check.spelling import (
 from shapecli.program.contracts import output_breaches
 from shapecli.program.inputs import evaluate_size
 from shapecli.program.model import Contract, DictSpec, Extent, Formula, ListSpec, TensorSpec
+from shapecli.program.paths.results import common_value
 from shapecli.program.report.data import Value
 from shapecli.symbolic import eq
 from shapecli.tensor import dtype_named
@@ -38,8 +39,12 @@ class _Outputs:
         self.analysis = analysis
         self.tree = analysis.program.tree
         self.style = style_of(self.tree)
+        paths = analysis.paths
         self.values = {
-            name: analysis.describer.output(name, value) for name, value in analysis.outputs.items()
+            name: common_value(
+                [(path.describer.output(name, path.outputs[name]), path.env) for path in paths]
+            )
+            for name in analysis.outputs
         }
         self.broken = output_breaches(analysis)
 
@@ -145,10 +150,13 @@ class _Outputs:
     def _holds(self, old: Extent, size: int | str | None) -> bool:
         if isinstance(old, int) or old.text in ("_", str(size)):
             return not isinstance(old, int) or old == size
+        if size == "_":
+            return False
         sizes = self.analysis.named_sizes()
         try:
             actual = evaluate_size(Formula(str(size), (), old.span), sizes)
-            return self.analysis.env.decide(eq(evaluate_size(old, sizes), actual)) is True
+            claim = eq(evaluate_size(old, sizes), actual)
+            return all(path.env.decide(claim) is True for path in self.analysis.paths)
         except Failure:
             return False
 

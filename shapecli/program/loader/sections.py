@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.lang import parse
-from shapecli.ops import TARGETS
+from shapecli.ops import ALL_TARGETS
 from shapecli.program.loader.shapes import LARGEST_SIZE, check_name, identifier, read_formula, read_tensor
 from shapecli.program.model import (
     BUILT_IN_ENVS,
@@ -48,9 +48,9 @@ def check_version(node: Node | None) -> None:
 
 
 def check_target(target: str, span: Span | None) -> str:
-    if target not in TARGETS:
-        message = f"unknown target `{target}`; the targets are {', '.join(TARGETS)}"
-        fix = f"did you mean `torch-{target}`?" if f"torch-{target}" in TARGETS else None
+    if target not in ALL_TARGETS:
+        message = f"unknown target `{target}`; the targets are {', '.join(ALL_TARGETS)}"
+        fix = f"did you mean `torch-{target}`?" if f"torch-{target}" in ALL_TARGETS else None
         raise Failure(codes.INVALID_PROGRAM, message, span, fix=fix)
     return target
 

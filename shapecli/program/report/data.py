@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from shapecli import codes
-from shapecli.findings import Finding, Gap, Severity
+from shapecli.findings import Finding, Gap, Severity, Sizes
 from shapecli.source import Span
 from shapecli.tensor import dtype_named
 
@@ -41,6 +41,7 @@ class Diagnostic(NamedTuple):
     labels: tuple[Remark, ...] = ()
     stack: tuple[Remark, ...] = ()  # the calls that led here, outermost first, with their functions
     module: str | None = None
+    witness: Sizes | None = None  # sizes at which it was seen to happen
 
     def __str__(self) -> str:
         return f"{self.place.file}:{self.place.line}:{self.place.column}: {self.code} {self.message}"
@@ -69,6 +70,8 @@ class Guard(NamedTuple):
     kind: str
     place: Place
     op: str | None
+    witness: Sizes | None = None  # sizes outside it at which the program was seen to fail
+    failure: Remark | None = None  # the error there
 
 
 class Value(NamedTuple):
@@ -128,6 +131,16 @@ class ModuleCall(NamedTuple):
     parameters: int | str
 
 
+class Path(NamedTuple):
+    """Another path that runs. Each field stands in for the report's of the same name."""
+
+    guards: tuple[Guard, ...]
+    outputs: dict[str, Value]
+    symbols: dict[str, Symbol]
+    when: str
+    without_gradient: tuple[str, ...] | None = None
+
+
 class Report(NamedTuple):
     program: str
     symbols: dict[str, Symbol]
@@ -140,10 +153,25 @@ class Report(NamedTuple):
     modules: tuple[ModuleCall, ...] = ()  # with the trace
     unchecked: tuple[Unchecked, ...] = ()
     without_gradient: tuple[str, ...] | None = None  # after a backward pass: the parameters that it missed
+    paths: tuple[Path, ...] = ()
+    when: str = ""  # with `paths`: what selects these shapes; the same for paths that differ only in layout
+    requires: tuple[Guard, ...] = ()  # with `paths`: the guards under which some path runs
+    path_count: int = 1  # how many paths were run and got through, whether or not their results differ
+    requirement: str = (
+        ""  # from `check`, for a program without `guards`: all that it requires, as one condition
+    )
 
     @property
     def ok(self) -> bool:
         return not any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
+
+    @property
+    def required(self) -> tuple[Guard, ...]:
+        return self.requires if self.paths else self.guards
+
+    def on_each_path(self) -> list[Report]:
+        """This report as each path would have it, the hints' path first."""
+        return [self._replace(paths=()), *(self._replace(paths=(), **path._asdict()) for path in self.paths)]
 
     def also_unchecked(self, entries: Iterable[Unchecked]) -> Report:
         return self._replace(unchecked=(*self.unchecked, *entries))
@@ -177,6 +205,7 @@ def diagnostic_of(finding: Finding, path: str) -> Diagnostic:
         tuple(Remark(place_of(label.span), label.text) for label in finding.labels),
         tuple(Remark(place_of(caller.span), caller.function) for caller in finding.stack),
         finding.module,
+        finding.witness,
     )
 
 

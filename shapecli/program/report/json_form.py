@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
+from shapecli.findings import Sizes
 from shapecli.program.report.data import (
     Diagnostic,
     Guard,
     ModuleCall,
+    Path,
     Place,
     Remark,
     Report,
@@ -31,12 +34,18 @@ def report_to_json(report: Report) -> Json:
         "outputs": _values(report.outputs),
         "aliases": report.aliases,
         "written": report.written,
-        "guards": [{"expr": g.expr, "kind": g.kind, **g.place._asdict(), "op": g.op} for g in report.guards],
+        "guards": _guards(report.guards),
+        "paths": [_path(report._replace(**path._asdict())) for path in report.paths],
+        "path_count": report.path_count,
         "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in report.diagnostics],
         "unchecked": [unchecked_to_json(entry) for entry in report.unchecked],
     }
     if report.without_gradient is not None:
         data["without_gradient"] = report.without_gradient
+    if report.paths:
+        data |= {"when": report.when, "requires": _guards(report.requires)}
+    if report.requirement:
+        data["requirement"] = report.requirement
     if report.trace:
         data["trace"] = [{**step.place._asdict(), "values": _values(step.values)} for step in report.trace]
     if report.modules:
@@ -55,7 +64,31 @@ def diagnostic_to_json(diagnostic: Diagnostic) -> Json:
         "labels": [{**label.place._asdict(), "text": label.text} for label in diagnostic.labels],
         "stack": [{**call.place._asdict(), "text": call.text} for call in diagnostic.stack],
         "module": diagnostic.module,
+        "witness": diagnostic.witness,
     }
+
+
+def _path(report: Report) -> Json:
+    data: Json = {
+        "when": report.when,
+        "guards": _guards(report.guards),
+        "outputs": _values(report.outputs),
+        "aliases": report.aliases,
+        "symbols": {name: _symbol(symbol) for name, symbol in report.symbols.items()},
+    }
+    return data if report.without_gradient is None else data | {"without_gradient": report.without_gradient}
+
+
+def _guards(guards: tuple[Guard, ...]) -> list[Json]:
+    def evidence(guard: Guard) -> Json:
+        if guard.failure is None:
+            return {}
+        return {
+            "witness": guard.witness,
+            "failure": {**guard.failure.place._asdict(), "text": guard.failure.text},
+        }
+
+    return [{"expr": g.expr, "kind": g.kind, **g.place._asdict(), "op": g.op, **evidence(g)} for g in guards]
 
 
 def unchecked_to_json(entry: Unchecked) -> Json:
@@ -97,7 +130,7 @@ def report_from_json(data: Json) -> Report:
         {name: _read_symbol(symbol, path) for name, symbol in data["symbols"].items()},
         _read_values(data["inputs"]),
         _read_values(data["outputs"]),
-        tuple(Guard(g["expr"], g["kind"], _read_place(g, path), g.get("op")) for g in data["guards"]),
+        _read_guards(data["guards"], path),
         tuple(diagnostic_from_json(diagnostic) for diagnostic in data["diagnostics"]),
         tuple(data.get("written", ())),
         tuple(Step(_read_place(step, path), _read_values(step["values"])) for step in data.get("trace", ())),
@@ -106,7 +139,36 @@ def report_from_json(data: Json) -> Report:
         ),
         tuple(Unchecked(u["reason"], u["message"], _read_place(u, path)) for u in data.get("unchecked", ())),
         without_gradient=tuple(data["without_gradient"]) if "without_gradient" in data else None,
+        paths=tuple(_read_path(other, path) for other in data.get("paths", ())),
+        when=data.get("when", ""),
+        requires=_read_guards(data.get("requires", ()), path),
+        path_count=data.get("path_count", int(data.get("ok") is not False)),
+        requirement=data.get("requirement", ""),
     )
+
+
+def _read_path(data: Json, path: str) -> Path:
+    return Path(
+        _read_guards(data["guards"], path),
+        _read_values(data["outputs"]),
+        {name: _read_symbol(symbol, path) for name, symbol in data["symbols"].items()},
+        data["when"],
+        tuple(data["without_gradient"]) if "without_gradient" in data else None,
+    )
+
+
+def _read_guards(guards: Iterable[Json], path: str) -> tuple[Guard, ...]:
+    def read(data: Json) -> Guard:
+        failure = data.get("failure") and Remark(_read_place(data["failure"], path), data["failure"]["text"])
+        return Guard(
+            data["expr"], data["kind"], _read_place(data, path), data.get("op"), _read_witness(data), failure
+        )
+
+    return tuple(map(read, guards))
+
+
+def _read_witness(data: Json) -> Sizes | None:
+    return Sizes(data["witness"].items()) if data.get("witness") else None
 
 
 def diagnostic_from_json(data: Json) -> Diagnostic:
@@ -115,7 +177,15 @@ def diagnostic_from_json(data: Json) -> Diagnostic:
         for key in ("labels", "stack")
     )
     head = (data["severity"], data["code"], data["message"], _read_place(data, ""))
-    return Diagnostic(*head, tuple(data.get("notes", ())), data.get("fix"), labels, stack, data.get("module"))
+    return Diagnostic(
+        *head,
+        tuple(data.get("notes", ())),
+        data.get("fix"),
+        labels,
+        stack,
+        data.get("module"),
+        _read_witness(data),
+    )
 
 
 def _read_place(data: Json, path: str) -> Place:

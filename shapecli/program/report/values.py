@@ -45,6 +45,10 @@ class Describer:
         self._unnamed = 0
         self._budget = _MOST_VALUES
 
+    def storages(self) -> dict[str, Storage]:
+        """Those described so far, by their names."""
+        return {name: storage for storage, name in self._storage_names.items()}
+
     def as_declared(self, tensor: Any) -> Value:
         """An input, without what guards have taught since. Inputs are described before all else."""
         if tensor is UNKNOWN:

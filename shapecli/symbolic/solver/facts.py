@@ -54,6 +54,9 @@ class Declarations:
     def any_unbacked(self, value: object) -> bool:
         return bool(self.unbacked) and any(map(self.is_unbacked, free_symbols(value)))
 
+    def is_backed(self, value: object) -> bool:
+        return free_symbols(value) <= self.ranges.keys() and not self.any_unbacked(value)
+
     def rank(self, name: str) -> tuple[bool, int, str]:
         """Of two symbols found equal, the one that ranks higher is replaced."""
         base = name.rstrip(PRIME)
@@ -165,6 +168,17 @@ class Facts:
                 table[key] = old
         self.memos = Memos(self)
 
+    def take_back(self, mark: int) -> list[tuple[Any, Any, Any]]:
+        """As `undo`. What it returns is for `redo`."""
+        undone = [_swapped(*entry) for entry in reversed(self._trail[mark:])]
+        del self._trail[mark:]
+        self.memos = Memos(self)
+        return undone
+
+    def redo(self, undone: list[tuple[Any, Any, Any]]) -> None:
+        self._trail += [_swapped(*entry) for entry in reversed(undone)]
+        self.memos = Memos(self)
+
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Whatever is learned inside is forgotten afterwards."""
@@ -175,6 +189,17 @@ class Facts:
         finally:
             self.undo(mark)
             self.memos, self.sample = memos, sample
+
+
+def _swapped(table: Any, key: Any, value: Any) -> tuple[Any, Any, Any]:
+    """Applies an entry of the trail, and gives the one that takes that back. Lists change at their end."""
+    if value is _ABSENT:
+        return table, key, table.pop(key)
+    if isinstance(table, list):
+        table.append(value)
+        return table, key, _ABSENT
+    before, table[key] = table.get(key, _ABSENT), value
+    return table, key, before
 
 
 class Point(dict[str, int]):

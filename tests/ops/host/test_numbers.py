@@ -34,10 +34,11 @@ def test_a_symbolic_divisor_must_not_be_0():
 
 def test_a_count_that_must_be_concrete_is_taken_at_the_hints():
     report = run(
-        "out = len([0 for _ in range(n)]), len(x.split(4))",
+        "out = len([0] * n), len(list(x.split(4)))",
         "symbols: {n: {hint: 3}, m: {hint: 10}}",
         x="f32[m]",
     )
+    assert [entry.reason for entry in report.unchecked] == ["one-count", "one-count"]
     assert (str(report.outputs["out"]), guards(report)) == ("[3, 3]", ["n == 3", "9 <= m <= 12"])
 
 
@@ -57,9 +58,9 @@ def test_the_integer_root_of_a_square_needs_no_guard():
 
 
 def test_the_tests_of_one_loop_give_one_range():
-    assert guards(
-        run("out = x\nwhile len(out) > 1:\n    out = out[::2]", "symbols: {n: {hint: 40}}", x="f32[n]")
-    ) == ["33 <= n <= 64"]
+    body = "out = 0\nwhile len(x) > 1:\n    x, out = x[::2], out + 1"
+    report = run(body, "symbols: {n: {hint: 40, max: 100}}", x="f32[n]")
+    assert guards(report) == ["33 <= n <= 64"]
 
 
 @pytest.mark.parametrize(

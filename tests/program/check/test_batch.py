@@ -17,9 +17,9 @@ def runs(project, monkeypatch):
     write(project / "p.yaml", PROGRAM)
     write(project / "second/model.py", "size = 4")
     (project / "first").mkdir()
-    paths, infer_file = [], batch.infer_file
+    paths, check_in_every_env = [], batch.check_in_every_env
     monkeypatch.setattr(
-        batch, "infer_file", lambda path, *rest: paths.append(path) or infer_file(path, *rest)
+        batch, "check_in_every_env", lambda path, *rest: paths.append(path) or check_in_every_env(path, *rest)
     )
     return paths
 
@@ -76,13 +76,13 @@ def test_workers_give_the_same_answers_in_order(check, many, monkeypatch):
 
 
 def test_a_worker_that_dies_loses_nothing(check, many, monkeypatch):
-    parent, infer_file = os.getpid(), batch.infer_file
+    parent, check_in_every_env = os.getpid(), batch.check_in_every_env
 
     def die_in_a_worker(path, *rest):
-        return os._exit(1) if path == "20.yaml" and os.getpid() != parent else infer_file(path, *rest)
+        return os._exit(1) if path == "20.yaml" and os.getpid() != parent else check_in_every_env(path, *rest)
 
     monkeypatch.setattr(batch, "_cores", lambda: 2)
-    monkeypatch.setattr(batch, "infer_file", die_in_a_worker)
+    monkeypatch.setattr(batch, "check_in_every_env", die_in_a_worker)
     assert check() == many
 
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.expressions.conditions import condition
+from shapecli.lang.compiler.extents import Open, extent_of, loop_source
 from shapecli.lang.compiler.long_loops import LongLoop
 from shapecli.lang.compiler.scopes import Scope, target_names
 from shapecli.lang.compiler.targets import target
@@ -33,10 +34,23 @@ def compile_comprehension(node: Comprehension, scope: Scope) -> Evaluate:
     if len(node.generators) > EXPRESSION_DEPTH:
         raise too_deep(scope.unit.span(node))
     source = node.generators[0].iter
-    first = expression(source, scope)
+    is_one_for_one = type(node) is ast.ListComp and len(node.generators) == 1 and not node.generators[0].ifs
+    first = loop_source(source, scope) if is_one_for_one else expression(source, scope)
     finish = _FINISHERS[type(node)]
     loops = _own_frame(node, scope) if _needs_frame(node, scope) else _borrowed_frame(node, scope)
     scope.cost += 10
+
+    def gather(frame: Frame, items: Open) -> Value:
+        def element(item: Value) -> Value:
+            try:
+                return next(loops(frame, [item]))
+            finally:
+                frame.at = source
+
+        assert frame.interpreter.explorer is not None
+        return frame.interpreter.explorer.gather(
+            frame, items.series, element, extent_of("value", node, scope)
+        )
 
     def run(frame: Frame) -> Value:
         values = first(frame)
@@ -44,6 +58,8 @@ def compile_comprehension(node: Comprehension, scope: Scope) -> Evaluate:
             return values
         frame.at = source
         try:
+            if type(values) is Open:
+                return gather(frame, values)
             return finish(frame, loops(frame, iterate(frame.interpreter, values)))
         except Abandon:
             return UNKNOWN

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.expressions.basics import arithmetic_unary, constant_value
+from shapecli.lang.compiler.extents import extent_of
 from shapecli.lang.compiler.scopes import Scope, has_node
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon
@@ -24,7 +26,7 @@ from shapecli.lang.runtime.comparisons import (
 )
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import truth
-from shapecli.lang.values import UNKNOWN, VAGUE, Opaque, Value
+from shapecli.lang.values import OWN_TYPES, UNKNOWN, VAGUE, Opaque, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -213,8 +215,17 @@ def compile_conditional(node: ast.IfExp, scope: Scope) -> Evaluate:
             frame.at = node.test
             if type(value) in VAGUE:
                 return _undecided(frame, value, [node.body, node.orelse])
-            value = truth(frame.interpreter, value)
+            it = frame.interpreter
+            if it.explorer is not None and type(value) not in OWN_TYPES and not scope.unit.internal:
+                return it.explorer.run(
+                    frame, partial(run_open, as_condition(it, value)), extent_of("value", node, scope)
+                )
+            value = truth(it, value)
         return then(frame) if value else otherwise(frame)
+
+    def run_open(value: Value, frame: Frame) -> Value:
+        frame.at = node.test
+        return then(frame) if truth(frame.interpreter, value) else otherwise(frame)
 
     return run
 

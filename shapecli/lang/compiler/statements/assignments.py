@@ -126,7 +126,10 @@ def _deletion(node: ast.expr, scope: Scope) -> Evaluate:
 
         def run_name(frame: Frame) -> None:
             frame.at = node
-            if holder(frame, node.id, scope).pop(node.id, MISSING) is MISSING:
+            names, journal = holder(frame, node.id, scope), frame.interpreter.journal
+            if journal is not None and names is not frame and scope.kind != "module":
+                journal.part(names, node.id)
+            if names.pop(node.id, MISSING) is MISSING:
                 raise python_error("NameError", f"name '{node.id}' is not defined")
 
         return run_name

@@ -1,30 +1,29 @@
-"""Control flow and the simple statements."""
+"""Branches and the simple statements."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from typing import TypeVar
+from itertools import dropwhile
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.compiler.dispatch import block, expression, nothing, sequence
+from shapecli.lang.compiler.dispatch import block, expression, nothing
 from shapecli.lang.compiler.expressions.call_sites import deferred_message
 from shapecli.lang.compiler.expressions.conditions import condition
-from shapecli.lang.compiler.long_loops import LongLoop
+from shapecli.lang.compiler.extents import extent_of
 from shapecli.lang.compiler.scopes import Scope, own_nodes, own_statements
 from shapecli.lang.compiler.spoiling import abandon
-from shapecli.lang.compiler.targets import target
 from shapecli.lang.errors import Abandon, Raised, new_exception, python_error
 from shapecli.lang.frames import BREAK, CONTINUE, RETURN_NONE, Evaluate, Frame
 from shapecli.lang.harmless import is_reporter
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.operators import negation
-from shapecli.lang.runtime.protocols import iterate, truth
-from shapecli.lang.values import UNKNOWN, Opaque, Value
+from shapecli.lang.runtime.protocols import truth
+from shapecli.lang.values import OWN_TYPES, UNKNOWN, Opaque, Value
 
-_Body = TypeVar("_Body")
+_JUMPS = (ast.Return, ast.Break, ast.Continue)
 
 
 def compile_pass(node: ast.stmt, scope: Scope) -> Evaluate:
@@ -91,21 +90,41 @@ def _is_inert(frame: Frame, node: ast.If) -> bool:
     return not any(changes_its_operand(frame, inner) for inner in own_nodes([*node.body, *node.orelse]))
 
 
+def _open_branch(
+    frame: Frame, value: Value, node: ast.If, scope: Scope, go: Callable[[Value], Value]
+) -> Value:
+    """`go` decides a test that is no plain bool, and runs an arm. Arms that jump meet again further out."""
+    it = frame.interpreter
+    if it.explorer is None or type(value) in OWN_TYPES or scope.unit.internal:
+        return go(value)
+    frame.at = node.test
+    value = as_condition(it, value)
+    if type(value) in OWN_TYPES or any(isinstance(inner, _JUMPS) for inner in own_statements([node])):
+        return go(value)
+    return it.explorer.run(frame, lambda frame: go(value), extent_of("statement", node, scope))
+
+
 def compile_if(node: ast.If, scope: Scope) -> Evaluate:
     if len(node.orelse) == 1 and type(node.orelse[0]) is ast.If:
         return _ladder(node, scope)
-    if scope.unit.role in ("module", "dependency") and not node.orelse:
-        raises = type(node.body[-1]) is ast.Raise
-        if _only_reports(node.body[: -1 if raises else None]):
-            return _sanity_check(node, scope, raises)
     test = condition(node.test, scope)
     then, otherwise = block(node.body, scope), block(node.orelse, scope) if node.orelse else None
+
+    def run_open(frame: Frame, value: Value) -> Value:
+        def go(value: Value) -> Value:
+            if _is_taken(frame, value, node):
+                return then(frame)
+            return otherwise(frame) if otherwise else None
+
+        return _open_branch(frame, value, node, scope, go)
 
     def run(frame: Frame) -> Value:
         try:
             value = test(frame)
-            if value is True or (value is not False and decide(frame, value, node)):
+            if value is True:
                 return then(frame)
+            if value is not False:
+                return run_open(frame, value)
             return otherwise(frame) if otherwise else None
         except Abandon:
             abandon(frame, node, scope)
@@ -114,34 +133,30 @@ def compile_if(node: ast.If, scope: Scope) -> Evaluate:
     return run
 
 
-def _sanity_check(node: ast.If, scope: Scope, raises: bool) -> Evaluate:
-    """An `if` that only complains. Where it tests data, the data is taken to be valid."""
-    test, complain = condition(node.test, scope), block(node.body, scope)
-
-    def is_taken(frame: Frame, value: Value) -> bool:
-        it = frame.interpreter
-        frame.at = node.test
-        value = as_condition(it, value)
-        try:
-            return decide(frame, value, node)
-        except Failure as failure:
-            if failure.finding.code != codes.DATA_DEPENDENT or (raises and it.catching):
-                raise
-            if not raises and not _is_inert(frame, node):
-                raise
-        if raises:
-            it.host.require(negation(it, value), lambda: "this `if` raises", codes.INVALID_ARGUMENT)
+def _is_taken(frame: Frame, value: Value, node: ast.If) -> bool:
+    """An `if` that only complains needs no second path. If it tests data, that is taken to be valid."""
+    it, role = frame.interpreter, frame.function.code.unit.role
+    if type(value) in OWN_TYPES or role in ("library", "rule") or node.orelse:
+        return decide(frame, value, node)
+    raises = type(node.body[-1]) is ast.Raise
+    if not _only_reports(node.body[: -1 if raises else None]):
+        return decide(frame, value, node)
+    frame.at = node.test
+    value = as_condition(it, value)
+    if raises and it.explorer is not None and it.explorer.avoids(value):
         return False
-
-    def run(frame: Frame) -> Value:
-        try:
-            value = test(frame)
-            return complain(frame) if value is not False and is_taken(frame, value) else None
-        except Abandon:
-            abandon(frame, node, scope)
-            return None
-
-    return run
+    if not raises and role == "dependency" and it.host.is_condition(value) and _is_inert(frame, node):
+        return False
+    try:
+        return decide(frame, value, node)
+    except Failure as failure:
+        if failure.finding.code != codes.DATA_DEPENDENT or role == "program" or (raises and it.rescuing):
+            raise
+        if not raises and not _is_inert(frame, node):
+            raise
+    if raises:
+        it.host.require(negation(it, value), lambda: "this `if` raises", codes.INVALID_ARGUMENT)
+    return False
 
 
 def _ladder(node: ast.If, scope: Scope) -> Evaluate:
@@ -154,87 +169,26 @@ def _ladder(node: ast.If, scope: Scope) -> Evaluate:
         rest = rung.orelse
     otherwise = block(rest, scope)
 
+    def run_open(frame: Frame, first: ast.If, value: Value) -> Value:
+        def go(value: Value) -> Value:
+            for rung, test, then in dropwhile(lambda entry: entry[0] is not first, rungs):
+                answer = value if rung is first else test(frame)
+                if answer is True or (answer is not False and decide(frame, answer, rung)):
+                    return then(frame)
+            return otherwise(frame)
+
+        return _open_branch(frame, value, first, scope, go)
+
     def run(frame: Frame) -> Value:
         try:
             for rung, test, then in rungs:
                 value = test(frame)
-                if value is True or (value is not False and decide(frame, value, rung)):
+                if value is True:
                     return then(frame)
-            return otherwise(frame)
-        except Abandon:
-            abandon(frame, node, scope)
-            return None
-
-    return run
-
-
-def loop_body(
-    node: ast.For | ast.While, scope: Scope, build: Callable[[list[ast.stmt], Scope], _Body]
-) -> tuple[_Body, int]:
-    """The body of a loop, and the steps that one turn costs."""
-    in_loop, before = scope.in_loop, scope.cost
-    scope.in_loop = True
-    try:
-        body = build(node.body, scope)
-        # Endless loops are the user's, while the honest work of a large model is done in our own layers.
-        return body, (scope.cost - before + 4) * (3 if scope.unit.role in ("program", "module") else 1)
-    finally:
-        scope.in_loop, scope.cost = in_loop, before
-
-
-def compile_for(node: ast.For, scope: Scope) -> Evaluate:
-    source = expression(node.iter, scope)
-    before = scope.cost
-    store = target(node.target, scope)
-    body, cost = loop_body(node, scope, sequence)
-    cost += scope.cost - before
-    otherwise = block(node.orelse, scope) if node.orelse else None
-    long_loop = None if scope.unit.internal else LongLoop(node, scope)
-
-    def run(frame: Frame) -> Value:
-        it = frame.interpreter
-        try:
-            values = source(frame)
-            frame.at = node.iter
-            items = iterate(it, values)
-            if long_loop and type(items) is range and long_loop.is_long(frame, items):
-                items = long_loop.ordinary_turns(frame, items)
-            for value in items:
-                it.steps_left = left = it.steps_left - cost
-                if left < 0:
-                    frame.at = node.iter
-                    it.tick(0)
-                store(frame, value)
-                signal = body(frame)
-                if signal is not None and signal is not CONTINUE:
-                    return None if signal is BREAK else signal
-                frame.at = node.iter
-            return otherwise(frame) if otherwise else None
-        except Abandon:
-            abandon(frame, node, scope)
-            return None
-
-    return run
-
-
-def compile_while(node: ast.While, scope: Scope) -> Evaluate:
-    before = scope.cost
-    test = condition(node.test, scope)
-    body, cost = loop_body(node, scope, sequence)
-    cost += scope.cost - before
-    otherwise = block(node.orelse, scope)
-
-    def run(frame: Frame) -> Value:
-        it = frame.interpreter
-        try:
-            while (value := test(frame)) is True or (value is not False and decide(frame, value, node)):
-                it.steps_left = left = it.steps_left - cost
-                if left < 0:
-                    frame.at = node.test
-                    it.tick(0)
-                signal = body(frame)
-                if signal is not None and signal is not CONTINUE:
-                    return None if signal is BREAK else signal
+                if value is not False and type(value) not in OWN_TYPES:
+                    return run_open(frame, rung, value)
+                if value is not False and decide(frame, value, rung):
+                    return then(frame)
             return otherwise(frame)
         except Abandon:
             abandon(frame, node, scope)
@@ -253,6 +207,8 @@ def compile_assert(node: ast.Assert, scope: Scope) -> Evaluate:
             return
         frame.at, it = node, frame.interpreter
         value = as_condition(it, value)
+        if it.rescuing and it.explorer is not None and it.explorer.may_rescue(value, "AssertionError"):
+            value = truth(it, value)
         if value is False:
             text = message(frame)
             raise Raised(new_exception("AssertionError", *([text] if node.msg else [])), text, explicit=True)

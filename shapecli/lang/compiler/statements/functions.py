@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 
 from shapecli.lang.compiler.dispatch import expression, sequence
+from shapecli.lang.compiler.extents import extent_of
 from shapecli.lang.compiler.scopes import Scope, has_node
 from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import unsupported
 from shapecli.lang.frames import Code, Evaluate, Frame
+from shapecli.lang.regions import as_region
 from shapecli.lang.values import Function, Opaque
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -27,10 +29,12 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]])
         scope.prefix = f"{code.qualified_name}.<locals>."
         scope.first_parameter = code.positional[0] if code.positional else None
         stars = [name for name in (code.star, code.star_star) if name]
+        scope.statements = body
         scope.declare([*code.positional, *code.keyword_only, *stars], body)
         if type(code.node) is ast.AsyncFunctionDef:
             raise unsupported("calling an `async` function")
-        if code.unit.has_yield and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body):
+        yields = code.unit.has_yield and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body)
+        if yields:
             from shapecli.lang.compiler.statements.generators import generator_body
 
             run = generator_body(body, scope)
@@ -40,7 +44,7 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]])
             run = sequence(body, scope)
         code.cost = scope.cost + _CALL_STEPS + len(code.keywords)
         code.scope = scope
-        return run
+        return run if yields or code.internal else as_region(run, extent_of("call", None, scope))
 
     code.build = build
 

@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 from shapecli.lang.compiler.dispatch import block, expression, statement
 from shapecli.lang.compiler.expressions.conditions import condition
 from shapecli.lang.compiler.scopes import Scope, has_node
-from shapecli.lang.compiler.statements.control import decide, loop_body
+from shapecli.lang.compiler.statements.control import decide
 from shapecli.lang.compiler.statements.handlers import Resumable, Steps, resumable, try_steps, with_steps
+from shapecli.lang.compiler.statements.loops import loop_body
 from shapecli.lang.compiler.targets import target
 from shapecli.lang.frames import BREAK, CONTINUE, Evaluate, Frame
 from shapecli.lang.runtime.generators import delegate, start

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -20,6 +21,9 @@ from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.exceptions import exception_of, is_caught
 from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
 from shapecli.lang.values import MISSING, VAGUE, Instance, Object, Value, is_foreign
+
+if TYPE_CHECKING:
+    from shapecli.lang.interpreter import Interpreter
 
 Steps = Generator[Value, Value, Value]
 Resumable = Callable[[Frame], Steps]
@@ -94,6 +98,13 @@ def _catches_import_error(handler: ast.ExceptHandler) -> bool:
     return any(type(part) is ast.Name and part.id in _CATCH_IMPORT_ERROR for part in ast.walk(handler.type))
 
 
+def _names_caught(node: ast.Try) -> frozenset[str]:
+    """The classes after which the code goes on, as far as the text shows them."""
+    kinds = [h.type or ast.Name("BaseException") for h in node.handlers if type(h.body[-1]) is not ast.Raise]
+    parts = (part for kind in kinds for part in ast.walk(kind))
+    return frozenset(getattr(part, "id", None) or getattr(part, "attr", "") for part in parts)
+
+
 def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resumable:
     before = scope.import_may_fail
     scope.import_may_fail = before or any(map(_catches_import_error, node.handlers))
@@ -107,15 +118,22 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
     otherwise = compile_block(node.orelse, scope)
     counts = int(not scope.unit.internal)
     recovers = counts and any(type(handler.body[-1]) is not ast.Raise for handler in node.handlers)
+    rescued = [_names_caught(node)] if recovers else []
+
+    def leave(it: Interpreter) -> None:
+        it.handlers -= counts
+        if rescued and rescued[0] in it.rescuing:
+            it.rescuing.remove(rescued[0])
 
     def steps(frame: Frame) -> Steps:
         it = frame.interpreter
         it.handlers += counts
+        it.rescuing += rescued
         unread = it.last_unread
         try:
             signal = yield from body(frame)
         except (Failure, Abandon) as failure:
-            it.handlers -= counts
+            leave(it)
             exception = exception_of(failure)
             if exception is None or not isinstance(failure, Failure):
                 raise
@@ -125,7 +143,7 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
                 if not kind_of or is_caught(it, failure, exception, kind_of(frame)):
                     return (yield from _handle(frame, handler.name, handle, failure, exception, scope))
             raise
-        it.handlers -= counts
+        leave(it)
         if recovers and it.last_unread is not unread:
             frame.at = node
             it.trust.handlers()

@@ -18,7 +18,8 @@ def errors(report):
     ("body", "expected"),
     [
         ("y = x.squeeze(0)\nz = x.view(b)", ["a == 1"]),
-        ("t = torch.ones(32)\ny = [t[i] for i in range(a)]", ["a == 32"]),
+        ("t = torch.ones(32)\ny = [t[i] for i in range(a)]", ["a <= 32"]),
+        ("p, q = [x] * a", ["a == 2"]),
         ("if a > 10:\n  raise ValueError('too long')", ["a <= 10"]),
         ("if not a % 7 == 0:\n  raise ValueError('uneven')", ["a % 7 == 0"]),
         ("if a == b:\n  y = x\nelse:\n  raise ValueError('not square')", ["a == b"]),

@@ -1,0 +1,97 @@
+"""What the paths of one program came to, whether each was run in place or from the start."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
+
+from shapecli import limits
+from shapecli.findings import Finding
+from shapecli.lang import Interpreter
+from shapecli.symbolic import Cond, ShapeEnv
+from shapecli.symbolic.choices import Choice, Turn
+
+Ending = Literal["refused", "fails", "unknown"]
+
+_STEPS_PER_CONDITION = 500
+
+
+class DeadEnd(NamedTuple):
+    """A path that does not get through."""
+
+    finding: Finding
+    choices: tuple[Choice, ...]
+    facts: tuple[Cond, ...]  # all its guards
+
+    @property
+    def ending(self) -> Ending:
+        if self.finding.code.undecided or self.finding.code.aborts:
+            return "unknown"
+        return "refused" if self.finding.is_deliberate else "fails"
+
+    @property
+    def stands(self) -> bool:
+        """Whether it is an error whatever other paths do: no arbitrary choice led to it."""
+        choices, finding = [choice for choice in self.choices if choice.kind != "broadcast"], self.finding
+        if any(choice.is_forced or choice.on_data for choice in choices):
+            return False
+        if finding.witness or self.ending == "unknown" or all(choice.by_written_hints for choice in choices):
+            return True
+        contradicted = {label.span for label in finding.labels}
+        return not any(
+            finding.is_deliberate or c.asker.is_users or c.kind == "count" or c.origin.span in contradicted
+            for c in choices
+        )
+
+    def is_avoided(self, env: ShapeEnv, ways: Iterable[Sequence[Choice]]) -> bool:
+        """Whether a way that gets through makes up for it. At written hints, only one at those does."""
+        if not all(choice.on_data or choice.by_written_hints for choice in self.choices if choice.is_turn):
+            return True
+        return any(all(c.on_data or env.hinted(c.taken) for c in way if c.is_turn) for way in ways)
+
+
+class Ledger:
+    def __init__(self, *, is_exact: bool = False) -> None:
+        self.is_exact = is_exact  # arms are joined only where nothing is forgotten
+        self.allowed: list[Cond] = []  # the contract's guards
+        self.dead_ends: list[DeadEnd] = []
+        self.survivors: set[tuple[Hashable, int]] = set()  # the arms after which some path went on
+        self.joined = 0  # the paths that ran in place, beside the one that each run went on with
+        self.work = 0  # spent on other paths than the first, in steps of the interpreter
+        self._proofs = 0  # the steps of the solver in that
+        self.has_forgotten = False  # some join did
+
+    @contextmanager
+    def on_the_side(self, it: Interpreter, env: ShapeEnv) -> Iterator[None]:
+        """Other paths have a budget of their own, so that they never cost the first one its end."""
+        steps, it.steps_left = it.steps_left, limits.PATH_STEPS - self.work
+        allowance, proofs = it.steps_left, env.declared.work - self._proofs
+        try:
+            yield
+        finally:
+            proofs = env.declared.work - self._proofs - proofs
+            self._proofs += proofs
+            self.work += max(allowance - it.steps_left, 0) + limits.STEPS_PER_PROOF_STEP * proofs
+            it.steps_left = steps
+
+    def rules_out(self, env: ShapeEnv, turns: Sequence[Turn]) -> bool:
+        """Whether the contract leaves no sizes to a path."""
+        if not self.allowed:
+            return False
+        conditions = [turn.condition for turn in turns if env.is_backed(turn.condition)]
+        self.work += _STEPS_PER_CONDITION * len(conditions)
+        return bool(conditions) and env.implies([*self.allowed, *conditions[:-1]], ~conditions[-1])
+
+
+def stops(finding: Finding) -> bool:
+    """Whether the path that has this finding does not get through."""
+    return finding.severity == "error" and not finding.code.still_runs
+
+
+def dead_end_of(env: ShapeEnv, finding: Finding, reported_before: int) -> DeadEnd:
+    """A run goes on after an error, but what it chooses then is no part of the way there."""
+    choices = env.choices.made
+    late = next((n for n, choice in enumerate(choices) if choice.asker.findings > reported_before), None)
+    records = env.records if late is None else env.records[: choices[late].before.records]
+    return DeadEnd(finding, tuple(choices[:late]), tuple(record.condition for record in records))

@@ -1,0 +1,1 @@
+"""Loops and lists whose length is a symbolic size."""

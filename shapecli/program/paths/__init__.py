@@ -1,0 +1,1 @@
+"""All paths of a program: running the others, judging those that fail, and reporting them together."""
