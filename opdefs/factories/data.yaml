@@ -79,7 +79,7 @@ helpers: |
       if is_tensor(first):
           require((first.dtype, first.device.type) == (dtype, device.type),
                   f"{first} must be {dtype} on {device.type}", "dtype-mismatch")
-          return first.detach()
+          return aten.alias(first)
       if first is not None and not isinstance(first, (int, float, torch.Size)):
           return tensor_from(first, dtype, device, copy=False)
       return torch.empty(
@@ -90,6 +90,7 @@ ops:
   - schema: python::tensor(Any data, *, ScalarType? dtype=None, Device? device=None,
       bool pin_memory=False) -> Tensor
     python: [torch.tensor]
+    no_gradient: result
     meta: |
       return tensor_from(data, dtype, device)
     examples:
@@ -105,6 +106,7 @@ ops:
   - schema: python::as_tensor(Any data, *, ScalarType? dtype=None, Device? device=None) -> Tensor
     python: [torch.as_tensor]
     may_alias: true
+    composite: true
     meta: |
       return tensor_from(data, dtype, device, copy=False)
     examples:
@@ -125,6 +127,7 @@ ops:
       *, ScalarType? dtype=None, Device? device=None) -> Tensor
     python: [Tensor.new_tensor]
     mixed_devices: true
+    no_gradient: result
     meta: |
       return tensor_from(data, dtype or self.dtype, device or self.device)
     examples:
@@ -135,6 +138,7 @@ ops:
       bool? copy=None) -> Tensor
     python: [torch.asarray]
     may_alias: true
+    composite: true
     meta: |
       obj = obj._tensor() if is_array(obj) else obj
       result = tensor_from(obj, dtype, device, copy=copy is True)
@@ -149,9 +153,10 @@ ops:
     python: [torch.Tensor]
     may_alias: true
     tags: [view]
+    composite: true
     meta: |
       if len(arguments) == 1 and is_tensor(arguments[0]):
-          return arguments[0].detach()
+          return aten.alias(arguments[0])
       return legacy_tensor(arguments, size, default_dtype(), device or torch.device("cpu"))
     examples:
       - torch.Tensor(a, 3) -> f32[a, 3]
@@ -175,6 +180,7 @@ ops:
     python: ["torch.${name}Tensor"]
     may_alias: true
     tags: [view]
+    composite: true
     meta: |
       return legacy_tensor(arguments, size, torch.$dtype, device or torch.device("cpu"))
     examples:
@@ -185,6 +191,7 @@ ops:
     python: [Tensor.new]
     may_alias: true
     tags: [view]
+    composite: true
     meta: |
       return legacy_tensor(arguments, size, self.dtype, device or self.device)
     examples:

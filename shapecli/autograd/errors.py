@@ -19,7 +19,7 @@ from shapecli.tensor import Device, Metadata, show_shape
 
 # Where a history was lost, and how: by the call that lost it, or by the first snapshot of a gradient.
 Cuts = dict[Call | Snapshot, tuple[Site, str]]
-_FURTHEST_CUT = 100_000
+_FURTHEST_CUT = 2000
 
 
 class Reported(Abandon):

@@ -47,7 +47,8 @@ class _EditedFiles(Files):
 def with_tried_fixes(analysis: Analysis, run: Callable[[Program], Analysis]) -> list[Finding]:
     """The findings, each with the advice of its first repair that ends it and brings no other error."""
     before = _errors(analysis.findings)
-    affordable = _STEPS_FOR_TRIALS // max(analysis.runtime.interpreter.steps_taken, 1)
+    runtime = analysis.runtime  # the statements of a long body are partly free, so its calls are counted too
+    affordable = _STEPS_FOR_TRIALS // max(runtime.interpreter.steps_taken, 300 * len(runtime.record), 1)
     trials = iter(range(min(max(affordable, _FEWEST_TRIALS), _MOST_TRIALS)))
 
     def mends(repair: Repair, finding: Finding) -> bool:
