@@ -54,8 +54,8 @@ def store(name: str, data: bytes) -> None:
 def _read(where: str, name: str) -> tuple[bytes | None, float]:
     """The entry's data, and its age in seconds."""
     try:
-        with open(os.path.join(where, name), "rb") as file:
-            checksum, data = file.read(_CHECKSUM_BYTES), file.read()
+        with open(os.path.join(where, name), "rb", buffering=0) as file:
+            checksum, data = file.read(_CHECKSUM_BYTES), file.readall()
             age = time.time() - os.fstat(file.fileno()).st_mtime
     except (OSError, ValueError):
         return None, 0

@@ -68,9 +68,17 @@ class Finder:
 
     def yaml_files(self, folder: str) -> list[str]:
         """Each folder's files come before its subfolders."""
-        found = [os.path.normpath(os.path.join(folder, path)) for path in set(self._listed(folder))]
-        found.sort(key=lambda path: (os.path.dirname(path).split(os.sep), path))
-        return [path for path in found if not self.skips(path, folder) and self._is_present(path)]
+        names: dict[str, list[str]] = {}
+        for path in set(self._listed(folder)):
+            inner, _, name = path.rpartition("/")
+            names.setdefault(inner, []).append(name)
+        found = []
+        for inner in sorted(names, key=lambda inner: inner.split("/")):
+            shown = os.path.normpath(os.path.join(folder, inner))
+            prefix = "" if shown == "." else os.path.join(shown, "")
+            if not self._skips_folder(shown, folder):
+                found += [prefix + name for name in sorted(names[inner])]
+        return [path for path in found if not self.scopes.excludes(path)]
 
     def skips(self, path: str, searched: str = ".") -> bool:
         return self._skips_folder(os.path.dirname(path), searched) or self.scopes.excludes(path)
@@ -96,10 +104,11 @@ class Finder:
         if root is None:
             return self._walked(folder)
         try:
-            return iter(self._from_git(folder, root, relative_to(root, real) or ""))
+            listed = self._from_git(folder, root, relative_to(root, real) or "")
         except Failure as failure:
             self.git_failure = failure.finding.message
             return self._walked(folder)
+        return (path for path in listed if self._is_present(os.path.join(folder, path)))
 
     def _from_git(self, folder: str, root: str, inner: str) -> list[str]:
         files, repositories = project_files(root, inner or ".")
@@ -123,13 +132,14 @@ class Finder:
                 rules = ignore_file(os.path.join(absolute, inner)) + rules
             for name, is_folder in entries.items():
                 path = inner + name
-                if (is_folder or is_yaml(name)) and not _is_ruled_out(
-                    os.path.join(absolute, path), is_folder, rules
-                ):
-                    if not is_folder:
-                        yield path
-                    elif not self._skips_folder(os.path.normpath(os.path.join(folder, path)), folder):
-                        pending.append((f"{path}/", rules))
+                if not (is_folder or is_yaml(name)):
+                    continue
+                if rules and _is_ruled_out(os.path.join(absolute, path), is_folder, rules):
+                    continue
+                if not is_folder:
+                    yield path
+                elif not self._skips_folder(os.path.normpath(os.path.join(folder, path)), folder):
+                    pending.append((f"{path}/", rules))
 
 
 def _inherited_rules(folder: str) -> list[Patterns]:

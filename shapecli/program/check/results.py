@@ -30,7 +30,7 @@ def outcome_of(report: Report, files: Files) -> Outcome:
 
 
 def _looked_at(questions: Iterable[tuple[str, str, Answer]]) -> tuple[str, ...]:
-    return tuple(path for kind, path, answer in questions if kind not in ("real", "dir") or answer is False)
+    return tuple([path for kind, path, answer in questions if kind not in ("real", "dir") or answer is False])
 
 
 class ResultCache:
@@ -38,7 +38,7 @@ class ResultCache:
 
     def __init__(self, options: Options, new_files: Callable[[], Files]) -> None:
         self._new_files = new_files
-        self._call = repr((os.getcwd(), tuple(options)))
+        self._call = _digest(ascii((os.getcwd(), tuple(options))).encode())
         self._installation = _digest(repr((__version__, sys.version, sorted(_installed_files()))).encode())
         self._answers: dict[tuple[str, str], Answer] = {}
 
@@ -50,8 +50,11 @@ class ResultCache:
             installation, questions, report = json.loads(data)
             if installation != self._installation:
                 return None
-            if any(self._answer(kind, asked) != answer for kind, asked, answer in questions):
-                return None
+            for kind, asked, answer in questions:
+                if (kind, asked) not in self._answers:
+                    self._answers[kind, asked] = _stored(self._new_files().answer(kind, asked))
+                if self._answers[kind, asked] != answer:
+                    return None
             return Outcome(report_from_json(report), _looked_at(questions))
         except (ValueError, TypeError, LookupError, AttributeError):
             return None
@@ -66,11 +69,6 @@ class ResultCache:
 
     def _name(self, path: str) -> str:
         return "result-" + _digest(ascii((self._call, path)).encode())
-
-    def _answer(self, kind: str, path: str) -> Answer:
-        if (kind, path) not in self._answers:
-            self._answers[kind, path] = _stored(self._new_files().answer(kind, path))
-        return self._answers[kind, path]
 
 
 def _stored(answer: Answer) -> Answer:

@@ -22,6 +22,7 @@ class Scopes:
         self._own = settings_for("", files)
         self._working = os.getcwd()
         self._tables: dict[str, list[Settings]] = {}
+        self._excluding: dict[str, list[Settings]] = {}
 
     def _tables_of(self, folder: str) -> list[Settings]:
         """The nearest first."""
@@ -44,14 +45,18 @@ class Scopes:
         return next((table.strict for table in tables if table.strict is not None), False)
 
     def excludes(self, path: str, is_folder: bool = False) -> bool:
-        absolute = os.path.abspath(path)
-
-        def matches(table: Settings) -> bool:
-            patterns = table.exclude and _patterns(os.path.abspath(table.folder), table.exclude)
-            return bool(patterns and patterns.verdict(absolute, is_folder))
-
         # The tables in a folder that ours excludes are not even read.
-        return matches(self._own) or any(map(matches, self._tables_of(os.path.dirname(absolute))[:-1]))
+        if self._own.exclude and _matches(self._own, path, is_folder):
+            return True
+        folder = os.path.dirname(path)
+        if folder not in self._excluding:
+            self._excluding[folder] = [t for t in self._tables_of(os.path.abspath(folder))[:-1] if t.exclude]
+        return any(_matches(table, path, is_folder) for table in self._excluding[folder])
+
+
+def _matches(table: Settings, path: str, is_folder: bool) -> bool:
+    patterns = _patterns(os.path.abspath(table.folder), table.exclude)
+    return bool(patterns.verdict(os.path.abspath(path), is_folder))
 
 
 _patterns = cache(Patterns)
