@@ -58,7 +58,8 @@ helpers: |
           return data.to(device or data.device, dtype or data.dtype, copy=copy)
       shape, first = shape_of_data(data)
       if is_array(first):
-          return torch.stack([tensor_from(item, dtype, device) for item in data])
+          return torch.stack([tensor_from(item.copy() if is_array(item) else item, dtype, device)
+                              for item in data])
       # The values of a large tensor are not followed, so a few of them tell all that matters.
       items = (math.prod(shape) > 1024 and telling_numbers(data, shape)) or elements_of_data(data, shape)
       result = created(shape, dtype or dtype_of_data(items), None, device)

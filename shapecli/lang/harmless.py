@@ -13,7 +13,7 @@ _REPORTERS = frozenset({
     "print", "pprint", "warn", "warning", "warning_once", "info", "info_once", "debug", "error", "exception",
     "critical", "log_dict", "log_metric", "log_metrics", "print_log", "rank_zero_info", "rank_zero_warn",
     "add_scalar", "add_scalars", "add_histogram", "add_image", "add_images", "add_text",
-    "set_description", "set_postfix",
+    "set_description", "set_postfix", "deprecate", "seed_everything", "set_seed", "exit", "quit",
 })  # fmt: skip
 _LOGGERS = frozenset({"logging", "logger", "loguru", "structlog", "get_logger", "getLogger", "warnings"})
 # Each stands for itself and for all the names below it.

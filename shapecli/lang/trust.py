@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from shapecli.findings import Gap
 from shapecli.lang.frames import Frame
 from shapecli.lang.harmless import is_harmless, is_logger, is_reporter
+from shapecli.lang.uses import is_discarded
 from shapecli.lang.values import SCALARS, SIZED, Class, Function, Instance, Method, Opaque, Value, is_foreign
 
 if TYPE_CHECKING:
@@ -55,6 +56,9 @@ class Trust:
         if callee.chosen:
             self.write(callee)
         elif not self.is_harmless(callee):
+            is_standard = self._is_standard(callee)
+            if is_standard and (kwargs.get("out") is not None or kwargs.get("inplace") is True):
+                raise callee.result().failure("what this call writes")
             written: list[ast.expr] = [*node.args, *(k.value for k in node.keywords)] if node else []
             values = [*args, *kwargs.values()]
             if len(written) != len(values) or it.frame.function.code.internal:
@@ -68,6 +72,8 @@ class Trust:
                         f"`{callee.origin}` is taken to accept what it is given, and to leave it as it is"
                     )
                     return it.unchecked("unread-call", message)
+            if is_discarded(it.frame) and not (callee.derived or is_standard):
+                it.unchecked("unread-call", f"`{callee.origin}` is called for its effect, which is not seen")
 
     def _can_change(self, value: Value, depth: int, is_fresh: bool) -> bool:
         """Whether code that is handed the value could change something through it."""
@@ -93,7 +99,9 @@ class Trust:
         """The body of a `try` has ended, but it called what cannot be read."""
         assert self._it.last_unread is not None
         origin = self._it.last_unread.origin
-        self._it.unchecked("unread-call", f"`{origin}` is taken not to raise, so no handler here is checked")
+        self._it.unchecked(
+            "unread-call", f"`{origin}` is taken not to raise, so what would handle that is not checked"
+        )
 
     def star_import(self, module: Opaque, names: dict[str, Value]) -> None:
         """`import *` may replace what the file has defined so far. Its imports are seldom at stake."""

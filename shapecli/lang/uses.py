@@ -27,6 +27,14 @@ def note_converted(node: ast.expr) -> None:
             note_converted(argument)
 
 
+def note_discarded(node: ast.expr) -> None:
+    vars(node)["is_discarded"] = True
+
+
+def is_discarded(frame: Frame) -> bool:
+    return hasattr(frame.at, "is_discarded")
+
+
 def is_called(frame: Frame) -> bool:
     """Of the expression that is running."""
     return hasattr(frame.at, "is_called")

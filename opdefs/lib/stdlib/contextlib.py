@@ -72,6 +72,8 @@ class suppress(AbstractContextManager):
     def __exit__(self, kind, error, trace):
         return isinstance(error, self._exceptions)
 
+    __exit__.suppresses = True
+
 
 @contextmanager
 def closing(thing):

@@ -64,7 +64,13 @@ _NAMES = {
         bias experimental flex_attention varlen _* SDPAParams WARN_* can_use_* *_impl *_impls warn
     """,
     "torch.nn.utils": """
-        convert_* fuse_* fusion init memory_format prune stateless _*
+        fuse_* fusion init memory_format prune stateless _*
+    """,
+    "torch.utils": """
+        ThroughputBenchmark backcompat backend_registration benchmark bundled_inputs cmake_prefix_path
+        collect_env copyreg cpp_* data debug_log deterministic dlpack file_baton flop_counter *_backend
+        get_cpp_backtrace hipify jit mkldnn mobile_optimizer model_* module_tracker serialization set_module
+        show_pickle tensorboard throughput_benchmark viz weak _*
     """,
     "torch.amp": "_*",
     "torch.autograd": """

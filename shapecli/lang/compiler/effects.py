@@ -28,6 +28,10 @@ def lost_effect(frame: Frame, statement: ast.stmt, scope: Scope) -> ast.expr | N
             return node.func
         if type(node) is ast.Subscript and type(node.ctx) is not ast.Load and _is_shared(frame, node, scope):
             return node.value
+        if type(node) is ast.AugAssign and _is_shared(frame, node.target, scope):
+            return node.target
+        if type(node) is ast.Attribute and _is_lost_write(frame, node, scope):
+            return node
         for decorator in node.decorator_list if isinstance(node, DEFINITIONS) else ():
             callee = decorator.func if type(decorator) is ast.Call else decorator
             if _is_users(current_value(frame, callee, scope)):
@@ -51,6 +55,16 @@ def _has_effect(frame: Frame, call: ast.Call, scope: Scope) -> bool:
     if type(call.func) is not ast.Attribute or not _is_shared(frame, call.func.value, scope):
         return False
     return name in MUTATORS or type(callee) is Function  # such as a method of a module in our library
+
+
+def _is_lost_write(frame: Frame, node: ast.Attribute, scope: Scope) -> bool:
+    """A mutator that is passed on, or a store into an object of the host's, which cannot be spoilt."""
+    if type(node.ctx) is ast.Load:
+        return node.attr in MUTATORS and _is_shared(frame, node.value, scope)
+    owner = current_value(frame, node.value, scope)
+    if owner is MISSING:
+        return type(node.value) is ast.Attribute and node.value.attr[0].isupper()
+    return is_foreign(owner) and frame.interpreter.host.is_mutable(owner)
 
 
 def _is_users(callee: Value) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator as PythonIterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from shapecli.lang.doubts import require_real_text
+from shapecli.lang.doubts import INEXACT_MARK, require_real_text
 from shapecli.lang.errors import Abandon, Raised, python_error, too_long, translated
 from shapecli.lang.values import (
     MISSING,
@@ -244,6 +244,13 @@ def as_key(it: Interpreter, value: Value) -> Value:
     elif kind in SIZED or type(value) is slice:
         raise python_error("TypeError", f"unhashable type: '{type_name(value)}'")
     return value
+
+
+def text_key(it: Interpreter, key: str) -> str:
+    """A key that is stored. Many programs name their results after a size, and never look them up."""
+    if INEXACT_MARK in key:
+        it.unchecked("size-text", "a key that spells out a symbolic size is taken to differ from all others")
+    return key
 
 
 def hash_instance(it: Interpreter, value: Instance) -> int:

@@ -14,6 +14,7 @@ from shapecli.lang.runtime.protocols import (
     collect,
     index,
     reserve,
+    text_key,
     type_name,
     unknown_base,
 )
@@ -137,7 +138,7 @@ def set_subscript(it: Interpreter, value: Value, key: Value, new: Value) -> None
     if type(value) in VAGUE or key is UNKNOWN:
         return it.trust.write(value)
     if type(value) is dict:
-        key = key if type(key) is str else as_key(it, key)
+        key = text_key(it, key) if type(key) is str else as_key(it, key)
         if it.journal is not None:
             it.journal.part(value, key)
         value[key] = new

@@ -41,7 +41,9 @@ class RealNames:
         """Of a name that the stand-in lacks. None if that is not known."""
         it = self._it
         is_stubbed = any(f"{stub}.".startswith(f"{module}.{name}.") for stub in it.stubs)
-        if is_stubbed or not (it.modules.is_ours(module) or it.host.module(module) is not None):
+        if is_stubbed or not (
+            it.modules.is_ours(module) or it.host.module(module.partition(".")[0]) is not None
+        ):
             return None
         if module not in _STANDARD:
             answer = self._ask_package(module, "has", module, name)

@@ -10,7 +10,7 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import MISSING, Interpreter, Native, Opaque, Raised, plain
-from shapecli.lang.errors import misspelt
+from shapecli.lang.errors import misspelt, python_error
 from shapecli.lang.uses import is_called
 from shapecli.lang.values import OBJECT
 from shapecli.ops.definitions.overloads import OpFunction
@@ -154,10 +154,10 @@ class Namespaces:
         function = self._registry.function(f"{SHORT_PATHS.get(parent.path, parent.path)}.{name}")
         if parent is TENSOR and not function.binders and name.startswith(_OPAQUE_METHODS):
             return Opaque(path, "is a part of PyTorch that shapecli does not model")
-        if function.binders or parent is TENSOR:
+        if function.binders:
             return function
-        found = self._in_library(parent.path, name)
-        if found is not MISSING or name.startswith("__"):
+        found = MISSING if parent is TENSOR else self._in_library(parent.path, name)
+        if found is not MISSING or (name.startswith("__") and parent is not TENSOR):
             return NotImplemented if found is MISSING else found
         self._check_exists(parent.path, name)
         return function
@@ -170,7 +170,7 @@ class Namespaces:
         ):
             return
         if interpreter.modules.real.module_has(path, name) is False:
-            message = f"module '{path}' has no attribute '{name}'"
+            message = f"'{path}' has no attribute '{name}'"
             raise misspelt("AttributeError", message, name, lambda: self._exported(path))
 
     def _exported(self, path: str) -> list[str]:
@@ -204,7 +204,12 @@ class Namespaces:
             )
         if kind.path == "torch.Size" and len(args) < 2 and not kwargs:
             sizes: Iterable[Any] = self._interpreter.iterate(args[0]) if args else ()
-            return TorchSize(sizes)
+            made = TorchSize(sizes)
+            if any(type(size) in (float, SymFloat, str, list, tuple) for size in made):
+                raise python_error(
+                    "TypeError", f"a Size holds integers, not {self._interpreter.describe(list(made))}"
+                )
+            return made
         if kind is TENSOR:
             return self._interpreter.call(self._registry.function("torch.Tensor"), args, kwargs)
         return NotImplemented

@@ -51,6 +51,8 @@ _OF_METADATA: dict[str, Callable[[Metadata], Any]] = {
     "ndim": lambda meta: len(meta.shape),
 }
 _OPERANDS = TENSORS | NUMBERS
+_OF_ANY_INT = ("imag", "denominator")
+_OF_ONE_INT = ("bit_length", "bit_count", "to_bytes", "as_integer_ratio")
 _WITH_EFFECT = ("set_default_", "set_grad_", "set_autocast_", "register_", "add_module", "load_state_dict")
 # The ops whose first argument is a condition that they require, rather than decide.
 _CHECKS = frozenset({
@@ -146,12 +148,12 @@ class TorchHost:
             return Native(lambda: product(value), name)
         if kind is Device and name in ("__enter__", "__exit__"):
             return Native(lambda *exception: self._switch_device(None if exception else value), name)
-        if kind is SymInt and name in ("bit_length", "bit_count"):
-            return self._interpreter.attribute(self.index(value), name)
-        if kind is SymInt and name in ("__index__", "__int__"):
-            return Native(lambda: value, name)
-        if kind in (SymInt, SymFloat) and name == "real":
+        if (kind is SymInt and name in ("real", "numerator")) or (kind is SymFloat and name == "real"):
             return value
+        if kind is SymInt and name in ("conjugate", "__index__", "__int__"):
+            return Native(lambda: value, name)
+        if kind is SymInt and name in _OF_ANY_INT + _OF_ONE_INT:
+            return self._interpreter.attribute(1 if name in _OF_ANY_INT else self.index(value), name)
         if kind is SymFloat and name == "is_integer":
             return Native(lambda: self.binary("==", self.builtin("math.floor", [value]), value), name)
         return NotImplemented

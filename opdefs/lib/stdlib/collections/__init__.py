@@ -6,9 +6,6 @@ from _interpreter import import_module
 def __getattr__(name):
     if name in ("ChainMap", "Counter", "UserDict", "UserList", "deque"):
         return getattr(import_module("collections._rare"), name)
-    # Before Python 3.10 the abstract classes were here too, and old model code relies on it.
-    if name in ("Callable", "Iterable", "Mapping", "MutableMapping", "Sequence"):
-        return getattr(import_module("collections.abc"), name)
     raise AttributeError(name)
 
 

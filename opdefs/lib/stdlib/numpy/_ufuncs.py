@@ -182,6 +182,12 @@ _TABLE = [
     ("power pow", 2, lambda x, y: math.pow(x, y) if isinstance(y, float) else x**y, _numeric),
     ("minimum", 2, min, _same),
     ("maximum", 2, max, _same),
+    ("fmin", 2, min, _same),
+    ("fmax", 2, max, _same),
+    ("fmod", 2, math.fmod, _numeric),
+    ("copysign", 2, math.copysign, floating),
+    ("float_power", 2, math.pow, lambda kind: FLOAT),
+    ("logaddexp", 2, lambda x, y: math.log(math.exp(x) + math.exp(y)), floating),
     ("gcd", 2, math.gcd, _whole),
     ("lcm", 2, math.lcm, _whole),
     ("bitwise_and", 2, operator.and_, _whole),
@@ -281,6 +287,12 @@ def putmask(a, /, mask, values):
     if as_array(values).shape not in ((), a.shape):
         unsupported("`numpy.putmask` with values that are repeated")
     a._assign(named("where")(mask, values, a))
+
+
+@writer
+def place(arr, mask, vals):
+    chosen = as_array(mask).astype(BOOL).reshape(arr.shape)
+    arr[chosen] = vals if as_array(vals).size == 1 else build((), arr.dtype)
 
 
 @public

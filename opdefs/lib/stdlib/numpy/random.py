@@ -23,8 +23,8 @@ def randn(*shape):
     return _drawn("randn", shape, FLOAT)
 
 
-def random(size=None):
-    return _drawn("random", size, FLOAT)
+def random(size=None, dtype=float):
+    return _drawn("random", size, as_dtype(dtype))
 
 
 def normal(loc=0.0, scale=1.0, size=None):
@@ -52,6 +52,25 @@ def shuffle(x):
         x[...] = build((), x.dtype)
     else:
         opaque("numpy.random.shuffle")(x)
+
+
+class Generator:
+    random, normal, uniform, permutation, choice, shuffle = map(
+        staticmethod, (random, normal, uniform, permutation, choice, shuffle)
+    )
+
+    def integers(self, low, high=None, size=None, dtype=int, endpoint=False):
+        return randint(low, high, size, dtype)
+
+    def standard_normal(self, size=None, dtype=float):
+        return _drawn("standard_normal", size, as_dtype(dtype))
+
+    def __getattr__(self, name):
+        return opaque(f"numpy.random.Generator.{name}")
+
+
+def default_rng(seed=None):
+    return Generator()
 
 
 def seed(seed=None):

@@ -7,7 +7,7 @@ import torch
 
 class _Marked(type):
     def __instancecheck__(cls, value):
-        return isinstance(value, torch.Tensor) and hasattr(value, cls._mark)
+        return isinstance(value, torch.Tensor) and getattr(value, cls._mark, False)
 
     def __call__(cls, *args, **kwargs):
         tensor = cls.__new__(cls, *args, **kwargs)
@@ -58,7 +58,7 @@ class Buffer(metaclass=_Marked):
 
 
 class UninitializedParameter(metaclass=_Marked):
-    """Lazy layers here make their parameters on the first call, so nothing is ever one of these."""
+    """Only PyTorch's own lazy layers make these."""
 
     _mark = "_is_uninitialized"
 
@@ -66,7 +66,12 @@ class UninitializedParameter(metaclass=_Marked):
         unsupported("an uninitialised tensor outside PyTorch's own lazy layers")
 
 
-UninitializedBuffer = UninitializedParameter
+class UninitializedBuffer(UninitializedParameter):
+    _mark = "_is_uninitialized_buffer"
+
+
+def is_lazy(param):
+    return isinstance(param, (UninitializedParameter, UninitializedBuffer))
 
 
 def can_have_gradient(tensor):

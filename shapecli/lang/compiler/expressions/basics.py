@@ -15,7 +15,7 @@ from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.formatting import format_field
 from shapecli.lang.runtime.operators import binary, unary
-from shapecli.lang.runtime.protocols import as_key, collect, mapping_items, reserve
+from shapecli.lang.runtime.protocols import as_key, collect, mapping_items, reserve, text_key
 from shapecli.lang.runtime.subscripts import subscript
 from shapecli.lang.uses import note_converted
 from shapecli.lang.values import MISSING, OWN_TYPES, UNKNOWN, VAGUE, Instance, Value, vaguest
@@ -177,7 +177,8 @@ def compile_dict(node: ast.Dict, scope: Scope) -> Evaluate:
             if type(deciding := key if key_of else value) in VAGUE:
                 return deciding
             if key_of:
-                result[key if type(key) is str else as_key(frame.interpreter, key)] = value
+                it = frame.interpreter
+                result[text_key(it, key) if type(key) is str else as_key(it, key)] = value
             else:
                 result.update(mapping_items(frame.interpreter, value))
         return result

@@ -15,7 +15,7 @@ from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.runtime.attributes import attribute, delete_attribute, set_attribute
 from shapecli.lang.runtime.operators import augmented
 from shapecli.lang.runtime.subscripts import delete_subscript, set_subscript, subscript
-from shapecli.lang.values import MISSING, Class, Value
+from shapecli.lang.values import MISSING, Class, Value, is_foreign
 
 
 def compile_assignment(node: ast.Assign, scope: Scope) -> Evaluate:
@@ -49,9 +49,11 @@ def compile_annotated_assignment(node: ast.AnnAssign, scope: Scope) -> Evaluate:
     assign = _assignment([node.target], expression(node.value, scope), scope) if node.value else nothing
     if scope.kind != "class" or type(node.target) is not ast.Name:
         return assign
-    # An annotation is kept as its text, unless it is the plain name of a class.
+    # An annotation is kept as its text, unless it only names a class.
     name, text = node.target.id, scope.unit.text(node.annotation)
-    is_evaluated = type(node.annotation) is ast.Name and "import annotations" not in scope.unit.snippet.text
+    is_evaluated = (
+        text.replace(".", "").isidentifier() and "import annotations" not in scope.unit.snippet.text
+    )
 
     def run(frame: Frame) -> None:
         assign(frame)
@@ -63,9 +65,15 @@ def compile_annotated_assignment(node: ast.AnnAssign, scope: Scope) -> Evaluate:
     return run
 
 
-def _class_named(frame: Frame, name: str) -> Value:
-    found = dict.get(frame.function.globals, name, builtin_named(name))
-    return found if type(found) is type or type(found) is Class else name
+def _class_named(frame: Frame, text: str) -> Value:
+    """Only the host's names are followed further, since that runs none of the user's code."""
+    first, *rest = text.split(".")
+    found = dict.get(frame.function.globals, first, builtin_named(first))
+    for name in rest:
+        is_hosts = found is not MISSING and is_foreign(found)
+        found = frame.interpreter.find_attribute(found, name) if is_hosts else MISSING
+    is_class = type(found) in (type, Class) or (bool(rest) and found is not MISSING and is_foreign(found))
+    return found if is_class else text
 
 
 def compile_augmented_assignment(node: ast.AugAssign, scope: Scope) -> Evaluate:

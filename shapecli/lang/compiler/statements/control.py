@@ -21,6 +21,7 @@ from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import truth
+from shapecli.lang.uses import note_discarded
 from shapecli.lang.values import OWN_TYPES, UNKNOWN, Opaque, Value
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
@@ -40,6 +41,7 @@ def compile_nonlocal(node: ast.Nonlocal, scope: Scope) -> Evaluate:
 def compile_expression_statement(node: ast.Expr, scope: Scope) -> Evaluate:
     if type(node.value) is ast.Constant:
         return nothing
+    note_discarded(node.value)
     evaluate = expression(node.value, scope)
 
     def run(frame: Frame) -> None:

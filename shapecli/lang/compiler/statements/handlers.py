@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.compiler.dispatch import block, expression
-from shapecli.lang.compiler.scopes import Scope
+from shapecli.lang.compiler.scopes import Scope, own_statements
 from shapecli.lang.compiler.targets import target
 from shapecli.lang.compiler.variables import holder
 from shapecli.lang.errors import Abandon, python_error
@@ -20,7 +20,7 @@ from shapecli.lang.frames import Evaluate, Frame, Store
 from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.exceptions import exception_of, is_caught
 from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
-from shapecli.lang.values import MISSING, VAGUE, Instance, Object, Value, is_foreign
+from shapecli.lang.values import MISSING, VAGUE, Function, Instance, Method, Object, Value, is_foreign
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -211,11 +211,14 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
             return (yield from body(frame))
         enter, leave = _protocol(frame, manager)
         entered = it.call(enter, ())
+        catches, unread = int(_may_suppress(leave)), it.last_unread
+        it.handlers += catches
         try:
             if store:
                 store(frame, entered)
             signal = yield from body(frame)
         except (Failure, Abandon) as failure:
+            it.handlers -= catches
             if _is_fatal(failure):
                 raise
             if isinstance(failure, Failure):
@@ -224,11 +227,25 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
             if _suppresses(frame, leave, failure):
                 return None
             raise
+        it.handlers -= catches
         frame.at = source
+        if catches and it.last_unread is not unread:
+            it.trust.handlers()
         it.call(leave, [None, None, None])
         return signal
 
     return steps
+
+
+def _may_suppress(leave: Value) -> bool:
+    """Whether this `__exit__` may give a true result. Then an op's error must reach it."""
+    function = leave.function if type(leave) is Method else None
+    if type(function) is not Function or not isinstance(function.code.node, ast.FunctionDef):
+        return False
+    if function.code.internal:
+        return "suppresses" in function.attrs
+    results = (node.value for node in own_statements(function.code.node.body) if type(node) is ast.Return)
+    return any(result and not (type(result) is ast.Constant and not result.value) for result in results)
 
 
 def _suppresses(frame: Frame, leave: Value, failure: Exception) -> bool:

@@ -20,6 +20,17 @@ class LazyModuleMixin:
         raise NotImplementedError(f"{type(self).__name__} does not say how to make its parameters")
 
 
+def _mark_uninitialized(module, mark):
+    """All that waits for a size is empty."""
+    for name, table in (
+        ("_is_uninitialized", module._parameters),
+        ("_is_uninitialized_buffer", module._buffers),
+    ):
+        for tensor in table.values():
+            if tensor is not None and tensor.ndim:
+                setattr(tensor, name, mark)
+
+
 def _lazy(layer, size_of, **defaults):
     class Lazy(LazyModuleMixin, layer):
         cls_to_become = layer
@@ -29,10 +40,12 @@ def _lazy(layer, size_of, **defaults):
             # Until the first call its parameters are empty, and only carry a dtype and a device.
             layer.__init__(self, 0, *args, **kwargs)
             self._arguments = args, kwargs
+            _mark_uninitialized(self, True)
 
         def initialize_parameters(self, input, *args, **kwargs):
             if self.has_uninitialized_params():
                 arguments, options = self.__dict__.pop("_arguments")
+                _mark_uninitialized(self, False)
                 sized = layer(size_of(self, input), *arguments, **options)
                 for table in ("_parameters", "_buffers"):
                     for name, tensor in vars(self)[table].items():

@@ -55,6 +55,20 @@ def vector_to_parameters(vec, parameters):
         start += parameter.numel()
 
 
+def _weights_in_format(rank):
+    def convert(module, memory_format):
+        kinds = getattr(torch.nn, f"Conv{rank}d"), getattr(torch.nn, f"ConvTranspose{rank}d")
+        for inner in module.modules():
+            if isinstance(inner, kinds):
+                inner.weight.data = inner.weight.data.clone(memory_format=memory_format)
+        return module
+
+    return convert
+
+
+convert_conv2d_weight_memory_format, convert_conv3d_weight_memory_format = map(_weights_in_format, (2, 3))
+
+
 def skip_init(module_cls, *args, **kwargs):
     return module_cls(*args, **kwargs)
 
