@@ -57,7 +57,9 @@ def getattr_static(obj, attr, default=_empty):
 
 
 def getsource(value):
-    text = _interpreter.source_of(value) if not is_opaque(value) and ismodule(value) else None
+    if is_opaque(value):
+        return value
+    text = _interpreter.source_of(value) if ismodule(value) else None
     return opaque("inspect.getsource")(value) if text is None else text
 
 

@@ -1,6 +1,6 @@
 """The transforms of `torch.func` and `torch.autograd.functional` that differentiate a function."""
 
-from _interpreter import is_opaque, require
+from _interpreter import is_opaque, require, take_on_trust
 from _shapecli import autograd, inherit_gradient
 
 import torch
@@ -51,11 +51,10 @@ class _Trace:
     def pull(self, outputs, starts):
         """A gradient for each primal. Where the outputs do not depend on one, it is zeros."""
         primals, layout = tree_flatten(self.primals)
-        pairs = [
-            (output, start)
-            for output, start in zip(outputs, starts)
-            if is_opaque(output) or output.requires_grad
-        ]
+        pairs = []
+        for output, start in zip(outputs, starts):
+            if is_opaque(output) or output.requires_grad:
+                pairs.append((output, start))
         found = [None] * len(primals)
         if pairs:
             outputs, starts = zip(*pairs)
@@ -91,7 +90,10 @@ def grad_and_value(func, argnums=0, has_aux=False):
     def differentiated(*args, **kwargs):
         trace, choose = _trace_of(func, args, kwargs, argnums, has_aux)
         output = trace.output
-        is_scalar = is_opaque(output) or (torch.is_tensor(output) and output.ndim == 0)
+        is_scalar = torch.is_tensor(output) and output.ndim == 0
+        if is_opaque(output):
+            take_on_trust(output, "to be a 0-d tensor")
+            is_scalar = True
         require(is_scalar, f"`grad` takes a function that returns a 0-d tensor, not {output}", "autograd")
         value = trace.released(output)
         return choose(trace.pull([output], [None])), (value, *trace.aux) if has_aux else value

@@ -47,7 +47,11 @@ def vmap(func, in_dims=0, out_dims=0, randomness="error", *, chunk_size=None):
             if not torch.is_tensor(leaf):
                 raise ValueError(f"vmap maps over tensors, not over {leaf!r}")
             sizes.append(leaf.size(dim))
-            require(sizes[-1] == sizes[0], f"vmap maps over {sizes[0]} samples, but {leaf} has {sizes[-1]}")
+            require(
+                sizes[-1] == sizes[0],
+                f"vmap maps over {sizes[0]} samples, but {leaf} has {sizes[-1]}",
+                raises="ValueError",
+            )
             # New storage, so that what is known of the first sample's values is not taken for all.
             return _shapecli.inherit_gradient(_shapecli.same_place_in_new_storage(leaf.select(dim, 0)), leaf)
 

@@ -7,6 +7,7 @@ the records are checked against it too.
 import ast
 import doctest
 import math
+import textwrap
 import warnings
 from pathlib import Path
 
@@ -74,3 +75,42 @@ def test_pytorch_agrees(name):
             except Exception:
                 scope["result"] = "error"
         assert scope["result"] == want, source
+
+
+CLASSES = (
+    "NotImplementedError",
+    "IndexError",
+    "ValueError",
+    "TypeError",
+    "AssertionError",
+    "AttributeError",
+    "KeyError",
+)
+# Calls so far from right that PyTorch trips over them before any check.
+STUMBLES = ("Cell(6, 5", "d.variance", "rearrange((x, x)", "d.log_prob(L(3))")
+
+
+def class_raised_by(code):
+    """Code that sets `result` to the class of the error, as far as a handler can tell."""
+    handlers = "".join(f"except {name}: result = '{name}'\n" for name in (*CLASSES, "Exception"))
+    return f"try:\n{textwrap.indent(code, ' ')}\n{handlers}"
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_an_error_has_the_class_that_pytorch_gives_it(name):
+    torch = pytest.importorskip("torch", minversion="2.13")
+    if name == "einops.txt":
+        pytest.importorskip("einops")
+    runtime = Runtime(FakeMode(ShapeEnv()), Registry())
+    attach(runtime, (), enabled=False)
+    scope, faults = runtime.scope(), []
+    interpreted(runtime, scope, HELPERS)
+    for source, code, want in examples_of(name):
+        if want == "error" and not any(part in source for part in STUMBLES):
+            real = {"F": torch.nn.functional, "math": math, "__name__": "example"}
+            with torch.no_grad(), warnings.catch_warnings(action="ignore"):
+                exec(HELPERS + class_raised_by(code), real)
+            ours = interpreted(runtime, dict(scope), class_raised_by(code))
+            if ours != real["result"] and not ours.startswith("it is not known whether"):
+                faults.append((source, ours, real["result"]))
+    assert faults == []

@@ -5,7 +5,10 @@ from _interpreter import is_opaque, opaque
 
 def _of_text(function):
     def checked(*paths):
-        if all(not is_opaque(path) and isinstance(path, str) for path in paths):
+        for path in paths:
+            if is_opaque(path):
+                return path
+        if all(isinstance(path, str) for path in paths):
             return function(*paths)
         return opaque(f"os.path.{function.__name__}")(*paths)
 

@@ -32,10 +32,13 @@ def _starts(given, outputs):
 
 
 def _unreadable(tensors):
-    found = [tensor for tensor in tensors if is_opaque(tensor)]
-    if found:
-        unchecked("gradient", "this backward pass is not checked, since one of its tensors cannot be read")
-    return found
+    for tensor in tensors:
+        if is_opaque(tensor):
+            unchecked(
+                "gradient", "this backward pass is not checked, since one of its tensors cannot be read"
+            )
+            return [tensor]
+    return []
 
 
 def backward(

@@ -43,7 +43,9 @@ class Distribution:
             raise ValueError(f"the value must be a tensor, not {value!r}")
         event = value.shape[value.ndim - len(self._event_shape) :]
         require(
-            event == self._event_shape, f"{value} must end in the event's shape, {list(self._event_shape)}"
+            event == self._event_shape,
+            f"{value} must end in the event's shape, {list(self._event_shape)}",
+            raises="ValueError",
         )
 
     def sample(self, sample_shape=()):

@@ -12,7 +12,12 @@ class Independent(Distribution):
         self.base_dist = base = base_distribution
         self.reinterpreted_batch_ndims, self.has_rsample = reinterpreted_batch_ndims, base.has_rsample
         kept = len(base.batch_shape) - reinterpreted_batch_ndims
-        require(kept >= 0, f"the batch {list(base.batch_shape)} has too few dimensions", "invalid-argument")
+        require(
+            kept >= 0,
+            f"the batch {list(base.batch_shape)} has too few dimensions",
+            "invalid-argument",
+            raises="ValueError",
+        )
         super().__init__(base.batch_shape[:kept], base.batch_shape[kept:] + base.event_shape)
 
     def _joint(self, values):
@@ -44,7 +49,9 @@ class MixtureSameFamily(Distribution):
         self.mixture_distribution, self.component_distribution = mixture_distribution, component_distribution
         weights, parts = mixture_distribution.logits, component_distribution.batch_shape
         require(
-            weights.shape[-1:] == parts[-1:], f"the weights {weights} do not fit the components {list(parts)}"
+            weights.shape[-1:] == parts[-1:],
+            f"the weights {weights} do not fit the components {list(parts)}",
+            raises="ValueError",
         )
         if weights.ndim > len(parts):
             unsupported("a mixture whose weights have a larger batch than its components")

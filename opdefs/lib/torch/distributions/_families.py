@@ -108,7 +108,11 @@ class Bernoulli(_Scalar):
 
 class Dirichlet(Family):
     def __init__(self, concentration, validate_args=None):
-        require(concentration.ndim >= 1, f"the concentration must not be the 0-d {concentration}")
+        require(
+            concentration.ndim >= 1,
+            f"the concentration must not be the 0-d {concentration}",
+            raises="ValueError",
+        )
         self.concentration = concentration
         super().__init__(concentration, 1)
 
@@ -118,7 +122,11 @@ class OneHotCategorical(Family):
 
     def __init__(self, probs=None, logits=None, validate_args=None):
         given = _either(probs, logits)
-        require(given.ndim >= 1, f"the classes lie along the last dimension, and {given} has none")
+        require(
+            given.ndim >= 1,
+            f"the classes lie along the last dimension, and {given} has none",
+            raises="ValueError",
+        )
         super().__init__(given / 1, 1)
         self.probs = self.logits = self._like
 
@@ -163,9 +171,13 @@ class MultivariateNormal(Family):
         given = [matrix for matrix in (covariance_matrix, precision_matrix, scale_tril) if matrix is not None]
         if len(given) != 1:
             raise ValueError("give one of covariance_matrix, precision_matrix and scale_tril")
-        require(loc.ndim >= 1, f"the mean must not be the 0-d {loc}")
+        require(loc.ndim >= 1, f"the mean must not be the 0-d {loc}", raises="ValueError")
         matrix, width = given[0], loc.shape[-1]
-        require(matrix.shape[-2:] == (width, width), f"the mean {loc} does not go with the matrix {matrix}")
+        require(
+            matrix.shape[-2:] == (width, width),
+            f"the mean {loc} does not go with the matrix {matrix}",
+            raises="ValueError RuntimeError",
+        )
         require(matrix.dtype == loc.dtype, f"{loc} and {matrix} must have one dtype", "dtype-mismatch")
         batch = torch.broadcast_shapes(loc.shape[:-1], matrix.shape[:-2])
         self.loc = loc.expand(*batch, width)

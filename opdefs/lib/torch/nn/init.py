@@ -74,7 +74,7 @@ def eye_(tensor):
 
 def dirac_(tensor, groups=1):
     rows = _require_rank(tensor, 3, 5).shape[0]
-    require(rows % groups == 0, f"{rows} channels do not divide into {groups} groups")
+    require(rows % groups == 0, f"{rows} channels do not divide into {groups} groups", raises="ValueError")
     return _patterned(tensor)
 
 

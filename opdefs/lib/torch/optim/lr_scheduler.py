@@ -2,7 +2,7 @@
 
 import math
 
-from _interpreter import is_opaque
+from _interpreter import is_opaque, take_on_trust
 
 from torch._switch import unmodelled
 from torch.optim.optimizer import Optimizer
@@ -19,6 +19,13 @@ def _cosine(start, end, share):
     return end + (start - end) * (1 + math.cos(math.pi * share)) / 2
 
 
+def _groups_of(optimizer):
+    if is_opaque(optimizer):
+        take_on_trust(optimizer, "to be an optimiser that suits this scheduler")
+        return []
+    return optimizer.param_groups
+
+
 class LRScheduler:
     def __init__(self, optimizer, last_epoch=-1):
         if not (isinstance(optimizer, Optimizer) or is_opaque(optimizer)):
@@ -30,7 +37,7 @@ class LRScheduler:
         self.step()
 
     def _groups(self):
-        return [] if is_opaque(self.optimizer) else self.optimizer.param_groups
+        return _groups_of(self.optimizer)
 
     def _rate(self, present, first):
         raise NotImplementedError(f"{type(self).__name__} has no get_lr method")
@@ -52,7 +59,9 @@ class LRScheduler:
         return {name: value for name, value in self.__dict__.items() if name != "optimizer"}
 
     def load_state_dict(self, state_dict):
-        if not is_opaque(state_dict):
+        if is_opaque(state_dict):
+            take_on_trust(state_dict, "to be the state of such a scheduler")
+        else:
             self.__dict__.update(state_dict)
 
 
@@ -61,7 +70,7 @@ _LRScheduler = LRScheduler
 
 class LambdaLR(LRScheduler):
     def __init__(self, optimizer, lr_lambda, last_epoch=-1):
-        self.lr_lambdas = [] if is_opaque(optimizer) else _per_group(lr_lambda, optimizer)
+        self.lr_lambdas = _groups_of(optimizer) and _per_group(lr_lambda, optimizer)
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from _interpreter import is_opaque, require, unchecked
+from _interpreter import is_opaque, require, take_on_trust, unchecked
 
 import torch
 from torch._switch import unchanged, unmodelled
@@ -46,10 +46,13 @@ class Optimizer:
         given = [given] if torch.is_tensor(given) or is_opaque(given) else list(given)
         if given and isinstance(given[0], tuple):
             param_group["param_names"], given = [name for name, _ in given], [tensor for _, tensor in given]
-        if any(map(is_opaque, given)):
-            unchecked("gradient", "the optimiser has parameters that cannot be read")
         differentiable = self.defaults.get("differentiable")
-        param_group["params"] = [_checked(one, differentiable) for one in given if not is_opaque(one)]
+        param_group["params"] = []
+        for one in given:
+            if is_opaque(one):
+                unchecked("gradient", "the optimiser has parameters that cannot be read")
+            else:
+                param_group["params"].append(_checked(one, differentiable))
         for name, default in self.defaults.items():
             if param_group.setdefault(name, default) is required:
                 raise ValueError(f"a group of parameters gives no value for `{name}`")
@@ -77,6 +80,7 @@ class Optimizer:
 
     def load_state_dict(self, state_dict):
         if is_opaque(state_dict):
+            take_on_trust(state_dict, "to be the state of such an optimiser")
             return
         groups = state_dict["param_groups"]
         counts, own = ([len(group["params"]) for group in listed] for listed in (groups, self.param_groups))

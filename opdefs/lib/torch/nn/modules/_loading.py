@@ -2,12 +2,13 @@
 
 from collections import namedtuple
 
-from _interpreter import is_opaque, opaque, require
+from _interpreter import is_opaque, opaque, require, take_on_trust, unchecked
 
 import torch
 from torch.nn.modules.module import Module
 
 _IncompatibleKeys = namedtuple("_IncompatibleKeys", ["missing_keys", "unexpected_keys"])
+_UNKNOWN_KEYS = _IncompatibleKeys(opaque("missing_keys"), opaque("unexpected_keys"))
 
 
 def _rewrites_state(module):
@@ -24,8 +25,12 @@ def load(module, state, strict, assign):
         name: tensor for name, tensor in module.state_dict(keep_vars=True).items() if torch.is_tensor(tensor)
     }
     torch.autograd._methods.rewrite(list(own.values()), "load_state_dict")
-    if is_opaque(state) or any(map(_rewrites_state, module.modules())):
-        return _IncompatibleKeys(opaque("missing_keys"), opaque("unexpected_keys"))
+    if is_opaque(state):
+        take_on_trust(state, "to fit the module that it is loaded into")
+        return _UNKNOWN_KEYS
+    if any(map(_rewrites_state, module.modules())):
+        unchecked("state-hooks", "the module rewrites its state as it loads, so this state is taken to fit")
+        return _UNKNOWN_KEYS
     for name, tensor in own.items():
         if torch.is_tensor(given := state.get(name)):
             is_old_scalar = tensor.ndim == 0 and given.shape == (1,)

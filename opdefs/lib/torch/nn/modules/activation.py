@@ -38,7 +38,12 @@ class LogSoftmax(Stateless, calls="log_softmax", dim=None): ...
 class Hardtanh(Stateless, calls="hardtanh", min_val=NEEDED, max_val=NEEDED, inplace=False):
     def __init__(self, min_val=-1.0, max_val=1.0, inplace=False, min_value=None, max_value=None):
         low, high = min_val if min_value is None else min_value, max_val if max_value is None else max_value
-        require(low < high, f"min_val {low} must be below max_val {high}", "invalid-argument")
+        require(
+            low < high,
+            f"min_val {low} must be below max_val {high}",
+            "invalid-argument",
+            raises="AssertionError",
+        )
         super().__init__(low, high, inplace)
 
 
@@ -54,7 +59,7 @@ class RReLU(Stateless, calls="rrelu", lower=1 / 8, upper=1 / 3, inplace=False):
 
 class Softmax2d(Stateless, calls="softmax"):
     def forward(self, input):
-        require(input.ndim in (3, 4), f"Softmax2d takes a 3-d or 4-d input, not {input}")
+        require(input.ndim in (3, 4), f"Softmax2d takes a 3-d or 4-d input, not {input}", raises="ValueError")
         return self._call(input, -3)
 
 

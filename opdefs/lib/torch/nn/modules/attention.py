@@ -17,9 +17,16 @@ class MultiheadAttention(Module):
     ):  # fmt: skip
         super().__init__()
         require(
-            embed_dim > 0 and num_heads > 0, "embed_dim and num_heads must be positive", "invalid-argument"
+            embed_dim > 0 and num_heads > 0,
+            "embed_dim and num_heads must be positive",
+            "invalid-argument",
+            raises="ValueError",
         )
-        require(embed_dim % num_heads == 0, f"embed_dim {embed_dim} does not divide into {num_heads} heads")
+        require(
+            embed_dim % num_heads == 0,
+            f"embed_dim {embed_dim} does not divide into {num_heads} heads",
+            raises="AssertionError",
+        )
         self.embed_dim, self.num_heads, self.head_dim = embed_dim, num_heads, embed_dim // num_heads
         self.kdim, self.vdim = [embed_dim if width is None else width for width in (kdim, vdim)]
         self.dropout, self.batch_first, self.add_zero_attn = dropout, batch_first, add_zero_attn

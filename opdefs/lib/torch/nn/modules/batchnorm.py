@@ -32,7 +32,11 @@ class _NormBase(Layer):
         pass
 
     def _check_input_dim(self, input):
-        require(input.ndim in self._ranks, f"{type(self).__name__} does not take the {input.ndim}-d {input}")
+        require(
+            input.ndim in self._ranks,
+            f"{type(self).__name__} does not take the {input.ndim}-d {input}",
+            raises="ValueError",
+        )
 
 
 class _BatchNorm(_NormBase):

@@ -15,9 +15,13 @@ class _ConvNd(Layer):
         groups, bias, padding_mode="zeros", device=None, dtype=None,
     ):  # fmt: skip
         super().__init__()
-        require(groups > 0, f"groups must be positive, not {groups}", "invalid-argument")
+        require(groups > 0, f"groups must be positive, not {groups}", "invalid-argument", raises="ValueError")
         for channels in (in_channels, out_channels):
-            require(channels % groups == 0, f"{channels} channels do not divide into {groups} groups")
+            require(
+                channels % groups == 0,
+                f"{channels} channels do not divide into {groups} groups",
+                raises="ValueError",
+            )
         if padding_mode not in _PADDING_MODES[: 1 if transposed else None]:
             raise ValueError(f"{type(self).__name__} has no padding mode {padding_mode!r}")
         if isinstance(padding, str) and padding != "valid" and (padding != "same" or set(stride) != {1}):
@@ -85,7 +89,11 @@ class _ConvTransposeNd(_ConvNd):
             reach = (dilation[dim] if dilation else 1) * (kernel_size[dim] - 1) + 1
             least = (input.shape[dim] - 1) * stride[dim] - 2 * padding[dim] + reach
             wanted, most = output_size[dim], least + stride[dim] - 1
-            require(least <= wanted <= most, f"from {input}, the output has {least} to {most}, not {wanted}")
+            require(
+                least <= wanted <= most,
+                f"from {input}, the output has {least} to {most}, not {wanted}",
+                raises="ValueError",
+            )
             extras.append(wanted - least)
         return extras
 

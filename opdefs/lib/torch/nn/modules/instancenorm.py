@@ -19,7 +19,9 @@ class _InstanceNorm(_NormBase):
         if self.affine:
             channels = input.shape[-self._ranks[0]]
             require(
-                channels == self.num_features, f"{input} has {channels} channels, not {self.num_features}"
+                channels == self.num_features,
+                f"{input} has {channels} channels, not {self.num_features}",
+                raises="ValueError",
             )
         tensors = self.running_mean, self.running_var, self.weight, self.bias
         from_input = self.training or not self.track_running_stats

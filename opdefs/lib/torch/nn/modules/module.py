@@ -29,7 +29,9 @@ def _set_plain(module, name, value):
 def _register(module, table, name, value, kind):
     if table not in module.__dict__:
         raise AttributeError(f"cannot assign `{name}` before Module.__init__() is called")
-    if not isinstance(name, str) or not name or "." in name:
+    if not isinstance(name, str):
+        raise TypeError(f"the name of a member must be text, not {name!r}")
+    if not name or "." in name:
         raise KeyError(f"{name!r} is no name for a member: it must be text without a dot")
     if name not in module.__dict__[table] and hasattr(module, name):
         raise KeyError(f"the attribute `{name}` already exists")

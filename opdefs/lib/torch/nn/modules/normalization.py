@@ -40,7 +40,9 @@ class GroupNorm(Layer):
     ):
         super().__init__()
         require(
-            num_channels % num_groups == 0, f"{num_channels} channels do not divide into {num_groups} groups"
+            num_channels % num_groups == 0,
+            f"{num_channels} channels do not divide into {num_groups} groups",
+            raises="ValueError",
         )
         self.num_groups, self.num_channels, self.eps, self.affine = num_groups, num_channels, eps, affine
         self._optional("weight", affine, num_channels, device=device, dtype=dtype)
@@ -56,6 +58,6 @@ class LocalResponseNorm(Stateless, calls="local_response_norm", size=NEEDED, alp
 
 class CrossMapLRN2d(Stateless, size=NEEDED, alpha=1e-4, beta=0.75, k=1):
     def forward(self, input):
-        require(input.ndim == 4, f"CrossMapLRN2d takes a 4-d input, not {input}")
+        require(input.ndim == 4, f"CrossMapLRN2d takes a 4-d input, not {input}", raises="ValueError")
         require(input.is_floating_point(), f"CrossMapLRN2d takes floats, not {input}", "dtype-mismatch")
         return inherit_gradient(input.new_empty(input.shape), input)

@@ -37,7 +37,11 @@ class _ZeroPadNd:
 class _CircularPadNd(_PadNd):
     def forward(self, input):
         ranks = self._rank + 1, self._rank + 2
-        require(input.ndim in ranks, f"{type(self).__name__} does not take the {input.ndim}-d {input}")
+        require(
+            input.ndim in ranks,
+            f"{type(self).__name__} does not take the {input.ndim}-d {input}",
+            raises="ValueError",
+        )
         return super().forward(input)
 
 

@@ -27,10 +27,30 @@ class RNNBase(Layer):
         bidirectional=False, proj_size=0, device=None, dtype=None,
     ):  # fmt: skip
         super().__init__()
-        require(hidden_size > 0, f"hidden_size must be positive, not {hidden_size}", "invalid-argument")
-        require(num_layers > 0, f"num_layers must be positive, not {num_layers}", "invalid-argument")
-        require(0 <= proj_size < hidden_size, f"proj_size must be below {hidden_size}", "invalid-argument")
-        require(proj_size == 0 or mode == "LSTM", "only an LSTM has a projection", "invalid-argument")
+        require(
+            hidden_size > 0,
+            f"hidden_size must be positive, not {hidden_size}",
+            "invalid-argument",
+            raises="ValueError",
+        )
+        require(
+            num_layers > 0,
+            f"num_layers must be positive, not {num_layers}",
+            "invalid-argument",
+            raises="ValueError",
+        )
+        require(
+            0 <= proj_size < hidden_size,
+            f"proj_size must be below {hidden_size}",
+            "invalid-argument",
+            raises="ValueError",
+        )
+        require(
+            proj_size == 0 or mode == "LSTM",
+            "only an LSTM has a projection",
+            "invalid-argument",
+            raises="ValueError",
+        )
         if not is_opaque(dropout) and (isinstance(dropout, bool) or not 0 <= dropout <= 1):
             raise ValueError(f"a dropout probability must be from 0 to 1, not {dropout}")
         self.__dict__.update(mode=mode, input_size=input_size, hidden_size=hidden_size, num_layers=num_layers)
@@ -84,7 +104,9 @@ class RNNBase(Layer):
         is_packed = isinstance(input, PackedSequence)
         data = input.data if is_packed else input
         ranks, width = (2,) if is_packed else (2, 3), self.input_size
-        require(data.ndim in ranks, f"{self.mode} does not take the {data.ndim}-d {data}")
+        require(
+            data.ndim in ranks, f"{self.mode} does not take the {data.ndim}-d {data}", raises="ValueError"
+        )
         require(data.shape[-1] == width, f"input_size is {width}, but {data} ends in {data.shape[-1]}")
         run, batch_dim = getattr(torch, self.mode.lower()), 0 if self.batch_first else 1
         modes = self.dropout, self.training, self.bidirectional
@@ -132,7 +154,7 @@ class RNNCellBase(Layer):
         self._optional("bias_hh", bias, gates, **placement)
 
     def forward(self, input, hx=None):
-        require(input.ndim in (1, 2), f"a cell takes a 1-d or 2-d input, not {input}")
+        require(input.ndim in (1, 2), f"a cell takes a 1-d or 2-d input, not {input}", raises="ValueError")
         is_lstm, unbatched = self._mode == "LSTM", input.ndim == 1
         if hx is None:
             states = [input.new_zeros(*input.shape[:-1], self.hidden_size)] * (2 if is_lstm else 1)

@@ -16,17 +16,22 @@ class _Table(Layer):
                 -rows <= padding_idx < rows,
                 f"padding_idx {padding_idx} is outside {rows} rows",
                 "invalid-argument",
+                raises="AssertionError",
             )
             padding_idx %= rows
         self.num_embeddings, self.embedding_dim, self.padding_idx = rows, width, padding_idx
         if weight is None:
             weight = torch.empty(rows, width, device=device, dtype=dtype)
-        require(weight.shape == (rows, width), f"the table {weight} must have the shape {[rows, width]}")
+        require(
+            weight.shape == (rows, width),
+            f"the table {weight} must have the shape {[rows, width]}",
+            raises="AssertionError",
+        )
         self.weight = Parameter(weight, requires_grad=not freeze)
 
     @classmethod
     def from_pretrained(cls, embeddings, freeze=True, *args, **kwargs):
-        require(embeddings.ndim == 2, f"the table must be 2-d, not {embeddings}")
+        require(embeddings.ndim == 2, f"the table must be 2-d, not {embeddings}", raises="AssertionError")
         return cls(*embeddings.shape, *args, _weight=embeddings, **kwargs).requires_grad_(not freeze)
 
 

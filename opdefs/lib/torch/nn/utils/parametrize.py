@@ -49,7 +49,11 @@ def register_parametrization(module, tensor_name, parametrization, *, unsafe=Fal
     if not unsafe:
         after = getattr(module, tensor_name)
         is_alike = after.dtype == before.dtype and after.shape == before.shape
-        require(is_alike, f"the parametrization turns {before} into {after}, which needs unsafe=True")
+        require(
+            is_alike,
+            f"the parametrization turns {before} into {after}, which needs unsafe=True",
+            raises="ValueError",
+        )
     return module
 
 

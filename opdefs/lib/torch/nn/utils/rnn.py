@@ -47,7 +47,7 @@ def pack_padded_sequence(input, lengths, batch_first=False, enforce_sorted=True)
 
 def pad_packed_sequence(sequence, batch_first=False, padding_value=0.0, total_length=None):
     if total_length is not None:
-        require(total_length > 0, f"total_length must be positive, not {total_length}")
+        require(total_length > 0, f"total_length must be positive, not {total_length}", raises="ValueError")
     data, batch_sizes, _, order = sequence
     padded, lengths = torch._pad_packed_sequence(
         data, batch_sizes, batch_first, padding_value, total_length or 0
