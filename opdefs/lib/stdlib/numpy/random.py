@@ -1,18 +1,23 @@
-"""Random arrays have a shape but no known values. A random number is opaque."""
+"""Random arrays have a shape but no known values. One uniform number is drawn as `random` draws it."""
 
-from _interpreter import opaque
+from _interpreter import import_module, opaque
 
 from ._array import as_array, build, ndarray
 from ._dtypes import FLOAT, INT
 from ._dtypes import dtype as as_dtype
 from ._layout import broadcast_shape
 
+_OF_PYTHON = {"rand": "random", "random": "random", "uniform": "uniform", "randint": "randrange"}
+
 
 def _drawn(name, size, kind, *parameters):
     if size is None:
         size = broadcast_shape([(), *[as_array(given).shape for given in parameters if given is not None]])
     shape = (size,) if isinstance(size, int) else tuple(size)
-    return build(shape, kind) if shape else opaque(f"numpy.random.{name}")()
+    if shape or name not in _OF_PYTHON:
+        return build(shape, kind) if shape else opaque(f"numpy.random.{name}")()
+    given = [parameter for parameter in parameters if parameter is not None]
+    return getattr(import_module("random"), _OF_PYTHON[name])(*given)
 
 
 def rand(*shape):

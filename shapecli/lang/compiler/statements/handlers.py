@@ -29,6 +29,7 @@ Steps = Generator[Value, Value, Value]
 Resumable = Callable[[Frame], Steps]
 BlockCompiler = Callable[[list[ast.stmt], Scope], Resumable]
 
+_ANY_CLASS = frozenset({"BaseException"})
 _CATCH_IMPORT_ERROR = frozenset({"ImportError", "ModuleNotFoundError", "Exception", "BaseException"})
 
 
@@ -211,14 +212,16 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
             return (yield from body(frame))
         enter, leave = _protocol(frame, manager)
         entered = it.call(enter, ())
-        catches, unread = int(_may_suppress(leave)), it.last_unread
-        it.handlers += catches
+        catches, unread = _may_suppress(leave), it.last_unread
+        if catches:
+            it.handlers += 1
+            it.rescuing.append(_ANY_CLASS)
         try:
             if store:
                 store(frame, entered)
             signal = yield from body(frame)
         except (Failure, Abandon) as failure:
-            it.handlers -= catches
+            _stop_catching(it, catches)
             if _is_fatal(failure):
                 raise
             if isinstance(failure, Failure):
@@ -227,7 +230,7 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
             if _suppresses(frame, leave, failure):
                 return None
             raise
-        it.handlers -= catches
+        _stop_catching(it, catches)
         frame.at = source
         if catches and it.last_unread is not unread:
             it.trust.handlers()
@@ -235,6 +238,12 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
         return signal
 
     return steps
+
+
+def _stop_catching(it: Interpreter, catches: bool) -> None:
+    it.handlers -= catches
+    if catches and _ANY_CLASS in it.rescuing:
+        it.rescuing.remove(_ANY_CLASS)
 
 
 def _may_suppress(leave: Value) -> bool:
