@@ -15,6 +15,7 @@ _REPORTERS = frozenset({
     "add_scalar", "add_scalars", "add_histogram", "add_image", "add_images", "add_text",
     "set_description", "set_postfix", "deprecate", "seed_everything", "set_seed", "exit", "quit",
 })  # fmt: skip
+_PATCHING = ("patch", "apply", "enable", "disable", "replace", "install", "set_", "use_")
 _LOGGERS = frozenset({"logging", "logger", "loguru", "structlog", "get_logger", "getLogger", "warnings"})
 # Each stands for itself and for all the names below it.
 _HARMLESS = """
@@ -44,6 +45,10 @@ def writes(node: ast.AST) -> bool:
         return type(node.ctx) is not ast.Load
     is_mutator = type(node) is ast.Call and called_name(node) in (*MUTATORS, "next")
     return is_mutator or isinstance(node, (ast.Global, ast.Nonlocal, ast.NamedExpr))
+
+
+def suggests_a_patch(origin: str) -> bool:
+    return any(word in origin.rpartition(".")[2] for word in _PATCHING)
 
 
 def is_logger(origin: str) -> bool:

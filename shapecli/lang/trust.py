@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from shapecli.findings import Gap
 from shapecli.lang.frames import Frame
-from shapecli.lang.harmless import is_harmless, is_logger, is_reporter
+from shapecli.lang.harmless import is_harmless, is_logger, is_reporter, suggests_a_patch
 from shapecli.lang.uses import is_discarded
 from shapecli.lang.values import SCALARS, SIZED, Class, Function, Instance, Method, Opaque, Value, is_foreign
 
@@ -72,7 +72,8 @@ class Trust:
                         f"`{callee.origin}` is taken to accept what it is given, and to leave it as it is"
                     )
                     return it.unchecked("unread-call", message)
-            if is_discarded(it.frame) and not (callee.derived or is_standard):
+            may_patch = not values or suggests_a_patch(callee.origin)
+            if may_patch and is_discarded(it.frame) and not (callee.derived or is_standard):
                 it.unchecked("unread-call", f"`{callee.origin}` is called for its effect, which is not seen")
 
     def _can_change(self, value: Value, depth: int, is_fresh: bool) -> bool:
