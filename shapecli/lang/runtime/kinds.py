@@ -50,7 +50,7 @@ def _any_of(
     value: Value,
     kinds: tuple[Value, ...],
 ) -> Value:
-    it.tick(3 * len(kinds))
+    it.tick(3 * len(kinds) + (30 if tuple in map(type, kinds) else 0))
     result: Value = False
     for kind in kinds:
         answer = test(it, value, type(None) if kind is None else kind)

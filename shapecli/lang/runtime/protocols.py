@@ -230,7 +230,7 @@ def as_key(it: Interpreter, value: Value) -> Value:
             require_real_text(value)
         return value
     if isinstance(value, tuple):
-        it.tick(3 * len(value) + 3)
+        it.tick(3 * len(value) + 30)
         parts = [as_key(it, part) for part in value]
         return value if all(new is old for new, old in zip(parts, value)) else tuple(parts)
     if kind in VAGUE:

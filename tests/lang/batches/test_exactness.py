@@ -157,3 +157,20 @@ out = [p, i, last, known.tolist(), int(tiny[39])]"""
     plain, quick, has_batched = both_ways(program(body, "{x: 'f32[s]'}", "[out]"))
     assert (quick._replace(diagnostics=()), has_batched) == (plain._replace(diagnostics=()), batches)
     assert quick.diagnostics[:1] == plain.diagnostics[:1]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if s > 5:\n    for i in range(40): row.append(i)\nelse:\n    for i in range(30): row.append(i)",
+        "if s % 2:\n    for i in range(40): cells[i] = i",
+        "try:\n    for i in range(40): x[i] = 1.0 * i\nexcept IndexError:\n    row.append(0)",
+        "try:\n    for i in range(40): y = x + torch.ones(8)\n    for i in range(40): t[i] = i\n"
+        "except RuntimeError:\n    row.append(0)",
+        "for p in range(s):\n    for i in range(40): t[i] = i / 2",
+    ],
+)
+def test_on_several_paths(both_ways, body):
+    body = f"row, cells, t = [], [0] * 40, torch.zeros(40)\n{body}\nout = torch.zeros(len(row), cells[39])"
+    plain, quick, has_batched = both_ways(program(body, "{x: 'f32[s]'}", "[out]"))
+    assert (quick, has_batched) == (plain, True)
