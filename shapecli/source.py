@@ -21,6 +21,12 @@ class Source:
         return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
 
 
+class InstalledSource(Source):
+    """A file of an installed package, which the user did not write."""
+
+    __slots__ = ()
+
+
 class Span(NamedTuple):
     """A stretch of a file. Lines and columns count from 1, in characters; the end is exclusive."""
 

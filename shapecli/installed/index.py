@@ -13,7 +13,7 @@ from shapecli import cache, codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.installed.model import Outline, Statement
-from shapecli.source import Source
+from shapecli.source import InstalledSource, Source
 
 
 class Summary(NamedTuple):
@@ -39,10 +39,10 @@ class InstalledFile:
         try:
             if os.path.islink(self.path) and not os.path.realpath(self.path).endswith(".py"):
                 raise Failure(codes.INVALID_PROGRAM, f"{self.path} is a link to a file that is not Python")
-            return Files().read_source(self.path)
+            return InstalledSource(self.path, Files().read_source(self.path).text)
         except Failure as failure:
             self.trouble = failure
-            return Source(self.path, "")
+            return InstalledSource(self.path, "")
 
     @cached_property
     def summary(self) -> Summary:

@@ -122,6 +122,10 @@ def report_of_run(analysis: Analysis) -> Report:
             outputs[name] = Value("unknown")
             finding = failure.finding
             findings.append(finding._replace(span=finding.span or analysis.program.outputs[name].span))
+    if findings:
+        from shapecli.program.report.libraries import at_the_users_lines
+
+        findings = list(at_the_users_lines(findings, keep_warnings=analysis.runtime.has_tracer))
     return Report(
         path,
         _symbols(analysis),

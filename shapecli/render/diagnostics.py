@@ -30,13 +30,13 @@ def write_diagnostic(terminal: Terminal, diagnostic: Diagnostic) -> None:
     marks = [_Mark(diagnostic.place, "^", style)]
     marks += [_Mark(label.place, "-", GUTTER, label.text) for label in dict.fromkeys(diagnostic.labels)]
     margin = " " * max(len(str(mark.place.line)) for mark in marks)
-    for file in dict.fromkeys(mark.place.file for mark in marks if mark.place.file):
-        in_file = [mark for mark in marks if mark.place.file == file]
-        arrow = "-->" if file == diagnostic.place.file else ":::"
-        terminal.line(margin, (arrow, GUTTER), " ", location(in_file[0].place))
-        _write_source(terminal, in_file, margin)
-    if diagnostic.module:
-        _write_remark(terminal, margin, "module", diagnostic.module)
+    for file in dict.fromkeys(mark.place.file for mark in marks):
+        in_file, is_first = [mark for mark in marks if mark.place.file == file], file == diagnostic.place.file
+        if file:
+            terminal.line(margin, ("-->" if is_first else ":::", GUTTER), " ", location(in_file[0].place))
+            _write_source(terminal, in_file, margin)
+        if is_first and diagnostic.module:
+            _write_remark(terminal, margin, "module", diagnostic.module)
     if diagnostic.stack:
         _write_stack(terminal, margin, diagnostic.stack)
     for note in diagnostic.notes:
