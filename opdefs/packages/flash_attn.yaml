@@ -1,4 +1,4 @@
-# The kernels of FlashAttention 2, which `lib/_kernels/flash_attn/` calls. Heads are the last size but one.
+# The kernels of FlashAttention 2, which `lib/_gpu_packages/flash_attn/` calls. Heads are the last size but one.
 helpers: |
   def require_flash_operands(q, k, v, rank, key_rank):
       require_rank(q, rank, "q")

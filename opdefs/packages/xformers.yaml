@@ -1,4 +1,4 @@
-# The kernels of `xformers.ops` on an Ampere GPU or later, which `lib/_kernels/xformers/` calls.
+# The kernels of `xformers.ops` on an Ampere GPU or later, which `lib/_gpu_packages/xformers/` calls.
 helpers: |
   def require_aligned(tensor, dims, what):
       """The kernels read 16 bytes at a time."""

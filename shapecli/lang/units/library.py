@@ -12,6 +12,7 @@ from shapecli.lang.values import Value
 PRIVATE_MODULES = (
     "_frames",
     "_function_parts",
+    "_gpu_packages",
     "_interpreter",
     "_numerics",
     "_profiles",
@@ -25,6 +26,13 @@ PURE_MODULES = frozenset({
     "fnmatch", "functools", "genericpath", "graphlib", "heapq", "keyword", "operator", "posixpath",
     "reprlib", "string", "textwrap", "urllib", "urllib.parse",
 })  # fmt: skip
+# Packages of GPU kernels, each with the part of it that is compiled. That part has a stand-in even where the
+# package is installed. The rest has one only where it is not.
+GPU_PACKAGES = {
+    "flash_attn": "flash_attn.flash_attn_interface",
+    "xformers": "xformers.ops",
+    "triton": "triton",
+}
 
 
 def native_members(name: str) -> Mapping[str, Value] | None:
@@ -57,7 +65,8 @@ def locate(library: str, name: str) -> tuple[str, str] | None:
     parts = name.split(".")
     if parts[0] == "stdlib" or not all(part.isidentifier() for part in parts):
         return None
-    for folder, kind in ((library, "library"), (os.path.join(library, "stdlib"), "stdlib")):
+    partial = os.path.join(library, "_gpu_packages" if parts[0] in GPU_PACKAGES else "stdlib")
+    for folder, kind in ((library, "library"), (partial, "stdlib")):
         stem = os.path.join(folder, *parts)
         for path in (stem + ".py", os.path.join(stem, "__init__.py")):
             if os.path.isfile(path):

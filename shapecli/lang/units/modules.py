@@ -108,6 +108,9 @@ class Modules:
         """Raises where the real import would. A package must not take a stand-in of ours as installed."""
         if type(module) is Module and module.kind == "dependency":
             self.installed.packages.check_import(module.name)
+        elif root in library.GPU_PACKAGES:
+            if not self.installed.is_installed(root):
+                raise python_error("ModuleNotFoundError", f"no module named '{root}'")
         elif self.it.position()[0].role == "dependency":
             # Python's own modules fall back on their source when their compiled part is absent.
             is_accelerator = root in sys.stdlib_module_names and root[0] == "_" and module is MISSING
@@ -242,9 +245,22 @@ class Modules:
             module.attrs.update(members)
         elif self.it.library is not None and (found := library.locate(self.it.library, name)):
             path, kind = found
+            is_gpu_package = name.partition(".")[0] in library.GPU_PACKAGES
+            if is_gpu_package and not self._needs_stand_in(name):
+                return
             folders = (os.path.dirname(path),) if path.endswith("__init__.py") else ()
             module = self._ours[name] = Module(name, kind, folders)
             self._run(module, *_compile_ours(path))
+            if is_gpu_package:
+                self._apply_stubs(module)
+
+    def _needs_stand_in(self, name: str) -> bool:
+        """For a module of a GPU package. The project's own package of that name is read as it is."""
+        root = name.partition(".")[0]
+        real = self._users[root] if root in self._users else self._load_users(root, root, self._folders)
+        if type(real) is not Module or not real.attrs.get("__file__"):
+            return True
+        return real.kind == "dependency" and f"{name}.".startswith(f"{library.GPU_PACKAGES[root]}.")
 
     def _run(self, module: Module, code: Code, steps: list[Evaluate]) -> None:
         it, frame = self.it, Frame()

@@ -1,0 +1,3 @@
+"""xFormers, of which `ops` is modelled."""
+
+__version__ = "0.0.32"
