@@ -119,10 +119,12 @@ ops:
       aligned = [index.view([1] * len(before) + list(common) + [1] * len(after)) for index in found]
       result = elementwise([source, *aligned], self.dtype)
       values, positions = self.ndim == 1 and known_values(self), known_values(found[0])
-      return with_values(result, [values[at] for at in positions]) if values and positions else result
+      is_known = values and positions and all(map(is_constant, positions))
+      return with_values(result, [values[at] for at in positions]) if is_known else result
     examples:
       - aten.$name(f32[a, b, c], [None, i64[n, 1], i32[m]]) -> f32[a, n, m]
       - aten.$name(f32[8, b], [torch.arange(n)]) -> f32[n, b] if n <= 8
+      - aten.$name(torch.zeros(8), [torch.full([1], n)]) -> f32[1] if n <= 7
       - aten.$name(f32[0, 1], [None, torch.arange(2)]) -> f32[0, 2]
       - aten.$name(f32[a, b], [i64[2], i64[3]]) -> shape-mismatch$mark
       - aten.$name(f32[3], [i64[2], i64[2]]) -> invalid-argument
