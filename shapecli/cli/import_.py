@@ -8,6 +8,7 @@ import sys
 import click
 
 from shapecli import codes
+from shapecli.cli.options import opdefs_option
 from shapecli.cli.streams import print_file
 from shapecli.files import reason_of, write_atomically
 from shapecli.findings import Failure
@@ -45,6 +46,7 @@ def _read_hints(ctx: click.Context, param: click.Parameter, values: tuple[str, .
 )
 @click.option("--graph", type=int, metavar="N", help="Take the Nth graph of a log or archive, not the first.")
 @click.option("--verify", is_flag=True, help="Compare the inferred shapes with those that SOURCE records.")
+@opdefs_option
 @click.option(
     "--input",
     "inputs",
@@ -67,6 +69,7 @@ def command(
     renames: dict[str, str],
     graph: int | None,
     verify: bool,
+    opdefs: tuple[str, ...],
     inputs: tuple[str, ...],
     hints: dict[str, int],
 ) -> None:
@@ -77,6 +80,8 @@ def command(
 
     Exits with 0, with 1 if --verify finds a difference, and with 2 if SOURCE cannot be imported.
     """
+    if opdefs and not verify:
+        raise click.UsageError("--opdefs goes with --verify; an import itself needs no rules")
     path = None if output == "-" else output
     try:
         if path is not None:
@@ -87,7 +92,7 @@ def command(
             _save(path, imported)
         elif output or not verify:
             print_file(imported.text)
-        status = _verify(imported, path or "<program>") if verify else 0
+        status = _verify(imported, path or "<program>", opdefs) if verify else 0
     except OSError:
         raise  # of the output; a file that cannot be read or written is a `Failure`
     except Exception as error:
@@ -115,10 +120,10 @@ def _save(path: str, imported: Imported) -> None:
     click.echo(f"wrote {path}", err=True)
 
 
-def _verify(imported: Imported, path: str) -> int:
+def _verify(imported: Imported, path: str, opdefs: tuple[str, ...]) -> int:
     from shapecli.importers.verification import verify
 
-    verdict = verify(imported, path)
+    verdict = verify(imported, path, opdefs)
     if verdict.problem:
         _show(verdict.problem)
         return 1

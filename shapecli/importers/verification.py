@@ -6,6 +6,7 @@ longer than ours: `768 * (s // (s // 2))` is 1536 wherever `s` is even.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from shapecli import codes
@@ -27,8 +28,8 @@ class Verdict(NamedTuple):
     problem: Diagnostic | None = None  # the first difference, or the first error in the program
 
 
-def verify(imported: Imported, path: str) -> Verdict:
-    report = infer_source(Source(path, imported.text), Options(trace=True))
+def verify(imported: Imported, path: str, opdefs: Sequence[str] = ()) -> Verdict:
+    report = infer_source(Source(path, imported.text), Options(opdefs=opdefs, trace=True))
     error = next((each for each in report.diagnostics if each.severity == "error"), None)
     try:
         comparison = _Comparison(imported, report)

@@ -88,6 +88,7 @@ class Assign:
     value: Value
     origin: str | None = None  # the line of the model that this came from
     operator: str = "="
+    returned: tuple[Call, ...] | None = None  # of an op with no rule: each result, as a dtype called on sizes
 
 
 @dataclass

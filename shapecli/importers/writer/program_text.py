@@ -16,6 +16,7 @@ from shapecli.importers.writer.guards import telling_guards
 from shapecli.importers.writer.inline_sizes import fold, values_read
 from shapecli.importers.writer.names import Names, is_identifier
 from shapecli.importers.writer.python_text import CodeWriter, comment
+from shapecli.importers.writer.recorded_results import note_results
 from shapecli.importers.writer.scaffolding import lower
 
 _SHORT_DTYPES = {
@@ -45,6 +46,7 @@ def write_program(
     declarations = declare(model, meanings)
     lower(model)
     fold(model, declarations)
+    note_results(model.body)
     checks: list[Statement] = [
         Assign(None, call("torch._check", guard), "The export holds only under these conditions.")
         for guard in telling_guards(declarations)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import reduce
 
 from shapecli import limits
@@ -74,7 +75,13 @@ class CodeWriter:
         line = self.expression(statement.value)
         if statement.target is not None:
             line = f"{self._target(statement.target, outermost=True)} {statement.operator} {line}"
+        if statement.returned is not None:
+            results = (f"{each.path}[{self._items(each.args)}]" for each in statement.returned)
+            self.lines.append(f"{indent}# returned {'; '.join(results) or 'nothing'}")
         self.lines.append(indent + line)
+
+    def _items(self, values: Iterable[Value]) -> str:
+        return ", ".join(map(self.expression, values))
 
     def _write_function(self, function: Function, indent: str) -> None:
         parameters = ", ".join(map(self.expression, function.parameters))
@@ -110,9 +117,9 @@ class CodeWriter:
                 text, own = self._operation(operator, operands)
                 return f"({text})" if own < level else text
             case list():
-                return f"[{', '.join(map(self.expression, value))}]"
+                return f"[{self._items(value)}]"
             case tuple():
-                return f"({', '.join(map(self.expression, value))}{',' * (len(value) == 1)})"
+                return f"({self._items(value)}{',' * (len(value) == 1)})"
             case dict():
                 entries = (f"{self.expression(key)}: {self.expression(item)}" for key, item in value.items())
                 return f"{{{', '.join(entries)}}}"

@@ -9,9 +9,9 @@ from typing import Any
 from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.lang import Interpreter
-from shapecli.ops.definitions.overloads import OpFunction, type_name
+from shapecli.ops.calls.skeletons import skeleton
+from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.registry import Registry
-from shapecli.tensor import FakeTensor
 
 
 def no_rule(
@@ -33,7 +33,8 @@ def no_rule(
         notes.append(f"its overloads with rules are {', '.join(siblings)}")
     elif guess := did_you_mean(function.name, _peers(registry, function.name)):
         notes.append(guess.replace("::", "."))
-    fix = "add a rule to the program, or to a file under `opdefs:`\n" + _skeleton(function, args, kwargs)
+    fix = "add a rule to the program, or to a file under `opdefs:`\n"
+    fix += skeleton(interpreter, function, args, kwargs)
     return Failure(codes.UNKNOWN_OP, f"there is no rule for {function}", notes=notes, fix=fix)
 
 
@@ -47,28 +48,3 @@ def _no_layer(interpreter: Interpreter, name: str, notes: list[str]) -> Failure:
 def _peers(registry: Registry, name: str) -> list[str]:
     prefix = re.sub(r"\w+$", "", name)
     return sorted(other for other in registry.names() if other.startswith(prefix))
-
-
-def _skeleton(function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> str:
-    def declared(value: Any, name: str) -> str:
-        kind = re.sub(r"^int\b", "SymInt", type_name(value))
-        known = kind.removesuffix("[]") in (
-            "Tensor",
-            "SymInt",
-            "float",
-            "bool",
-            "str",
-            "ScalarType",
-            "Device",
-        )
-        return f"{'Tensor?' if value is None else kind if known else 'Any'} {name}"
-
-    named = {f"arg{n}" if n or "x" in kwargs else "x": value for n, value in enumerate(args)} | kwargs
-    parameters = [declared(value, name) for name, value in named.items()]
-    first = next((name for name, value in named.items() if type(value) is FakeTensor), None)
-    name = f"mylib::{function.name.rpartition('.')[2]}" if function.from_python else function.name
-    lines = ["ops:", f"  - schema: {name.removesuffix('.default')}({', '.join(parameters)}) -> Tensor"]
-    if function.from_python:
-        lines.append(f"    python: [{function.name}]")
-    body = f"{first}.new_empty({first}.shape)" if first else "torch.empty([])"
-    return "\n".join([*lines, "    meta: |", f"      return {body}  # put the real shape here"])
