@@ -1,36 +1,8 @@
 # The kernels of FlashAttention 2, which `lib/_gpu_packages/flash_attn/` calls. Heads are the last size but one.
+uses:
+  nn/gpu_attention_kernels: [require_counters, require_flash_operands, require_flash_options, require_pages]
+
 helpers: |
-  def require_flash_operands(q, k, v, rank, key_rank):
-      require_rank(q, rank, "q")
-      require_rank(k, key_rank, "k")
-      require_shape(v, k.shape, "v, like k,")
-      require_dtype(q, HALVES, "q")
-      require_same_dtype(q, k, v)
-      (heads, width), groups = q.shape[-2:], k.shape[-2]
-      require(k.shape[-1] == width, f"q {q} and k {k} must have the same last size")
-      require(width <= 256, f"a head can have at most 256 features, but those of q {q} have {width}")
-      require(groups > 0 and heads % groups == 0,
-              f"the {heads} heads of q {q} cannot share the {groups} of k {k} evenly")
-
-  def require_flash_options(q, batch, alibi_slopes, dropout_p=0.0, softcap=0.0):
-      require(batch > 0, f"the batch of q {q} must not be empty")
-      require_argument(0 <= dropout_p < 1, f"dropout_p must be at least 0 and below 1, not {dropout_p}")
-      require_argument(softcap <= 0 or dropout_p == 0, "softcap and dropout cannot be combined")
-      if alibi_slopes is not None:
-          require_dtype(alibi_slopes, (torch.float32,), "alibi_slopes")
-          require_shape(alibi_slopes, [batch, q.shape[-2]][alibi_slopes.ndim == 1:], "alibi_slopes")
-
-  def require_counters(tensor, length, what):
-      if tensor is not None:
-          require_dtype(tensor, (torch.int32,), what)
-          require_shape(tensor, [length], what)
-
-  def require_pages(block_table, batch, cache):
-      require_dtype(block_table, (torch.int32,), "block_table")
-      require_rank(block_table, 2, "block_table")
-      require(block_table.shape[0] == batch, f"block_table {block_table} must have {batch} rows")
-      require(cache.shape[1] % 256 == 0, f"the pages of {cache} must hold a multiple of 256 tokens")
-
   def flash_output(q):
       """A q whose features are not next to each other is copied first."""
       return new_preserving(q) if layout_choice(q.stride(-1) == 1, q.shape, True) else new_like(q)
@@ -46,6 +18,9 @@ ops:
   - schema: flash_attn::_flash_attn_forward(Tensor q, Tensor k, Tensor v, float dropout_p,
       float softmax_scale, bool causal, SymInt window_size_left, SymInt window_size_right, float softcap,
       Tensor? alibi_slopes, bool return_softmax) -> (Tensor, Tensor, Tensor, Tensor)
+    saves: q, k, v, result[:2], result[3]
+    no_gradient: result[1:]
+    once_differentiable: true
     meta: |
       require_flash_operands(q, k, v, 4, 4)
       batch, length, heads, _ = q.shape
@@ -67,6 +42,9 @@ ops:
       Tensor? seqused_k=None, bool zero_tensors=False, SymInt num_splits=0)
       -> (Tensor, Tensor, Tensor, Tensor)
     keeps_tensors: [max_seqlen_q, max_seqlen_k]
+    saves: q, k, v, result[:2], result[3], cu_seqlens_q, cu_seqlens_k
+    no_gradient: result[1:]
+    once_differentiable: true
     meta: |
       require_flash_operands(q, k, v, 3, 3 if block_table is None else 4)
       batch, (tokens, heads, _) = cu_seqlens_q.numel() - 1, q.shape
@@ -117,6 +95,7 @@ ops:
   - schema: flash_attn::attend_to_cache(Tensor q, Tensor k_cache, Tensor v_cache, Tensor? cache_seqlens=None,
       Tensor? cache_batch_idx=None, Tensor? cache_leftpad=None, Tensor? block_table=None,
       Tensor? alibi_slopes=None) -> (Tensor, Tensor)
+    no_gradient: result
     meta: |
       require_flash_operands(q, k_cache, v_cache, 4, 4)
       batch, length, heads, width = q.shape

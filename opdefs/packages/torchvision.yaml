@@ -58,6 +58,7 @@ ops:
       - torch.ops.torchvision.$name($t[n, 4], $t[n, 1], 0.5) -> shape-mismatch
 
   - schema: torchvision::box_iou_rotated(Tensor boxes1, Tensor boxes2) -> Tensor
+    no_gradient: boxes1, boxes2
     meta: |
       require_boxes(boxes1, 5, "boxes1")
       require_boxes(boxes2, 5, "boxes2")
@@ -71,6 +72,9 @@ ops:
 
   - schema: torchvision::roi_align(Tensor input, Tensor rois, float spatial_scale, SymInt pooled_height,
       SymInt pooled_width, int sampling_ratio, bool aligned) -> Tensor
+    saves: rois
+    no_gradient: rois
+    once_differentiable: true
     meta: |
       return pooled_regions(input, rois, pooled_height, pooled_width)
     examples:
@@ -91,6 +95,9 @@ ops:
 
   - schema: torchvision::roi_pool(Tensor input, Tensor rois, float spatial_scale, SymInt pooled_height,
       SymInt pooled_width) -> (Tensor, Tensor)
+    saves: rois, result[1]
+    no_gradient: rois
+    once_differentiable: true
     meta: |
       result = pooled_regions(input, rois, pooled_height, pooled_width)
       return result, new_like(result, dtype=torch.int32)
@@ -104,6 +111,9 @@ ops:
       - {name: ps_roi_pool, more: "", given: "", map: "b, c, 9, 8"}
     schema: torchvision::$name(Tensor input, Tensor rois, float spatial_scale, SymInt pooled_height,
       SymInt pooled_width$more) -> (Tensor, Tensor)
+    saves: rois, result[1]
+    no_gradient: rois
+    once_differentiable: true
     meta: |
       result = pooled_regions(input, rois, pooled_height, pooled_width, channels_per_cell=True)
       return result, new_like(result, dtype=torch.int32)
@@ -125,6 +135,7 @@ ops:
       - torchvision::_ps_roi_pool_backward(Tensor grad, Tensor rois, Tensor channel_mapping,
         float spatial_scale, SymInt pooled_height, SymInt pooled_width, SymInt batch_size, SymInt channels,
         SymInt height, SymInt width) -> Tensor
+    no_derivative: true
     meta: |
       for positions in (argmax, channel_mapping):
           if positions is not None:
@@ -143,6 +154,8 @@ ops:
   - schema: torchvision::deform_conv2d(Tensor input, Tensor weight, Tensor offset, Tensor mask, Tensor bias,
       SymInt stride_h, SymInt stride_w, SymInt pad_h, SymInt pad_w, SymInt dilation_h, SymInt dilation_w,
       SymInt groups, SymInt offset_groups, bool use_mask) -> Tensor
+    saves: input, weight, offset, mask, bias
+    once_differentiable: true
     meta: |
       require_rank(input, 4)
       require_rank(weight, 4, "the weight")
@@ -176,6 +189,7 @@ ops:
       Tensor mask, Tensor bias, SymInt stride_h, SymInt stride_w, SymInt pad_h, SymInt pad_w,
       SymInt dilation_h, SymInt dilation_w, SymInt groups, SymInt offset_groups, bool use_mask)
       -> (Tensor, Tensor, Tensor, Tensor, Tensor)
+    no_derivative: true
     meta: |
       tensors = input, weight, offset, mask, bias
       numbers = stride_h, stride_w, pad_h, pad_w, dilation_h, dilation_w, groups, offset_groups

@@ -14,6 +14,8 @@ helpers: |
 ops:
   - schema: xformers::memory_efficient_attention(Tensor query, Tensor key, Tensor value,
       Tensor? attn_bias=None, float p=0.0) -> Tensor
+    saves: query, key, value, attn_bias, result
+    once_differentiable: true
     meta: |
       require_rank(query, (3, 4, 5), "the query")
       require_rank(key, query.ndim, "the key")

@@ -16,6 +16,7 @@ _ELSEWHERE = {
     "compile": "compiler",
     "vmap": "func",
     **dict.fromkeys(["_check_with", "_check_tensor_all_with"], "_checks"),
+    "while_loop": "_higher_order_ops",
     "__version__": "version",
 }
 _WITHOUT_EFFECT = [

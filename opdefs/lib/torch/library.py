@@ -177,5 +177,5 @@ def impl_abstract(qualname, func=None, **options):
 
 
 register_autocast = opcheck = nothing
-register_vmap = register_torch_dispatch = unchanged
+register_vmap = register_torch_dispatch = wrap_triton = unchanged
 __getattr__ = unmodelled(__name__)

@@ -137,7 +137,11 @@ class Namespaces:
         if parent.path == "torch.ops":
             return Namespace(path)
         if parent.path.startswith("torch.ops."):
-            return self._registry.function(f"{parent.path.removeprefix('torch.ops.')}::{name}")
+            op = self._registry.function(f"{parent.path.removeprefix('torch.ops.')}::{name}")
+            if parent.path == "torch.ops.higher_order" and not op.binders:
+                found = self._in_library("torch._higher_order_ops._in_graphs", name)
+                return op if found is MISSING else found
+            return op
         if parent.path == PRIMITIVES_MODULE:
             try:
                 return self._in_rules(name)
@@ -145,7 +149,7 @@ class Namespaces:
                 return NotImplemented
         if parent.path == "torch" and name in _TORCH_CONSTANTS:
             return _TORCH_CONSTANTS[name]
-        if path in ("torch.cond", "torch.ops.higher_order.cond"):
+        if path == "torch.cond":
             return self._in_rules("cond")
         if parent is TENSOR and name in TENSOR_METHODS:
             return Native(partial(TENSOR_METHODS[name], self._interpreter), name)

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from shapecli.files import Files
 from shapecli.lang import Host, Interpreter, python_error
-from shapecli.lang.values import Builtin
+from shapecli.lang.values import Builtin, Opaque, vaguest
 from shapecli.ops.calls.memo import Memo
 from shapecli.ops.definitions.builtin import builtin_layer, is_builtin
 from shapecli.ops.definitions.entries import Op
@@ -32,7 +32,10 @@ def _primitive(name: str) -> Builtin:
             context.dispatcher.memo.note_state()
         try:
             return function(context, *args, **kwargs)
-        except TypeError as error:
+        except (TypeError, AttributeError) as error:
+            # The interpreted library hands on what it is given.
+            if (vague := vaguest(*args)) is not None:
+                return vague.result() if type(vague) is Opaque else vague
             if error.__traceback__ and error.__traceback__.tb_next:
                 raise
             raise python_error("TypeError", f"{name}() does not take these arguments") from None

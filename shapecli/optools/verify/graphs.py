@@ -118,4 +118,7 @@ def _is_once_differentiable(probe: GraphProbe) -> bool | None:
     ]
     if not gradients:
         return None
-    return re.search(r"derivative for .* is not implemented", run.failure(gradients)) is not None
+    return (
+        re.search(r"derivative for .* is not implemented|double backwards", run.failure(gradients))
+        is not None
+    )

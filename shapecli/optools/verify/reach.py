@@ -10,6 +10,7 @@ from typing import Any
 from shapecli.ops.definitions.builtin import builtin_layer
 from shapecli.ops.host.namespaces import NAMESPACES, SHORT_PATHS
 from shapecli.ops.host.tensor_attributes import TENSOR_METHODS, TENSOR_PROPERTIES
+from shapecli.optools.verify.groups import start_group
 
 _UNDER_OPS = {"_Ops": "_OpNamespace", "_OpNamespace": "OpOverloadPacket", "OpOverloadPacket": "OpOverload"}
 
@@ -38,6 +39,8 @@ def attribute(value: Any, name: str) -> Any:
     import torch
 
     if wanted := _UNDER_OPS.get(type(value).__name__):
+        if name.startswith("_c10d_functional"):
+            start_group()
         found = getattr(value, name, None)
         if type(found).__name__ != wanted:
             raise OutOfReach(f"PyTorch has no op `{name}` there")
