@@ -1,4 +1,4 @@
-# The kernels of FlashAttention 2, which `lib/_gpu_packages/flash_attn/` calls. Heads are the last size but one.
+# The kernels of FlashAttention 2, which `lib/_gpu_packages/flash_attn/` calls.
 uses:
   nn/gpu_attention_kernels: [require_counters, require_flash_operands, require_flash_options, require_pages]
 
