@@ -124,7 +124,7 @@ class Trust:
         if isinstance(value, Class):
             value.gaps += (gap,)
         elif self._is_standard(decorator):
-            return decorator.result()  # these exist to make another function
+            return decorator.result(of_call=True)  # these exist to make another function
         else:
             _list_when_called(value, gap)
         return value

@@ -54,14 +54,14 @@ class Opaque:
         *,
         derived: bool = False,
         cause: Finding | None = None,
-        stand_in: str | None = None,
+        stand_in: str | None = stubs.ANY_VALUE,
     ) -> None:
         self.origin = origin
         self.reason = reason
         self.span = span
         self.derived = derived  # computed from `origin`, rather than `origin` itself
         self.cause = cause  # what stopped the statement that should have made this value
-        self.stand_in = stand_in or (stubs.ANY_FUNCTION if derived else stubs.ANY_VALUE)
+        self.stand_in = stand_in  # the stub to suggest, if one can help
         self.chosen = False  # it is one of several known objects, and `origin` decides which
 
     def choice(self) -> Opaque:
@@ -75,10 +75,11 @@ class Opaque:
             return self
         return Opaque(f"{self.origin}.{name}", self.reason, self.span)
 
-    def result(self) -> Opaque:
+    def result(self, *, of_call: bool = False) -> Opaque:
         if self.derived or self.cause or self.chosen:
             return self
-        return Opaque(self.origin, self.reason, self.span, derived=True)
+        stand_in = stubs.ANY_FUNCTION if of_call else stubs.ANY_VALUE
+        return Opaque(self.origin, self.reason, self.span, derived=True, stand_in=stand_in)
 
     def failure(self, need: str) -> Failure:
         """The `unsupported` to raise where `need` (such as "a size") cannot do without this value."""
@@ -92,7 +93,7 @@ class Opaque:
         return OpaqueUse(
             codes.UNSUPPORTED,
             f"{need} depends on `{self.origin}`, which {self.reason}",
-            fix=f"give it a stand-in: {stubs.entry(self.origin, self.stand_in)}",
+            fix=self.stand_in and f"give it a stand-in: {stubs.entry(self.origin, self.stand_in)}",
             labels=[Label(self.span, "imported here")] if self.span else [],
         )
 

@@ -16,7 +16,7 @@ _CONSTANTS = {"None": None, "True": True, "False": False}
 
 def _exec(it: Interpreter, /, *args: Value, **kwargs: Value) -> None:
     """The text might define any name, so from here on an undefined one is opaque rather than an error."""
-    opaque = Opaque("exec", "shapecli never runs", derived=True)
+    opaque = Opaque("exec", "shapecli never runs", derived=True, stand_in=None)
     if it.frame.function.code.unit.role == "module":
         it.frame.function.globals.setdefault(STAR_IMPORT, opaque)
     raise unsupported("`exec`")

@@ -65,7 +65,7 @@ def _dir(it: Interpreter, value: Value, /) -> Value:
     if is_foreign(value) and it.host.has_attribute(value, "__dir__"):
         return it.call(it.attribute(value, "__dir__"), [])
     if is_foreign(value) or type(value) not in (Instance, Class, Module):
-        return vaguest(value) or Opaque("dir", "is not modelled for this value", derived=True)
+        return vaguest(value) or Opaque("dir", "is not modelled for this value", derived=True, stand_in=None)
     names = call_special(it, value, "__dir__") if type(value) is Instance else MISSING
     return it.call(
         iteration.FUNCTIONS["sorted"],

@@ -171,7 +171,7 @@ def _hash(it: Interpreter, value: Value, /) -> Value:
         return hash(as_key(it, value))
     except OpaqueUse:
         # Not yet a key, so nothing needs the number.
-        return Opaque("hash", "is taken of a value that shapecli cannot read", derived=True)
+        return Opaque("hash", "is taken of a value that shapecli cannot read", derived=True, stand_in=None)
 
 
 FUNCTIONS = functions(

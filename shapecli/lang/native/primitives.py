@@ -96,8 +96,10 @@ def _take_on_trust(it: Interpreter, value: Value, taken: Value) -> None:
     it.trust.value(checked(value, Opaque), it.describe(taken))
 
 
-def _opaque(it: Interpreter, name: Value, stand_in: Value = None) -> Opaque:
+def _opaque(it: Interpreter, name: Value, stand_in: Value = None) -> Value:
     """With a `stand_in` to suggest, all that is computed from the value is blamed on `name` itself."""
+    if stand_in is None and it.describe(name) in it.stubs:
+        return it.modules.stub(it.describe(name))
     if stand_in is None:
         return Opaque(it.describe(name), "shapecli does not model")
     return Opaque(it.describe(name), "shapecli cannot see", derived=True, stand_in=it.describe(stand_in))

@@ -76,11 +76,13 @@ def absent(it: Interpreter, value: Value, name: str) -> Value:
             return inherited(it, cls, name)
         if it.frame.function.code.unit.role == "dependency" and _is_stand_in(it, cls):
             # A released package is more likely right about the standard library than we are.
-            return Opaque(f"{cls.attrs['__module__']}.{cls.name}.{name}", "shapecli does not model")
+            return Opaque(
+                f"{cls.attrs['__module__']}.{cls.name}.{name}", "shapecli does not model", stand_in=None
+            )
     if gap := unmodelled(it, owner, name):
         raise gap
     if type(value) is Function and value.opaque_decorator is not None:
-        return value.opaque_decorator.result()
+        return value.opaque_decorator.result(of_call=True)
     if type(value) is Module:
         return it.modules.absent(value, name)
     subject = f"class '{value.name}'" if type(value) is Class else f"'{type_name(value)}' object"
@@ -218,7 +220,7 @@ def _find_on_function(it: Interpreter, function: Function, name: str, needed: bo
     if name in ("__code__", "__defaults__", "__kwdefaults__"):
         return it.call(attribute(it, it.library_module("_function_parts"), "part"), [function, name])
     if name in ("__annotations__", "__globals__", "__closure__"):
-        return Opaque(f"{function.name}.{name}", "shapecli does not model", derived=True)
+        return Opaque(f"{function.name}.{name}", "shapecli does not model", derived=True, stand_in=None)
     return fields.get(name, MISSING)
 
 

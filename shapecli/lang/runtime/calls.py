@@ -254,12 +254,18 @@ def _call_type(it: Interpreter, kind: type, args: Sequence[Value], kwargs: Keywo
 
 
 def _call_opaque(it: Interpreter, opaque: Opaque, args: Sequence[Value], kwargs: Keywords) -> Value:
+    if (
+        not opaque.derived
+        and opaque.origin in it.stubs
+        and opaque is not (stub := it.modules.stub(opaque.origin))
+    ):
+        return call(it, stub, args, kwargs)  # a builtin such as `open`, which no import brings
     # Imported files may do what they like on the side, but a program's own calls are all meant to count.
     if it.frame.function.code.unit.role in ("program", "rule"):
-        raise opaque.result().failure("this call")
+        raise opaque.result(of_call=True).failure("this call")
     it.steps_left -= 10
     it.trust.call(opaque, args, kwargs or {})
-    return opaque.result()
+    return opaque.result(of_call=True)
 
 
 def call_foreign(it: Interpreter, callee: Value, args: Sequence[Value], kwargs: Keywords) -> Value:

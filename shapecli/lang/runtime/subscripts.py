@@ -117,7 +117,7 @@ def subscript(it: Interpreter, value: Value, key: Value) -> Value:
     elif type(value) is type:
         return value
     elif type(value) is Function and value.opaque_decorator is not None:
-        return value.opaque_decorator.result()
+        return value.opaque_decorator.result(of_call=True)
     raise python_error("TypeError", f"'{type_name(value)}' object is not subscriptable")
 
 

@@ -89,3 +89,23 @@ def test_a_suggested_option_names_its_hole_until_that_is_filled():
     filled = shlex.split(option.replace("<result>", filling))
     assert run_cli("infer", *MODEL, *filled, "-o", "saved.yaml").exit_code == 0
     assert shapes(infer("saved.yaml")) == {"out": "f32[4, b]"}
+
+
+@pytest.mark.parametrize(
+    ("use", "filling"),
+    [
+        ("absent.WIDTH + 1", "2"),
+        ("absent.TABLE['a']", "dict(a=3)"),
+        ("absent.make(1).shape[0]", "torch.zeros(3)"),
+        ("torch.add(torch.zeros(1), absent.BIAS).shape[0]", "torch.zeros(3)"),
+        ("int(input())", "3"),
+        ("numpy.random.randint(9)", "3"),
+        ("torch.Generator().seed()", "3"),
+    ],
+)
+def test_a_suggested_stub_works_once_its_hole_is_filled(tmp_path, use, filling):
+    write(tmp_path / "model.py", f"import absent, numpy, torch\ndef run(): return torch.zeros({use})")
+    path = write(tmp_path / "p.yaml", "body: |\n  import model\n  out = model.run()\noutputs: [out]\n")
+    line = re.search(r"stubs: \{.*\}", infer(path).diagnostics[0].fix)[0]
+    write(path, path.read_text() + re.sub(r"<\w+>", filling, line))
+    assert shapes(infer(path)) == {"out": "f32[3]"}
