@@ -6,8 +6,9 @@ import pytest
 
 from shapecli.findings import Failure
 from shapecli.lang import parse
+from tests.installed import support as installed
 from tests.lang.support import assert_same_as_python, run, snippet
-from tests.support import write
+from tests.support import codes, shapes, write
 
 GENERICS = {
     "functions": """
@@ -105,3 +106,22 @@ def test_a_file_that_imports_a_newer_one_passes_the_advice_on(tmp_path):
     found = run("from older import same\nsame(1)", paths=[str(tmp_path)]).finding
     assert "Python 3.12" in found.fix
     assert found.labels[0].span.source.path.endswith("newer.py")
+
+
+def test_a_dependency_in_newer_syntax(tmp_path):
+    packages = """
+        --- newer.py
+        type Width = int
+        WIDTH = 3
+        def same[T](x: T) -> T:
+            return x, T.__name__, Width.__name__
+        class Box[T]:
+            def wide(self, x):
+                return x.new_empty(WIDTH)
+    """
+    assert installed.run(tmp_path, packages, "from newer import same\nout = x").ok
+    report = installed.run(tmp_path, packages, "from newer import *\nout = Box[int]().wide(same(x)[0])")
+    if sys.version_info >= (3, 12):
+        assert shapes(report) == {"out": "f32[3]"}
+    else:
+        assert (codes(report), "Python 3.12" in report.diagnostics[0].fix) == (["unsupported"], True)
