@@ -1,4 +1,4 @@
-"""torchvision: its telemetry and its registry."""
+"""torchvision: its telemetry, its registry, and the loading of its compiled ops, which have rules."""
 
 from functools import wraps
 
@@ -22,5 +22,5 @@ def _for_one_model(get_builder):
     return get_model_builder
 
 
-REPLACED = {"_log_api_usage_once": nothing}
+REPLACED = {"_log_api_usage_once": nothing, "_has_ops": lambda: True, "_assert_has_ops": nothing}
 ADAPTED = {"get_model_builder": _for_one_model}
