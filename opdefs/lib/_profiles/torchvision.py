@@ -4,7 +4,7 @@ from functools import wraps
 
 from _interpreter import import_module, with_tables_as_they_are
 
-from _profiles import nothing
+from _profiles import nothing, unchanged
 
 
 def _for_one_model(get_builder):
@@ -22,5 +22,5 @@ def _for_one_model(get_builder):
     return get_model_builder
 
 
-REPLACED = {"_log_api_usage_once": nothing, "_has_ops": lambda: True, "_assert_has_ops": nothing}
+REPLACED = {"_log_api_usage_once": nothing, "_get_extension_path": unchanged}
 ADAPTED = {"get_model_builder": _for_one_model}

@@ -134,6 +134,8 @@ class Namespaces:
         if name in ("__dict__", "__dir__") and not parent.kinds:
             members = self._interpreter.call(self._in_library("torch._members", "Members"), [parent])
             return members if name == "__dict__" else Native(lambda: members, name)
+        if path == "torch.ops.load_library":  # what it registers needs rules, wherever it is called
+            return self._in_library("torch._switch", "nothing")
         if parent.path == "torch.ops":
             return Namespace(path)
         if parent.path.startswith("torch.ops."):
