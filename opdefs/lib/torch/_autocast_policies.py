@@ -86,9 +86,18 @@ _COMPOSED = {
         "unknown": "svd_lowrank pca_lowrank",
     },
 }
+# These register kernels of their own: FlexAttention, and the ops of torchvision.
+_ELSEWHERE = {
+    "cpu": {"lower": "flex_attention", "full": "nms", "full and back": "roi_align"},
+    "cuda": {
+        "lower": "flex_attention",
+        "full": "nms",
+        "full and back": "roi_align roi_pool ps_roi_align ps_roi_pool deform_conv2d",
+    },
+}
 _POLICY_OF = {
     (device, name): policy
-    for table in (REGISTERED, _COMPOSED)
+    for table in (REGISTERED, _COMPOSED, _ELSEWHERE)
     for device, policies in table.items()
     for policy, names in policies.items()
     for name in names.split()
@@ -160,6 +169,11 @@ def _is_spared(device, name, args, kwargs, dtypes):
     return name in conditions and not conditions[name](args, kwargs)
 
 
+def casts_back(device, name):
+    """Whether the results get the dtype that the first argument had."""
+    return _POLICY_OF.get((device, name)) == "full and back"
+
+
 def is_eligible(value, device):
     is_float = torch.is_tensor(value) and value.is_floating_point()
     return is_float and value.dtype != torch.float64 and value.device.type == device
@@ -184,5 +198,5 @@ def dtype_for(device, lower, name, args, kwargs):
     if policy == "state":
         state = args[2] if name == "gru" and args[1].dtype == torch.int64 else args[1]
         dtypes = [(state[-1] if name == "lstm_cell" else state).dtype]
-    is_full = policy == "full" or (policy != "lower" and torch.float32 in dtypes)
+    is_full = policy.startswith("full") or (policy != "lower" and torch.float32 in dtypes)
     return torch.float32 if is_full else lower

@@ -18,7 +18,7 @@ _NAMES = {
         quantization quantize_* quantized_* quasirandom quint* random return_types saddmm serialization
         set_autocast_* set_deterministic_debug_mode slice_inverse smm solve sparse sparse_* sspaddmm storage
         symeig testing to_dlpack torch_version typename types uint1 uint2 uint3 uint4 uint5 uint6 uint7 wait
-        while_loop _*
+        _*
         *Type *Storage *Logger *Context *Spec *Stats *Key *KeySet *Guard *Module *State *Schema AVG AliasDb
         Argument BenchmarkConfig Block BufferDict CallStack Capsule Code CompilationUnit
         ConcreteModuleTypeBuilder DeepCopyMemoTable DisableTorchFunction* ErrorReport ExecutionPlan FatalError
@@ -57,11 +57,11 @@ _NAMES = {
         support _param _num_events _unbroadcasted_scale_tril _validate_args
     """,
     "torch.nn.functional": """
-        ScalingType SwizzleType grad scaled_grouped_mm scaled_mm _* BroadcastingList* DType GRID_SAMPLE_* np
+        grad scaled_grouped_mm _* BroadcastingList* DType GRID_SAMPLE_* np
         *_notes assert_int_or_pair boolean_dispatch handle_torch_function has_torch_function*
     """,
     "torch.nn.attention": """
-        bias experimental flex_attention varlen _* SDPAParams WARN_* can_use_* *_impl *_impls warn
+        bias experimental _* SDPAParams WARN_* can_use_* *_impl *_impls warn
     """,
     "torch.nn.utils": """
         fuse_* fusion init memory_format prune stateless _*
@@ -96,7 +96,7 @@ _NAMES = {
     """,
     "torch.library": """
         EffectType NAMELESS_SCHEMA OpOverload device_types_t fallthrough_kernel get_kernel infer_schema
-        wrap_triton _*
+        _*
     """,
 }
 # The members that PyTorch's classes have beyond those of ours, by the name of our class.

@@ -33,15 +33,18 @@ def _cast(value, device, dtype):
 
 def _cast_arguments(op, args, kwargs, proceed):
     _present.update([value.device.type for value in args if torch.is_tensor(value)])
+    restored = None
     for device in _active:
         dtype = torch._autocast_policies.dtype_for(device, _dtypes[device], op.name, args, kwargs)
         if dtype is not None:
+            if torch._autocast_policies.casts_back(device, op.name):
+                restored = args[0].dtype
             args = [_cast(value, device, dtype) for value in args]
             kwargs = {key: _cast(value, device, dtype) for key, value in kwargs.items()}
     result = proceed(args, kwargs)
     if op.name == "multi_head_attention_forward" and "cuda" in _active and isinstance(result, tuple):
         return result[0], _cast(result[1], "cuda", torch.float32)  # the weights come from a softmax
-    return result
+    return result if restored is None else torch.utils._pytree.tree_map(lambda t: t.to(restored), result)
 
 
 def set_autocast_enabled(*args):
