@@ -111,6 +111,10 @@ class Namespaces:
     def _overload(self, function: Any, name: str) -> Any:
         if name == "__name__":
             return function.name.replace("::", ".").rpartition(".")[2]
+        if name == "_written_parameters":
+            return [
+                p.name for first in function.binders[:1] for p in first.op.schema.parameters if p.type.written
+            ]
         if name.startswith("__") or (function.binders and (function.from_python or "." in function.name)):
             return NotImplemented
         inner = self._registry.function(f"{function.name}.{name}")

@@ -337,7 +337,4 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "need_gradients": lambda run: need_gradients(run.mode),
     "follows_gradients": lambda run: run.mode.history is not None,
     "inherit_gradient": inherit_gradient,
-    "written_parameters": lambda run, function: [
-        p.name for binder in function.binders[:1] for p in binder.op.schema.parameters if p.type.written
-    ],
 }

@@ -1,6 +1,5 @@
 """The names of `torch.ops.higher_order`: the flat forms that traced graphs call."""
 
-import _shapecli
 from _interpreter import require
 
 import torch
@@ -63,7 +62,7 @@ def auto_functionalized(op, /, **kwargs):
 
 
 def _written_by(op, kwargs):
-    names = _shapecli.written_parameters(op)
+    names = op._written_parameters
     if not names:
         op(**kwargs)  # if it has no rule, that is the thing to say
     require(names, f"{op} writes an argument, but its schema marks none as `Tensor(a!)`", "invalid-argument")
