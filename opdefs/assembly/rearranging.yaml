@@ -126,10 +126,15 @@ ops:
       if known(self.numel() == 0):
           return new_preserving(self)
       require_min_rank(self, 1)
-      for dim in dims:
-          wrap_dim(dim, self.ndim)
-      return with_same_range(new_like(self, format=suggested_format(self)), self)
+      sizes, format = [self.shape[wrap_dim(dim, self.ndim)] for dim in dims], suggested_format(self)
+      # It joins two parts, and an empty one, as after a whole turn, makes the result contiguous.
+      if format != torch.contiguous_format and layout_choice(
+          any([shift % max(size, 1) == 0 for shift, size in zip(shifts, sizes)]), self.shape
+      ):
+          format = None
+      return with_same_range(new_like(self, format=format), self)
     examples:
+      - f32[2, 4, 4, 3].permute(0, 3, 1, 2).roll(4, 2).stride() -> (48, 16, 4, 1)
       - f32[a, b].roll((1, n), (0, 1)) -> f32[a, b]
       - f32[a, b].roll((1, 2)) -> invalid-argument
 

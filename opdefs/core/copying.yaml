@@ -14,9 +14,9 @@ helpers: |
   def converted_if_needed(self, dtype=None, device=None, format=None, copy=False):
       if copy or (dtype or self.dtype) != self.dtype or (device or self.device) != self.device:
           return converted(self, dtype, device, format)
-      if format is None or format == torch.preserve_format or suggested_format(self) == format:
+      if format is None or format == torch.preserve_format:
           return self
-      return converted(self, format=format)
+      return view_or_copy(self if suggested_format(self) == format else converted(self, format=format), self)
 
   def require_copyable(target, src):
       require_expandable(src, target.shape)
@@ -56,11 +56,12 @@ ops:
     python: [Tensor.contiguous]
     may_alias: true
     meta: |
-      if has_format(self, memory_format):
-          return self
+      kept = kept_in_format(self, memory_format)
+      if kept is not None:
+          return kept
       require_argument(memory_format != torch.preserve_format,
                        "contiguous() cannot preserve the format of a tensor that is not contiguous")
-      return converted(self, format=memory_format)
+      return view_or_copy(converted(self, format=memory_format), self)
     examples:
       - f32[a, b].t().contiguous().stride() -> (a, 1)
       - (x := f32[a, b]).contiguous().is_alias_of(x) -> True

@@ -2,12 +2,12 @@
 ops:
   - each:
       - {name: sym_size.int, arguments: ", int dim", value: self.size(dim), example: ", -1) -> b"}
-      - {name: sym_stride.int, arguments: ", int dim", value: self.stride(dim), example: ", 0) -> b"}
+      - {name: sym_stride.int, arguments: ", int dim", value: read_layout(self).stride(dim), example: ", 0) -> b"}
       - {name: size.int, arguments: ", int dim", value: self.size(dim), example: ", 0) -> a"}
-      - {name: stride.int, arguments: ", int dim", value: self.stride(dim), example: ", 1) -> 1"}
+      - {name: stride.int, arguments: ", int dim", value: read_layout(self).stride(dim), example: ", 1) -> 1"}
       - {name: sym_numel, value: self.numel(), example: ") -> a * b"}
       - {name: numel, value: self.numel(), example: ") -> a * b", python: [torch.numel]}
-      - {name: sym_storage_offset, value: self.storage_offset(), example: ") -> 0"}
+      - {name: sym_storage_offset, value: read_layout(self).storage_offset(), example: ") -> 0"}
       - {name: dim, value: self.ndim, example: ") -> 2"}
     defaults: {arguments: ""}
     schema: aten::$name(Tensor self$arguments) -> SymInt
@@ -22,6 +22,7 @@ ops:
       - aten::sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
     python: [Tensor.is_contiguous]
     meta: |
+      read_layout(self, with_units=False)
       return contiguity(self, memory_format or torch.contiguous_format)
     examples:
       - f32[a, b].is_contiguous() -> True
@@ -92,7 +93,7 @@ ops:
   - schema: aten::is_set_to(Tensor self, Tensor tensor) -> bool
     python: [Tensor.is_set_to]
     meta: |
-      ours, theirs = [(t.shape, t.stride(), t.storage_offset()) for t in (self, tensor)]
+      ours, theirs = [(t.shape, t.stride(), t.storage_offset()) for t in map(read_layout, (self, tensor))]
       return self.is_alias_of(tensor) and ours == theirs
     examples:
       - (x := f32[2, 3]).is_set_to(x.detach()) -> True

@@ -164,7 +164,7 @@ ops:
       ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
     meta: |
       require(size is None or a.shape == tuple(size), f"{a} must have the shape {size}")
-      require(stride is None or a.stride() == tuple(stride),
+      require(stride is None or read_layout(a).stride() == tuple(stride),
               f"{a} must have the strides {stride}, not {list(a.stride())}", "invalid-view")
       require(dtype is None or a.dtype == dtype, f"{a} must be {dtype}", "dtype-mismatch")
       require(device is None or a.device == device,

@@ -50,8 +50,8 @@ helpers: |
       require(mode != 2 or bags > 0 or indices.numel() == 0, f"there is no bag for the indices {indices}")
       integers = lambda *shape: new_like(weight, shape, indices.dtype)
       # The CPU sums unit-stride tables in one pass, which keeps no map from indices to bags.
-      unit_strides = weight.stride(1) == 1 and (
-          per_sample_weights is None or per_sample_weights.stride(0) == 1
+      unit_strides = read_layout(weight).stride(1) == 1 and (
+          per_sample_weights is None or read_layout(per_sample_weights).stride(0) == 1
       )
       is_plain_sum = mode == 0 and weight.dtype != torch.float64
       one_pass = weight.is_cpu and is_plain_sum and padding_idx < 0 and unit_strides

@@ -6,6 +6,7 @@ helpers: |
   FLOAT8 = (torch.float8_e4m3fn, torch.float8_e4m3fnuz, torch.float8_e5m2, torch.float8_e5m2fnuz)
 
   def lies_by_rows(matrices):
+      read_layout(matrices)
       return (matrices.stride(-1) == 1) & (matrices.stride(-2) >= max(1, matrices.shape[-1]))
 
   def require_aligned_lines(matrices, step):
@@ -51,7 +52,7 @@ helpers: |
               f"not {left_scale} and {right_scale}")
       for scale in (left_scale, right_scale):
           both_single = left_scale.numel() * right_scale.numel() == 1
-          unit_stride = scale.ndim != 2 or both_single | (scale.stride(1) == 1)
+          unit_stride = scale.ndim != 2 or both_single | (read_layout(scale).stride(1) == 1)
           require_argument(unit_stride,
                            f"the last stride of the scale {scale} must be 1, "
                            f"but it has {list(scale.stride())}")

@@ -20,7 +20,7 @@ helpers: |
   def new_constant_padded(self, shape, only_crops):
       """A call that only crops gives a clone of a slice, which keeps any order of dimensions."""
       format = suggested_format(self)
-      if not known(contiguity(self, format)) and layout_choice(only_crops):
+      if not known(contiguity(self, format)) and keeps_order(self, format, only_crops):
           return new_preserving(make_view(self, shape, self.stride()))
       return new_like(self, shape, format=format)
 

@@ -4,18 +4,20 @@ helpers: |
   def viewed(self, size):
       shape = complete_shape(self, size)
       strides = view_strides(self, shape)
-      require_of_layout(strides is not None,
-                        f"cannot view {self} with strides {list(self.stride())} as {list(shape)}: "
-                        "a new dimension would span elements that are not evenly spaced", "invalid-view",
-                        "use `.reshape(...)`, which copies when it must")
+      if strides is None:
+          require_of_layout(False,
+                            f"cannot view {self} with strides {list(self.stride())} as {list(shape)}: "
+                            "a new dimension would span elements that are not evenly spaced", "invalid-view",
+                            "use `.reshape(...)`, which copies when it must")
       return make_view(self, shape, strides)
 
   def reshaped(self, size):
       shape = complete_shape(self, size)
       strides = reshape_strides(self, shape)
       if strides is not None:
-          return make_view(self, shape, strides)
-      return with_same_range(with_values(new_like(self, shape), known_values(self)), self)
+          return view_or_copy(make_view(self, shape, strides), self)
+      copy = with_same_range(with_values(new_like(self, shape), known_values(self)), self)
+      return view_or_copy(copy, self)
 
   def without_dims(self, dims):
       kept = [dim for dim in range(self.ndim) if dim not in dims]
@@ -26,6 +28,7 @@ helpers: |
       if old == new:
           return make_view(self, self.shape, self.stride(), dtype=dtype)
       require(self.ndim > 0, f"cannot view the 0-d {self} as {dtype}, which has another size", "invalid-view")
+      read_layout(self)
       require(self.stride(-1) == 1,
               f"to view {self} as {dtype}, its last stride must be 1, not {self.stride(-1)}", "invalid-view")
       counts = [self.shape[-1], self.storage_offset(), *self.stride()[:-1]]
@@ -141,8 +144,9 @@ ops:
       require_argument(len(sizes) > 0, "sizes must not be empty")
       dim = wrap_dim(dim, self.ndim)
       parts = complete_shape(new_like(self, [self.shape[dim]]), sizes)
+      shape = replaced(self.shape, dim, *parts)
       steps = [step * self.stride(dim) for step in strides_for(parts)]
-      return make_view(self, replaced(self.shape, dim, *parts), replaced(self.stride(), dim, *steps))
+      return make_view(self, shape, with_unit_strides(self, shape, replaced(self.stride(), dim, *steps)))
     examples:
       - f32[a, d].unflatten(1, (4, -1)) -> f32[a, 4, d // 4] if d % 4 == 0
       - f32[a, 6].unflatten(1, (4, 2)) -> shape-mismatch
@@ -193,6 +197,7 @@ ops:
       require_dtype(self, (torch.float16, *FULL_FLOATS))
       require_min_rank(self, 1)
       require(self.shape[-1] == 2, f"the last size of {self} must be 2, not {self.shape[-1]}")
+      read_layout(self)
       *outer, inner = self.stride()
       even = [(n == 1) | (step % 2 == 0) for n, step in zip(self.shape, outer)]
       require(inner == 1 and all(even),

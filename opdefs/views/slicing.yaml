@@ -77,6 +77,7 @@ helpers: |
       require_argument(len(size) == len(stride), f"the size {size} and the stride {stride} differ in length")
       require_argument(all(n >= 0 for n in [*size, *stride, offset or 0]),
                        f"the size {size}, stride {stride} and offset {offset} must not be negative")
+      read_layout(self)
       view = make_view(self, size, stride, offset)
       require(fits_in_storage(view),
               f"the size {size} with stride {stride} at offset "

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from shapecli.compare import changes, paths
-from shapecli.compare.layout import without_layout_guards
 from shapecli.compare.matching import View
 from shapecli.compare.model import Comparison, Relation
 from shapecli.compare.sides import Side, doubts_of, failures_of
@@ -29,12 +28,7 @@ def compare(left: Side, right: Side) -> Comparison:
 def _relate(left: Side, right: Side) -> Comparison:
     if _is_same_run(left, right):
         return Comparison(left.label, right.label, "same", kept=tuple((name, name) for name in left.ranges))
-    comparison = _compare(left, right)
-    if any(witness.outcome == "branch" for witness in comparison.witnesses):
-        wider = without_layout_guards(left), without_layout_guards(right)
-        if wider != (left, right):
-            return _compare(*wider)
-    return comparison
+    return _compare(left, right)
 
 
 def _compare(left: Side, right: Side) -> Comparison:

@@ -57,7 +57,7 @@ class Runtime:
         modules = ModuleCalls(interpreter)
         memo = Memo(mode)
         rules = RuleScope(interpreter, registry, memo)
-        invoker = Invoker(interpreter, registry, step, fates, rules)
+        invoker = Invoker(interpreter, registry, step, fates, rules, mode.env.held)
         dispatcher = Dispatcher(interpreter, mode, registry, step, fates, invoker, modules, memo)
         context = RuleContext(interpreter, env, mode, step, fates, dispatcher, modules)
         host.connect(context, Namespaces(interpreter, registry, rules.lookup))

@@ -13,6 +13,7 @@ from shapecli.ops import Registry, Runtime, declare_input
 from shapecli.optools.examples import MAKE_TENSOR, Example, Expression
 from shapecli.optools.variants import AS_WRITTEN, Variant, strides_of
 from shapecli.symbolic import Cond, ShapeEnv, Size, SymInt, ge
+from shapecli.symbolic.held import Readings
 from shapecli.tensor import DTYPE_NAMES, FakeMode, FakeTensor, Storage, show_shape
 from shapecli.tensor.variable import HistoryWanted
 
@@ -49,7 +50,7 @@ class Prediction:
     ) -> None:
         """`gradients` is the mode to start in, or None if nothing follows them."""
         example = self.example
-        self.env = ShapeEnv()
+        self.env = ShapeEnv(readings=Readings())
         self.storages: list[Storage] = []  # of the call's tensors, in the order in which they were made
         self.domain: list[Cond] = []  # what it takes for those tensors to exist
         self.symbols: dict[str, Size] = {

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from shapecli import yamltree
     from shapecli.files import Files
     from shapecli.ops import OpFile
-    from shapecli.tensor import Device, DType
+    from shapecli.symbolic.held import Readings
+from shapecli.tensor import Device, DType
 
 BUILT_IN_ENVS = ("shared", "fresh")
 
@@ -31,6 +32,7 @@ class Options(NamedTuple):
     grad: bool = False
     history: bool = False  # follow views and versions from the start, even while gradients are off
     for_check: bool = False  # also say in one condition what the program requires, with sizes that fail
+    readings: Readings | None = None
 
 
 DEFAULTS = Options()

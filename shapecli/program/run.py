@@ -15,6 +15,7 @@ from shapecli.ops.paths.ledger import Ledger, stops
 from shapecli.program import symbols
 from shapecli.program.analysis import Analysis
 from shapecli.program.inputs import make_inputs
+from shapecli.program.layouts import read_outputs
 from shapecli.program.loader.sections import check_target
 from shapecli.program.loader.shapes import identifier
 from shapecli.program.model import DEFAULTS, LinkSpec, Options, Program, SymbolSpec, TensorSpec
@@ -22,6 +23,7 @@ from shapecli.program.report.values import storages_of
 from shapecli.source import Span
 from shapecli.symbolic import ShapeEnv, Size, eq, symbol, symbol_name
 from shapecli.symbolic.choices import Forced, Imprecise
+from shapecli.symbolic.held import Readings
 from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor
 from shapecli.tensor.variable import HistoryWanted
 
@@ -70,13 +72,18 @@ def run_program(
 
 
 def _run_whole(program: Program, options: Options, observer: Observer | None = None) -> Analysis:
-    """Most programs use no gradients, so one that turns out to do so starts again."""
-    options = options._replace(history=observer is not None)  # an observer must not see statements twice
+    """Most programs use no gradients and read no held choice. One that turns out to do so starts again."""
+    # An observer must not see statements twice.
+    options = options._replace(history=observer is not None, readings=None if observer else Readings())
     while True:
         try:
-            return _run_family(program, options, {}, observer)
+            analysis = _run_family(program, options, {}, observer)
         except HistoryWanted as wanted:
             options = options._replace(grad=options.grad or wanted.gradients_on, history=True)
+            continue
+        if options.readings is None or options.readings.are_settled:
+            return analysis
+        options = options._replace(readings=options.readings.for_next_run())
 
 
 def _run_family(
@@ -139,7 +146,7 @@ class _Family:
         self.separate = separate  # the runs of programs linked with `env: fresh`
         self.members = symbols.family_of(root)
         self.variation = symbols.variation_of(root, options)
-        self.env = ShapeEnv(forced=forced)
+        self.env = ShapeEnv(forced=forced, readings=options.readings)
         self.modes = {id(member): FakeMode(self.env) for member in self.members}
         self.done: dict[int, Analysis] = {}
         self.findings: list[Finding] = []
@@ -217,7 +224,10 @@ class _Family:
         inputs = make_inputs(member.inputs, linked, sizes, mode)
         unbacked = {name: made for run in self.done.values() for name, made in run.unbacked.items()}
         if is_root and self.options.env in ("shared", "fresh"):
-            mode = FakeMode(self.env if self.options.env == "shared" else ShapeEnv(forced=self.forced))
+            is_shared = self.options.env == "shared"
+            mode = FakeMode(
+                self.env if is_shared else ShapeEnv(forced=self.forced, readings=self.options.readings)
+            )
             old = inputs
             inputs = {name: t if t is UNKNOWN else mode.refakeify(t, name) for name, t in old.items()}
             if mode.env is not self.env:
@@ -349,3 +359,4 @@ def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -
         if identifier(name) not in scope and not stopped:
             message, fix = f"the body never assigns the output `{name}`", did_you_mean(name, scope)
             analysis.findings.append(Finding(codes.INVALID_PROGRAM, message, output.span, fix=fix))
+    read_outputs(analysis)

@@ -6,7 +6,6 @@ from shapecli.symbolic.algebra.factors import exact_quotient
 from shapecli.symbolic.algebra.polynomials import product, total
 from shapecli.symbolic.choices import Checkpoint
 from shapecli.symbolic.env import DataDependent, ShapeEnv
-from shapecli.symbolic.guards.explanations import Explanation
 from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo
 from shapecli.symbolic.guards.records import Guard, Origin
 from shapecli.symbolic.regions import Region
@@ -27,7 +26,6 @@ __all__ = [
     "Checkpoint",
     "Cond",
     "DataDependent",
-    "Explanation",
     "Guard",
     "Narrowing",
     "Origin",

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from shapecli.source import Span
 from shapecli.symbolic.choices import Checkpoint, Choice, ChoiceKind, Choices, Forced, Infeasible
-from shapecli.symbolic.guards.explanations import Explanation, explain
 from shapecli.symbolic.guards.narrowings import Narrowing, SymbolInfo, find_narrowings
 from shapecli.symbolic.guards.readable_form import factored, in_user_symbols, readable
 from shapecli.symbolic.guards.records import Guard, GuardKind, Origin, Record, reported, wording
+from shapecli.symbolic.held import HeldChoices, Readings
 from shapecli.symbolic.hints import Hints
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.condition_simplifier import reduce
@@ -27,6 +27,11 @@ from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol, sy
 
 MOST_SIDES = 8  # a count with no more values than this is a branch
 
+if TYPE_CHECKING:
+    from shapecli.symbolic.guards.explanations import Explanation
+
+LENGTHENINGS = (4, 36, 292, 2340, 18724)
+
 
 class DataDependent(Exception):
     """A choice that turns on the data. `symbols` are the unbacked symbols in the way."""
@@ -38,7 +43,13 @@ class DataDependent(Exception):
 
 
 class ShapeEnv:
-    def __init__(self, origin: Callable[[], Origin] = Origin, forced: Forced | None = None) -> None:
+    def __init__(
+        self,
+        origin: Callable[[], Origin] = Origin,
+        forced: Forced | None = None,
+        readings: Readings | None = None,
+    ) -> None:
+        self.held = HeldChoices(readings, self.decide)
         self.origin = origin
         self.choices = Choices(forced)
         self.symbols: dict[str, SymbolInfo] = {}
@@ -309,11 +320,19 @@ class ShapeEnv:
         low, high = (known if end is None or self.has_unbacked(end) else end for end, known in ends)
         return low, high
 
-    def _small_symbols(self, cond: SymBool) -> list[SymInt]:
-        """The symbols that a question about strides takes to be at least 2."""
-        names = cond.symbols | free_symbols(in_user_symbols(self._facts, reduce(self._facts, cond)))
-        spans = [(name, self._interval(symbol(name))) for name in sorted(names)]
-        return [symbol(name) for name, (low, high) in spans if 0 <= low < 2 <= high]
+    def hinted_when_long(self, cond: SymBool, sizes: Iterable[Size]) -> bool | None:
+        """As `hinted`, with the hints raised until the condition's symbols and the sizes are at least 2."""
+        answer, values = self.hinted(cond), self._hints.values
+        if answer is None or self.has_unbacked(cond):
+            return answer
+        wanted = [*map(symbol, cond.symbols), *[size for size in sizes if isinstance(size, SymInt)]]
+        short = [size for size in wanted if self.hinted(size) in (0, 1) and self._interval(size)[1] >= 2]
+        tops = {name: self._interval(symbol(name))[1] for size in short for name in size.symbols}
+        for extra in LENGTHENINGS if short and not any(map(self.is_unbacked, tops)) else ():
+            raised = values | {name: int(min(values[name] + extra, top)) for name, top in tops.items()}
+            if all(holds(ge(size, 2), raised) for size in short):
+                return holds(cond, raised)
+        return answer
 
     def decide_layout(self, cond: Cond) -> bool | None:
         """As `decide`, for sizes at which every symbol that can be 2 or more is."""
@@ -322,7 +341,10 @@ class ShapeEnv:
             return answer
         assert isinstance(cond, SymBool)
         if cond not in self._layouts:
-            facts, small = self._facts, self._small_symbols(cond)
+            facts = self._facts
+            names = cond.symbols | free_symbols(in_user_symbols(facts, reduce(facts, cond)))
+            spans = {symbol(name): self._interval(symbol(name)) for name in sorted(names)}
+            small = [size for size, (low, high) in spans.items() if 0 <= low < 2 <= high]
             if small:
                 sample = facts.sample
                 with facts.trial():
@@ -332,22 +354,6 @@ class ShapeEnv:
                         answer = decide(facts, cond)
             self._note(self._layouts, cond, answer)
         return self._layouts[cond]
-
-    def branch_layout(self, cond: Cond, default: bool) -> bool:
-        """As `branch`, for a choice that affects only strides: no guard excludes a symbol of 0 or 1."""
-        answer = self.decide_layout(cond)
-        if answer is not None:
-            return answer
-        assert isinstance(cond, SymBool)
-        answer = self.hinted(cond)
-        if answer is None:
-            return default
-        taken = cond if answer else negate(cond)
-        small = [le(size, 1) for size in self._small_symbols(cond) if not self.has_unbacked(size)]
-        self._guard(
-            either(taken, *[exempt for exempt in small if not self.implies([exempt], taken)]), "branch"
-        )
-        return answer
 
     def _guard(
         self, cond: Cond, kind: GuardKind, at_any_hints: bool = False, origin: Origin | None = None
@@ -596,6 +602,8 @@ class ShapeEnv:
 
     def explain(self, cond: Cond) -> Explanation:
         """After `require` said False: why, and which sizes would work."""
+        from shapecli.symbolic.guards.explanations import explain
+
         guards = [Guard(cond, str(cond), kind, origin) for cond, kind, origin in self.records]
         return explain(self._facts, self._hints.written, guards, cond)
 

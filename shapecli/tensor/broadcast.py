@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import ShapeEnv, Size, either, eq
-from shapecli.tensor.fake import Shape, show_shape
+from shapecli.symbolic.held import ORDER, UNITS
+from shapecli.tensor.doubts import Questions, inherit_strides
+from shapecli.tensor.fake import Metadata, Shape, show_shape
 from shapecli.tensor.needs import Unmet, is_hinted
 
 
@@ -49,19 +51,24 @@ def broadcast_shapes(env: ShapeEnv, shapes: Sequence[Sequence[Size]]) -> Shape:
     return tuple(result)
 
 
-def expanded_strides(env: ShapeEnv, shape: Shape, stride: Shape, target: Sequence[Size]) -> Shape:
+def expanded_strides(env: ShapeEnv, meta: Metadata, target: Sequence[Size]) -> Shape:
     """The strides of a tensor stretched to `target`; requires that it can be."""
+    shape, units = meta.shape, Questions(env, target)
+    inherit_strides(env, meta.doubts)
     extra = len(target) - len(shape)
     if extra < 0:
         message = f"cannot expand {show_shape(shape)} to {show_shape(target)}, which has fewer dimensions"
         raise Failure(codes.SHAPE_MISMATCH, message)
-    result: list[Size] = [*[0] * extra, *stride]
+    result: list[Size] = [*[0] * extra, *meta.stride]
     for dim in range(-len(shape), 0):
         size, wanted = shape[dim], target[dim]
         if size == wanted:
             continue
         if _stretches(env, size, wanted):
-            if env.branch_layout(eq(size, 1), True):
+            choice = Questions(env, ())
+            is_one = env.hinted(size) is None or choice.prefer(eq(size, 1), env.hinted(size) == 1)
+            env.held.add(choice.doubts(ORDER))
+            if is_one and not units.is_unit(wanted):
                 result[dim] = 0
         elif not env.require_unless(eq(size, wanted), eq(size, 1)):
             if env.decide(eq(size, 1)):
@@ -73,6 +80,7 @@ def expanded_strides(env: ShapeEnv, shape: Shape, stride: Shape, target: Sequenc
             )
             raise Unmet(codes.SHAPE_MISMATCH, message, eq(size, wanted))
     for dim in reversed(range(extra if shape else 0)):
-        if target[dim] == 1:
+        if units.is_unit(target[dim]):
             result[dim] = target[dim + 1] * result[dim + 1]
+    env.held.add(units.doubts(UNITS))
     return tuple(result)

@@ -11,9 +11,9 @@ from shapecli.symbolic import SymBool, SymFloat, SymInt
 from shapecli.tensor.broadcast import broadcast_shapes
 from shapecli.tensor.devices import CPU, Device
 from shapecli.tensor.dtypes import BOOL, INT64, DType, promote_across_tiers, promote_types, to_complex
-from shapecli.tensor.fake import FakeTensor, JaggedTensor
+from shapecli.tensor.fake import FakeTensor, JaggedTensor, Metadata
 from shapecli.tensor.mode import FakeMode
-from shapecli.tensor.propagation import elementwise_strides, preserved_strides
+from shapecli.tensor.propagation import elementwise_strides, preserved_copy
 
 
 def number_dtype(number: Any, default: DType) -> DType:
@@ -67,7 +67,7 @@ def elementwise(
     device = common_device(tensors)
     metas = [tensor.meta for tensor in tensors]
     if compute is not None and device.type == "cpu":  # the CPU casts into a copy, whose strides then count
-        metas = [m if m.dtype is compute else m._replace(stride=preserved_strides(env, m)) for m in metas]
+        metas = [m if m.dtype is compute else preserved_copy(env, m) for m in metas]
     if any(operand is not None and not isinstance(operand, FakeTensor) for operand in operands) and metas:
-        metas.append(metas[0]._replace(shape=(), stride=()))
+        metas.append(Metadata(dtype, device, (), (), 0))
     return mode.new_tensor(shape, dtype, device, elementwise_strides(env, shape, metas))

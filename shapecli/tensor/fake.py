@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import Size, product
+from shapecli.symbolic.held import NO_DOUBTS, Doubts, HeldChoices
 from shapecli.tensor.devices import Device
 from shapecli.tensor.dtypes import DType
 from shapecli.tensor.variable import Variable
@@ -51,23 +52,45 @@ class Metadata(NamedTuple):
     shape: Shape
     stride: Shape
     offset: Size
+    doubts: Doubts = NO_DOUBTS  # the held choices on which the layout rests
+
+
+class Twins:
+    """Shared by storages that may be one block, since a held choice made a view or a copy."""
+
+    __slots__ = ("_held", "doubts", "is_shifted", "minds_writes", "writes")
+
+    def __init__(self, held: HeldChoices) -> None:
+        self._held = held
+        self.doubts = NO_DOUBTS
+        self.is_shifted = False  # whether a view would have another offset than a copy
+        self.minds_writes = False
+        self.writes = 0
+
+    def mark_written(self) -> None:
+        self.writes += 1
+        if self.minds_writes:
+            self._held.mark_read(self.doubts)
 
 
 class Storage:
     """Stands for a block of memory: tensors alias exactly if they hold the same token."""
 
-    __slots__ = ("allocated", "contents", "is_inference", "name", "writes")
+    __slots__ = ("allocated", "contents", "is_inference", "name", "twins", "writes")
 
     def __init__(self, allocated: Metadata, contents: Contents | None = None) -> None:
         self.allocated = allocated  # the tensor that the block was made for
         self.contents = contents
         self.name: str | None = None
+        self.twins: Twins | None = None
         self.writes = 0
         self.is_inference = False
 
     def mark_written(self) -> None:
         self.writes += 1
         self.contents = None
+        if self.twins is not None:
+            self.twins.mark_written()
 
 
 class AnyTensor:
@@ -201,7 +224,9 @@ class JaggedTensor(AnyTensor):
 
     @property
     def meta(self) -> Metadata:
-        return Metadata(self.dtype, self.device, self.shape, self.stride, self.offset)
+        return Metadata(
+            self.dtype, self.device, self.shape, self.stride, self.offset, self.values.meta.doubts
+        )
 
     def __repr__(self) -> str:
         return f"jagged {self.dtype.short}{show_shape(self.shape)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -14,7 +15,6 @@ from shapecli.symbolic import (
     both,
     either,
     eq,
-    free_symbols,
     ge,
     gt,
     le,
@@ -24,31 +24,13 @@ from shapecli.symbolic import (
     substitute,
 )
 from shapecli.symbolic.choices import Imprecise
+from shapecli.symbolic.held import FORMAT, ORDER, SHARING, UNITS, Doubts, only, restated
 from shapecli.tensor.devices import CHANNELS_LAST, CHANNELS_LAST_3D, CONTIGUOUS, Constant
+from shapecli.tensor.doubts import Questions, about_long_strides, about_sharing, view_or_copy
 from shapecli.tensor.fake import FakeTensor, Metadata, Shape, Storage, show_shape
 
 _CHANNELS_LAST_RANK = {CHANNELS_LAST: 4, CHANNELS_LAST_3D: 5}
 CHANNELS_LAST_FORMAT = {rank: format for format, rank in _CHANNELS_LAST_RANK.items()}
-
-
-def decide_if_filled(env: ShapeEnv, condition: Cond, shape: Sequence[Size]) -> bool | None:
-    """`decide_layout`, given that this shape has elements: an empty tensor's strides do not matter."""
-    answer = env.decide_layout(condition)
-    if answer is None and (filled := [ge(n, 1) for n in shape if env.decide_layout(ge(n, 1)) is None]):
-        mark = env.checkpoint()
-        for fact in filled:
-            env.assume(fact)
-        answer = env.decide_layout(condition)
-        env.end_trial(mark)
-    return answer
-
-
-def choose_layout(env: ShapeEnv, condition: Cond, shape: Sequence[Size], default: bool = False) -> bool:
-    """Answer a question that affects only strides, with a guard if it has no one answer."""
-    if isinstance(condition, bool):
-        return condition
-    answer = decide_if_filled(env, condition, shape)
-    return env.branch_layout(condition, default) if answer is None else answer
 
 
 def strides_in_order(shape: Sequence[Size], innermost_first: Iterable[int]) -> Shape:
@@ -61,7 +43,7 @@ def strides_in_order(shape: Sequence[Size], innermost_first: Iterable[int]) -> S
     return tuple(strides)
 
 
-def _order_of(format: Constant, rank: int) -> Sequence[int]:
+def order_of(format: Constant, rank: int) -> Sequence[int]:
     return (1, *range(rank - 1, 1, -1), 0) if format in _CHANNELS_LAST_RANK else range(rank - 1, -1, -1)
 
 
@@ -69,10 +51,10 @@ def _order_of(format: Constant, rank: int) -> Sequence[int]:
 def strides_for(shape: Shape, format: Constant = CONTIGUOUS) -> Shape:
     if format is not CONTIGUOUS and _CHANNELS_LAST_RANK.get(format) != len(shape):
         raise Failure(codes.INVALID_ARGUMENT, f"a tensor of shape {show_shape(shape)} cannot have {format}")
-    return strides_in_order(shape, _order_of(format, len(shape)))
+    return strides_in_order(shape, order_of(format, len(shape)))
 
 
-def _packed_in_order(meta: Metadata, innermost_first: Iterable[int]) -> Cond:
+def packed_in_order(meta: Metadata, innermost_first: Iterable[int]) -> Cond:
     conditions = []
     step: Size = 1
     for dim in innermost_first:
@@ -87,55 +69,131 @@ def _is_empty(shape: Shape) -> Cond:
     return either(*(eq(size, 0) for size in shape))
 
 
+@lru_cache(maxsize=1024)
 def contiguity(meta: Metadata, format: Constant = CONTIGUOUS) -> Cond:
     """The exact condition under which `is_contiguous` is true."""
     rank = len(meta.shape)
     if _CHANNELS_LAST_RANK.get(format, rank) != rank:
         return False
-    packed = _packed_in_order(meta, _order_of(format, rank))
+    packed = packed_in_order(meta, order_of(format, rank))
     return (
         packed if packed is True or format in _CHANNELS_LAST_RANK else either(packed, _is_empty(meta.shape))
     )
 
 
+def with_doubts(meta: Metadata, doubts: Doubts, is_view: bool) -> Metadata:
+    """The metadata of a result that was made under these doubts."""
+    if not is_view:
+        doubts -= only(doubts, SHARING)
+    if about_format := only(doubts, FORMAT):
+        doubts = doubts - about_format | restated(about_format, _effect_of_format(meta))
+    return meta._replace(doubts=meta.doubts | doubts)
+
+
+def in_doubt(result: Any, doubts: Doubts, operands: Sequence[object]) -> Any:
+    """A rule's result with the rule's doubts, though it was made before they arose or by another rule."""
+    if type(result) is tuple or type(result) is list:
+        return type(result)([in_doubt(item, doubts, operands) for item in result])
+    if type(result) is not FakeTensor:
+        return result
+    meta = with_doubts(result.meta, doubts, is_view=False)
+    if meta.doubts == result.meta.doubts:
+        return result
+    if result in operands:
+        return FakeTensor(result.mode, meta, result.storage) if only(doubts, FORMAT, ORDER) else result
+    result.meta = meta
+    return result
+
+
+def _effect_of_format(meta: Metadata) -> str:
+    shape = meta.shape
+    other = CHANNELS_LAST_FORMAT.get(len(shape))
+    if other is None or meta.stride not in (strides_for(shape), strides_for(shape, other)):
+        return ORDER
+    return UNITS if shape[1] == 1 or all(size == 1 for size in shape[2:]) else FORMAT
+
+
+def _hold_format(env: ShapeEnv, doubts: Doubts) -> None:
+    if doubts:
+        env.held.add(restated(doubts, FORMAT))
+        env.held.behind_formats.update(doubt.condition for doubt in doubts)
+
+
 def has_format(env: ShapeEnv, meta: Metadata, format: Constant = CONTIGUOUS) -> bool:
-    return choose_layout(env, contiguity(meta, format), meta.shape)
+    """For a rule that chooses its result's memory format by the answer."""
+    questions = Questions(env, meta.shape)
+    answer = questions.ask(contiguity(meta, format))
+    _hold_format(env, questions.doubts(FORMAT) | about_long_strides(meta))
+    return answer
+
+
+def kept_in_format(tensor: FakeTensor, format: Constant) -> FakeTensor | None:
+    """What `contiguous` gives if it need not copy. Its result has the format, whatever was in doubt."""
+    meta, env = tensor.meta, tensor.mode.env
+    questions = Questions(env, meta.shape)
+    # In doubt it copies, since a copy has the right strides at all sizes.
+    has_it = questions.prefer(contiguity(meta, format), False)
+    choices = questions.doubts(SHARING) | about_long_strides(meta)
+    if not choices:
+        return tensor if has_it else None
+    env.held.add(restated(choices | meta.doubts, UNITS) | restated(choices, SHARING) | about_sharing(meta))
+    if not has_it:
+        return None
+    kept = tensor.mode.new_tensor(
+        meta.shape, meta.dtype, meta.device, meta.stride, meta.offset, tensor.storage
+    )
+    return view_or_copy(kept, tensor)
 
 
 def memory_order(env: ShapeEnv, meta: Metadata) -> list[int]:
     """The dimensions from the smallest stride to the largest, at typical sizes."""
 
-    def typical_stride(dim: int) -> tuple[int, int]:
+    def typical_stride(dim: int) -> tuple[int, int, int]:
         stride = meta.stride[dim]
-        if env.has_unbacked(stride):
-            stride = substitute(stride, {name: 2 for name in free_symbols(stride) if env.is_unbacked(name)})
-        return env.hinted(stride) or 0, -dim
+        if isinstance(stride, int):
+            return stride, 0, -dim
+        data = {name: 2 for name in stride.symbols if env.is_unbacked(name)}
+        # A size that is hinted to be 1 makes a tie, in which the stride that it multiplies is the outer.
+        return env.hinted(substitute(stride, data)) or 0, stride.weight, -dim
 
     return sorted(range(len(meta.shape)), key=typical_stride)
 
 
 def density(env: ShapeEnv, meta: Metadata) -> Cond:
     """The condition under which the elements fill one block of memory, in some order of dimensions."""
-    row_major = _packed_in_order(meta, reversed(range(len(meta.shape))))
-    return row_major is True or either(row_major, _packed_in_order(meta, memory_order(env, meta)))
+    row_major = packed_in_order(meta, reversed(range(len(meta.shape))))
+    return row_major is True or either(row_major, packed_in_order(meta, memory_order(env, meta)))
 
 
 def suggested_format(env: ShapeEnv, meta: Metadata) -> Constant:
     """The format that convolution, pooling and the like carry over from their input."""
     shape, stride = meta.shape, meta.stride
     format = CHANNELS_LAST_FORMAT.get(len(shape))
-    if format is None or stride[1] == 0 or 0 in shape:
+    if format is None or 0 in shape:
+        return CONTIGUOUS
+    if meta.doubts:
+        _hold_format(env, about_long_strides(meta) if _has_channels_outside(env, meta) else meta.doubts)
+    if stride[1] == 0 or stride == strides_for(shape):
         return CONTIGUOUS
     conditions = []
     extent: Size = 0
-    for dim in _order_of(format, len(shape)):
+    for dim in order_of(format, len(shape)):
         conditions.append(ge(stride[dim], extent))
         if dim == 0:  # one pixel of one channel fits either format, and counts as contiguous
             conditions.append(ne(extent, stride[1]))
         extent = stride[dim] * shape[dim]
-    if any(decide_if_filled(env, condition, shape) is False for condition in conditions):
+    if any(env.decide(condition) is False for condition in conditions):
         return CONTIGUOUS
-    return format if choose_layout(env, both(*conditions), shape) else CONTIGUOUS
+    questions = Questions(env, shape)
+    answer = questions.ask(both(*conditions))
+    _hold_format(env, questions.doubts(FORMAT))
+    return format if answer else CONTIGUOUS
+
+
+def _has_channels_outside(env: ShapeEnv, meta: Metadata) -> bool:
+    """Whether long dimensions alone rule out channels-last, whatever the strides of those of 1."""
+    inside = [both(ge(size, 2), lt(step, meta.stride[1])) for size, step in zip(meta.shape, meta.stride)]
+    return bool(env.decide(ge(meta.shape[1], 2))) and any(map(env.decide, reversed(inside[2:])))
 
 
 def span_of(meta: Metadata) -> Size:
@@ -154,12 +212,16 @@ def overlap(env: ShapeEnv, a: FakeTensor, b: FakeTensor, *, identical: bool) -> 
 
     `identical` says whether two views of the very same elements, in the same order, count.
     """
+    twins = a.storage.twins
     if a.storage is not b.storage:
         if type(a.storage) is not Storage or type(b.storage) is not Storage:
             _rule_out_overlap(env, a, b, identical)
+        if twins is not None and twins is b.storage.twins:
+            env.held.mark_read(only(a.meta.doubts | b.meta.doubts, SHARING))
         return False
     if a.meta == b.meta and not identical:
         return False
+    env.held.mark_read(a.meta.doubts ^ b.meta.doubts | about_long_strides(a.meta))
     if env.has_unbacked(a.offset - b.offset):
         return False  # only the data says how far apart they lie, and the data is taken to be valid
     a_start, b_start = a.offset * a.dtype.itemsize, b.offset * b.dtype.itemsize

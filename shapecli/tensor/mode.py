@@ -12,7 +12,7 @@ from shapecli.symbolic import ShapeEnv, Size, SymInt, eq, free_symbols
 from shapecli.tensor.devices import CPU, Device
 from shapecli.tensor.dtypes import FLOAT32, INT64, DType
 from shapecli.tensor.fake import FakeTensor, JaggedTensor, Metadata, Storage, show_shape
-from shapecli.tensor.layout import memory_order, strides_for
+from shapecli.tensor.layout import memory_order, strides_for, with_doubts
 from shapecli.tensor.variable import History
 
 
@@ -49,6 +49,8 @@ class FakeMode:
             )
         stride = strides_for(tuple(shape)) if stride is None else tuple(stride)
         meta = Metadata(dtype, device, tuple(shape), stride, offset)
+        if pending := self.env.held.pending:
+            meta = with_doubts(meta, pending, is_view=storage is not None)
         return FakeTensor(self, meta, storage or Storage(meta))
 
     @property

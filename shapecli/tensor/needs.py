@@ -7,6 +7,7 @@ from collections.abc import Callable
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.symbolic import Cond, ShapeEnv
+from shapecli.symbolic.held import FORMAT, NO_DOUBTS, ORDER, only
 
 
 class Unmet(Failure):
@@ -42,7 +43,12 @@ def require_of_layout(
     env: ShapeEnv, condition: Cond, message: str, code: codes.FindingCode, fix: str | None = None
 ) -> None:
     """As `require`, but a need that only a symbol of 0 or 1 could meet is a mistake, not a guard."""
-    if not is_hinted(env, condition) and env.decide_layout(condition) is False:
+    env.held.mark_read(only(env.held.pending or NO_DOUBTS, FORMAT, ORDER))
+    if (
+        not is_hinted(env, condition)
+        and not env.choices.asker().rescued
+        and env.decide_layout(condition) is False
+    ):
         raise Failure(code, message, fix=fix)
     if not env.require(condition):
         raise Unmet(code, message, condition, fix)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.symbolic import Cond, ShapeEnv, Size, both, eq, exact_quotient, ne, product
+from shapecli.symbolic import Cond, ShapeEnv, Size, both, either, eq, exact_quotient, ne, product
+from shapecli.symbolic.held import FORMAT, NO_DOUBTS, ORDER, SHARING, UNITS, Doubts, restated
+from shapecli.tensor.devices import CONTIGUOUS
+from shapecli.tensor.doubts import Questions, about_long_strides, inherit_strides
 from shapecli.tensor.fake import FakeTensor, Metadata, Shape, show_shape
-from shapecli.tensor.layout import choose_layout, strides_for
+from shapecli.tensor.layout import CHANNELS_LAST_FORMAT, contiguity, strides_for
 from shapecli.tensor.needs import is_hinted, require
 
 _Question = Callable[[Size, Size], bool]  # whether to take two sizes as equal
@@ -64,19 +67,25 @@ def _provably_equal(env: ShapeEnv) -> _Question:
     return _asking(lambda condition: env.decide(condition) is True)
 
 
-def _runs(meta: Metadata, holds: _Question) -> list[tuple[Size, Size]]:
-    """The (length, stride) of each run of evenly spaced elements, innermost first."""
-    runs: list[tuple[Size, Size]] = []
+def _runs(meta: Metadata, holds: _Question) -> Iterator[tuple[Size | None, Size]]:
+    """The (length, stride) of each run of evenly spaced elements, innermost first; the last has no length.
+
+    A dimension is asked about only once the runs inside it are taken, so that no question is idle.
+    """
+    last = meta.stride[-1] if meta.stride else 1
+    length: Size | None = None
+    step = last
     for size, stride in zip(reversed(meta.shape), reversed(meta.stride)):
         if size == 1:
             continue
-        if runs and holds(stride, runs[-1][0] * runs[-1][1]):
-            runs[-1] = (runs[-1][0] * size, runs[-1][1])
+        if length is not None and holds(stride, length * step):
+            length = length * size
         elif not holds(size, 1):
-            runs.append((size, stride))
-    last = meta.stride[-1] if meta.stride else 1
-    # Eager starts from the last stride even where that size is 1, which sets the strides of trailing 1s.
-    return runs if runs and runs[0][1] == last else [(1, last), *runs]
+            # Eager starts from the last stride even where that size is 1, which sets those of trailing 1s.
+            if length is not None or stride != last:
+                yield 1 if length is None else length, step
+            length, step = size, stride
+    yield None, step
 
 
 def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Question) -> Shape | None:
@@ -85,10 +94,9 @@ def _strides_over_runs(env: ShapeEnv, meta: Metadata, shape: Shape, holds: _Ques
         return meta.stride
     strides: list[Size] = []
     rest = list(reversed(shape))
-    runs = _runs(meta, holds)
-    for number, (length, stride) in enumerate(runs, 1):
+    for length, stride in _runs(meta, holds):
         counts: list[Size] = [1, *accumulate(rest, operator.mul)]
-        if number == len(runs):
+        if length is None:
             taken = len(rest)
         else:
             ends = list(enumerate(counts))[length != 1 :]
@@ -110,11 +118,42 @@ def _certain_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | Non
     return _strides_over_runs(env, meta, shape, _provably_equal(env)) if strides is None else strides
 
 
+def with_unit_strides(env: ShapeEnv, meta: Metadata, shape: Shape, strides: Shape) -> Shape:
+    """A view's dimensions of 1 join the run inside them, so their strides turn on which sizes are 1."""
+    if meta.stride == strides_for(meta.shape):
+        return strides
+    questions = Questions(env, shape)
+    before, after = questions.with_units(meta.shape), questions.with_units(shape)
+    env.held.add(questions.doubts(UNITS))
+    return _certain_strides(env, meta._replace(shape=before), after) or strides
+
+
+def _is_view_despite(env: ShapeEnv, meta: Metadata, shape: Shape, doubts: Doubts) -> bool:
+    """Whether there is a view of this shape in every layout that the doubts leave possible."""
+    if all(doubt.about == FORMAT for doubt in doubts):
+        layouts = [strides_for(meta.shape, f) for f in (CONTIGUOUS, CHANNELS_LAST_FORMAT[len(meta.shape)])]
+    else:
+        layouts = [tuple(range(1, len(meta.shape) + 1))]  # no two of these make one run
+    return all(_certain_strides(env, meta._replace(stride=stride), shape) is not None for stride in layouts)
+
+
+def _doubts_of_viewing(env: ShapeEnv, meta: Metadata, shape: Shape) -> Doubts:
+    """Those of the tensor's doubts on which it turns whether there is a view."""
+    doubts = about_long_strides(meta)
+    return NO_DOUBTS if not doubts or _is_view_despite(env, meta, shape, doubts) else doubts
+
+
 def view_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
     """The strides of `view(shape)`, requiring what makes it possible; None if nothing does."""
+    env.held.mark_read(_doubts_of_viewing(env, meta, shape))
+    inherit_strides(env, meta.doubts)
     strides = _certain_strides(env, meta, shape)
-    if strides is not None:
-        return strides
+    if strides is None:
+        strides = _required_strides(env, meta, shape)
+    return strides and with_unit_strides(env, meta, shape, strides)
+
+
+def _required_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
     if is_hinted(env, empty := eq(product(meta.shape), 0)) and env.require(empty):
         return strides_for(shape)
 
@@ -122,7 +161,8 @@ def view_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
         return bool(env.decide(condition) or (env.hinted(condition) and env.require(condition)))
 
     def possible(condition: Cond) -> bool:
-        return env.decide_layout(condition) is not False and env.require(condition)
+        is_mistake = env.decide_layout(condition) is False and not env.choices.asker().rescued
+        return not is_mistake and env.require(condition)
 
     for holds in (typical, possible):
         mark = env.checkpoint()
@@ -135,7 +175,16 @@ def view_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
 
 def reshape_strides(env: ShapeEnv, meta: Metadata, shape: Shape) -> Shape | None:
     """The strides of `reshape(shape)` where it gives a view; None where it copies."""
+    questions, about = Questions(env, meta.shape), UNITS
     strides = _certain_strides(env, meta, shape)
-    if strides is not None:
-        return strides
-    return _strides_over_runs(env, meta, shape, _asking(lambda c: choose_layout(env, c, meta.shape)))
+    if strides is None:
+        strides = _strides_over_runs(env, meta, shape, _asking(lambda equal: questions.prefer(equal, False)))
+    # If only a contiguous tensor could be viewed, a copy has the right strides at all sizes.
+    if questions.assumed and (strides or not env.decide(either(both(*questions.assumed), contiguity(meta)))):
+        questions, about = Questions(env, meta.shape), ORDER
+        strides = _strides_over_runs(env, meta, shape, _asking(questions.ask))
+    choices = questions.doubts(about) | _doubts_of_viewing(env, meta, shape)
+    if strides is not None or choices:
+        inherit_strides(env, meta.doubts)
+        env.held.add(questions.doubts(about) | restated(choices, SHARING))
+    return strides and with_unit_strides(env, meta, shape, strides)

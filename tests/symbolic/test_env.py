@@ -98,16 +98,16 @@ def test_layout_questions_take_symbols_to_be_at_least_two():
     env = env_with()
     assert env.decide_layout(cond("a * b == 1")) is False
     assert env.decide_layout(eq(env.new_unbacked(0, None), 1)) is False
-    assert env.branch_layout(cond("s == 1"), default=True) is False
+    assert env.decide_layout(cond("s // 2 == 1")) is None
     assert guard_texts(env) == []
 
 
-def test_a_layout_guard_admits_a_symbol_of_one():
-    env = env_with()
-    assert env.branch_layout(cond("s // 2 == 1"), default=True) is False
-    assert guard_texts(env) == ["s == 1 or s >= 4"]
-    assert env.decide_layout(cond("s // 2 == 1")) is False
-    assert env.branch_layout(eq(env.new_unbacked(0, None) // 2, 1), default=True) is True
+def test_the_usual_answer_is_that_for_long_dimensions():
+    env = env_with(s=(1, None, 40), a=(1, None, 1), n=(1, 40, 40))
+    assert env.hinted_when_long(cond("a == 1"), ()) is False
+    assert env.hinted_when_long(cond("s // 32 == 1"), [symbol("s") // 32]) is False
+    assert env.hinted_when_long(cond("s // 32 == 1"), ()) is True
+    assert env.hinted_when_long(cond("n // 32 == 1"), [symbol("n") // 32]) is True
 
 
 def test_rollback_forgets_guards_and_facts():

@@ -3,13 +3,15 @@
 import itertools
 
 from shapecli.symbolic import ShapeEnv
+from shapecli.symbolic.held import Readings
 from shapecli.tensor import FakeMode
 from shapecli.tensor.dtypes import FLOAT32
 
 
 def mode_with(*names, **declared):
     """A mode in a new environment, followed by its symbols."""
-    env = ShapeEnv()
+    env = ShapeEnv(readings=Readings())
+    env.held.enter_rule(is_builtin=True)
     symbols = [env.declare(name) for name in names]
     symbols += [env.declare(name, **options) for name, options in declared.items()]
     return FakeMode(env), *symbols

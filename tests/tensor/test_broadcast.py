@@ -2,7 +2,7 @@ import pytest
 
 from shapecli.findings import Failure
 from shapecli.tensor.broadcast import broadcast_shapes, expanded_strides
-from tests.tensor.support import guard_texts, mode_with
+from tests.tensor.support import guard_texts, mode_with, tensor
 
 
 def test_ones_stretch_without_a_guard():
@@ -32,4 +32,4 @@ def test_a_mismatch_names_the_dimension_and_both_sizes():
 
 def test_stretched_dimensions_have_stride_0():
     mode, a, b = mode_with("a", "b")
-    assert expanded_strides(mode.env, (a, 1), (1, 1), [2, a, b]) == (0, 1, 0)
+    assert expanded_strides(mode.env, tensor(mode, [a, 1]).meta, [2, a, b]) == (0, 1, 0)

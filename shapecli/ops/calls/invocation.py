@@ -14,8 +14,10 @@ from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.operands import tensors_in
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
+from shapecli.symbolic.held import HeldChoices
 from shapecli.tensor import FakeTensor, Metadata
 from shapecli.tensor.elementwise import common_device
+from shapecli.tensor.layout import in_doubt
 
 # A built-in rule that trips over these was given operands of a rank or size that eager refuses too.
 _FAULTS_OF_ARGUMENTS = ("IndexError", "ValueError", "ZeroDivisionError", "OverflowError")
@@ -49,8 +51,15 @@ def _classified(failure: Failure, op: Op) -> Failure:
 
 class Invoker:
     def __init__(
-        self, interpreter: Interpreter, registry: Registry, step: Step, fates: Fates, functions: RuleFunctions
+        self,
+        interpreter: Interpreter,
+        registry: Registry,
+        step: Step,
+        fates: Fates,
+        functions: RuleFunctions,
+        held: HeldChoices,
     ) -> None:
+        self._held = held
         self._interpreter = interpreter
         self._registry = registry
         self._step = step
@@ -62,7 +71,7 @@ class Invoker:
 
     def invoke(self, op: Op, values: dict[str, Any]) -> Any:
         """Run one overload on bound arguments."""
-        entry, fates = op.entry, self._fates
+        entry, fates, held = op.entry, self._fates, self._held
         tensors = [tensor for value in values.values() for tensor in tensors_in(value)]
         if len(tensors) > 1 and not entry.mixed_devices:
             common_device(tensors)
@@ -71,9 +80,13 @@ class Invoker:
             tensor.mode.before_change(tensor)
         pending = len(fates.pending)
         self._step.ops.append(op)
+        outer = held.enter_rule(is_builtin(entry.meta))
         try:
             result = self._run_form(op, values) if op.form else self._run_rule(op, values)
+            if held.pending and not targets:
+                result = in_doubt(result, held.pending, tensors)
         finally:
+            held.pending, held.is_trusting = outer
             self._step.ops.pop()
         result = checked_result(op, values, result)
         for tensor, meta in targets:

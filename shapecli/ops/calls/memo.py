@@ -16,6 +16,7 @@ from typing import Any
 from shapecli.ops.definitions.entries import Op
 from shapecli.symbolic import ShapeEnv, SymBool, SymFloat, SymInt
 from shapecli.tensor import Constant, Device, DType, FakeMode, FakeTensor, Storage
+from shapecli.tensor.doubts import link, new_sharing_doubts
 from shapecli.tensor.fake import TorchSize
 
 Key = tuple[Any, ...]
@@ -52,7 +53,7 @@ class Memo:
         if kwargs:
             parts.append(dict)
             _freeze(kwargs.values(), parts, tensors)
-        if len(tensors) > 1 and len({tensor.storage for tensor in tensors}) < len(tensors):
+        if len(tensors) > 1 and len({t.storage.twins or t.storage for t in tensors}) < len(tensors):
             parts.append(_aliasing(tensors))
         return tuple(parts), tensors
 
@@ -141,17 +142,20 @@ def _freeze(values: Iterable[Any], key: list[Any], tensors: list[FakeTensor], de
             raise Unkeyable
 
 
-def _aliasing(tensors: Sequence[FakeTensor]) -> tuple[tuple[int, int], ...]:
-    """For each tensor, the first that is the same object and the first with the same storage."""
+def _aliasing(tensors: Sequence[FakeTensor]) -> tuple[tuple[int, ...], ...]:
+    """For each tensor, the first that is the same object, that has its storage, and that may have it."""
     first: dict[object, int] = {}
-    return tuple((first.setdefault(t, n), first.setdefault(t.storage, n)) for n, t in enumerate(tensors))
+    return tuple(
+        tuple([first.setdefault(owner, n) for owner in (t, t.storage, t.storage.twins or t.storage)])
+        for n, t in enumerate(tensors)
+    )
 
 
 def _recipe(result: Any, tensors: Sequence[FakeTensor]) -> Replay:
     """How to make the same result again from other tensors with the same metadata."""
     kind = type(result)
     if kind is FakeTensor:
-        return _tensor_recipe(result, tensors)
+        return _linking(_tensor_recipe(result, tensors), result, tensors)
     if kind is list and (len(result) > _LONGEST_LIST or list in map(type, result)):
         raise Unkeyable  # replaying it would not be paid for
     if isinstance(result, list | tuple):
@@ -160,6 +164,14 @@ def _recipe(result: Any, tensors: Sequence[FakeTensor]) -> Replay:
     if kind in _AS_THEY_ARE or kind in _EQUAL_TO_INTS:
         return lambda given, made: result
     raise Unkeyable
+
+
+def _linking(recipe: Replay, result: FakeTensor, tensors: Sequence[FakeTensor]) -> Replay:
+    """The recipe, for a result of which a held choice may have made a view or a copy."""
+    for source, tensor in enumerate(tensors):
+        if doubts := new_sharing_doubts(result, tensor):
+            return lambda given, made: link(recipe(given, made), given[source], doubts)
+    return recipe
 
 
 def _tensor_recipe(result: FakeTensor, tensors: Sequence[FakeTensor]) -> Replay:

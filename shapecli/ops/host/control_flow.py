@@ -15,6 +15,7 @@ from shapecli.ops.operands import leaves, tensors_in
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import Cond, Size, SymBool, eq, negate, size_max, size_min
 from shapecli.tensor import FakeMode, FakeTensor
+from shapecli.tensor.doubts import read_layout
 from shapecli.tensor.layout import memory_order, strides_in_order
 
 _STEPS_PER_RESULT = 200
@@ -126,6 +127,8 @@ class Branches:
         if a.ndim != b.ndim:
             raise self._disagreement(codes.SHAPE_MISMATCH, "rank", a, b)
         shape = [self._merge_sizes(condition, x, y) for x, y in zip(a.shape, b.shape)]
+        for tensor in (a, b):
+            read_layout(tensor, with_units=False)
         orders = [memory_order(self._env, tensor.meta) for tensor in (a, b)]
         long = [[dim for dim in order if 1 not in (a.shape[dim], b.shape[dim])] for order in orders]
         if long[0] != long[1]:

@@ -25,6 +25,7 @@ from shapecli.tensor import (
     JaggedTensor,
     Storage,
     contents,
+    doubts,
     dtypes,
     layout,
     needs,
@@ -34,7 +35,7 @@ from shapecli.tensor import elementwise as pointwise
 from shapecli.tensor.broadcast import broadcast_shapes, expanded_strides
 from shapecli.tensor.devices import CONTIGUOUS
 from shapecli.tensor.fake import show_shape
-from shapecli.tensor.propagation import preserved_strides
+from shapecli.tensor.propagation import keeps_order, preserved_strides
 from shapecli.tensor.subscripts import plan_subscript, subscript_items
 
 _STEPS_PER_VALUE = 5
@@ -112,6 +113,7 @@ def same_place_in_new_storage(run: RuleContext, tensor: FakeTensor) -> FakeTenso
 
 def become(run: RuleContext, tensor: FakeTensor, other: FakeTensor) -> FakeTensor:
     """Give `tensor` the metadata and storage of `other`, as `squeeze_` and `set_` do."""
+    run.env.held.mark_read(doubts.about_sharing(tensor.meta))  # it may be another tensor itself
     tensor.meta, tensor.storage, tensor.remembered = other.meta, other.storage, None
     return tensor
 
@@ -239,7 +241,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "is_unbacked": lambda run, value: run.env.has_unbacked(value),
     "concrete": lambda run, size: run.env.specialize(size),
     "assume": lambda run, condition: run.env.assume(condition),
-    "layout_choice": lambda run, condition, shape=(), default=False: layout.choose_layout(
+    "layout_choice": lambda run, condition, shape=(), default=False: doubts.choose_layout(
         run.env, condition, shape, default
     ),
     "require_of_layout": lambda run, condition, message, code, fix=None: needs.require_of_layout(
@@ -274,17 +276,22 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     ),
     "strides_in_order": lambda run, shape, order: layout.strides_in_order(_sizes(run, shape), order),
     "preserved_strides": lambda run, tensor: preserved_strides(run.env, tensor.meta),
-    "expanded_strides": lambda run, t, shape: expanded_strides(
-        run.env, t.shape, t.stride, _sizes(run, shape)
-    ),
+    "expanded_strides": lambda run, t, shape: expanded_strides(run.env, t.meta, _sizes(run, shape)),
     "view_strides": lambda run, tensor, shape: views.view_strides(run.env, tensor.meta, _sizes(run, shape)),
     "reshape_strides": lambda run, tensor, shape: views.reshape_strides(
         run.env, tensor.meta, _sizes(run, shape)
     ),
-    "contiguity": lambda run, tensor, format=CONTIGUOUS: layout.contiguity(tensor.meta, format),
-    "density": lambda run, tensor: layout.density(run.env, tensor.meta),
+    "with_unit_strides": lambda run, tensor, shape, strides: views.with_unit_strides(
+        run.env, tensor.meta, _sizes(run, shape), _sizes(run, strides)
+    ),
+    "keeps_order": lambda run, t, format, condition: keeps_order(run.env, t.meta, format, condition),
+    "contiguity": lambda run, tensor, format=CONTIGUOUS: layout.contiguity(doubts.consulted(tensor), format),
+    "density": lambda run, tensor: layout.density(run.env, doubts.consulted(tensor)),
     "has_format": lambda run, tensor, format=CONTIGUOUS: layout.has_format(run.env, tensor.meta, format),
     "suggested_format": lambda run, tensor: layout.suggested_format(run.env, tensor.meta),
+    "kept_in_format": lambda run, tensor, format: layout.kept_in_format(tensor, format),
+    "view_or_copy": lambda run, result, source: doubts.view_or_copy(result, source),
+    "read_layout": lambda run, tensor, with_units=True: doubts.read_layout(tensor, with_units),
     "self_overlap": lambda run, tensor: layout.self_overlap(tensor.meta),
     "overlap": lambda run, a, b, identical=False: layout.overlap(run.env, a, b, identical=identical),
     # Subscripts

@@ -15,6 +15,7 @@ from shapecli.ops.host.gradient_attributes import GETTERS, requires_grad_
 from shapecli.symbolic import Size, SymInt, product
 from shapecli.tensor import Device, DType, FakeTensor, JaggedTensor, Storage
 from shapecli.tensor.devices import DEVICE_TYPES, LAYOUTS
+from shapecli.tensor.doubts import looked_at
 from shapecli.tensor.dtypes import to_complex, to_real
 
 
@@ -88,8 +89,8 @@ TENSOR_METHODS: dict[str, Callable[..., Any]] = {
         ("numel", "nelement"), lambda it, t: (t.values if type(t) is JaggedTensor else t).numel()
     ),
     "size": lambda it, tensor, dim=None: _entry(it, it.host.attribute(tensor, "shape"), dim),
-    "stride": lambda it, tensor, dim=None: _entry(it, tensor.stride, dim),
-    "storage_offset": lambda it, tensor: tensor.offset,
+    "stride": lambda it, tensor, dim=None: _entry(it, looked_at(tensor, dim).stride, dim),
+    "storage_offset": lambda it, tensor: looked_at(tensor).offset,
     "element_size": lambda it, tensor: tensor.dtype.itemsize,
     "is_floating_point": lambda it, tensor: tensor.dtype.is_floating_point,
     "is_complex": lambda it, tensor: tensor.dtype.is_complex,

@@ -10,15 +10,18 @@ from shapecli.ops.paths.timeline import Outcome, Timeline
 from shapecli.symbolic import (
     Cond,
     Size,
+    SymBool,
     SymFloat,
     both,
     either,
     eq,
     free_symbols,
+    negate,
     size_max,
     size_min,
     unknown_float,
 )
+from shapecli.symbolic.held import UNITS, Doubt, Doubts
 from shapecli.tensor import Metadata, Storage
 from shapecli.tensor.layout import memory_order, strides_in_order
 
@@ -127,8 +130,22 @@ class Join(States):
             if order is None:
                 raise Apart
             stride = strides_in_order(shape, order)
-        joined = first._replace(shape=shape, stride=stride, offset=offset)
+        doubts = self._doubts_of_units(metas, stride).union(*[meta.doubts for meta in metas])
+        joined = first._replace(shape=shape, stride=stride, offset=offset, doubts=doubts)
         return first if joined == first else joined
+
+    def _doubts_of_units(self, metas: Sequence[Metadata], stride: Sequence[Size]) -> Doubts:
+        """The ways on which a dimension of 1 has another stride. They stay apart once that is read."""
+        doubts = set()
+        for way, meta in enumerate(metas):
+            elsewhere = negate(self.condition_of(way))
+            if not isinstance(elsewhere, SymBool) or self.env.has_unbacked(elsewhere):
+                continue
+            if not self._holds(way, both(*map(eq, meta.stride, stride))):
+                if self.env.held.is_firm(elsewhere):
+                    raise Apart
+                doubts.add(Doubt(elsewhere, UNITS))
+        return frozenset(doubts)
 
     def _are_packed(self, metas: Sequence[Metadata], order: Sequence[int]) -> bool:
         return all(

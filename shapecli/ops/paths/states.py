@@ -266,6 +266,7 @@ class States:
                     self.forget()
                 self._results[key] = self.either(storages, views[0].allocated if fits_first else meta)
         found: Storage = self._results[key]
+        found.twins = next(filter(None, (storage.twins for storage in storages)), None)
         return found
 
     def either(self, storages: Sequence[Storage], allocated: Metadata) -> Storage:

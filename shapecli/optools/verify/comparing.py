@@ -11,7 +11,8 @@ from shapecli.lang import plain
 from shapecli.optools.marks import Mark
 from shapecli.optools.prediction import Prediction
 from shapecli.optools.verify.observations import Named, RealTensor
-from shapecli.symbolic import SymBool, SymFloat, SymInt, evaluate, symbol_name
+from shapecli.symbolic import SymBool, SymFloat, SymInt, evaluate, holds, symbol_name
+from shapecli.symbolic.held import FORMAT, ORDER, SHARING, only
 from shapecli.tensor import FakeTensor, Storage, show_shape
 from shapecli.tensor.contents import known_values, value_range
 
@@ -125,6 +126,9 @@ class Comparison:
                 continue
             if predicted.storage not in storages:
                 storages.append(predicted.storage)
+            doubts = only(predicted.meta.doubts, SHARING, FORMAT, ORDER)
+            if not all(holds(doubt.condition, self._sizes) for doubt in doubts):
+                return
             if 0 in actual.shape:
                 continue
             steps = zip(actual.shape, predicted.stride, actual.stride)

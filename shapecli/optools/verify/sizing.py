@@ -8,13 +8,15 @@ from collections.abc import Iterable
 from shapecli.optools.prediction import Prediction
 from shapecli.symbolic import Cond, ge, holds, symbol
 from shapecli.symbolic.solver.search import find_sizes
+from shapecli.symbolic.terms.conditions import condition_key
 
 Sizes = dict[str, int]
 _RANDOM_STARTS = 4
 
 
 def _conditions(prediction: Prediction) -> list[Cond]:
-    return [*(g.condition for g in prediction.guards if g.kind != "runtime"), *prediction.domain]
+    guards = [guard.condition for guard in prediction.guards if guard.kind != "runtime"]
+    return [*guards, *prediction.domain, *sorted(prediction.env.held.read, key=condition_key)]
 
 
 def admits(prediction: Prediction, sizes: Sizes) -> bool:

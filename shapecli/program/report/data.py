@@ -90,6 +90,7 @@ class Value(NamedTuple):
     value: int | str | None = None
     items: tuple[Value, ...] | dict[str, Value] = ()
     requires_grad: bool = False
+    stride_if: tuple[str, ...] = ()  # conditions, besides the guards, on which the strides rest
 
     def __str__(self) -> str:
         if self.type == "tensor":

@@ -112,6 +112,8 @@ def _value(value: Value) -> Json:
     if value.type == "tensor":
         data = dict(zip(Value._fields, value[: Value._fields.index("layout")]))
         data["requires_grad"] = value.requires_grad
+        if value.stride_if:
+            data["stride_if"] = value.stride_if
         if value.values and value.offsets:
             data |= {"layout": value.layout, "values": _value(value.values), "offsets": _value(value.offsets)}
         return data
@@ -207,7 +209,9 @@ def _read_value(data: Json) -> Value:
     if data["type"] == "tensor":
         shape, stride = tuple(data["shape"]), tuple(data["stride"])
         value = Value("tensor", data["dtype"], shape, stride, data["offset"], data["device"], data["storage"])
-        value = value._replace(requires_grad=data.get("requires_grad") is True)
+        value = value._replace(
+            requires_grad=data.get("requires_grad") is True, stride_if=tuple(data.get("stride_if", ()))
+        )
         if data.get("layout") != "jagged":
             return value
         return value._replace(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from shapecli import codes, limits
@@ -11,9 +12,11 @@ from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Opaque, fields_of, plain
 from shapecli.program.report.data import Value
 from shapecli.symbolic import ShapeEnv, Size, SymBool, SymFloat, SymInt
-from shapecli.tensor import FakeTensor, JaggedTensor, Storage
+from shapecli.tensor import FakeTensor, JaggedTensor, Metadata, Storage
+from shapecli.tensor.doubts import about_long_strides
 
 _MOST_VALUES = 100_000
+_Fields = tuple[str, tuple[int | str, ...], tuple[int | str, ...], int | str, str]
 
 
 def storages_of(tensor: Any, name: str) -> list[tuple[Storage, str]]:
@@ -117,16 +120,29 @@ class Describer:
         if tensor.storage not in self._storage_names:
             self._unnamed += 1
             self._storage_names[tensor.storage] = f"#{self._unnamed}"
+        meta = tensor.meta
         return Value(
             "tensor",
-            tensor.dtype.name,
-            tuple(map(show, tensor.shape)),
-            tuple(map(show, tensor.stride)),
-            show(tensor.offset),
-            str(tensor.device),
+            *(_declared_fields(meta) if show is _written else _fields(meta, show)),
             self._storage_names[tensor.storage],
             requires_grad=tensor.requires_grad,
+            stride_if=self._stride_conditions(meta) if meta.doubts else (),
         )
+
+    def _stride_conditions(self, meta: Metadata) -> tuple[str, ...]:
+        held = sorted({doubt.condition for doubt in about_long_strides(meta)}, key=str)
+        return tuple(sorted({self._env.show(cond) for cond in held if not self._env.decide_layout(cond)}))
+
+
+def _fields(meta: Metadata, show: Callable[[Size], int | str]) -> _Fields:
+    shape, stride = tuple(map(show, meta.shape)), tuple(map(show, meta.stride))
+    return meta.dtype.name, shape, stride, show(meta.offset), str(meta.device)
+
+
+@lru_cache(maxsize=256)
+def _declared_fields(meta: Metadata) -> _Fields:
+    """The weights of a model are many inputs with few shapes."""
+    return _fields(meta, _written)
 
 
 def _written(size: Size) -> int | str:

@@ -21,7 +21,6 @@ from shapecli.symbolic.algebra.polynomials import (
 )
 from shapecli.symbolic.solver.facts import Facts
 from shapecli.symbolic.solver.inequalities import is_nonnegative
-from shapecli.symbolic.solver.products import factor_by_factor
 from shapecli.symbolic.solver.size_simplifier import solved
 from shapecli.symbolic.terms.conditions import (
     Cond,
@@ -186,8 +185,11 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
             return reduce(facts, either(*[eq(part, 0) for part in parts]))
         if (ones := _all_ones(facts, size)) is not None:
             return reduce(facts, ones)
-        if size.depth and len(size.symbols) > 1 and (pairs := factor_by_factor(facts, size)) is not None:
-            return reduce(facts, pairs)
+        if size.depth and len(size.symbols) > 1:
+            from shapecli.symbolic.solver.products import factor_by_factor
+
+            if (pairs := factor_by_factor(facts, size)) is not None:
+                return reduce(facts, pairs)
     if size.depth and (congruence := _canonical_congruence(size)) is not None and congruence is not cond:
         return reduce(facts, congruence)
     above, below = is_nonnegative(facts, size), is_nonnegative(facts, -size)

@@ -18,6 +18,7 @@ from shapecli.symbolic import (
     unknown_float,
 )
 from shapecli.tensor import Metadata
+from shapecli.tensor.doubts import about_long_strides
 from shapecli.tensor.dtypes import BOOL
 from shapecli.tensor.layout import memory_order, strides_in_order
 
@@ -86,7 +87,7 @@ class Growth(_OfTurns):
             stride = before.stride
         else:
             raise Apart
-        return after._replace(shape=shape, stride=stride, offset=offset)
+        return after._replace(shape=shape, stride=stride, offset=offset, doubts=before.doubts | after.doubts)
 
 
 class Check(_OfTurns):
@@ -129,4 +130,5 @@ class Check(_OfTurns):
         are_equal = all(self.env.decide(either(size <= 1, eq(a, b))) for size, a, b in rows)
         if not are_equal and not self._are_packed(metas, memory_order(self.env, guess)):
             raise Apart
+        self.env.held.mark_read(about_long_strides(found) - guess.doubts)
         return guess
