@@ -40,7 +40,7 @@ def preserved_strides(env: ShapeEnv, meta: Metadata) -> Shape:
 
 
 def keeps_order(env: ShapeEnv, meta: Metadata, format: Constant, condition: Cond) -> bool:
-    """The choice of an op that keeps its operand's order if the condition holds, and else takes the format."""
+    """The choice of an op that keeps its operand's order under the condition, and else has the format."""
     questions = Questions(env, meta.shape)
     answer = questions.prefer(condition, False)
     if questions.assumed:

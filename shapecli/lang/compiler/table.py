@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import ast
 import sys
+from collections.abc import Callable
+from typing import Any
 
 from shapecli.lang.compiler.expressions import basics, call_sites, comprehensions, conditions
-from shapecli.lang.compiler.scopes import Compilers, Scope
+from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.statements import assignments, control, functions, loops
 from shapecli.lang.frames import Evaluate, Unit
 
@@ -32,6 +34,15 @@ def _try_or_with(node: ast.Try | ast.With, scope: Scope) -> Evaluate:
     return compile_try_or_with(node, scope)
 
 
+def _assert(node: ast.Assert, scope: Scope) -> Evaluate:
+    if scope.unit.internal:
+        return control.compile_assert(node, scope)
+    from shapecli.lang.compiler.statements.assertions import Watched, compile_assert, compile_watched
+
+    _COMPILERS[Watched] = compile_watched
+    return compile_assert(node, scope)
+
+
 def _match(node: ast.Match, scope: Scope) -> Evaluate:
     from shapecli.lang.compiler.statements.patterns import compile_match
 
@@ -50,7 +61,7 @@ def _type_alias(node: ast.stmt, scope: Scope) -> Evaluate:
     return compile_type_alias(node, scope)
 
 
-_COMPILERS: Compilers = {
+_COMPILERS: dict[type[ast.AST], Callable[[Any, Scope], Evaluate]] = {
     ast.Constant: basics.compile_constant,
     ast.Name: basics.compile_name,
     ast.NamedExpr: basics.compile_named_expression,
@@ -87,7 +98,7 @@ _COMPILERS: Compilers = {
     ast.If: control.compile_if,
     ast.For: loops.compile_for,
     ast.While: loops.compile_while,
-    ast.Assert: control.compile_assert,
+    ast.Assert: _assert,
     ast.Raise: control.compile_raise,
     ast.Lambda: functions.compile_lambda,
     ast.FunctionDef: functions.compile_definition,
