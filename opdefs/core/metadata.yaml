@@ -2,7 +2,8 @@
 ops:
   - each:
       - {name: sym_size.int, arguments: ", int dim", value: self.size(dim), example: ", -1) -> b"}
-      - {name: sym_stride.int, arguments: ", int dim", value: read_layout(self).stride(dim), example: ", 0) -> b"}
+      - {name: sym_stride.int, arguments: ", int dim", value: read_layout(self).stride(dim),
+         example: ", 0) -> b"}
       - {name: size.int, arguments: ", int dim", value: self.size(dim), example: ", 0) -> a"}
       - {name: stride.int, arguments: ", int dim", value: read_layout(self).stride(dim), example: ", 1) -> 1"}
       - {name: sym_numel, value: self.numel(), example: ") -> a * b"}

@@ -99,7 +99,7 @@ def test_a_suggested_option_names_its_hole_until_that_is_filled():
         ("absent.make(1).shape[0]", "torch.zeros(3)"),
         ("torch.add(torch.zeros(1), absent.BIAS).shape[0]", "torch.zeros(3)"),
         ("int(input())", "3"),
-        ("numpy.random.randint(9)", "3"),
+        ("numpy.busday_count('2020-01', '2020-02')", "3"),
         ("torch.Generator().seed()", "3"),
     ],
 )

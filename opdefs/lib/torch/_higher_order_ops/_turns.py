@@ -1,7 +1,7 @@
 """A loop's function is run once, for any turn, and held to what the tracer asks of it."""
 
 import _shapecli
-from _interpreter import is_opaque, is_unknown, require, unsupported
+from _interpreter import is_opaque, is_unknown, require, take_on_trust, unsupported
 
 import torch
 from torch.utils._pytree import tree_leaves
@@ -41,14 +41,21 @@ def take_turn(op, function, *args, may_write=False):
     return result
 
 
+def _cannot_be_compared(op, carried):
+    if is_opaque(carried):
+        take_on_trust(carried, f"to be like what {op} carried before")
+        return True
+    return is_unknown(carried)
+
+
 def require_carried(op, before, after):
-    if is_unknown(after) or is_opaque(after):
+    if _cannot_be_compared(op, after):
         return
     old, new = tree_leaves(before), tree_leaves(after)
     message = f"{op} carries {len(old)} values, but its function returns {len(new)}"
     require(len(old) == len(new), message, "invalid-argument")
     for a, b in zip(old, new):
-        if is_unknown(b) or is_opaque(b):
+        if _cannot_be_compared(op, b):
             continue
         change = f"a turn of {op} must keep what it carries as it is, but {a} becomes {b}"
         require(torch.is_tensor(a) == torch.is_tensor(b), change, "invalid-argument")

@@ -1,7 +1,7 @@
 """Collectives that return their result. Of a group, only its size matters."""
 
 import _shapecli
-from _interpreter import is_opaque, require
+from _interpreter import is_opaque, require, take_on_trust
 
 import torch
 from torch._switch import unmodelled
@@ -15,9 +15,10 @@ def _size(group):
     """No process group is modelled, so a stub of `get_world_size` has to say."""
     if isinstance(group, list):
         return len(group[0] if isinstance(group[0], list) else group)
-    if isinstance(group, tuple) and not is_opaque(group[0]):
-        return group[0].size(group[1])
-    if is_opaque(group) or isinstance(group, (str, tuple)):
+    if isinstance(group, tuple):
+        mesh, dim = group
+        return torch.distributed.get_world_size(mesh) if is_opaque(mesh) else mesh.size(dim)
+    if is_opaque(group) or isinstance(group, str):
         return torch.distributed.get_world_size(group)
     return group.size()
 
@@ -74,13 +75,15 @@ def all_to_all_single(self, output_split_sizes, input_split_sizes, group, tag=""
     size = _size(group)
     if (output_split_sizes is None) != (input_split_sizes is None):
         raise ValueError("all_to_all_single takes both lists of sizes, or neither")
-    if input_split_sizes is None:
-        output_split_sizes = input_split_sizes = self.shape[:1]
-        if not is_opaque(size):
-            _regrouped(self, size, 0, 0)
-    elif not is_opaque(size):
+    if is_opaque(size):
+        take_on_trust(size, "to suit the sizes that all_to_all_single exchanges")
+    elif input_split_sizes is None:
+        _regrouped(self, size, 0, 0)
+    else:
         for sizes in (output_split_sizes, input_split_sizes):
             require(len(sizes) == size, f"{size} processes need as many sizes, not {list(sizes)}")
+    if input_split_sizes is None:
+        output_split_sizes = input_split_sizes = self.shape[:1]
     return _ops.all_to_all_single(self, output_split_sizes, input_split_sizes, _ANY_GROUP)
 
 

@@ -42,8 +42,9 @@ def at_any_position(function, sizes, device, *score, positions=torch.int64):
             else _shapecli.with_range(index, (low, high))
         )
 
-    if opaque := [size for size in sizes if is_opaque(size)]:
-        return opaque[0]
+    for size in sizes:
+        if is_opaque(size):
+            return size
     lasts = [size - 1 for size in sizes]
     result = _with_tables(function, [*score, *[within(0, last) for last in lasts]])
     if is_unknown(result) or is_opaque(result):
