@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, Protocol
 
-from shapecli.codes import FindingCode
+from shapecli.codes import DTYPE_MISMATCH, FindingCode
 from shapecli.source import Span
 
 Severity = Literal["error", "warning"]
@@ -61,7 +61,9 @@ class Finding(NamedTuple):
 
     @property
     def exceptions(self) -> list[str]:
-        return self.raises.split() or ["RuntimeError"]
+        # PyTorch has two ways to say that a kernel lacks a dtype, and one is a subclass of the other.
+        usual = ["RuntimeError", "NotImplementedError"] if self.code == DTYPE_MISMATCH else ["RuntimeError"]
+        return self.raises.split() or usual
 
 
 class Gap(NamedTuple):

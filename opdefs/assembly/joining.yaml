@@ -13,7 +13,7 @@ helpers: |
       return result
 
   def concatenated(tensors, dim):
-      require_argument(len(tensors) > 0, "there are no tensors to join")
+      require_argument(len(tensors) > 0, "there are no tensors to join", raises="ValueError")
       require(all(tensor.ndim for tensor in tensors),
               f"a 0-d tensor has no dimension to join along: {tensors}")
       dtype = result_type(*tensors)

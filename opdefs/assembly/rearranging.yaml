@@ -58,7 +58,7 @@ ops:
     saves: ... if is_tensor(repeats) else None
     meta: |
       shape = [self.numel()] if dim is None else self.shape
-      require_argument(len(shape) > 0, f"the 0-d {self} has no dimension {dim}")
+      require_argument(len(shape) > 0, f"the 0-d {self} has no dimension {dim}", raises="IndexError")
       dim = wrap_dim(dim or 0, len(shape))
       if is_tensor(repeats):
           require_rank(repeats, (0, 1), "repeats")

@@ -30,7 +30,7 @@ ops:
     meta: |
       require(force or self.is_cpu,
               f"{self} is on {self.device}; move it with .cpu() first", "device-mismatch")
-      require(self.dtype != torch.bfloat16, "numpy has no bfloat16", "dtype-mismatch")
+      require(self.dtype != torch.bfloat16, "numpy has no bfloat16", "dtype-mismatch", raises="TypeError")
       return torch._numpy_view.to_array(self)
     examples:
       - torch.from_numpy(f32[a, 4].numpy()) -> f32[a, 4]

@@ -7,7 +7,8 @@ helpers: |
       device = device or self.device
       if self.device.type == "meta":
           require(device.type == "meta",
-                  f"{self} is on meta, and has no data to copy to {device}", "device-mismatch")
+                  f"{self} is on meta, and has no data to copy to {device}", "device-mismatch",
+                  raises="NotImplementedError")
       result = make_tensor(self.shape, dtype or self.dtype, device, strides_in_format(self, format))
       return with_values_of(result, self)
 
@@ -171,7 +172,7 @@ ops:
       if not isinstance(dtype, str):
           return self.type_as(dtype())
       *package, name = dtype.removesuffix("Tensor").split(".")
-      require_argument(name in LEGACY_TYPES, f"{dtype!r} is not a type of tensor")
+      require_argument(name in LEGACY_TYPES, f"{dtype!r} is not a type of tensor", raises="ValueError")
       return converted_if_needed(
           self, LEGACY_TYPES[name], torch.device("cuda" if "cuda" in package else "cpu")
       )

@@ -105,6 +105,7 @@ ops:
 
   - schema: python::_check_tensor_all(Tensor cond, Any message=None) -> ()
     python: [torch._check_tensor_all]
+    raises: [TypeError, RuntimeError]
     meta: |
       require_dtype(cond, BOOL, "the condition")
       checked(all(known_values(cond) or ()), message, f"an element of {cond} is false")

@@ -31,6 +31,9 @@ helpers: |
           elif kind == "slice":
               if item.start is not None or item.stop is not None or item.step is not None:
                   step = 1 if item.step is None else as_position(item.step)
+                  if item.step is not None and isinstance(step, int):
+                      require_argument(step > 0, f"a slice's step must be positive, not {step}",
+                                       raises="ValueError")
                   view = aten.slice.Tensor(view, dim, as_position(item.start), as_position(item.stop), step)
           elif kind != "tensor":
               view = view.unsqueeze(dim)

@@ -34,13 +34,15 @@ helpers: |
               nested = is_sequence(item) or (is_tensor(item) and item.ndim > 0)
               require(nested, f"the data must have {size} items at depth {dim}, but has {item}")
               require(len(item) == size or 0 in shape,
-                      f"the data is ragged: {size} and {len(item)} items at depth {dim}")
+                      f"the data is ragged: {size} and {len(item)} items at depth {dim}", raises="ValueError")
           items = [inner for item in items for inner in item] if size else []
       for item in items:
           if not isinstance(item, (int, float, complex)):
-              require_argument(is_tensor(item), f"the data must hold numbers, not {item!r}")
+              require_argument(is_tensor(item), f"the data must hold numbers, not {item!r}",
+                               raises="TypeError")
               require(item.numel() == 1,
-                      f"only tensors of one element can stand for numbers, not {item}; use torch.stack")
+                      f"only tensors of one element can stand for numbers, not {item}; use torch.stack",
+                      raises="ValueError TypeError")
       return items
 
   def dtype_of_data(items):
@@ -79,7 +81,7 @@ helpers: |
       first = arguments[0] if len(arguments) == 1 else None
       if is_tensor(first):
           require((first.dtype, first.device.type) == (dtype, device.type),
-                  f"{first} must be {dtype} on {device.type}", "dtype-mismatch")
+                  f"{first} must be {dtype} on {device.type}", "dtype-mismatch", raises="TypeError")
           return aten.alias(first)
       if first is not None and not isinstance(first, (int, float, torch.Size)):
           return tensor_from(first, dtype, device, copy=False)
@@ -144,7 +146,8 @@ ops:
       obj = obj._tensor() if is_array(obj) else obj
       result = tensor_from(obj, dtype, device, copy=copy is True)
       shares = is_tensor(obj) and result.is_alias_of(obj)
-      require_argument(copy is not False or shares, f"{result} cannot be made from {obj} without a copy")
+      require_argument(copy is not False or shares, f"{result} cannot be made from {obj} without a copy",
+                       raises="ValueError")
       return result
     examples:
       - torch.asarray([[1, 2]], dtype=torch.float16) -> f16[1, 2]

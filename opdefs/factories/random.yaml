@@ -249,6 +249,7 @@ ops:
   - schema: aten::binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
     python: [torch.binomial]
     no_derivative: true
+    raises: [ValueError, RuntimeError]
     meta: |
       require_dtype(count, FULL_FLOATS, "the count", on_gpu=HALVES)
       require_same_dtype(count, prob)

@@ -60,6 +60,7 @@ ops:
     schema: python::signal_$name(SymInt M, *, $parameters bool sym=True, ScalarType? dtype=None,
       Layout? layout=None, Device? device=None) -> Tensor
     python: [torch.signal.windows.$name]
+    raises: ValueError
     meta: |
       $check
       return window(M, dtype, layout, device, FULL_FLOATS)
@@ -70,9 +71,11 @@ ops:
   - schema: python::signal_exponential(SymInt M, *, float? center=None, float tau=1.0, bool sym=True,
       ScalarType? dtype=None, Layout? layout=None, Device? device=None) -> Tensor
     python: [torch.signal.windows.exponential]
+    raises: ValueError
     meta: |
       require_above(tau, 0, "tau")
-      require_argument(center is None or not sym, f"a symmetric window cannot have the center {center}")
+      require_argument(center is None or not sym, f"a symmetric window cannot have the center {center}",
+                       raises="ValueError")
       return window(M, dtype, layout, device, FULL_FLOATS)
     examples:
       - torch.signal.windows.exponential(n, center=2, sym=False) -> f32[n]

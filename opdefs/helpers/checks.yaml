@@ -27,8 +27,7 @@ helpers: |
       if dtype not in ALL_DTYPES:
           unsupported(f"it is not known whether this op takes {dtype}")
       where = " on the CPU" if dtype in on_gpu else ""
-      require(False, f"{what} must be {dtype_list(allowed)}{where}, not {dtype}", "dtype-mismatch",
-              "RuntimeError NotImplementedError")
+      require(False, f"{what} must be {dtype_list(allowed)}{where}, not {dtype}", "dtype-mismatch")
 
   def require_dtype(tensor, allowed, what="the input", on_gpu=()):
       if tensor.dtype not in allowed:
@@ -50,19 +49,22 @@ helpers: |
   def require_castable(source, target):
       require(can_cast(source, target), f"a {source} result cannot be stored as {target}", "dtype-mismatch")
 
-  def require_choice(value, choices, what):
-      require_argument(value in choices, f"{what} must be one of {choices}, not {value!r}")
+  def require_choice(value, choices, what, raises=""):
+      require_argument(value in choices, f"{what} must be one of {choices}, not {value!r}", raises=raises)
 
-  def require_rank(tensor, ranks, what="the input"):
-      """`ranks` is one rank or several."""
+  def require_rank(tensor, ranks, what="the input", raises=""):
+      """`ranks` is one rank or several. Many ops trip over a 0-d tensor before they check its rank."""
       ranks = [ranks] if isinstance(ranks, int) else ranks
-      require(tensor.ndim in ranks, f"{what} must be {' or '.join(f'{n}-d' for n in ranks)}, not {tensor}")
+      require(tensor.ndim in ranks, f"{what} must be {' or '.join(f'{n}-d' for n in ranks)}, not {tensor}",
+              raises=raises if raises or tensor.ndim else "RuntimeError IndexError ValueError")
 
-  def require_min_rank(tensor, rank, what="the input"):
-      require(tensor.ndim >= rank, f"{what} must be at least {rank}-d, not {tensor}")
+  def require_min_rank(tensor, rank, what="the input", raises=""):
+      require(tensor.ndim >= rank, f"{what} must be at least {rank}-d, not {tensor}",
+              raises=raises if raises or tensor.ndim else "RuntimeError IndexError ValueError")
 
-  def require_shape(tensor, shape, what):
-      require(tensor.shape == tuple(shape), f"{what} must have the shape {list(shape)}, not {tensor}")
+  def require_shape(tensor, shape, what, raises=""):
+      require(tensor.shape == tuple(shape), f"{what} must have the shape {list(shape)}, not {tensor}",
+              raises=raises)
 
   def require_expandable(tensor, shape):
       expanded_strides(tensor, shape)
@@ -76,19 +78,22 @@ helpers: |
       require_of_layout(not self_overlap(tensor),
                         f"{what} {tensor} must not be expanded", "invalid-argument", "use `.contiguous()`")
 
-  def require_indices(index, count, what="an index", negative=False, unread=False):
+  def require_indices(index, count, what="an index", negative=False, unread=False, raises=""):
       """Checks what is known of an integer tensor's values against a dimension of `count` elements.
 
       `unread` is the condition under which the op never looks at the values.
       """
       empty = index.numel() == 0
-      require_argument(empty or count > 0, f"{what} of {index} cannot point into a dimension of size {count}")
+      require_argument(empty or count > 0, f"{what} of {index} cannot point into a dimension of size {count}",
+                       raises=raises)
       bounds = value_range(index)
       if bounds is not None:
           low, high = bounds
           least, empty = -count if negative else 0, empty | unread
-          require_argument(empty or high < count, f"{what} reaches {high}, but the size is {count}")
-          require_argument(empty or low >= least, f"{what} reaches {low}, but the least is {least}")
+          require_argument(empty or high < count, f"{what} reaches {high}, but the size is {count}",
+                           raises=raises)
+          require_argument(empty or low >= least, f"{what} reaches {low}, but the least is {least}",
+                           raises=raises)
 
   def wrap_dims(dims, rank):
       wrapped = [wrap_dim(dim, rank) for dim in dims]

@@ -23,8 +23,9 @@ helpers: |
       if is_comparable(number):
           require_argument(number > limit, f"{what} must be above {limit}, not {number}")
 
-  def require_probability(p, what="a probability"):
-      require_argument(not is_comparable(p) or 0 <= p <= 1, f"{what} must be from 0 to 1, not {p}")
+  def require_probability(p, what="a probability", raises=""):
+      require_argument(not is_comparable(p) or 0 <= p <= 1, f"{what} must be from 0 to 1, not {p}",
+                       raises=raises)
 
   def require_fits(number, dtype, what="the value"):
       """Kernels refuse a number that overflows their dtype. Sizes are taken to fit in 32 bits."""

@@ -45,7 +45,7 @@ helpers: |
       found, dim = {}, 0
       for index in indices:
           taken = index.ndim if index is not None and is_mask(index) else 1
-          require_argument(dim + taken <= self.ndim, f"too many indices for {self}")
+          require_argument(dim + taken <= self.ndim, f"too many indices for {self}", raises="IndexError")
           if index is not None:
               require(index.is_cpu or index.device == self.device,
                       f"an index on {index.device} cannot index a tensor on {self.device}", "device-mismatch")
@@ -53,7 +53,7 @@ helpers: |
                   covered = self.shape[dim:dim + taken]
                   require(index.shape == covered,
                           f"the mask {index} must have the shape {list(covered)} "
-                          "of the dimensions that it covers")
+                          "of the dimensions that it covers", raises="IndexError")
                   positions = new_like(self, [count_of_true(index) if counted else 1], torch.int64)
                   found |= {d: (positions, True) for d in range(dim, dim + taken)}
               else:
@@ -68,7 +68,8 @@ helpers: |
       nothing_kept = any(size == 0 for dim, size in enumerate(self.shape) if dim not in found)
       for dim, (index, from_mask) in found.items():
           if not from_mask:
-              require_indices(expanded(index, common), self.shape[dim], negative=True, unread=nothing_kept)
+              require_indices(expanded(index, common), self.shape[dim], negative=True, unread=nothing_kept,
+                              raises="IndexError")
       dims = list(found)
       adjacent = not dims or dims[-1] - dims[0] == len(dims) - 1
       before = range(dims[0]) if dims and adjacent else []
@@ -109,6 +110,7 @@ ops:
     schema: aten::$name.Tensor(Tensor self, Tensor?[] indices) -> Tensor
     mixed_devices: true
     saves: indices
+    raises: IndexError
     meta: |
       require_index_dtypes(indices, $dtypes)
       before, common, after, found = index_layout(self, indices, counted=True)
@@ -133,6 +135,7 @@ ops:
     schema: aten::$name(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
     mixed_devices: true
     saves: indices
+    raises: [RuntimeError, IndexError]
     meta: |
       require_index_values(self, indices, values, accumulate)
       return new_preserving(self)

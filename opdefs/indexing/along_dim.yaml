@@ -33,9 +33,9 @@ helpers: |
   def vector_index(self, dim, index, dtypes=INDICES, negative=False):
       """Checks an index that lists positions along `dim`; gives the wrapped `dim`."""
       dim = wrap_dim(dim, self.ndim)
-      require(index.ndim <= 1, f"the index must be a vector, not {index}")
+      require(index.ndim <= 1, f"the index must be a vector, not {index}", raises="IndexError")
       require_dtype(index, dtypes, "the index")
-      require_indices(index, size_at(self, dim), negative=negative)
+      require_indices(index, size_at(self, dim), negative=negative, raises="IndexError RuntimeError")
       return dim
 
   def require_slices(self, dim, index, source):
@@ -44,7 +44,8 @@ helpers: |
       if self.ndim and source.ndim:
           require_shape(source, replaced(self.shape, dim, index.numel()), "the source")
       else:
-          require(self.ndim <= 1 and source.ndim <= 1, f"the source {source} does not hold slices of {self}")
+          require(self.ndim <= 1 and source.ndim <= 1, f"the source {source} does not hold slices of {self}",
+                  raises="IndexError")
           require(index.numel() == source.numel(),
                   f"the index has {index.numel()} elements, but the source {source} has {source.numel()}")
 
@@ -168,6 +169,7 @@ ops:
     inplace: true
     out: true
     saves: {self: index, source: [index, source]}
+    raises: [RuntimeError, IndexError]
     meta: |
       require_slices(self, vector_index(self, dim, index, (torch.int64,)), index, source)
       return new_like(self)
@@ -203,6 +205,7 @@ ops:
       - aten::$name.int_Scalar(Tensor$mark self, int dim, Tensor index, Scalar value) -> Tensor$mark
       - aten::$name.int_Tensor(Tensor$mark self, int dim, Tensor index, Tensor value) -> Tensor$mark
     saves: index
+    raises: [RuntimeError, IndexError]
     meta: |
       vector_index(self, dim, index, (torch.int64,), negative=True)
       require_fill_value(self, value)
@@ -219,7 +222,7 @@ ops:
     saves: self, index
     meta: |
       require_dtype(index, (torch.int64,), "the index")
-      require_indices(index, self.numel(), negative=True)
+      require_indices(index, self.numel(), negative=True, raises="IndexError")
       return new_like(self, index.shape)
     examples:
       - f32[a, b].take(i64[n, m]) -> f32[n, m]
@@ -233,7 +236,8 @@ ops:
     meta: |
       require_same_dtype(self, source)
       require(index.numel() == source.numel(),
-              f"the index has {index.numel()} elements, but the source has {source.numel()}")
+              f"the index has {index.numel()} elements, but the source has {source.numel()}",
+              raises="IndexError")
       self.take(index)
       return new_preserving(self)
     examples:
@@ -242,11 +246,12 @@ ops:
 
   - schema: python::unravel_index(Tensor indices, Any shape) -> Tensor[]
     python: [torch.unravel_index]
+    raises: TypeError
     meta: |
       require_dtype(indices, INTEGERS, "the indices")
       shape = shape if isinstance(shape, (list, tuple)) else [shape]
       require_argument(all(isinstance(n, int) and n >= 0 for n in shape),
-                       f"the shape must be of sizes, not {shape}")
+                       f"the shape must be of sizes, not {shape}", raises="ValueError")
       require_argument(indices.numel() == 0 or math.prod(shape) > 0,
                        f"no index points into the empty shape {shape}")
       return list(

@@ -8,13 +8,14 @@ helpers: |
   def require_table(weight, indices):
       require_rank(weight, 2, "the table")
       require_dtype(indices, INDICES, "the indices")
-      require_indices(indices, weight.shape[0])
+      require_indices(indices, weight.shape[0], raises="IndexError")
 
   def require_padding_row(weight, padding_idx):
       if padding_idx is not None:
           rows = weight.shape[0]
           require_argument((padding_idx == 0) | (-rows <= padding_idx < rows),
-                           f"padding_idx {padding_idx} is outside a table of {rows} rows")
+                           f"padding_idx {padding_idx} is outside a table of {rows} rows",
+                           raises="AssertionError")
 
   def promoted_indices(indices, offsets):
       dtype = promote_types(indices.dtype, offsets.dtype)
@@ -85,6 +86,7 @@ ops:
           return aten.embedding(weight, input)
       aten.embedding_renorm_(weight.detach(), input, max_norm, norm_type)
       return aten.embedding(weight, input.contiguous())
+    raises: [RuntimeError, AssertionError]
     meta: |
       result = aten.embedding(weight, input)
       require_padding_row(weight, padding_idx)
@@ -188,14 +190,14 @@ ops:
     meta: |
       if weight.dtype == torch.int64 and input.dtype in FLOATS:  # their order in early releases
           input, weight = weight, input
-      require_rank(input, (1, 2))
+      require_rank(input, (1, 2), raises="ValueError")
       require_choice(mode, BAG_MODES, "the mode")
       require_argument((offsets is None) == (input.ndim == 2),
-                       "a 1-d input needs offsets, and a 2-d one takes none")
+                       "a 1-d input needs offsets, and a 2-d one takes none", raises="ValueError")
       require_argument(mode != "max" or not (sparse or scale_grad_by_freq),
                        "the mode 'max' takes neither sparse nor scale_grad_by_freq")
       if per_sample_weights is not None:
-          require_shape(per_sample_weights, input.shape, "per_sample_weights")
+          require_shape(per_sample_weights, input.shape, "per_sample_weights", raises="ValueError")
           per_sample_weights = per_sample_weights.reshape(input.numel())
       if offsets is None:
           require(input.shape[1] > 0, f"the bags of {input} are empty")

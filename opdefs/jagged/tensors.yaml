@@ -38,7 +38,7 @@ ops:
       require(offsets.shape[0] >= 1, "the offsets must not be empty")
       ragged = 1 if jagged_dim is None else jagged_dim
       require_argument(1 <= ragged <= values.ndim,
-                       f"jagged_dim must be from 1 to {values.ndim}, not {ragged}")
+                       f"jagged_dim must be from 1 to {values.ndim}, not {ragged}", raises="IndexError")
       return make_jagged(aliased(values), offsets, ragged)
     examples:
       - torch.nested.nested_tensor_from_jagged(f32[n, 8], i64[b + 1]).shape[::2] -> (b, 8);

@@ -35,7 +35,8 @@ ops:
           large = (x1.shape[-2] > 25) | (x2.shape[-2] > 25)
           require(x1.dtype not in HALVES or (p == 2 and (compute_mode == 1 or (not compute_mode and large))),
                   f"{x1.dtype} works only where a matrix product is used: for p=2, "
-                  "with over 25 rows or `use_mm_for_euclid_dist`", "dtype-mismatch")
+                  "with over 25 rows or `use_mm_for_euclid_dist`", "dtype-mismatch",
+                  raises="NotImplementedError")
       return result
     examples:
       - aten.$name(c64[m, k], c64[n, k], 2.0, None) -> dtype-mismatch

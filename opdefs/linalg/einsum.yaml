@@ -125,7 +125,7 @@ helpers: |
                        f"a list of subscripts must follow each operand, not {sublist}")
       for item in sublist:
           require_argument(item is ... or item in range(52),
-                           f"a subscript must be `...` or from 0 to 51, not {item}")
+                           f"a subscript must be `...` or from 0 to 51, not {item}", raises="ValueError")
       return "".join("..." if item is ... else SUBSCRIPT_LETTERS[item] for item in sublist)
 
 ops:

@@ -49,7 +49,7 @@ helpers: |
       require((left_scale.numel() == 1 and right_scale.numel() == 1)
               or (left_scale.shape, right_scale.shape) == ((rows, 1), (1, columns)),
               f"the scales must be single numbers, or [{rows}, 1] and [1, {columns}], "
-              f"not {left_scale} and {right_scale}")
+              f"not {left_scale} and {right_scale}", raises="ValueError RuntimeError")
       for scale in (left_scale, right_scale):
           both_single = left_scale.numel() * right_scale.numel() == 1
           unit_stride = scale.ndim != 2 or both_single | (read_layout(scale).stride(1) == 1)
@@ -98,6 +98,7 @@ ops:
       Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
     python: [torch._scaled_mm]
     no_derivative: true
+    raises: [ValueError, RuntimeError]
     meta: |
       for factor in (self, mat2):
           require_dtype(factor, FLOAT8, "a factor")

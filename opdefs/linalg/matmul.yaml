@@ -33,7 +33,8 @@ helpers: |
   def product_dtype(factor, out_dtype):
       if out_dtype is None:
           return factor.dtype
-      require_argument(factor.device.type != "cpu", "`out_dtype` is not available on the CPU")
+      require_argument(factor.device.type != "cpu", "`out_dtype` is not available on the CPU",
+                       raises="NotImplementedError")
       widens = factor.dtype in HALVES and out_dtype == torch.float32
       require(out_dtype == factor.dtype or widens,
               f"a product of {factor.dtype} cannot be given as {out_dtype}", "dtype-mismatch")

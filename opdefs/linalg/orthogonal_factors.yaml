@@ -177,7 +177,7 @@ ops:
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_argument(q is None or 0 <= q <= min(rows, columns),
-                       f"{A} does not have {q} principal components")
+                       f"{A} does not have {q} principal components", raises="ValueError")
       require_argument(niter >= 0, f"niter must not be negative, but is {niter}")
       return torch.svd_lowrank(A, q)
     examples:

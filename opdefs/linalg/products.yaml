@@ -11,7 +11,7 @@ helpers: |
       require_argument(len(left_dims) == len(right_dims),
                        f"{list(left_dims)} and {list(right_dims)} do not form pairs")
       require_argument(left.ndim and right.ndim or not left_dims,
-                       f"{left} and {right} have no dimensions to contract")
+                       f"{left} and {right} have no dimensions to contract", raises="IndexError")
       left_dims, right_dims = wrap_dims(left_dims, left.ndim), wrap_dims(right_dims, right.ndim)
       for i, j in zip(left_dims, right_dims):
           ours, theirs = left.shape[i], right.shape[j]

@@ -19,7 +19,7 @@ helpers: |
       """What `F` makes of an ATen loss: it broadcasts first, and can weight each element."""
       if weight is None:
           return loss(*torch.broadcast_tensors(input, target), reduction, *options)
-      require_shape(weight, input.shape, "the weight")
+      require_shape(weight, input.shape, "the weight", raises="ValueError")
       return reduced_loss(loss(*torch.broadcast_tensors(input, target), 0, *options) * weight, reduction)
 
   def squared_errors(input, target, reduction):
@@ -27,7 +27,8 @@ helpers: |
       return reduced_loss((input - target) ** 2, reduction)
 
   def require_matching_target(input, target):
-      require(input.shape == target.shape, f"the target {target} must have the shape of the input {input}")
+      require(input.shape == target.shape, f"the target {target} must have the shape of the input {input}",
+              raises="ValueError")
 
 ops:
   - schema: aten::mse_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
@@ -258,21 +259,22 @@ ops:
       var = var.unsqueeze(-1) if var.ndim < input.ndim else var
       return (var.log() + (input - target) ** 2 / var) / 2
     meta: |
-      require_choice(reduction, LOSS_REDUCTIONS, "reduction")
+      require_choice(reduction, LOSS_REDUCTIONS, "reduction", raises="ValueError")
       if not is_tensor(var):
           require_argument(isinstance(var, float) and var >= 0,
-                           f"var must be a tensor or a float of at least 0, not {var}")
+                           f"var must be a tensor or a float of at least 0, not {var}", raises="ValueError")
           var = elementwise([input], float_type(input.dtype))
       require_dtype(var, FLOATS, "var")
       if var.ndim == input.ndim - 1:
-          require_shape(var, input.shape[:-1], f"for the input {input}, var")
+          require_shape(var, input.shape[:-1], f"for the input {input}, var", raises="ValueError")
           var = var.unsqueeze(-1)
-      require_rank(var, input.ndim, f"for the input {input}, var")
+      require_rank(var, input.ndim, f"for the input {input}, var", raises="ValueError")
       ones = (dim for dim in range(var.ndim) if hinted(var.shape[dim] == 1))
       shared = next((dim for dim in ones if not hinted(input.shape[dim] == 1)), None)
       require(
           var.shape == input.shape or (shared is not None and var.shape == replaced(input.shape, shared, 1)),
           f"var {var} must have the shape of the input {input}, but for one dimension of size 1",
+          raises="ValueError"
       )
       return reduced_loss(new_preserving(var) + (input - target) / var, LOSS_REDUCTIONS.index(reduction))
     examples:

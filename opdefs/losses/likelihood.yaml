@@ -25,15 +25,24 @@ helpers: |
   def sample_shape(scores):
       return scores.shape[:1] + scores.shape[2:] if scores.ndim > 1 else ()
 
+  def class_of_mismatch(scores, target):
+      """PyTorch compares the batch sizes first, with an error of another class."""
+      if scores.ndim > 1 and target.ndim and known(scores.shape[0] == target.shape[0]):
+          return "RuntimeError"
+      is_only_fault = scores.ndim == 2 and target.ndim == 1
+      return "ValueError" if is_only_fault else "ValueError RuntimeError IndexError"
+
   def likelihood_loss(scores, target, weight, reduction, ignore_index):
       classes, shape = class_count(scores), sample_shape(scores)
       if scores.ndim == 1 and target.ndim == 1:
           require(target.shape[0] == 1,
-                  f"the input {scores} is one sample, but the target {target} has {target.shape[0]}")
+                  f"the input {scores} is one sample, but the target {target} has {target.shape[0]}",
+                  raises="ValueError")
       else:
           require(target.shape == shape,
                   f"the input {scores} has {classes} classes in dimension {min(1, scores.ndim - 1)}, "
-                  f"so the target must have the shape {list(shape)}, not {target}")
+                  f"so the target must have the shape {list(shape)}, not {target}",
+                  raises=class_of_mismatch(scores, target))
       require_dtype(scores, FLOATS)
       dtypes = (torch.int64, torch.uint8) if scores.ndim <= 2 else (torch.int64,)
       require_dtype(target, dtypes, "a target of class indices")
@@ -87,7 +96,8 @@ ops:
       ):
           require(self.shape == target.shape,
                   f"for the input {self}, the target must be probabilities of that shape "
-                  f"or class indices of the shape {list(sample_shape(self))}, not {target}")
+                  f"or class indices of the shape {list(sample_shape(self))}, not {target}",
+                  raises="RuntimeError ValueError")
           return soft_target_loss(self, target, weight, reduction, ignore_index)
       if smooths:
           require_class_weight(weight, self)

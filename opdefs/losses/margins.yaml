@@ -112,6 +112,7 @@ ops:
       str reduction="mean") -> Tensor
     python: [F.triplet_margin_loss]
     composite: true
+    raises: [RuntimeError, ValueError]
     meta: |
       require_above(margin, 0, "the margin")
       reduction = reduction_number(reduction, size_average, reduce)

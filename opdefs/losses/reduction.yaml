@@ -8,7 +8,7 @@ helpers: |
           reduction = "none" if reduce is False else "sum" if size_average is False else "mean"
       if reduction == "elementwise_mean":
           reduction = "mean"
-      require_choice(reduction, LOSS_REDUCTIONS, "reduction")
+      require_choice(reduction, LOSS_REDUCTIONS, "reduction", raises="ValueError")
       return LOSS_REDUCTIONS.index(reduction)
 
   def new_loss(like, shape, reduction):

@@ -78,8 +78,10 @@ ops:
     meta: |
       if training:
           count = math.prod(replaced(input.shape, 1))
-          require(count != 1, f"training needs more than one value for each channel, but {input} has {count}")
-      require_argument(not known(eps <= 0 if training else eps < 0), f"eps must be positive, not {eps}")
+          require(count != 1, f"training needs more than one value for each channel, but {input} has {count}",
+                  raises="ValueError")
+      require_argument(not known(eps <= 0 if training else eps < 0), f"eps must be positive, not {eps}",
+                       raises="ValueError")
       return aten.batch_norm(input, weight, bias, running_mean, running_var, training, momentum, eps, True)
     examples:
       - F.batch_norm(f16[b, 8, h, w], f32[8], f32[8], f32[8], f32[8]) -> f16[b, 8, h, w]
@@ -232,7 +234,8 @@ ops:
     meta: |
       count = math.prod(input.shape[2:])
       require(not use_input_stats or count != 1,
-              f"each channel of each instance needs more than one value, but {input} has {count}")
+              f"each channel of each instance needs more than one value, but {input} has {count}",
+              raises="ValueError")
       return aten.instance_norm(
           input, weight, bias, running_mean, running_var, use_input_stats, momentum, eps, True
       )

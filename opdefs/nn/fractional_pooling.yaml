@@ -51,7 +51,7 @@ ops:
     refuses_gradient: _random_samples
     meta: |
       if output_size is None:
-          require_argument(output_ratio is not None, "give output_size or output_ratio")
+          require_argument(output_ratio is not None, "give output_size or output_ratio", raises="ValueError")
           require_length(output_ratio, $n, "output_ratio")
           output_size = [math.floor(size * ratio) for size, ratio in zip(input.shape[-$n:], output_ratio)]
       if _random_samples is None:
@@ -66,6 +66,7 @@ ops:
       Any output_ratio=None, bool return_indices=False, Tensor? _random_samples=None) -> Any
     python: ["F.fractional_max_pool${n}d"]
     composite: true
+    raises: [RuntimeError, ValueError]
     meta: |
       results = F.fractional_max_pool${n}d_with_indices(
           input, kernel_size, output_size, output_ratio, True, _random_samples

@@ -4,7 +4,8 @@ uses:
 
 helpers: |
   def require_gpu_attention(query, key, value, attn_bias, dtypes):
-      require(not query.is_cpu, f"this kernel does not run on the CPU, where {query} is", "device-mismatch")
+      require(not query.is_cpu, f"this kernel does not run on the CPU, where {query} is", "device-mismatch",
+              raises="NotImplementedError")
       require_fused_attention(query, key, value)
       require_dtype(query, dtypes, "the query")
       if attn_bias is not None:

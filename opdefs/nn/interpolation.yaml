@@ -9,7 +9,7 @@ helpers: |
   def scaled_sizes(input, axes, output_size, scale_factors):
       require_rank(input, axes + 2)
       require_argument((output_size is None) != (scale_factors is None),
-                       "give either a size or a scale factor")
+                       "give either a size or a scale factor", raises="ValueError")
       if output_size is not None:
           return output_size
       require_length(scale_factors, axes, "the scale factor")
@@ -42,9 +42,10 @@ helpers: |
           ("trilinear", 3, False): "upsample_trilinear3d",
       }
       takes = {key[0]: key[1] for key in kernels}[mode]
-      require(axes == takes, f"the mode {mode!r} takes a {takes + 2}-d input, not a {axes + 2}-d one")
+      require(axes == takes, f"the mode {mode!r} takes a {takes + 2}-d input, not a {axes + 2}-d one",
+              raises="NotImplementedError")
       require_argument((mode, axes, antialias) in kernels,
-                       f"the mode {mode!r} does not take antialias={antialias}")
+                       f"the mode {mode!r} does not take antialias={antialias}", raises="ValueError")
       return getattr(aten, kernels[mode, axes, antialias])
 
 ops:
@@ -96,21 +97,26 @@ ops:
     composite: true
     meta: |
       blending = ("linear", "bilinear", "bicubic", "trilinear", "lanczos")
-      require_choice(mode, ("nearest", "nearest-exact", "area", *blending), "mode")
-      require_rank(input, (3, 4, 5))
+      require_choice(mode, ("nearest", "nearest-exact", "area", *blending), "mode",
+                     raises="NotImplementedError")
+      require_rank(input, (3, 4, 5), raises="NotImplementedError")
       require_argument(size is None or not recompute_scale_factor,
-                       "recompute_scale_factor needs a scale factor, not a size")
+                       "recompute_scale_factor needs a scale factor, not a size", raises="ValueError")
       axes = input.ndim - 2
       size, scale_factor = [
           given if given is None or isinstance(given, (list, tuple)) else [given] * axes
           for given in (size, scale_factor)
       ]
+      for given, what in ((size, "the size"), (scale_factor, "the scale factor")):
+          if given is not None:
+              require_length(given, axes, what, raises="ValueError")
       sizes = scaled_sizes(input, axes, size, scale_factor)
       if mode in blending:
-          require_argument(mode != "lanczos" or not align_corners, "the mode 'lanczos' cannot align corners")
+          require_argument(mode != "lanczos" or not align_corners, "the mode 'lanczos' cannot align corners",
+                           raises="ValueError")
           return interpolation_kernel(mode, axes, antialias)(input, sizes, False)
       require_argument(align_corners is None and not antialias,
-                       f"the mode {mode!r} takes neither align_corners nor antialias")
+                       f"the mode {mode!r} takes neither align_corners nor antialias", raises="ValueError")
       kernel = f"adaptive_avg_pool{axes}d" if mode == "area" else f"upsample_nearest{axes}d"
       return getattr(aten, kernel)(input, sizes)
     examples:

@@ -84,15 +84,17 @@ ops:
       rows, weights = attended_rows(*heads, mask, dropout_p if training else 0.0, need_weights)
       weights = weights.mean(1) if need_weights and average_attn_weights else weights
       return F.linear(rows.view(-1, query.shape[-1]), out_proj_weight, out_proj_bias), weights
+    raises: [RuntimeError, AssertionError]
     meta: |
       require_rank(query, (2, 3), "the query")
       require_rank(key, query.ndim, "the key")
       require_dtype(query, FLOATS, "the query")
       targets, *batch, width = query.shape
       require(width == embed_dim_to_check,
-              f"the layer is {embed_dim_to_check} wide, but the query is {query}")
+              f"the layer is {embed_dim_to_check} wide, but the query is {query}", raises="AssertionError")
       require(num_heads > 0 and width % num_heads == 0,
-              f"a width of {width} does not split into {num_heads} heads")
+              f"a width of {width} does not split into {num_heads} heads",
+              raises="AssertionError RuntimeError")
       require_argument(attn_mask is not None or not is_causal,
                        "is_causal is only a hint about attn_mask, which is missing")
       require_probability(dropout_p if training else 0, "dropout_p")

@@ -140,7 +140,7 @@ ops:
     meta: |
       result = aten.group_norm(input, num_groups, weight, bias, eps)
       require(input.numel() != num_groups,
-              f"each of the {num_groups} groups of {input} would hold a single value")
+              f"each of the {num_groups} groups of {input} would hold a single value", raises="ValueError")
       return result
     examples:
       - F.group_norm(f32[b, 64, h, w], 32, f32[64], f32[64]) -> f32[b, 64, h, w]
@@ -272,7 +272,7 @@ ops:
     may_alias: true
     saves: input, ...
     meta: |
-      require_min_rank(input, 3)
+      require_min_rank(input, 3, raises="ValueError")
       if known(input.numel() == 0) or (input.dtype.is_integer and counts_as_zero(input.numel())):
           return input
       require_argument(size > 0, f"size must be positive, not {size}")

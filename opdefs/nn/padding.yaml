@@ -111,6 +111,7 @@ ops:
   - schema: aten::pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
     python: [F.pad]
     saves: self if mode in ("reflect", "replicate") else ... if mode == "circular" else None
+    raises: [RuntimeError, NotImplementedError]
     meta: |
       require_choice(mode, ("constant", "reflect", "replicate", "circular"), "mode")
       if mode == "constant":

@@ -197,7 +197,7 @@ ops:
     python: ["F.lp_pool${n}d"]
     saves: input, ...
     meta: |
-      require_argument(norm_type != 0, "norm_type must not be 0")
+      require_argument(norm_type != 0, "norm_type must not be 0", raises="ZeroDivisionError")
       if abs(norm_type) == math.inf:
           return F.max_pool${n}d(input.abs(), kernel_size, stride, ceil_mode=ceil_mode)
       require_length(kernel_size if $n > 1 else [kernel_size], $n, "kernel_size")

@@ -86,6 +86,7 @@ ops:
 
   - schema: functional::affine_grid(Tensor theta, SymInt[] size, bool? align_corners=None) -> Tensor
     python: [F.affine_grid]
+    raises: [ValueError, RuntimeError]
     meta: |
       require_dtype(theta, FLOATS, "theta")
       require_at_least(size, 1, "size")

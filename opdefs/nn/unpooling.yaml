@@ -29,7 +29,8 @@ helpers: |
       require_length(sizes, axes, "output_size")
       for size, middle, step in zip(sizes, usual, stride):
           require(middle - step < size < middle + step,
-                  f"output_size {sizes} must be less than a stride of {stride} from {usual}")
+                  f"output_size {sizes} must be less than a stride of {stride} from {usual}",
+                  raises="ValueError")
       return sizes
 
 ops:

@@ -11,8 +11,9 @@ helpers: |
       for value in values:
           require_argument(value >= least, f"{what} must be at least {least}, not {list(values)}")
 
-  def require_length(values, length, what):
-      require_argument(len(values) == length, f"{what} must have {length} numbers, not {list(values)}")
+  def require_length(values, length, what, raises=""):
+      require_argument(len(values) == length, f"{what} must have {length} numbers, not {list(values)}",
+                       raises=raises)
 
   def require_filled(tensor, first_dim):
       for dim in range(first_dim, tensor.ndim):

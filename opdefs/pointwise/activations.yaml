@@ -294,6 +294,7 @@ ops:
     python: [F.hardtanh]
     may_alias: true
     composite: true
+    raises: [ValueError, RuntimeError]
     meta: |
       require_not_below(max_val, min_val, "max_val")
       return (aten.hardtanh_ if inplace else aten.hardtanh)(input, min_val, max_val)

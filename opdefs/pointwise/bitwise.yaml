@@ -90,6 +90,7 @@ ops:
     python: [torch.bitwise_not, Tensor.bitwise_not, Tensor.__invert__]
     inplace: true
     out: true
+    raises: [RuntimeError, TypeError]
     meta: |
       return computed(pointwise([self], BITS), lambda a: a ^ True if self.dtype == torch.bool else ~a, [self])
     examples:

@@ -73,6 +73,7 @@ ops:
     composite: |
       return times_noise(input, p, training, $by_channel, inplace)
     meta: |
+      require_probability(p, raises="ValueError")
       return dropped(input, p, training, $by_channel, inplace)
     examples:
       - F.$name(f32[n, c, h, w], training=True) -> f32[n, c, h, w]
@@ -91,6 +92,7 @@ ops:
           return times_noise(input, p, training, True, inplace)
       return times_noise(input.unsqueeze(0), p, training, True, inplace).squeeze(0)
     meta: |
+      require_probability(p, raises="ValueError")
       $check
       if input.ndim == $batched:
           return dropped(input, p, training, True, inplace)

@@ -18,7 +18,8 @@ helpers: |
   def require_elements(self, dims):
       for dim in dims:
           require(size_at(self, dim) > 0,
-                  f"dimension {dim} of {self} is empty, so there is no element to choose")
+                  f"dimension {dim} of {self} is empty, so there is no element to choose",
+                  raises=("IndexError" if len(dims) < self.ndim else "RuntimeError IndexError"))
 
   def accumulator_type(self, dtype):
       return dtype or (torch.int64 if self.dtype in BOOL + INTEGERS else self.dtype)

@@ -57,7 +57,7 @@ helpers: |
   def fourier_transform(signal, kind, dims, sizes, norm):
       """`sizes` holds, for each of `dims`, the length to trim or pad the signal to, or None."""
       require_choice(norm, (None, "backward", "forward", "ortho"), "norm")
-      require(not dims or signal.ndim, f"{signal} has no dimension to transform")
+      require(not dims or signal.ndim, f"{signal} has no dimension to transform", raises="IndexError")
       require_argument(dims or kind == "c2c", "there must be a dimension to transform")
       dims = wrap_dims(dims, signal.ndim)
       lengths = fft_lengths(signal, kind, dims, sizes)

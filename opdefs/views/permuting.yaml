@@ -172,7 +172,8 @@ ops:
     tags: []
     meta: |
       shapes = [shape if isinstance(shape, (list, tuple)) else [shape] for shape in shapes]
-      require_argument(all(n >= 0 for shape in shapes for n in shape), f"a size in {shapes} is negative")
+      require_argument(all(n >= 0 for shape in shapes for n in shape), f"a size in {shapes} is negative",
+                       raises="ValueError RuntimeError")
       return broadcast_shapes(*shapes)
     examples:
       - torch.broadcast_shapes((a, 1), (b,), 1) -> (a, b)

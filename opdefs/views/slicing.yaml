@@ -22,11 +22,12 @@ helpers: |
       return self.storage_offset() + from_front(position, self.shape[dim]) * self.stride(dim)
 
   def selected_dim(self, dim, index):
-      require_argument(self.ndim > 0, f"cannot select from the 0-d {self}")
+      require_argument(self.ndim > 0, f"cannot select from the 0-d {self}", raises="IndexError")
       dim = wrap_dim(dim, self.ndim)
       size = self.shape[dim]
       require_argument(-size <= index < size,
-                       f"index {index} is out of range for dimension {dim}, whose size is {size}")
+                       f"index {index} is out of range for dimension {dim}, whose size is {size}",
+                       raises="IndexError")
       return dim
 
   def selected(self, dim, index):
@@ -36,7 +37,7 @@ helpers: |
       )
 
   def sliced_dim(self, dim, step):
-      require_argument(self.ndim > 0, f"cannot slice the 0-d {self}")
+      require_argument(self.ndim > 0, f"cannot slice the 0-d {self}", raises="IndexError RuntimeError")
       require_argument(step > 0, f"a slice's step must be positive, not {step}")
       return wrap_dim(dim, self.ndim)
 

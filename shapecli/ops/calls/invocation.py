@@ -42,13 +42,6 @@ def written_by(op: Op, values: dict[str, Any]) -> list[tuple[FakeTensor, Metadat
     ]
 
 
-def _classified(failure: Failure, op: Op) -> Failure:
-    """One class in `raises` is for the failures that name none. Several leave every failure's in doubt."""
-    if op.entry.raises[1:]:
-        failure.finding = failure.finding._replace(raises="")
-    return failure.as_exception(" ".join(op.entry.raises))
-
-
 class Invoker:
     def __init__(
         self,
@@ -104,9 +97,9 @@ class Invoker:
         except Raised as error:
             if error.explicit or not error.inside:
                 raise
-            raise _classified(self._fault(op, values, error), op) from None
+            raise self._fault(op, values, error).as_exception(" ".join(op.entry.raises)) from None
         except Failure as failure:
-            raise _classified(failure, op) from None
+            raise failure.as_exception(" ".join(op.entry.raises)) from None
         except (AttributeError, TypeError) as error:
             if is_builtin(op.entry.meta):
                 raise

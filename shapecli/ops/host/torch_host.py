@@ -286,9 +286,10 @@ class TorchHost:
             return self._method("abs", first)
         if name in ("min", "max") and any(type(value) in TENSORS for value in args):
             return args[self._interpreter.truth(self.binary("<" if name == "min" else ">", args[1], first))]
-        values = [
-            self._method("item", value) if type(value) is FakeTensor else plain(value) for value in args
-        ]
+        try:
+            values = [self._method("item", v) if type(v) is FakeTensor else plain(v) for v in args]
+        except Failure as failure:
+            raise failure.as_exception("ValueError") from None
         if any(value is UNKNOWN for value in values):
             return UNKNOWN
         if not all(type(value) in REALS for value in values):

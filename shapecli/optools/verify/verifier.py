@@ -154,7 +154,7 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 yield Difference(
                     Harm.FALSE_ERROR, message, mark_for(example.marks, STRICTER, error.code.name)
                 )
-            elif not results and is_builtin(example.span) and (fault := _class_fault(error, first)):
+            elif not results and is_builtin(example.span) and (fault := _class_fault(error, case, first)):
                 yield Difference(Harm.WRONG_EXCEPTION, fault)
         elif not results:
             refusals = [o.outcome for o in seen if isinstance(o.outcome, Refused)]
@@ -174,12 +174,14 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 yield from (Difference(Harm.WRONG_LAYOUT, fault) for fault in comparison.layout_faults())
 
 
-def _class_fault(error: Finding, observation: Observation) -> str | None:
+def _class_fault(error: Finding, case: _Case, observation: Observation) -> str | None:
     refusal = observation.outcome
     if not isinstance(refusal, Refused) or refusal.cause != "call" or not error.code.catchable:
         return None
-    if observation.has_empty_input or refusal.builtin_class in error.exceptions:
-        return None  # an empty tensor often fails another check first
+    # An empty tensor, or another dtype in a call that is wrong anyway, often fails another check first.
+    has_two_faults = bool(case.trial.variant.dtypes) and error.code != codes.DTYPE_MISMATCH
+    if observation.has_empty_input or has_two_faults or refusal.builtin_class in error.exceptions:
+        return None
     return f"PyTorch raises {refusal.message}, but the rule raises {' or '.join(error.exceptions)}"
 
 
