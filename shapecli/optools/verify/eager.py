@@ -190,16 +190,21 @@ def _described(value: Any, storages: list[Any]) -> Any:
     if value.is_nested or value.layout != torch.strided or value.is_meta:
         raise OutOfReach("only dense tensors with data can be compared")
     storage = value.untyped_storage()
-    if not any(storage is known for known in storages):
+    if not any(_is_same_memory(storage, known) for known in storages):
         storages.append(storage)
     return RealTensor(
         str(value.dtype).removeprefix("torch."),
         tuple(value.shape),
         value.stride(),
         value.storage_offset(),
-        next(number for number, known in enumerate(storages) if known is storage),
+        next(number for number, known in enumerate(storages) if _is_same_memory(storage, known)),
         *_contents(value),
     )
+
+
+def _is_same_memory(storage: Any, other: Any) -> bool:
+    """`from_numpy` wraps a tensor's memory in a second storage."""
+    return storage is other or bool(storage.data_ptr() == other.data_ptr() != 0)
 
 
 def _contents(tensor: Any) -> tuple[list[Any] | None, tuple[int, int] | None]:
