@@ -96,3 +96,17 @@ def test_a_package_gets_warnings_only_for_a_tracer(check):
 
 def test_a_comment_on_the_users_line_silences_it(check):
     assert run_cli("check", check("out = nets.flat(x)  # shapecli: ignore[invalid-view]")).exit_code == 0
+
+
+def test_what_a_package_caches_on_one_arm_does_not_keep_the_arms_apart(tmp_path):
+    package = """
+        --- pkg.py
+        from functools import lru_cache
+
+        @lru_cache
+        def scale(n):
+            return n + 1.0
+    """
+    body = "import pkg\nfor n in range(2, 10):\n    if x.sum() > n:\n        x = x * pkg.scale(n)\nout = x"
+    report = run(tmp_path, package, body, "target: eager")
+    assert (report.ok, report.unchecked, report.path_count) == (True, (), 9)

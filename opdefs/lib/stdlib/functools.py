@@ -1,6 +1,6 @@
 """Partial application, caches and the other helpers for functions."""
 
-from _interpreter import bound_method, holds, import_module, is_foreign, is_opaque, take_on_trust
+from _interpreter import bound_method, holds, import_module, is_foreign, is_opaque, remembering, take_on_trust
 
 _NOTHING = object()
 
@@ -128,6 +128,9 @@ def lru_cache(maxsize=128, typed=False):
         store = _Cache(maxsize, typed)
 
         def cached(*args, **keywords):
+            return remembering(function, look_up, args, keywords)
+
+        def look_up(args, keywords):
             key = store.find(args, keywords)
             result = store.entries.pop(key, _NOTHING)
             if result is _NOTHING:

@@ -17,6 +17,7 @@ from shapecli.lang.runtime.comparisons import as_condition, holds
 from shapecli.lang.runtime.protocols import index
 from shapecli.lang.values import (
     MISSING,
+    SCALARS,
     UNKNOWN,
     Builtin,
     Class,
@@ -119,6 +120,15 @@ def _require(
         it.host.require(condition, lambda: it.describe(message), codes.named(it.describe(code)))
 
 
+def _remembering(it: Interpreter, function: Value, look_up: Value, args: Value, keywords: Value) -> Value:
+    """What a library caches for plain arguments is the same on every path, so it is no state of any."""
+    given = [*checked(args, tuple), *checked(keywords, dict).values()]
+    is_librarys = type(function) is Function and function.code.unit.role not in ("program", "module")
+    if is_librarys and all(type(value) in SCALARS or type(value) in (Class, Function) for value in given):
+        return it.for_good(lambda: it.call(look_up, [args, keywords]))
+    return it.call(look_up, [args, keywords])
+
+
 def _search(it: Interpreter, *args: Value) -> Value:
     from shapecli.lang.native.regular_expressions import search
 
@@ -137,6 +147,7 @@ _FUNCTIONS: Implementations = {
     "holds": holds,
     "take_on_trust": _take_on_trust,
     "index": index,
+    "remembering": _remembering,
     "parameters": _parameters,
     "is_generator_function": _is_generator_function,
     "is_async": lambda it, f: type(f) is Function and type(f.code.node) is ast.AsyncFunctionDef,
