@@ -2,8 +2,9 @@
 
     python benchmarks/paths.py
 
-Each model is run as written, and with every test replaced by a constant, which leaves one path. Times are
-processor time of whole processes. The last column takes away the time of an empty program first.
+Each model is run as written, and with every test replaced by a constant, which leaves one path. Then
+30 rounds of cropping and padding are held against 3. Times are processor time of whole processes.
+The last column takes away the time of an empty program first.
 """
 
 from __future__ import annotations
@@ -45,6 +46,17 @@ body: |
   out = x
 outputs: [out]
 """
+PADDING = """\
+inputs:
+  x: f32[batch, 8, h, w]
+body: |
+  for _ in range({rounds}):
+      for multiple in (7, 3):
+          x = x[:, :, 1:, 1:]
+          x = F.pad(x, (0, -x.shape[3] % multiple, 0, -x.shape[2] % multiple))
+  out = x
+outputs: [out]
+"""
 MODELS = {
     "30 layers that branch on data": (30, "x.abs().max() > self.number"),
     "30 layers that are dropped at random": (30, "random.random() > 0.1"),
@@ -62,9 +74,13 @@ def main() -> None:
             return best(ROUNDS, command).cpu
 
         empty = seconds("body: pass\n")
-        for name, (layers, test) in MODELS.items():
-            one = seconds(PROGRAM.format(layers=layers, test="True"))
-            every = seconds(PROGRAM.format(layers=layers, test=test))
+        pairs = {
+            name: [PROGRAM.format(layers=layers, test=text) for text in ("True", test)]
+            for name, (layers, test) in MODELS.items()
+        }
+        pairs["30 rounds of cropping and padding"] = [PADDING.format(rounds=rounds) for rounds in (3, 30)]
+        for name, programs in pairs.items():
+            one, every = map(seconds, programs)
             report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
             if report["unchecked"] or report["guards"] or report["paths"]:
                 sys.exit(f"{name}: the paths were not all checked and joined")

@@ -34,13 +34,26 @@ AT_1 = "symbols: {b: {hint: 1}, h: {hint: 8}, w: {hint: 8}}"
         + CONVOLVED
         + "out = y.view(b, 8, -1)",
         "out = F.pad(x, (0, -w % 7, 0, -h % 7))[:, :, :h, :w].contiguous().view(b, -1) + 1",
-        "out = x.clone().transpose(1, 2).reshape(b, h, -1).view(b * h, -1)",
+        "out = x.clone().transpose(1, 2).reshape(b, h, -1).reshape(b * h, -1)",
         "y = x.relu().transpose(1, 2).contiguous()\ny += x.transpose(1, 2)\nout = y.view(b, -1)",
     ],
 )
 def test_a_choice_that_nothing_reads_is_no_guard(body, header):
     report = run(body, header, x=IMAGES)
     assert (codes(report), guards(report)) == ([], [])
+
+
+@pytest.mark.parametrize("header", ["", AT_224, AT_1])
+def test_a_view_that_fails_where_reshape_need_not_copy_is_kept_out(header):
+    report = run("out = x.clone().transpose(1, 2).reshape(b, h, -1).view(b * h, -1)", header, x=IMAGES)
+    for b, h, w in itertools.product((1, 2, 3), repeat=3):
+        assert admitted(report, b=b, h=h, w=w) == (b == 1 or h == 1 or w >= 2)
+
+
+def test_the_outputs_have_the_aliasing_at_the_hints_and_shapes_for_all_sizes():
+    report = run("out = x[:, 3:].contiguous()", x=TOKENS)
+    assert report.outputs["out"].shape == ("b", "max(0, s - 3)", 8)
+    assert [path.outputs["out"].storage == "x" for path in report.on_each_path()] == [False, True]
 
 
 def test_the_report_lists_what_the_strides_rest_on():

@@ -3,7 +3,7 @@
 import pytest
 
 from shapecli import infer
-from tests.installed.support import environment, program
+from tests.installed.support import environment, program, run
 from tests.support import run_cli, write
 
 PACKAGE = """

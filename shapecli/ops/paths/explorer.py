@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from shapecli.ops.paths.heap import Heap
     from shapecli.ops.paths.timeline import Timeline
 
+_MOST_ATTEMPTS = 2
 _RESCUERS = frozenset(
     {"RuntimeError", "IndexError", "LookupError", "ValueError", "Exception", "BaseException"}
 )
@@ -39,6 +40,7 @@ class Explorer:
         self.choices: Sequence[object] = context.env.choices.made
         self._made = context.env.choices.made
         self._heap: Heap | None = None
+        self._run_number = next_serial()
         self._last_apart: tuple[int, int, int] | None = None
 
     def asker(self) -> Asker:
@@ -161,9 +163,11 @@ class Explorer:
         raised: Failure | Abandon | None,
     ) -> Value:
         timeline, context = self.timeline(frame, extent, mark), self.context
-        is_open = any(
-            choice.is_turn and not choice.is_forced for choice in self._made[timeline.mark.env.choices :]
-        )
+        made = self._made[timeline.mark.env.choices :]
+        open_keys = tuple(choice.key for choice in made if choice.is_turn and not choice.is_forced)
+        # Ways that stayed apart in earlier runs would only do so again.
+        attempt = extent.kind, getattr(extent.node, "lineno", 0), open_keys
+        is_open = open_keys and len(self.ledger.apart.get(attempt, ())) < _MOST_ATTEMPTS
         # A wrapper that only hands a result on would fail to join for the same reason as the call within it.
         here = id(result), len(context.dispatcher.record), len(self._made)
         is_wrapper = extent.kind == "call" and result is not None and here == self._last_apart
@@ -179,6 +183,8 @@ class Explorer:
             )
             result = fork.settle(result, raised)
             self.has_joined |= fork.is_joined
+            if not fork.is_joined:
+                self.ledger.apart.setdefault(attempt, set()).add(self._run_number)
             self._last_apart = here if extent.kind == "call" and not fork.is_joined else None
             return result
         if raised:

@@ -57,21 +57,22 @@ class Ledger:
         self.allowed: list[Cond] = []  # the contract's guards
         self.dead_ends: list[DeadEnd] = []
         self.survivors: set[tuple[Hashable, int]] = set()  # the arms after which some path went on
+        self.apart: dict[Hashable, set[int]] = {}  # the runs in which the ways through a region did not join
         self.joined = 0  # the paths that ran in place, beside the one that each run went on with
         self.work = 0  # spent on other paths than the first, in steps of the interpreter
-        self._proofs = 0  # the steps of the solver in that
+        self.proofs = 0  # the steps of the solver in that
         self.has_forgotten = False  # some join did
 
     @contextmanager
     def on_the_side(self, it: Interpreter, env: ShapeEnv) -> Iterator[None]:
         """Other paths have a budget of their own, so that they never cost the first one its end."""
         steps, it.steps_left = it.steps_left, limits.PATH_STEPS - self.work
-        allowance, proofs = it.steps_left, env.declared.work - self._proofs
+        allowance, proofs = it.steps_left, env.declared.work - self.proofs
         try:
             yield
         finally:
-            proofs = env.declared.work - self._proofs - proofs
-            self._proofs += proofs
+            proofs = env.declared.work - self.proofs - proofs
+            self.proofs += proofs
             self.work += max(allowance - it.steps_left, 0) + limits.STEPS_PER_PROOF_STEP * proofs
             it.steps_left = steps
 

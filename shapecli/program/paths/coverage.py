@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shapecli.program.analysis import Analysis, as_one, guards_of, report_of_run
 from shapecli.program.paths.aliasing import env_with, variants_of
 from shapecli.program.paths.exploration import Exploration
-from shapecli.program.paths.results import Likeness, has_same_layout, has_same_shapes
+from shapecli.program.paths.results import Likeness, has_same_layout, has_same_shapes, with_shapes_of
 from shapecli.program.report.data import Guard, Path, Report
 from shapecli.symbolic import Guard as LiveGuard
 from shapecli.symbolic import ShapeEnv
@@ -46,7 +46,8 @@ class Coverage:
             if run.dead_end
         ]
         left_out = exploration.excluded + exploration.unexplored
-        self._can_unite = bool(self.analyses) and len(exploration.unexplored) <= _MOST_OPEN_PATHS
+        is_whole = len(exploration.unexplored) <= _MOST_OPEN_PATHS and not exploration.has_skipped
+        self._can_unite = bool(self.analyses) and is_whole
         self._exits += [Exit(plan.turns, "branch") for plan in left_out if self._can_unite]
 
     def attach(self) -> None:
@@ -75,6 +76,12 @@ class Coverage:
         paths = []
         for alike in _grouped(members, has_same_shapes):
             when = self._condition_of(alike, members)
+            # The first has shapes that are right for all, and lends them to those with other strides.
+            alike = [
+                m._replace(report=with_shapes_of(m.report, alike[0].report))
+                for m in members
+                if _is_among(m, alike)
+            ]
             for group in _grouped(alike, has_same_layout):
                 paths += self._paths_of(group, members, when)
         for run in exploration.broadcasts:
@@ -96,7 +103,7 @@ class Coverage:
         env = group[0].env
         if len(group) == 1 or not self._can_unite:
             return None
-        outside = [member for member in members if not any(member is inside for inside in group)]
+        outside = [member for member in members if not _is_among(member, group)]
         exits = self._exits + [Exit(member.route.turns, "branch") for member in outside]
         records = union_of(env.declared, [member.route for member in group], exits)
         return (
@@ -162,6 +169,10 @@ def _grouped(members: Sequence[_Member], is_alike: Likeness) -> list[list[_Membe
         else:
             groups.append([member])
     return groups
+
+
+def _is_among(member: _Member, group: Sequence[_Member]) -> bool:
+    return any(member.env is inside.env for inside in group)
 
 
 def _path_of(report: Report, guards: tuple[Guard, ...], when: str) -> Path:

@@ -44,6 +44,7 @@ class Exploration:
         self.broadcasts: list[Run] = []  # those that get through because a size is 1
         self.excluded: list[Plan] = []  # by the contract
         self.unexplored: list[Plan] = []
+        self.has_skipped = False
         self._runner = runner
         self._tried: set[tuple[Hashable, int]] = set()
         self._follow_branches(self.runs[0])
@@ -63,19 +64,24 @@ class Exploration:
         return dead_end is not None and dead_end.stands
 
     def _run(self, forced: Forced, ledger: Ledger) -> Run | None:
+        proofs = ledger.proofs
         try:
             analysis = self._runner(forced, ledger)
         except Infeasible:
             self.ledger.work += self.runs[0].analysis.work
             return None
-        self.ledger.work += analysis.work
+        self.ledger.work += analysis.work - limits.STEPS_PER_PROOF_STEP * (ledger.proofs - proofs)
         return run_of(analysis, forced)
 
     def _plans(self, run: Run) -> list[tuple[Plan, Forced]]:
         self._tried.update(choice.arm for choice in run.choices)
         if run.dead_end and run.dead_end.finding.code == codes.LIMIT and run.dead_end.stands:
             return []
-        return [(plan, run.forced) for plan in plans_from(run.choices, "branch")]
+        plans = list(plans_from(run.choices, "branch"))
+        # Beside an error that stands, only further errors matter, and those come of the user's own branches.
+        wanted = [plan for plan in plans if not self.stands or plan.choice.asker.is_users]
+        self.has_skipped |= len(wanted) < len(plans)
+        return [(plan, run.forced) for plan in wanted]
 
     def _follow_branches(self, start: Run) -> None:
         """Each arm is tried once before any combination of arms is."""

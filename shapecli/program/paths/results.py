@@ -54,6 +54,23 @@ def has_same_layout(mine: Report, theirs: Report, env: ShapeEnv) -> bool:
     return True
 
 
+def with_shapes_of(report: Report, model: Report) -> Report:
+    """The report with the formulas of another, for which `has_same_shapes` holds."""
+
+    def restated(value: Value, like: Value) -> Value:
+        if isinstance(value.items, dict) and isinstance(like.items, dict):
+            theirs = like.items
+            return value._replace(
+                items={key: restated(item, theirs[key]) for key, item in value.items.items()}
+            )
+        if not isinstance(value.items, dict) and not isinstance(like.items, dict) and value.items:
+            return value._replace(items=tuple(map(restated, value.items, like.items)))
+        return value._replace(shape=like.shape, value=like.value)
+
+    outputs = {name: restated(value, model.outputs[name]) for name, value in report.outputs.items()}
+    return report if report is model else report._replace(outputs=outputs)
+
+
 def common_value(values: Sequence[tuple[Value, ShapeEnv]]) -> Value:
     """What holds on every path, each given with its guards. It has `_` where they differ."""
     first, envs = values[0][0], [env for _, env in values]

@@ -15,6 +15,7 @@ from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.decisions import decide
 from shapecli.symbolic.solver.facts import Declarations, Facts
 from shapecli.symbolic.solver.intervals import ANY, Intervals
+from shapecli.symbolic.solver.remainders import are_independent_remainders
 from shapecli.symbolic.solver.search import components
 from shapecli.symbolic.solver.univariate import solve
 from shapecli.symbolic.terms.condition_text import range_text
@@ -173,7 +174,7 @@ def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
 
 
 def _needed(declared: Declarations, sample: Mapping[str, int] | None, conds: list[SymBool]) -> list[SymBool]:
-    if len(conds) == 1:
+    if len(conds) == 1 or are_independent_remainders(conds):
         return conds
     kept = _not_implied_by_later(Facts(declared, sample), conds)
     for cond in kept[1:] if 2 < len(kept) <= SMALL_GROUP else ():

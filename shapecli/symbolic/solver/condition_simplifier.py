@@ -21,6 +21,7 @@ from shapecli.symbolic.algebra.polynomials import (
 )
 from shapecli.symbolic.solver.facts import Facts
 from shapecli.symbolic.solver.inequalities import is_nonnegative
+from shapecli.symbolic.solver.remainders import is_open_remainder
 from shapecli.symbolic.solver.size_simplifier import solved
 from shapecli.symbolic.terms.conditions import (
     Cond,
@@ -192,6 +193,8 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
                 return reduce(facts, pairs)
     if size.depth and (congruence := _canonical_congruence(size)) is not None and congruence is not cond:
         return reduce(facts, congruence)
+    if size.depth and is_open_remainder(facts, size):
+        return cond
     above, below = is_nonnegative(facts, size), is_nonnegative(facts, -size)
     if above and below:
         return True

@@ -7,12 +7,13 @@ from itertools import product
 from math import prod
 
 from shapecli.symbolic.algebra.division import is_constant_division, modulo
-from shapecli.symbolic.algebra.kinds import AND, MAX, MIN, OR
+from shapecli.symbolic.algebra.kinds import AND, EQ, MAX, MIN, NE, OR
 from shapecli.symbolic.algebra.polynomials import split
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.condition_simplifier import reduce
 from shapecli.symbolic.solver.facts import Facts, Point
 from shapecli.symbolic.solver.intervals import INF, Interval
+from shapecli.symbolic.solver.remainders import is_open_remainder
 from shapecli.symbolic.terms.conditions import Cond, SymBool, comparisons, eq, ge, is_plain, negate
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, nested_atoms
 from shapecli.symbolic.terms.sizes import SymInt, free_symbols, symbol
@@ -34,6 +35,8 @@ def decide(facts: Facts, cond: Cond) -> bool | None:
     if not isinstance(cond, SymBool):
         return cond
     if len(cond.symbols) > MAX_SYMBOLS or (is_plain(cond) and not facts.related(min(cond.symbols))):
+        return None
+    if cond.kind in (EQ, NE) and is_open_remainder(facts, cond.size):
         return None
     names = sorted(cond.symbols)
     spans = [facts.range_of(name) for name in names]

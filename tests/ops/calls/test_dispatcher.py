@@ -150,7 +150,7 @@ class TestRememberedCalls:
             return invoke(invoker, op, values)
 
         monkeypatch.setattr(Invoker, "invoke", counted)
-        body = "y = x[:, 3:]\nfor _ in range(3):\n    out = y.contiguous(), x.tanh()"
+        body = "y = x[:, 3:]\nfor _ in range(3):\n    out = y.contiguous().relu(), x.tanh()"
         assert run(body, x="f32[b, s, 8]").ok
         assert (invoked.count("aten.contiguous"), invoked.count("aten.tanh")) == (1, 1)
 

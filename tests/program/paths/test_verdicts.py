@@ -122,12 +122,10 @@ def test_a_handler_for_something_else_makes_no_branch():
 
 
 def test_paths_beyond_the_budget_are_listed_and_kept_out():
-    body = (
-        "n = 0\nfor p in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29):\n    if s % p == 0:\n        n += p\nout = n"
-    )
-    report = run(body)
+    primes = (2, 3, 5, 7, 11, 13, 17)
+    report = run(f"n = 0\nfor p in {primes}:\n    if s % p == 0:\n        n += p\nout = n")
     assert report.ok and reasons(report) == ["path-budget"] and report.guards
     for path in report.on_each_path():
-        sizes = (s for s in range(1, 3000) if all(eval(guard.expr, {"s": s}) for guard in path.guards))
-        primes = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29)
+        condition = " and ".join(f"({guard.expr})" for guard in path.guards)
+        sizes = eval(f"[s for s in range(1, 3000) if {condition}]")
         assert all(sum(p for p in primes if s % p == 0) == path.outputs["out"].value for s in sizes)
