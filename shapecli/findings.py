@@ -55,6 +55,7 @@ class Finding(NamedTuple):
     stack: tuple[Caller, ...] = ()  # the user's calls that led to `span`, outermost first
     module: str | None = None  # the path of the `nn.Module` that was running
     repairs: Callable[[], Iterable[Repair]] | None = None  # the likeliest first
+    edits: tuple[tuple[Span, str], ...] = ()  # those of the repair that `fix` describes
     raises: str = ""  # the builtin exception of a catchable code, or those that it may be; see `exceptions`
     witness: Sizes | None = None  # sizes at which it was seen to happen
     is_deliberate: bool = False  # the project's own `raise` or `assert`

@@ -17,7 +17,7 @@ LAYERS = [
     ("tensor",),
     ("lang",),
     ("ops",),
-    ("autograd",),
+    ("autograd", "lints"),
     ("program",),
     ("compare", "importers", "optools"),
     ("render",),

@@ -8,69 +8,14 @@ from collections.abc import Iterator
 
 from shapecli.autograd.graph import Site
 from shapecli.findings import Repair
-from shapecli.lang import parse
-from shapecli.lang.units.templates import Line
-from shapecli.source import Snippet, Span
+from shapecli.ops.excerpts import Excerpt, clipped, excerpt_at, is_namespace, operands_of
 
-_Syntax = ast.expr | ast.stmt | ast.keyword
-_NEEDS_NO_BRACKETS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call)
-_MODULES = frozenset(("torch", "F", "nn", "np", "numpy", "aten", "copy", "self"))
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.Pow: "**"}
 _ACTIVATION = re.compile(r"(ReLU6?|[ESC]ELU|ELU|SiLU|Mish|Hard\w+|Dropout\w*)$")
-_LONGEST_SHOWN = 70
 
 
-class _Code:
-    """The syntax at a call, if that lies in code which the user can edit."""
-
-    def __init__(self, snippet: Snippet, span: Span) -> None:
-        self.snippet = snippet
-        self.nodes = [node for top in parse(snippet) for node in ast.walk(top) if isinstance(node, _Syntax)]
-        around = [
-            n for n in self.nodes if n.lineno <= span.line - snippet.first_line + 1 <= (n.end_lineno or 0)
-        ]
-        holding = [n for n in around if self.span(n)[1:3] <= span[1:3] and span[3:] <= self.span(n)[3:]]
-        self.node = holding[-1]
-        self.statement = [node for node in holding if isinstance(node, ast.stmt)][-1]
-
-    def span(self, node: _Syntax) -> Span:
-        return self.snippet.span(node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
-
-    def text(self, node: _Syntax) -> str:
-        source, line, column, end_line, end_column = self.span(node)
-        before = "".join(source.line(number) + "\n" for number in range(line, end_line))
-        return (before + source.line(end_line)[: end_column - 1])[column - 1 :]
-
-    def term(self, node: ast.expr) -> str:
-        return self.text(node) if isinstance(node, _NEEDS_NO_BRACKETS) else f"({self.text(node)})"
-
-    def place(self, node: _Syntax) -> str:
-        span = self.span(node)
-        return f"{span.source.path}:{span.line}" if span.source.path.endswith(".py") else f"line {span.line}"
-
-    def replace(self, node: _Syntax, new: str) -> Repair:
-        old, shown = (_clipped(text) for text in (self.text(node), new))
-        return Repair(f"write `{shown}` for `{old}` at {self.place(node)}", ((self.span(node), new),))
-
-    def before(self, statement: ast.stmt, line: str, indent: str = "") -> tuple[Span, str]:
-        """The edit that puts a line before a statement."""
-        start = self.span(statement)
-        edit = f"{line}\n{' ' * (start.column - 1)}{indent}"
-        return start._replace(end_line=start.line, end_column=start.column), edit
-
-
-def _clipped(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:30]} ... {text[-35:]}"
-
-
-def _code_at(site: Site | None) -> Iterator[_Code]:
-    """One, or none."""
-    if site is not None:
-        unit, node = site.position
-        snippet = (unit.body if isinstance(unit, Line) else unit).snippet
-        if node is not None and unit.role in ("program", "module") and snippet.anchor is None:
-            yield _Code(snippet, unit.span(node))
+def _code_at(site: Site | None) -> Iterator[Excerpt]:
+    return excerpt_at(site.position) if site else iter(())
 
 
 def _is_true(node: ast.expr) -> bool:
@@ -92,7 +37,7 @@ def out_of_place(site: Site) -> Iterator[Repair]:
                 yield code.replace(code.statement, f"{name} = {name} {sign} {operand}")
 
 
-def _on_a_clone(code: _Code, target: ast.expr) -> Iterator[Repair]:
+def _on_a_clone(code: Excerpt, target: ast.expr) -> Iterator[Repair]:
     while isinstance(target, ast.Subscript):
         target = target.value
     line = f"{code.text(target)} = {code.text(target)}.clone()"
@@ -102,12 +47,12 @@ def _on_a_clone(code: _Code, target: ast.expr) -> Iterator[Repair]:
         )
 
 
-def _call_out_of_place(code: _Code, call: ast.Call) -> Iterator[Repair]:
+def _call_out_of_place(code: Excerpt, call: ast.Call) -> Iterator[Repair]:
     is_statement = isinstance(code.statement, ast.Expr) and code.statement.value is call
     function, text = call.func, code.text(call)
     switch = next((k for k in call.keywords if k.arg == "inplace"), None)
     if isinstance(function, ast.Attribute) and (switch or re.search(r"[^_]_$", function.attr)):
-        is_method = not _is_module(function.value)
+        is_method = not is_namespace(function.value)
         target = function.value if is_method else next(iter(call.args), function)
         if switch:
             plain = text.replace(code.text(switch), "inplace=False")
@@ -136,28 +81,8 @@ def _call_out_of_place(code: _Code, call: ast.Call) -> Iterator[Repair]:
     yield from _each_operand(code, "clone")
 
 
-def _is_module(node: ast.expr) -> bool:
-    dotted = ast.unparse(node)
-    return dotted in _MODULES or (dotted.startswith(("torch.", "nn.")) and "(" not in dotted)
-
-
-def _operands(node: ast.AST) -> list[ast.expr]:
-    match node:
-        case ast.Call(function, args, keywords):
-            receiver = [function.value] if isinstance(function, ast.Attribute) else []
-            found = [*receiver, *args, *(keyword.value for keyword in keywords)]
-        case ast.BinOp(left, _, right):
-            found = [left, right]
-        case ast.AugAssign(value=value) | ast.Assign(value=value):
-            found = [value]
-        case _:
-            found = [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
-    found = [item for one in found for item in (one.elts if isinstance(one, ast.List | ast.Tuple) else [one])]
-    return [one for one in found if not isinstance(one, ast.Constant | ast.Starred) and not _is_module(one)]
-
-
-def _each_operand(code: _Code, method: str) -> Iterator[Repair]:
-    return (code.replace(one, f"{code.term(one)}.{method}()") for one in _operands(code.node))
+def _each_operand(code: Excerpt, method: str) -> Iterator[Repair]:
+    return (code.replace(one, f"{code.term(one)}.{method}()") for one in operands_of(code.node))
 
 
 def each_operand(site: Site, *methods: str) -> Iterator[Repair]:
@@ -201,7 +126,7 @@ def without_out(site: Site) -> Iterator[Repair]:
             )
 
 
-def _with_keyword(code: _Code, call: ast.Call, name: str, value: bool, remark: str = "") -> Repair:
+def _with_keyword(code: Excerpt, call: ast.Call, name: str, value: bool, remark: str = "") -> Repair:
     given = next((keyword for keyword in call.keywords if keyword.arg == name), None)
     opening = code.text(call)[:-1].rstrip(", \n") + ", " * bool(call.args or call.keywords)
     repair = (
@@ -223,7 +148,7 @@ def moved_after(write: Site, backward: Site) -> Iterator[Repair]:
             if moved.source is last.source and moved.column == last.column and moved.end_line < last.line:
                 end = last._replace(line=last.end_line, column=last.end_column)
                 text = code.text(code.statement)
-                advice = f"move `{_clipped(text)}` after the backward pass at {later.place(later.statement)}"
+                advice = f"move `{clipped(text)}` after the backward pass at {later.place(later.statement)}"
                 yield Repair(advice, ((moved, "pass"), (end, f"\n{' ' * (last.column - 1)}{text}")))
 
 

@@ -45,15 +45,15 @@ class _EditedFiles(Files):
 
 
 def with_tried_fixes(analysis: Analysis, run: Callable[[Program], Analysis]) -> list[Finding]:
-    """The findings, each with the advice of its first repair that ends it and brings no other error."""
-    before = _errors(analysis.findings)
+    """The findings, each with the advice of its first repair that ends it and brings no other."""
     runtime = analysis.runtime  # the statements of a long body are partly free, so its calls are counted too
     affordable = _STEPS_FOR_TRIALS // max(runtime.interpreter.steps_taken, 300 * len(runtime.record), 1)
     trials = iter(range(min(max(affordable, _FEWEST_TRIALS), _MOST_TRIALS)))
 
     def mends(repair: Repair, finding: Finding) -> bool:
+        before = _rivals(finding, analysis.findings)
         try:
-            after = _errors(run(_edited(analysis.program, repair)).findings)
+            after = _rivals(finding, run(_edited(analysis.program, repair)).findings)
         except Failure:
             return False
         return (
@@ -64,15 +64,15 @@ def with_tried_fixes(analysis: Analysis, run: Callable[[Program], Analysis]) -> 
     findings = []
     for finding in analysis.findings:
         offered = islice(finding.repairs() if finding.repairs else (), _MOST_FOR_ONE)
-        tried = (repair.advice for _, repair in zip(trials, offered) if mends(repair, finding))
-        findings.append(
-            finding._replace(fix=next(tried, finding.fix), repairs=None) if finding.repairs else finding
-        )
+        if repair := next((repair for _, repair in zip(trials, offered) if mends(repair, finding)), None):
+            finding = finding._replace(fix=repair.advice, edits=repair.edits)
+        findings.append(finding._replace(repairs=None))
     return findings
 
 
-def _errors(findings: Iterable[Finding]) -> Counter[object]:
-    return Counter((finding.code, finding.message) for finding in findings if finding.severity == "error")
+def _rivals(mended: Finding, findings: Iterable[Finding]) -> Counter[object]:
+    """The errors, and the warnings of its own kind."""
+    return Counter((f.code, f.message) for f in findings if f.severity == "error" or f.code == mended.code)
 
 
 def _edited(program: Program, repair: Repair) -> Program:

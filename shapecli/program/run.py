@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Gap, Sizes, did_you_mean
 from shapecli.lang import UNKNOWN
+from shapecli.lints import silent_bugs
 from shapecli.ops import Registry, Runtime, declare_input
 from shapecli.ops.paths.ledger import Ledger, stops
 from shapecli.program import symbols
@@ -349,7 +350,7 @@ def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -
     except Failure as failure:
         runtime.interpreter.report(failure)
         stopped = True
-    analysis.findings += runtime.findings
+    analysis.findings += runtime.findings + silent_bugs(runtime)
     stopped = stopped or any(finding.code == codes.LIMIT for finding in analysis.findings)
     analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]
     if gradients and not any(finding.severity == "error" for finding in runtime.findings):

@@ -225,6 +225,50 @@ narrowed:
       out = x + torch.zeros(batch, 64)
     outputs: [out]
 
+silent-broadcast:
+  summary: Broadcasting pairs elements that were not meant to meet, and nothing raises.
+  text: >
+    Shapes are lined up from the right, so `[n, 1]` with `[n]` gives `[n, n]`: every prediction meets
+    every target. A mean then hides the extra axis, and the model learns the average.
+
+    This warning is given where a loss gets a target of another shape, and where broadcasting crosses a
+    symbol with itself. If you mean all pairs, give the operand its axis yourself, as in `x[:, None] - x`.
+  failing: |
+    inputs:
+      x: f32[batch, 8]
+      y: f32[batch]
+    body: |
+      out = F.mse_loss(nn.Linear(8, 1)(x), y)
+    outputs: [out]
+  mended: |
+    inputs:
+      x: f32[batch, 8]
+      y: f32[batch]
+    body: |
+      out = F.mse_loss(nn.Linear(8, 1)(x).squeeze(1), y)
+    outputs: [out]
+
+scrambled-axes:
+  summary: A view or reshape names the axes in another order than the elements have.
+  text: >
+    `view` and `reshape` keep the elements in their order, so they can only split an axis or merge
+    neighbours. Asked for the same axes in another order, they give the right shape with the wrong
+    values. Move axes with `transpose` or `permute`.
+
+    A merged axis is followed to where it is split again: `batch * seq` must become `batch, seq`.
+  failing: |
+    inputs:
+      heads: f32[batch, 12, seq, 64]
+    body: |
+      out = heads.reshape(batch, seq, 768)
+    outputs: [out]
+  mended: |
+    inputs:
+      heads: f32[batch, 12, seq, 64]
+    body: |
+      out = heads.transpose(1, 2).reshape(batch, seq, 768)
+    outputs: [out]
+
 contract:
   summary: An output or a guard is not what the file promises.
   text: >

@@ -52,6 +52,7 @@ class Dispatcher:
         self.interceptors = Interceptors()
         self.record: list[Call] = []
         self.asides: list[Aside] = []
+        self.distinct: list[Call] = []  # those that ran their rule; the others repeat the metadata of one
         self.split_on_failure: Callable[[Callable[[], Any]], None] = lambda attempt: None
         self.follower: Interceptor | None = None  # while set, it sees the calls within an open step
         if mode.has_jagged:
@@ -108,6 +109,8 @@ class Dispatcher:
         if kwargs and kwargs.get("requires_grad") is True and type(result) in TENSORS:
             result.want_gradient(True)
         self.record.append(Call(op, operands, result, self._interpreter.position(), self._modules.innermost))
+        if not remembered:
+            self.distinct.append(self.record[-1])
         return result
 
     def _take_step(

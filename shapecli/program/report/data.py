@@ -42,6 +42,7 @@ class Diagnostic(NamedTuple):
     stack: tuple[Remark, ...] = ()  # the calls that led here, outermost first, with their functions
     module: str | None = None
     witness: Sizes | None = None  # sizes at which it was seen to happen
+    edits: tuple[Remark, ...] = ()  # of a fix that was tried: each place with its new text
 
     def __str__(self) -> str:
         return f"{self.place.file}:{self.place.line}:{self.place.column}: {self.code} {self.message}"
@@ -207,6 +208,7 @@ def diagnostic_of(finding: Finding, path: str) -> Diagnostic:
         tuple(Remark(place_of(caller.span), caller.function) for caller in finding.stack),
         finding.module,
         finding.witness,
+        tuple(Remark(place_of(span), text) for span, text in finding.edits),
     )
 
 
