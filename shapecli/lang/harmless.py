@@ -22,7 +22,7 @@ _HARMLESS = """
     abc atexit base64 cProfile contextlib.redirect_stderr contextlib.redirect_stdout copyreg csv datetime enum
     gc glob hashlib inspect io json open os pathlib pickle.dump pickle.dumps platform pprint random.choice
     random.choices random.sample reprlib shutil sys tempfile textwrap threading.Lock threading.RLock time
-    traceback tracemalloc typing typing_extensions unittest
+    traceback tracemalloc typing typing_extensions
     numpy.errstate numpy.printoptions numpy.save numpy.savetxt numpy.savez numpy.testing
     PIL comet_ml filelock icecream matplotlib mlflow nvtx rich seaborn tabulate tensorboardX termcolor tqdm
     wandb yaml

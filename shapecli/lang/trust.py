@@ -16,12 +16,26 @@ from shapecli.findings import Gap
 from shapecli.lang.frames import Frame
 from shapecli.lang.harmless import is_harmless, is_logger, is_reporter, suggests_a_patch
 from shapecli.lang.uses import is_discarded
-from shapecli.lang.values import SCALARS, SIZED, Class, Function, Instance, Method, Opaque, Value, is_foreign
+from shapecli.lang.values import (
+    SCALARS,
+    SIZED,
+    SIZED_TYPES,
+    VAGUE,
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    Native,
+    Opaque,
+    Value,
+    is_foreign,
+)
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 _DISPLAYS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
+_CONSTANTS = SCALARS | VAGUE | {range, slice, type, type(...), Builtin, Native}
 _DEEPEST = 3
 
 
@@ -77,18 +91,18 @@ class Trust:
                 it.unchecked("unread-call", f"`{callee.origin}` is called for its effect, which is not seen")
 
     def _can_change(self, value: Value, depth: int, is_fresh: bool) -> bool:
-        """Whether code that is handed the value could change something through it."""
+        """Whether code that is handed the value could change something through it. In doubt, it could."""
         if is_foreign(value):
             return self._it.host.is_mutable(value)
-        if type(value) in (list, dict, set) and not is_fresh:
-            return True
-        if depth and isinstance(value, (tuple, list, dict)):
-            self._it.tick(len(value))
-            items: Iterable[Value] = value.values() if isinstance(value, dict) else value
-            return any(self._can_change(item, depth - 1, is_fresh) for item in items)
+        if type(value) in _CONSTANTS:
+            return False
         if type(value) is Instance:
             return "_value_" not in value.attrs  # a member of an enum is a constant
-        return type(value) in (Function, Method, Class)
+        if not isinstance(value, SIZED_TYPES) or (type(value) in (list, dict, set) and not is_fresh):
+            return True
+        self._it.tick(len(value))
+        items: Iterable[Value] = value.values() if isinstance(value, dict) else value
+        return not depth or any(self._can_change(item, depth - 1, is_fresh) for item in items)
 
     def block(self, manager: Value) -> None:
         """A `with` block whose manager might have switched a mode."""
