@@ -13,7 +13,7 @@ _REPORTERS = frozenset({
     "print", "pprint", "warn", "warning", "warning_once", "info", "info_once", "debug", "error", "exception",
     "critical", "log_dict", "log_metric", "log_metrics", "print_log", "rank_zero_info", "rank_zero_warn",
     "add_scalar", "add_scalars", "add_histogram", "add_image", "add_images", "add_text",
-    "set_description", "set_postfix", "deprecate", "seed_everything", "set_seed", "exit", "quit",
+    "set_description", "set_postfix", "deprecate", "seed_everything", "set_seed",
 })  # fmt: skip
 _PATCHING = ("patch", "apply", "enable", "disable", "replace", "install", "set_", "use_")
 _LOGGERS = frozenset({"logging", "logger", "loguru", "structlog", "get_logger", "getLogger", "warnings"})
@@ -37,6 +37,13 @@ def called_name(call: ast.Call) -> str:
 
 def is_reporter(call: ast.Call) -> bool:
     return called_name(call) in _REPORTERS
+
+
+def ends_by_raising(block: list[ast.stmt]) -> bool:
+    match block[-1]:
+        case ast.Expr(ast.Call(ast.Name("exit" | "quit") | ast.Attribute(ast.Name("sys"), "exit"))):
+            return True
+    return type(block[-1]) is ast.Raise
 
 
 def writes(node: ast.AST) -> bool:

@@ -1,5 +1,6 @@
 """The constants of a 64-bit Python 3.11 or later, `sys.modules` for reading, and `sys.path` for adding to."""
 
+from builtins import exit as exit
 from collections import namedtuple
 from types import SimpleNamespace
 

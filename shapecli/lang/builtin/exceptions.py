@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from shapecli.lang.builtin.arguments import attribute_name, checked
 from shapecli.lang.builtin.entries import functions, methods
 from shapecli.lang.builtin.objects import new_instance
-from shapecli.lang.errors import python_error
+from shapecli.lang.errors import Raised, new_exception, python_error
 from shapecli.lang.runtime.protocols import type_name
 from shapecli.lang.values import (
     Instance,
@@ -59,6 +59,13 @@ def _exception_field(it: Interpreter, exception: Value, name: Value, /) -> Value
     )
 
 
+def _exit(it: Interpreter, code: Value = None) -> None:
+    exception = new_exception("SystemExit", *([] if code is None else [code]))
+    exception.attrs["code"] = code
+    raise Raised(exception, _exception_text(it, exception), explicit=True)
+
+
+FUNCTIONS = functions({}, with_effects={"exit": _exit, "quit": _exit})
 OF_EXCEPTION = methods(
     {
         "__str__": _exception_text,

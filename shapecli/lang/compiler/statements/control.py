@@ -16,7 +16,7 @@ from shapecli.lang.compiler.scopes import Scope, own_nodes, own_statements
 from shapecli.lang.compiler.spoiling import abandon
 from shapecli.lang.errors import Abandon, Raised, new_exception, python_error
 from shapecli.lang.frames import BREAK, CONTINUE, RETURN_NONE, Evaluate, Frame
-from shapecli.lang.harmless import is_reporter
+from shapecli.lang.harmless import ends_by_raising, is_reporter
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.operators import negation
@@ -140,7 +140,7 @@ def _is_taken(frame: Frame, value: Value, node: ast.If) -> bool:
     it, role = frame.interpreter, frame.function.code.unit.role
     if type(value) in OWN_TYPES or role in ("library", "rule") or node.orelse:
         return decide(frame, value, node)
-    raises = type(node.body[-1]) is ast.Raise
+    raises = ends_by_raising(node.body)
     if not _only_reports(node.body[: -1 if raises else None]):
         return decide(frame, value, node)
     frame.at = node.test

@@ -17,6 +17,7 @@ from shapecli.lang.compiler.targets import target
 from shapecli.lang.compiler.variables import holder
 from shapecli.lang.errors import Abandon, python_error
 from shapecli.lang.frames import Evaluate, Frame, Store
+from shapecli.lang.harmless import ends_by_raising
 from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.exceptions import exception_of, is_caught
 from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
@@ -92,7 +93,7 @@ def try_steps(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resu
 
 def _catches_import_error(handler: ast.ExceptHandler) -> bool:
     """A handler that only complains says that the package is needed, and so is there for the user."""
-    if type(handler.body[-1]) is ast.Raise:
+    if ends_by_raising(handler.body):
         return False
     if handler.type is None:
         return True
@@ -101,7 +102,7 @@ def _catches_import_error(handler: ast.ExceptHandler) -> bool:
 
 def _names_caught(node: ast.Try) -> frozenset[str]:
     """The classes after which the code goes on, as far as the text shows them."""
-    kinds = [h.type or ast.Name("BaseException") for h in node.handlers if type(h.body[-1]) is not ast.Raise]
+    kinds = [h.type or ast.Name("BaseException") for h in node.handlers if not ends_by_raising(h.body)]
     parts = (part for kind in kinds for part in ast.walk(kind))
     return frozenset(getattr(part, "id", None) or getattr(part, "attr", "") for part in parts)
 
@@ -118,7 +119,7 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
     ]
     otherwise = compile_block(node.orelse, scope)
     counts = int(not scope.unit.internal)
-    recovers = counts and any(type(handler.body[-1]) is not ast.Raise for handler in node.handlers)
+    recovers = counts and not all(ends_by_raising(handler.body) for handler in node.handlers)
     rescued = [_names_caught(node)] if recovers else []
 
     def leave(it: Interpreter) -> None:
