@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 class Suspended:
     """A generator's frame and place. It follows Python's generator protocol, so `yield from` works on it."""
 
-    __slots__ = ("frame", "handlers", "steps")
+    __slots__ = ("frame", "handlers", "rescuing", "steps")
 
     def __init__(self, frame: Frame, steps: PythonGenerator[Value, Value, Value]) -> None:
         self.frame = frame
         self.steps = steps
         self.handlers = 0  # the `try` blocks that it is suspended in
+        self.rescuing: list[frozenset[str]] = []  # and what they catch; see `Interpreter.rescuing`
 
     def __iter__(self) -> Suspended:
         return self
@@ -46,8 +47,9 @@ class Suspended:
         if self.steps.gi_running:  # type: ignore[attr-defined]
             raise python_error("ValueError", "generator already executing")
         it = self.frame.interpreter
-        handlers, handling = it.handlers, it.handling
+        handlers, handling, outer = it.handlers, it.handling, len(it.rescuing)
         it.handlers += self.handlers
+        it.rescuing += self.rescuing
         try:
             return it.resume(self.frame, step)
         except StopIteration as stop:
@@ -57,7 +59,8 @@ class Suspended:
                 raise python_error("RuntimeError", "generator raised StopIteration") from None
             raise
         finally:
-            self.handlers = it.handlers - handlers
+            self.handlers, self.rescuing = it.handlers - handlers, it.rescuing[outer:]
+            del it.rescuing[outer:]
             it.handlers, it.handling = handlers, handling
 
 

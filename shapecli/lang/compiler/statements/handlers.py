@@ -20,8 +20,19 @@ from shapecli.lang.frames import Evaluate, Frame, Store
 from shapecli.lang.harmless import ends_by_raising
 from shapecli.lang.runtime.attributes import attribute
 from shapecli.lang.runtime.exceptions import exception_of, is_caught
+from shapecli.lang.runtime.generators import Suspended
 from shapecli.lang.runtime.protocols import truth, type_name, unknown_base
-from shapecli.lang.values import MISSING, VAGUE, Function, Instance, Method, Object, Value, is_foreign
+from shapecli.lang.values import (
+    MISSING,
+    VAGUE,
+    Function,
+    Instance,
+    Iterator,
+    Method,
+    Object,
+    Value,
+    is_foreign,
+)
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -107,6 +118,11 @@ def _names_caught(node: ast.Try) -> frozenset[str]:
     return frozenset(getattr(part, "id", None) or getattr(part, "attr", "") for part in parts)
 
 
+def _stop_catching(it: Interpreter, handlers: int, rescued: list[frozenset[str]]) -> None:
+    it.handlers -= handlers
+    del it.rescuing[len(it.rescuing) - len(rescued) :]
+
+
 def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resumable:
     before = scope.import_may_fail
     scope.import_may_fail = before or any(map(_catches_import_error, node.handlers))
@@ -122,11 +138,6 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
     recovers = counts and not all(ends_by_raising(handler.body) for handler in node.handlers)
     rescued = [_names_caught(node)] if recovers else []
 
-    def leave(it: Interpreter) -> None:
-        it.handlers -= counts
-        if rescued and rescued[0] in it.rescuing:
-            it.rescuing.remove(rescued[0])
-
     def steps(frame: Frame) -> Steps:
         it = frame.interpreter
         it.handlers += counts
@@ -135,7 +146,7 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
         try:
             signal = yield from body(frame)
         except (Failure, Abandon) as failure:
-            leave(it)
+            _stop_catching(it, counts, rescued)
             exception = exception_of(failure)
             if exception is None or not isinstance(failure, Failure):
                 raise
@@ -145,7 +156,7 @@ def _guarded(node: ast.Try, scope: Scope, compile_block: BlockCompiler) -> Resum
                 if not kind_of or is_caught(it, failure, exception, kind_of(frame)):
                     return (yield from _handle(frame, handler.name, handle, failure, exception, scope))
             raise
-        leave(it)
+        _stop_catching(it, counts, rescued)
         if recovers and it.last_unread is not unread:
             frame.at = node
             it.trust.handlers()
@@ -213,16 +224,15 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
             return (yield from body(frame))
         enter, leave = _protocol(frame, manager)
         entered = it.call(enter, ())
-        catches, unread = _may_suppress(leave), it.last_unread
-        if catches:
-            it.handlers += 1
-            it.rescuing.append(_ANY_CLASS)
+        rescued, unread = _suppressed_by(leave), it.last_unread
+        it.handlers += len(rescued)
+        it.rescuing += rescued
         try:
             if store:
                 store(frame, entered)
             signal = yield from body(frame)
         except (Failure, Abandon) as failure:
-            _stop_catching(it, catches)
+            _stop_catching(it, len(rescued), rescued)
             if _is_fatal(failure):
                 raise
             if isinstance(failure, Failure):
@@ -231,9 +241,9 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
             if _suppresses(frame, leave, failure):
                 return None
             raise
-        _stop_catching(it, catches)
+        _stop_catching(it, len(rescued), rescued)
         frame.at = source
-        if catches and it.last_unread is not unread:
+        if rescued and it.last_unread is not unread:
             it.trust.handlers()
         it.call(leave, [None, None, None])
         return signal
@@ -241,21 +251,21 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
     return steps
 
 
-def _stop_catching(it: Interpreter, catches: bool) -> None:
-    it.handlers -= catches
-    if catches and _ANY_CLASS in it.rescuing:
-        it.rescuing.remove(_ANY_CLASS)
-
-
-def _may_suppress(leave: Value) -> bool:
-    """Whether this `__exit__` may give a true result. Then an op's error must reach it."""
+def _suppressed_by(leave: Value) -> list[frozenset[str]]:
+    """The classes for which this `__exit__` may give a true result. An op's error must then reach it."""
     function = leave.function if type(leave) is Method else None
-    if type(function) is not Function or not isinstance(function.code.node, ast.FunctionDef):
-        return False
-    if function.code.internal:
-        return "suppresses" in function.attrs
-    results = (node.value for node in own_statements(function.code.node.body) if type(node) is ast.Return)
-    return any(result and not (type(result) is ast.Constant and not result.value) for result in results)
+    if type(function) is not Function or not isinstance(node := function.code.node, ast.FunctionDef):
+        return []
+    if not function.code.internal:
+        results = (inner.value for inner in own_statements(node.body) if type(inner) is ast.Return)
+        may_suppress = any(r and not (type(r) is ast.Constant and not r.value) for r in results)
+        return [_ANY_CLASS] if may_suppress else []
+    assert type(leave) is Method and isinstance(leave.receiver, Object)
+    # `contextmanager` throws the error into its generator.
+    generator = leave.receiver.attrs.get("_steps")
+    if type(generator) is Iterator and type(generator.source) is Suspended:
+        return generator.source.rescuing
+    return [_ANY_CLASS] if "suppresses" in function.attrs else []
 
 
 def _suppresses(frame: Frame, leave: Value, failure: Exception) -> bool:
