@@ -10,10 +10,12 @@ _CONVERSIONS = frozenset({"int", "float", "round", "ceil", "floor", "trunc", "sq
 
 
 def note_call(node: ast.Call) -> None:
-    callee = node.func
-    vars(callee)["is_called"] = True
-    if node.args and (getattr(callee, "id", None) or getattr(callee, "attr", None)) in _CONVERSIONS:
-        note_converted(node.args[0])
+    vars(node.func)["is_called"] = True
+    # `round(n, 1)` and `torch.round` keep the type.
+    if len(node.args) == 1 and not node.keywords:
+        match node.func:
+            case ast.Name(name) | ast.Attribute(ast.Name("math"), name) if name in _CONVERSIONS:
+                note_converted(node.args[0])
 
 
 def note_converted(node: ast.expr) -> None:

@@ -72,6 +72,11 @@ _NAMES = {
         get_cpp_backtrace hipify jit mkldnn mobile_optimizer model_* module_tracker serialization set_module
         show_pickle tensorboard throughput_benchmark viz weak _*
     """,
+    "torch.optim": "sparse_adam swa_utils swap_in_optimizer_params_and_state _*",
+    "torch.optim.lr_scheduler": """
+        Counter EPOCH_DEPRECATION_WARNING Self SupportsFloat TypedDict annotations bisect_right inf override
+        partial ref types wraps _*
+    """,
     "torch.amp": "_*",
     "torch.autograd": """
         DeviceType NestedIOFunction Profiler* SavedTensor anomaly_mode forward_ad gradcheck
@@ -79,7 +84,7 @@ _NAMES = {
         enforce_grad_layout_policy *_torch_function is_tensor_like is_view_replay_enabled kineto_available
     """,
     "torch.backends": """
-        cpu cusparselt kleidiai mha miopen mkl* nnpack openmp opt_einsum python_* quantized m xeon xnnpack
+        cpu cusparselt kleidiai miopen mkl* nnpack openmp opt_einsum python_* quantized m xeon xnnpack
     """,
     "torch.compiler": """
         config get_default_backend keep_* list_backends load_* save_cache_artifacts set_default_backend

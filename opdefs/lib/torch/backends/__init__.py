@@ -1,4 +1,4 @@
-"""Settings of the kernels, which have no bearing on shapes."""
+"""Settings of the kernels, most of which have no bearing on shapes."""
 
 from _interpreter import in_dependency
 
@@ -23,6 +23,21 @@ cuda = _Backend("cuda", is_built=never, matmul=_Backend("cuda.matmul", allow_tf3
 cudnn = _Backend("cudnn", is_available=never, is_acceptable=never, version=nothing, enabled=True)
 cudnn.benchmark = cudnn.deterministic = False
 mps = _Backend("mps", is_available=never, is_built=never)
+
+
+class _Attention:
+    """The fused kernels of `nn` differ from the plain layers in strides, and under autocast in dtypes."""
+
+    _is_enabled = True
+
+    def get_fastpath_enabled(self):
+        return self._is_enabled
+
+    def set_fastpath_enabled(self, value):
+        self._is_enabled = value
+
+
+mha = _Attention()
 # These differ between processors. Packages use them to choose among kernels that give the same result.
 _FOR_PACKAGES = {
     "mkldnn": _Backend("mkldnn", is_available=lambda: True, enabled=True),

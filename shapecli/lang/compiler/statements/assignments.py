@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import re
+from functools import lru_cache
 
 from shapecli.lang.builtin.tables import builtin_named
 from shapecli.lang.compiler.dispatch import expression, nothing
@@ -51,8 +53,8 @@ def compile_annotated_assignment(node: ast.AnnAssign, scope: Scope) -> Evaluate:
         return assign
     # An annotation is kept as its text, unless it only names a class.
     name, text = node.target.id, scope.unit.text(node.annotation)
-    is_evaluated = (
-        text.replace(".", "").isidentifier() and "import annotations" not in scope.unit.snippet.text
+    is_evaluated = text.replace(".", "").isidentifier() and not _postpones_annotations(
+        scope.unit.snippet.text
     )
 
     def run(frame: Frame) -> None:
@@ -63,6 +65,12 @@ def compile_annotated_assignment(node: ast.AnnAssign, scope: Scope) -> Evaluate:
         )
 
     return run
+
+
+@lru_cache(maxsize=16)
+def _postpones_annotations(source: str) -> bool:
+    pattern = r"(?m)^from __future__ import (\([\w\s,]*|[\w ,]*)\bannotations\b"
+    return "__future__" in source and re.search(pattern, source) is not None
 
 
 def _class_named(frame: Frame, text: str) -> Value:

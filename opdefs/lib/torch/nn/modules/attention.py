@@ -54,6 +54,7 @@ class MultiheadAttention(Module):
             and self._qkv_same_embed_dim
             and self.num_heads % 2 == 0
             and not any(mask is not None and mask.is_floating_point() for mask in masks)
+            and torch.backends.mha.get_fastpath_enabled()
         )
 
     def forward(
