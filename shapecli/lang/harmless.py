@@ -1,8 +1,10 @@
-"""What the name of a call says of its effects. Those known to have none stay out of `unchecked`."""
+"""What the spelling of code says of its effects. Calls known to have none stay out of `unchecked`."""
 
 from __future__ import annotations
 
 import ast
+
+from shapecli.lang.host import Host
 
 MUTATORS = frozenset({
     "add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop", "popitem",
@@ -46,12 +48,14 @@ def ends_by_raising(block: list[ast.stmt]) -> bool:
     return type(block[-1]) is ast.Raise
 
 
-def writes(node: ast.AST) -> bool:
-    """Whether the node itself changes a container, an attribute or an outer variable."""
+def writes(node: ast.AST, host: Host) -> bool:
+    """By its spelling alone: `a[0] = 1`, `items.pop()`, `x.add_(1)`, `next(stream)`, `(n := 1)`."""
     if isinstance(node, (ast.Attribute, ast.Subscript)):
         return type(node.ctx) is not ast.Load
-    is_mutator = type(node) is ast.Call and called_name(node) in (*MUTATORS, "next")
-    return is_mutator or isinstance(node, (ast.Global, ast.Nonlocal, ast.NamedExpr))
+    if type(node) is ast.Call:
+        name = called_name(node)
+        return name in MUTATORS or name == "next" or host.has_effect(name)
+    return isinstance(node, (ast.Global, ast.Nonlocal, ast.NamedExpr))
 
 
 def suggests_a_patch(origin: str) -> bool:

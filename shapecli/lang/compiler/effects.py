@@ -12,14 +12,6 @@ from shapecli.lang.harmless import MUTATORS, called_name, is_reporter
 from shapecli.lang.values import MISSING, Builtin, Class, Function, Instance, Opaque, Value, is_foreign
 
 
-def changes_its_operand(frame: Frame, node: ast.AST) -> bool:
-    """By its spelling alone: `items.pop()`, `x.add_(1)`, `next(stream)`, `(n := 1)`."""
-    if type(node) is not ast.Call:
-        return type(node) is ast.NamedExpr
-    name = called_name(node)
-    return name in MUTATORS or name == "next" or frame.interpreter.host.has_effect(name)
-
-
 def lost_effect(frame: Frame, statement: ast.stmt, scope: Scope) -> ast.expr | None:
     """A callee or a target through which the statement may have changed more than the names that it binds."""
     for node in own_nodes([statement]):

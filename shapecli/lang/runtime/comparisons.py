@@ -12,6 +12,7 @@ from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import Abandon, python_error, translated
+from shapecli.lang.harmless import writes
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import as_key, call_special, iterate, truth, type_name, unknown_base
 from shapecli.lang.values import (
@@ -105,13 +106,12 @@ def join_all(it: Interpreter, symbol: str, values: Iterable[Value]) -> Value:
 
 def _stream_writes(it: Interpreter, call: ast.AST | None) -> bool:
     """Whether making the next item of the call's argument may change something."""
-    from shapecli.lang.harmless import writes
-
     nodes = list(ast.walk(call)) if call is not None and not it.frame.function.code.internal else []
     it.tick(10 * len(nodes))
     named = [it.variable(node.id) for node in nodes if type(node) is ast.Name]
     bodies = [f.code.node for f in named if type(f) is Function and f.code.node and not f.code.internal]
-    return any(map(writes, nodes)) or any(writes(node) for body in bodies for node in ast.walk(body))
+    nodes += [node for body in bodies for node in ast.walk(body)]
+    return any(writes(node, it.host) for node in nodes)
 
 
 def compare(it: Interpreter, symbol: str, left: Value, right: Value) -> Value:

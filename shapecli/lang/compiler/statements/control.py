@@ -16,7 +16,7 @@ from shapecli.lang.compiler.scopes import Scope, own_nodes, own_statements
 from shapecli.lang.compiler.spoiling import abandon
 from shapecli.lang.errors import Abandon, Raised, new_exception, python_error
 from shapecli.lang.frames import BREAK, CONTINUE, RETURN_NONE, Evaluate, Frame
-from shapecli.lang.harmless import ends_by_raising, is_reporter
+from shapecli.lang.harmless import ends_by_raising, is_reporter, writes
 from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.runtime.operators import negation
@@ -87,9 +87,7 @@ def _only_reports(nodes: list[ast.stmt]) -> bool:
 
 def _is_inert(frame: Frame, node: ast.If) -> bool:
     """Whether the arguments of such statements change nothing either."""
-    from shapecli.lang.compiler.effects import changes_its_operand
-
-    return not any(changes_its_operand(frame, inner) for inner in own_nodes([*node.body, *node.orelse]))
+    return not any(writes(inner, frame.interpreter.host) for inner in own_nodes([*node.body, *node.orelse]))
 
 
 def _open_branch(
