@@ -42,5 +42,5 @@ def test_the_oldest_entries_go_when_there_are_too_many(folder, monkeypatch, limi
     for name in "abcdef":
         cache.store(name, bytes(70))
         wait(folder, days)
-    monkeypatch.setattr(cache, limit, value, raising=False)
+    monkeypatch.setattr(cache, limit, value)
     assert left_by_the_next_run(folder, monkeypatch) == set("def")

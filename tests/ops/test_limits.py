@@ -22,7 +22,7 @@ def run(body):
 @pytest.fixture
 def small_budget(monkeypatch):
     monkeypatch.setattr(interpreter, "STEP_BUDGET", 500_000)
-    monkeypatch.setattr(limits, "ARGUMENT_STEPS", 200_000, raising=False)
+    monkeypatch.setattr(limits, "ARGUMENT_STEPS", 200_000)
 
 
 @pytest.mark.parametrize("lists", LISTS)

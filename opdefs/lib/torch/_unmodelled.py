@@ -105,7 +105,7 @@ _NAMES = {
     """,
 }
 # The members that PyTorch's classes have beyond those of ours, by the name of our class.
-_MEMBERS = {
+MEMBERS = {
     "CustomOpDef": "register_effect set_kernel_enabled",
     "CyclicLR": "scale_fn",
     "DataParallel": "gather parallel_apply replicate scatter",
@@ -168,10 +168,6 @@ def has(module, name):
     is_private = name.startswith("_") and f"{module}.{name}" not in _GONE
     is_open = module not in _NAMES or is_private or f"{module}.{name}" in _ADDED_BY_PLUGINS
     return None if is_open or name in _INCIDENTAL.split() else is_listed(module, name)
-
-
-def members_of(cls):
-    return _MEMBERS.get(cls)
 
 
 def member(module, name):

@@ -46,7 +46,8 @@ class RealNames:
         ):
             return None
         if module not in _STANDARD:
-            answer = self._ask_package(module, "has", module, name)
+            has = self._listed(module, "has")
+            answer = has and it.call(has, [module, name])
             return answer if type(answer) is bool else None
         if name in _real_names(module):
             return True
@@ -67,7 +68,8 @@ class RealNames:
             return ()
         if real := _real_names(home).get(cls.name):
             return dir(real)
-        listed = self._ask_package(home, "members_of", cls.name)
+        members = self._listed(home, "MEMBERS")
+        listed = members.get(cls.name) if type(members) is dict else None
         return listed.split() if type(listed) is str else ()
 
     def check_call(self, function: Function, count: int, keywords: Iterable[str]) -> None:
@@ -84,11 +86,10 @@ class RealNames:
             return
         raise unsupported(f"this call of `{function.code.qualified_name}`")
 
-    def _ask_package(self, module: str, question: str, *args: str) -> Value:
+    def _listed(self, module: str, name: str) -> Value:
+        """A name in the `_unmodelled` of the module's package, or None."""
         listing = self._it.library_module(f"{module.partition('.')[0]}._unmodelled")
-        if listing is None or question not in listing.attrs:
-            return None
-        return self._it.call(listing.attrs[question], args)
+        return None if listing is None else listing.attrs.get(name)
 
 
 def _real_names(module: str) -> dict[str, object]:

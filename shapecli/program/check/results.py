@@ -20,9 +20,8 @@ from shapecli.version import __version__
 
 class Outcome(NamedTuple):
     report: Report
-    looked_at: tuple[
-        str, ...
-    ]  # the files that the run read or looked for; the folders that it listed or missed
+    # The files that the run read or looked for, and the folders that it listed or missed.
+    looked_at: tuple[str, ...]
 
 
 def outcome_of(report: Report, files: Files) -> Outcome:

@@ -23,7 +23,7 @@ _NAMES = """
     unravel_index unstack unwrap vander vdot vecdot vecmat version void vsplit
     conftest distutils matlib matrixlib tests _core __version__
 """
-_MEMBERS = {
+MEMBERS = {
     "dtype": """alignment base byteorder char descr fields flags hasobject isalignedstruct isbuiltin isnative
         metadata names ndim newbyteorder num shape str subdtype""",
     "integer": "is_integer",
@@ -38,7 +38,3 @@ def is_listed(name):
 
 def has(module, name):
     return None if module != "numpy" or name.startswith("_") else is_listed(name)
-
-
-def members_of(cls):
-    return _MEMBERS.get(cls)

@@ -1,11 +1,7 @@
 """The members that packaging's classes have and shapecli does not model."""
 
-_MEMBERS = {
+MEMBERS = {
     "Specifier": "filter",
     "SpecifierSet": "filter is_disjoint is_subset is_superset is_unsatisfiable to_range",
     "Version": "from_parts",
 }
-
-
-def members_of(cls):
-    return _MEMBERS.get(cls)
