@@ -11,11 +11,11 @@ _CONVERSIONS = frozenset({"int", "float", "round", "ceil", "floor", "trunc", "sq
 
 def note_call(node: ast.Call) -> None:
     vars(node.func)["is_called"] = True
-    # `round(n, 1)` and `torch.round` keep the type.
-    if len(node.args) == 1 and not node.keywords:
-        match node.func:
-            case ast.Name(name) | ast.Attribute(ast.Name("math"), name) if name in _CONVERSIONS:
-                note_converted(node.args[0])
+    match node.func:
+        case ast.Name("round") if node.args[1:] or node.keywords:
+            pass  # with digits it keeps the type, as `torch.round` does
+        case ast.Name(name) | ast.Attribute(ast.Name("math"), name) if name in _CONVERSIONS and node.args:
+            note_converted(node.args[0])
 
 
 def note_converted(node: ast.expr) -> None:

@@ -91,7 +91,10 @@ def _abs(it: Interpreter, value: Value, /) -> Value:
 def _round(it: Interpreter, number: Value, ndigits: Value = None) -> Value:
     if ndigits is None:
         return numeric(it, "round", round, number)
-    return numeric(it, "round", round, number, max(index(it, ndigits), -INTEGER_BITS))
+    digits = max(index(it, ndigits), -INTEGER_BITS)
+    if digits >= 0 and is_foreign(number) and type_of(it, number) is int:
+        return number
+    return numeric(it, "round", round, number, digits)
 
 
 def _divmod(it: Interpreter, left: Value, right: Value, /) -> Value:
