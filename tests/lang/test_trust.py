@@ -125,3 +125,41 @@ def test_what_would_change_the_result_is_unsupported(report_of, body):
 
 def test_a_branch_on_data_that_prints_but_also_writes_is_not_skipped(report_of):
     assert codes(report_of("if x.sum() > 0: print(x.unsqueeze_(0))")) == ["data-dependent"]
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "reason"),
+    [
+        ("", "max(torch.nonzero(x).shape[0], 2.5)", "number-type"),
+        ("", "table = {f'rows{x.shape[0]}': 1}", "size-text"),
+        ("g = torch.jit.trace(lambda t: t + 1, x)", "g(x)", "traced"),
+        ("class M(nn.ReLU): _load_from_state_dict = print", "M().load_state_dict({})", "state-hooks"),
+        ("import contextlib", "with contextlib.suppress(TypeError): x['a']", "exception-class"),
+    ],
+)
+def test_what_is_assumed_of_code_that_is_read(report_of, before, line, reason):
+    assert listed(report_of(f"{before}\n{line}")) == [(reason, line)]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x = torch.jit.trace(lambda t: t + 1 if t.ndim == 1 else t * 2, x[0])(x)",
+        "with torch.overrides.TorchFunctionMode(): x = x + 1",
+        "try: x['a']\nexcept TypeError: pass",
+    ],
+)
+def test_what_cannot_be_followed_is_unsupported(report_of, body):
+    assert codes(report_of(body)) == ["unsupported"]
+
+
+def test_an_exit_counts_as_a_raise(report_of):
+    needed = "import sys\ntry: import absent\nexcept ImportError: sys.exit('install it')"
+    report = report_of("if x.shape[0] > 64:\n    print('too many')\n    sys.exit(1)", needed)
+    assert (listed(report), [guard.expr for guard in report.guards]) == ([], ["n <= 64"])
+
+
+def test_a_suspended_generator_catches_nothing_for_its_caller(report_of):
+    top = "def rows():\n    try: yield 1\n    except Exception: pass"
+    body = "next(rows())\nif x.sum() > 0: raise ValueError"
+    assert listed(report_of(body, top)) == []
