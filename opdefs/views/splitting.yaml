@@ -28,7 +28,7 @@ helpers: |
                        f"cannot split {size} elements into parts of {length}")
       count = 1 if known(size <= length) else max(ceil_div(size, max(length, 1)), 1)
       count = count if most is None else concrete(min(count, most))
-      parts = on_demand(count, lambda n: self.narrow(dim, n * length, min(length, size - n * length)))
+      parts = on_demand(self, count, lambda n: self.narrow(dim, n * length, min(length, size - n * length)))
       if parts is not None:
           return parts
       count = concrete(count)
@@ -168,7 +168,7 @@ ops:
     meta: |
       require_min_rank(self, 1)
       dim = wrap_dim(dim, self.ndim)
-      parts = on_demand(self.shape[dim], lambda n: self.select(dim, n), True)
+      parts = on_demand(self, self.shape[dim], lambda n: self.select(dim, n), True)
       if parts is not None:
           return parts
       shape, strides = replaced(self.shape, dim), replaced(self.stride(), dim)

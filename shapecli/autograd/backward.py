@@ -6,14 +6,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from shapecli.autograd import errors
+from shapecli.autograd.arms import any_of
 from shapecli.autograd.functions import FunctionNode
-from shapecli.autograd.graph import Edge, Leaf, Node, Saved, Site, Tensor, new_gradient, reachable
+from shapecli.autograd.graph import Edge, Either, Leaf, Node, Saved, Site, Tensor, new_gradient, reachable
 from shapecli.autograd.links import Links
 from shapecli.autograd.saving import Saving
 from shapecli.findings import Failure
 from shapecli.ops import Runtime
 from shapecli.ops.operands import TENSORS
-from shapecli.symbolic import eq
+from shapecli.symbolic import Cond, both, eq
 from shapecli.tensor.variable import Variable
 
 _STEPS_PER_NODE = 20
@@ -22,7 +23,15 @@ _MOST_ERRORS = 8
 
 class Pass:
     def __init__(
-        self, runtime: Runtime, links: Links, saving: Saving, site: Site, *, retains: bool, creates: bool
+        self,
+        runtime: Runtime,
+        links: Links,
+        saving: Saving,
+        site: Site,
+        when: Cond,
+        *,
+        retains: bool,
+        creates: bool,
     ) -> None:
         self._interpreter = runtime.interpreter
         self._mode = runtime.mode
@@ -35,7 +44,9 @@ class Pass:
         self._blamed: set[object] = set()
         self._targets: set[Edge] = set()
         self._leading: set[Node] | None = None  # the nodes that it visits, if not all
-        self.reached: list[Variable] = []  # the leaves whose `grad` it set
+        self.when = when  # the paths on which it runs, and then those on which the node in hand does
+        self.conditions: dict[Node, Cond] = {}  # the same for each node that a gradient has arrived at
+        self.reached: dict[Variable, Cond] = {}  # and for the leaves whose `grad` it set
 
     def run(
         self, roots: Sequence[tuple[Edge, Tensor | None]], wanted: Sequence[Edge] | None, *, accumulates: bool
@@ -46,7 +57,7 @@ class Pass:
         self._targets = set(wanted or ())
         self._leading = None if wanted is None else _leading_to(nodes, {node for node, _ in wanted})
         for edge, gradient in roots:
-            self._send(edge, gradient or new_gradient(edge, self._mode))
+            self._send(edge, gradient or new_gradient(edge, self._mode), self.when)
         found: dict[Edge, Tensor] = {}
         enabled, self._mode.grad_enabled = self._mode.grad_enabled, self._creates
         try:
@@ -65,6 +76,7 @@ class Pass:
 
     def _visit(self, node: Node, *, accumulates: bool) -> dict[Edge, Tensor]:
         """Gives those of the node's gradients that are wanted. The others end with this call."""
+        self.when = self.conditions.get(node, False)
         gradients = self._gradients_at(node)
         needed = [edge is not None and self._is_needed(edge[0]) for edge in node.edges]
         if type(node) is Leaf:
@@ -87,7 +99,10 @@ class Pass:
             if saved.watch and (write := saved.watch.write) and write.site.position not in self._blamed:
                 self.complain(write.site.position, errors.overwritten(node, saved, write, self.site))
 
-    def _send(self, edge: Edge, gradient: Tensor) -> None:
+    def _send(self, edge: Edge, gradient: Tensor, when: Cond) -> None:
+        known = self.conditions.setdefault(edge[0], when)
+        if known is not when:
+            self.conditions[edge[0]] = any_of(self._mode.env, (known, when))
         arrived = self._arrived.setdefault(edge[0], {})
         earlier = arrived.get(edge[1])
         if earlier is not None and self._creates:
@@ -120,6 +135,7 @@ class Pass:
 
     def _add_to(self, variable: Variable, edge: Edge, gradient: Tensor) -> None:
         earlier = variable.grad
+        variable.grad_when = any_of(self._mode.env, (self.when, earlier is not None and variable.grad_when))
         if type(earlier) in TENSORS and not self._creates:
             earlier.storage.mark_written()
             self._saving.advance(earlier, self.site)
@@ -134,7 +150,7 @@ class Pass:
         variable = leaf.own_variable()
         if variable.flag and (edge := self._links.edge(leaf)):
             self._add_to(variable, edge, gradient)
-            self.reached.append(variable)
+            self.reached[variable] = self.when
             for hook in list((variable.later_hooks or {}).values()):
                 self._interpreter.call(hook, [leaf])
 
@@ -147,9 +163,10 @@ class Pass:
             self._forbid_another(node, [gradient for gradient in given if gradient], gradients.values())
         if node.saved and not self._retains:
             node.saved, node.freed_by = (), self.site
-        for edge, gradient in zip(node.edges, given):
+        for position, (edge, gradient) in enumerate(zip(node.edges, given)):
             if edge and gradient:
-                self._send(edge, gradient)
+                when = both(self.when, node.conditions[position]) if type(node) is Either else self.when
+                self._send(edge, gradient, when)
 
     def _derivatives(
         self, node: Node, gradients: dict[int, Tensor], needed: Sequence[bool]

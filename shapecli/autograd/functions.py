@@ -82,6 +82,7 @@ class Functions:
         view: View | None = output.own_variable().view
         if view:
             view.making, view.site = Making.FUNCTION, site
+            version_of(output).has_fragile_views = True
         return output
 
     def _saved(self, value: Any, made: dict[Tensor, int], site: Site) -> Saved:

@@ -7,12 +7,13 @@ tensors, which have no node. So there is no cycle, and a saved storage lives as 
 from __future__ import annotations
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 from shapecli.findings import Finding
 from shapecli.lang.positions import Position
+from shapecli.symbolic import Cond
 from shapecli.tensor import FakeMode, FakeTensor, JaggedTensor, Metadata, Storage
 from shapecli.tensor.layout import strides_for
 from shapecli.tensor.propagation import preserved_strides
@@ -47,14 +48,24 @@ class Watch:
 
 
 class Version:
-    """Counts the writes to a tensor and to its views."""
+    """Counts the writes to a tensor and to its views.
 
-    __slots__ = ("_watch", "count", "latest")
+    A tensor that stands for those of several arms has theirs as `parts`. A write to it may be one to any of
+    them, and the reverse, so it counts for all.
+    """
 
-    def __init__(self) -> None:
+    __slots__ = ("__weakref__", "_parts", "_watch", "_wholes", "count", "has_fragile_views", "latest")
+
+    def __init__(self, parts: Sequence[Version] = ()) -> None:
         self.count = 0
         self.latest: Site | None = None
+        self.has_fragile_views = False  # some view of it cannot follow a write
         self._watch: weakref.ref[Watch] | None = None
+        self._parts = parts
+        self._wholes: weakref.WeakSet[Version] | None = None
+        for part in parts:
+            part._wholes = part._wholes or weakref.WeakSet()
+            part._wholes.add(self)
 
     def watch(self) -> Watch:
         watch = self._watch() if self._watch else None
@@ -64,14 +75,28 @@ class Version:
         return watch
 
     @property
-    def is_watched(self) -> bool:
-        return self._watch is not None and self._watch() is not None
+    def minds_writes(self) -> bool:
+        return self.has_fragile_views or (self._watch is not None and self._watch() is not None)
+
+    def kin(self) -> Collection[Version]:
+        """All that count the same writes on some path, itself included."""
+        if not (self._parts or self._wholes):
+            return (self,)
+        return _closure(self, lambda one: one._parts) | _closure(self, lambda one: one._wholes or ())
 
     def advance(self, site: Site) -> Watch | None:
         """Gives the watch to tell of the write, if a live graph has saved the tensor."""
         self.count, self.latest = self.count + 1, site
         watch, self._watch = self._watch() if self._watch else None, None
         return watch
+
+
+def _closure(start: Version, neighbours: Callable[[Version], Iterable[Version]]) -> set[Version]:
+    seen, pending = {start}, [start]
+    while pending:
+        pending += (new := set(neighbours(pending.pop())) - seen)
+        seen |= new
+    return seen
 
 
 def version_of(tensor: Tensor) -> Version:
@@ -144,7 +169,8 @@ class Node:
 class Either(Node):
     """Where the arms of a branch were joined. In any one run, only one of its edges is there."""
 
-    __slots__ = ()
+    __slots__ = ("conditions",)
+    conditions: Sequence[Cond]  # under which each edge is
 
 
 class Leaf(Node):

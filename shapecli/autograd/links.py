@@ -18,6 +18,11 @@ class Links:
     def site(self, name: str) -> Site:
         return Site(name, self._interpreter.position())
 
+    def seal(self) -> None:
+        """Before a change that another arm must not see. Nodes and versions cannot be wound back."""
+        if self._interpreter.journal is not None:
+            self._interpreter.journal.seal()
+
     def made_by(self, tensor: Tensor) -> Edge | None:
         """The tensor's own edge; a leaf has none. After a write to its memory, a view hangs on its base."""
         variable = tensor.variable
@@ -63,6 +68,7 @@ class Links:
         version, parent = version_of(operand), operand.own_variable().view
         variable = result.own_variable()
         variable.version = version
+        version.has_fragile_views |= making is not Making.ORDINARY and operand.requires_grad
         if parent and parent.making.outlasts(making):
             variable.view = View(parent.base, parent.making, parent.site, version.count)
         else:

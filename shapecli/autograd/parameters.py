@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import reduce
-from operator import and_, or_
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from shapecli.autograd.graph import Edge, Either, Leaf, Node, reachable
 from shapecli.lang import Instance
 from shapecli.ops.modules import is_module, named_modules
+from shapecli.symbolic import Cond, negate
 from shapecli.tensor import FakeTensor
 from shapecli.tensor.variable import Variable
 
 
-def unreached(scope: dict[str, Any], called: Iterable[Instance], reached: Container[Variable]) -> list[str]:
-    """Of the modules that the body names or calls. Each goes by its path from the largest that has it."""
+def unreached(
+    scope: dict[str, Any], called: Iterable[Instance], reached: Mapping[Variable, Cond]
+) -> dict[str, Cond]:
+    """When each gets none, for the modules that the body names or calls.
+
+    A parameter goes by its path from the largest module that has it.
+    """
     roots = [(name, value) for name, value in scope.items() if is_module(value)]
     roots += [(module.cls.name, module) for module in called]
     listings = sorted((list(_parameters(module, name)) for name, module in roots), key=len, reverse=True)
@@ -23,23 +26,9 @@ def unreached(scope: dict[str, Any], called: Iterable[Instance], reached: Contai
     for listing in listings:
         for name, parameter in listing:
             names.setdefault(parameter, name)
-    return [name for tensor, name in names.items() if tensor.requires_grad and tensor.variable not in reached]
-
-
-def on_every_path(roots: Sequence[tuple[Edge, Any]], reached: Iterable[Variable]) -> Iterable[Variable]:
-    """Those of the leaves that the roots lead to, whichever arms were taken."""
-    edges = [edge for edge, _ in roots]
-    nodes = reachable(edges)
-    if not any(type(node) is Either for node in nodes):
-        return reached
-    bits = {variable: 1 << number for number, variable in enumerate(reached)}
-    below: dict[Node, int] = {}
-    for node in reversed(nodes):
-        parts = [below[edge[0]] if edge else 0 for edge in node.edges]
-        own = bits.get(node.tensor.own_variable(), 0) if isinstance(node, Leaf) else 0
-        below[node] = reduce(and_, parts) if type(node) is Either else reduce(or_, parts, own)
-    missed = reduce(or_, below.values()) & ~reduce(or_, [below[node] for node, _ in edges])
-    return [variable for variable, bit in bits.items() if not bit & missed]
+    trained = {name: tensor.own_variable() for tensor, name in names.items() if tensor.requires_grad}
+    missed = {name: negate(reached.get(variable, False)) for name, variable in trained.items()}
+    return {name: when for name, when in missed.items() if when is not False}
 
 
 def _parameters(root: Instance, name: str) -> Iterator[tuple[str, FakeTensor]]:

@@ -28,8 +28,11 @@ class Saving:
         return Saved(tensor, self._links.edge(tensor))
 
     def advance(self, tensor: Tensor, site: Site, *, is_recorded: bool = True) -> None:
-        if watch := version_of(tensor).advance(site):
-            watch.write = Write(site, self._place(), is_recorded and self._mode.records)
+        for version in version_of(tensor).kin():
+            if version.minds_writes:
+                self._links.seal()
+            if watch := version.advance(site):
+                watch.write = Write(site, self._place(), is_recorded and self._mode.records)
 
     def _place(self) -> Finding:
         interpreter = self._interpreter

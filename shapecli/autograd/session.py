@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from shapecli.autograd import errors
+from shapecli.autograd.arms import Arms, any_of
 from shapecli.autograd.backward import Pass
 from shapecli.autograd.functions import Functions
 from shapecli.autograd.graph import (
     Edge,
-    Either,
     Leaf,
     Node,
     Site,
@@ -22,15 +22,16 @@ from shapecli.autograd.graph import (
     version_of,
 )
 from shapecli.autograd.links import Links
-from shapecli.autograd.parameters import on_every_path, unreached
+from shapecli.autograd.parameters import unreached
 from shapecli.autograd.saving import Saving
 from shapecli.autograd.tape import Tape
+from shapecli.autograd.views import Making
 from shapecli.lang import Native
 from shapecli.ops import Runtime
 from shapecli.ops.calls.results import named_result
 from shapecli.ops.operands import TENSORS, leaves
 from shapecli.ops.record import snapshot_of
-from shapecli.symbolic import eq, product
+from shapecli.symbolic import Cond, eq, product
 from shapecli.tensor.variable import Variable
 
 _FOR_THE_LIBRARY = (
@@ -48,21 +49,21 @@ class Session:
         self._links = Links(runtime.interpreter)
         self._saving = Saving(runtime.interpreter, runtime.mode, self._links)
         self._tape = Tape(runtime, self._links, self._saving)
+        self.arms = Arms(runtime, self._links)
         self.apply_function = Functions(runtime, self._links, self._saving).apply
         self.functions = named_result(_FOR_THE_LIBRARY)(Native(getattr(self, n), n) for n in _FOR_THE_LIBRARY)
         self._presumes = False
         self._running: list[Pass] = []  # a custom backward may start another
-        self._reached: weakref.WeakSet[Variable] | None = (
-            None  # the leaves that a backward pass gave a `grad`
-        )
+        # After a backward pass: the leaves that got a `grad`, and on which paths.
+        self._reached: weakref.WeakKeyDictionary[Variable, Cond] | None = None
         runtime.dispatcher.interceptors.push_under(self._tape)
         runtime.modules.outermost = {}
 
-    def without_gradient(self, scope: dict[str, Any]) -> tuple[str, ...] | None:
-        """The parameters that no backward pass reached; None without one, or if its graph is unknown."""
+    def without_gradient(self, scope: dict[str, Any]) -> dict[str, Cond] | None:
+        """When no backward pass reaches each parameter; None without one, or if its graph is unknown."""
         if self._reached is None or not self._tape.is_whole:
             return None
-        names = tuple(unreached(scope, (self._runtime.modules.outermost or {}).values(), self._reached))
+        names = unreached(scope, (self._runtime.modules.outermost or {}).values(), self._reached)
         for stub in list(self._runtime.interpreter.stubs.values())[:1] if names else ():
             message = "a stub may leave out a parameter that the code which it stands for gives a gradient"
             self._runtime.interpreter.unchecked("gradient", message, stub.span(1, 0, 1, 0))
@@ -79,17 +80,32 @@ class Session:
     def viewed(self, view: Tensor, base: Tensor) -> None:
         self._tape.follow_view(view, base)
 
+    def deferred_views(self, base: Tensor, op: str, make: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        mode, site = self._mode, self._links.site(op.removeprefix("aten."))
+        then, making = (mode.grad_enabled, mode.inferring), Making.of(mode, one_of_several=True)
+        version, count = version_of(base), version_of(base).count
+        version.has_fragile_views |= base.requires_grad
+
+        def view(position: Any) -> Any:
+            now = mode.grad_enabled, mode.inferring
+            mode.grad_enabled, mode.inferring = then
+            try:
+                made = make(position)
+            finally:
+                mode.grad_enabled, mode.inferring = now
+            if type(made) in TENSORS and made.variable and (own := made.variable.view):
+                own.making, own.site, own.version = making, site, count
+            return made
+
+        return view
+
+    def is_node(self, value: Any) -> bool:
+        return isinstance(value, Node)
+
     def inherit(self, result: Any, sources: Iterable[Any]) -> None:
         if self._mode.records and type(result) in TENSORS:
             operands = [source for source in leaves(sources) if type(source) in TENSORS]
             self._links.join(self._links.site("this call"), [result], operands)
-
-    def stand_for(self, tensor: Tensor, sources: Iterable[Tensor]) -> None:
-        self._links.hang(tensor, self.either([self._links.edge(source) for source in sources]))
-
-    def either(self, edges: Sequence[Edge | None]) -> Edge:
-        node, result = next(edge for edge in edges if edge)
-        return Either(self._links.site("this branch"), edges, [node.results[result]]), 0
 
     def backward(
         self, outputs: Sequence[Tensor], gradients: Sequence[Any], inputs: Any, retains: bool, creates: bool
@@ -102,8 +118,12 @@ class Session:
         with self._pass(site, retains, creates) as backward:
             backward.run(roots, wanted, accumulates=True)
         self._presumes |= not self._tape.is_whole
-        self._reached = weakref.WeakSet() if self._reached is None else self._reached
-        self._reached.update(on_every_path(roots, backward.reached))
+        env = self._mode.env
+        reached = self._reached = self._reached or weakref.WeakKeyDictionary()
+        for variable, when in backward.reached.items():
+            reached[variable] = any_of(env, (when, reached.get(variable, False)))
+        if backward.reached and inputs is None and not self._running:
+            self.arms.insist_on(any_of(env, backward.reached.values()), "the loss is taken to have a history")
 
     def grad(
         self,
@@ -123,6 +143,10 @@ class Session:
                 if self._tape.is_whole:
                     raise errors.unused(inputs[position], position, site)
                 found[edge] = new_gradient(edge, self._mode)
+            elif edge in found and not self._running:
+                self.arms.insist_on(
+                    backward.conditions[edge[0]], f"input {position} is taken to have a gradient"
+                )
         for gradient in () if creates else found.values():
             self._tape.cuts[snapshot_of(gradient)] = (
                 site,
@@ -134,7 +158,16 @@ class Session:
         """Its graph cannot be read."""
         self._presumes, self._tape.is_whole = True, False
 
-    def presumed_grad(self, tensor: Tensor) -> Tensor | None:
+    def grad_of(self, tensor: Tensor) -> Any:
+        variable = tensor.variable
+        if variable is None or variable.grad is None:
+            return self._presumed_grad(tensor)
+        # Optimisers and clipping pass over a parameter without one.
+        if variable.grad_when is not True and not self._runtime.interpreter.frame.function.code.internal:
+            self.arms.insist_on(variable.grad_when, "a tensor is taken to have a gradient")
+        return variable.grad
+
+    def _presumed_grad(self, tensor: Tensor) -> Tensor | None:
         """After an error, or a backward pass that was not followed, any leaf may have a gradient."""
         has_failed = any(finding.severity == "error" for finding in self._runtime.findings[:10])
         edge = self._links.edge(tensor) if self._presumes or has_failed else None
@@ -142,10 +175,10 @@ class Session:
 
     @contextmanager
     def _pass(self, site: Site, retains: bool, creates: bool) -> Iterator[Pass]:
-        if (journal := self._runtime.interpreter.journal) is not None:
-            journal.seal()  # a pass frees the graph, which no region can undo
+        self._links.seal()
+        when = self._running[-1].when if self._running else True
         self._running.append(
-            Pass(self._runtime, self._links, self._saving, site, retains=retains, creates=creates)
+            Pass(self._runtime, self._links, self._saving, site, when, retains=retains, creates=creates)
         )
         try:
             yield self._running[-1]
@@ -192,6 +225,7 @@ class Session:
     def hooks_of(self, tensor: Tensor, is_later: bool) -> dict[object, Any]:
         """The table that a hook goes into."""
         self._require_gradient(tensor, "a hook")
+        self._links.seal()
         edge, variable = self._links.made_by(tensor), tensor.own_variable()
         if edge is not None and is_later:
             raise errors.no_leaf(tensor)
@@ -205,6 +239,7 @@ class Session:
     def retain_grad(self, tensor: Tensor) -> None:
         self._require_gradient(tensor, "a retained gradient")
         if edge := self._links.made_by(tensor):
+            self._links.seal()
             tensor.own_variable().retains_grad = True
             self._links.hang(tensor, edge)
 
@@ -218,6 +253,7 @@ class Session:
             return
         if variable.view:
             raise errors.detached_view(tensor, variable.view, self._links.site("detach_"))
+        self._mode.before_change(tensor)
         variable.flag, variable.edge = False, None
 
     def is_view(self, tensor: Tensor) -> bool:

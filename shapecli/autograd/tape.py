@@ -216,10 +216,7 @@ class Tape(Interceptor):
         return all(made in constant for made in _tensors(result))
 
     def _advance(self, targets: Sequence[Tensor]) -> None:
-        journal = self._interpreter.journal
         for target in targets:
-            if journal is not None and version_of(target).is_watched:
-                journal.seal()  # the graph of another arm must not learn of this write
             self._saving.advance(target, self._site)
 
     def _lose_track(self, targets: Sequence[Tensor]) -> None:

@@ -59,7 +59,7 @@ class Explorer(Protocol):
     def repeat_while(self, frame: Frame, test: Evaluate, turn: Evaluate, extent: Extent) -> Value:
         """The rest of a `while` loop whose course has turned out to be open, with its signal as above."""
 
-    def on_demand(self, count: Value, item: Value, is_uniform: bool) -> Value:
+    def on_demand(self, base: Value, count: Value, item: Value, is_uniform: bool) -> Value:
         """A tuple of so many items, which the function `item` makes; None if it is better made at once."""
 
     def items(self, series: Value) -> list[Value]:

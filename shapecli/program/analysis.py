@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from shapecli.ops import Runtime
     from shapecli.ops.unbacked.fates import UnbackedSymbol
     from shapecli.program.paths.coverage import Coverage
+    from shapecli.symbolic import Cond, ShapeEnv, Size
     from shapecli.symbolic import Guard as LiveGuard
-    from shapecli.symbolic import ShapeEnv, Size
     from shapecli.tensor import FakeMode
 
 
@@ -68,7 +68,7 @@ class Analysis:
         self.outputs: dict[str, Any] = {}
         self.unbacked: dict[str, UnbackedSymbol] = {}
         self.written: list[str] = []
-        self.without_gradient: tuple[str, ...] | None = None
+        self.without_gradient: dict[str, Cond] | None = None  # and when each has none
         self.findings: list[Finding] = []
         self.gaps: list[Gap] = []  # the report's `unchecked`, which drops repeats
         self.trace: list[Step] = []
@@ -126,6 +126,7 @@ def report_of_run(analysis: Analysis) -> Report:
         from shapecli.program.report.libraries import at_the_users_lines
 
         findings = list(at_the_users_lines(findings, keep_warnings=analysis.runtime.has_tracer))
+    missed = analysis.without_gradient
     return Report(
         path,
         _symbols(analysis),
@@ -137,7 +138,9 @@ def report_of_run(analysis: Analysis) -> Report:
         tuple(analysis.trace),
         _module_calls(analysis),
         unchecked_of(analysis.gaps, path),
-        without_gradient=analysis.without_gradient,
+        without_gradient=None if missed is None else tuple(missed),
+        without_gradient_when={name: str(when) for name, when in (missed or {}).items() if when is not True}
+        or None,
     )
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
 from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
@@ -52,7 +51,10 @@ def write_report(terminal: Terminal, report: Report) -> None:
     unbacked = [_unbacked_row(name, s, report) for name, s in symbols if s.kind == "unbacked"]
     _section(terminal, "unbacked symbols", unbacked)
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
-    _section(terminal, "parameters without a gradient", _parameter_rows(report.without_gradient or ()))
+    if report.without_gradient or any(path.without_gradient for path in report.paths):
+        from shapecli.render.gradients import parameter_rows
+
+        _section(terminal, "parameters without a gradient", parameter_rows(report))
     if report.unchecked:
         _write_unchecked(terminal, report)
     for diagnostic in report.diagnostics:
@@ -93,18 +95,6 @@ def _value_row(name: str, value: Value, remark: str = "") -> list[Piece]:
         )
     )
     return [name, (str(value), "dim" if value.type == "unknown" else _SIZES), (remarks, "dim")]
-
-
-def _parameter_rows(names: Sequence[str]) -> list[list[Piece]]:
-    """A row for each module. Modules that differ only in a number, as layers do, share one."""
-    folded: dict[tuple[str, str], list[str]] = {}
-    for module, own in groupby(names, key=lambda name: name.rpartition(".")[0]):
-        listed = ", ".join(name.rpartition(".")[2] for name in own)
-        folded.setdefault((re.sub(r"\.\d+\b", ".*", module), listed), []).append(module)
-    return [
-        [first, (listed, "yellow"), (f"and in {len(others)} more of {pattern}" if others else "", "dim")]
-        for (pattern, listed), (first, *others) in folded.items()
-    ]
 
 
 def _write_guards(terminal: Terminal, report: Report) -> None:

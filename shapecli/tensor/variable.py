@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
+
+from shapecli.symbolic import Cond
 
 
 class Variable:
@@ -10,6 +13,7 @@ class Variable:
 
     flag = False  # `requires_grad`, where the program set it
     grad: Any = None
+    grad_when: Cond = True  # the joined paths on which `grad` is there
     edge: Any = None  # the node that made it, and which of that node's results it is
     view: Any = None  # if autograd counts it as a view: of which `base`, and how it was made
     version: Any = None
@@ -24,14 +28,27 @@ class Variable:
         return self.flag or self.edge is not None or (self.view is not None and self.view.base.requires_grad)
 
 
+class JoinedArms(Protocol):
+    """There is a condition for each arm, under which it is taken."""
+
+    def stand_for(self, tensor: Any, sources: Sequence[Any], conditions: Sequence[Cond]) -> None:
+        """The new tensor is one of the sources."""
+
+    def either(self, edges: Sequence[Any], conditions: Sequence[Cond]) -> Any:
+        """An edge that is one of these."""
+
+
 class History(Protocol):
     """What the layers below `autograd/` ask of it."""
 
     functions: Any  # those that the interpreted library calls
 
+    @property
+    def arms(self) -> JoinedArms: ...
+
     def grad_fn(self, tensor: Any) -> Any: ...
 
-    def presumed_grad(self, tensor: Any) -> Any: ...
+    def grad_of(self, tensor: Any) -> Any: ...
 
     def version(self, tensor: Any) -> int: ...
 
@@ -39,13 +56,12 @@ class History(Protocol):
 
     def viewed(self, view: Any, base: Any) -> None: ...
 
+    def deferred_views(self, base: Any, op: str, make: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """Makes each view when it is asked for, but as if the op had given them all at this moment."""
+
+    def is_node(self, value: Any) -> bool: ...
+
     def inherit(self, result: Any, sources: Any) -> None: ...
-
-    def stand_for(self, tensor: Any, sources: Any) -> None:
-        """The new tensor is one of the sources, by the path taken."""
-
-    def either(self, edges: Any) -> Any:
-        """An edge that is one of these, by the path taken."""
 
 
 class HistoryWanted(BaseException):

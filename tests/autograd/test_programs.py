@@ -187,3 +187,7 @@ def test_a_users_op_without_keys_is_listed():
 
 def test_a_batch_of_losses_is_no_scalar_even_though_the_batch_may_be_one():
     assert "one real number" in only_finding(run("out = w * 2\nout.backward()", w=LEAF)).message
+
+
+def test_the_parts_of_a_grad_fn_are_unsupported():
+    assert codes(run("out = (w * 2).grad_fn.next_functions", "grad: true", w=LEAF)) == ["unsupported"]

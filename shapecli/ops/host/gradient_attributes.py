@@ -38,8 +38,8 @@ def _grad_fn(tensor: FakeTensor) -> Any:
 
 
 def _grad(tensor: FakeTensor) -> Any:
-    grad = tensor.variable and tensor.variable.grad
-    return tensor.mode.history.presumed_grad(tensor) if grad is None and tensor.mode.history else grad
+    history = tensor.mode.history
+    return history.grad_of(tensor) if history else tensor.variable and tensor.variable.grad
 
 
 def _set_requires_grad(it: Interpreter, tensor: FakeTensor, flag: Any) -> None:
@@ -72,7 +72,7 @@ def _set_grad(it: Interpreter, tensor: FakeTensor, grad: Any) -> None:
         raise python_error("TypeError", f"a gradient must be a tensor or None, not {it.describe(grad)}")
     variable = tensor.own_variable()
     tensor.mode.before_change(tensor)
-    variable.grad = grad
+    variable.grad, variable.grad_when = grad, True
 
 
 def _set_data(it: Interpreter, tensor: FakeTensor, data: Any) -> None:

@@ -209,12 +209,12 @@ def cond(run: RuleContext, pred: Any, true_fn: Any, false_fn: Any, operands: Any
     return Branches(run.interpreter, run.mode, run.fates).run(pred, true_fn, false_fn, operands)
 
 
-def on_demand(run: RuleContext, count: Size, item: Any, is_uniform: bool = False) -> Any:
-    """A tuple of symbolic length whose items `item(n)` makes, for the user's own call; otherwise None."""
+def on_demand(run: RuleContext, base: FakeTensor, count: Size, item: Any, is_uniform: bool = False) -> Any:
+    """A tuple of symbolic length whose views `item(n)` makes, for the user's own call; otherwise None."""
     explorer = run.interpreter.explorer
     if type(count) is int or explorer is None or len(run.step.ops) > 1 or run.dispatcher.follower:
         return None
-    return explorer.on_demand(count, item, is_uniform)
+    return explorer.on_demand(base, count, item, is_uniform)
 
 
 def random_integer(run: RuleContext, low: Size, high: Size) -> Any:

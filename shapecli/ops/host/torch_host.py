@@ -156,6 +156,10 @@ class TorchHost:
             return self._interpreter.attribute(1 if name in _OF_ANY_INT else self.index(value), name)
         if kind is SymFloat and name == "is_integer":
             return Native(lambda: self.binary("==", self.builtin("math.floor", [value]), value), name)
+        if self._mode.history and self._mode.history.is_node(value):
+            raise Failure(
+                codes.UNSUPPORTED, f"`grad_fn.{name}` is not modelled, only whether there is a `grad_fn`"
+            )
         return NotImplemented
 
     def _tensor_attribute(self, tensor: Any, name: str) -> Any:

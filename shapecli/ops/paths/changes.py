@@ -9,7 +9,9 @@ from shapecli.tensor.either import family_of
 
 def note_tensor(journal: Journal, tensor: FakeTensor | JaggedTensor) -> None:
     """Its metadata, its memory or its place in the graph of gradients may change."""
-    variable = tensor.own_variable() if tensor.mode.history else tensor.variable
+    if tensor.mode.history:
+        tensor.mode.history.version(tensor)  # all arms share its count of writes
+    variable = tensor.variable
     journal.whole(tensor)
     for storage in family_of(tensor.storage):
         journal.whole(storage)

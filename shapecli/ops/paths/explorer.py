@@ -204,10 +204,10 @@ class Explorer:
 
         return counted_from(self.context, maker, args)
 
-    def on_demand(self, count: Any, item: Value, is_uniform: bool) -> Value:
+    def on_demand(self, base: Any, count: Any, item: Value, is_uniform: bool) -> Value:
         from shapecli.ops.paths.loops.sources import tuple_on_demand
 
-        return tuple_on_demand(self.context, count, item, is_uniform)
+        return tuple_on_demand(self.context, base, count, item, is_uniform)
 
     def items(self, series: Any) -> list[Value]:
         count = self.context.env.specialize(series.length)

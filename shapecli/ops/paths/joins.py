@@ -48,6 +48,10 @@ class Join(States):
             raise Apart
         super().forget()
 
+    def join_graphs(self) -> None:
+        if self._ledger.is_exact:
+            raise Apart
+
     def either(self, storages: Sequence[Storage], allocated: Metadata) -> Storage:
         if self._ledger.is_exact:
             raise Apart

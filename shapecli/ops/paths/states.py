@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from shapecli.lang import Opaque, Value
-from shapecli.lang.journal import WHOLE, copy_of
+from shapecli.lang.journal import WHOLE, copy_of, restore
 from shapecli.lang.values import MISSING, SCALARS, Class, Instance, Method
 from shapecli.ops.paths.timeline import Change, Outcome, Timeline
 from shapecli.symbolic import Cond, Size, SymBool, SymFloat, SymInt
@@ -65,6 +65,9 @@ class States:
     def forget(self) -> None:
         self.has_forgotten = True
 
+    def join_graphs(self) -> None:
+        """Before the graph of gradients gets a place that stands for those of several ways."""
+
     def walk(self, live: Collection[str] | None) -> None:
         """Through the variables that are `live`, or all, and the objects that changed. Raises `Apart`."""
         first, *others = outcomes = self.outcomes
@@ -93,7 +96,11 @@ class States:
             if history is None:
                 tensor.own_variable().flag = True
             else:
-                history.stand_for(tensor, sources)
+                history.arms.stand_for(tensor, sources, self._conditions)
+
+    @cached_property
+    def _conditions(self) -> list[Cond]:
+        return [self.condition_of(way) for way in range(len(self.outcomes))]
 
     @cached_property
     def _old(self) -> tuple[dict[int, Any], ...]:
@@ -111,9 +118,13 @@ class States:
         if isinstance(target, Variable):
             return self._rehung(target, views, is_shared=len(changes) > 1)
         keys = None if any(c.keys is None for c in changes) else {k for c in changes for k in c.keys or ()}
-        # What two ways have changed was there before both.
-        if not _are_identical(views, keys) and (len(changes) > 1 or self._is_old(target)):
+        if _are_identical(views, keys):
+            return None
+        if len(changes) > 1 or self._is_old(target):  # what two ways have changed was there before both
             self._patches += [(target, key, new) for key, new in self._contents(views, keys).items()]
+        elif self.timeline.context.mode.history and views[0] is table and type(table) is not FakeTensor:
+            # A way that is not replayed made it, but the graph may still hold it, as a Function's context.
+            restore(table, changes[0].state)
 
     def _written(self, storage: Storage, views: Sequence[Storage]) -> None:
         state = copy_of(views[0])
@@ -133,7 +144,8 @@ class States:
         if is_shared or self._is_old(variable):
             if not is_alike or history is None:
                 raise Apart
-            state.edge = history.either([view.edge for view in views])
+            self.join_graphs()
+            state.edge = history.arms.either([view.edge for view in views], self._conditions)
             self._patches.append((variable, WHOLE, state))
 
     def _contents(self, views: Sequence[Any], keys: Collection[Any] | None = None) -> dict[Any, Value]:
@@ -229,18 +241,25 @@ class States:
             raise Apart
         meta = first.meta if all(meta == first.meta for meta in metas) else self.layout(metas)
         storage = self._storage([view.storage for view in views], meta, meta is first.meta)
+        is_followed = first.mode.history is not None
         for way, outcome in enumerate(self.outcomes):
             if (variable := outcome.view(views[way].variable)) is not views[way].variable:
                 views[way] = copy_of(views[way])
                 views[way].variable = variable
         needs = {view.requires_grad for view in views}
-        if meta is first.meta and storage is first.storage and needs == {False}:
+        variables = [view.variable for view in views if view.variable]
+        # What needs no gradient may still be saved for one.
+        is_heir = True in needs or any(variable.version for variable in variables)
+        if meta is first.meta and storage is first.storage and not is_heir:
             return tensors[0]
         made = FakeTensor(first.mode, meta, storage)
         made.origin, made.attributes = first.origin, attributes[0] or None
-        if len(needs) > 1:
-            self.forget()
-        if True in needs:
+        if len(needs) > 1 or (is_followed and any(variable.flag for variable in variables)):
+            self.forget()  # whether it requires a gradient, or is a leaf
+        if is_followed and (is_heir or type(storage) is EitherStorage):
+            self.join_graphs()
+            is_heir = True
+        if is_heir:
             self._heirs.append((made, views))
         return made
 

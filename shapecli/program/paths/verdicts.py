@@ -58,7 +58,13 @@ class _Judge:
         for finding in (*errors, *others):
             if not any(is_same_fault(finding, known) for known in findings):
                 findings.append(finding)
-        if self._ledger.has_forgotten and not self._ledger.is_exact and any(map(stops, findings)):
+        # A joined graph of gradients has the faults of all its arms, and of every mixture of them.
+        is_mixed = self._ledger.joined and any(finding.code == codes.AUTOGRAD for finding in findings)
+        if (
+            (self._ledger.has_forgotten or is_mixed)
+            and not self._ledger.is_exact
+            and any(map(stops, findings))
+        ):
             raise Imprecise
         top.findings = findings
         for run in exploration.passing:

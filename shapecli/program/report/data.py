@@ -141,6 +141,7 @@ class Path(NamedTuple):
     symbols: dict[str, Symbol]
     when: str
     without_gradient: tuple[str, ...] | None = None
+    without_gradient_when: dict[str, str] | None = None
 
 
 class Report(NamedTuple):
@@ -155,6 +156,7 @@ class Report(NamedTuple):
     modules: tuple[ModuleCall, ...] = ()  # with the trace
     unchecked: tuple[Unchecked, ...] = ()
     without_gradient: tuple[str, ...] | None = None  # after a backward pass: the parameters that it missed
+    without_gradient_when: dict[str, str] | None = None  # for those that only some arms miss: on which
     paths: tuple[Path, ...] = ()
     when: str = ""  # with `paths`: what selects these shapes; the same for paths that differ only in layout
     requires: tuple[Guard, ...] = ()  # with `paths`: the guards under which some path runs

@@ -40,8 +40,7 @@ def report_to_json(report: Report) -> Json:
         "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in report.diagnostics],
         "unchecked": [unchecked_to_json(entry) for entry in report.unchecked],
     }
-    if report.without_gradient is not None:
-        data["without_gradient"] = report.without_gradient
+    data |= _without_gradient(report)
     if report.paths:
         data |= {"when": report.when, "requires": _guards(report.requires)}
     if report.requirement:
@@ -76,7 +75,15 @@ def _path(report: Report) -> Json:
         "aliases": report.aliases,
         "symbols": {name: _symbol(symbol) for name, symbol in report.symbols.items()},
     }
-    return data if report.without_gradient is None else data | {"without_gradient": report.without_gradient}
+    return data | _without_gradient(report)
+
+
+def _without_gradient(report: Report) -> Json:
+    data = {
+        "without_gradient": report.without_gradient,
+        "without_gradient_when": report.without_gradient_when,
+    }
+    return {key: value for key, value in data.items() if value is not None}
 
 
 def _guards(guards: tuple[Guard, ...]) -> list[Json]:
@@ -141,6 +148,7 @@ def report_from_json(data: Json) -> Report:
         ),
         tuple(Unchecked(u["reason"], u["message"], _read_place(u, path)) for u in data.get("unchecked", ())),
         without_gradient=tuple(data["without_gradient"]) if "without_gradient" in data else None,
+        without_gradient_when=data.get("without_gradient_when"),
         paths=tuple(_read_path(other, path) for other in data.get("paths", ())),
         when=data.get("when", ""),
         requires=_read_guards(data.get("requires", ()), path),
@@ -156,6 +164,7 @@ def _read_path(data: Json, path: str) -> Path:
         {name: _read_symbol(symbol, path) for name, symbol in data["symbols"].items()},
         data["when"],
         tuple(data["without_gradient"]) if "without_gradient" in data else None,
+        data.get("without_gradient_when"),
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from shapecli.lang import Value
@@ -30,14 +30,20 @@ def is_open(env: ShapeEnv, count: Size) -> bool:
     return isinstance(count, SymInt) and env.may_follow(count)
 
 
-def tuple_on_demand(context: RuleContext, count: Size, item: Value, is_uniform: bool) -> Value:
+def tuple_on_demand(
+    context: RuleContext, base: FakeTensor, count: Size, item: Value, is_uniform: bool
+) -> Value:
     """None where the count has so few values that each is better followed as a path."""
     low, high = context.env.bounds(count)
     if not is_open(context.env, count) or (low is not None and high is not None and high - low < MOST_SIDES):
         return None
     expect_series(context)
-    part = Counted(context.env.simplify(count), lambda n: context.interpreter.call(item, [n]), is_uniform)
-    return new_series(context, tuple, [part])
+    views = _views(base, str(context.step.ops[0]), lambda n: context.interpreter.call(item, [n]))
+    return new_series(context, tuple, [Counted(context.env.simplify(count), views, is_uniform)])
+
+
+def _views(base: FakeTensor, op: str, make: Callable[[Size], Value]) -> Callable[[Size], Value]:
+    return make if base.mode.history is None else base.mode.history.deferred_views(base, op, make)
 
 
 def counted_from(context: RuleContext, maker: str, args: Sequence[Value]) -> Counted | None:
@@ -63,7 +69,8 @@ def _source(context: RuleContext, value: Value) -> Counted | None:
     if is_series(value):
         return as_counted(context.env, parts_of(value))
     if type(value) is FakeTensor and value.shape and is_open(context.env, value.shape[0]):
-        return Counted(value.shape[0], lambda n: context.dispatcher.call_named("Tensor.select", value, 0, n))
+        rows = _views(value, "unbind", lambda n: context.dispatcher.call_named("Tensor.select", value, 0, n))
+        return Counted(value.shape[0], rows)
     return None
 
 

@@ -82,5 +82,5 @@ class Template:
         )
         made.origin = tensor.origin
         if tensor.requires_grad and (history := self._context.mode.history):
-            history.stand_for(made, [tensor])
+            history.arms.stand_for(made, [tensor], [True])
         return made
