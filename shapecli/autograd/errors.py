@@ -88,10 +88,9 @@ def overwritten(node: Node, saved: Saved, write: Write, backward: Site) -> Failu
 
 
 def written_leaf(target: Tensor, leaf: Tensor, site: Site) -> Failure:
-    is_trained = (
-        "_is_parameter" in (getattr(leaf, "attributes", None) or ()) or leaf.own_variable().grad is not None
-    )
-    kind = "a parameter" if "_is_parameter" in (getattr(leaf, "attributes", None) or ()) else "a leaf"
+    is_parameter = "_is_parameter" in (getattr(leaf, "attributes", None) or ())
+    is_trained = is_parameter or leaf.own_variable().grad is not None
+    kind = "a parameter" if is_parameter else "a leaf"
     view: View | None = target.own_variable().view
     what = f"a view of {leaf}, {kind}" if view else kind
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from shapecli import codes
 from shapecli.autograd import errors
+from shapecli.autograd.derivation import Derivation, all_tensors
 from shapecli.autograd.entries import Entries, has_key
 from shapecli.autograd.graph import Node, Saved, Site, Tensor, bare, version_of
 from shapecli.autograd.links import Links
@@ -23,16 +24,12 @@ from shapecli.ops import Runtime
 from shapecli.ops.calls.interceptors import Interceptor, TakeStep
 from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.ops.definitions.entries import Op
-from shapecli.ops.definitions.overloads import OpFunction, map_leaves
-from shapecli.ops.operands import TENSORS, leaves, tensors_in
+from shapecli.ops.definitions.overloads import OpFunction
+from shapecli.ops.operands import tensors_in
 from shapecli.ops.record import Call
 from shapecli.symbolic import DataDependent
 from shapecli.tensor import FakeTensor, JaggedTensor, Storage
 from shapecli.tensor.layout import strides_for
-
-
-def _tensors(*values: Any) -> list[Tensor]:
-    return [value for value in leaves(values) if type(value) in TENSORS]
 
 
 def _site_of(call: Call) -> Site:
@@ -63,10 +60,10 @@ class Tape(Interceptor):
         self._interpreter = runtime.interpreter
         self._mode = runtime.mode
         self._dispatcher = runtime.dispatcher
-        self._registry = runtime.registry
         self._entries = Entries(runtime.interpreter, runtime.rules)
         self._links = links
         self._saving = saving
+        self._derive = Derivation(runtime.interpreter, self._entries, links, saving).derive
         self._site: Site  # of the step in hand
         self._saved: list[Saved] = []  # by that step so far
         self.cuts: errors.Cuts = {}
@@ -75,7 +72,7 @@ class Tape(Interceptor):
     def step(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
     ) -> Any:
-        tensors = _tensors(args, tuple(kwargs.values()))
+        tensors = all_tensors(args, tuple(kwargs.values()))
         writes, dispatcher = _writes(tensors), self._dispatcher
         if dispatcher.follower is self:  # a part of a composite op
             dispatcher.follower = None
@@ -123,7 +120,7 @@ class Tape(Interceptor):
     ) -> None:
         def follow() -> None:
             op, values = self._dispatcher.bind(function, args, kwargs)
-            self._check_numbers(op, values, _tensors(args, tuple(kwargs.values())))
+            self._check_numbers(op, values, all_tensors(args, tuple(kwargs.values())))
             self._follow(op, values, result)
 
         try:
@@ -131,7 +128,7 @@ class Tape(Interceptor):
         except (Failure, DataDependent) as error:
             if isinstance(error, Failure) and error.finding.code in (codes.LIMIT, codes.INTERNAL):
                 raise
-            self._recover(error, _tensors(args, tuple(kwargs.values())), result)
+            self._recover(error, all_tensors(args, tuple(kwargs.values())), result)
         finally:
             saved, self._saved = self._saved, []
         self._saving.pack(saved)
@@ -148,7 +145,7 @@ class Tape(Interceptor):
             cause = f": {error.finding.message}" if isinstance(error, Failure) else ""
             message = f"what `{self._site.name}` saves for the backward pass is not known{cause}"
             interpreter.unchecked("gradient", message)
-        results = [made for made in _tensors(result) if made not in operands]
+        results = [made for made in all_tensors(result) if made not in operands]
         if self._mode.records:
             self._links.join(
                 self._site, results, [o for o in operands if not (o.variable and o.variable.view)]
@@ -156,7 +153,7 @@ class Tape(Interceptor):
 
     def _check_numbers(self, op: Op, values: dict[str, Any], given: Sequence[Tensor]) -> None:
         if op.schema.name.startswith("aten::") and not all(tensor.shape for tensor in given):
-            bound = _tensors(
+            bound = all_tensors(
                 [values[p.name] for p in op.schema.parameters if p.type.base in ("Tensor", "Any")]
             )
             for tensor in given:
@@ -164,12 +161,12 @@ class Tape(Interceptor):
                     raise errors.as_number(tensor, self._site)
 
     def _follow(self, op: Op, values: dict[str, Any], result: Any) -> None:
-        operands, targets = _tensors(tuple(values.values())), _targets(op, values)
+        operands, targets = all_tensors(tuple(values.values())), _targets(op, values)
         is_recorded = self._mode.records and any(operand.requires_grad for operand in operands)
         if type(result) is Opaque:
             self._lose_track(targets)
         elif has_key(op, "composite") and not op.form and not any(map(_is_out, op.schema.parameters)):
-            self._graft(_tensors(result), _tensors(self._parts(op, values)), operands)
+            self._graft(all_tensors(result), all_tensors(self._parts(op, values)), operands)
         elif is_recorded and any(map(_is_out, op.schema.parameters)):
             is_computed = len(operands) > len(targets) and any(t.dtype.is_differentiable for t in targets)
             if is_computed and not self._is_constant(op, values, result):
@@ -178,9 +175,9 @@ class Tape(Interceptor):
         elif is_recorded and len(targets) == 1 and (result is targets[0] or op.form):
             self._write(op, values, targets[0])
         else:
-            results = [made for made in _tensors(result) if made not in operands]
+            results = [made for made in all_tensors(result) if made not in operands]
             if is_recorded:
-                self._derive(op, values, result, results, in_place=False)
+                self._saved += self._derive(op, values, result, results, self._site, in_place=False)
             self._share(op, values, result, results, operands)
             self._advance(targets)
 
@@ -213,7 +210,7 @@ class Tape(Interceptor):
 
     def _is_constant(self, op: Op, values: dict[str, Any], result: Any) -> bool:
         constant = self._entries.under(op, "no_gradient", {"result": result, **values})
-        return all(made in constant for made in _tensors(result))
+        return all(made in constant for made in all_tensors(result))
 
     def _advance(self, targets: Sequence[Tensor]) -> None:
         for target in targets:
@@ -242,7 +239,7 @@ class Tape(Interceptor):
         if has_key(op, "composite"):
             after = self._parts(op, values | {"in_place": True})
         else:
-            self._derive(op, values, after, [after], in_place=True)
+            self._saved += self._derive(op, values, after, [after], self._site, in_place=True)
         self._advance([target])
         for saved in self._saved[first:]:
             if (
@@ -272,106 +269,6 @@ class Tape(Interceptor):
             else:
                 is_several = isinstance(result, list | tuple)
                 self._links.view(made, base, self._site, Making.of(self._mode, one_of_several=is_several))
-
-    def _derive(
-        self, op: Op, values: dict[str, Any], result: Any, results: Sequence[Tensor], *, in_place: bool
-    ) -> None:
-        """Gives the results of an op that is no composite their node."""
-        values = self._with_distinct_tensors(op, values)
-        operands = _tensors(tuple(values.values()))
-        scope, entries = {"result": result, "in_place": in_place, **values}, self._entries
-        for refused in entries.under(op, "refuses_gradient", scope):
-            if type(refused) in TENSORS and refused.requires_grad:
-                name = next(name for name, value in values.items() if refused in tensors_in(value))
-                raise errors.refused(name, refused, self._site)
-        constant = entries.under(op, "no_gradient", scope)
-        varying = [made.dtype.is_differentiable and made not in constant for made in results]
-        needed = [operand.requires_grad and operand not in constant for operand in operands]
-        if not any(varying) or not any(needed):
-            return
-        edges = [self._links.edge(operand) if needs else None for operand, needs in zip(operands, needed)]
-        node = Node(self._site, edges, [made.meta for made in results])
-        node.op, node.operands = op.schema.full_name, [operand.meta for operand in operands]
-        node.once_differentiable = has_key(op, "once_differentiable")
-        if lacking := entries.under(op, "no_derivative", scope):
-            node.lack = "".join(f" {words}" for words in lacking if isinstance(words, str))
-            node.lacks_derivative = [
-                n for n, operand in enumerate(operands) if operand in lacking or True in lacking
-            ]
-        node.saved = self._save(op, scope, operands, needed, results)
-        self._saved += node.saved
-        for position, made in enumerate(results):
-            if varying[position]:
-                self._links.hang(made, (node, position))
-        if not op.entry.backward and not is_builtin(op.entry.meta):
-            message = (
-                f"the entry of {op} has no `saves`, so it is taken to save nothing for the backward pass"
-            )
-            self._interpreter.unchecked("gradient", message, op.entry.span)
-
-    def _with_distinct_tensors(self, op: Op, values: dict[str, Any]) -> dict[str, Any]:
-        """Keys name operands by identity, so a tensor that is given twice gets a double."""
-        seen: set[Tensor] = set()
-
-        def distinct(value: Any) -> Any:
-            if type(value) not in TENSORS:
-                return value
-            if value in seen:
-                double = bare(value)
-                double.variable = value.own_variable()
-                return double
-            seen.add(value)
-            return value
-
-        return (
-            {name: map_leaves(value, distinct) for name, value in values.items()}
-            if op.entry.backward
-            else values
-        )
-
-    def _save(
-        self,
-        op: Op,
-        scope: dict[str, Any],
-        operands: Sequence[Tensor],
-        needed: Sequence[bool],
-        results: Sequence[Tensor],
-    ) -> list[Saved]:
-        found: dict[int, tuple[Any, Saved]] = {}
-        for key, name, text in op.entry.backward:
-            takers = [operands.index(tensor) for tensor in tensors_in(scope.get(name))]
-            if key != "saves" or (name and not any(needed[taker] for taker in takers)):
-                continue
-            for value in self._entries.listed(op, text, scope):
-                if id(value) in found:
-                    found[id(value)][1].needed_by = None
-                    continue
-                if type(value) not in TENSORS and not _is_held(op, scope, value):
-                    continue
-                saved = self._saved_form(value, operands, results)
-                saved.needed_by = takers[0] if len(takers) == 1 else None
-                found[id(value)] = value, saved
-        return [saved for _, saved in found.values()]
-
-    def _saved_form(self, value: Any, operands: Sequence[Tensor], results: Sequence[Tensor]) -> Saved:
-        if type(value) not in TENSORS:
-            return Saved(None, is_own=value is ...)
-        given = [*results, *operands]
-        owner = (
-            value if value in given else next((one for one in given if one.storage is value.storage), None)
-        )
-        if owner is None:
-            return Saved(value, is_own=True)
-        if owner in results:
-            return Saved(owner, result=results.index(owner))
-        return self._saving.operand(owner, self._site)
-
-
-def _is_held(op: Op, values: dict[str, Any], value: Any) -> bool:
-    """PyTorch makes a tensor of a number that stands for one, and saves that. Other numbers it just keeps."""
-    return value is ... or any(
-        p.type.base == "Tensor" and values[p.name] is value for p in op.schema.parameters
-    )
 
 
 def _is_out(parameter: Any) -> bool:
