@@ -55,6 +55,7 @@ def listed(report):
         ("", "x.set_(vendor.thing)", "unread-value"),
         ("", "torch.mm(x, vendor.weights)", "unread-value"),
         ("a, b = [], []", "(a if vendor.flag else b).append(1)", "unread-value"),
+        ("table = {'a': []}", "table.get(vendor.key).append(1)", "unread-value"),
         ("rows = [[1], [2]]", "rows[vendor.at][0] = 3", "unread-value"),
     ],
 )

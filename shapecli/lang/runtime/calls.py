@@ -152,7 +152,8 @@ def call_builtin(it: Interpreter, builtin: Builtin, args: Sequence[Value], kwarg
         vague = vaguest(*args) if builtin.pure else None
         if vague is None:
             raise
-        return vague
+        # `table.get(key)` is one of the table's own values, as `table[key]` is.
+        return vague.choice() if type(vague) is Opaque and builtin.binds and type(args[0]) is dict else vague
     except _PYTHON_ERRORS as error:
         if not _arose_in_builtin(error):
             raise
