@@ -68,6 +68,9 @@ class Explorer(Protocol):
     def expect_length(self, value: Value, length: int) -> None:
         """The value is about to be unpacked."""
 
+    def unwritten(self, decide: Callable[[], bool | None]) -> bool | None:
+        """Runs `decide`, whose choices are a builtin's own rather than branches of the calling code."""
+
     def avoids(self, condition: Value) -> bool:
         """Where the condition leads to a `raise`: whether its opposite could be made a requirement."""
 

@@ -111,10 +111,15 @@ def _run_family(
             Exploration(first, ledger, run), partial(_errors_at, root, options) if confirms else None
         )
 
-    try:
-        return explore(Ledger(), observer)
-    except Imprecise:
-        return explore(Ledger(is_exact=True), None)
+    ledger = Ledger()
+    while True:
+        try:
+            return explore(ledger, observer)
+        except Imprecise as reason:
+            if ledger.is_exact and not reason.choices:
+                raise
+            is_exact, observer = ledger.is_exact or not reason.choices, None
+            ledger = Ledger(is_exact=is_exact, kept_apart=ledger.kept_apart | reason.choices)
 
 
 def _errors_at(program: Program, options: Options, sizes: Sizes) -> list[Finding]:

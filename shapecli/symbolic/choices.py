@@ -7,7 +7,7 @@ and another one for the next choice leads down another path.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from shapecli.symbolic.guards.records import Origin
 from shapecli.symbolic.terms.conditions import Cond, SymBool
@@ -18,6 +18,7 @@ from shapecli.symbolic.terms.sizes import SymInt
 ChoiceKind = Literal["branch", "count", "broadcast"]
 Key = tuple[Hashable, SymBool | SymInt]
 Forced = Mapping[Key, int]
+_T = TypeVar("_T")
 
 
 class Infeasible(BaseException):
@@ -25,7 +26,13 @@ class Infeasible(BaseException):
 
 
 class Imprecise(BaseException):
-    """Ends a run in which something turns on what a join forgot. It starts again, with exact joins."""
+    """Ends a run in which something turns on what a join forgot. It starts again, with exact joins.
+
+    If it names choices, it is their arms that are to stay apart instead.
+    """
+
+    def __init__(self, choices: Collection[Key] = ()) -> None:
+        self.choices = frozenset(choices)
 
 
 class Checkpoint(NamedTuple):
@@ -117,6 +124,13 @@ class Choices:
             set()
         )  # those that stand for random numbers; any code may branch on both kinds
         self.reserved: Mapping[Key, Collection[str]] = {}  # names that other ways on from a choice have used
+
+    def unwritten(self, decide: Callable[[], _T]) -> _T:
+        """For choices that the user did not write, so a side that fails is a requirement and no error."""
+        made = self.made
+        before, answer = len(made), decide()
+        made[before:] = [c._replace(asker=c.asker._replace(is_users=False)) for c in made[before:]]
+        return answer
 
 
 def turns_of(choices: Sequence[Choice]) -> tuple[Turn, ...]:

@@ -85,6 +85,12 @@ def test_what_fails_only_where_a_size_is_1_is_not_accepted_there(body, failing):
     assert not report.ok or (admitted(report, b=4, s=5) and not admitted(report, b=b, s=s))
 
 
+def test_hints_of_1_do_not_hide_an_overlap():
+    body = "out = torch.zeros(2, s, s)\nout[1] = out[1].transpose(-1, -2)"
+    report = run(body, "symbols: {b: {hint: 1}, s: {hint: 1}}", x=TOKENS)
+    assert admitted(report, b=1, s=1) and not admitted(report, b=1, s=2)
+
+
 def test_a_remembered_call_keeps_its_result_a_possible_view():
     body = """
         x.transpose(0, 1).reshape(-1)

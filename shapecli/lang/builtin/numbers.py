@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.entries import MethodsByType, constructors, functions, methods
@@ -138,7 +139,8 @@ def _wins_with_its_type(it: Interpreter, symbol: str, value: Value, best: Value)
         return None
     if it.frame.function.code.internal or is_converted(it.frame):
         return None
-    wins = holds(it, compare(it, symbol, value, best))
+    decide = partial(holds, it, compare(it, symbol, value, best))
+    wins = decide() if it.explorer is None else it.explorer.unwritten(decide)
     if wins is None and kinds != {bool}:
         taken = "a float" if float in kinds else "an int"
         it.unchecked("number-type", f"the data decides the type of this result, which is taken to be {taken}")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from shapecli import limits
 from shapecli.findings import Failure
 from shapecli.lang import Abandon, Value
 from shapecli.lang.frames import Evaluate, Frame
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from shapecli.ops.paths.heap import Heap
     from shapecli.ops.paths.timeline import Timeline
 
+_T = TypeVar("_T")
 _MOST_ATTEMPTS = 2
 _RESCUERS = frozenset(
     {"RuntimeError", "IndexError", "LookupError", "ValueError", "Exception", "BaseException"}
@@ -78,6 +80,9 @@ class Explorer:
             return False
         return env.may_follow(condition) and env.require(negate(condition))
 
+    def unwritten(self, decide: Callable[[], _T]) -> _T:
+        return self.context.env.choices.unwritten(decide)
+
     def before_change(self, tensor: Any) -> None:
         if self._it.journal is not None:
             from shapecli.ops.paths.changes import note_tensor
@@ -91,9 +96,11 @@ class Explorer:
         from shapecli.ops.paths.rescues import needs_of
 
         env, extent = self.context.env, Extent("value", None, lambda outputs: NotImplemented, False)
-        need: Any = self.run(Frame(), lambda frame: needs_of(self.timeline(frame, extent), attempt), extent)
-        if need is not True and env.may_follow(need):
-            env.branch(need)
+        # Where one need is not met, the op may have another way: a `view` may find any of its sizes 1.
+        for _ in range(limits.RANK):
+            need: Any = self.run(Frame(), lambda f: needs_of(self.timeline(f, extent), attempt), extent)
+            if need is True or not env.may_follow(need) or env.branch(need):
+                return
 
     def fix_lengths(self, values: Iterable[Value]) -> None:
         """A report lists the items of its outputs."""
@@ -167,7 +174,8 @@ class Explorer:
         open_keys = tuple(choice.key for choice in made if choice.is_turn and not choice.is_forced)
         # Ways that stayed apart in earlier runs would only do so again.
         attempt = extent.kind, getattr(extent.node, "lineno", 0), open_keys
-        is_open = open_keys and len(self.ledger.apart.get(attempt, ())) < _MOST_ATTEMPTS
+        is_hopeless = len(self.ledger.apart.get(attempt, ())) >= _MOST_ATTEMPTS
+        is_open = open_keys and not is_hopeless and self.ledger.kept_apart.isdisjoint(open_keys)
         # A wrapper that only hands a result on would fail to join for the same reason as the call within it.
         here = id(result), len(context.dispatcher.record), len(self._made)
         is_wrapper = extent.kind == "call" and result is not None and here == self._last_apart

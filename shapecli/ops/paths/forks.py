@@ -146,6 +146,9 @@ class Fork:
             env.impose(record)
         for outcome in survivors:
             ledger.survivors.update(choice.arm for choice in outcome.choices)
+            for choice in outcome.choices:
+                if choice.is_turn and choice.asker.is_users and not choice.on_data:
+                    ledger.joined_arms[choice.key, choice.answer] = choice.taken
             env.note_again(
                 [c for c in outcome.choices if not c.is_turn and c.key not in {s.key for s in shared}]
             )

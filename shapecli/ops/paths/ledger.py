@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from shapecli import limits
 from shapecli.findings import Finding
 from shapecli.lang import Interpreter
-from shapecli.symbolic import Cond, ShapeEnv
-from shapecli.symbolic.choices import Choice, Turn
+from shapecli.symbolic import Cond, ShapeEnv, SymBool
+from shapecli.symbolic.choices import Choice, Key, Turn
 
 Ending = Literal["refused", "fails", "unknown"]
 
@@ -52,8 +52,10 @@ class DeadEnd(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, *, is_exact: bool = False) -> None:
+    def __init__(self, *, is_exact: bool = False, kept_apart: frozenset[Key] = frozenset()) -> None:
         self.is_exact = is_exact  # arms are joined only where nothing is forgotten
+        self.kept_apart = kept_apart  # the choices whose arms are never joined
+        self.joined_arms: dict[tuple[Key, int], SymBool] = {}  # of the user's branches on sizes
         self.allowed: list[Cond] = []  # the contract's guards
         self.dead_ends: list[DeadEnd] = []
         self.survivors: set[tuple[Hashable, int]] = set()  # the arms after which some path went on

@@ -104,7 +104,7 @@ class Exploration:
         first = self.runs[0]
         plans = [p for p in plans_from(first.choices, "count") if not p.choice.by_written_hints]
         for plan in plans[:_MOST_COUNTS]:
-            ledger = Ledger(is_exact=self.ledger.is_exact)
+            ledger = Ledger(is_exact=self.ledger.is_exact, kept_apart=self.ledger.kept_apart)
             run = self._run(plan.forced, ledger) if self.ledger.work < limits.PATH_STEPS else None
             if run and run.dead_end is None:
                 self.ledger, self.runs, self.excluded, self.unexplored = ledger, [run], [], []

@@ -13,6 +13,7 @@ from shapecli.program.paths.exploration import Exploration
 from shapecli.program.paths.witnesses import Prober, Witnesses, is_same_fault
 from shapecli.symbolic import SymBool, holds, negate
 from shapecli.symbolic.choices import Choice, Imprecise
+from shapecli.symbolic.guards.records import Record, reported
 from shapecli.symbolic.guards.unions import route_of
 
 _MOST_ERRORS = 6
@@ -44,6 +45,7 @@ class _Judge:
     def conclude(self) -> Analysis:
         exploration, first = self._exploration, self._first
         self._insist_on_precision()
+        self._part_lost_arms()
         errors = self._errors()
         is_first_wrong = first.dead_end is not None and (
             exploration.stands
@@ -85,6 +87,17 @@ class _Judge:
             needs = route_of(env.choices.made, env.records).needs if widened else ()
             if any(not widened.isdisjoint(need.condition.symbols) for need, _ in needs):
                 raise Imprecise
+
+    def _part_lost_arms(self) -> None:
+        """An arm that was joined may be ruled out by what a later op needs. Alone, it shows its error."""
+        exploration, ledger = self._exploration, self._ledger
+        records = (record for run in exploration.passing for record in run.analysis.env.records)
+        has_needs = any(record.kind == "requires" and record.origin.op for record in records)
+        if has_needs and not ledger.kept_apart and not exploration.unexplored:
+            env = self._first.analysis.env
+            arms = ((key, side) for (key, _), side in ledger.joined_arms.items() if env.is_backed(side))
+            if lost := [key for key, side in arms if not self._is_possible(side)]:
+                raise Imprecise(lost[:_MOST_ERRORS])
 
     def _culprit(self, end: DeadEnd) -> Choice | None:
         """The last branch of the user's on the way that fails whenever it is taken."""
@@ -140,7 +153,7 @@ class _Judge:
         notes = [f"this fails at {witness}, and whenever the branch goes that way"] if witness else []
         return finding._replace(
             notes=(*finding.notes, *notes),
-            labels=(*finding.labels, *labels),
+            labels=(*(label for label in finding.labels if label.span != culprit.origin.span), *labels),
             witness=witness or finding.witness,
         )
 
@@ -159,7 +172,7 @@ class _Judge:
             if any(is_same_fault(finding, known) for known in findings) or end.ending == "refused":
                 continue
             turns = [choice for choice in end.choices if choice.is_turn]
-            way = " and ".join(str(choice.taken) for choice in turns if not choice.on_data)
+            way = self._wording([choice for choice in turns if not choice.on_data])
             on_data = any(choice.on_data for choice in turns)
             way = " and ".join(filter(None, [way, "the data takes another branch" * on_data]))
             if end.ending == "unknown":
@@ -174,6 +187,12 @@ class _Judge:
             message = f"the budget ended after {len(exploration.runs)} runs, with more paths from here on"
             gaps.append(Gap("path-budget", message, exploration.unexplored[0].choice.origin.span))
         return gaps
+
+    def _wording(self, turns: Sequence[Choice]) -> str:
+        records = [Record(choice.taken, "branch", choice.origin) for choice in turns]
+        return " and ".join(
+            guard.text for guard in reported(self._first.analysis.env.declared, records, None)
+        )
 
     def _explain_guards(self, top: Analysis, witnesses: Witnesses) -> None:
         """Where a guard keeps out a path that was seen to fail, it gets such sizes and the error."""

@@ -129,3 +129,35 @@ def test_paths_beyond_the_budget_are_listed_and_kept_out():
         condition = " and ".join(f"({guard.expr})" for guard in path.guards)
         sizes = eval(f"[s for s in range(1, 3000) if {condition}]")
         assert all(sum(p for p in primes if s % p == 0) == path.outputs["out"].value for s in sizes)
+
+
+def test_an_arm_that_was_joined_and_that_a_later_op_rules_out_is_an_error():
+    body = "y = x\nif s % 8:\n    y = F.pad(x, (0, 0, 0, -s % 8))\nout = torch.cat([x, y.relu()], -1)"
+    report = run(body)
+    assert errors(report) == [("shape-mismatch", 4, {"s": 1})]
+    assert [label.place.line for label in report.diagnostics[0].labels].count(5) == 1
+
+
+def test_an_arm_that_a_later_assert_rules_out_is_none():
+    body = "if s > 99:\n    x = x * 2\nassert s < 50\nout = x[:, 3]"
+    assert required(run(body)) == [("s <= 49", "requires"), ("s >= 4", "requires")]
+
+
+def test_the_choice_within_min_is_no_branch_of_the_users():
+    assert required(run("out = torch.zeros(min(s / 2, 3))")) == [("s >= 7", "requires")]
+
+
+def test_a_view_that_is_caught_has_each_of_its_ways():
+    body = "try:\n    out = x.transpose(0, 1).view(-1, 8)\nexcept RuntimeError:\n    out = x.double()"
+    assert by_path(run(body)) == {
+        "s >= 2 and b >= 2": "f64[b, s, 8]",
+        "s == 1": "f32[b, 8]",
+        "s >= 2 and b == 1": "f32[s, 8]",
+    }
+
+
+def test_a_loop_that_doubles_is_followed_for_some_turns_and_then_listed():
+    report = run("step = 1\nwhile step < s:\n    step *= 2\nout = x")
+    (guard,) = report.required
+    assert reasons(report) == ["unread-path"]
+    assert [eval(guard.expr, {"s": s}) for s in (1, 3, 10_000, 10**9)] == [True, True, True, False]

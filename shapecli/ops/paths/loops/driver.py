@@ -17,7 +17,7 @@ from shapecli.lang.runtime.comparisons import as_condition
 from shapecli.ops.paths.loops.induction import Induction
 from shapecli.ops.paths.loops.joining import expect_series
 from shapecli.ops.paths.loops.series import Counted, choose, new_series, single
-from shapecli.symbolic import Size, SymBool
+from shapecli.symbolic import Size, SymBool, both, evaluate
 from shapecli.symbolic.algebra.kinds import GE
 from shapecli.symbolic.choices import Choice, Infeasible
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _PEELED = 3  # the first turns often differ from the rest: `total = 0`, or `if t == 0`
 _MOST_TURNS_ON_DATA = 6
+_MOST_TURNS_ON_SIZES = 14  # unless the hints take more
 
 
 class Loop:
@@ -131,7 +132,7 @@ class Loop:
         def turn(number: Size) -> Value:
             return body(frame) if holds() else BREAK
 
-        on_data = 0
+        on_data = on_sizes = 0
         for done in upwards():
             before = len(made)
             if (signal := self._one_turn(lambda: body(frame))) is not None:
@@ -150,9 +151,14 @@ class Loop:
                     is_proved, signal = self._all_turns(count, turn)
                     if is_proved and (signal is not None or self._may_break):
                         return BREAK if signal is None else signal
-            before = len(made)
+            before, hints = len(made), self._env.hints_now().values
             if not holds():
                 return None
+            chosen = [choice.taken for choice in made[before:] if self._env.is_backed(choice.taken)]
+            on_sizes += bool(chosen)
+            if on_sizes >= _MOST_TURNS_ON_SIZES and not evaluate(both(*chosen), hints):
+                message = f"this loop changes its sizes irregularly for over {_MOST_TURNS_ON_SIZES} turns"
+                raise Failure(codes.UNSUPPORTED, message)
             on_data += is_by_data or self._is_by_data(made[before:])
             if on_data > _MOST_TURNS_ON_DATA:
                 message = f"the data may keep this loop changing shapes for over {_MOST_TURNS_ON_DATA} turns"

@@ -57,11 +57,7 @@ def new_series(context: RuleContext, kind: type, parts: Sequence[Counted]) -> In
 
 
 def choose(env: ShapeEnv, condition: Cond) -> bool:
-    """A choice that the user did not write, so a side that fails is a requirement and no error."""
-    made = env.choices.made
-    before, answer = len(made), env.branch(condition)
-    made[before:] = [choice._replace(asker=choice.asker._replace(is_users=False)) for choice in made[before:]]
-    return answer
+    return env.choices.unwritten(lambda: env.branch(condition))
 
 
 def as_counted(env: ShapeEnv, parts: Sequence[Counted]) -> Counted:
