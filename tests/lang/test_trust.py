@@ -47,6 +47,7 @@ def listed(report):
         ("", "with vendor.amp(): pass", "unread-call"),
         ("", "try: open('file')\nexcept OSError: x = x[0]", "unread-call"),
         ("m = nn.Linear(8, 2)", "m.weight.data = vendor.weights", "unread-value"),
+        ("m = nn.Linear(8, 2)", "m.weight.requires_grad = vendor.flag", "unread-value"),
         ("m = nn.Linear(8, 2)", "m.to(vendor.dtype)", "unread-value"),
         ("m = nn.Linear(8, 2)", "m.type(vendor.dtype)", "unread-value"),
         ("m = nn.Linear(8, 2)", "m.head = vendor.Head()", "unread-value"),

@@ -46,6 +46,8 @@ def _set_requires_grad(it: Interpreter, tensor: FakeTensor, flag: Any) -> None:
     if tensor.variable and _grad_fn(tensor):
         message = f"{tensor} is no leaf, so whether it requires a gradient cannot be changed"
         raise Failure(codes.AUTOGRAD, message, notes=["`.detach()` gives a leaf with the same data"])
+    if type(flag) is Opaque:
+        it.trust.value(flag, "to be true")
     tensor.want_gradient(type(flag) is Opaque or flag is UNKNOWN or it.truth(flag))
 
 
