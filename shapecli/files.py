@@ -9,6 +9,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator
+from typing import BinaryIO
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -49,8 +50,11 @@ class Files:
             "stamp": self.stamp,
             "installs": self.holds_distributions,
             "variable": self.variable,
+            "size": lambda path: str(self.size(path)),
         }
         try:
+            if kind.startswith("part "):
+                return self.read_part(path, *map(int, kind.split()[1:]))
             return questions[kind](path)
         except Failure:
             return None
@@ -69,6 +73,30 @@ class Files:
 
     def read_source(self, path: str) -> Source:
         return decode(path, self.read_bytes(path))
+
+    def size(self, path: str) -> int:
+        """Raises `Failure`, as `read_part` does."""
+        self.seen["size", path] = None
+        with self._opened(path) as file:
+            size = file.seek(0, os.SEEK_END)
+        self.seen["size", path] = str(size)
+        return size
+
+    def read_part(self, path: str, start: int, length: int) -> bytes:
+        """A stretch of a file of any size."""
+        self.seen[f"part {start} {length}", path] = None
+        with self._opened(path) as file:
+            file.seek(start)
+            self.seen[f"part {start} {length}", path] = data = file.read(length)
+        return data
+
+    @contextlib.contextmanager
+    def _opened(self, path: str) -> Iterator[BinaryIO]:
+        try:
+            with self.fetch_stream(path) as file:
+                yield file
+        except (OSError, ValueError) as error:
+            raise Failure(codes.INVALID_PROGRAM, f"cannot read {path}: {reason_of(error)}") from None
 
     def is_file(self, path: str) -> bool:
         self.seen["file", path] = answer = self.fetch_is_file(path)
@@ -125,13 +153,14 @@ class Files:
 
     def fetch_bytes(self, path: str) -> bytes:
         """Raises `OSError`. May stop reading once the file is known to be past the limit."""
-        status = os.stat(path)
-        if stat.S_ISDIR(status.st_mode):
-            raise OSError(errno.EISDIR, "it is a directory")
-        if not stat.S_ISREG(status.st_mode):  # a link to a device or a pipe would never end
-            raise OSError(errno.EINVAL, "it is not a regular file")
+        size = _regular_size(path)
         with open(path, "rb") as file:
-            return file.read(min(status.st_size, limits.FILE_BYTES) + 1)
+            return file.read(min(size, limits.FILE_BYTES) + 1)
+
+    def fetch_stream(self, path: str) -> BinaryIO:
+        """Raises `OSError`."""
+        _regular_size(path)
+        return open(path, "rb")
 
     def fetch_is_file(self, path: str) -> bool:
         return os.path.isfile(path)
@@ -144,6 +173,15 @@ class Files:
 
     def fetch_real_path(self, path: str) -> str:
         return os.path.realpath(path)
+
+
+def _regular_size(path: str) -> int:
+    status = os.stat(path)
+    if stat.S_ISDIR(status.st_mode):
+        raise OSError(errno.EISDIR, "it is a directory")
+    if not stat.S_ISREG(status.st_mode):  # a link to a device or a pipe would never end
+        raise OSError(errno.EINVAL, "it is not a regular file")
+    return status.st_size
 
 
 def reason_of(error: Exception) -> str:

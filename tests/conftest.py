@@ -20,3 +20,12 @@ def private_environment(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         yield
+
+
+@pytest.fixture
+def repository(tmp_path, monkeypatch):
+    """An empty repository as the working folder, beside an empty Hugging Face cache."""
+    (tmp_path / "project" / ".git").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "project")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    return tmp_path / "project"

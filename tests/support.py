@@ -67,3 +67,16 @@ def git(*arguments: object) -> None:
 def commit(folder: object = ".") -> None:
     git("-C", folder, "add", "-A")
     git("-C", folder, "commit", "-qm", "step", "--no-verify")
+
+
+def run_body(body: str, outputs: str = "", **options: Any) -> Report:
+    """The report of a body that has `x: f32[batch, 2]`, as a program in the working folder."""
+    lines = "".join(f"  {line}\n" for line in textwrap.dedent(body).strip().split("\n"))
+    return infer_text(f'inputs: {{x: "f32[batch, 2]"}}\noutputs: [{outputs}]\nbody: |\n{lines}', **options)
+
+
+def holds(body: str, **options: Any) -> None:
+    """The body's own assertions must hold, with nothing taken on trust."""
+    report = run_body(body, **options)
+    assert not report.diagnostics, [str(diagnostic) for diagnostic in report.diagnostics]
+    assert not report.unchecked, [entry.message for entry in report.unchecked]

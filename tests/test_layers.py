@@ -13,7 +13,7 @@ from tests.support import ROOT
 PACKAGE = ROOT / "shapecli"
 # From the bottom up. Folders in one tuple are peers, and do not import each other.
 LAYERS = [
-    ("symbolic", "git", "installed"),
+    ("symbolic", "git", "installed", "stored"),
     ("tensor",),
     ("lang",),
     ("ops",),
@@ -180,7 +180,7 @@ def test_the_interpreter_knows_sizes_and_tensors_only_through_its_host():
         if name.startswith("lang/")
         for folder in folders_used_by(tree)
     }
-    assert used == {"installed", "lang"}
+    assert used == {"installed", "lang", "stored"}
 
 
 def test_nothing_can_execute_text():

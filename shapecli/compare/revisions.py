@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import io
 import os
 import posixpath
+from typing import BinaryIO
 
 from shapecli import codes, limits
 from shapecli.files import Files
@@ -48,6 +50,10 @@ class RevisionFiles(Files):
             raise Failure(codes.LIMIT, f"{path} is larger than {limits.FILE_BYTES >> 20} MB")
         content = self.content(path)
         return content if isinstance(content, bytes) else super().fetch_bytes(content)
+
+    def fetch_stream(self, path: str) -> BinaryIO:
+        content = self.content(path)
+        return io.BytesIO(content) if isinstance(content, bytes) else super().fetch_stream(content)
 
     def fetch_is_file(self, path: str) -> bool:
         if os.path.isabs(found := self._locate(path)):

@@ -88,18 +88,18 @@ class Sites:
         where = place.file or (place.folders[0] if place.folders else "")
         if self._home is None or any(where.startswith(os.path.join(site, "")) for site in self._sites):
             return False
-        return _repository_of(where) == (_repository_of(self._home) or "")
+        return repository_of(where) == (repository_of(self._home) or "")
 
     def distribution(self, name: str) -> Distribution | None:
-        for folder in self._folders():
+        for folder in self.folders():
             if found := self._distributions_in(folder).get(_canonical(name)):
                 return found
         return None
 
     def distributions(self) -> list[Distribution]:
-        return [found for folder in self._folders() for found in self._distributions_in(folder).values()]
+        return [found for folder in self.folders() for found in self._distributions_in(folder).values()]
 
-    def _folders(self) -> Iterable[str]:
+    def folders(self) -> Iterable[str]:
         yield from filter(self._files.holds_distributions, self._paths)
         yield from self._sites
 
@@ -142,7 +142,7 @@ def _canonical(name: str) -> str:
     return name.lower().replace("-", "_").replace(".", "_")
 
 
-def _repository_of(path: str) -> str | None:
+def repository_of(path: str) -> str | None:
     """The nearest folder under version control, or else the nearest with a `pyproject.toml`."""
     above = list(folders_above(os.path.realpath(path)))
     for mark in (".git", "pyproject.toml"):

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from shapecli.files import Files
     from shapecli.lang.batches.loops import Batcher
     from shapecli.lang.journal import Journal
+    from shapecli.lang.native.disk import Disk
     from shapecli.lang.regions import Explorer
     from shapecli.lang.trust import Trust
     from shapecli.lang.units.modules import Modules
@@ -87,6 +88,7 @@ class Interpreter(Tracker):
         self.last_unread: Opaque | None = None  # a new object for each call of an opaque value
         self.loop_turns: dict[object, int] = {}
         self.batchers: dict[object, Batcher] = {}
+        self.disk: Disk | None = None  # once the program has used something that reads files
         self._modules: Modules | None = None
         self._trust: Trust | None = None
 

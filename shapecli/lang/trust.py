@@ -43,6 +43,7 @@ class Trust:
     def __init__(self, it: Interpreter) -> None:
         self._it = it
         self._blamed: set[str] = set()  # the origins that have an entry; one is enough for their values
+        self.handed: set[int] = set()  # the ids of the objects that unread code was given
 
     def is_harmless(self, opaque: Opaque) -> bool:
         """Whether it is known to change nothing that a run can see."""
@@ -75,6 +76,7 @@ class Trust:
                 raise callee.result().failure("what this call writes")
             written: list[ast.expr] = [*node.args, *(k.value for k in node.keywords)] if node else []
             values = [*args, *kwargs.values()]
+            self.handed.update(id(value) for value in values if type(value) is Instance)
             if len(written) != len(values) or it.frame.function.code.internal:
                 written = []
             for position, value in enumerate(values):
@@ -97,7 +99,8 @@ class Trust:
         if type(value) in _CONSTANTS:
             return False
         if type(value) is Instance:
-            return "_value_" not in value.attrs  # a member of an enum is a constant
+            # A member of an enum is a constant, and so is a path.
+            return "_value_" not in value.attrs and value.cls.lookup("_is_inert") is not True
         if not isinstance(value, SIZED_TYPES) or (type(value) in (list, dict, set) and not is_fresh):
             return True
         self._it.tick(len(value))

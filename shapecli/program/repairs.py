@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from io import BytesIO
 from itertools import islice
+from typing import BinaryIO
 
 from shapecli.files import Files
 from shapecli.findings import Failure, Finding, Repair
@@ -19,9 +21,9 @@ _MOST_FOR_ONE = 12
 
 
 class _EditedFiles(Files):
-    def __init__(self, files: Files, edited: Source) -> None:
+    def __init__(self, files: Files, source: Source) -> None:
         super().__init__()
-        self._files, self._edited = files, edited
+        self._files, self._edited = files, source
 
     def fetch_bytes(self, path: str) -> bytes:
         if path == self._edited.path:
@@ -30,6 +32,10 @@ class _EditedFiles(Files):
             return self._files.read_bytes(path)
         except Failure as failure:
             raise OSError(failure.finding.message) from None
+
+    def fetch_stream(self, path: str) -> BinaryIO:
+        is_edited = path == self._edited.path
+        return BytesIO(self.fetch_bytes(path)) if is_edited else self._files.fetch_stream(path)
 
     def fetch_is_file(self, path: str) -> bool:
         return self._files.is_file(path)
@@ -46,14 +52,12 @@ class _EditedFiles(Files):
 
 def with_tried_fixes(analysis: Analysis, run: Callable[[Program], Analysis]) -> list[Finding]:
     """The findings, each with the advice of its first repair that ends it and brings no other."""
-    runtime = analysis.runtime  # the statements of a long body are partly free, so its calls are counted too
-    affordable = _STEPS_FOR_TRIALS // max(runtime.interpreter.steps_taken, 300 * len(runtime.record), 1)
-    trials = iter(range(min(max(affordable, _FEWEST_TRIALS), _MOST_TRIALS)))
+    trials = iter(range(affordable_trials(analysis)))
 
     def mends(repair: Repair, finding: Finding) -> bool:
         before = _rivals(finding, analysis.findings)
         try:
-            after = _rivals(finding, run(_edited(analysis.program, repair)).findings)
+            after = _rivals(finding, run(edited(analysis.program, repair)).findings)
         except Failure:
             return False
         return (
@@ -70,12 +74,18 @@ def with_tried_fixes(analysis: Analysis, run: Callable[[Program], Analysis]) -> 
     return findings
 
 
+def affordable_trials(analysis: Analysis) -> int:
+    runtime = analysis.runtime  # the statements of a long body are partly free, so its calls are counted too
+    affordable = _STEPS_FOR_TRIALS // max(runtime.interpreter.steps_taken, 300 * len(runtime.record), 1)
+    return min(max(affordable, _FEWEST_TRIALS), _MOST_TRIALS)
+
+
 def _rivals(mended: Finding, findings: Iterable[Finding]) -> Counter[object]:
     """The errors, and the warnings of its own kind."""
     return Counter((f.code, f.message) for f in findings if f.severity == "error" or f.code == mended.code)
 
 
-def _edited(program: Program, repair: Repair) -> Program:
+def edited(program: Program, repair: Repair) -> Program:
     old = repair.edits[0][0].source
     lines = old.text.split("\n")
     for span, new in sorted(repair.edits, key=lambda edit: edit[0][1:], reverse=True):

@@ -44,7 +44,8 @@ def run_program(
     if options.target is not None:
         check_target(options.target, None)
     analysis = _run_whole(program, options, on_statement)
-    if on_statement is None and analysis.runtime.interpreter.modules.used_environment:
+    interpreter = analysis.runtime.interpreter
+    if on_statement is None and (interpreter.modules.used_environment or interpreter.disk):
         from shapecli.program.fallback import without_environment_if_better
 
         bare = options._replace(environment=False)
@@ -69,6 +70,10 @@ def run_program(
         from shapecli.program.contracts import breaches
 
         analysis.findings += breaches(analysis)
+    if analysis.findings and analysis.runtime.interpreter.disk:
+        from shapecli.program.configs import with_config_labels
+
+        analysis.findings = with_config_labels(analysis, lambda edited: _run_whole(edited, analysis.options))
     return analysis
 
 

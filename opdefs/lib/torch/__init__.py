@@ -14,6 +14,7 @@ _ELSEWHERE = {
     **dict.fromkeys(["finfo", "iinfo"], "_type_info"),
     "detach_": "autograd",
     "compile": "compiler",
+    **dict.fromkeys(["load", "save"], "serialization"),
     "vmap": "func",
     **dict.fromkeys(["_check_with", "_check_tensor_all_with"], "_checks"),
     "while_loop": "_higher_order_ops",
@@ -21,12 +22,11 @@ _ELSEWHERE = {
 }
 _WITHOUT_EFFECT = [
     *["set_num_threads", "set_num_interop_threads", "set_printoptions", "set_float32_matmul_precision"],
-    *["use_deterministic_algorithms", "set_flush_denormal", "set_rng_state", "save"],
+    *["use_deterministic_algorithms", "set_flush_denormal", "set_rng_state"],
     *["set_anomaly_enabled", "set_warn_always", "clear_autocast_cache"],
 ]
 _UNREADABLE = [
     "are_deterministic_algorithms_enabled",
-    "load",
     "initial_seed",
     "seed",
     "get_rng_state",

@@ -1,4 +1,4 @@
-"""`eval` and `exec`, which never run their text, and `__import__`."""
+"""`eval` and `exec`, which never run their text, `__import__` and `open`."""
 
 from __future__ import annotations
 
@@ -46,4 +46,10 @@ def _import(it: Interpreter, name: Value, /, *scopes: Value, **named: Value) -> 
     return module if wants_members else it.modules.load(name.partition(".")[0])
 
 
-FUNCTIONS = functions({}, with_effects={"eval": _eval, "exec": _exec, "__import__": _import})
+def _open(it: Interpreter, /, *args: Value, **kwargs: Value) -> Value:
+    if it.home is None or "open" in it.stubs:
+        return it.call(Opaque("open", "shapecli never runs"), args, kwargs)
+    return it.call(it.attribute(it.library_module("_streams"), "open_file"), args, kwargs)
+
+
+FUNCTIONS = functions({}, with_effects={"eval": _eval, "exec": _exec, "__import__": _import, "open": _open})

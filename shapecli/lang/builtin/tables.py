@@ -18,7 +18,7 @@ from shapecli.lang.values import CLASSMETHOD, MISSING, OBJECT, TYPE, Builtin, Fu
 
 # These reach outside the program, so they do nothing and give opaque results.
 _INERT = (
-    "open", "input", "compile", "breakpoint", "help",
+    "input", "compile", "breakpoint", "help",
     "memoryview", "bytearray", "aiter", "anext", "locals", "globals",
 )  # fmt: skip
 _NAMED_TYPES = containers.CONSTRUCTORS | iteration.CONSTRUCTORS | numbers.CONSTRUCTORS | strings.CONSTRUCTORS

@@ -1,4 +1,4 @@
-"""`json.dumps` and `json.loads`, for plain data. With anything else, the result is opaque."""
+"""`json.dumps`, `load` and `loads`, for plain data. With anything else, the result is opaque."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.builtin.entries import Implementations, functions
-from shapecli.lang.errors import exception_class, python_error
+from shapecli.lang.errors import exception_class
 from shapecli.lang.values import SCALARS, Opaque, Value, payload
 
 if TYPE_CHECKING:
@@ -43,14 +43,31 @@ def _dumps(it: Interpreter, obj: Value, /, **options: Value) -> Value:
 
 
 def _loads(it: Interpreter, s: Value, /, **options: Value) -> Value:
-    if type(s) is not str or options:
+    from shapecli.lang.native.file_primitives import parse
+
+    if type(s) is Opaque:
+        return s.result()
+    hook, pairs_hook = options.pop("object_hook", None), options.pop("object_pairs_hook", None)
+    if type(s) not in (str, bytes) or any(option is not None for option in options.values()):
         return it.call(Opaque("json.loads", "shapecli models for plain text only"), [s])
-    it.tick(4 * len(s))
-    try:
-        return json.loads(s)
-    except (ValueError, RecursionError) as error:
-        raise python_error("ValueError", f"bad JSON: {error}") from None
+    value = parse(it, "JSON", s, exception_class("ValueError"))
+    return value if hook is pairs_hook is None else _hooked(it, value, hook, pairs_hook)
 
 
-_FUNCTIONS: Implementations = {"dumps": _dumps, "loads": _loads}
+def _hooked(it: Interpreter, value: Value, hook: Value, pairs_hook: Value) -> Value:
+    if type(value) is list:
+        return [_hooked(it, item, hook, pairs_hook) for item in value]
+    if type(value) is not dict:
+        return value
+    pairs = [(key, _hooked(it, item, hook, pairs_hook)) for key, item in value.items()]
+    return it.call(hook, [dict(pairs)]) if pairs_hook is None else it.call(pairs_hook, [pairs])
+
+
+def _load(it: Interpreter, fp: Value, /, **options: Value) -> Value:
+    if type(fp) is Opaque:
+        return it.call(Opaque("json.load", "is given a file that shapecli cannot read"), [fp])
+    return _loads(it, it.call(it.attribute(fp, "read"), ()), **options)
+
+
+_FUNCTIONS: Implementations = {"dumps": _dumps, "loads": _loads, "load": _load}
 MEMBERS: dict[str, Value] = {**functions(_FUNCTIONS), "JSONDecodeError": exception_class("ValueError")}

@@ -10,12 +10,16 @@ from shapecli.lang.builtin.tables import BUILTINS
 from shapecli.lang.values import Value
 
 PRIVATE_MODULES = (
+    "_files",
     "_frames",
     "_function_parts",
     "_gpu_packages",
     "_interpreter",
     "_numerics",
+    "_parsers",
+    "_pretrained",
     "_profiles",
+    "_streams",
     "_typing_checks",
     "_variables",
 )
@@ -33,6 +37,8 @@ GPU_PACKAGES = {
     "xformers": "xformers.ops",
     "triton": "triton",
 }
+# Stand-ins that read files. Each gives way to the project's module of its name, and to a stub within it.
+FILE_READERS = frozenset({"glob", "hydra", "omegaconf", "pathlib", "safetensors", "tomli", "tomllib", "yaml"})
 
 
 def native_members(name: str) -> Mapping[str, Value] | None:
@@ -52,6 +58,10 @@ def native_members(name: str) -> Mapping[str, Value] | None:
         from shapecli.lang.native import primitives
 
         return primitives.MEMBERS
+    if name == "_files":
+        from shapecli.lang.native import file_primitives
+
+        return file_primitives.MEMBERS
     if name == "_numerics":
         from shapecli.lang.native import numerics
 

@@ -243,10 +243,14 @@ class Modules:
         if (members := library.native_members(name)) is not None:
             module = self._ours[name] = Module(name, "stdlib")
             module.attrs.update(members)
+            if name == "json":
+                self._apply_stubs(module)
         elif self.it.library is not None and (found := library.locate(self.it.library, name)):
             path, kind = found
             is_gpu_package = name.partition(".")[0] in library.GPU_PACKAGES
             if is_gpu_package and not self._needs_stand_in(name):
+                return
+            if name.partition(".")[0] in library.FILE_READERS and not self._reads_files_for(name):
                 return
             folders = (os.path.dirname(path),) if path.endswith("__init__.py") else ()
             module = self._ours[name] = Module(name, kind, folders)
@@ -261,6 +265,16 @@ class Modules:
         if type(real) is not Module or not real.attrs.get("__file__"):
             return True
         return real.kind == "dependency" and f"{name}.".startswith(f"{library.GPU_PACKAGES[root]}.")
+
+    def _reads_files_for(self, name: str) -> bool:
+        from shapecli.lang.native.disk import disk_of
+
+        it, root = self.it, name.partition(".")[0]
+        if it.home is None or any(f"{stub}.".startswith(f"{root}.") for stub in it.stubs):
+            return False
+        stems = [os.path.join(f, root) for f in self._folders if not it.files.holds_distributions(f)]
+        own = (os.path.normpath(stem + end) for stem in stems for end in (".py", "/__init__.py"))
+        return not any(map(it.files.is_file, own)) and disk_of(it) is not None
 
     def _run(self, module: Module, code: Code, steps: list[Evaluate]) -> None:
         it, frame = self.it, Frame()

@@ -14,7 +14,7 @@ from shapecli.program.check.discovery import Finder, is_yaml, program_text
 from shapecli.program.loader.settings import settings_for
 
 # A program reads another file only if it has one of these words, or its project names op files.
-_LINKING_WORDS = ("from", "import", "opdefs")
+_LINKING_WORDS = ("from", "import", "opdefs", "open", "load")
 
 
 class Changes:

@@ -8,7 +8,7 @@ import ast
 
 from tests.support import ROOT
 
-ACCOUNTING = {"take_on_trust", "unchecked", "unsupported"}
+ACCOUNTING = {"take_on_trust", "take_to_fit", "unchecked", "unsupported"}
 
 
 def name_of(node):

@@ -1,11 +1,11 @@
-"""The spelling of POSIX paths, and the variables that the program sets itself. All else is opaque.
+"""Paths, folders, and the variables that the program sets itself. All else is opaque.
 
 To installed packages no other variable is set, so that they behave as they do by default.
 """
 
 import os
 
-from _interpreter import in_dependency, opaque
+from _interpreter import import_module, in_dependency, opaque
 
 sep, curdir, pardir = "/", ".", ".."
 _INHERITED = opaque("os.environ", "{}")
@@ -59,6 +59,8 @@ def getenv(key, default=None):
 def __getattr__(name):
     if name == "name" and in_dependency():
         return "posix"
+    if name in ("fspath", "listdir", "PathLike") and import_module("_files").reads_files():
+        return getattr(import_module("os._disk"), name)
     # Not a plain variable, so that a stub can replace it.
     if name != "environ":
         raise AttributeError(name)

@@ -1,6 +1,8 @@
-"""The functions of paths that only work on text. They serve to find the folders added to `sys.path`."""
+"""The functions of paths. Those that ask the disk are loaded when they are first used."""
 
-from _interpreter import is_opaque, opaque
+from _interpreter import import_module, is_opaque, opaque
+
+_OF_THE_DISK = ("exists", "isfile", "isdir", "isabs", "expanduser")
 
 
 def _of_text(function):
@@ -8,8 +10,9 @@ def _of_text(function):
         for path in paths:
             if is_opaque(path):
                 return path
-        if all(isinstance(path, str) for path in paths):
-            return function(*paths)
+        texts = [path.__fspath__() if hasattr(path, "__fspath__") else path for path in paths]
+        if all(isinstance(text, str) for text in texts):
+            return function(*texts)
         return opaque(f"os.path.{function.__name__}")(*paths)
 
     return checked
@@ -62,7 +65,13 @@ def normcase(path):
 
 @_of_text
 def abspath(path):
-    return normpath(path) if path.startswith("/") else opaque("os.path.abspath")(path)
+    return normpath(path) if path.startswith("/") else import_module("_files").absolute(path)
 
 
 realpath = abspath
+
+
+def __getattr__(name):
+    if name not in _OF_THE_DISK or not import_module("_files").reads_files():
+        raise AttributeError(name)
+    return getattr(import_module("os._disk"), name)

@@ -1,0 +1,95 @@
+"""What `open` gives. A file is read whole when it is first needed, and a write does nothing."""
+
+import _files
+from _interpreter import is_opaque, opaque
+
+
+def text_of(path):
+    """A path as text. None for what is no path."""
+    if is_opaque(path):
+        return path
+    return path if isinstance(path, str) else path.__fspath__() if hasattr(path, "__fspath__") else None
+
+
+def open_file(file, mode="r", buffering=-1, encoding=None, errors=None, newline=None, *rest, **options):
+    name = text_of(file)
+    if not (isinstance(mode, str) and isinstance(name, str)):
+        return opaque("open")(file)
+    if mode.strip("rbtU"):
+        _files.note_written(name)
+        return opaque("open")(name)
+    if _files.awaits_absence() and _is_absent(_files.kind(name)):
+        raise FileNotFoundError(f"[Errno 2] No such file or directory: {name!r}")
+    return File(name, mode, None if "b" in mode else encoding or "utf-8", errors)
+
+
+def _is_absent(kind):
+    return type(kind) is type(None)
+
+
+class File:
+    _is_inert = True
+
+    def __init__(self, name, mode, encoding, errors):
+        self.name, self.mode, self.encoding, self.errors = name, mode, encoding, errors
+        self.closed = False
+        self._position = 0
+
+    def _content(self):
+        if self.closed:
+            raise ValueError("I/O operation on closed file.")
+        if "_whole" not in vars(self):
+            self._whole = _files.read(self.name, self.encoding, self.errors)
+        return self._whole
+
+    def read(self, size=-1):
+        content, start = self._content(), self._position
+        if is_opaque(content):
+            return content
+        self._position = len(content) if size is None or size < 0 else min(start + size, len(content))
+        return content[start : self._position]
+
+    def readline(self):
+        content = self._content()
+        if is_opaque(content):
+            return content
+        end = content.find("\n" if self.encoding else b"\n", self._position)
+        return self.read(-1 if end < 0 else end + 1 - self._position)
+
+    def readlines(self):
+        rest = self.read()
+        if is_opaque(rest):
+            return rest
+        ending = "\n" if self.encoding else b"\n"
+        *lines, last = rest.split(ending)
+        return [line + ending for line in lines] + [last] * bool(last)
+
+    def __iter__(self):
+        return iter(self.readlines())
+
+    def __next__(self):
+        line = self.readline()
+        if not line:
+            raise StopIteration
+        return line
+
+    def seek(self, position, whence=0):
+        self._position = position + (0, self._position, len(self._content()))[whence]
+        return self._position
+
+    def tell(self):
+        return self._position
+
+    def close(self):
+        self.closed = True
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, error, trace):
+        self.close()
+
+    def __getattr__(self, name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return opaque(f"io.IOBase.{name}")

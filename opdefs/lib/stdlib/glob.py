@@ -1,0 +1,59 @@
+"""Finding files by pattern, within the folders that may be read."""
+
+import os
+import re
+from os._disk import fspath
+
+import _files
+from _interpreter import in_dependency, is_opaque, opaque
+
+_WILDCARDS = {"*": ".*", "?": "."}
+
+
+def _fits(name, pattern):
+    pieces = re.findall(r"\[[^\]]+\]|.", pattern)
+    sets = [piece.replace("[!", "[^", 1) if len(piece) > 1 else re.escape(piece) for piece in pieces]
+    return re.fullmatch("".join([_WILDCARDS.get(piece, text) for piece, text in zip(pieces, sets)]), name)
+
+
+def _matches(folder, pattern, is_of_path, recursive=True):
+    """`Path.glob` differs in that its wildcards match hidden names."""
+    _files.note_guess()
+    first, slash, rest = pattern.partition("/")
+    if not re.search(r"[*?[]", pattern):
+        path = os.path.join(folder, pattern)
+        kind = _files.kind(path, False)
+        return kind if is_opaque(kind) else [path] * (kind is not None and bool(path))
+    if not re.search(r"[*?[]", first):
+        return _matches(os.path.join(folder, first or "/"), rest, is_of_path, recursive)
+    kind = _files.kind(folder or ".", False)
+    if is_opaque(kind):
+        return kind
+    names = _files.names(folder or ".") if kind == "folder" else []
+    inner = [name for name in names if name != ".git" and (is_of_path or name[0] != "." or first[0] == ".")]
+    if first == "**" and recursive:
+        steps = [(folder, rest)] * (kind == "folder") + [(os.path.join(folder, n), pattern) for n in inner]
+    elif not slash:
+        return [os.path.join(folder, name) for name in inner if _fits(name, first)]
+    else:
+        steps = [(os.path.join(folder, name), rest) for name in inner if _fits(name, first)]
+    found = []
+    for place, remainder in steps:
+        more = _matches(place, remainder, is_of_path, recursive)
+        if is_opaque(more):
+            return more
+        found += more
+    return found
+
+
+def glob(pathname, *, recursive=False, **options):
+    pattern = fspath(pathname)
+    if is_opaque(pattern):
+        return pattern
+    if options or in_dependency() or pattern.endswith("**"):
+        return opaque("glob.glob")(pattern)
+    return _matches("", pattern, False, recursive)
+
+
+def iglob(pathname, **options):
+    return iter(glob(pathname, **options))

@@ -1,0 +1,95 @@
+"""How a state and a module differ, told as one finding with its likely fix."""
+
+import _files
+
+_MOST_LISTED = 4
+
+
+def pattern_of(key):
+    """The same for all the layers of a stack."""
+    return ".".join(["*" if part.isdigit() else part for part in key.split(".")])
+
+
+def _by_pattern(keys):
+    groups = {}
+    for key in keys:
+        groups.setdefault(pattern_of(key), []).append(key)
+    return list(groups.values())
+
+
+def _alike(group):
+    return f" (and {len(group) - 1} alike)" if len(group) > 1 else ""
+
+
+def listed(keys):
+    groups = _by_pattern(keys)
+    rest = sum(map(len, groups[_MOST_LISTED:]))
+    shown = ", ".join([f"`{group[0]}`{_alike(group)}" for group in groups[:_MOST_LISTED]])
+    return f"{shown} and {rest} more" if rest else shown
+
+
+def _counted(keys, noun="key"):
+    return f"{len(keys)} {noun}{'s' * (len(keys) != 1)}"
+
+
+def _renaming(missing, unexpected):
+    """The change of prefix that turns most unexpected keys into missing ones, and those that it turns."""
+    wanted, best = set(missing), ("", "", [])
+    for key in dict.fromkeys([*unexpected[:1], *unexpected[-1:]]):
+        parts = key.split(".")
+        for cut in range(len(parts)):
+            tail = ".".join(parts[cut:])
+            old = key.removesuffix(tail)
+            for name in [name for name in missing if name == tail or name.endswith(f".{tail}")][:2]:
+                new = name.removesuffix(tail)
+                turned = [k for k in unexpected if k.startswith(old) and new + k.removeprefix(old) in wanted]
+                best = (old, new, turned) if len(turned) > len(best[2]) else best
+    return best if 2 * len(best[2]) > min(len(missing), len(unexpected)) else ("", "", [])
+
+
+def about_keys(missing, unexpected, nested):
+    """The message, the notes and the fix. `nested` are the keys under which the state holds a further one."""
+    if nested and missing:
+        message = f"the weights are under the key `{nested[0]}`, not at the top of the state"
+        return message, [f"the state has {listed(unexpected)}"], f"load `state[{nested[0]!r}]`"
+    old, new, turned = _renaming(missing, unexpected)
+    explained = {*turned, *[new + key.removeprefix(old) for key in turned]}
+    lacking, surplus = ([key for key in keys if key not in explained] for keys in (missing, unexpected))
+    notes = [f"missing from the state: {listed(lacking)}"] * bool(lacking)
+    notes += [f"not in the module: {listed(surplus)}"] * bool(surplus)
+    if not turned:
+        parts = [f"lacks {_counted(missing)} that the module has"] * bool(missing)
+        parts += [f"has {_counted(unexpected)} that the module lacks"] * bool(unexpected)
+        return f"the state {', and '.join(parts)}", notes, "if that is meant, pass `strict=False`"
+    if old and new:
+        message = f"the state has `{old}` where the module has `{new}`, in {_counted(turned)}"
+        rename = f"key.replace({old!r}, {new!r}, 1)"
+    else:
+        has, verb = ("has", "lacks") if old else ("lacks", "has")
+        message = f"the state {has} the prefix `{old or new}` in {_counted(turned)}, which the module {verb}"
+        rename = f"key.removeprefix({old!r})" if old else f"{new!r} + key"
+    example = f"`{turned[0]}` would be `{new + turned[0].removeprefix(old)}`"
+    return message, [example, *notes], f"load `{{{rename}: value for key, value in state.items()}}`"
+
+
+def _shown(shape):
+    return f"[{', '.join(map(str, shape))}]"
+
+
+def refuse_sizes(misfits, total, origin, notes, fix_for_a_head):
+    """`misfits` maps a key to the module's shape and the stored one. `total` counts the module's keys."""
+    groups = _by_pattern(misfits)
+    lines = [
+        f"`{group[0]}` is {_shown(misfits[group[0]][0])}, but {origin} has {_shown(misfits[group[0]][1])}"
+        + _alike(group)
+        for group in groups[:_MOST_LISTED]
+    ]
+    rest = sum(map(len, groups[_MOST_LISTED:]))
+    owners = sorted({key.rpartition(".")[0] for key in misfits})
+    is_head = len(owners) == 1 and len(misfits) < total
+    fix = fix_for_a_head(owners[0]) if is_head else "build the model with the sizes that it was saved with"
+    count = [f"{_counted(misfits, 'weight')} do not fit in all"] * bool(rest)
+    first = next(iter(misfits))
+    message = f"`{first}` is {_shown(misfits[first][0])}, but {origin} has {_shown(misfits[first][1])}"
+    alike = [f"so are {len(groups[0]) - 1} alike, in the other layers"] * (len(groups[0]) > 1)
+    _files.fail("shape-mismatch", message, [*alike, *lines[1:], *count, *notes], fix, "RuntimeError")

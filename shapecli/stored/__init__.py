@@ -1,0 +1,1 @@
+"""The formats in which projects keep configuration and weights, read as plain data."""

@@ -1,0 +1,183 @@
+"""Reading the project's files from interpreted code, and the limits of that."""
+
+import pytest
+
+from shapecli import limits
+from tests.support import codes, holds, run_body, shapes, write
+
+pytestmark = pytest.mark.usefixtures("repository")
+LFS = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 12\n"
+WIDTH = "import json\nout = x.new_empty(json.load(open({!r}))['width'])"
+
+
+def test_files_and_paths(repository):
+    write(repository / "conf" / "a.json", '{"width": 3}')
+    (repository / "conf" / "names.txt").write_bytes(b"cat\r\ndog\r\nbird")
+    holds("""
+        import glob, json, os
+        from pathlib import Path
+        folder = Path("conf")
+        with open(os.path.join(folder, "a.json")) as file:
+            assert json.load(file) == {"width": 3}
+        assert json.loads((folder / "a.json").read_bytes(), object_hook=len) == 1
+        assert [line for line in open(folder / "names.txt")] == ["cat\\n", "dog\\n", "bird"]
+        assert folder.is_dir() and os.path.isfile("conf/a.json") and not (folder / "b.json").exists()
+        assert sorted(os.listdir(folder)) == ["a.json", "names.txt"]
+        assert [p.name for p in sorted(folder.iterdir())] == ["a.json", "names.txt"]
+        assert glob.glob("c*/*.json") == ["conf/a.json"] == [str(p) for p in Path().rglob("[a-c].js?n")]
+        path = (folder / "a.tar.gz").resolve()
+        assert path.is_absolute() and path.parents[0].name == "conf" and isinstance(path, os.PathLike)
+        assert (path.stem, path.suffixes, path.with_suffix(".x").stem) == ("a.tar", [".tar", ".gz"], "a.tar")
+        try:
+            open("other.json")
+        except FileNotFoundError:
+            missed = True
+        assert missed
+    """)
+
+
+def test_a_path_from_the_modules_own_file(repository):
+    write(repository / "pkg" / "sizes.toml", "[model]\nwidth = 1_024\nmade = 2024-01-01\n")
+    write(
+        repository / "pkg" / "sizes.py",
+        """
+        import tomllib
+        from pathlib import Path
+        WIDTH = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["model"]["width"]
+        """,
+    )
+    assert shapes(run_body("from pkg.sizes import WIDTH\nout = x.new_empty(WIDTH)", "out")) == {
+        "out": "f32[1024]"
+    }
+
+
+@pytest.mark.parametrize("name", ["../secret.json", "link.json", ".git/secret.json", "{outside}/secret.json"])
+def test_a_file_outside_is_opaque_and_never_quoted(repository, name):
+    for folder in (repository.parent, repository / ".git"):
+        write(folder / "secret.json", '{"width": hunter2}')
+    (repository / "link.json").symlink_to(repository.parent / "secret.json")
+    report = run_body(WIDTH.format(name.format(outside=repository.parent)), "out")
+    assert codes(report) == ["unsupported"]
+    assert "is outside the folders that shapecli reads" in str(report.diagnostics[0])
+    assert "hunter2" not in repr(report)
+
+
+@pytest.mark.parametrize(
+    ("content", "code", "cause"),
+    [
+        (None, "unsupported", "`a.json`, which is not there"),
+        (LFS.encode(), "unsupported", "is a Git LFS pointer"),
+        (b" " * 2000, "unsupported", "is larger than"),
+        (b"1" * 1025, "unsupported", "an integer that is too large"),
+        (b'{"width": 3', "invalid-argument", "a.json is not valid JSON: it is cut off (line 1)"),
+        (b'{\n"width": 3,\n}', "invalid-argument", "no comma after the last entry (line 3)"),
+        (b'{// wide\n"width": 3}', "invalid-argument", "JSON has no comments"),
+        (b'\xef\xbb\xbf{"width": 3}', "invalid-argument", "starts with a byte order mark"),
+        ('{"width": 3}'.encode("utf-16"), "invalid-argument", "it is saved as UTF-16"),
+    ],
+)
+def test_the_cause_is_named(repository, monkeypatch, content, code, cause):
+    monkeypatch.setattr(limits, "FILE_BYTES", 1500)
+    if content is not None:
+        (repository / "a.json").write_bytes(content)
+    (found,) = run_body(WIDTH.format("a.json"), "out").diagnostics
+    assert found.code == code
+    assert cause in found.message
+
+
+def test_a_write_does_nothing_and_hides_what_was_there(repository):
+    write(repository / "a.json", '{"width": 3}')
+    write(
+        repository / "saving.py",
+        """
+        import json, pathlib
+        with open("a.json", "w") as file:
+            json.dump({"width": 4}, file)
+        pathlib.Path("b.txt").write_text("new")
+        """,
+    )
+    (found,) = run_body("import saving\n" + WIDTH.format("a.json"), "out").diagnostics
+    assert "which the program writes itself" in found.message
+    assert (repository / "a.json").read_text() == '{"width": 3}'
+    assert not (repository / "b.txt").exists()
+
+
+def test_yaml_means_what_it_does_to_pyyaml(repository):
+    text = "\ufeff#\r\nb: &b {w: 0x10, lr: 1e-3}\r\nm:\r\n  <<: *b\r\n  on: no\r\nt: !!python/tuple [1]\r\n"
+    (repository / "a.yaml").write_bytes(text.encode())
+    holds("""
+        import re, yaml
+        base = {"w": 16, "lr": "1e-3"}
+        assert yaml.full_load(open("a.yaml")) == {"b": base, "m": {**base, True: False}, "t": (1,)}
+        try:
+            yaml.safe_load(open("a.yaml", "rb"))
+        except yaml.YAMLError as error:
+            refusal = str(error)
+        assert "python/tuple" in refusal and "line 6" in refusal
+        class Loader(yaml.SafeLoader):
+            pass
+        Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"\\d+e-\\d+$"), list("123"))
+        assert (yaml.load("1e-3", Loader), yaml.safe_load("1e-3")) == (0.001, "1e-3")
+    """)
+
+
+def test_a_tag_that_would_run_code_is_opaque(repository):
+    write(repository / "a.yaml", "width: !!python/object/apply:os.system ['touch ran']")
+    body = "import yaml\nout = x.new_empty(yaml.unsafe_load(open('a.yaml'))['width'])"
+    assert codes(run_body(body, "out")) == ["unsupported"]
+    assert not (repository / "ran").exists()
+
+
+def test_argparse_gives_its_defaults():
+    holds("""
+        import argparse
+        parser = argparse.ArgumentParser(formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+        parser.add_argument("--hidden-size", "-w", type=int, default="64", help="the width")
+        group = parser.add_argument_group("model")
+        group.add_argument("--sizes", nargs="+", type=int, default=[1, 2])
+        group.add_argument("--bias", action=argparse.BooleanOptionalAction, default=True)
+        parser.set_defaults(depth=2)
+        args = parser.parse_args()
+        assert vars(args) == {"hidden_size": 64, "sizes": [1, 2], "bias": True, "depth": 2}
+        assert isinstance(args, argparse.Namespace)
+        args = parser.parse_args(["--hid=8", "--no-bias", "--sizes", "3", "4"])
+        assert (args.hidden_size, args.sizes, args.bias) == (8, [3, 4], False)
+    """)
+
+
+def test_a_required_option_is_opaque_until_a_stub_gives_it():
+    body = """
+        import argparse
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--width", type=int, required=True)
+        out = x.new_empty(parser.parse_args().width)
+    """
+    (found,) = run_body(body, "out").diagnostics
+    assert (found.code, "sys.argv" in found.fix) == ("unsupported", True)
+    assert shapes(run_body(body, "out", stubs={"sys.argv": "['a.py', '--width', '5']"})) == {"out": "f32[5]"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "assert os.path.isdir('data'), 'get the data first'",
+        "p = argparse.ArgumentParser(); p.add_argument('--out'); LOG = p.parse_args().out + '/log'",
+    ],
+)
+def test_missing_data_or_options_fail_no_program_that_does_without_them(repository, line):
+    write(repository / "net.py", f"import argparse, os\n{line}\nWIDTH = 3\n")
+    report = run_body("from net import WIDTH\nout = x.new_empty(WIDTH)", "out")
+    assert shapes(report) == {"out": "f32[3]"}
+    assert "unread-file" in [entry.reason for entry in report.unchecked]
+
+
+@pytest.mark.parametrize("stub", ["yaml.safe_load", "json.load"])
+def test_a_stub_comes_before_the_file(repository, stub):
+    write(repository / "a.json", '{"width": 3}')
+    body = f"import json, yaml\nout = x.new_empty({stub}(open('a.json'))['width'])"
+    assert shapes(run_body(body, "out", stubs={stub: "lambda file: {'width': 7}"})) == {"out": "f32[7]"}
+
+
+def test_the_projects_own_module_keeps_its_name(repository):
+    write(repository / "yaml.py", "WIDTH = 3")
+    holds("import yaml\nassert yaml.WIDTH == 3")
