@@ -33,8 +33,8 @@ def yaml_documents(data: str | bytes, dialect: Dialect, spend: Callable[[int], N
         spend(_count_nodes(data))
         loader = _Loader(data, dialect)
         documents = []
-        while loader.check_data():
-            documents.append(loader.get_data())  # type: ignore[no-untyped-call]
+        while loader.check_data():  # type: ignore[no-untyped-call]
+            documents.append(loader.get_data())
         return documents
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
