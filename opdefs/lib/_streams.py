@@ -20,6 +20,7 @@ def open_file(file, mode="r", buffering=-1, encoding=None, errors=None, newline=
         return opaque("open")(name)
     if _files.awaits_absence() and _is_absent(_files.kind(name)):
         raise FileNotFoundError(f"[Errno 2] No such file or directory: {name!r}")
+    _files.try_opening(name)
     return File(name, mode, None if "b" in mode else encoding or "utf-8", errors)
 
 

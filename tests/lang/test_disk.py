@@ -21,19 +21,31 @@ def test_files_and_paths(repository):
             assert json.load(file) == {"width": 3}
         assert json.loads((folder / "a.json").read_bytes(), object_hook=len) == 1
         assert [line for line in open(folder / "names.txt")] == ["cat\\n", "dog\\n", "bird"]
-        assert folder.is_dir() and os.path.isfile("conf/a.json") and not (folder / "b.json").exists()
+        assert folder.is_dir() and os.path.isfile("conf/a.json")
         assert sorted(os.listdir(folder)) == ["a.json", "names.txt"]
         assert [p.name for p in sorted(folder.iterdir())] == ["a.json", "names.txt"]
         assert glob.glob("c*/*.json") == ["conf/a.json"] == [str(p) for p in Path().rglob("[a-c].js?n")]
         path = (folder / "a.tar.gz").resolve()
         assert path.is_absolute() and path.parents[0].name == "conf" and isinstance(path, os.PathLike)
         assert (path.stem, path.suffixes, path.with_suffix(".x").stem) == ("a.tar", [".tar", ".gz"], "a.tar")
+    """)
+
+
+def test_a_missing_file_is_missing_and_that_is_listed():
+    report = run_body("""
+        import os
+        assert not os.path.exists("best.pt")
         try:
             open("other.json")
         except FileNotFoundError:
             missed = True
         assert missed
     """)
+    assert report.ok
+    assert [entry.message.partition(" is not there")[0] for entry in report.unchecked] == [
+        "`best.pt`",
+        "`other.json`",
+    ]
 
 
 def test_a_path_from_the_modules_own_file(repository):

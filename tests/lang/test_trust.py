@@ -45,7 +45,7 @@ def listed(report):
         ("", "vendor.apply_fused_kernels('all')", "unread-call"),
         ("import contextlib", "with contextlib.suppress(OSError): open('file')", "unread-call"),
         ("", "with vendor.amp(): pass", "unread-call"),
-        ("", "try: open('file')\nexcept OSError: x = x[0]", "unread-call"),
+        ("", "try: open('file')\nexcept OSError: x = x[0]", "unread-file"),
         ("m = nn.Linear(8, 2)", "m.weight.data = vendor.weights", "unread-value"),
         ("m = nn.Linear(8, 2)", "m.weight.requires_grad = vendor.flag", "unread-value"),
         ("m = nn.Linear(8, 2)", "m.to(vendor.dtype)", "unread-value"),

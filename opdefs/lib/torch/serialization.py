@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import OrderedDict
 
 import _files
-from _interpreter import import_module, is_opaque, unchecked
+from _interpreter import import_module, is_opaque, opaque, unchecked
 from _streams import File, text_of
 
 import torch
@@ -42,7 +42,8 @@ def read(file, make_builder):
     if is_opaque(name):
         return name
     if name is None:
-        return _files.unread("torch.load", "is given a stream that shapecli cannot read")
+        return opaque("torch.load", "lambda *args, **kwargs: <result>")
+    _files.try_opening(name)
     builder = make_builder(name)
     if name.endswith(".safetensors"):
         return import_module("safetensors").tensors_in(name, builder.tensor_of)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import ast
+import re
 from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.entries import functions
 from shapecli.lang.errors import unsupported
 from shapecli.lang.values import MISSING, STAR_IMPORT, Opaque, Value, vaguest
+from shapecli.source import Snippet, Source
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -23,7 +26,10 @@ def _exec(it: Interpreter, /, *args: Value, **kwargs: Value) -> None:
 
 
 def _eval(it: Interpreter, text: Value, /, *scopes: Value) -> Value:
-    """Configurations name layers by text. Only a dotted name is looked up; all else is opaque."""
+    """Configurations name layers and compute sizes by text. All but a dotted name or arithmetic is opaque."""
+    if type(text) is str and _is_arithmetic(text := text.strip()):
+        it.tick(2000)
+        return it.evaluate(Snippet(Source("<eval>", text), text, anchor=it.where()))
     if type(text) is str and not scopes and not it.frame.function.code.internal:
         it.tick(len(text))
         first, *rest = parts = text.strip().split(".")
@@ -36,6 +42,15 @@ def _eval(it: Interpreter, text: Value, /, *scopes: Value) -> Value:
                     found = it.attribute(found, name)
                 return found
     return vaguest(text) or it.call(Opaque("eval", "shapecli never runs"), [text])
+
+
+def _is_arithmetic(text: str) -> bool:
+    if not re.fullmatch(r"[\d ().*/%+-]{1,200}", text):
+        return False
+    try:
+        return bool(ast.parse(text, mode="eval"))
+    except SyntaxError:
+        return False
 
 
 def _import(it: Interpreter, name: Value, /, *scopes: Value, **named: Value) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import exception_class, unsupported
 from shapecli.lang.native.disk import ABSENT, Disk, disk_of
 from shapecli.lang.runtime.exceptions import failure_for
-from shapecli.lang.values import Opaque, Value, payload, vaguest
+from shapecli.lang.values import OBJECT, SCALARS, SIZED, Object, Opaque, Value, payload, vaguest
 from shapecli.source import Source, Span
 from shapecli.stored import checkpoints, documents
 from shapecli.stored.faults import Malformed, Unreadable
@@ -57,14 +58,26 @@ def _of_a_path(work: Callable[..., Value]) -> Callable[..., Value]:
 
 
 def _kind(it: Interpreter, disk: Disk, name: str, is_asked: Value = True) -> Value:
-    """ "file", "folder" or None. An absence counts as a guess if it is the program that asks."""
+    """The word file or folder, or None. Where the program itself asks, the real run may have the file."""
     try:
         return "folder" if disk.find(name).is_folder else "file"
     except Unreadable as error:
         if error.cause != ABSENT:
             raise
-        disk.has_guessed |= is_asked is True and it.position()[0].role != "dependency"
+        if is_asked is True and it.position()[0].role != "dependency":
+            disk.has_guessed = True
+            it.unchecked(
+                "unread-file", f"`{name}` is not there, so what would be done with it is not checked"
+            )
         return None
+
+
+def _try_opening(it: Interpreter, disk: Disk, name: str) -> None:
+    """A handler around this is not run, so the `try` must list that."""
+    try:
+        disk.file(name)
+    except Unreadable as error:
+        it.last_unread = unread(f"open({name!r})", error.cause)
 
 
 def _names(it: Interpreter, disk: Disk, name: str) -> Value:
@@ -186,6 +199,16 @@ def _take_to_fit(it: Interpreter, state: Value) -> None:
         it.trust.value(opaque, "to fit the module that it is loaded into")
 
 
+def _builtin_type(value: Value) -> Value:
+    return type(value) if type(value) in SCALARS | SIZED else OBJECT
+
+
+def _needed(it: Interpreter, value: Value, need: Value) -> Value:
+    if type(value) is Opaque:
+        raise value.failure(it.describe(need))
+    return value
+
+
 def _note_setting(it: Interpreter) -> None:
     """The running call holds sizes that the user may set."""
     if (disk := disk_of(it)) and it.position()[0].role != "dependency":
@@ -200,6 +223,7 @@ def _note_guess(it: Interpreter) -> None:
 _FUNCTIONS: Implementations = {
     "reads_files": lambda it: disk_of(it) is not None,
     "kind": _of_a_path(_kind),
+    "try_opening": _of_a_path(_try_opening),
     "names": _of_a_path(_names),
     "read": _of_a_path(_read),
     "header": _of_a_path(_header),
@@ -212,6 +236,10 @@ _FUNCTIONS: Implementations = {
     "unread": lambda it, name, cause: unread(it.describe(name), it.describe(cause)),
     "was_handed_on": lambda it, value: id(value) in it.trust.handed,
     "of_python": lambda it, name: it.modules.installed.of_python(it.describe(name)),
+    "own_folder": lambda it: os.path.dirname(os.path.abspath(it.where().source.path)),
+    # A config holds an opaque value as a leaf, which spreads to whatever reads it. So asking lists nothing.
+    "type_of": lambda it, value: value.cls if isinstance(value, Object) else _builtin_type(value),
+    "needed": _needed,
     "parse": parse,
     "fail": _fail,
     "take_to_fit": _take_to_fit,

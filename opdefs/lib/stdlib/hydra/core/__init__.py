@@ -1,0 +1,1 @@
+"""The parts of Hydra's core that programs use."""
