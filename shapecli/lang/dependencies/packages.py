@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 
 
 class Profile(NamedTuple):
-    """What `opdefs/lib/_profiles/` has for a package, by the names that its modules define."""
+    """What `_profiles/` and `_pretrained/` have for a package, by the names that its modules define."""
 
     replaced: dict[str, Value]  # to stand in for the definition
-    adapted: dict[str, Value]  # to be called with it, like a further decorator
+    adapted: dict[str, list[Value]]  # to be called with it, like further decorators
 
 
 class Packages:
@@ -133,10 +133,12 @@ class Packages:
         package = module.partition(".")[0]
         if package not in self._profiles:
             self._profiles[package] = profile = Profile({}, {})
-            found = self.it.library_module(f"_profiles.{package}")
-            for key, table in zip(("REPLACED", "ADAPTED"), profile) if found else ():
-                entries = found and found.attrs.get(key)
-                table.update(entries if type(entries) is dict else {})
+            for folder in ("_profiles", "_pretrained") if not package.startswith("_") else ():
+                found = self.it.library_module(f"{folder}.{package}")
+                replaced, adapted = (found and found.attrs.get(key) for key in ("REPLACED", "ADAPTED"))
+                profile.replaced.update(replaced if type(replaced) is dict else {})
+                for name, adapt in adapted.items() if type(adapted) is dict else ():
+                    profile.adapted.setdefault(name, []).append(adapt)
         return self._profiles[package]
 
     def check_import(self, name: str) -> None:
