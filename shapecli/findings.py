@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 from shapecli.codes import DTYPE_MISMATCH, FindingCode
 from shapecli.source import Span
+from shapecli.tuples import NamedTuple
 
 Severity = Literal["error", "warning"]
 

@@ -6,10 +6,11 @@ It holds snapshots and never tensors, so a tensor lives only as long as the prog
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from shapecli.ops.operands import tensors_in
 from shapecli.tensor import FakeTensor, JaggedTensor
+from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from shapecli.lang.positions import Position

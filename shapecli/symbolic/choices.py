@@ -7,11 +7,12 @@ and another one for the next choice leads down another path.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from shapecli.symbolic.guards.records import Origin
 from shapecli.symbolic.terms.conditions import Cond, SymBool
 from shapecli.symbolic.terms.sizes import SymInt
+from shapecli.tuples import NamedTuple
 
 # A `branch` has few sides and all are followed. A `count` has too many. A `broadcast` is the requirement
 # that two sizes be equal, whose other side is that one of them is 1.

@@ -7,9 +7,9 @@ layout that is in doubt voids the run. The next run has that choice among the *f
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from shapecli.symbolic.terms.conditions import SymBool, condition_key, negate
+from shapecli.tuples import NamedTuple
 
 MOST_RUNS = 4
 

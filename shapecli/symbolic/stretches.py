@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from shapecli.symbolic.choices import Choice
 from shapecli.symbolic.guards.narrowings import SymbolInfo
 from shapecli.symbolic.guards.records import Record
 from shapecli.symbolic.solver.intervals import Interval
 from shapecli.symbolic.terms.conditions import SymBool
+from shapecli.tuples import NamedTuple
 
 
 class Declaration(NamedTuple):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.tensor.devices import LAYOUTS, MEMORY_FORMATS
 from shapecli.tensor.dtypes import TORCH_DTYPES
+from shapecli.tuples import NamedTuple
 
 BASE_TYPES = (
     *("Tensor", "int", "SymInt", "float", "SymFloat", "bool", "SymBool", "complex", "Scalar", "str"),

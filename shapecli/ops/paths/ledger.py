@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from shapecli import limits
 from shapecli.findings import Finding
 from shapecli.lang import Interpreter
 from shapecli.symbolic import Cond, ShapeEnv, SymBool
 from shapecli.symbolic.choices import Choice, Key, Turn
+from shapecli.tuples import NamedTuple
 
 Ending = Literal["refused", "fails", "unknown"]
 

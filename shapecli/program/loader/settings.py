@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from shapecli import codes
 from shapecli.files import Files, beside
@@ -14,6 +14,7 @@ from shapecli.findings import Failure, did_you_mean
 from shapecli.program.loader.sections import check_target
 from shapecli.program.loader.stubs import stub_at
 from shapecli.source import Snippet, Source, Span
+from shapecli.tuples import NamedTuple
 
 _KINDS = {
     "target": str,

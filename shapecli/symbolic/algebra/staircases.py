@@ -9,7 +9,7 @@ its value at 0 and its steps within one period say all about it:
 from __future__ import annotations
 
 from math import gcd, lcm
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shapecli.symbolic.algebra.kinds import DIV
 from shapecli.symbolic.algebra.polynomials import (
@@ -20,6 +20,7 @@ from shapecli.symbolic.algebra.polynomials import (
     remember,
     scaled_down,
 )
+from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from shapecli.symbolic.terms.sizes import SymInt

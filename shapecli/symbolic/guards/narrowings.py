@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from shapecli.source import Span
 from shapecli.symbolic.algebra.division import as_congruence
@@ -15,6 +14,7 @@ from shapecli.symbolic.solver.search import find_sizes
 from shapecli.symbolic.solver.size_simplifier import shown
 from shapecli.symbolic.terms.conditions import SymBool, eq, negate
 from shapecli.symbolic.terms.sizes import Size, free_symbols, symbol, symbol_name
+from shapecli.tuples import NamedTuple
 
 
 class SymbolInfo(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from shapecli.source import Span
 from shapecli.symbolic.algebra.division import as_congruence
@@ -21,6 +21,7 @@ from shapecli.symbolic.solver.univariate import solve
 from shapecli.symbolic.terms.condition_text import range_text
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, comparisons, conjuncts, eq
 from shapecli.symbolic.terms.sizes import SymInt, symbol
+from shapecli.tuples import NamedTuple
 
 GuardKind = Literal["requires", "branch", "runtime"]
 

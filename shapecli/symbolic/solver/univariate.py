@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 from math import gcd, lcm
-from typing import NamedTuple
 
 from shapecli.symbolic.algebra.division import floor_div, modulo
 from shapecli.symbolic.algebra.kinds import AND, DIV, EQ, GE, MAX, MIN
@@ -15,6 +14,7 @@ from shapecli.symbolic.solver.intervals import INF, Interval, Intervals
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, comparisons, either, eq, ge, le, ne
 from shapecli.symbolic.terms.evaluation import holds, map_atoms, substitute
 from shapecli.symbolic.terms.sizes import Size, SymInt, symbol
+from shapecli.tuples import NamedTuple
 
 MAX_PERIOD = 1024
 SHORT_PERIOD = 8
