@@ -14,4 +14,4 @@ UNBACKED_SYMBOLS = 100_000
 PATHS = 64  # runs of one program from its start
 PATH_STEPS = 15_000_000  # of the interpreter, for all paths but the first
 # What else counts towards those: a run from the start, an arm run in place, an op, and a step of the solver.
-STEPS_PER_RUN, STEPS_PER_PATH, STEPS_PER_CALL, STEPS_PER_PROOF_STEP = 20_000, 5000, 200, 100
+STEPS_PER_RUN, STEPS_PER_PATH, STEPS_PER_CALL, STEPS_PER_PROOF_STEP = 20_000, 5000, 200, 250

@@ -69,6 +69,7 @@ class ShapeEnv:
         self._simplified: dict[SymInt, Size] = {}
         self._about_unbacked: list[tuple[dict[Any, Any], object]] = []  # entries of the three above
         self._reported: list[Guard] | None = None
+        self.tidies_guards = True
 
     def declare(
         self,
@@ -594,7 +595,7 @@ class ShapeEnv:
 
     def guards(self) -> list[Guard]:
         if self._reported is None:
-            self._reported = reported(self.declared, self.records, self._facts.sample)
+            self._reported = reported(self.declared, self.records, self._facts.sample, self.tidies_guards)
         return list(self._reported)
 
     def narrowings(self) -> list[Narrowing]:

@@ -144,11 +144,11 @@ class Fork:
         shared = env.choices.made[start.choices :]
         for record in union_of(env.declared, routes, self._exits):
             env.impose(record)
-        for outcome in survivors:
+        for way, outcome in enumerate(survivors):
             ledger.survivors.update(choice.arm for choice in outcome.choices)
-            for choice in outcome.choices:
+            for choice in outcome.choices if way in join.resizing else ():
                 if choice.is_turn and choice.asker.is_users and not choice.on_data:
-                    ledger.joined_arms[choice.key, choice.answer] = choice.taken
+                    ledger.resizing_arms[choice.key, choice.answer] = choice.taken
             env.note_again(
                 [c for c in outcome.choices if not c.is_turn and c.key not in {s.key for s in shared}]
             )

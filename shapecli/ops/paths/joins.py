@@ -39,6 +39,7 @@ class Join(States):
         self._is_on_data = all(c.on_data and not c.taken.symbols <= counters for c in open_turns)
         self._is_users = any(choice.asker.is_users for choice in open_turns)
         self._widened: dict[tuple[Size, ...], Size] = {}
+        self.resizing: set[int] = set()  # the ways whose formula took the place of another's
 
     def condition_of(self, way: int) -> Cond:
         return both(*[choice.taken for choice in self._turns[way] if choice.key in self._parting])
@@ -83,6 +84,9 @@ class Join(States):
         key = tuple(sizes)
         if key not in self._widened:
             common = self._common(sizes)
+            self.resizing.update(
+                way for way, size in enumerate(sizes) if size == common and role != "an offset"
+            )
             self._widened[key] = self._unbacked(sizes, role) if common is None else common
         return self._widened[key]
 

@@ -56,7 +56,7 @@ class Ledger:
     def __init__(self, *, is_exact: bool = False, kept_apart: frozenset[Key] = frozenset()) -> None:
         self.is_exact = is_exact  # arms are joined only where nothing is forgotten
         self.kept_apart = kept_apart  # the choices whose arms are never joined
-        self.joined_arms: dict[tuple[Key, int], SymBool] = {}  # of the user's branches on sizes
+        self.resizing_arms: dict[tuple[Key, int], SymBool] = {}  # the user's, which were joined even so
         self.allowed: list[Cond] = []  # the contract's guards
         self.dead_ends: list[DeadEnd] = []
         self.survivors: set[tuple[Hashable, int]] = set()  # the arms after which some path went on

@@ -16,6 +16,7 @@ from shapecli.symbolic.choices import turns_of
 from shapecli.symbolic.guards.unions import Exit, Route, route_of, union_of
 
 _MOST_OPEN_PATHS = 8  # with more of them unexplored, a union would be a list of every path
+_MOST_TIDY_PATHS = 12
 
 
 class _Member(NamedTuple):
@@ -31,6 +32,8 @@ class Coverage:
         self._top = top
         self._exploration = exploration
         self.analyses = [run.analysis for run in exploration.passing]
+        for analysis in self.analyses[_MOST_TIDY_PATHS:]:
+            analysis.env.tidies_guards = False
         self.under_contract = [
             analysis
             for analysis in self.analyses

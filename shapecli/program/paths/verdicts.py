@@ -89,13 +89,13 @@ class _Judge:
                 raise Imprecise
 
     def _part_lost_arms(self) -> None:
-        """An arm that was joined may be ruled out by what a later op needs. Alone, it shows its error."""
+        """What a later op needs may rule out the size that one arm made. Alone, the arm shows its error."""
         exploration, ledger = self._exploration, self._ledger
         records = (record for run in exploration.passing for record in run.analysis.env.records)
         has_needs = any(record.kind == "requires" and record.origin.op for record in records)
         if has_needs and not ledger.kept_apart and not exploration.unexplored:
             env = self._first.analysis.env
-            arms = ((key, side) for (key, _), side in ledger.joined_arms.items() if env.is_backed(side))
+            arms = ((key, side) for (key, _), side in ledger.resizing_arms.items() if env.is_backed(side))
             if lost := [key for key, side in arms if not self._is_possible(side)]:
                 raise Imprecise(lost[:_MOST_ERRORS])
 

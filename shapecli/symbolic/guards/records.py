@@ -51,9 +51,9 @@ class Record(NamedTuple):
 
 
 def reported(
-    declared: Declarations, records: Sequence[Record], sample: Mapping[str, int] | None
+    declared: Declarations, records: Sequence[Record], sample: Mapping[str, int] | None, tidy: bool = True
 ) -> list[Guard]:
-    """`sample` meets every guard on backed symbols."""
+    """`sample` meets every guard on backed symbols. Unless `tidy`, more may stay that others imply."""
     pieces: dict[SymBool, tuple[int, Record]] = {}
     for number, record in enumerate(records):
         for piece in conjuncts(record.condition):
@@ -64,7 +64,7 @@ def reported(
 
     # A runtime guard never stands in for one that can be checked before the program runs.
     backed = [piece for piece in pieces if not declared.any_unbacked(piece)]
-    kept = {cond: None for group in components(backed) for cond in _needed(declared, sample, group)}
+    kept = {cond: None for group in components(backed) for cond in _needed(declared, sample, group, tidy)}
     if len(backed) < len(pieces):
         facts = Facts(declared, sample)
         for cond in kept:
@@ -174,11 +174,13 @@ def _not_implied_by_later(facts: Facts, conds: list[SymBool]) -> list[SymBool]:
     return kept[::-1]
 
 
-def _needed(declared: Declarations, sample: Mapping[str, int] | None, conds: list[SymBool]) -> list[SymBool]:
+def _needed(
+    declared: Declarations, sample: Mapping[str, int] | None, conds: list[SymBool], tidy: bool
+) -> list[SymBool]:
     if len(conds) == 1 or are_independent_remainders(conds):
         return conds
     kept = _not_implied_by_later(Facts(declared, sample), conds)
-    for cond in kept[1:] if 2 < len(kept) <= SMALL_GROUP else ():
+    for cond in kept[1:] if tidy and 2 < len(kept) <= SMALL_GROUP else ():
         facts = Facts(declared, sample)
         others = [other for other in kept if other is not cond]
         if all(_learn_if_defined(facts, other) for other in others) and decide(facts, cond) is True:

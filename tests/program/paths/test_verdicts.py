@@ -138,6 +138,11 @@ def test_an_arm_that_was_joined_and_that_a_later_op_rules_out_is_an_error():
     assert [label.place.line for label in report.diagnostics[0].labels].count(5) == 1
 
 
+@pytest.mark.parametrize("arm", ["x * 2", "x.view(b, 1, 8)"])
+def test_an_arm_that_changes_no_size_is_not_blamed_for_what_a_later_op_needs(arm):
+    assert required(run(f"if s == 1:\n    x = {arm}\nout = x[:, 1]")) == [("s >= 2", "requires")]
+
+
 def test_an_arm_that_a_later_assert_rules_out_is_none():
     body = "if s > 99:\n    x = x * 2\nassert s < 50\nout = x[:, 3]"
     assert required(run(body)) == [("s <= 49", "requires"), ("s >= 4", "requires")]
