@@ -16,7 +16,6 @@ from shapecli.symbolic.choices import turns_of
 from shapecli.symbolic.guards.unions import Exit, Route, route_of, union_of
 
 _MOST_OPEN_PATHS = 8  # with more of them unexplored, a union would be a list of every path
-_MOST_TIDY_PATHS = 12
 
 
 class _Member(NamedTuple):
@@ -32,7 +31,7 @@ class Coverage:
         self._top = top
         self._exploration = exploration
         self.analyses = [run.analysis for run in exploration.passing]
-        for analysis in self.analyses[_MOST_TIDY_PATHS:]:
+        for analysis in self.analyses[1:] if exploration.unexplored else ():  # the budget is spent
             analysis.env.tidies_guards = False
         self.under_contract = [
             analysis
