@@ -16,10 +16,11 @@ LAYERS = [
     ("symbolic", "git", "installed", "stored"),
     ("tensor",),
     ("lang",),
+    ("static",),
     ("ops",),
     ("autograd", "lints"),
     ("program",),
-    ("compare", "importers", "optools"),
+    ("compare", "importers", "optools", "scan"),
     ("render",),
     ("cli",),
 ]

@@ -5,93 +5,45 @@ from __future__ import annotations
 import ast
 import builtins
 import json
-import keyword
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.lang import parse
-from shapecli.program.model import DEFAULTS, Options
+from shapecli.program.loader.call_text import COMMAND_LINE, CallText, import_lines, is_name, unused
 from shapecli.source import Snippet, Source
 
-COMMAND_LINE = "<command line>"
-_PREDEFINED = frozenset(("torch", "nn", "F", "aten", "math", "inf", "nan", *vars(builtins)))
+PREDEFINED = frozenset(("torch", "nn", "F", "aten", "math", "inf", "nan", *vars(builtins)))
 
 
-class ModelCall:
+def model_call(argument: str, inputs: Sequence[str], folders: Sequence[str], files: Files) -> CallText:
     """A model in a Python file, called on some inputs. Raises `Failure` if it cannot be a program."""
-
-    def __init__(self, argument: str, inputs: Sequence[str], folders: Sequence[str], files: Files) -> None:
-        stem, _, expression = argument.partition(".py:") if ".py:" in argument else (argument[:-3], "", "")
-        file = files.read_source(stem + ".py")
-        self._expression = expression.strip()
-        if not self._expression:
-            raise _nothing_named(file)
-        tree = _parse_expression(self._expression)
-        root, self._module = _locate(file, files)
-        self._folders = _search_path(root, file.path, folders)
-        self._keywords, tensors = _read_inputs(inputs)
-        symbols = {name for text in tensors for name in re.findall(r"(?<=[^\w{])[^\W\d]\w*", text)}
-        self._imported = sorted(_free_names(tree) - _PREDEFINED - symbols)
-        taken = {*self._imported, *symbols, *filter(None, self._keywords)}
-        self._inputs = {
-            name if name and name not in self._imported else _unused(name or "x", taken): tensor
-            for name, tensor in zip(self._keywords, tensors)
-        }
-        self._model, self._output = _unused("model", taken), _unused("out", taken)
-        if isinstance(tree, ast.Name) and _builds_a_model(file, tree.id, bool(inputs)):
-            self._expression += "()"
-
-    def source(self, path: str = COMMAND_LINE, options: Options = DEFAULTS) -> Source:
-        """The program as the file `path` must say it, with `options` written into it."""
-
-        def listed(paths: Iterable[str]) -> str:
-            start = os.path.realpath(os.path.dirname(path))
-            shown = (
-                os.path.relpath(os.path.realpath(p), start) if path != COMMAND_LINE else p for p in paths
-            )
-            return f"[{', '.join(json.dumps(p.replace(os.sep, '/'), ensure_ascii=False) for p in shown)}]"
-
-        lines = [f"path: {listed(self._folders)}"]
-        lines += [f"opdefs: {listed(options.opdefs)}"] if options.opdefs else []
-        lines += [f"target: {options.target}"] if options.target else []
-        lines += ["grad: true"] if options.grad else []
-        stubs = {name: json.dumps(text, ensure_ascii=False) for name, text in (options.stubs or {}).items()}
-        for title, entries in (("stubs", stubs), ("symbols", options.sizes), ("inputs", self._inputs)):
-            lines += [f"{title}:", *(f"  {key}: {text}" for key, text in entries.items())] if entries else []
-        lines += [
-            "body: |",
-            *(f"  {line}" for line in self._body().split("\n")),
-            f"outputs: [{self._output}]",
-        ]
-        return Source(path, "\n".join(lines) + "\n")
-
-    def _body(self) -> str:
-        if all(map(_is_name, self._module.split("."))):
-            lines = [f"from {self._module} import {', '.join(self._imported)}"] if self._imported else []
-        else:
-            lines = ["import importlib"]
-            lines += [f"{name} = importlib.import_module({self._module!r}).{name}" for name in self._imported]
-        pairs = list(zip(self._keywords, self._inputs))
-        arguments = [name for key, name in pairs if not key] + [f"{key}={name}" for key, name in pairs if key]
-        lines += [f"{self._model} = {self._expression}"]
-        return "\n".join([*lines, f"{self._output} = {self._model}({', '.join(arguments)})"])
-
-
-def _is_name(text: str) -> bool:
-    return text.isidentifier() and not keyword.iskeyword(text)
-
-
-def _unused(stem: str, taken: set[str]) -> str:
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}{number}"
-    taken.add(name)
-    return name
+    stem, _, expression = argument.partition(".py:") if ".py:" in argument else (argument[:-3], "", "")
+    file = files.read_source(stem + ".py")
+    expression = expression.strip()
+    if not expression:
+        raise _nothing_named(file)
+    tree = _parse_expression(expression)
+    root, module = locate(file, files)
+    keywords, tensors = _read_inputs(inputs)
+    symbols = {name for text in tensors for name in re.findall(r"(?<=[^\w{])[^\W\d]\w*", text)}
+    imported = sorted(_free_names(tree) - PREDEFINED - symbols)
+    taken = {*imported, *symbols, *filter(None, keywords)}
+    names = [key if key and key not in imported else unused(key or "x", taken) for key in keywords]
+    pairs = list(zip(keywords, names))
+    if isinstance(tree, ast.Name) and _builds_a_model(file, tree.id, bool(inputs)):
+        expression += "()"
+    return CallText(
+        search_path(root, file.path, folders),
+        import_lines(module, imported),
+        expression,
+        frozenset({*imported, *symbols}),
+        dict(zip(names, tensors)),
+        [name for key, name in pairs if not key] + [f"{key}={name}" for key, name in pairs if key],
+    )
 
 
 def _statements(source: Source) -> list[ast.stmt]:
@@ -111,7 +63,7 @@ def _nothing_named(file: Source) -> Failure:
         codes.INVALID_PROGRAM,
         f"say which model of {file.path} to check",
         notes=[f"its classes are {', '.join(classes)}"] if classes else [],
-        fix=f"shapecli infer {file.path}:'{classes[-1] if classes else 'Net'}()' --input 'f32[batch, 8]'",
+        fix=f"shapecli infer {file.path}:'{classes[-1] if classes else 'Net'}()'",
     )
 
 
@@ -136,7 +88,7 @@ def _builds_a_model(file: Source, name: str, has_inputs: bool) -> bool:
     return name[0].isupper()
 
 
-def _locate(file: Source, files: Files) -> tuple[str, str]:
+def locate(file: Source, files: Files) -> tuple[str, str]:
     """The folder above the file's outermost package, and the file's module name from there."""
     folder, name = os.path.split(os.path.normpath(file.path.removesuffix(".py")))
     parts = [] if name == "__init__" else [name]
@@ -144,7 +96,7 @@ def _locate(file: Source, files: Files) -> tuple[str, str]:
     depth = max(map(len, re.findall(r"(?m)^\s*from\s+(\.+)", file.text)), default=0)
     while depth > 0 or files.is_file(os.path.join(folder, "__init__.py")):
         package = os.path.basename(os.path.abspath(folder))
-        if not _is_name(package):
+        if not is_name(package):
             break
         folder, depth = os.path.normpath(os.path.join(folder, os.pardir)), depth - 1
         parts.insert(0, package)
@@ -155,7 +107,7 @@ def _locate(file: Source, files: Files) -> tuple[str, str]:
     return folder, ".".join(parts)
 
 
-def _search_path(root: str, path: str, extra: Sequence[str]) -> list[str]:
+def search_path(root: str, path: str, extra: Sequence[str]) -> list[str]:
     """Where imports look: as under `python -m` in the package's root or here, and as for a script."""
     is_below_here = os.path.abspath(path).startswith(os.path.join(os.getcwd(), ""))
     folders = [root, *extra, *["."] * is_below_here, os.path.dirname(path)]
@@ -168,7 +120,7 @@ def _read_inputs(texts: Sequence[str]) -> tuple[list[str | None], list[str]]:
     tensors = []
     for text in texts:
         name, equals, rest = (part.strip() for part in text.partition("="))
-        if equals and (not _is_name(name) or name in keywords):
+        if equals and (not is_name(name) or name in keywords):
             cause = "is given twice" if name in keywords else "cannot name an argument"
             raise Failure(codes.INVALID_PROGRAM, f"in --input {text!r}, `{name}` {cause}")
         tensor = " ".join((rest if equals else name).split())

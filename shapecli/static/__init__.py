@@ -1,0 +1,1 @@
+"""What the text of a project's Python files says, without interpreting them."""
