@@ -22,7 +22,7 @@ from shapecli.render.annotations import concise_line, github_line, in_repository
 from shapecli.render.escape import printable
 from shapecli.render.json_lines import json_line
 from shapecli.render.progress import with_progress
-from shapecli.render.summary import check_summary, requirement_line
+from shapecli.render.summary import check_summary, function_lines, requirement_line
 
 _FORMATS = ("text", "concise", "json", "github", "sarif")
 
@@ -85,8 +85,7 @@ def command(
     )
     diagnostics = checked.diagnostics
     _print(checked, diagnostics, style)
-    programs, updated = len(checked.programs), len(checked.updated)
-    summary = check_summary(programs, updated, checked.excluded, diagnostics, checked.unchecked)
+    summary = check_summary(checked)
     sys.stdout.flush()
     if checked.git_failure:
         remark = f"note: tracked programs that match an ignore pattern were not found: {checked.git_failure}"
@@ -94,6 +93,10 @@ def command(
     for report in checked.reports if style == "text" else ():
         if report.requirement:
             print(printable(requirement_line(report)))
+        for line in function_lines(report) if report.program in checked.functions else ():
+            print(printable(line))
+    if not (checked.reports or checked.excluded or hook):
+        summary += " To start, `shapecli init --scan` writes one for each model that it finds."
     print(summary, file=sys.stdout if style == "text" else sys.stderr)
     sys.exit(checked.status(strict))
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from shapecli import codes
+from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.values import Unknown, Value
 
 # The least and greatest of the numbers that an index or an operand is on those turns.
@@ -40,6 +42,19 @@ class Likeness(Protocol):
         """It compares unequal once something has been required of sizes."""
 
     def restore(self, state: object) -> None: ...
+
+
+class Annotations(Protocol):
+    """Holds values to what the project's annotations say of them."""
+
+    def call(self, frame: Frame, node: ast.FunctionDef, body: Evaluate) -> Value:
+        """`body(frame)`, between the checks of the arguments and of the result."""
+
+    def assign(self, frame: Frame, node: ast.AnnAssign, value: Value, *, binds: bool) -> None:
+        """Where it `binds`, later annotations of the call share the names that this one brings."""
+
+    def fits(self, value: Value, kind: str, axes: str) -> Value:
+        """A bool, or a symbolic condition."""
 
 
 class Host(Protocol):

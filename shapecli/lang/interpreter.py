@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from shapecli import codes
@@ -12,7 +13,7 @@ from shapecli.lang.builtin import tables
 from shapecli.lang.doubts import Doubts
 from shapecli.lang.errors import Raised
 from shapecli.lang.frames import Code, Frame, Unit
-from shapecli.lang.host import Host
+from shapecli.lang.host import Annotations, Host
 from shapecli.lang.positions import Tracker
 from shapecli.lang.runtime import (
     attributes,
@@ -79,6 +80,7 @@ class Interpreter(Tracker):
         self.handlers = 0  # the user's `try` blocks now active
         self.rescuing: list[frozenset[str]] = []  # of those after which the code goes on, the names caught
         self.explorer: Explorer | None = None
+        self.annotations: Callable[[], Annotations] | None = None
         self.journal: Journal | None = None  # while a region runs
         self.handling: tuple[tuple[Failure, Instance], ...] = ()
         self.observer: Callable[[Span, dict[str, Value]], None] | None = None
@@ -218,9 +220,16 @@ class Interpreter(Tracker):
     ) -> None:
         """Runs a program's body in `scope`. Only a syntax error raises; other failures become findings."""
         self.observer, self.program_scope = on_statement, scope
-        previous = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(previous, _PYTHON_RECURSION))
-        try:
+        with deep_recursion():
             bodies.run_body(self, snippet, scope)
-        finally:
-            sys.setrecursionlimit(previous)
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """What interpreted code needs of Python's own stack."""
+    previous = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(previous, _PYTHON_RECURSION))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(previous)

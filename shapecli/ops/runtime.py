@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from shapecli.files import Files
 from shapecli.findings import Finding
 from shapecli.lang import Interpreter
+from shapecli.lang.host import Annotations
 from shapecli.ops.calls.dispatcher import Dispatcher
 from shapecli.ops.calls.invocation import Invoker
 from shapecli.ops.calls.memo import Memo
@@ -70,6 +72,7 @@ class Runtime:
             interpreter.explorer = self.explorer
             mode.before_change = self.explorer.before_change
             dispatcher.split_on_failure = self.explorer.split_on_failure
+        interpreter.annotations = lambda: self._annotations
         interpreter.module_path = modules.running_path
         env.origin = lambda: Origin(interpreter.where(), step.culprit())
 
@@ -82,6 +85,12 @@ class Runtime:
         self.record = dispatcher.record
         self.findings: list[Finding] = interpreter.findings
         self.unbacked: dict[str, UnbackedSymbol] = fates.symbols
+
+    @cached_property
+    def _annotations(self) -> Annotations:
+        from shapecli.ops.annotations.checker import AnnotationChecker
+
+        return AnnotationChecker(self.interpreter, self.mode.env, self.explorer.ledger)
 
     def scope(self) -> dict[str, Any]:
         """The names that every body has."""

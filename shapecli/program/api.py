@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from shapecli import codes
 from shapecli.files import Files
@@ -51,12 +52,20 @@ def infer_source(source: Source, options: Options, files: Files | None = None) -
 
 def infer_loaded(path: str, load: Callable[[], Program], options: Options) -> Report:
     """The report, under the name `path`, of the program that `load` returns."""
-    was_collecting = gc.isenabled()
-    gc.disable()  # a run makes many objects and little garbage: collecting would triple its time
     try:
-        return report_of(run_program(load(), options))._replace(program=path)
+        with without_collecting():
+            return report_of(run_program(load(), options))._replace(program=path)
     except Exception as error:
         return failed_report(path, error)
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """A run makes many objects and little garbage: collecting would triple its time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
     finally:
         if was_collecting:
             gc.enable()

@@ -20,7 +20,7 @@ _FEWEST_TRIALS, _MOST_TRIALS = 3, 40
 _MOST_FOR_ONE = 12
 
 
-class _EditedFiles(Files):
+class EditedFiles(Files):
     def __init__(self, files: Files, source: Source) -> None:
         super().__init__()
         self._files, self._edited = files, source
@@ -93,7 +93,7 @@ def edited(program: Program, repair: Repair) -> Program:
         lines[span.line - 1 : span.end_line] = text.split("\n")
     source, body = Source(old.path, "\n".join(lines)), program.body
     if old is not body.source:
-        return program._replace(files=_EditedFiles(program.files, source))
+        return program._replace(files=EditedFiles(program.files, source))
     count = body.text.rstrip("\n").count("\n") + 1 + source.text.count("\n") - old.text.count("\n")
     own = lines[body.first_line - 1 : body.first_line - 1 + count]
     text = "\n".join(line[body.indent :] for line in own)

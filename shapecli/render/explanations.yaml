@@ -273,7 +273,8 @@ contract:
   summary: An output or a guard is not what the file promises.
   text: >
     A shape under `outputs` must provably be the output's, and `guards` must imply every guard that the
-    program needs, apart from those checked at run time.
+    program needs, apart from those checked at run time. A jaxtyping annotation is a contract too: a result
+    must fit it at all sizes, unless an `assert` before it rules them out.
 
     Mend the body if the change is a mistake. If it is intended, `shapecli check --update` rewrites the
     contract, and the diff shows the change to whoever reviews it.

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from shapecli.program.check.annotated import UNCHECKED_FUNCTION
 from shapecli.program.report.data import Diagnostic, Report, Unchecked
 from shapecli.render.escape import count
+
+if TYPE_CHECKING:
+    from shapecli.program.check.project import Checked
 
 
 def tally(diagnostics: Sequence[Diagnostic]) -> str:
@@ -29,16 +34,25 @@ def requirement_line(report: Report) -> str:
     return line
 
 
-def check_summary(
-    programs: int,
-    updated: int,
-    excluded: int,
-    diagnostics: Sequence[Diagnostic],
-    unchecked: Sequence[Unchecked],
-) -> str:
+def function_lines(report: Report) -> list[str]:
+    """What the annotated functions of a file require, and those that were not checked."""
+    lines = [(guard.place, f"requires {guard.expr}") for guard in report.guards]
+    lines += [
+        (entry.place, entry.message) for entry in report.unchecked if entry.reason == UNCHECKED_FUNCTION
+    ]
+    return list(dict.fromkeys(f"{place.file}:{place.line}: {text}" for place, text in sorted(lines)))
+
+
+def check_summary(checked: Checked) -> str:
+    excluded, diagnostics, unchecked = checked.excluded, checked.diagnostics, checked.unchecked
     skipped = f" Skipped {count(excluded, 'program')} that pyproject.toml excludes." if excluded else ""
-    if not programs and not diagnostics:
+    if not checked.programs and not diagnostics:
         return f"No programs to check.{skipped}"
-    changed = f", updated {updated:,}" if updated else ""
+    programs = len(checked.programs) - len(checked.functions)
+    subjects = [count(programs, "program")] if programs or not checked.functions else []
+    if total := sum(checked.functions.values()):
+        whole = total - sum(entry.reason == UNCHECKED_FUNCTION for entry in unchecked)
+        subjects.append(f"{whole:,} of " * (whole < total) + count(total, "annotated function"))
+    changed = f", updated {len(checked.updated):,}" if checked.updated else ""
     verdict = tally(diagnostics) + unchecked_clause(unchecked)
-    return f"Checked {count(programs, 'program')}{changed}: {verdict}.{skipped}"
+    return f"Checked {' and '.join(subjects)}{changed}: {verdict}.{skipped}"

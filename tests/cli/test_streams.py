@@ -86,7 +86,8 @@ def stall_in_a_worker(*arguments):
         os._exit(0)
     return check(*arguments)
 
-batch.check_in_every_env, batch._cores = stall_in_a_worker, lambda: 2
+import shapecli.workers
+batch.check_in_every_env, shapecli.workers._cores = stall_in_a_worker, lambda: 2
 main(["check", "--no-cache", sys.argv[1]])
 """
 

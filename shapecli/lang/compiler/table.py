@@ -12,7 +12,7 @@ from typing import Any
 
 from shapecli.lang.compiler.expressions import basics, call_sites, comprehensions, conditions
 from shapecli.lang.compiler.scopes import Scope
-from shapecli.lang.compiler.statements import assignments, control, functions, loops
+from shapecli.lang.compiler.statements import annotated, assignments, control, functions, loops
 from shapecli.lang.frames import Evaluate, Unit
 
 
@@ -85,7 +85,7 @@ _COMPILERS: dict[type[ast.AST], Callable[[Any, Scope], Evaluate]] = {
     ast.BoolOp: conditions.compile_boolean,
     ast.IfExp: conditions.compile_conditional,
     ast.Assign: assignments.compile_assignment,
-    ast.AnnAssign: assignments.compile_annotated_assignment,
+    ast.AnnAssign: annotated.compile_checked_assignment,
     ast.AugAssign: assignments.compile_augmented_assignment,
     ast.Delete: assignments.compile_delete,
     ast.Pass: control.compile_pass,

@@ -129,6 +129,12 @@ def _remembering(it: Interpreter, function: Value, look_up: Value, args: Value, 
     return it.call(look_up, [args, keywords])
 
 
+def _fits_annotation(it: Interpreter, value: Value, kind: Value, axes: Value) -> Value:
+    if it.annotations is None:
+        raise unsupported("`isinstance` with an annotation")
+    return it.annotations().fits(value, it.describe(kind), it.describe(axes))
+
+
 def _search(it: Interpreter, *args: Value) -> Value:
     from shapecli.lang.native.regular_expressions import search
 
@@ -172,6 +178,7 @@ _FUNCTIONS: Implementations = {
     "unsupported": _refuse,
     "unchecked": lambda it, reason, message: it.unchecked(it.describe(reason), it.describe(message)),
     "require": _require,
+    "fits_annotation": _fits_annotation,
     "search": _search,
 }
 MEMBERS: dict[str, Value] = {

@@ -114,10 +114,11 @@ def _report(it: Interpreter, error: Exception, unit: Unit) -> bool:
     return finding.code == codes.LIMIT or it.steps_left < 0
 
 
-def evaluate(it: Interpreter, snippet: Snippet) -> Value:
-    """The value of a stub: one expression, in the scope of the program."""
+def evaluate(it: Interpreter, snippet: Snippet, names: dict[str, Value] | None = None) -> Value:
+    """The value of one expression, such as a stub. Its `names` are those of the program unless given."""
     nodes, unit = parse(snippet), Unit(snippet, "program")
     if len(nodes) != 1 or not isinstance(nodes[0], ast.Expr):
         raise Failure(codes.INVALID_PROGRAM, "a stub must be one Python expression", unit.span(None))
-    frame, run = _frame(it, unit, it.program_scope), expression(nodes[0].value, module_scope(unit))
+    names = it.program_scope if names is None else names
+    frame, run = _frame(it, unit, names), expression(nodes[0].value, module_scope(unit))
     return it.resume(frame, lambda: run(frame))

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import gc
 import os
-import signal
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from shapecli.files import Files
+from shapecli.program.check.discovery import is_python
 from shapecli.program.check.ignores import apply_ignores
 from shapecli.program.check.results import Outcome, ResultCache, outcome_of
 from shapecli.program.check.variations import check_in_every_env
@@ -18,8 +17,6 @@ from shapecli.program.model import Options
 # Starting workers costs about as much as checking this many small programs, or this much text.
 _MANY_PROGRAMS = 40
 _MUCH_TEXT = 100_000
-_MOST_WORKERS = 8
-_LARGEST_CHUNK = 25
 
 
 def check_programs(
@@ -34,17 +31,15 @@ def check_programs(
         else:
             pending.append(path)
     check = partial(_check, options, new_files, results)
-    workers = min(_cores(), len(pending) - 1, _MOST_WORKERS)
-    if workers > 1 and (len(pending) >= _MANY_PROGRAMS or sum(map(_size, pending)) >= _MUCH_TEXT):
+    if len(pending) > 2 and (len(pending) >= _MANY_PROGRAMS or sum(map(_size, pending)) >= _MUCH_TEXT):
+        from shapecli.workers import in_order
+
         # The smallest runs first and here, so that the workers inherit a warm op library.
         pending.sort(key=_size, reverse=True)
         yield check(pending.pop())
-        done = 0
-        for outcome in _in_workers(check, pending, workers):
-            done += 1
-            yield outcome
-        del pending[:done]
-    yield from map(check, pending)
+        yield from in_order(check, pending)
+    else:
+        yield from map(check, pending)
 
 
 def _check(
@@ -52,47 +47,15 @@ def _check(
 ) -> Outcome:
     gc.collect(0)  # reusing the last run's memory while the processor still has it cached saves a tenth
     files = new_files()
-    report = apply_ignores(check_in_every_env(path, options, files), files)
+    if is_python(path):
+        from shapecli.program.check.annotated.checking import check_functions
+
+        report = apply_ignores(check_functions(path, options, files), files)
+    else:
+        report = apply_ignores(check_in_every_env(path, options, files), files)
     if results:
         results.store(report, files)
     return outcome_of(report, files)
-
-
-def _in_workers(check: Callable[[str], Outcome], paths: list[str], workers: int) -> Iterator[Outcome]:
-    """Outcomes in order. Ends early if workers cannot start or one dies; the caller does the rest."""
-    import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
-    chunk = max(1, min(len(paths) // (8 * workers), _LARGEST_CHUNK))
-    try:
-        pool = ProcessPoolExecutor(workers, context, _start_worker, (check,))
-        try:
-            yield from pool.map(_check_in_worker, paths, chunksize=chunk)
-        finally:
-            pool.shutdown(cancel_futures=True)
-    except (OSError, NotImplementedError, BrokenExecutor):
-        return
-
-
-_worker_check: Callable[[str], Outcome]
-
-
-def _start_worker(check: Callable[[str], Outcome]) -> None:
-    from shapecli.workers import end_with_parent
-
-    global _worker_check
-    end_with_parent()
-    _worker_check = check
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
-
-
-def _check_in_worker(path: str) -> Outcome:
-    return _worker_check(path)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _size(path: str) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from shapecli.files import Files, encoding_of
 from shapecli.findings import Failure
@@ -18,11 +18,16 @@ from shapecli.yamltree import Mapping, parse_yaml
 _PROGRAM_SUFFIXES = (".shapes.yaml", ".shapes.yml")
 _COMPANION_KEYS = ("inputs", "outputs", "symbols")
 _TOP_LEVEL_KEY = re.compile(r"""\n["']?(body|inputs|outputs|symbols)["']?[ \t]*:""")
+_TEXT_SUFFIXES = (".yaml", ".yml", ".py", ".json", ".md", ".rst")
 _NEVER_SEARCHED = (".git", ".hg", "node_modules", "__pycache__")
 
 
 def is_yaml(path: str) -> bool:
     return path.lower().endswith((".yaml", ".yml"))
+
+
+def is_python(path: str) -> bool:
+    return path.endswith(".py")
 
 
 def program_text(path: str, files: Files | None = None) -> str | None:
@@ -56,20 +61,29 @@ def _has_program_keys(path: str, text: str) -> bool:
 
 
 class Finder:
-    """Lists YAML files, without those that git ignores or the setting `exclude` rules out."""
+    """Lists a project's text files, without those that git ignores or the setting `exclude` rules out."""
 
     def __init__(self, scopes: Scopes) -> None:
         self.scopes = scopes
         self.git_failure: str | None = None  # why a repository was searched without git
+        self._listings: dict[str, set[str]] = {}
         self._skipped: dict[tuple[str, str], bool] = {}
 
     def programs(self, folder: str) -> list[str]:
         return [path for path in self.yaml_files(folder) if program_text(path) is not None]
 
     def yaml_files(self, folder: str) -> list[str]:
+        return self.files(folder, is_yaml)
+
+    def python_files(self, folder: str) -> list[str]:
+        return self.files(folder, is_python)
+
+    def files(self, folder: str, is_wanted: Callable[[str], bool]) -> list[str]:
         """Each folder's files come before its subfolders."""
+        if folder not in self._listings:
+            self._listings[folder] = set(self._listed(folder))
         names: dict[str, list[str]] = {}
-        for path in set(self._listed(folder)):
+        for path in filter(is_wanted, self._listings[folder]):
             inner, _, name = path.rpartition("/")
             names.setdefault(inner, []).append(name)
         found = []
@@ -78,7 +92,7 @@ class Finder:
             prefix = "" if shown == "." else os.path.join(shown, "")
             if not self._skips_folder(shown, folder):
                 found += [prefix + name for name in sorted(names[inner])]
-        return [path for path in found if not self.scopes.excludes(path)]
+        return [path for path in found if self._is_present(path) and not self.scopes.excludes(path)]
 
     def skips(self, path: str, searched: str = ".") -> bool:
         return self._skips_folder(os.path.dirname(path), searched) or self.scopes.excludes(path)
@@ -97,23 +111,22 @@ class Finder:
         """Git also lists what was deleted. A link that leads nowhere is present, to be reported."""
         return self.scopes.files.fetch_is_file(path) or (os.path.islink(path) and not os.path.exists(path))
 
-    def _listed(self, folder: str) -> Iterator[str]:
-        """The YAML files below a folder, relative to it."""
+    def _listed(self, folder: str) -> Iterable[str]:
+        """The files below a folder, relative to it."""
         real = os.path.realpath(folder)
         root = repository_root(real)
         if root is None:
             return self._walked(folder)
         try:
-            listed = self._from_git(folder, root, relative_to(root, real) or "")
+            return self._from_git(folder, root, relative_to(root, real) or "")
         except Failure as failure:
             self.git_failure = failure.finding.message
             return self._walked(folder)
-        return (path for path in listed if self._is_present(os.path.join(folder, path)))
 
     def _from_git(self, folder: str, root: str, inner: str) -> list[str]:
         files, repositories = project_files(root, inner or ".")
         prefix = inner and f"{inner}/"
-        found = [path.removeprefix(prefix) for path in files if is_yaml(path)]
+        found = [path.removeprefix(prefix) for path in files]
         for name in (path.removeprefix(prefix) for path in repositories if path != inner):
             nested = os.path.normpath(os.path.join(folder, name))
             if is_repository(nested) and not self._skips_folder(nested, folder):
@@ -132,7 +145,7 @@ class Finder:
                 rules = ignore_file(os.path.join(absolute, inner)) + rules
             for name, is_folder in entries.items():
                 path = inner + name
-                if not (is_folder or is_yaml(name)):
+                if not (is_folder or name.lower().endswith(_TEXT_SUFFIXES)):
                     continue
                 if rules and _is_ruled_out(os.path.join(absolute, path), is_folder, rules):
                     continue

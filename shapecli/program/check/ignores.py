@@ -33,6 +33,8 @@ def apply_ignores(report: Report, files: Files) -> Report:
         if not silencers:
             kept.append(diagnostic)
     idle = [ignore for ignore in ignores[report.program] if ignore not in used]
+    if report.program.endswith(".py"):
+        idle = []  # its comments may be there for programs
     if any(diagnostic.severity == "error" for diagnostic in kept):
         # An error hides what follows from it, so a well-formed comment further down may only seem idle.
         idle = [ignore for ignore in idle if ignore.code not in codes.BY_NAME]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +10,7 @@ from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.program.api import failed_report
+from shapecli.program.check.annotated.selection import select_python
 from shapecli.program.check.batch import check_programs
 from shapecli.program.check.discovery import Finder
 from shapecli.program.check.results import Outcome
@@ -31,6 +32,7 @@ class Checked(NamedTuple):
     excluded: int = 0
     strict: frozenset[str] = frozenset()  # the programs whose settings refuse warnings
     git_failure: str | None = None
+    functions: Mapping[str, int] = {}  # those of the `programs` that are Python files, and their functions
 
     @property
     def reports(self) -> list[Report]:
@@ -68,13 +70,16 @@ def check_paths(
         paths = ["."]
     selection = select(paths, commit.unnamed if commit else (), finder, options.opdefs)
     check = partial(check_programs, options=options, new_files=new_files, use_cache=use_cache)
-    programs = selection.named + selection.candidates
+    python = select_python(paths, commit.unnamed if commit else (), finder, new_files)
+    named, candidates = [*selection.named, *python.named], [*selection.candidates, *python.candidates]
+    programs = named + candidates
     outcomes = {outcome.report.program: outcome for outcome in watch(check(programs), len(programs))}
-    chosen = selection.named + [
-        p for p in selection.candidates if selection.changes.touch(outcomes[p].looked_at)
-    ]
+    chosen = named + [p for p in candidates if selection.changes.touch(outcomes[p].looked_at)]
+    functions = {path: count for path, count in (python.named | python.candidates).items() if path in chosen}
     updated, refusals = (
-        _update([outcomes[p].report for p in chosen], options, new_files) if update else ([], {})
+        _update([outcomes[p].report for p in chosen if p not in functions], options, new_files)
+        if update
+        else ([], {})
     )
     outcomes |= {outcome.report.program: outcome for outcome in check(chosen if updated else [])}
     reports = [commit.explained(outcomes[path]) if commit else outcomes[path].report for path in chosen]
@@ -85,7 +90,7 @@ def check_paths(
     faults = [failed_report("pyproject.toml", fault) for fault in scopes.faults]
     reported = {diagnostic for report in reports for diagnostic in report.diagnostics}
     faults = [fault for fault in faults if not reported.issuperset(fault.diagnostics)]
-    return Checked(reports, faults, updated, selection.excluded, strict, finder.git_failure)
+    return Checked(reports, faults, updated, selection.excluded, strict, finder.git_failure, functions)
 
 
 def _commit(paths: Sequence[str]) -> Commit:

@@ -61,7 +61,7 @@ def select(
             named.setdefault(os.path.abspath(file), file)
     everything = bool(opdefs) or any(file.endswith("pyproject.toml") for file in files)
     candidates: dict[str, str] = {}
-    for folder in _projects_of(files):
+    for folder in projects_of(files):
         for file in finder.yaml_files(folder):
             if (key := os.path.abspath(file)) not in named:
                 text = program_text(file)
@@ -79,7 +79,7 @@ def _may_link(path: str, text: str) -> bool:
         return True
 
 
-def _projects_of(files: Sequence[str]) -> list[str]:
+def projects_of(files: Sequence[str]) -> list[str]:
     """The folders to search for dependents: each file's repository, else the working folder or its own."""
     working, folders = os.getcwd(), []
     for folder in dict.fromkeys(os.path.dirname(os.path.abspath(file)) for file in files):

@@ -71,7 +71,7 @@ def many(project):
 
 
 def test_workers_give_the_same_answers_in_order(check, many, monkeypatch):
-    monkeypatch.setattr(batch, "_cores", lambda: 2)
+    monkeypatch.setattr("shapecli.workers._cores", lambda: 2)
     assert list(check("--no-cache").items()) == list(many.items())
 
 
@@ -81,7 +81,7 @@ def test_a_worker_that_dies_loses_nothing(check, many, monkeypatch):
     def die_in_a_worker(path, *rest):
         return os._exit(1) if path == "20.yaml" and os.getpid() != parent else check_in_every_env(path, *rest)
 
-    monkeypatch.setattr(batch, "_cores", lambda: 2)
+    monkeypatch.setattr("shapecli.workers._cores", lambda: 2)
     monkeypatch.setattr(batch, "check_in_every_env", die_in_a_worker)
     assert check() == many
 

@@ -9,6 +9,7 @@ from operator import attrgetter
 from shapecli.lang.compiler.dispatch import expression, sequence
 from shapecli.lang.compiler.extents import extent_of
 from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.compiler.statements.annotated import held_to_annotations
 from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import unsupported
 from shapecli.lang.frames import Code, Evaluate, Frame
@@ -42,6 +43,8 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]])
             run = expression(body[0].value, scope)
         else:
             run = sequence(body, scope)
+        if not code.internal:
+            run = held_to_annotations(run, code)
         code.cost = scope.cost + _CALL_STEPS + len(code.keywords)
         code.scope = scope
         return run if yields or code.internal else as_region(run, extent_of("call", None, scope))

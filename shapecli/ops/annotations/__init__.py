@@ -1,0 +1,1 @@
+"""jaxtyping annotations as contracts. Only a run that meets one imports this."""
