@@ -64,6 +64,7 @@ def command(
     """Show the output shapes, guards and findings of programs.
 
     FILE may be a model in Python source: model.py:'Net(width=64)' --input 'f32[batch, 8]'.
+    Without --input, its inputs are worked out.
 
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import shlex
+import sys
 
 import click
 
+from shapecli.cli.options import python_option, stubs_option
 from shapecli.files import reason_of, write_atomically
 from shapecli.render.escape import printable
+from shapecli.version import __version__
 
 _FIRST_PROGRAM = """\
 # Sizes that vary. A name used in a shape needs an entry only to have a range or a hint.
@@ -31,10 +34,56 @@ outputs: [out]
 """
 
 
+_MOST_MODELS = 16
+
+
 @click.command("init")
-@click.argument("path", default="model.shapes.yaml", type=click.Path(readable=False))
-def command(path: str) -> None:
-    """Write a first program to PATH (model.shapes.yaml by default)."""
+@click.argument("path", required=False, type=click.Path(readable=False))
+@click.option("--scan", "scans", is_flag=True, help="Write a program for each model in the folder PATH.")
+@click.option(
+    "--all", "takes_all", is_flag=True, help=f"With --scan, go beyond the first {_MOST_MODELS} models."
+)
+@click.option(
+    "--hook", "url", metavar="URL", help="Add the pre-commit hook, from shapecli's repository at URL."
+)
+@click.option("--rev", default=f"v{__version__}", show_default=True, help="The tag or commit for --hook.")
+@python_option
+@stubs_option
+def command(
+    path: str | None,
+    scans: bool,
+    takes_all: bool,
+    url: str | None,
+    rev: str,
+    python: str | None,
+    stubs: dict[str, str],
+) -> None:
+    """Write a first program to PATH (model.shapes.yaml by default).
+
+    With --scan, find the models in the folder PATH (the current one by default), and write their programs
+    into shapes/ there. No file is ever overwritten.
+    """
+    if not scans and (takes_all or python or stubs):
+        raise click.UsageError("--all, --python and --stub go with --scan")
+    if not scans and url is None:
+        return _write_first(path or "model.shapes.yaml")
+    folder = os.path.normpath(path or ".")
+    if not os.path.isdir(folder):
+        raise click.UsageError(f"there is no folder {printable(folder)}")
+    if url is not None and not (url.strip() and rev.strip()):
+        raise click.UsageError("--hook needs the address of a repository, and --rev a tag or a commit")
+    from shapecli.cli import scan
+    from shapecli.program import Options
+
+    status = (
+        scan.scan(folder, Options(python=python, stubs=stubs), None if takes_all else _MOST_MODELS)
+        if scans
+        else 0
+    )
+    sys.exit(max(status, scan.hook(folder, url, rev) if url and status < 2 else 0))
+
+
+def _write_first(path: str) -> None:
     if os.path.isdir(path):
         path = os.path.join(path, "model.shapes.yaml")
     if os.path.lexists(path):

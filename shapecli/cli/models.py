@@ -12,7 +12,7 @@ from shapecli.files import Files, reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.lang.stubs import as_options
 from shapecli.program import Diagnostic, Options, Report, exit_status, failed_report, infer_source
-from shapecli.program.loader.model_call import ModelCall
+from shapecli.program.loader.model_call import model_call
 
 
 def infer_model(
@@ -26,8 +26,13 @@ def infer_model(
     """A model with findings is saved too; an invalid call is not."""
     files = Files()
     try:
-        call = ModelCall(argument, inputs, folders, files)
-        report = infer_source(call.source(), options, files)
+        call = model_call(argument, inputs, folders, files)
+        if inputs:
+            report = infer_source(call.source(), options, files)
+        else:
+            from shapecli.scan.inputs.reports import with_inputs
+
+            call, report = with_inputs(call, options, files)
         if output and exit_status(report.diagnostics) < 2:
             _save(output, call.source(output, options).text, force)
     except Exception as error:

@@ -36,8 +36,11 @@ def print_diagnostics(diagnostics: Iterable[Diagnostic], *, stderr: bool = False
 
 
 def write_report(terminal: Terminal, report: Report) -> None:
+    if report.trace or report.worked_out:
+        title = "inputs" + f", worked out for {report.worked_out}" * bool(report.worked_out)
+        rows = [_value_row(name, value) for name, value in report.inputs.items()]
+        _section(terminal, title, rows or [["no tensors"]] * bool(report.worked_out))
     if report.trace:
-        _section(terminal, "inputs", [_value_row(name, value) for name, value in report.inputs.items()])
         _write_trace(terminal, report)
     _section(terminal, "modules", module_rows(report.modules) if report.modules else [])
     _write_outputs(terminal, report)

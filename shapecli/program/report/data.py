@@ -164,6 +164,7 @@ class Report(NamedTuple):
     requirement: str = (
         ""  # from `check`, for a program without `guards`: all that it requires, as one condition
     )
+    worked_out: str = ""  # the call of a model, if shapecli chose its inputs
 
     @property
     def ok(self) -> bool:

@@ -45,6 +45,8 @@ def report_to_json(report: Report) -> Json:
         data |= {"when": report.when, "requires": _guards(report.requires)}
     if report.requirement:
         data["requirement"] = report.requirement
+    if report.worked_out:
+        data["worked_out"] = report.worked_out
     if report.trace:
         data["trace"] = [{**step.place._asdict(), "values": _values(step.values)} for step in report.trace]
     if report.modules:

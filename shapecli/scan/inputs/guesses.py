@@ -1,0 +1,99 @@
+"""What to try for one parameter, the likeliest first. Names and layers only set the order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from shapecli.scan.inputs.parameters import Parameter
+from shapecli.static.annotations import Annotation, Container, Either, arrays_in
+from shapecli.static.examples import Argument, TensorText, examples_of
+
+
+class Kind(NamedTuple):
+    dtype: str
+    rank: int
+
+
+def _kinds(text: str) -> list[Kind]:
+    dtypes = {"f": "f32", "i": "i64", "b": "bool"}
+    return [Kind(dtypes[word[0]], int(word[1])) for word in text.split()]
+
+
+_ALL = _kinds("f2 f3 f4 i2 f5 i1 f1 i3 b2 b3 b4 i4 f0 i0 b1")
+_BY_NAME = {
+    r".*mask.*": _kinds("b2 b3 b4"),
+    r"(.*_)?(ids|idx|tokens?|text|words?)": _kinds("i2"),
+    r"(.*_)?(lens?|lengths?)": _kinds("i1"),
+    r"t|times?|time_?steps?|steps?": _kinds("i1 f1"),
+    r"y|labels?|targets?|class(es)?|class_labels": _kinds("i1 i2"),
+    r"sigmas?|noise_level": _kinds("f1"),
+    r"(.*_)?(im|imgs?|images?|pixel_values)\d?": _kinds("f4"),
+    r"(.*_)?videos?": _kinds("f5"),
+    r"edge_index": _kinds("i2"),
+    r"z|latents?|noise|adj": _kinds("f2 f4"),
+}
+_BY_LAYER = {
+    r"Embedding(Bag)?": _kinds("i2"),
+    r"Conv(Transpose)?1d": _kinds("f3"),
+    r"Conv(Transpose)?2d": _kinds("f4"),
+    r"Conv(Transpose)?3d": _kinds("f5"),
+    # These take an input without a batch too, which is not what anyone means.
+    r"RNNBase|LSTM|GRU|RNN|MultiheadAttention": _kinds("f3"),
+}
+_DTYPES = {"torch.LongTensor": "i64", "torch.IntTensor": "i64", "torch.BoolTensor": "bool"}
+_DTYPES |= {"torch.FloatTensor": "f32"}
+_CONSTANTS = {"int": ["1", "0"], "float": ["0.5"], "bool": ["False", "True"], "None": ["None"]}
+_AXES = ("", "batch", "batch features", "batch seq width", "batch channels h w", "batch channels depth h w")
+
+
+def guesses_for(
+    parameter: Parameter, layers: Sequence[str], known: Sequence[Kind], prefix: str
+) -> list[Argument]:
+    """`known` are kinds that the project is seen to pass. The names of sizes start with `prefix`."""
+    name, annotation = parameter.name, parameter.annotation
+    if any(arrays_in(annotation)):
+        examples = [found[0] for rank in (1, 2, 3, 0) if (found := examples_of(name, annotation, rank))]
+        if examples:
+            return examples
+    by_name = [kind for words, kinds in _BY_NAME.items() if re.fullmatch(words, name) for kind in kinds]
+    by_layer = [
+        k
+        for layer in layers
+        for words, kinds in _BY_LAYER.items()
+        if re.fullmatch(words, layer)
+        for k in kinds
+    ]
+    if layers[:1] == ["Linear"] and not any(kind.rank == 3 for kind in by_layer[:1]):
+        by_layer.insert(0, Kind("f32", 2))
+    # The layers speak of the first input. `y` or `t` there may well be an image.
+    likely = by_name + by_layer if prefix or len(name) > 1 else by_layer + by_name
+    likely += _kinds("f2 f1 i1") * bool(prefix)
+    is_signal = any(re.fullmatch(r"Conv(Transpose)?1d", layer) for layer in layers[:1])
+    tensors = [_tensor(kind, prefix, is_signal) for kind in dict.fromkeys([*known, *likely, *_ALL])]
+    return _fitting(name, annotation, tensors)
+
+
+def _tensor(kind: Kind, prefix: str, is_signal: bool) -> TensorText:
+    axes = _AXES[kind.rank].split() if kind.rank < len(_AXES) else [f"d{n}" for n in range(kind.rank)]
+    if kind.rank == 2 and kind.dtype != "f32":
+        axes = ["batch", "seq"]
+    elif kind.rank == 3 and is_signal:
+        axes = ["batch", "channels", "length"]
+    return TensorText(kind.dtype, tuple(prefix + axis for axis in axes))
+
+
+def _fitting(name: str, annotation: Annotation, tensors: list[TensorText]) -> list[Argument]:
+    if isinstance(annotation, Either):
+        found = [guess for option in annotation.options for guess in _fitting(name, option, tensors)]
+        return sorted(found, key=lambda guess: not guess.tensors)
+    if isinstance(annotation, Container) and annotation.kind in ("list", "repeated"):
+        items = _fitting(name, annotation.items[0], tensors)
+        return [item._replace(text=f"[{item.text}]") for item in items]
+    written = annotation if isinstance(annotation, str) else ""
+    if written in _CONSTANTS:
+        return [Argument(text) for text in _CONSTANTS[written]]
+    tensors = sorted(tensors, key=lambda tensor: tensor.dtype != _DTYPES.get(written, tensor.dtype))
+    found = [Argument(name, {name: tensor}) for tensor in tensors]
+    return found if written.startswith("torch.") else [*found, Argument("1"), Argument("None")]

@@ -1,0 +1,99 @@
+"""A model that is built once, and then called on the side with one set of arguments after another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from shapecli.findings import Finding
+from shapecli.lang import Value
+from shapecli.lang.frames import Frame
+from shapecli.lang.interpreter import deep_recursion
+from shapecli.lang.journal import Irreversible, Journal
+from shapecli.lang.regions import Extent
+from shapecli.ops.modules import is_module
+from shapecli.ops.paths.ledger import Ledger
+from shapecli.program import Analysis
+from shapecli.scan.inputs.settling import leading_shape
+from shapecli.source import Snippet, Source
+from shapecli.static.examples import TensorText
+from shapecli.symbolic import Size, parse_size, symbol_name
+from shapecli.symbolic.choices import Imprecise, Infeasible
+from shapecli.tensor import FakeTensor, dtype_named, parse_device
+from shapecli.tensor.variable import HistoryWanted
+
+_STEPS_PER_TRIAL = 30_000_000
+_OVERHEAD, _STEPS_PER_CALL, _STEPS_PER_PROOF_STEP = 20_000, 200, 50
+
+
+class Trial(NamedTuple):
+    error: Finding | None = None
+    calls: int = 0  # the ops that it got through
+    sizes: Mapping[str, str] = {}  # of the symbols that turned out to be numbers or other symbols
+    rank: int = 0  # of the result
+    gives_module: bool = False
+    oddness: int = 0  # how unlikely it is that the arguments are the intended ones, though they get through
+
+
+def symbols_in(tensors: Mapping[str, TensorText]) -> list[str]:
+    sizes = " ".join(size for tensor in tensors.values() for size in tensor.sizes)
+    return list(dict.fromkeys(re.findall(r"\b(?!(?:min|max)\()[^\W\d]\w*", sizes)))
+
+
+class Probe:
+    def __init__(self, built: Analysis, model: str) -> None:
+        """`built` is a run that has left the model in the variable `model`."""
+        self._built = built
+        self._name = model
+        self._it = built.runtime.interpreter
+        self.model = self._it.program_scope.get(model)
+        self.work = 0  # in steps of the interpreter
+        self._pool: list[Size] = []  # every trial has the same symbols, and so the hints of a run of its own
+
+    def call(self, arguments: Sequence[str], tensors: Mapping[str, TensorText]) -> Trial:
+        it, env, explorer = self._it, self._built.env, self._built.runtime.explorer
+        own = [name for name in symbols_in(tensors) if name not in self._built.sizes]
+        self._pool += [env.declare(f"size_{n}_") for n in range(len(self._pool), len(own))]
+        sizes = self._built.sizes | dict(zip(own, self._pool))
+        text = f"{self._name}({', '.join(arguments)})"
+        found: dict[str, str] = {}
+
+        def work() -> Value:
+            it.program_scope.update({name: self._make(tensor, sizes) for name, tensor in tensors.items()})
+            result = it.evaluate(Snippet(Source("<call>", text), text))
+            names = {symbol_name(size): name for name, size in sizes.items()}
+            for name, size in sizes.items():
+                value = env.simplify(size)
+                if isinstance(value, int) or names.get(symbol_name(value) or "", name) != name:
+                    found[name] = str(value) if isinstance(value, int) else names[symbol_name(value)]
+            return Trial(None, 0, found, len(leading_shape(result)), is_module(result))
+
+        explorer.ledger, it.steps_left, proofs = Ledger(), _STEPS_PER_TRIAL, env.declared.work
+        trial = self._on_the_side(work)
+        self.work += _OVERHEAD + _STEPS_PER_TRIAL - it.steps_left + _STEPS_PER_CALL * trial.calls
+        self.work += _STEPS_PER_PROOF_STEP * (env.declared.work - proofs)
+        return trial
+
+    def _on_the_side(self, work: Callable[[], Value]) -> Trial:
+        it = self._it
+        it.journal = Journal(it)
+        extent = Extent("value", None, lambda outputs: NotImplemented, True)
+        frame = Frame()
+        frame.function = it.frame.function
+        try:
+            with deep_recursion():
+                outcome = self._built.runtime.explorer.timeline(frame, extent).trial(work)
+        except (Irreversible, Imprecise, Infeasible, HistoryWanted, RecursionError):
+            return Trial()  # only a run of its own can tell
+        finally:
+            it.journal = None
+        if outcome.dead_end is None and isinstance(outcome.result, Trial):
+            return outcome.result._replace(calls=len(outcome.calls))
+        return Trial(outcome.dead_end.finding if outcome.dead_end else None, len(outcome.calls))
+
+    def _make(self, tensor: TensorText, sizes: dict[str, Size]) -> FakeTensor:
+        dtype = dtype_named(tensor.dtype)
+        assert dtype is not None
+        shape = [parse_size(size, sizes) for size in tensor.sizes]
+        return self._built.mode.new_tensor(shape, dtype, parse_device(tensor.device))

@@ -1,0 +1,80 @@
+"""From inputs whose sizes are all symbols to those that say what the model needs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from shapecli.program import Analysis
+from shapecli.program.report.values import children_of
+from shapecli.static.examples import TensorText
+from shapecli.symbolic import Size, SymBool, eq, free_symbols, holds, symbol
+from shapecli.symbolic.algebra.division import as_congruence
+from shapecli.symbolic.algebra.kinds import EQ
+from shapecli.symbolic.terms.conditions import comparisons
+from shapecli.tensor import FakeTensor
+
+USUAL_SIDES = (224, 32, 256, 28, 64, 128, 512)
+_LONGEST_SIDE = 1024
+
+
+def with_sizes(tensors: Mapping[str, TensorText], sizes: Mapping[str, str]) -> dict[str, TensorText]:
+    def replaced(size: str) -> str:
+        if size in sizes:
+            return sizes[size]
+        return re.sub(r"\w+", lambda name: f"({sizes[name[0]]})" if name[0] in sizes else name[0], size)
+
+    return {
+        name: tensor._replace(sizes=tuple(map(replaced, tensor.sizes))) for name, tensor in tensors.items()
+    }
+
+
+def narrowed_sizes(analysis: Analysis) -> dict[str, str]:
+    """What the guards make of the symbols that they fix or tie to others."""
+    env = analysis.required
+    values = {narrowing.symbol: env.simplify(symbol(narrowing.symbol)) for narrowing in env.narrowings()}
+    return {
+        name: str(value)
+        for name, value in values.items()
+        if free_symbols(value).isdisjoint(values) and not env.has_unbacked(value)
+    }
+
+
+def untangled_sizes(analysis: Analysis, batch: str, examples: Mapping[str, int]) -> dict[str, str]:
+    """Numbers for sizes that only work together, as in `(h // 16) * (w // 16) == 196`.
+
+    A `view(-1, n)` needs no such guard, but it mixes them into the batch unless they are the intended ones.
+    """
+    env = analysis.required
+    guards = [guard.condition for guard in env.guards() if env.is_backed(guard.condition)]
+    tangles = [leaf for guard in guards for leaf in comparisons(guard) if _is_tangle(leaf)]
+    leading = analysis.env.simplify(next(iter(leading_shape(list(analysis.outputs.values()))), 0))
+    if batch in free_symbols(leading) and not env.has_unbacked(leading):
+        keeps_batch = eq(leading, symbol(batch))
+        tangles += [keeps_batch] if isinstance(keeps_batch, SymBool) else []
+    names = {name for tangle in tangles for name in tangle.symbols} - {batch}
+    hints = {name: env.hinted(symbol(name)) or 1 for name in env.symbols if not env.is_unbacked(name)}
+    needs = [need for need in (*tangles, *guards) if need.symbols & names]
+    for sizes in _candidates(sorted(names), examples):
+        if all(holds(need, hints | {batch: 7 * 11 * 13} | sizes) for need in needs):
+            return {name: str(size) for name, size in sizes.items()}
+    return {}
+
+
+def _is_tangle(comparison: SymBool) -> bool:
+    return comparison.kind == EQ and len(comparison.symbols) > 1 and as_congruence(comparison.size) is None
+
+
+def leading_shape(value: object) -> Sequence[Size]:
+    """That of the first tensor in a result."""
+    for _ in range(4):
+        children = children_of(value) or [value]
+        value = next(iter(children.values() if isinstance(children, dict) else children))
+    return value.shape if type(value) is FakeTensor else ()
+
+
+def _candidates(names: Sequence[str], examples: Mapping[str, int]) -> Iterator[dict[str, int]]:
+    if names and all(name in examples for name in names):
+        yield {name: examples[name] for name in names}
+    for side in (*USUAL_SIDES, *range(2, _LONGEST_SIDE + 1)) if names else ():
+        yield dict.fromkeys(names, side)

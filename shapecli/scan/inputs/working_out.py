@@ -1,0 +1,229 @@
+"""The inputs of a model: guesses are tried on the side, and one that gets through is run in full."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from shapecli import codes
+from shapecli.files import Files
+from shapecli.findings import Finding
+from shapecli.lang import UNKNOWN
+from shapecli.ops.modules import is_module
+from shapecli.program import Analysis, Options, Report, load_program_text, report_of, run_program
+from shapecli.program.api import without_collecting
+from shapecli.program.loader.call_text import COMMAND_LINE, CallText, unused
+from shapecli.program.model import DEFAULTS
+from shapecli.scan.inputs.guesses import Kind, guesses_for
+from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of, parameters_of
+from shapecli.scan.inputs.probe import Probe, Trial, symbols_in
+from shapecli.scan.inputs.search import Tried, search
+from shapecli.scan.inputs.settling import USUAL_SIDES, narrowed_sizes, untangled_sizes, with_sizes
+from shapecli.static.annotations import arrays_in
+from shapecli.static.examples import Argument, TensorText
+from shapecli.static.names import Names
+
+SEARCH_STEPS = 12_000_000
+_FEWEST_TRIALS = 4  # whatever they cost
+_MORE_TRIALS = 40  # once one has got through, if it looks odd
+_MOST_RUNS = 3
+_MOST_ROUNDS = 4
+
+
+class WorkedOut(NamedTuple):
+    call: CallText
+    analysis: Analysis
+    report: Report
+    work: int = 0  # of the search and all runs, in steps of the interpreter
+    example_error: Finding | None = None  # that of the example as it stands
+
+
+def work_out(
+    call: CallText,
+    options: Options,
+    files: Files,
+    *,
+    example: Mapping[int | str, TensorText] | None = None,
+    path: str = COMMAND_LINE,
+) -> WorkedOut:
+    """The call with inputs that the model accepts, or else with those that get furthest. Raises `Failure`.
+
+    `example` has tensors that the model is known to be given, by position or keyword. The program is
+    run as the file `path`.
+    """
+
+    # A saved program must say what its run was given.
+    written = DEFAULTS if path == COMMAND_LINE else options
+    work: list[int] = []
+
+    def run(call: CallText) -> WorkedOut:
+        analysis = run_program(load_program_text(call.source(path, written), files, options), options)
+        work.append(analysis.work)
+        return WorkedOut(call, analysis, report_of(analysis))
+
+    def build(call: CallText) -> Analysis:
+        program = load_program_text(call._replace(arguments=None).source(path), files, options)
+        return run_program(program, options._replace(trace=False), lambda span, values: None)
+
+    with without_collecting():
+        built = build(call)
+        probe = Probe(built, call.model)
+        parameters = parameters_of(probe.model, Names(files, built.program.paths))
+        if probe.model is not UNKNOWN and not any(parameter.is_required for parameter in parameters):
+            trial = probe.call([], {})
+            if trial.gives_module and not is_module(probe.model):  # it was a factory
+                made = call._replace(expression=f"{call.expression}()")
+                return work_out(made, options, files, example=example, path=path)
+            parameters = parameters[:1] if trial.error else []
+        if probe.model is UNKNOWN or not parameters:
+            found = run(call)
+        else:
+            found = _Inputs(call, probe, parameters, example or {}, run).best()
+        work.append(built.work + probe.work)
+        return found._replace(work=sum(work), example_error=_error_of(probe, example) if example else None)
+
+
+def _error_of(probe: Probe, example: Mapping[int | str, TensorText]) -> Finding | None:
+    tensors = {f"example_{key}": tensor for key, tensor in example.items()}
+    arguments = [f"{key}=" * isinstance(key, str) + name for key, name in zip(example, tensors)]
+    error = probe.call(arguments, tensors).error
+    return error if error and error.code in (codes.SHAPE_MISMATCH, codes.INVALID_VIEW) else None
+
+
+class _Inputs:
+    def __init__(
+        self,
+        call: CallText,
+        probe: Probe,
+        parameters: Sequence[Parameter],
+        example: Mapping[int | str, TensorText],
+        run: Callable[[CallText], WorkedOut],
+    ) -> None:
+        self._call, self._probe, self._run = call, probe, run
+        self._weight = first_weight(probe.model)
+        self._names: list[str] = []
+        self._keywords: list[str] = []
+        self._guesses: list[list[Argument]] = []
+        self._examples: list[TensorText | None] = []
+        layers, taken = layers_of(probe.model), {*call.taken, call.model, "torch", "nn"}
+        for position, parameter in enumerate(parameters):
+            seen = example.get(position, example.get(parameter.name))
+            if parameter.is_required or seen or not position:
+                name = unused(parameter.name, taken)
+                known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
+                prefix = f"{name}_" * bool(self._names)
+                by_keyword = parameter.is_keyword_only or position > len(self._names)
+                self._guesses.append(guesses_for(parameter._replace(name=name), layers, known, prefix))
+                self._keywords.append(f"{parameter.name}=" * by_keyword)
+                self._names.append(parameter.name)
+                self._examples.append(seen)
+        self._is_annotated = any(arrays_in(parameters[0].annotation))
+
+    def best(self) -> WorkedOut:
+        runs: list[WorkedOut] = []
+        for tried in self._promising():
+            runs.append(self._settled(tried))
+            if runs[-1].report.ok or len(runs) >= _MOST_RUNS:
+                break
+        return runs[-1] if runs[-1].report.ok else runs[0]
+
+    def _promising(self) -> Iterator[Tried]:
+        """What got through, the least odd first. If nothing did, what got furthest."""
+        passed: list[Tried] = []
+        furthest, patience = None, _MORE_TRIALS
+        for number, tried in enumerate(search(self._names, self._guesses, self._try), 1):
+            error = tried.trial.error
+            if furthest is None or tried.trial.calls > furthest.trial.calls:
+                furthest = tried
+                if error and error.code.gives_up and (fixed := self._at_fixed_sizes(tried)):
+                    tried, error = fixed, None
+            if error is None:
+                passed.append(tried)
+                if not tried.trial.oddness:
+                    break
+            patience -= bool(passed)
+            budget = SEARCH_STEPS // 3 if passed else SEARCH_STEPS
+            if not patience or (self._probe.work > budget and number >= _FEWEST_TRIALS):
+                break
+        assert furthest is not None
+        if not passed and (fixed := self._at_fixed_sizes(furthest)):
+            passed.append(fixed)
+        yield from sorted(passed, key=lambda tried: tried.trial.oddness) or [furthest]
+
+    def _try(self, arguments: Sequence[Argument]) -> Trial:
+        trial = self._probe.call(self._texts(arguments), self._tensors(arguments))
+        is_judged = trial.error is None and not self._is_annotated and self._guesses[0][0].tensors
+        return trial._replace(oddness=self._oddness(arguments, trial)) if is_judged else trial
+
+    def _texts(self, arguments: Sequence[Argument]) -> list[str]:
+        return [keyword + argument.text for keyword, argument in zip(self._keywords, arguments)]
+
+    def _tensors(self, arguments: Sequence[Argument]) -> dict[str, TensorText]:
+        """On the device of the model's weights, and with their kind of float."""
+        tensors = {name: tensor for argument in arguments for name, tensor in argument.tensors.items()}
+        if (weight := self._weight) is None:
+            return tensors
+        return {
+            name: TensorText(weight.dtype.short if t.dtype == "f32" else t.dtype, t.sizes, str(weight.device))
+            for name, t in tensors.items()
+        }
+
+    def _oddness(self, arguments: Sequence[Argument], trial: Trial) -> int:
+        """Broadcasting lets wrong guesses through. The right ones share a batch, and add few dimensions."""
+        shapes = [t.sizes for t in with_sizes(self._tensors(arguments), trial.sizes).values()] or [()]
+        batches = [shape[0] if shape else "1" for shape in shapes]
+        constants = [
+            a for a, guesses in zip(arguments, self._guesses) if guesses[0].tensors and not a.tensors
+        ]
+        oddness = (
+            3 * batches[0].isdigit() + sum(batch != batches[0] for batch in batches) + 2 * len(constants)
+        )
+        return oddness + max(0, trial.rank - max(len(shapes[0]), 4))
+
+    def _example_sizes(self, arguments: Sequence[Argument]) -> dict[str, int]:
+        return {
+            name: int(size)
+            for argument, seen in zip(arguments, self._examples)
+            for tensor in argument.tensors.values()
+            if seen and len(seen.sizes) == len(tensor.sizes)
+            for name, size in zip(tensor.sizes[1:], seen.sizes[1:])
+            if size.isdigit() and name.isidentifier()
+        }
+
+    def _at_fixed_sizes(self, tried: Tried) -> Tried | None:
+        """Code that cannot be followed for all sizes may be for one: the project's own, or a usual one."""
+        tensors = self._tensors(tried.arguments).values()
+        sides = [size for t in tensors if len(t.sizes) > 3 for size in t.sizes[-2:] if size.isidentifier()]
+        sides = sides or [size for t in tensors for size in t.sizes if size.endswith(("seq", "length"))]
+        for sizes in (
+            self._example_sizes(tried.arguments),
+            *(dict.fromkeys(sides, n) for n in USUAL_SIDES[:3]),
+        ):
+            if sizes and self._probe.work < 2 * SEARCH_STEPS:
+                texts = {name: str(size) for name, size in sizes.items()}
+                fixed = [a._replace(tensors=with_sizes(a.tensors, texts)) for a in tried.arguments]
+                if (trial := self._try(fixed)).error is None:
+                    return Tried(fixed, trial)
+        return None
+
+    def _settled(self, tried: Tried) -> WorkedOut:
+        """Each round writes what the last run found about the sizes into the inputs."""
+        call = self._call._replace(arguments=self._texts(tried.arguments))
+        tensors, sizes = self._tensors(tried.arguments), tried.trial.sizes
+        examples, batch = self._example_sizes(tried.arguments), next(iter(symbols_in(tensors)), "")
+        best = first = None
+        for _ in range(_MOST_ROUNDS):
+            tensors = with_sizes(tensors, sizes)
+            numbers = {name: sizes[name] for name in call.symbols if sizes.get(name, "").isdigit()}
+            call = call._replace(
+                inputs={n: str(t) for n, t in tensors.items()}, symbols={**call.symbols, **numbers}
+            )
+            found = self._run(call)
+            if best and best.report.ok and not found.report.ok:
+                break
+            first, best = first or found, found
+            sizes = narrowed_sizes(found.analysis) or untangled_sizes(found.analysis, batch, examples)
+            if not sizes or (best is not first and not found.report.ok):
+                break
+        assert best is not None
+        return best

@@ -1,0 +1,1 @@
+"""Finding a project's models, and how it builds and calls them."""

@@ -1,0 +1,215 @@
+"""One call that makes an object, with a value for every argument that it needs."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from shapecli.scan.models.project import Project, Scope, Site
+from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.values import Unresolved, Values
+from shapecli.static.annotations import read_annotation
+from shapecli.static.classes import constructor_of, signature_of
+from shapecli.static.examples import symbol_for
+from shapecli.static.names import Definition, PythonFile
+
+_DEEPEST = 4
+# A count that the project computes cannot be a symbol, since each of its values is another model.
+_COUNTS = re.compile(r"(?i).*(layers?|blocks?|depth|heads?|experts?|stages?|groups?)")
+_SIZES = re.compile(
+    r"(?i)n[a-z]{1,8}|(n|num|d|in|out)_.*|.*(_n_|dim|size|width|chan|feat|class|vocab|hid|len|idx|_nc|nodes|ctx|state).*|[cdkn]"
+)
+
+
+class Builder(NamedTuple):
+    """A class, a function, or a method of a class that makes one of its objects."""
+
+    definition: Definition
+    method: ast.FunctionDef | None = None
+
+    def signature(
+        self, project: Project
+    ) -> tuple[PythonFile, list[tuple[ast.arg, ast.expr | None]], ast.FunctionDef | None]:
+        file, _, node = self.definition
+        function = self.method or (node if isinstance(node, ast.FunctionDef) else None)
+        is_bound = self.method is not None and "staticmethod" not in map(
+            ast.unparse, self.method.decorator_list
+        )
+        if function is None:
+            (file, function), is_bound = constructor_of(project, self.definition), True
+        return file, signature_of(function)[is_bound:] if function else [], function
+
+
+class Lacking(Unresolved):
+    def __init__(self, owner: str, names: list[str]) -> None:
+        super().__init__(owner, names)
+        self.owner, self.names = owner, names
+
+
+class Construction:
+    """The text of one model. Its methods raise `Lacking`."""
+
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self._project = project
+        self._settings = settings
+        self._depth = 0
+        self.values = Values(project, settings, lambda cls, site: self.call(Builder(cls), site))
+        self.symbols: dict[str, str] = {}  # for what the project computes, as from its data
+
+    def call(self, builder: Builder, site: Site | None) -> str:
+        """With the arguments of `site`. One that cannot be resolved is left to its default, or looked for."""
+        if self._depth >= _DEEPEST:
+            raise Unresolved
+        self._depth += 1
+        try:
+            arguments = ", ".join(self._arguments(builder, site))
+        finally:
+            self._depth -= 1
+        method = f".{builder.method.name}" if builder.method else ""
+        return f"{self.values.imported(builder.definition)}{method}({arguments})"
+
+    def _arguments(self, builder: Builder, site: Site | None) -> list[str]:
+        file, signature, function = builder.signature(self._project)
+        names = [parameter.arg for parameter, _ in signature]
+        given = dict(self._given(site, names)) if site else {}
+        required = [parameter for parameter, default in signature if default is None]
+        table = self._settings.covering(
+            [p.arg for p in required if p.arg not in given], builder.definition.name
+        )
+        lacking = []
+        for parameter in required:
+            name = parameter.arg
+            if given.get(name) is None:
+                is_computed = name in given or "**" in given
+                given[name] = (
+                    self._object_for(file, parameter, builder)
+                    or (table and table.values.get(name))
+                    or self._seen_elsewhere(builder, name, site)
+                    or (self._stand_in(parameter) if is_computed else None)
+                )
+                lacking += [name] * (given[name] is None)
+        if lacking:
+            raise Lacking(builder.definition.name, lacking)
+        only_positional = len(function.args.posonlyargs) if function else 0
+        is_positional = {name: name.isdigit() or name in names[:only_positional] for name in given}
+        if any(name.isdigit() for name in given):
+            is_positional |= dict.fromkeys(names[: len(site.node.args) if site else 0], True)
+        return [text if is_positional[name] else f"{name}={text}" for name, text in given.items() if text]
+
+    def _given(self, site: Site, names: list[str]) -> Iterator[tuple[str, str | None]]:
+        """By name; by position for `*args`; under `**` if there are others that cannot be seen."""
+        scope, node = site
+        for position, argument in enumerate(node.args):
+            if isinstance(argument, ast.Starred):
+                yield "**", None
+                break
+            yield (
+                names[position] if position < len(names) else str(position),
+                self.values.text(scope, argument),
+            )
+        for keyword in node.keywords:
+            if keyword.arg:
+                yield keyword.arg, self.values.text(scope, keyword.value)
+            else:
+                yield from self._unpacked(scope, keyword.value)
+
+    def _unpacked(self, scope: Scope, node: ast.expr) -> Iterator[tuple[str, str | None]]:
+        if isinstance(node, ast.Name):
+            if scope.function and scope.function.args.kwarg and scope.function.args.kwarg.arg == node.id:
+                return
+            with suppress(Unresolved):
+                scope, node = self.values.assigned(scope, node) or (scope, node)
+        match node:
+            case ast.Call(ast.Name("dict"), [], keywords):
+                yield from ((k.arg, self.values.text(scope, k.value)) for k in keywords if k.arg)
+            case ast.Dict(keys, values):
+                pairs = ((getattr(key, "value", None), value) for key, value in zip(keys, values))
+                yield from (
+                    (key, self.values.text(scope, v))
+                    for key, v in pairs
+                    if isinstance(key, str) and key.isidentifier()
+                )
+            case _:
+                yield "**", None
+
+    def _seen_elsewhere(self, builder: Builder, name: str, site: Site | None) -> str | None:
+        """What another call of the same class passes."""
+        names = [parameter.arg for parameter, _ in builder.signature(self._project)[1]]
+        for scope, node in self._project.sites_of(builder.definition)[:20] if builder.method is None else ():
+            found = [k.value for k in node.keywords if k.arg == name] or node.args[names.index(name) :][:1]
+            if (
+                found
+                and (site is None or node is not site.node)
+                and (text := self.values.text(scope, found[0]))
+            ):
+                return text
+        return None
+
+    def _stand_in(self, parameter: ast.arg) -> str | None:
+        name, is_int = symbol_for(parameter.arg), getattr(parameter.annotation, "id", "") == "int"
+        if not (
+            is_int or (parameter.annotation is None and (_SIZES.fullmatch(name) or _COUNTS.fullmatch(name)))
+        ):
+            return None
+        self.symbols[name] = "2" if _COUNTS.fullmatch(name) else "{}"
+        return name
+
+    def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder) -> str | None:
+        """A configuration: of the class that the parameter names, or with the attributes read of it."""
+        annotated = read_annotation(self._project, file, parameter.annotation)
+        if isinstance(annotated, Definition) and isinstance(annotated.node, ast.ClassDef):
+            return self._any_call(annotated)
+        read = _attributes_read(builder.definition.node, parameter.arg)
+        if not read or read & {"shape", "parameters", "forward"}:
+            return None
+        for cls in self._classes_with(read, file):
+            try:
+                return self._any_call(cls)
+            except Lacking:
+                continue
+        wanted = read.union(*(_attributes_read(s, parameter.arg) for s in file.statements))
+        table = self._settings.covering(wanted, builder.definition.name)
+        if table is None or 2 * len(read & table.values.keys()) < len(read):
+            return None
+        values = {
+            name: table.values.get(name) or self._settings.value([name], table.path)
+            for name in sorted(wanted)
+        }
+        fields = ", ".join(f"{name}={text}" for name, text in values.items() if text)
+        return f"{self.values.imported('types.SimpleNamespace')}({fields})"
+
+    def _any_call(self, cls: Definition) -> str:
+        """By its defaults if it has them all, and else as the project calls it."""
+        _, signature, _ = Builder(cls).signature(self._project)
+        is_whole = all(default is not None for _, default in signature)
+        lacking = None
+        for site in (*([] if is_whole else self._project.sites_of(cls)[:3]), None):
+            try:
+                return self.call(Builder(cls), site)
+            except Lacking as error:
+                lacking = lacking or error
+        assert lacking is not None
+        raise lacking
+
+    def _classes_with(self, attributes: set[str], near: PythonFile) -> Iterator[Definition]:
+        for file in (near, *self._project.python_files):
+            for name, node in file.bindings.items():
+                if isinstance(node, ast.ClassDef) and re.search(
+                    "(?i)config|args|param|cfg|setting|opt", name
+                ):
+                    stored = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store))
+                    if attributes <= {getattr(n, "id", getattr(n, "attr", "")) for n in stored}:
+                        yield Definition(file, name, node)
+
+
+def _attributes_read(tree: ast.AST, name: str) -> set[str]:
+    """Of the variable, or of an attribute that is called the same."""
+    return {
+        node.attr
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute)
+        and getattr(node.value, "id", getattr(node.value, "attr", "")) == name
+    }

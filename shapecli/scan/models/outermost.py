@@ -1,0 +1,151 @@
+"""The modules that no other module is made of, and the functions that make them."""
+
+from __future__ import annotations
+
+import ast
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shapecli.lang.compiler.scopes import own_statements
+from shapecli.scan.models.project import Project, Scope, Site, is_test, last_name
+from shapecli.static.classes import lineage_of, method_of
+from shapecli.static.names import Definition, PythonFile
+
+_CONTAINERS = ("torch.nn.Sequential",)
+_NO_MODELS = ("torch.autograd.", "torch.utils.", "torch.optim.", "torch.distributions.", "abc.", "typing.")
+
+
+class Model(NamedTuple):
+    definition: Definition  # a class, or a function that gives an `nn.Sequential`
+    weight: int  # more for one that is likelier to be what the project is about
+
+
+def outermost_models(project: Project) -> list[Model]:
+    """The weightiest first."""
+    own = [found for file in project.python_files if not is_test(file.path) for found in _definitions(file)]
+    classes = [found for found in own if _is_module(project, found)]
+    mentions = {found: _mentions(project, found) for found in own}
+    functions = [found for found in own if _returns(project, found, _CONTAINERS)]
+    modules = {*classes, *functions}
+    parts = {module: _reached(module, mentions) & modules - {module} for module in modules}
+    inner = {part for module in modules for part in parts[module] if module not in parts[part]}
+    inner |= {part for cls in classes for site in project.sites_of(cls) for part in _handed(project, site)}
+    models = []
+    for module in (*classes, *functions):
+        sites = [site for site in project.sites_of(module) if _stands_alone(project, site, modules)]
+        is_called_alone = any(calls_of_result(site) and not is_test(site.scope.file.path) for site in sites)
+        if module not in inner or is_called_alone:
+            weight = len(parts[module]) + 4 * min(len(sites), 3) + 12 * _is_exported(project, module)
+            models.append(Model(module, weight - 6 * ("loss" in module.name.lower()) - 3 * (module in inner)))
+    return sorted(models, key=lambda model: -model.weight)
+
+
+def _definitions(file: PythonFile) -> Iterator[Definition]:
+    for name, node in file.bindings.items():
+        if isinstance(node, ast.ClassDef | ast.FunctionDef):
+            yield Definition(file, name, node)
+
+
+def _is_module(project: Project, found: Definition) -> bool:
+    """A base from a package, such as Lightning's, is taken for a module if the class has a `forward`."""
+    others = [
+        base for base in lineage_of(project, found)[1] if "." in base and not base.startswith(_NO_MODELS)
+    ]
+    forward = method_of(project, found, "forward")[1]
+    if forward is None:
+        return any(base in _CONTAINERS or base.startswith("torchvision.models.") for base in others)
+    return bool(others) and not all(isinstance(s, ast.Pass | ast.Raise | ast.Expr) for s in forward.body)
+
+
+def returned_calls(function: ast.FunctionDef) -> list[ast.Call]:
+    """The calls whose results it returns, directly or through a variable, less any `.to(device)`."""
+    statements = list(own_statements(function.body))
+    values = [_unchained(s.value) for s in statements if isinstance(s, ast.Return) and s.value]
+    names = {value.id for value in values if isinstance(value, ast.Name)}
+    for statement in statements:
+        if isinstance(statement, ast.Assign) and names.intersection(map(ast.unparse, statement.targets)):
+            values.append(_unchained(statement.value))
+    return [value for value in values if isinstance(value, ast.Call)]
+
+
+def _unchained(node: ast.expr) -> ast.expr:
+    while isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        if node.func.attr not in ("to", "cuda", "cpu", "eval", "train", "half", "float"):
+            break
+        node = node.func.value
+    return node
+
+
+def _returns(project: Project, found: Definition, classes: tuple[str, ...]) -> bool:
+    calls = returned_calls(found.node) if isinstance(found.node, ast.FunctionDef) else []
+    return any(project.meaning(found.file, call.func) in classes for call in calls)
+
+
+def _mentions(project: Project, found: Definition) -> set[Definition]:
+    """Neither an annotation nor a test of a class makes it a part."""
+    mentioned: set[Definition] = set()
+    pending: list[ast.AST] = [found.node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Name | ast.Attribute) and isinstance(
+            meaning := project.meaning(found.file, node), Definition
+        ):
+            mentioned.add(meaning)
+        elif not isinstance(node, ast.arg) and not (
+            isinstance(node, ast.Call) and last_name(node.func) == "isinstance"
+        ):
+            pending += [
+                child for child in ast.iter_child_nodes(node) if child is not getattr(node, "returns", None)
+            ]
+    return mentioned
+
+
+def _reached(start: Definition, mentions: dict[Definition, set[Definition]]) -> set[Definition]:
+    reached, pending = {start}, [start]
+    while pending:
+        new = mentions.get(pending.pop(), set()) - reached
+        reached |= new
+        pending += new
+    return reached
+
+
+def _handed(project: Project, site: Site) -> Iterator[Definition]:
+    """The classes that a call is given to build from, as in `ResNet(BasicBlock, [2, 2])`."""
+    for node in (*site.node.args, *(keyword.value for keyword in site.node.keywords)):
+        if isinstance(meaning := project.meaning(site.scope.file, node), Definition):
+            yield meaning
+
+
+def _stands_alone(project: Project, site: Site, modules: set[Definition]) -> bool:
+    top = site.scope.owner or site.scope.function
+    return top is None or Definition(site.scope.file, top.name, top) not in modules
+
+
+def _is_exported(project: Project, module: Definition) -> bool:
+    package = project.file(os.path.join(os.path.dirname(module.file.path), "__init__.py"))
+    return package is not None and package is not module.file and module.name in package.bindings
+
+
+def statements_of(scope: Scope) -> list[ast.stmt]:
+    """In the order of their lines."""
+    nodes = own_statements(scope.function.body if scope.function else scope.file.statements)
+    return sorted((node for node in nodes if isinstance(node, ast.stmt)), key=lambda node: node.lineno)
+
+
+def calls_of_result(site: Site) -> list[ast.Call]:
+    """Where the object that this call makes is called in its turn."""
+    statements = statements_of(site.scope)
+    assignments = [s for s in statements if isinstance(s, ast.Assign) and s.lineno >= site.node.lineno - 1]
+    names = [ast.unparse(s.targets[0]) for s in assignments if _unchained(s.value) is site.node]
+    later = [
+        s.lineno for s in assignments if ast.unparse(s.targets[0]) in names and s.lineno > site.node.lineno
+    ]
+    simple = (s for s in statements if not hasattr(s, "body") and s.lineno >= site.node.lineno)
+    return [
+        node
+        for statement in simple
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Call) and (not later or statement.lineno < max(later) or len(later) == 1)
+        if _unchained(node.func) is site.node or (isinstance(node.func, ast.Name) and node.func.id in names)
+    ]

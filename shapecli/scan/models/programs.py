@@ -1,0 +1,88 @@
+"""From a model's recipes to a program that passes, with its contract."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from shapecli import codes
+from shapecli.files import Files
+from shapecli.program import Diagnostic, Options, failed_report, infer_source
+from shapecli.program.check.edits import Editor
+from shapecli.program.check.update_guards import update_guards
+from shapecli.program.check.update_outputs import update_outputs
+from shapecli.program.loader.call_text import CallText
+from shapecli.scan.inputs.working_out import WorkedOut, work_out
+from shapecli.scan.models.recipes import Recipe
+from shapecli.source import Source
+
+_MOST_ATTEMPTS = 6
+_STEPS_PER_MODEL = 30_000_000  # no further attempt starts beyond these
+_COMPUTED = "# The project computes these, so they only stand in for its values.\n"
+
+
+class Outcome(NamedTuple):
+    text: str = ""  # of the program, if one passes
+    call: str = ""
+    remarks: tuple[str, ...] = ()
+    obstacle: Diagnostic | None = None  # otherwise
+
+
+def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: Files) -> Outcome:
+    """The first that passes with no warning; failing that, with one; failing that, the first fault."""
+    outcomes: list[Outcome] = []
+    pending, work = list(recipes), 0
+    while pending and len(outcomes) < _MOST_ATTEMPTS and work < _STEPS_PER_MODEL:
+        recipe = pending.pop(0)
+        try:
+            found = _worked_out(recipe, path, options, files)
+            work += found.work
+            outcome = _with_contract(found, recipe, path, options, files)
+        except Exception as error:
+            outcomes.append(Outcome(obstacle=failed_report(path, error).diagnostics[0]))
+            continue
+        if outcome.text and outcome.obstacle is None:
+            return outcome
+        outcomes.append(outcome)
+        pending[:0] = _variations(recipe, outcome.obstacle) if not outcome.text else ()
+    return next((outcome for outcome in outcomes if outcome.text), outcomes[0])
+
+
+def _worked_out(recipe: Recipe, path: str, options: Options, files: Files) -> WorkedOut:
+    example = recipe.example.tensors if recipe.example else None
+    return work_out(recipe.call, options, files, example=example, path=path)
+
+
+def _variations(recipe: Recipe, obstacle: Diagnostic | None) -> Iterator[Recipe]:
+    """A fault of the model's own is not got around."""
+    call = recipe.call
+    if obstacle is None:
+        return
+    if obstacle.code == codes.DEVICE_MISMATCH.name and not call.expression.endswith(".cuda()"):
+        yield recipe._replace(call=call._replace(expression=f"{call.expression}.cuda()"))
+    elif obstacle.code == codes.UNSUPPORTED.name and "a report cannot describe" in obstacle.message:
+        yield recipe._replace(call=call._replace(has_output=False))
+    elif "{}" in call.symbols.values():
+        numbers = {name: "64" if entry == "{}" else entry for name, entry in call.symbols.items()}
+        yield recipe._replace(call=call._replace(symbols=numbers))
+
+
+def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options, files: Files) -> Outcome:
+    report, shown = found.report, _shown(found.call)
+    if report.ok:
+        editor = Editor(found.analysis.program.source.text.encode())
+        update_outputs(editor, found.analysis)
+        update_guards(editor, found.analysis, [])
+        text = editor.result().decode().replace("\nsymbols:\n", f"\n{_COMPUTED}symbols:\n")
+        report = infer_source(Source(path, text), options._replace(for_check=True), files)
+    if not report.ok:
+        return Outcome(call=shown, obstacle=next(d for d in report.diagnostics if d.severity == "error"))
+    remarks = [f"{len(report.unchecked)} unchecked"] * bool(report.unchecked)
+    if recipe.example and recipe.example.is_whole and found.example_error:
+        remarks.append(f"but the call at {recipe.example.place} fails: {found.example_error.message}")
+    return Outcome(text, shown, tuple(remarks), next(iter(report.diagnostics), None))
+
+
+def _shown(call: CallText) -> str:
+    name = call.expression if len(call.expression) <= 40 else call.expression.partition("(")[0] + "(...)"
+    return f"{name} on {', '.join(call.inputs.values())}" if call.inputs else name

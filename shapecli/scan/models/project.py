@@ -1,0 +1,123 @@
+"""A project's Python, with that in its READMEs, and the places where it calls something."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from shapecli.files import Files
+from shapecli.findings import Failure
+from shapecli.program.loader.model_call import locate
+from shapecli.source import Snippet, Source
+from shapecli.static.names import Definition, Names, PythonFile
+
+_CODE_BLOCK = re.compile(r"(?ms)^```+ *(?:python3?|py)?[ \t]*\n(.*?)^```")
+_LARGEST_FILE = 1_000_000
+
+
+class Scope(NamedTuple):
+    file: PythonFile
+    function: ast.FunctionDef | None = None  # the outermost
+    owner: ast.ClassDef | None = None
+
+
+class Site(NamedTuple):
+    scope: Scope
+    node: ast.Call
+
+
+def is_test(path: str) -> bool:
+    *folders, name = os.path.normpath(path).split(os.sep)
+    return name.startswith(("test_", "conftest")) or name.endswith("_test.py") or "tests" in folders[-3:]
+
+
+def last_name(node: ast.expr) -> str:
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+
+
+class Project(Names):
+    def __init__(self, folder: str, paths: Sequence[str], extra_folders: Sequence[str], files: Files) -> None:
+        """`paths` are its files of any kind."""
+        sources = os.path.normpath(os.path.join(folder, "src"))
+        super().__init__(files, [*extra_folders, *[sources] * files.is_dir(sources)])
+        self.folder = os.path.normpath(folder)
+        self.paths = sorted(paths, key=lambda path: (path.count(os.sep), path))
+        self._roots: dict[str, list[str]] = {}
+
+    @cached_property
+    def python_files(self) -> list[PythonFile]:
+        return [file for path in self.paths if path.endswith(".py") and (file := self.file(path))]
+
+    def folders_for(self, path: str) -> Sequence[str]:
+        """The one above its package, and those from there up to the project's: a script may run in any."""
+        if path not in self._roots:
+            file = self.file(path) if path.endswith(".py") else None
+            try:
+                folder = locate(file.snippet.source, self.files)[0] if file else os.path.dirname(path)
+            except Failure:
+                folder = os.path.dirname(path)
+            folders = [os.path.normpath(folder)]
+            while os.path.relpath(folders[-1], self.folder).split(os.sep)[0] not in (os.curdir, os.pardir):
+                folders.append(os.path.normpath(os.path.join(folders[-1], os.pardir)))
+            self._roots[path] = list(dict.fromkeys([*folders, self.folder, *self._folders]))
+        return self._roots[path]
+
+    def text_of(self, path: str) -> str:
+        """Empty if it is unreadable, or too large to have been written by a person."""
+        try:
+            text = self.files.read_source(path).text
+        except Failure:
+            return ""
+        return text if len(text) <= _LARGEST_FILE else ""
+
+    def _examples(self) -> Iterator[PythonFile]:
+        for path in self.paths:
+            if os.path.basename(path).lower() == "readme.md":
+                source = Source(path, self.text_of(path))
+                for block in _CODE_BLOCK.finditer(source.text):
+                    try:
+                        yield PythonFile(
+                            Snippet(source, block[1], source.text.count("\n", 0, block.start(1)) + 1)
+                        )
+                    except Failure:
+                        continue
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        """Every call, in the order of the files and their lines."""
+        found = []
+        for file in (*self._examples(), *self.python_files):
+            for statement in file.statements:
+                owner = statement if isinstance(statement, ast.ClassDef) else None
+                for part in owner.body if owner else [statement]:
+                    scope = Scope(file, part if isinstance(part, ast.FunctionDef) else None, owner)
+                    calls = [node for node in ast.walk(part) if isinstance(node, ast.Call)]
+                    found += [Site(scope, node) for node in sorted(calls, key=lambda node: node.lineno)]
+        return found
+
+    @cached_property
+    def _sites_by_name(self) -> dict[str, list[Site]]:
+        found: dict[str, list[Site]] = {}
+        for site in self.sites:
+            name = last_name(site.node.func)
+            name = getattr(site.scope.file.bindings.get(name), "member", None) or name  # `import … as`
+            found.setdefault(name, []).append(site)
+        return found
+
+    def sites_named(self, name: str) -> list[Site]:
+        return self._sites_by_name.get(name, [])
+
+    def sites_of(self, definition: Definition) -> list[Site]:
+        return [
+            s for s in self.sites_named(definition.name) if self.refers_to(s.scope, s.node.func, definition)
+        ]
+
+    def refers_to(self, scope: Scope, node: ast.expr, definition: Definition) -> bool:
+        """A name that is imported within a function, or not at all in a README, counts by its spelling."""
+        meaning = self.meaning(scope.file, node)
+        is_unbound = isinstance(node, ast.Name) and meaning == node.id
+        return meaning == definition or (is_unbound and meaning == definition.name)

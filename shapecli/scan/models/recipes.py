@@ -1,0 +1,115 @@
+"""The ways to build one model, in the order in which they are worth trying."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shapecli.findings import Failure
+from shapecli.program.loader.call_text import CallText, import_lines
+from shapecli.program.loader.model_call import locate
+from shapecli.scan.models.builders import Builder, Construction, Lacking
+from shapecli.scan.models.examples import Example, example_at
+from shapecli.scan.models.outermost import returned_calls
+from shapecli.scan.models.project import Project, Site, last_name
+from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.values import Unresolved
+from shapecli.static.names import Definition
+
+_MOST_SITES = 6  # of one builder
+_MOST_BUILDERS = 12
+_LOADERS = re.compile(r"(?i).*(load|pretrained|checkpoint|from_folder|from_file).*")
+
+
+class Recipe(NamedTuple):
+    call: CallText
+    example: Example | None
+
+
+def recipes_for(
+    project: Project, settings: Settings, model: Definition
+) -> tuple[list[Recipe], Lacking | None]:
+    """Also what the first way that could not be completed lacks."""
+    ranked: list[tuple[bool, int, int, Recipe]] = []
+    lacking = None
+    for builder in _builders(project, model):
+        is_own = builder == Builder(model)
+        for site in (*_sites(project, builder)[:_MOST_SITES], None):
+            construction = Construction(project, settings)
+            try:
+                call = _call_text(project, construction, construction.call(builder, site))
+            except (Unresolved, Failure, RecursionError) as error:
+                lacking = lacking or (error if isinstance(error, Lacking) else None)
+                continue
+            example = site and example_at(project, settings, site)
+            is_plain = call.expression.endswith("()") and call.expression.count("(") == 1
+            # What the project shows in full, then its named models, its defaults, and its other calls.
+            rank = 0 if example else 1 if is_plain and not is_own else 2 if is_plain else 3 if site else 4
+            ranked.append((len(call.symbols) > 0, rank, len(ranked), Recipe(call, example)))
+    recipes: dict[str, Recipe] = {}
+    for *_, recipe in sorted(ranked):
+        recipes.setdefault(recipe.call.expression, recipe)
+    return list(recipes.values()), lacking
+
+
+def _builders(project: Project, model: Definition) -> list[Builder]:
+    """The model's own, and the functions that return what one of these gives."""
+    builders = [Builder(model)]
+    for method in model.node.body if isinstance(model.node, ast.ClassDef) else ():
+        if not isinstance(method, ast.FunctionDef) or _LOADERS.fullmatch(method.name):
+            continue
+        if method.decorator_list and any(
+            last_name(c.func) in ("cls", model.name) for c in returned_calls(method)
+        ):
+            builders.append(Builder(model, method))
+    for builder in builders:
+        for (file, function, owner), node in _sites(project, builder):
+            if function and not owner and file.path.endswith(".py") and not _LOADERS.fullmatch(function.name):
+                found, calls = Builder(Definition(file, function.name, function)), returned_calls(function)
+                is_only = len({ast.unparse(call.func) for call in calls}) == 1
+                if node in calls and is_only and found not in builders and len(builders) < _MOST_BUILDERS:
+                    builders.append(found)
+    return builders
+
+
+def _sites(project: Project, builder: Builder) -> list[Site]:
+    if builder.method is None:
+        return project.sites_of(builder.definition)
+    return [
+        site
+        for site in project.sites_named(builder.method.name)
+        if isinstance(site.node.func, ast.Attribute)
+        if project.refers_to(site.scope, site.node.func.value, builder.definition)
+    ]
+
+
+def _call_text(project: Project, construction: Construction, expression: str) -> CallText:
+    modules: dict[str, list[str]] = {}
+    folders: list[str] = []
+    for name, what in _used(construction, expression):
+        if isinstance(what, Definition):
+            folders += project.folders_for(what.file.path)
+        module = (
+            locate(what.file.snippet.source, project.files)[1]
+            if isinstance(what, Definition)
+            else what.rpartition(".")[0]
+        )
+        modules.setdefault(module, []).append(name)
+    imports = [line for module, names in modules.items() for line in import_lines(module, sorted(names))]
+    names = frozenset(name for listed in modules.values() for name in listed)
+    symbols = {
+        name: entry
+        for name, entry in construction.symbols.items()
+        if re.search(rf"[=(, ]{name}[,)]", expression)
+    }
+    return CallText(list(dict.fromkeys(folders)), imports, expression, names, symbols=symbols)
+
+
+def _used(construction: Construction, expression: str) -> Iterator[tuple[str, Definition | str]]:
+    """In the order of the text, so that the model's own folders come first."""
+    imports = construction.values.imports
+    return (
+        (name, imports[name]) for name in dict.fromkeys(re.findall(r"\w+", expression)) if name in imports
+    )

@@ -1,0 +1,133 @@
+"""The values that a project gives its settings: on the command line, in files, and in objects like yacs'."""
+
+from __future__ import annotations
+
+import ast
+import json
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from shapecli.findings import Failure
+from shapecli.scan.models.project import Project, last_name
+from shapecli.source import Source
+from shapecli.static.names import PythonFile
+from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
+from shapecli.yamltree import Sequence as Items
+
+_MOST_FILES, _LARGEST_FILE = 300, 50_000
+_WORDS = {"true": True, "false": False, "null": None, "none": None, "~": None, "": None}
+
+
+class Table(NamedTuple):
+    """Settings that stand together."""
+
+    path: str
+    place: tuple[str, ...]  # the keys that lead to it, in lower case
+    values: dict[str, str]  # as Python
+
+
+class Settings:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        tables = [table for file in self._project.python_files for table in _in_python(file)]
+        stored = [path for path in self._project.paths if path.endswith((".json", ".yaml", ".yml"))]
+        for path in stored[:_MOST_FILES]:
+            text = self._project.text_of(path)
+            is_ours = re.search(r"(?m)^body:", text) or os.path.basename(path).startswith(".")
+            tables += (
+                _in_data(path, _data_of(path, text), ()) if len(text) < _LARGEST_FILE and not is_ours else ()
+            )
+        return tables
+
+    def value(self, keys: Sequence[str], near: str) -> str | None:
+        """That of `config.model.width` or `args.width`, as the file `near` reads it."""
+        *place, name = keys
+        place = [key.lower() for key in place]
+
+        def distance(table: Table) -> tuple[int, bool]:
+            shared = sum(map(str.__eq__, reversed(table.place), reversed(place)))
+            return -shared, table.path != near
+
+        found = min((table for table in self._tables if name in table.values), key=distance, default=None)
+        return found and found.values[name]
+
+    def covering(self, names: Collection[str], owner: str) -> Table | None:
+        """The table with the most of these names. One that names the class `owner` goes before others."""
+
+        def fit(table: Table) -> tuple[bool, int]:
+            return repr(owner) in table.values.values(), sum(name in table.values for name in names)
+
+        return max((table for table in self._tables if fit(table)[1]), key=fit, default=None)
+
+
+def _in_python(file: PythonFile) -> Iterator[Table]:
+    text = file.snippet.text
+    if "add_argument" in text:
+        calls = (node for s in file.statements for node in ast.walk(s) if isinstance(node, ast.Call))
+        options = (_option(call) for call in calls if last_name(call.func) == "add_argument")
+        yield Table(file.path, ("args",), dict(filter(None, options)))
+    tables: dict[tuple[str, ...], dict[str, str]] = {}
+    for statement in file.statements:
+        match statement:
+            case ast.Assign([ast.Attribute(owner, name)], value) if (literal := _literal(value)) is not None:
+                tables.setdefault(tuple(ast.unparse(owner).lower().split(".")), {})[name] = literal
+    yield from (Table(file.path, place, values) for place, values in tables.items())
+
+
+def _option(call: ast.Call) -> tuple[str, str] | None:
+    """The name and the default."""
+    given = {keyword.arg: keyword.value for keyword in call.keywords}
+    flags = [
+        node.value for node in call.args if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+    name = getattr(given.get("dest"), "value", None) or max(flags, key=len, default="").lstrip("-").replace(
+        "-", "_"
+    )
+    actions = {"store_true": "False", "store_false": "True"}
+    default = (
+        _literal(given["default"])
+        if "default" in given
+        else actions.get(getattr(given.get("action"), "value", ""))
+    )
+    return (name, default) if isinstance(name, str) and default not in (None, "None") and default else None
+
+
+def _literal(node: ast.expr) -> str | None:
+    plain = (ast.Constant, ast.List, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop, ast.Load)
+    return ast.unparse(node) if all(isinstance(inner, plain) for inner in ast.walk(node)) else None
+
+
+def _data_of(path: str, text: str) -> object:
+    try:
+        return json.loads(text) if path.endswith(".json") else _plain(parse_yaml(Source(path, text)), [5000])
+    except (Failure, ValueError, RecursionError):
+        return None
+
+
+def _plain(node: Node, budget: list[int]) -> object:
+    budget[0] -= 1
+    if budget[0] < 0:
+        raise ValueError("aliases make it too large")
+    if isinstance(node, Mapping):
+        return {key: _plain(value, budget) for key, value in node.entries.items()}
+    if isinstance(node, Items):
+        return [_plain(item, budget) for item in node.items]
+    assert isinstance(node, Scalar)
+    if node.plain and node.text.lower() in _WORDS:
+        return _WORDS[node.text.lower()]
+    if node.plain and re.fullmatch(r"-?[\d_]*\.?\d+(e-?\d+)?|\d+\.", node.text):
+        return int(node.text) if node.text.lstrip("-").replace("_", "").isdigit() else float(node.text)
+    return node.text
+
+
+def _in_data(path: str, data: object, place: tuple[str, ...]) -> Iterator[Table]:
+    if isinstance(data, dict) and len(place) < 6:
+        yield Table(path, place, {key: repr(value) for key, value in data.items() if key.isidentifier()})
+        for key, value in data.items():
+            yield from _in_data(path, value, (*place, key.lower()))

@@ -1,0 +1,215 @@
+"""An expression of the project's, rewritten so that it stands on its own in a program."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from collections.abc import Callable
+from copy import copy
+
+from shapecli.scan.models.outermost import statements_of
+from shapecli.scan.models.project import Project, Scope, Site
+from shapecli.scan.models.settings import Settings
+from shapecli.static.classes import signature_of
+from shapecli.static.names import Definition
+
+_MOST_STEPS = 400
+_SHORT = {"torch.nn.functional": "F", "torch.nn": "nn", "torch": "torch", "math": "math"}
+_PURE_BUILTINS = {
+    "int",
+    "float",
+    "bool",
+    "len",
+    "min",
+    "max",
+    "sum",
+    "range",
+    "list",
+    "tuple",
+    "dict",
+    "round",
+}
+_IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace")
+_READERS = ("load", "read", "parse", "open", "download", "pretrained")
+_COMPOUNDS = (
+    ast.List,
+    ast.Tuple,
+    ast.Dict,
+    ast.BinOp,
+    ast.UnaryOp,
+    ast.Compare,
+    ast.BoolOp,
+    ast.IfExp,
+    ast.Subscript,
+    ast.Slice,
+    ast.Starred,
+)
+
+
+class Unresolved(Exception):
+    """The value comes from data, or from code that is not worth following."""
+
+
+class Values:
+    """Gathers what the expressions of one program import."""
+
+    def __init__(
+        self, project: Project, settings: Settings, construct: Callable[[Definition, Site], str]
+    ) -> None:
+        self._project = project
+        self._settings = settings
+        self._construct = construct
+        self._steps = 0
+        self.imports: dict[str, Definition | str] = {}
+
+    def imported(self, what: Definition | str) -> str:
+        name = what.name if isinstance(what, Definition) else what.rpartition(".")[2]
+        if self.imports.setdefault(name, what) != what:
+            raise Unresolved
+        return name
+
+    def text(self, scope: Scope, node: ast.expr) -> str | None:
+        before = dict(self.imports)
+        try:
+            return ast.unparse(self.resolved(scope, node))
+        except Unresolved:
+            self.imports = before
+            return None
+
+    def resolved(self, scope: Scope, node: ast.expr) -> ast.expr:
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise Unresolved
+        if isinstance(node, ast.Constant):
+            return node
+        if isinstance(node, ast.Name):
+            return self._variable(scope, node)
+        if isinstance(node, ast.Attribute | ast.Subscript):
+            return self._member(scope, node)
+        if isinstance(node, ast.Call):
+            return self._call(scope, node)
+        if isinstance(node, _COMPOUNDS):
+            return self._parts(scope, node)
+        raise Unresolved
+
+    def _parts(self, scope: Scope, node: ast.expr) -> ast.expr:
+        def part(value: object) -> object:
+            if isinstance(value, ast.keyword):
+                return ast.keyword(value.arg, self.resolved(scope, value.value))
+            if isinstance(value, list):
+                return list(map(part, value))
+            return self.resolved(scope, value) if isinstance(value, ast.expr) else value
+
+        made = copy(node)
+        for field, value in ast.iter_fields(node):
+            setattr(made, field, part(value))
+        return made
+
+    def assigned(self, scope: Scope, node: ast.Name) -> tuple[Scope, ast.expr] | None:
+        """What a variable was last given before this use; for a parameter, its default or a caller's."""
+        for within in dict.fromkeys([scope, Scope(scope.file)]):
+            values = [
+                value
+                for statement in statements_of(within)
+                if (statement.end_lineno or 0) < node.lineno or within != scope
+                if (value := _value_for(node.id, statement))
+            ]
+            if values:
+                return within, values[-1]
+            if within.function and node.id in (
+                parameter.arg for parameter, _ in signature_of(within.function)
+            ):
+                return self._passed(within, within.function, node.id)
+        return None
+
+    def _passed(self, scope: Scope, function: ast.FunctionDef, name: str) -> tuple[Scope, ast.expr]:
+        signature = signature_of(function)[scope.owner is not None :]
+        for position, (parameter, default) in enumerate(signature):
+            if parameter.arg == name:
+                if default is not None and getattr(default, "value", ...) is not None:
+                    return Scope(scope.file), default
+                callee = scope.owner.name if scope.owner and function.name == "__init__" else function.name
+                for site in self._project.sites_named(callee):
+                    given = [k.value for k in site.node.keywords if k.arg == name] or site.node.args[
+                        position:
+                    ]
+                    if given and site.scope != scope:
+                        return site.scope, given[0]
+                if default is not None:
+                    return Scope(scope.file), default
+        raise Unresolved
+
+    def _variable(self, scope: Scope, node: ast.Name) -> ast.expr:
+        if found := self.assigned(scope, node):
+            return self.resolved(*found)
+        return self._global(scope, node)
+
+    def _global(self, scope: Scope, node: ast.expr) -> ast.expr:
+        meaning = self._project.meaning(scope.file, node)
+        if isinstance(meaning, Definition) or meaning in _IMPORTABLE:
+            assert isinstance(meaning, Definition | str)
+            if isinstance(meaning, Definition) and isinstance(meaning.node, ast.expr):
+                self.resolved(Scope(meaning.file), meaning.node)  # it must not come from data
+            if isinstance(meaning, Definition) and not meaning.file.path.endswith(".py"):
+                raise Unresolved
+            return ast.Name(self.imported(meaning))
+        if isinstance(meaning, str):
+            if meaning in _PURE_BUILTINS and meaning in vars(builtins):
+                return ast.Name(meaning)
+            for module, short in _SHORT.items():
+                for spelling in (module, short):
+                    if f"{meaning}.".startswith(f"{spelling}."):
+                        return ast.Name(short + meaning.removeprefix(spelling))
+        raise Unresolved
+
+    def _member(self, scope: Scope, node: ast.Attribute | ast.Subscript) -> ast.expr:
+        before = dict(self.imports)
+        for attempt in (self._global, self._parts):
+            try:
+                return attempt(scope, node)
+            except Unresolved:
+                self.imports = dict(before)
+        if (text := self._settings.value(_keys_of(node), scope.file.path)) is None:
+            raise Unresolved
+        return ast.Name(text if text[0] in "[('\"" or " " not in text else f"({text})")
+
+    def _call(self, scope: Scope, node: ast.Call) -> ast.expr:
+        name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+        if name in ("to", "cuda", "cpu") and isinstance(node.func, ast.Attribute):
+            return self.resolved(scope, node.func.value)
+        if any(word in name.lower() for word in _READERS) or name in ("device", "is_available"):
+            raise Unresolved
+        meaning = self._project.meaning(scope.file, node.func)
+        if isinstance(meaning, Definition) and isinstance(meaning.node, ast.ClassDef):
+            return ast.Name(self._construct(meaning, Site(scope, node)))
+        return self._parts(scope, node)
+
+
+def _value_for(name: str, statement: ast.stmt) -> ast.expr | None:
+    match statement:
+        case ast.AnnAssign(ast.Name(target), _, value) if target == name:
+            return value
+        case ast.Assign(targets, value):
+            for target_node in targets:
+                if isinstance(target_node, ast.Name) and target_node.id == name:
+                    return value
+                if isinstance(target_node, ast.Tuple) and name in (
+                    names := list(map(ast.unparse, target_node.elts))
+                ):
+                    is_paired = isinstance(value, ast.Tuple) and len(value.elts) == len(names)
+                    position = names.index(name)
+                    return (
+                        value.elts[position]
+                        if is_paired and isinstance(value, ast.Tuple)
+                        else ast.Subscript(value, ast.Constant(position))
+                    )
+    return None
+
+
+def _keys_of(node: ast.expr) -> list[str]:
+    match node:
+        case ast.Attribute(owner, key) | ast.Subscript(owner, ast.Constant(str(key))):
+            return [*_keys_of(owner), key]
+        case ast.Name(name):
+            return [name]
+    return [""]

@@ -1,0 +1,116 @@
+"""`infer model.py:Net` without `--input`."""
+
+import json
+
+import pytest
+
+from shapecli import infer
+from tests.support import run_cli, write
+
+MODEL = """
+    from __future__ import annotations
+    import torch
+    import torch.nn.functional as F
+    from jaxtyping import Float, Int
+    from torch import Tensor, nn
+
+    class Net(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.layers = nn.ModuleList([{layers}])
+
+        def forward(self, {parameters}):
+            first, last = self.layers[0], self.layers[-1]
+            return {result}
+
+    def make():
+        return Net()
+"""
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def worked_out(tmp_path, layers, parameters, result, *options, name="Net", status=0):
+    write(tmp_path / "model.py", MODEL.format(layers=layers, parameters=parameters, result=result))
+    done = run_cli("infer", f"model.py:{name}", "--format", "json", *options)
+    assert done.exit_code == status, done.output
+    report = json.loads(done.stdout)
+    shown = (f"{v['dtype']}{v['shape']}".replace("'", "") for v in report["inputs"].values())
+    return " ".join(shown), report
+
+
+@pytest.mark.parametrize(
+    ("layers", "parameters", "result", "inputs"),
+    [
+        ("nn.Conv2d(3, 8, 3)", "x", "first(x)", "float32[batch, 3, h, w]"),
+        ("nn.Conv1d(2, 8, 3)", "x", "first(x)", "float32[batch, 2, length]"),
+        ("nn.Linear(4, 8).half()", "x", "first(x)", "float16[batch, 4]"),
+        ("nn.Linear(5, 8), nn.LSTM(8, 2)", "x", "last(first(x))[0]", "float32[batch, seq, 5]"),
+        # The order of the layers misleads.
+        ("nn.Linear(8, 2), nn.Embedding(9, 8)", "x", "first(last(x))", "int64[batch, seq]"),
+        (
+            "nn.Linear(8, 2), nn.Conv2d(1, 8, 1)",
+            "x",
+            "first(last(x).mean((2, 3)))",
+            "float32[batch, 1, h, w]",
+        ),
+        (
+            "nn.Conv2d(3, 4, 5), nn.Linear(144, 2)",
+            "x",
+            "last(first(x).view(-1, 144))",
+            "float32[batch, 3, 10, 10]",
+        ),
+        (
+            "nn.Conv2d(3, 4, 5), nn.Linear(144, 2)",
+            "x",
+            "last(first(x).flatten(1))",
+            "float32[batch, 3, 10, 10]",
+        ),
+        (
+            "nn.Conv2d(4, 8, 1), nn.Embedding(9, 8)",
+            "x, a, c",
+            "first(x) + (a[:, None] * last(c))[:, :, None, None]",
+            "float32[batch, 4, h, w] float32[batch] int64[batch]",
+        ),
+        ("nn.Linear(4, 4)", "x=None, y=None", "first(x)", "float32[batch, 4]"),
+        ("nn.Linear(4, 4)", "x, *, n: int", "first(x).repeat(n, 1)", "float32[batch, 4]"),
+        ("nn.Linear(4, 4)", "xs: list[Tensor]", "first(xs[0])", "float32[batch, 4]"),
+        (
+            "nn.Linear(4, 4)",
+            'x: Float[Tensor, "b n d"], at: Int[Tensor, "k"]',
+            "first(x)[:, at]",
+            "float32[b, n, 4] int64[k]",
+        ),
+    ],
+)
+def test_what_a_model_accepts(tmp_path, layers, parameters, result, inputs):
+    shown, report = worked_out(tmp_path, layers, parameters, result)
+    assert (shown, report["diagnostics"]) == (inputs, [])
+
+
+def test_a_factory_is_called_and_the_inputs_can_be_set_and_saved(tmp_path):
+    model = "nn.Linear(4, 8)", "x", "first(x)"
+    shown, report = worked_out(tmp_path, *model, "--set", "batch=3", "-o", "net.yaml", name="make")
+    assert (shown, report["worked_out"]) == ("float32[3, 4]", "make()(x)")
+    assert str(infer("net.yaml").outputs["out"]) == "f32[3, 8]"
+
+
+def test_a_model_that_needs_no_inputs_gets_none(tmp_path):
+    shown, report = worked_out(tmp_path, "nn.Linear(4, 8)", "n=2", "first(torch.ones(n, 4))")
+    assert (shown, report["outputs"]["out"]["shape"]) == ("", [2, 8])
+
+
+def test_a_broken_model_shows_its_own_fault(tmp_path):
+    layers = "nn.Conv2d(3, 8, 1), nn.Conv2d(16, 8, 1)"
+    shown, report = worked_out(tmp_path, layers, "x", "last(first(x))", status=1)
+    (error,) = report["diagnostics"]
+    assert (shown, error["module"]) == ("float32[batch, 3, h, w]", "layers.1")
+    assert "got furthest" in error["notes"][-1]
+
+
+def test_a_guess_that_fails_leaves_nothing_behind(tmp_path):
+    result = "first(self.__dict__.setdefault('kept', x).permute(0, 2, 1))"
+    assert worked_out(tmp_path, "nn.Linear(4, 8)", "x", result)[0] == "float32[batch, 4, width]"

@@ -1,0 +1,145 @@
+"""`init --scan`."""
+
+from pathlib import Path
+
+import pytest
+
+from shapecli.files import Files
+from shapecli.program import Options
+from shapecli.scan.models.scanning import calls_in, plan_for, project_in
+from tests.support import run_cli, write
+
+NET = """
+import torch
+from torch import nn
+
+class Block(nn.Linear):
+    def forward(self, x):
+        return super().forward(x).relu()
+
+class Net(nn.Module):
+    def __init__(self, {parameters}):
+        super().__init__()
+        self.block = Block({width}, 2)
+
+    def forward(self, x):
+        return self.block(x)
+"""
+CONFIG = "from dataclasses import dataclass\n@dataclass\nclass NetConfig:\n    width: int = 7\n"
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def net(parameters="width", width="width", more=""):
+    write(Path("net.py"), NET.format(parameters=parameters, width=width) + more)
+
+
+def contents():
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "more", "others", "expression"),
+    [
+        ("width=7", "", {}, "Net()"),
+        ("width", "def small():\n  net = Net(7)\n  return net.eval()", {}, "small()"),
+        ("width", "if __name__ == '__main__':\n  a, b = 3, 4\n  Net(a + b)", {}, "Net(width=3 + 4)"),
+        (
+            "width",
+            "",
+            {"tests/test_it.py": "from net import Net as N\ndef test(): N(width=7)"},
+            "Net(width=7)",
+        ),
+        ("width", "", {"README.md": "```python\nNet(7)\n```"}, "Net(width=7)"),
+        ("width", "def build(size): return Net(size * 7)\nbuild(1)", {}, "Net(width=1 * 7)"),
+        (
+            "width, rate=0.1",
+            "",
+            {"train.py": "import net\np.add_argument('--a-b', default=7)\nnet.Net(p.parse().a_b, load())"},
+            "Net(width=7)",
+        ),
+        ("width", "Net(**settings['model'])", {"configs/a.yaml": "model: {width: 7}"}, "Net(width=7)"),
+        ("width", "options = dict(width=7)\nNet(**options)", {}, "Net(width=7)"),
+        ("width", "Net(load().shape[1])", {}, "Net(width=width)"),
+        ("config", CONFIG, {}, "Net(config=NetConfig())"),
+        ("config: 'NetConfig'", CONFIG, {}, "Net(config=NetConfig())"),
+        ("config", "", {"v1.json": '{"width": 7, "epochs": 3}'}, "Net(config=SimpleNamespace(width=7))"),
+    ],
+)
+def test_how_the_project_builds_it(parameters, more, others, expression):
+    net(parameters, "config.width" if "config" in parameters else "width", more)
+    for path, text in others.items():
+        write(Path(path), text)
+    (job,) = plan_for(project_in(".", Files()), None).jobs
+    assert (job.name, job.recipes[0].call.expression) == ("Net", expression)
+
+
+def test_programs_pass_and_catch_a_change():
+    net(more="if __name__ == '__main__':\n  Net(7)(torch.randn(2, 5, 7))")
+    assert "init --scan" in run_cli("check").output
+    assert run_cli("init", "--scan").exit_code == 0
+    text = Path("shapes/net.yaml").read_text()
+    for line in (
+        "target: eager",
+        "grad: true",
+        "x: f32[batch, seq, 7]",
+        "out: f32[batch, seq, 2]",
+        "guards: []",
+    ):
+        assert line in text
+    assert run_cli("check", "--strict").output == "Checked 1 program: no findings.\n"
+    Path("net.py").write_text(Path("net.py").read_text().replace("width, 2", "width, 3"))
+    assert "error[contract]" in run_cli("check").output
+
+
+def test_nothing_is_overwritten_and_a_second_scan_changes_nothing():
+    net("width=7", more="class Other(nn.Module):\n  def forward(self, x): return x")
+    write(Path("shapes/other.yaml"), "mine")
+    run_cli("init", "--scan", "--hook", "https://example.invalid/shapecli")
+    first = contents()
+    assert (first["shapes/other.yaml"], len(first)) == (b"mine", 4)
+    again = run_cli("init", "--scan", "--hook", "https://example.invalid/shapecli")
+    assert (again.exit_code, contents()) == (0, first)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "width", "told"),
+    [("width, other", "width", "no value was found for `width`, `other`"), ("", "-1", "net.py:11: ")],
+)
+def test_a_model_without_a_program_is_listed_with_the_reason(parameters, width, told):
+    net(parameters, width)
+    done = run_cli("init", "--scan")
+    assert (done.exit_code, told in done.output, list(contents())) == (1, True, ["net.py"]), done.output
+
+
+def test_the_projects_own_call_is_not_passed_over_if_it_fails():
+    net(more="if __name__ == '__main__':\n  net = Net(7)\n  x = torch.zeros(2, 8)\n  net(x)")
+    assert "but the call at net.py:18 fails" in run_cli("init", "--scan").output
+
+
+def test_another_folder_with_files_that_cannot_be_read():
+    write(Path("work/src/pkg/__init__.py"), "")
+    write(Path("work/src/pkg/net.py"), NET.format(parameters="width=7", width="width"))
+    write(Path("work/old.py"), "print 'no'")
+    Path("work/data.json").write_bytes(b"\xff\0")
+    assert run_cli("init", "--scan", "work").exit_code == 0
+    assert run_cli("check", "work/shapes/net.yaml").exit_code == 0
+
+
+def test_the_calls_of_one_file():
+    net("width=7")
+    (call,) = calls_in("net.py", Options(), Files())
+    assert (call.as_python(), call.inputs) == ("Net()(x)", {"x": "f32[batch, 7]"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [(["--scan", "absent"], "no folder"), (["--all"], "go with --scan"), (["--scan"], "is in the way")],
+)
+def test_a_bad_call(arguments, told):
+    write(Path("shapes"), "")
+    done = run_cli("init", *arguments)
+    assert (done.exit_code, told in done.output) == (2, True)
