@@ -81,12 +81,12 @@ stubs: {a.b: "lambda x: x"}
 ]
 
 
-def mutants(seeds):
+def mutants(seeds, fewest=QUICK_CASES):
     rng = random.Random(0)
     seconds = float(os.environ.get("SHAPECLI_FUZZ_SECONDS", 0))
     deadline = time.monotonic() + seconds
     for number in itertools.count():
-        if number >= QUICK_CASES and time.monotonic() >= deadline:
+        if number >= fewest and time.monotonic() >= deadline:
             return
         text = rng.choice(seeds)
         for _ in range(rng.choice([1, 1, 2, 4])):

@@ -1,0 +1,4 @@
+_target_: digits.Classifier
+input_size: ${data.input_size}
+width: 4
+classes: ${data.classes}
