@@ -5,7 +5,7 @@ import re
 
 import _files
 import torch
-from _interpreter import import_module, is_opaque
+from _interpreter import import_module, is_opaque, unsupported
 
 _NOT_CACHED = "is not in the local Hugging Face cache"
 
@@ -48,6 +48,12 @@ def required_file(name, filename, options):
     revision = f" --revision {options['revision']}" if options.get("revision") not in (None, "main") else ""
     message = f"`{name}` is not a folder, and its {inner} {_NOT_CACHED}"
     _files.fail("unsupported", message, (), f"get that one file: `hf download {name} {inner}{revision}`")
+
+
+def refuse_adapter(model_id, *args, **options):
+    folder = folder_of(model_id, options)
+    if folder and is_there(os.path.join(folder, "adapter_config.json")):
+        unsupported("`from_pretrained` of an adapter")
 
 
 def cached_file(path_or_repo_id, filename, **options):
@@ -98,4 +104,4 @@ def timm_state(config, cache_dir):
     for filename in [chosen] if chosen else ["model.safetensors", "pytorch_model.bin"]:
         if folder and is_there(path := os.path.join(folder, filename)):
             return torch.load(path, "cpu")
-    return _files.unread(own or name or config["url"], "has no weights here")
+    return _files.unread(own or name or config["url"], "has no weights on this machine")

@@ -5,7 +5,8 @@ import os
 import re
 
 import torch
-from _interpreter import import_module, is_opaque, unchecked, unsupported
+from _files import unchecked
+from _interpreter import import_module, is_opaque, unsupported
 
 from _pretrained import _hub, _weights
 
@@ -36,6 +37,8 @@ def from_pretrained(cls, pretrained_model_name_or_path, *model_args, **kwargs):
             unsupported(f"`from_pretrained` with `{key}`")
     hub = {key: kwargs.pop(key) for key in _OF_THE_HUB if key in kwargs}
     options = {key: kwargs.pop(key, None) for key in (*_OF_LOADING.split(), *_WITHOUT_EFFECT.split())}
+    if name is not None:
+        _hub.refuse_adapter(name, **hub)
     config, kwargs = _config(cls, name, options["config"], hub, kwargs)
     folder = None if name is None else _hub.folder_of(name, hub)
     if options["state_dict"] is None:

@@ -24,7 +24,7 @@ def stored_shapes(name, folder, stems, options):
             return read(path, Shapes)
         if is_there(path := f"{stem}.{ending}.index{tag}.json"):
             return _of_shards(folder, json.loads(_files.read(path)))
-    return _files.unread(str(name), "has no weights here")
+    return _files.unread(str(name), "has no weights on this machine")
 
 
 def _of_shards(folder, index):

@@ -13,6 +13,22 @@ def _preprocessor(cls, *args, **kwargs):
     return opaque(f"transformers.{cls.__name__}.from_pretrained")()
 
 
+def _with_the_cause_kept(cls):
+    """The library would replace the parser's error by one without the line and the cause."""
+    if not hasattr(cls, "_dict_from_json_file"):
+        return cls
+    parse = cls._dict_from_json_file.__func__
+
+    def _dict_from_json_file(cls, json_file):
+        try:
+            return parse(cls, json_file)
+        except ValueError as error:
+            raise OSError(str(error)) from None
+
+    cls._dict_from_json_file = classmethod(_dict_from_json_file)
+    return cls
+
+
 def _set_up_on_first_use(cls):
     """The library has a table of such objects for all its models, and a run needs those of one."""
     set_up, assign = cls.__init__, cls.__setattr__
@@ -42,7 +58,7 @@ def _set_up_on_first_use(cls):
 REPLACED = {
     "cached_file": later("_hub", "cached_file"),
     "extract_commit_hash": nothing,
-    "find_adapter_config_file": nothing,
+    "find_adapter_config_file": later("_hub", "refuse_adapter"),
     "get_class_from_dynamic_module": lambda *args, **kwargs: unsupported("a model that brings its own code"),
     "is_remote_url": lambda name: False,
     "resolve_revision": lambda name, revision=None, **options: revision,
@@ -50,6 +66,7 @@ REPLACED = {
 }
 ADAPTED = {
     "PreTrainedModel": loading_with(later("_transformers", "from_pretrained")),
+    **dict.fromkeys(["PreTrainedConfig", "PretrainedConfig"], _with_the_cause_kept),
     **dict.fromkeys(["WeightConverter", "WeightRenaming"], _set_up_on_first_use),
     **dict.fromkeys(_PREPROCESSORS.split(), loading_with(_preprocessor)),
 }

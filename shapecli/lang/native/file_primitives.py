@@ -15,7 +15,7 @@ from shapecli.lang.errors import exception_class, unsupported
 from shapecli.lang.native.disk import ABSENT, Disk, disk_of
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.values import OBJECT, SCALARS, SIZED, Object, Opaque, Value, payload, vaguest
-from shapecli.source import Source, Span
+from shapecli.source import InstalledSource, Source, Span
 from shapecli.stored import checkpoints, documents
 from shapecli.stored.faults import Malformed, Unreadable
 
@@ -179,6 +179,12 @@ def _saved(it: Interpreter, disk: Disk, name: str, constant: Value, build: Value
     return Rebuilder(it, constant, build, lambda what: unread(name, f"holds {what} there")).value(described)
 
 
+def _users_line(it: Interpreter) -> Span:
+    """Above any package that is running."""
+    spans = [*(caller.span for caller in it.stack()), it.where()]
+    return next((span for span in reversed(spans) if type(span.source) is not InstalledSource), spans[-1])
+
+
 def _fail(
     it: Interpreter, code: Value, message: Value, notes: Value = (), fix: Value = None, kind: Value = ""
 ) -> None:
@@ -187,14 +193,16 @@ def _fail(
     found = found._replace(notes=tuple(map(it.describe, it.collect(notes))))
     found = found._replace(fix=None if fix is None else it.describe(fix))
     if kind == "warning":
-        return it.report(found._replace(severity="warning"))
+        found = found._replace(severity="warning", span=_users_line(it))
+        return None if found in it.findings else it.reinstate([found])
     raise Failure(found.code, found.message, notes=found.notes, fix=found.fix, raises=it.describe(kind))
 
 
 def _take_to_fit(it: Interpreter, state: Value) -> None:
     opaque = checked(state, Opaque)
     if opaque.stand_in is None and opaque.derived and opaque.cause is None:
-        it.unchecked("unread-file", f"the weights are taken to fit: `{opaque.origin}`, which {opaque.reason}")
+        message = f"the weights are taken to fit: they come from `{opaque.origin}`, which {opaque.reason}"
+        it.unchecked("unread-file", message, _users_line(it))
     else:
         it.trust.value(opaque, "to fit the module that it is loaded into")
 
@@ -242,6 +250,9 @@ _FUNCTIONS: Implementations = {
     "needed": _needed,
     "parse": parse,
     "fail": _fail,
+    "unchecked": lambda it, reason, text: it.unchecked(
+        it.describe(reason), it.describe(text), _users_line(it)
+    ),
     "take_to_fit": _take_to_fit,
     "note_setting": _note_setting,
     "note_guess": _note_guess,

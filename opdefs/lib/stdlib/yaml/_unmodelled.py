@@ -1,6 +1,6 @@
 """The members that PyYAML's classes have and shapecli does not model."""
 
-_MEMBERS = {
+MEMBERS = {
     "YAMLError": "context context_mark note problem problem_mark",
     "_Loader": """
         add_path_resolver check_data construct_mapping construct_object construct_pairs construct_scalar
@@ -8,7 +8,3 @@ _MEMBERS = {
         yaml_multi_constructors
     """,
 }
-
-
-def members_of(cls):
-    return _MEMBERS.get(cls)

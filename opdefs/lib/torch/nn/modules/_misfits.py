@@ -76,20 +76,22 @@ def _shown(shape):
     return f"[{', '.join(map(str, shape))}]"
 
 
-def refuse_sizes(misfits, total, origin, notes, fix_for_a_head):
+def refuse_sizes(misfits, total, origin, notes, fix_for_a_layer, raises="RuntimeError"):
     """`misfits` maps a key to the module's shape and the stored one. `total` counts the module's keys."""
     groups = _by_pattern(misfits)
-    lines = [
-        f"`{group[0]}` is {_shown(misfits[group[0]][0])}, but {origin} has {_shown(misfits[group[0]][1])}"
-        + _alike(group)
-        for group in groups[:_MOST_LISTED]
+    message, *others = [
+        f"`{key}` is {_shown(misfits[key][0])}, but {origin} has {_shown(misfits[key][1])}"
+        for key, *_ in groups[:_MOST_LISTED]
     ]
-    rest = sum(map(len, groups[_MOST_LISTED:]))
+    others = [line + _alike(group) for line, group in zip(others, groups[1:])]
+    count = [f"{len(misfits)} of {_counted(range(total), 'weight')} do not fit"] * (
+        len(misfits) > len(others) + 1
+    )
     owners = sorted({key.rpartition(".")[0] for key in misfits})
-    is_head = len(owners) == 1 and len(misfits) < total
-    fix = fix_for_a_head(owners[0]) if is_head else "build the model with the sizes that it was saved with"
-    count = [f"{_counted(misfits, 'weight')} do not fit in all"] * bool(rest)
-    first = next(iter(misfits))
-    message = f"`{first}` is {_shown(misfits[first][0])}, but {origin} has {_shown(misfits[first][1])}"
-    alike = [f"so are {len(groups[0]) - 1} alike, in the other layers"] * (len(groups[0]) > 1)
-    _files.fail("shape-mismatch", message, [*alike, *lines[1:], *count, *notes], fix, "RuntimeError")
+    is_one_layer = len(owners) == 1 and len(misfits) < total
+    fix = (
+        fix_for_a_layer(owners[0])
+        if is_one_layer
+        else "build the model with the sizes that it was saved with"
+    )
+    _files.fail("shape-mismatch", message, [*others, *count, *notes], fix, raises)
