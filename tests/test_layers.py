@@ -21,7 +21,7 @@ LAYERS = [
     ("autograd", "lints"),
     ("program",),
     ("compare", "importers", "optools", "scan"),
-    ("render",),
+    ("render", "editor"),
     ("cli",),
 ]
 HEIGHTS = {folder: height for height, peers in enumerate(LAYERS, 1) for folder in peers}

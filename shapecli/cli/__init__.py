@@ -15,10 +15,12 @@ from shapecli.version import __version__
 _MODULES = {
     "infer": "infer",
     "check": "check",
+    "annotate": "annotate",
     "diff-envs": "diff_envs",
     "import": "import_",
     "ops": "ops",
     "explain": "explain",
+    "lsp": "lsp",
     "schema": "schema",
     "init": "init",
 }

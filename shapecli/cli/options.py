@@ -34,6 +34,16 @@ def _read_stubs(ctx: click.Context, param: click.Parameter, values: tuple[str, .
 sizes_option = click.option(
     "--set", "sizes", multiple=True, metavar="NAME=SIZE", callback=_read_sizes, help="Fix a symbol's size."
 )
+inputs_option = click.option(
+    "--input",
+    "inputs",
+    multiple=True,
+    metavar="[NAME=]TENSOR",
+    help="An argument of a model, as f32[batch, 4].",
+)
+folders_option = click.option(
+    "--path", "folders", multiple=True, metavar="FOLDER", help="Look here too for a model's imports."
+)
 env_option = click.option("--env", metavar="NAME", help="Use one of the program's envs, or shared or fresh.")
 target_option = click.option(
     "--target",

@@ -34,6 +34,7 @@ from shapecli.source import Snippet, Source, Span
 if TYPE_CHECKING:
     from shapecli.files import Files
     from shapecli.lang.batches.loops import Batcher
+    from shapecli.lang.compiler.lookouts import Lookout
     from shapecli.lang.journal import Journal
     from shapecli.lang.native.disk import Disk
     from shapecli.lang.regions import Explorer
@@ -84,6 +85,7 @@ class Interpreter(Tracker):
         self.journal: Journal | None = None  # while a region runs
         self.handling: tuple[tuple[Failure, Instance], ...] = ()
         self.observer: Callable[[Span, dict[str, Value]], None] | None = None
+        self.lookout: Lookout | None = None  # sees into the user's code, on every path
         self.program_scope: dict[str, Value] = {}
         self.rule_globals: dict[rules.Lookup, rules.RuleGlobals] = {}
         self.doubts = Doubts()

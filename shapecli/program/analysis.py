@@ -107,6 +107,8 @@ class Analysis:
 
 def report_of(analysis: Analysis) -> Report:
     report = report_of_run(analysis)._replace(requirement=analysis.requirement)
+    if analysis.options.trace and analysis.options.sightings:
+        report = report._replace(inner_trace=analysis.options.sightings.steps())
     if not analysis.coverage and any(map(stops, analysis.findings)):
         return report._replace(path_count=0)
     return analysis.coverage.added_to(report) if analysis.coverage else report

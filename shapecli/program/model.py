@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from shapecli import yamltree
     from shapecli.files import Files
     from shapecli.ops import OpFile
+    from shapecli.program.sightings import Sightings
     from shapecli.symbolic.held import Readings
 from shapecli.tensor import Device, DType
 
@@ -33,6 +34,7 @@ class Options(NamedTuple):
     history: bool = False  # follow views and versions from the start, even while gradients are off
     for_check: bool = False  # also say in one condition what the program requires, with sizes that fail
     readings: Readings | None = None
+    sightings: Sightings | None = None  # gets the tensors at each place of the user's code
 
 
 DEFAULTS = Options()

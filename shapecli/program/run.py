@@ -43,6 +43,10 @@ def run_program(
     """
     if options.target is not None:
         check_target(options.target, None)
+    if options.trace and options.sightings is None:
+        from shapecli.program.sightings import Sightings
+
+        options = options._replace(sightings=Sightings())
     analysis = _run_whole(program, options, on_statement)
     interpreter = analysis.runtime.interpreter
     if on_statement is None and (interpreter.modules.used_environment or interpreter.disk):
@@ -53,7 +57,8 @@ def run_program(
     if any(finding.repairs for finding in analysis.findings):
         from shapecli.program.repairs import with_tried_fixes
 
-        analysis.findings = with_tried_fixes(analysis, lambda edited: _run_whole(edited, options))
+        unseen = options._replace(sightings=None)
+        analysis.findings = with_tried_fixes(analysis, lambda edited: _run_whole(edited, unseen))
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
@@ -129,7 +134,7 @@ def _run_family(
 
 def _errors_at(program: Program, options: Options, sizes: Sizes) -> list[Finding]:
     """Those at which PyTorch would stop too."""
-    fixed = options._replace(sizes={**(options.sizes or {}), **sizes}, trace=False)
+    fixed = options._replace(sizes={**(options.sizes or {}), **sizes}, trace=False, sightings=None)
     try:
         findings = _run_family(program, fixed, {}, confirms=False).findings
     except (Failure, HistoryWanted):
@@ -260,6 +265,8 @@ class _Family:
             from shapecli.program.contracts import allowed_by_contract
 
             self.ledger.allowed = allowed_by_contract(analysis)
+        if self.options.sightings:
+            runtime.interpreter.lookout = self.options.sightings.lookout(mode.env, member.source)
         runtime.modules.traced = [] if self.options.trace else None
         observer = analysis.record if self.options.trace else self.observer
         _run_body(analysis, self.options, observer if is_root else None)

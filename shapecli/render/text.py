@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Symbol, Value, leaves_of
+from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Step, Symbol, Value, leaves_of
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
 from shapecli.render.module_tree import module_rows
 from shapecli.render.paths import path_rows
@@ -41,7 +41,9 @@ def write_report(terminal: Terminal, report: Report) -> None:
         rows = [_value_row(name, value) for name, value in report.inputs.items()]
         _section(terminal, title, rows or [["no tensors"]] * bool(report.worked_out))
     if report.trace:
-        _write_trace(terminal, report)
+        _write_trace(terminal, "trace", report.trace, report)
+    if report.inner_trace:
+        _write_trace(terminal, "inside", report.inner_trace, report)
     _section(terminal, "modules", module_rows(report.modules) if report.modules else [])
     _write_outputs(terminal, report)
     if report.paths:
@@ -142,33 +144,23 @@ def _write_code(terminal: Terminal, margin: str, place: Place, report: Report) -
     terminal.line((where, GUTTER), clipped(place.source, terminal.width - len(where)))
 
 
-def _write_trace(terminal: Terminal, report: Report) -> None:
-    terminal.line(("trace", "bold"))
-    for step in report.trace:
+def _write_trace(terminal: Terminal, title: str, steps: Sequence[Step], report: Report) -> None:
+    terminal.line((title, "bold"))
+    for step in steps:
         _write_code(terminal, "  ", step.place, report)
         leaves = [leaf for name, value in step.values.items() for leaf in leaves_of(name, value)]
         terminal.table([_value_row(name, value) for name, value in leaves], indent=4)
     terminal.line()
 
 
-def _range(name: str, symbol: Symbol) -> str:
-    if symbol.max is None:
-        return f"any {name}" if symbol.min is None else f"{name} >= {symbol.min}"
-    if symbol.min is None:
-        return f"{name} <= {symbol.max}"
-    return (
-        f"{name} == {symbol.min}" if symbol.min == symbol.max else f"{symbol.min} <= {name} <= {symbol.max}"
-    )
-
-
 def _backed_row(name: str, symbol: Symbol) -> list[Piece]:
-    return [_range(name, symbol), ("" if symbol.hint is None else f"hint {symbol.hint}", "dim")]
+    return [symbol.range_text(name), ("" if symbol.hint is None else f"hint {symbol.hint}", "dim")]
 
 
 def _unbacked_row(name: str, symbol: Symbol, report: Report) -> list[Piece]:
     fate = symbol.fate or ""
     made = f"made by {symbol.maker} at {_line_of(symbol.place, report)}" if symbol.place else ""
-    return [name, _range(name, symbol), (fate, _FATE_STYLES.get(fate, "")), (made, "dim")]
+    return [name, symbol.range_text(name), (fate, _FATE_STYLES.get(fate, "")), (made, "dim")]
 
 
 def _write_verdict(terminal: Terminal, report: Report) -> None:

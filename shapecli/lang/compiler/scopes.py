@@ -50,6 +50,11 @@ class Scope:
         self.statements: Sequence[ast.stmt] | None = None  # of a function
         self.liveness: Any = None  # of those, once a region has asked
 
+    @property
+    def has_lookout(self) -> bool:
+        """Its compilers are then wrapped, and every statement must go through them."""
+        return type(self.compilers) is not dict
+
     def inner(self, kind: str) -> Scope:
         return Scope(self.unit, kind, self.compilers, self)
 

@@ -8,17 +8,24 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapecli.lang.compiler.expressions import basics, call_sites, comprehensions, conditions
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.statements import annotated, assignments, control, functions, loops
 from shapecli.lang.frames import Evaluate, Unit
 
+if TYPE_CHECKING:
+    from shapecli.lang.compiler.lookouts import Lookout
 
-def module_scope(unit: Unit) -> Scope:
+
+def module_scope(unit: Unit, lookout: Lookout | None = None) -> Scope:
     """The outermost scope of a unit, to be given to `dispatch.statement` or `dispatch.expression`."""
-    return Scope(unit, "module", _COMPILERS)
+    if lookout is None:
+        return Scope(unit, "module", _COMPILERS)
+    from shapecli.lang.compiler.lookouts import with_lookout
+
+    return Scope(unit, "module", with_lookout(_COMPILERS, lookout))
 
 
 # Simple programs lack the next few statements, so their compilers are loaded on first need.

@@ -37,10 +37,10 @@ def _frame(it: Interpreter, unit: Unit, names: dict[str, Value]) -> Frame:
 
 def run_body(it: Interpreter, snippet: Snippet, names: dict[str, Value]) -> None:
     unit = Unit(snippet, "program")
-    frame, scope = _frame(it, unit, names), module_scope(unit)
+    frame, scope = _frame(it, unit, names), module_scope(unit, it.lookout)
     scope.observed = it.observer is not None
     shared = None
-    if not scope.observed and snippet.text.count("\n") >= LONG_BODY:
+    if not (scope.observed or it.lookout) and snippet.text.count("\n") >= LONG_BODY:
         from shapecli.lang.units.templates import shared_statements
 
         shared = shared_statements(unit)

@@ -31,6 +31,7 @@ from shapecli.lang.values import (
 from shapecli.source import Snippet, Source
 
 if TYPE_CHECKING:
+    from shapecli.lang.compiler.lookouts import Lookout
     from shapecli.lang.dependencies.finder import Finder
     from shapecli.lang.interpreter import Interpreter
     from shapecli.lang.units.real_names import RealNames
@@ -197,7 +198,7 @@ class Modules:
                 if files.is_file(path) and self._is_within_path(path):
                     module = self._users[name] = Module(name, "user", inside)
                     self.it.grant(_STEPS_PER_MODULE)
-                    self._run(module, *_compile(files.read_source(path), "module"))
+                    self._run(module, *_compile(files.read_source(path), "module", self.it.lookout))
                     self._apply_stubs(module)
                     return module
             if files.is_dir(stem):
@@ -468,9 +469,9 @@ def _cycle_note(module: Module) -> str:
     return ", which is still being imported: the imports form a cycle" if module.loading else ""
 
 
-def _compile(source: Source, role: str) -> tuple[Code, list[Evaluate]]:
+def _compile(source: Source, role: str, lookout: Lookout | None = None) -> tuple[Code, list[Evaluate]]:
     unit = Unit(Snippet(source, source.text), role)
-    scope, code = module_scope(unit), Code("<module>", unit)
+    scope, code = module_scope(unit, lookout), Code("<module>", unit)
     steps = [(tolerant if role == "module" else statement)(node, scope) for node in parse(unit.snippet)]
     code.cost = scope.cost
     return code, steps

@@ -65,6 +65,13 @@ class Symbol(NamedTuple):
     maker: str | None = None
     place: Place | None = None
 
+    def range_text(self, name: str) -> str:
+        if self.max is None:
+            return f"any {name}" if self.min is None else f"{name} >= {self.min}"
+        if self.min is None:
+            return f"{name} <= {self.max}"
+        return f"{name} == {self.min}" if self.min == self.max else f"{self.min} <= {name} <= {self.max}"
+
 
 class Guard(NamedTuple):
     expr: str
@@ -165,6 +172,7 @@ class Report(NamedTuple):
         ""  # from `check`, for a program without `guards`: all that it requires, as one condition
     )
     worked_out: str = ""  # the call of a model, if shapecli chose its inputs
+    inner_trace: tuple[Step, ...] = ()  # with the trace: the lines of functions and of imported files
 
     @property
     def ok(self) -> bool:

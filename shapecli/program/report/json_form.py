@@ -47,8 +47,9 @@ def report_to_json(report: Report) -> Json:
         data["requirement"] = report.requirement
     if report.worked_out:
         data["worked_out"] = report.worked_out
-    if report.trace:
-        data["trace"] = [{**step.place._asdict(), "values": _values(step.values)} for step in report.trace]
+    for key, steps in (("trace", report.trace), ("inner_trace", report.inner_trace)):
+        if steps:
+            data[key] = [{**step.place._asdict(), "values": _values(step.values)} for step in steps]
     if report.modules:
         data["modules"] = [call._asdict() | {"output": _value(call.output)} for call in report.modules]
     return data
@@ -144,7 +145,7 @@ def report_from_json(data: Json) -> Report:
         _read_guards(data["guards"], path),
         tuple(diagnostic_from_json(diagnostic) for diagnostic in data["diagnostics"]),
         tuple(data.get("written", ())),
-        tuple(Step(_read_place(step, path), _read_values(step["values"])) for step in data.get("trace", ())),
+        _read_steps(data.get("trace", ()), path),
         tuple(
             ModuleCall(**call | {"output": _read_value(call["output"])}) for call in data.get("modules", ())
         ),
@@ -156,7 +157,12 @@ def report_from_json(data: Json) -> Report:
         requires=_read_guards(data.get("requires", ()), path),
         path_count=data.get("path_count", int(data.get("ok") is not False)),
         requirement=data.get("requirement", ""),
+        inner_trace=_read_steps(data.get("inner_trace", ()), path),
     )
+
+
+def _read_steps(steps: Iterable[Json], path: str) -> tuple[Step, ...]:
+    return tuple(Step(_read_place(step, path), _read_values(step["values"])) for step in steps)
 
 
 def _read_path(data: Json, path: str) -> Path:

@@ -39,7 +39,7 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]])
             from shapecli.lang.compiler.statements.generators import generator_body
 
             run = generator_body(body, scope)
-        elif len(body) == 1 and type(body[0]) is ast.Return and body[0].value is not None:
+        elif len(body) == 1 and type(body[0]) is ast.Return and body[0].value and not scope.has_lookout:
             run = expression(body[0].value, scope)
         else:
             run = sequence(body, scope)

@@ -1,0 +1,111 @@
+"""`shapecli annotate`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from shapecli import codes
+from shapecli.cli.options import (
+    env_option,
+    folders_option,
+    grad_option,
+    inputs_option,
+    opdefs_option,
+    python_option,
+    sizes_option,
+    stubs_option,
+    target_option,
+)
+from shapecli.editor.readers import run_of_call, runs_for
+from shapecli.editor.remarks import remarks_of
+from shapecli.editor.survey import Run, Survey, survey_of
+from shapecli.files import Files
+from shapecli.findings import Failure
+from shapecli.program import Options, exit_status, failed_report
+from shapecli.render.diagnostics import write_diagnostic
+from shapecli.render.listing import write_listing
+from shapecli.render.summary import tally, unchecked_clause
+from shapecli.render.terminal import Terminal
+from shapecli.render.text import print_diagnostics
+
+
+@click.command("annotate")
+@click.argument("argument", metavar="FILE", type=click.Path(readable=False))
+@inputs_option
+@folders_option
+@sizes_option
+@env_option
+@target_option
+@opdefs_option
+@stubs_option
+@python_option
+@grad_option
+def command(
+    argument: str,
+    inputs: tuple[str, ...],
+    folders: tuple[str, ...],
+    sizes: dict[str, int],
+    env: str | None,
+    target: str | None,
+    opdefs: tuple[str, ...],
+    stubs: dict[str, str],
+    python: str | None,
+    grad: bool,
+) -> None:
+    """Print a source file with the shapes beside its lines.
+
+    The shapes come from the programs that read FILE, or else from the models that it defines. To choose
+    the call yourself, give it as for `infer`: model.py:'Net(width=64)' --input 'f32[batch, 8]'.
+
+    Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
+    """
+    options = Options(
+        sizes=sizes, env=env, target=target, opdefs=opdefs, stubs=stubs, python=python, grad=grad
+    )
+    path = argument.partition(".py:")[0] + ".py" if ".py:" in argument else argument
+    try:
+        files = Files()
+        source = files.read_source(path)
+        survey = survey_of(source, _runs(argument, path, inputs, folders, options), options, files)
+    except Exception as error:
+        diagnostics = failed_report(path, error).diagnostics
+    else:
+        diagnostics = survey.diagnostics
+        if not survey.is_unreadable:
+            _print(survey)
+            sys.exit(exit_status(diagnostics))
+    print_diagnostics(diagnostics)
+    sys.exit(exit_status(diagnostics))
+
+
+def _runs(
+    argument: str, path: str, inputs: Sequence[str], folders: Sequence[str], options: Options
+) -> list[Run]:
+    if argument != path or inputs or folders:
+        return [run_of_call(argument, inputs, folders, options, Files())]
+    if runs := runs_for(path, options, Files):
+        return runs
+    if not path.endswith(".py"):
+        raise Failure(codes.INVALID_PROGRAM, f"{path} is neither a Python file nor a program")
+    raise Failure(
+        codes.INVALID_PROGRAM,
+        f"no program reads {path}, and it defines no model that can be built as it stands",
+        fix=f"give a call: shapecli annotate {path}:'Net(width=64)' --input 'f32[batch, 8]'",
+    )
+
+
+def _print(survey: Survey) -> None:
+    terminal = Terminal()
+    unreached = {line for lines in survey.unreached for line in lines}
+    write_listing(terminal, survey.source.text, remarks_of(survey), unreached)
+    terminal.line()
+    for diagnostic in survey.diagnostics:
+        write_diagnostic(terminal, diagnostic)
+        terminal.line()
+    found = f"; {tally(survey.diagnostics)}" if survey.diagnostics else ""
+    unchecked = (unchecked_clause(survey.unchecked), "yellow")
+    terminal.paragraph(f"shapes from {', '.join(survey.programs)}{found}", unchecked, indent=2)
+    terminal.flush()

@@ -1,0 +1,1 @@
+"""The language server. Only this folder needs pygls, and its worker process does not import that."""

@@ -1,0 +1,89 @@
+"""What the worker process does. It keeps compiled rules and library code, and runs every module anew."""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+from collections.abc import Callable, Mapping
+from ctypes import c_longlong
+from functools import partial
+from typing import NamedTuple
+
+from shapecli.editor.readers import runs_for
+from shapecli.editor.survey import Run, Survey, survey_of
+from shapecli.files import Files
+from shapecli.program import Options, failed_report
+from shapecli.source import Source
+from shapecli.workers import end_with_parent
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+class Job(NamedTuple):
+    path: str  # absolute
+    folder: str  # the working folder, whose settings count
+    texts: Mapping[str, str]  # of the open files, by their real paths
+    python: str | None
+    looks_around: bool  # whether to search again for what reads the file
+
+
+class Superseded(BaseException):
+    """A newer job is waiting. No handler of a run catches this."""
+
+
+class _OpenFiles(Files):
+    """The disk, but for the text in the editor."""
+
+    def __init__(self, texts: Mapping[str, str], poll: Callable[[], None]) -> None:
+        super().__init__()
+        self._texts, self._poll = texts, poll
+
+    def fetch_bytes(self, path: str) -> bytes:
+        self._poll()
+        text = self._texts.get(os.path.realpath(path))
+        return super().fetch_bytes(path) if text is None else text.encode(errors="replace")
+
+    def fetch_is_file(self, path: str) -> bool:
+        return super().fetch_is_file(path) or (path.endswith(".py") and os.path.realpath(path) in self._texts)
+
+
+_wanted = c_longlong()  # the number of the one job that is still of use; the server writes it
+_runs: dict[str, list[Run]] = {}
+
+
+def start(wanted: c_longlong) -> None:
+    global _wanted
+    _wanted = wanted
+    end_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # standard output is the protocol's
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def carry_out(job: Job, number: int) -> Survey | None:
+    """None if it was superseded."""
+    try:
+        return _survey(job, partial(_poll, number))
+    except Superseded:
+        return None
+    except Exception as error:
+        found = failed_report(job.path, error).diagnostics
+        return Survey(Source(job.path, job.texts.get(job.path, "")), (), (), (), found, (), frozenset())
+
+
+def _poll(number: int) -> None:
+    if _wanted.value != number:
+        raise Superseded
+
+
+def _survey(job: Job, poll: Callable[[], None]) -> Survey:
+    os.chdir(job.folder)
+    new_files, options = partial(_OpenFiles, job.texts, poll), Options(python=job.python)
+    path, files = os.path.relpath(job.path), new_files()
+    source = files.read_source(path)
+    if job.looks_around:
+        _runs.pop(job.path, None)
+    if not _runs.get(job.path):
+        _runs[job.path] = runs_for(path, options, new_files)
+    return survey_of(source, _runs[job.path], options, files, poll)
