@@ -19,7 +19,7 @@ from shapecli.cli.options import (
     stubs_option,
     target_option,
 )
-from shapecli.editor.readers import run_of_call, runs_for
+from shapecli.editor.readers import annotated_runs, own_runs, programs_reading, run_of_call
 from shapecli.editor.remarks import remarks_of
 from shapecli.editor.survey import Run, Survey, survey_of
 from shapecli.files import Files
@@ -86,7 +86,8 @@ def _runs(
 ) -> list[Run]:
     if argument != path or inputs or folders:
         return [run_of_call(argument, inputs, folders, options, Files())]
-    if runs := runs_for(path, options, Files):
+    runs = programs_reading(path, options, Files) or own_runs(path, options, Files())
+    if runs := runs + annotated_runs(path, Files()):
         return runs
     if not path.endswith(".py"):
         raise Failure(codes.INVALID_PROGRAM, f"{path} is neither a Python file nor a program")

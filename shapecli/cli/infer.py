@@ -10,7 +10,9 @@ import click
 from shapecli.cli.operands import is_python, source_of
 from shapecli.cli.options import (
     env_option,
+    folders_option,
     grad_option,
+    inputs_option,
     opdefs_option,
     python_option,
     sizes_option,
@@ -24,16 +26,8 @@ from shapecli.render.json_lines import json_line
 
 @click.command("infer")
 @click.argument("arguments", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False))
-@click.option(
-    "--input",
-    "inputs",
-    multiple=True,
-    metavar="[NAME=]TENSOR",
-    help="An argument of a model, as f32[batch, 4].",
-)
-@click.option(
-    "--path", "folders", multiple=True, metavar="FOLDER", help="Look here too for a model's imports."
-)
+@inputs_option
+@folders_option
 @click.option("-o", "--output", metavar="FILE", help="Save the call of a model as a program.")
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
 @sizes_option

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from shapecli import codes
 from shapecli.files import Files
-from shapecli.findings import Failure
 from shapecli.lang import parse
 from shapecli.program import Diagnostic, Options, Place, Report, Symbol, Unchecked, Value
 from shapecli.program.check.ignores import apply_ignores
@@ -61,7 +60,8 @@ def survey_of(
     files: Files,
     poll: Callable[[], None] = lambda: None,
 ) -> Survey:
-    """`poll` is called often, and may raise to end the work."""
+    """Raises `Failure` if the source does not parse. `poll` is called often, and may raise to end the work."""
+    statements = parse(Snippet(source, source.text)) if source.path.endswith(".py") else []
     real_path = cache(os.path.realpath)
     own = real_path(source.path)
     marks: dict[tuple[object, ...], Mark] = {}
@@ -79,7 +79,7 @@ def survey_of(
         source,
         tuple(report.program for report in reports),
         tuple(marks[key] for key in sorted(marks)),
-        tuple(_unreached(_statements(source), reached)),
+        tuple(_unreached(statements, reached)),
         tuple(dict.fromkeys(found for report in reports for found in report.diagnostics)),
         tuple(dict.fromkeys(entry for report in reports for entry in report.unchecked)),
         frozenset(real_path(path) for kind, path in files.seen if kind == "read"),
@@ -119,13 +119,6 @@ def _joined(first: Mark, second: Mark) -> Mark:
         ranges=tuple(dict.fromkeys(first.ranges + second.ranges)),
         guards=tuple(dict.fromkeys(first.guards + second.guards)),
     )
-
-
-def _statements(source: Source) -> Sequence[ast.stmt]:
-    try:
-        return parse(Snippet(source, source.text)) if source.path.endswith(".py") else ()
-    except Failure:
-        return ()  # the programs have reported it
 
 
 def _unreached(block: Sequence[ast.stmt], reached: set[int]) -> Iterator[range]:

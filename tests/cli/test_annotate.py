@@ -119,6 +119,32 @@ def test_the_programs_that_read_a_file_are_joined(tmp_path):
     assert remarks(run_cli("annotate", "a.yaml")) == {2: "y: f32[3]"}
 
 
+NET = """
+    from torch import nn
+    class Net(nn.Module):
+        def __init__(self, width=8):
+            super().__init__()
+            self.words = nn.Embedding(100, width)
+        def forward(self, ids):
+            x = self.words(ids)
+            return x if x.sum() > 0 else -x
+"""
+
+
+@pytest.mark.parametrize(("argument", "width"), [("m.py", 8), ("m.py:Net(4)", 4)])
+def test_inputs_are_worked_out_and_their_trials_leave_no_shapes(tmp_path, argument, width):
+    write(tmp_path / "m.py", NET)
+    result = run_cli("annotate", argument)
+    assert (result.exit_code, remarks(result)[7]) == (0, f"x: f32[batch, seq, {width}]")
+    assert result.stdout.endswith("(ids) with ids: i64[batch, seq]\n")
+
+
+def test_annotated_functions_need_no_call(tmp_path):
+    imports = "from jaxtyping import Float\nfrom torch import Tensor\n"
+    write(tmp_path / "m.py", imports + 'def f(x: Float[Tensor, "b d"]):\n    y = x.T\n')
+    assert remarks(run_cli("annotate", "m.py")) == {3: "x: f32[b, d]", 4: "y: f32[d, b]"}
+
+
 def test_an_error_comes_with_the_shapes_before_it(tmp_path):
     write(tmp_path / "m.py", "def f(x):\n    y = x.T\n    return y @ y\n")
     result = run_cli("annotate", "m.py:f", "--input", "f32[2, 3]")
@@ -132,6 +158,7 @@ def test_an_error_comes_with_the_shapes_before_it(tmp_path):
         ("m.py", "", "other.py", "cannot read other.py"),
         ("m.py", "x = 1\n", "m.py", "no program reads m.py"),
         ("m.py", "def f(:\n", "m.py:f", "syntax error"),
+        ("m.py", "def f(:\n", "m.py", "syntax error"),
         ("m.yaml", "a: 1\n", "m.yaml", "neither a Python file nor a program"),
     ],
 )

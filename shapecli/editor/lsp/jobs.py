@@ -10,7 +10,7 @@ from ctypes import c_longlong
 from functools import partial
 from typing import NamedTuple
 
-from shapecli.editor.readers import runs_for
+from shapecli.editor.readers import annotated_runs, own_runs, programs_reading
 from shapecli.editor.survey import Run, Survey, survey_of
 from shapecli.files import Files
 from shapecli.program import Options, failed_report
@@ -82,8 +82,7 @@ def _survey(job: Job, poll: Callable[[], None]) -> Survey:
     new_files, options = partial(_OpenFiles, job.texts, poll), Options(python=job.python)
     path, files = os.path.relpath(job.path), new_files()
     source = files.read_source(path)
-    if job.looks_around:
-        _runs.pop(job.path, None)
-    if not _runs.get(job.path):
-        _runs[job.path] = runs_for(path, options, new_files)
-    return survey_of(source, _runs[job.path], options, files, poll)
+    if job.looks_around or job.path not in _runs:
+        _runs[job.path] = programs_reading(path, options, new_files)
+    _runs[job.path] = _runs[job.path] or own_runs(path, options, new_files())
+    return survey_of(source, _runs[job.path] + annotated_runs(path, files), options, files, poll)

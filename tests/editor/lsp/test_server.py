@@ -19,6 +19,15 @@ def attend(x):
     return heads.transpose(1, 2).reshape(b, t, 64)
 """
 PROGRAM = "inputs: {x: 'f32[b, t, 64]'}\nbody: |\n  from model import attend\n  y = attend(x)\noutputs: [y]\n"
+NEVER_SAVED = """\
+from torch import nn
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.words = nn.Embedding(9, 4)
+    def forward(self, ids):
+        return self.words(ids)
+"""
 EVERYTHING = types.Range(types.Position(0, 0), types.Position(99, 0))
 
 
@@ -148,6 +157,9 @@ def test_open_files_see_each_other_and_the_newest_text_counts(tmp_path):
             closed = types.DidCloseTextDocumentParams(editor.named("model.py"))
             editor.client.text_document_did_close(closed)
             await editor.until_hint((3, 3), ": f32[2, 6, 64]", "model.shapes.yaml")
+
+            editor.open("new.py", NEVER_SAVED)
+            await editor.until_hint((5, 25), ": i64[batch, seq]", "new.py")
 
     asyncio.run(session())
 
