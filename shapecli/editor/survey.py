@@ -60,7 +60,7 @@ def survey_of(
     files: Files,
     poll: Callable[[], None] = lambda: None,
 ) -> Survey:
-    """Raises `Failure` if the source does not parse. `poll` is called often, and may raise to end the work."""
+    """Raises `Failure` if the source does not parse. `poll` may raise to end the work."""
     statements = parse(Snippet(source, source.text)) if source.path.endswith(".py") else []
     real_path = cache(os.path.realpath)
     own = real_path(source.path)

@@ -57,8 +57,7 @@ def run_program(
     if any(finding.repairs for finding in analysis.findings):
         from shapecli.program.repairs import with_tried_fixes
 
-        unseen = options._replace(sightings=None)
-        analysis.findings = with_tried_fixes(analysis, lambda edited: _run_whole(edited, unseen))
+        analysis.findings = with_tried_fixes(analysis, partial(_run_edited, options))
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
@@ -78,8 +77,13 @@ def run_program(
     if analysis.findings and analysis.runtime.interpreter.disk:
         from shapecli.program.configs import with_config_labels
 
-        analysis.findings = with_config_labels(analysis, lambda edited: _run_whole(edited, analysis.options))
+        analysis.findings = with_config_labels(analysis, partial(_run_edited, analysis.options))
     return analysis
+
+
+def _run_edited(options: Options, edited: Program) -> Analysis:
+    """Its shapes are not those of the user's text."""
+    return _run_whole(edited, options._replace(sightings=None))
 
 
 def _run_whole(program: Program, options: Options, observer: Observer | None = None) -> Analysis:
