@@ -70,15 +70,17 @@ def command(
         files = Files()
         source = files.read_source(path)
         survey = survey_of(source, _runs(argument, path, inputs, folders, options), options, files)
+        if not survey.programs:
+            raise _nothing_to_run(path)
     except Exception as error:
         diagnostics = failed_report(path, error).diagnostics
+        print_diagnostics(diagnostics)
+        sys.exit(exit_status(diagnostics))
+    if survey.is_unreadable:
+        print_diagnostics(survey.diagnostics)
     else:
-        diagnostics = survey.diagnostics
-        if not survey.is_unreadable:
-            _print(survey)
-            sys.exit(exit_status(diagnostics))
-    print_diagnostics(diagnostics)
-    sys.exit(exit_status(diagnostics))
+        _print(survey)
+    sys.exit(exit_status(survey.diagnostics))
 
 
 def _runs(
@@ -87,11 +89,13 @@ def _runs(
     if argument != path or inputs or folders:
         return [run_of_call(argument, inputs, folders, options, Files())]
     runs = programs_reading(path, options, Files) or own_runs(path, options, Files())
-    if runs := runs + annotated_runs(path, Files()):
-        return runs
+    return runs + annotated_runs(path, Files())
+
+
+def _nothing_to_run(path: str) -> Failure:
     if not path.endswith(".py"):
-        raise Failure(codes.INVALID_PROGRAM, f"{path} is neither a Python file nor a program")
-    raise Failure(
+        return Failure(codes.INVALID_PROGRAM, f"{path} is neither a Python file nor a program")
+    return Failure(
         codes.INVALID_PROGRAM,
         f"no program reads {path}, and it defines no model that can be built as it stands",
         fix=f"give a call: shapecli annotate {path}:'Net(width=64)' --input 'f32[batch, 8]'",
