@@ -64,7 +64,8 @@ helpers: |
 
   def small_power(base, exponent):
       if isinstance(base, float):
-          return base * base if exponent == 2 else None
+          is_tame = is_constant(base) and is_constant(exponent) and 1 <= base <= 16 and abs(exponent) <= 16
+          return base * base if exponent == 2 else base**exponent if is_tame else None
       highest = 64 if is_constant(base) else 4
       return base**exponent if is_constant(exponent) and 0 <= exponent <= highest else None
 

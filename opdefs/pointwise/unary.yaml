@@ -30,13 +30,10 @@ ops:
       - {name: arcsinh, saves: self, no_derivative: self if in_place else None}
       - {name: arccosh, saves: self, no_derivative: self if in_place else None}
       - {name: arctanh, saves: self, no_derivative: self if in_place else None}
-      - {name: exp, saves: result}
-      - log
       - {name: rsqrt, saves: result}
       - {name: sigmoid, saves: result}
       - {name: exp2, on_gpu: (), saves: result}
       - {name: expm1, on_gpu: (), saves: result}
-      - {name: log2, on_gpu: ()}
       - {name: log10, on_gpu: ()}
       - {name: log1p, on_gpu: ()}
       - {name: sinc, on_gpu: ()}
@@ -62,21 +59,24 @@ ops:
       - i64[a].$name() -> f32[a]
       - i64[a].${name}_() -> dtype-mismatch
 
-  # So do these, whose results are correctly rounded and can thus be computed here.
+  # So do these, which are computed, since networks are sized with them. The last three may be off in a last bit.
   - each:
       - {name: sqrt, value: math.sqrt(a) if a >= 0 else None, on_gpu: COMPLEX32}
       - {name: reciprocal, value: 1 / a if a else None, on_gpu: ()}
+      - {name: exp, value: math.exp(a) if a < 80 else None, on_gpu: COMPLEX32, one: 2}
+      - {name: log, value: math.log(a) if a > 0 else None, on_gpu: COMPLEX32, saves: self, one: 0}
+      - {name: log2, value: math.log2(a) if a > 0 else None, on_gpu: (), saves: self, one: 0}
+    defaults: {saves: result, one: 1}
     schema: aten::$name(Tensor self) -> Tensor
     python: [torch.$name, Tensor.$name]
     inplace: ["torch.${name}_"]
     out: true
     out_casts: true
-    saves: result
     meta: |
       return computed(pointwise([self], INEXACT, to_float=True, on_gpu=$on_gpu), lambda a: $value, [self])
     examples:
       - torch.$name(i32[a, b]) -> f32[a, b]
-      - int(torch.tensor(1).$name()) -> 1
+      - int(torch.tensor(1).$name()) -> $one
       - i64[a].${name}_() -> dtype-mismatch
 
   - each:

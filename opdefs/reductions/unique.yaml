@@ -8,10 +8,14 @@ helpers: |
   def distinct_elements(self, with_inverse, with_counts, is_consecutive=False):
       """The values, and the inverse and the counts; those two are empty unless asked for."""
       require_dtype(self, BOOL + REALS)
-      count = count_of_distinct(self.numel(), 2 if self.dtype == torch.bool and not is_consecutive else None)
-      values = with_same_range(new_like(self, [count]), self)
+      given = known_values(self) if not is_consecutive else None
+      found = sorted(set(given)) if given and all(is_constant(v) and v == v for v in given) else None
+      most = 2 if self.dtype == torch.bool and not is_consecutive else None
+      count = len(found) if found else count_of_distinct(self.numel(), most)
+      values = with_same_range(with_values(new_like(self, [count]), found), self)
       inverse = new_like(self, self.shape if with_inverse else [0], torch.int64)
-      return values, inverse, new_like(self, [count if with_counts else 0], torch.int64)
+      counts = new_like(self, [count if with_counts else 0], torch.int64)
+      return values, inverse, with_values(counts, found and [given.count(value) for value in found])
 
   def distinct_slices(self, dim):
       require_min_rank(self, 1)
@@ -45,6 +49,8 @@ ops:
       - 1 <= i64[a, b].unique().numel() <= a * b -> True
       - bool[a].unique().numel() <= 2 -> True
       - f32[()].unique() -> f32[1]
+      - torch.tensor([3, 1, 3]).unique().tolist() -> [1, 3]
+      - torch.tensor([3, 1, 3]).unique(return_counts=True)[1].tolist() -> [1, 2]
       - c64[a].unique() -> dtype-mismatch
 
   - schema: python::unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False,
