@@ -21,7 +21,7 @@ helpers: |
               require_argument(least <= bound <= most,
                                f"the bound {bound} is out of the range of {result.dtype}")
           require_fits(bound, result.dtype, "the bound")
-      return result
+      return result if high is None else with_drawn(result, low, high - 1)
 
   def require_coin_flips(self, p):
       require_sampled_dtype(self, ORDERED)

@@ -29,6 +29,7 @@ helpers: |
               "device-mismatch")
       require_castable(result.dtype, target.dtype)
       require_writable(target, *others, apart=apart)
+      keep_range(target, result)
       return target
 
   def inplace_view_form(target, result, others, apart):

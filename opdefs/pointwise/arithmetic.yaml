@@ -159,6 +159,8 @@ ops:
       if result.dtype.is_integer:
           with_linear(result, (uniform_value(other), self))
           with_linear(result, (uniform_value(self), other))
+      elif not is_tensor(other):
+          with_linear(result, (other, self))
       return result if known_values(result) else computed(result, lambda a, b: a * b, [self, other])
     examples:
       - torch.$name(bool[a, b], bf16[b]) -> bf16[a, b]

@@ -13,6 +13,7 @@ from shapecli.symbolic import (
     ShapeEnv,
     Size,
     SymBool,
+    SymFloat,
     SymInt,
     eq,
     exact_quotient,
@@ -27,6 +28,9 @@ from shapecli.tensor.fake import FakeTensor
 MOST_CONSTANTS = 1024
 
 
+_EXACT_IN_FLOAT32 = 1 << 24
+
+
 class Progression(NamedTuple):
     """Element `k` of the storage is `start + k * step`. Only integers have a step other than 0."""
 
@@ -39,18 +43,42 @@ class Constants(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """The least and greatest of the storage's `count` integers."""
+    """The least and greatest of the storage's whole numbers, and how many they are."""
 
     low: Size
     high: Size
     elements: Size
 
 
-Contents = Progression | Constants | Spread
+class Drawn(NamedTuple):
+    """Random integers. These bounds need not be attained, so they serve only for one that is read."""
+
+    low: Size
+    high: Size
 
 
-def _contents(tensor: FakeTensor) -> Contents | None:
-    return tensor.storage.contents if tensor.storage.allocated.dtype is tensor.dtype else None
+Contents = Progression | Constants | Spread | Drawn
+
+
+def _contents(tensor: FakeTensor) -> Progression | Constants | Spread | None:
+    contents = tensor.storage.contents
+    return (
+        None
+        if isinstance(contents, Drawn) or tensor.storage.allocated.dtype is not tensor.dtype
+        else contents
+    )
+
+
+def set_drawn(tensor: FakeTensor, low: Size, high: Size) -> FakeTensor:
+    tensor.storage.contents = Drawn(low, high) if tensor.dtype.is_integer else None
+    return tensor
+
+
+def drawn_bounds(tensor: FakeTensor) -> Drawn | None:
+    contents = tensor.storage.contents
+    return (
+        contents if isinstance(contents, Drawn) and tensor.storage.allocated.dtype is tensor.dtype else None
+    )
 
 
 def _positions(tensor: FakeTensor, most: int = MOST_CONSTANTS) -> list[Size] | None:
@@ -121,9 +149,10 @@ def set_progression(tensor: FakeTensor, start: Any, step: Size = 0) -> FakeTenso
 
 
 def set_range(tensor: FakeTensor, bounds: Sequence[Size] | None) -> FakeTensor:
-    """Record the least and greatest element of a new integer tensor, unless more is known already."""
+    """Record the least and greatest of a new tensor's whole numbers, unless more is known already."""
     dtype = tensor.dtype
-    if bounds is not None and tensor.storage.contents is None and dtype.is_integer and dtype.itemsize >= 4:
+    is_wide = (dtype.is_integer or dtype.is_floating_point) and dtype.itemsize >= 4
+    if bounds is not None and tensor.storage.contents is None and is_wide:
         tensor.storage.contents = Spread(bounds[0], bounds[1], tensor.numel())
     return tensor
 
@@ -138,8 +167,13 @@ def _extremes(env: ShapeEnv, first: Size, steps: Sequence[Size], shape: Sequence
 
 def value_range(env: ShapeEnv, tensor: FakeTensor) -> tuple[Size, Size] | None:
     """The least and greatest element of an integer tensor, wherever it has elements."""
+    return _whole_range(env, tensor) if tensor.dtype.is_integer else None
+
+
+def _whole_range(env: ShapeEnv, tensor: FakeTensor) -> tuple[Size, Size] | None:
+    """The same, also for floats that are known to be whole numbers."""
     contents = _contents(tensor)
-    if contents is None or not tensor.dtype.is_integer or 0 in tensor.shape:
+    if contents is None or 0 in tensor.shape or not (tensor.dtype.is_integer or type(contents) is Spread):
         return None
     if isinstance(contents, Progression):
         steps = [contents.step * stride for stride in tensor.stride]
@@ -156,12 +190,13 @@ def value_range(env: ShapeEnv, tensor: FakeTensor) -> tuple[Size, Size] | None:
 
 
 def set_linear(env: ShapeEnv, result: FakeTensor, terms: Sequence[tuple[Any, Any]]) -> FakeTensor:
-    """Record that a new integer tensor is the sum of `factor * operand` over the terms, broadcast."""
-    if result.storage.contents is not None or not result.dtype.is_integer:
+    """Record that a new tensor is the sum of `factor * operand` over the terms, broadcast."""
+    if result.storage.contents is not None:
         return result
+    if not result.dtype.is_integer:
+        return _set_range_of_sum(env, result, terms)
     first: Size = 0
     steps: list[Size] = [0] * result.ndim
-    spreads = []
     for factor, operand in terms:
         if not isinstance(factor, int | SymInt):
             return result
@@ -174,20 +209,57 @@ def set_linear(env: ShapeEnv, result: FakeTensor, terms: Sequence[tuple[Any, Any
             for dim in range(-operand.ndim, 0):
                 if operand.shape[dim] != 1:
                     steps[dim] = steps[dim] + factor * contents.step * operand.stride[dim]
-        elif (bounds := value_range(env, operand)) is not None:
-            spreads.append((factor * bounds[0], factor * bounds[1]))
         else:
-            return result
-    if spreads:
-        if len(spreads) > 1 or any(step != 0 for step in steps):
-            return result
-        ends = [first + end for end in spreads[0]]
-        return set_range(result, [env.simplify(size_min(*ends)), env.simplify(size_max(*ends))])
+            return _set_range_of_sum(env, result, terms)
     long = [(step, stride) for step, stride, size in zip(steps, result.stride, result.shape) if size != 1]
     ratios = {exact_quotient(step, stride) if stride != 0 else None for step, stride in long} or {0}
     if len(ratios) == 1 and (ratio := ratios.pop()) is not None:
         return set_progression(result, first, ratio)
     return set_range(result, _extremes(env, first, steps, result.shape))
+
+
+def _set_range_of_sum(env: ShapeEnv, result: FakeTensor, terms: Sequence[tuple[Any, Any]]) -> FakeTensor:
+    """The extremes of the terms meet only if no two of them vary along the same dimension."""
+    low: Size = 0
+    high: Size = 0
+    varied: set[int] = set()
+    for given, operand in terms:
+        if isinstance(operand, FakeTensor):
+            if operand.storage.contents is None or (span := _whole_range(env, operand)) is None:
+                return result
+            dims = {dim for dim in range(-operand.ndim, 0) if operand.shape[dim] != 1 and span[0] != span[1]}
+        elif (number := _whole(operand)) is not None:
+            span, dims = (number, number), set()
+        else:
+            return result
+        if (factor := _whole(given)) is None or dims & varied:
+            return result
+        varied |= dims
+        ends = (factor * span[0], factor * span[1])
+        if not isinstance(factor, int):
+            ends = (env.simplify(size_min(*ends)), env.simplify(size_max(*ends)))
+        elif factor < 0:
+            ends = (ends[1], ends[0])
+        low, high = low + ends[0], high + ends[1]
+    return set_range(result, (low, high))
+
+
+def _whole(number: Any) -> Size | None:
+    """The integer that a number is, even if it is a float."""
+    if isinstance(number, SymFloat):
+        ratio = number.ratio
+        return ratio.numerator if ratio and ratio.exact and ratio.denominator == 1 else None
+    if isinstance(number, float):
+        return int(number) if number.is_integer() and abs(number) < _EXACT_IN_FLOAT32 else None
+    return number if isinstance(number, int | SymInt) else None
+
+
+def keep_range(env: ShapeEnv, target: FakeTensor, result: FakeTensor) -> None:
+    """An in-place op is about to write `result` to `target`. If that is all of its storage, the range stays."""
+    contents, storage = result.storage.contents, target.storage
+    if contents is not None and target.meta is storage.allocated and result.dtype is target.dtype:
+        span = _whole_range(env, result)
+        storage.next_contents = span and Spread(*span, target.numel())
 
 
 def copy_values(env: ShapeEnv, result: FakeTensor, source: FakeTensor) -> FakeTensor:
@@ -201,4 +273,4 @@ def copy_values(env: ShapeEnv, result: FakeTensor, source: FakeTensor) -> FakeTe
         set_linear(env, result, [(1, source)])
     if not isinstance(result.storage.contents, Progression):
         set_values(result, known_values(source))
-    return set_range(result, value_range(env, source))
+    return set_range(result, _whole_range(env, source))

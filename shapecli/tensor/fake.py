@@ -76,11 +76,12 @@ class Twins:
 class Storage:
     """Stands for a block of memory: tensors alias exactly if they hold the same token."""
 
-    __slots__ = ("allocated", "contents", "is_inference", "name", "twins", "writes")
+    __slots__ = ("allocated", "contents", "is_inference", "name", "next_contents", "twins", "writes")
 
     def __init__(self, allocated: Metadata, contents: Contents | None = None) -> None:
         self.allocated = allocated  # the tensor that the block was made for
         self.contents = contents
+        self.next_contents: Contents | None = None  # what the running op's write will leave
         self.name: str | None = None
         self.twins: Twins | None = None
         self.writes = 0
@@ -88,7 +89,7 @@ class Storage:
 
     def mark_written(self) -> None:
         self.writes += 1
-        self.contents = None
+        self.contents, self.next_contents = self.next_contents, None
         if self.twins is not None:
             self.twins.mark_written()
 

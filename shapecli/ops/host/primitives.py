@@ -304,6 +304,8 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "with_values": with_values,
     "with_progression": lambda run, tensor, start, step=0: contents.set_progression(tensor, start, step),
     "with_range": lambda run, tensor, bounds: contents.set_range(tensor, bounds and _sizes(run, bounds)),
+    "with_drawn": lambda run, tensor, *bounds: contents.set_drawn(tensor, *_sizes(run, bounds)),
+    "keep_range": lambda run, target, result: contents.keep_range(run.env, target, result),
     "with_linear": lambda run, tensor, *terms: contents.set_linear(run.env, tensor, terms),
     "with_values_of": lambda run, tensor, source: contents.copy_values(run.env, tensor, source),
 }

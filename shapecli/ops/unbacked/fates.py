@@ -29,6 +29,7 @@ from shapecli.symbolic import (
     unknown_float,
 )
 from shapecli.tensor import DType, FakeTensor, JaggedTensor
+from shapecli.tensor.contents import drawn_bounds
 from shapecli.tensor.dtypes import FLOAT_KIND
 
 # Calls on a new symbol cannot be remembered, so an honest loop over positions needs more steps than others.
@@ -130,7 +131,9 @@ class Fates:
             raise Failure(codes.UNSUPPORTED, "a data-dependent complex number is not supported")
         narrow = dtype.kind < FLOAT_KIND and dtype.itemsize < 4
         low, high = dtype.integer_limits if narrow else (None, None)
-        made = self.make(low, high, role)
+        # A tracer does not know the range of a random number.
+        drawn = drawn_bounds(item_of) if item_of is not None and self._is_eager() else None
+        made = self.make(*(drawn or (low, high)), role)
         made.item_of = item_of
         if not dtype.is_integer:
             made.value = unknown_float() if dtype.is_floating_point else eq(made.value, 1)
@@ -172,9 +175,15 @@ class Fates:
             return None
         return names[0] if isinstance(factor, int) or symbol_name(factor) else None
 
+    def _is_eager(self) -> bool:
+        """Nothing is said of tracers within an installed package, unless one is the target."""
+        if self.target is None:
+            return self._interpreter.position()[0].role == "dependency"
+        return self.target == EAGER
+
     def leaks_on(self, made: UnbackedSymbol) -> list[str]:
         """The versions in question on which an unbound symbol leaks."""
-        if self.target == EAGER:
+        if self._is_eager():
             return []
         return [
             target for target in ([self.target] if self.target else TARGETS) if target not in made.consumed_on
@@ -184,7 +193,7 @@ class Fates:
         """Settles the fates of the step's symbols, and returns those that leak."""
         unbound, self.pending = self.unbound(result), []
         for made in unbound:
-            is_consumed = self.target == EAGER or (self.target or TARGETS[-1]) in made.consumed_on
+            is_consumed = self._is_eager() or (self.target or TARGETS[-1]) in made.consumed_on
             made.fate = "consumed" if is_consumed else "leaked"
         return [made for made in unbound if self.leaks_on(made)]
 

@@ -222,6 +222,8 @@ def float_function(name: str, *args: Number) -> float | SymFloat:
     ratio, inner = None, _ratio(args[0])
     if name == "sqrt":
         ratio = _root(args[0])
+    elif inner is not None and name in ("min", "max"):
+        ratio = inner if inner.exact and all(_ratio(arg) == inner for arg in args) else None
     elif inner is not None and name == "float":
         ratio = inner
     elif inner is not None and name == "neg":
