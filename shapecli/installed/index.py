@@ -105,12 +105,15 @@ def _reader_stamp() -> str:
 
 def _summary_of(outline: Outline) -> Summary:
     """A name that was imported under another is given back its own."""
-    defined, renamed = set(), {}
+    defined, passed_on, renamed = set[str](), set[str](), {}
     for statement in outline.statements:
         if statement.kind == "import":
             renamed[statement.names[0]] = statement.source.partition(":")[2] or statement.names[0]
         elif statement.kind != "effect":
+            # `name = module.name` is an import in all but spelling.
             defined.update(statement.names)
+            passed_on.update(name for name in statement.names if name in outline.aliases.get(name, ()))
+    defined -= passed_on
     acts: dict[str, list[int]] = {}
     for key, actors in outline.acts.items():
         if key[1:] not in defined:

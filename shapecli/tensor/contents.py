@@ -255,7 +255,7 @@ def _whole(number: Any) -> Size | None:
 
 
 def keep_range(env: ShapeEnv, target: FakeTensor, result: FakeTensor) -> None:
-    """An in-place op is about to write `result` to `target`. If that is all of its storage, the range stays."""
+    """An in-place op will write `result` to `target`. If that is all of its storage, the range stays."""
     contents, storage = result.storage.contents, target.storage
     if contents is not None and target.meta is storage.allocated and result.dtype is target.dtype:
         span = _whole_range(env, result)

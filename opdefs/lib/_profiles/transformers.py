@@ -2,10 +2,10 @@
 
 from functools import wraps
 
-from _interpreter import opaque, unchecked
-from _profiles import documenting, nothing, quiet_logger, unchanged
-
 import torch
+from _interpreter import opaque, unchecked
+
+from _profiles import documenting, nothing, quiet_logger, unchanged
 
 _turns_left = []  # of each decoding loop that is running
 

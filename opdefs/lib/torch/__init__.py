@@ -1,7 +1,7 @@
 """The names of `torch` that are not ops. Those of its submodules load when first asked for."""
 
 import _shapecli
-from _interpreter import opaque
+from _interpreter import in_dependency, opaque
 
 import torch
 
@@ -42,6 +42,8 @@ def __getattr__(name):
         return getattr(getattr(torch, _ELSEWHERE[name]), name)
     if name in _WITHOUT_EFFECT:
         return lambda *args, **kwargs: None
+    if name == "are_deterministic_algorithms_enabled" and in_dependency():
+        return lambda: False  # a package only chooses its kernels by this
     if name in _UNREADABLE:
         return opaque(f"torch.{name}")
     raise AttributeError(f"module 'torch' has no attribute '{name}'")

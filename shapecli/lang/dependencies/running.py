@@ -37,7 +37,7 @@ class Runner:
             raise Failure(codes.LIMIT, "the installed packages did not load within their budget of steps")
         if self.depth >= _DEEPEST:
             return Finding(codes.LIMIT, f"more than {_DEEPEST} top-level statements wait for one another")
-        outer = it.frame, it.handlers, it.handling, it.steps_left
+        outer = it.frame, it.handlers, it.handling, it.steps_left, it.last_unread
         it.frame, it.handlers, it.handling, it.steps_left = self._root, 1, (), _STEPS_PER_STATEMENT
         self.depth += 1
         try:
@@ -51,4 +51,4 @@ class Runner:
         finally:
             self.depth -= 1
             self._steps_left -= 100 + max(0, _STEPS_PER_STATEMENT - it.steps_left)
-            it.frame, it.handlers, it.handling, it.steps_left = outer
+            it.frame, it.handlers, it.handling, it.steps_left, it.last_unread = outer

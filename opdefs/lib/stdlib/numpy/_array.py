@@ -2,7 +2,15 @@
 
 import math
 
-from _interpreter import import_module, is_foreign, is_opaque, opaque, take_on_trust, unsupported
+from _interpreter import (
+    import_module,
+    in_dependency,
+    is_foreign,
+    is_opaque,
+    opaque,
+    take_on_trust,
+    unsupported,
+)
 from _numerics import number_in, place_of, telling_numbers
 
 from ._dtypes import BOOL, FLOAT, INT, Refused, promote
@@ -287,6 +295,9 @@ class ndarray:
         source = (self.ravel() if len(args) == 1 else self)[(*args, ...)]
         expect(source.size == 1, f"{source} is not one number")
         values = source._listed()
+        if values is None and in_dependency() and self.dtype.kind in "iuf":
+            torch = import_module("torch")  # for a number that depends on the data
+            return torch.empty((), dtype=torch.float64 if self.dtype.kind == "f" else torch.int64).item()
         return opaque("numpy.ndarray.item") if values is None else values[0]
 
     def _number(self):
