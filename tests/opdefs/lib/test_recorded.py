@@ -1,4 +1,4 @@
-"""The library gives what eager PyTorch 2.13 and einops 0.8 gave, as recorded in `recorded/`.
+"""The library gives what eager PyTorch 2.13, einops 0.8 and einx 0.4 gave, as recorded in `recorded/`.
 
 A file holds statements to start from, then examples as in a doctest. Where PyTorch is installed,
 the records are checked against it too.
@@ -23,6 +23,7 @@ from shapecli.tensor.variable import HistoryWanted
 FOLDER = Path(__file__).parent / "recorded"
 FILES = sorted(path.name for path in FOLDER.glob("*.txt"))
 STARTS_AGAIN = object()  # following gradients, as the other run of the test does
+PACKAGES = {"einops.txt": "einops", "einx.txt": "einx"}
 HELPERS = (FOLDER / "helpers.py").read_text()
 
 
@@ -65,8 +66,8 @@ def test_the_library_agrees(name, follows_gradients):
 @pytest.mark.parametrize("name", FILES)
 def test_pytorch_agrees(name):
     torch = pytest.importorskip("torch", minversion="2.13")
-    if name == "einops.txt":
-        pytest.importorskip("einops")
+    if name in PACKAGES:
+        pytest.importorskip(PACKAGES[name])
     for source, code, want in examples_of(name):
         scope = {"F": torch.nn.functional, "math": math, "__name__": "example"}
         with torch.no_grad(), warnings.catch_warnings(action="ignore"):
@@ -99,8 +100,8 @@ def class_raised_by(code):
 @pytest.mark.parametrize("name", FILES)
 def test_an_error_has_the_class_that_pytorch_gives_it(name):
     torch = pytest.importorskip("torch", minversion="2.13")
-    if name == "einops.txt":
-        pytest.importorskip("einops")
+    if name in PACKAGES:
+        pytest.importorskip(PACKAGES[name])
     runtime = Runtime(FakeMode(ShapeEnv()), Registry())
     attach(runtime, (), enabled=False)
     scope, faults = runtime.scope(), []
