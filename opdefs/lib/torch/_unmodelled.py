@@ -79,7 +79,7 @@ _NAMES = {
     """,
     "torch.amp": "_*",
     "torch.autograd": """
-        DeviceType NestedIOFunction Profiler* SavedTensor anomaly_mode forward_ad gradcheck
+        DeviceType NestedIOFunction Profiler* SavedTensor anomaly_mode gradcheck
         gradgradcheck is_multithreading_enabled profiler_* set_multithreading_enabled _*
         enforce_grad_layout_policy *_torch_function is_tensor_like is_view_replay_enabled kineto_available
     """,
@@ -92,7 +92,7 @@ _NAMES = {
         CacheInfo F FuncType NestedCompileRegionOptions
     """,
     "torch.jit": """
-        CompilationUnit Error Final Future isinstance RecursiveScript* ScriptFunction ScriptWarning
+        CompilationUnit Error Final Future RecursiveScript* ScriptFunction ScriptWarning
         TopLevelTracedModule TracedModule TracerWarning TracingCheckError annotations enable_onednn_fusion
         frontend fuser load onednn_fusion_enabled optimize_for_inference optimized_execution save
         set_fusion_strategy strict_fusion trace_module _* ONNXTracedModule export_opnames *_flatbuffer

@@ -115,6 +115,10 @@ class Namespaces:
             return [
                 p.name for first in function.binders[:1] for p in first.op.schema.parameters if p.type.written
             ]
+        if name == "__kwdefaults__" and function.name == "torch.meshgrid":  # asked to tell PyTorch's version
+            return {"indexing": None}
+        if name in ("__code__", "__defaults__", "__kwdefaults__"):
+            return Opaque(f"{function.name}.{name}", "shapecli does not model")
         if name.startswith("__") or (function.binders and (function.from_python or "." in function.name)):
             return NotImplemented
         inner = self._registry.function(f"{function.name}.{name}")

@@ -133,7 +133,7 @@ class Fates:
         low, high = dtype.integer_limits if narrow else (None, None)
         # A tracer does not know the range of a random number.
         drawn = drawn_bounds(item_of) if item_of is not None and self._is_eager() else None
-        made = self.make(*(drawn or (low, high)), role)
+        made = self.make(drawn.low, drawn.high, role) if drawn else self.make(low, high, role)
         made.item_of = item_of
         if not dtype.is_integer:
             made.value = unknown_float() if dtype.is_floating_point else eq(made.value, 1)
