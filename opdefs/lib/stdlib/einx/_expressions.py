@@ -106,7 +106,7 @@ class Call:
             wanted = f"a multiple of {known}" if missing else known
             require(
                 size % known == 0 if missing else size == known,
-                f"in {self.description!r}, ({' '.join(group)}) must be {wanted}, but {tensor} has {size} there",
+                f"in {self.description!r}, ({' '.join(group)}) must be {wanted}, but {tensor} has {size}",
             )
             lengths.update(dict.fromkeys(missing, size // known))
 
