@@ -59,7 +59,7 @@ ops:
       - i64[a].$name() -> f32[a]
       - i64[a].${name}_() -> dtype-mismatch
 
-  # So do these, which are computed, since networks are sized with them. The last three may be off in a last bit.
+  # So do these, which are computed since they size networks. The last three may be off in a last bit.
   - each:
       - {name: sqrt, value: math.sqrt(a) if a >= 0 else None, on_gpu: COMPLEX32}
       - {name: reciprocal, value: 1 / a if a else None, on_gpu: ()}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import zlib
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -105,15 +106,14 @@ def _reader_stamp() -> str:
 
 def _summary_of(outline: Outline) -> Summary:
     """A name that was imported under another is given back its own."""
-    defined, passed_on, renamed = set[str](), set[str](), {}
+    bindings, renamed = Counter[str](), {}
     for statement in outline.statements:
         if statement.kind == "import":
             renamed[statement.names[0]] = statement.source.partition(":")[2] or statement.names[0]
         elif statement.kind != "effect":
-            # `name = module.name` is an import in all but spelling.
-            defined.update(statement.names)
-            passed_on.update(name for name in statement.names if name in outline.aliases.get(name, ()))
-    defined -= passed_on
+            bindings.update(statement.names)
+    # A lone `name = module.name` is an import in all but spelling.
+    defined = {name for name, n in bindings.items() if n > 1 or name not in outline.aliases.get(name, ())}
     acts: dict[str, list[int]] = {}
     for key, actors in outline.acts.items():
         if key[1:] not in defined:

@@ -57,6 +57,17 @@ CASES = {
         hints = typing.get_type_hints(pkg.Model)
         out = ({name: cls.__name__ for name, cls in hints.items()}, list(inspect.get_annotations(pkg.Model)))
     """,
+    "annotations that are unions": """
+        --- pkg.py
+        class Text: pass
+        class Image: pass
+        class Model:
+            config: Text | Image | None
+        --- main
+        import typing
+        hint = typing.get_type_hints(pkg.Model)["config"]
+        out = [isinstance(value, hint) for value in (pkg.Text(), pkg.Image(), None, 3)]
+    """,
     "protocols": """
         --- pkg.py
         import typing

@@ -119,6 +119,7 @@ def test_a_skipped_statement_that_only_binds_names_is_not_listed(report_of):
         "m = nn.Sequential(nn.Linear(8, 2)); m.head = vendor.Head(); x = m(x)",
         "@torch.autograd.forward_ad.make_dual\ndef g(x): return x\nx = g(x)",
         "sizes = [1]\nif vendor.flag: print(sizes.pop())",
+        "torch.set_default_device(vendor.device); x = torch.zeros(2)",
     ],
 )
 def test_what_would_change_the_result_is_unsupported(report_of, body):

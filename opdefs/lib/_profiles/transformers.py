@@ -1,4 +1,4 @@
-"""transformers: docstrings, logging, the first values of weights, and how often `generate` goes round."""
+"""transformers: docstrings, logging, reading settings, the first values of weights, and `generate`'s loop."""
 
 from functools import wraps
 
@@ -25,6 +25,19 @@ def _model_base(cls):
     if initialise is not None:
         cls.initialize_weights = initialize_weights
     cls.warn_if_padding_and_no_attention_mask = nothing  # it looks at the data only to log
+    return cls
+
+
+def _config_base(cls):
+    """Most settings have no other name and hold for all layers. Those are read without the detour."""
+    roundabout, stored = cls.__getattribute__, object.__getattribute__
+
+    def __getattribute__(self, key):
+        if key in stored(self, "attribute_map") or "_heterogeneity_spec" in stored(self, "__dict__"):
+            return roundabout(self, key)
+        return stored(self, key)
+
+    cls.__getattribute__ = __getattribute__
     return cls
 
 
@@ -86,4 +99,4 @@ REPLACED = {
     "auto_class_update": lambda cls, *texts, **more: cls,
     "get_logger": quiet_logger,
 }
-ADAPTED = {"PreTrainedModel": _model_base, "GenerationMixin": _generation}
+ADAPTED = {"PreTrainedConfig": _config_base, "PreTrainedModel": _model_base, "GenerationMixin": _generation}

@@ -33,9 +33,14 @@ def supports(name):
 
 
 def _meaning(owner, annotation):
-    """Annotations are kept as text. Of those, only a dotted name is looked up."""
+    """Annotations are kept as text. Of those, only dotted names and their unions are looked up."""
     if not isinstance(annotation, str):
         return annotation
+    if "|" in annotation and "[" not in annotation:
+        first, _, rest = annotation.strip("'\"").partition("|")
+        return _meaning(owner, first.strip()) | _meaning(owner, rest.strip())
+    if annotation == "None":
+        return None
     first, *rest = parts = annotation.strip("'\"").split(".")
     if not all(part.isidentifier() for part in parts):
         return opaque(f"the annotation {annotation}")

@@ -25,8 +25,9 @@ _WITHOUT_EFFECT = [
     *["use_deterministic_algorithms", "set_flush_denormal", "set_rng_state"],
     *["set_anomaly_enabled", "set_warn_always", "clear_autocast_cache"],
 ]
+_DETERMINISM = ["are_deterministic_algorithms_enabled", "is_deterministic_algorithms_warn_only_enabled"]
 _UNREADABLE = [
-    "are_deterministic_algorithms_enabled",
+    *_DETERMINISM,
     "initial_seed",
     "seed",
     "get_rng_state",
@@ -42,8 +43,8 @@ def __getattr__(name):
         return getattr(getattr(torch, _ELSEWHERE[name]), name)
     if name in _WITHOUT_EFFECT:
         return lambda *args, **kwargs: None
-    if name == "are_deterministic_algorithms_enabled" and in_dependency():
-        return lambda: False  # a package only chooses its kernels by this
+    if name in _DETERMINISM and in_dependency():
+        return lambda: False  # a package only chooses its kernels by these
     if name in _UNREADABLE:
         return opaque(f"torch.{name}")
     raise AttributeError(f"module 'torch' has no attribute '{name}'")

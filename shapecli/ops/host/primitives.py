@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang import Interpreter, python_error
+from shapecli.lang.values import Opaque
 from shapecli.ops.calls.dispatcher import Dispatcher
 from shapecli.ops.calls.interceptors import InterpretedInterceptor
 from shapecli.ops.definitions.overloads import INTEGERS
@@ -165,6 +166,9 @@ def unsupported(run: RuleContext, message: str) -> None:
 
 
 def set_defaults(run: RuleContext, dtype: DType | None = None, device: Device | None = None) -> None:
+    for given in (dtype, device):
+        if isinstance(given, Opaque):
+            raise given.failure("the default for new tensors")
     run.mode.default_dtype = dtype or run.mode.default_dtype
     run.mode.default_device = device or run.mode.default_device
 

@@ -15,15 +15,14 @@ def _joined(prefix, name):
     return f"{prefix}.{name}" if prefix else name
 
 
-def _set_plain(module, name, value):
+def _replace_member(module, name, value):
     state = module.__dict__
-    for table in _TABLES if "_modules" in state else ():
+    for table in _TABLES:
         if name in state[table]:
             if not (value is None or is_opaque(value) or (table == "_buffers" and torch.is_tensor(value))):
                 raise TypeError(f"`{name}` must be {_MEMBERS[table]} or None, not {type(value).__name__}")
             state[table][name] = value
             return
-    object.__setattr__(module, name, value)
 
 
 def _register(module, table, name, value, kind):
@@ -108,8 +107,12 @@ class Module:
             table = "_modules"
         elif isinstance(value, torch.Tensor) and isinstance(value, (Parameter, Buffer)):
             table = "_parameters" if isinstance(value, Parameter) else "_buffers"
+        elif "_modules" in state and (
+            name in state["_modules"] or name in state["_parameters"] or name in state["_buffers"]
+        ):
+            return _replace_member(self, name, value)
         else:
-            return _set_plain(self, name, value)
+            return object.__setattr__(self, name, value)
         if table not in state:
             raise AttributeError(f"cannot assign `{name}` before Module.__init__() is called")
         state.pop(name, None)
