@@ -54,6 +54,10 @@ def native_members(name: str) -> Mapping[str, Value] | None:
         from shapecli.lang.native import json_text
 
         return json_text.MEMBERS
+    if name == "ast":
+        from shapecli.lang.native import literals
+
+        return literals.MEMBERS
     if name == "_interpreter":
         from shapecli.lang.native import primitives
 
