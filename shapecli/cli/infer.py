@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from shapecli.cli.operands import is_python, source_of
+from shapecli.cli.operands import is_python, is_saved_model, source_of
 from shapecli.cli.options import (
     env_option,
     folders_option,
@@ -58,14 +58,14 @@ def command(
     """Show the output shapes, guards and findings of programs.
 
     FILE may be a model in Python source: model.py:'Net(width=64)' --input 'f32[batch, 8]'.
-    Without --input, its inputs are worked out.
+    Without --input, its inputs are worked out. It may also be the folder of a saved transformers model.
 
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """
     options = Options(
         sizes=sizes, env=env, target=target, opdefs=opdefs, trace=trace, stubs=stubs, python=python, grad=grad
     )
-    if (inputs or folders or output) and not any(map(is_python, arguments)):
+    if (inputs or folders or output) and not any(is_python(a) or is_saved_model(a) for a in arguments):
         raise click.UsageError("--input, --path and -o go with a model, such as model.py:'Net()'")
     if output and len(arguments) > 1:
         raise click.UsageError("-o saves one model, not several")
@@ -73,7 +73,7 @@ def command(
     for position, argument in enumerate(arguments):
         if position:
             gc.collect(0)  # the last run is garbage now, and the final one is left to the exit
-        if is_python(argument):
+        if is_python(argument) or is_saved_model(argument):
             from shapecli.cli.models import infer_model
 
             report = infer_model(argument, inputs, folders, options, output, force)

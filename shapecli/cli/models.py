@@ -1,4 +1,4 @@
-"""`shapecli infer model.py:EXPR`, and saving that call as a program."""
+"""`shapecli infer model.py:EXPR` or `FOLDER`, and saving that call as a program."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import click
 
 from shapecli import codes
+from shapecli.cli.operands import is_python
 from shapecli.files import Files, reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.lang.stubs import as_options
@@ -26,13 +27,17 @@ def infer_model(
     """A model with findings is saved too; an invalid call is not."""
     files = Files()
     try:
-        call = model_call(argument, inputs, folders, files)
-        if inputs:
+        if not is_python(argument):
+            from shapecli.program.saved_models import infer_saved_model
+
+            call, report = infer_saved_model(argument, inputs, folders, options, files)
+        elif inputs:
+            call = model_call(argument, inputs, folders, files)
             report = infer_source(call.source(), options, files)
         else:
             from shapecli.scan.inputs.reports import with_inputs
 
-            call, report = with_inputs(call, options, files)
+            call, report = with_inputs(model_call(argument, inputs, folders, files), options, files)
         if output and exit_status(report.diagnostics) < 2:
             _save(output, call.source(output, options).text, force)
     except Exception as error:

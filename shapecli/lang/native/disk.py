@@ -17,6 +17,7 @@ from shapecli.installed.sites import repository_of
 from shapecli.source import Source, Span
 from shapecli.stored.checkpoints import LFS_CAUSE
 from shapecli.stored.faults import Unreadable
+from shapecli.stored.hub import hub_cache
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
@@ -26,12 +27,6 @@ _OUTSIDE = "is outside the folders that shapecli reads"
 _WRITTEN = "the program writes itself"
 _STEPS_PER_QUESTION = 1000
 _LONGEST_PATH = 4096
-_HUB_VARIABLES = (
-    ("HF_HUB_CACHE", ""),
-    ("HUGGINGFACE_HUB_CACHE", ""),
-    ("HF_HOME", "hub"),
-    ("XDG_CACHE_HOME", "huggingface/hub"),
-)
 
 
 class Found(NamedTuple):
@@ -97,17 +92,6 @@ class Disk:
     def source_of(self, content: str | bytes) -> Source | None:
         return self._sources.get(content)
 
-    def expand_user(self, name: str) -> str:
-        is_in_home = name == "~" or name.startswith("~/")
-        return (self._files.variable("HOME") or os.path.expanduser("~")) + name[1:] if is_in_home else name
-
-    @cached_property
-    def hub_cache(self) -> str:
-        for variable, inner in _HUB_VARIABLES:
-            if folder := self._files.variable(variable):
-                return os.path.abspath(os.path.join(self.expand_user(folder), inner))
-        return self.expand_user("~/.cache/huggingface/hub")
-
     def _places(self, name: str) -> Iterator[str]:
         if len(name) > _LONGEST_PATH or not name.isprintable():
             return
@@ -130,7 +114,7 @@ class Disk:
     def _allowed_folders(self) -> Iterator[str]:
         """The environment is last, so that most runs never look for it."""
         yield from (*self._bases, *self._it.paths)
-        yield self.hub_cache
+        yield hub_cache(self._files)
         yield from self._it.modules.installed.sites.folders()
 
 

@@ -16,7 +16,7 @@ from shapecli.lang.native.disk import ABSENT, Disk, disk_of
 from shapecli.lang.runtime.exceptions import failure_for
 from shapecli.lang.values import OBJECT, SCALARS, SIZED, Object, Opaque, Value, payload, vaguest
 from shapecli.source import InstalledSource, Source, Span
-from shapecli.stored import checkpoints, documents
+from shapecli.stored import checkpoints, documents, hub
 from shapecli.stored.faults import Malformed, Unreadable
 
 if TYPE_CHECKING:
@@ -237,9 +237,9 @@ _FUNCTIONS: Implementations = {
     "header": _of_a_path(_header),
     "saved": _of_a_path(_saved),
     "absolute": _of_a_path(lambda it, disk, name: disk.absolute(name)),
-    "expand_user": _of_a_path(lambda it, disk, name: disk.expand_user(name)),
+    "expand_user": _of_a_path(lambda it, disk, name: hub.expand_user(name, it.files)),
     "note_written": _of_a_path(lambda it, disk, name: disk.note_written(name)),
-    "hub_cache": lambda it: disk.hub_cache if (disk := disk_of(it)) else "",
+    "hub_cache": lambda it: hub.hub_cache(it.files),
     "awaits_absence": lambda it: any(not names.isdisjoint(_MISSING_FILE) for names in it.rescuing),
     "unread": lambda it, name, cause: unread(it.describe(name), it.describe(cause)),
     "was_handed_on": lambda it, value: id(value) in it.trust.handed,

@@ -28,7 +28,7 @@ def model_call(argument: str, inputs: Sequence[str], folders: Sequence[str], fil
         raise _nothing_named(file)
     tree = _parse_expression(expression)
     root, module = locate(file, files)
-    keywords, tensors = _read_inputs(inputs)
+    keywords, tensors = read_inputs(inputs)
     symbols = {name for text in tensors for name in re.findall(r"(?<=[^\w{])[^\W\d]\w*", text)}
     imported = sorted(_free_names(tree) - PREDEFINED - symbols)
     taken = {*imported, *symbols, *filter(None, keywords)}
@@ -114,7 +114,7 @@ def search_path(root: str, path: str, extra: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(map(os.path.normpath, folders)))
 
 
-def _read_inputs(texts: Sequence[str]) -> tuple[list[str | None], list[str]]:
+def read_inputs(texts: Sequence[str]) -> tuple[list[str | None], list[str]]:
     """Each input's keyword, if it has one, and its tensor as YAML."""
     keywords: list[str | None] = []
     tensors = []

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from tests.installed.support import environment
-from tests.support import codes, holds, run_body, shapes, write
+from tests.support import codes, holds, run_body, run_cli, shapes, write
 
 PACKAGES = """
     --- transformers/__init__.py
@@ -165,3 +165,18 @@ def test_timm():
     assert codes(run_body("import timm\ntimm.create_model('acme/tagger', 6)")) == ["shape-mismatch"]
     (entry,) = run_body("import timm\ntimm.create_model('acme/other', 6)").unchecked
     assert (entry.reason, entry.place.file) == ("unread-file", "program.yaml")
+
+
+@pytest.mark.parametrize("name", ["saved", "acme/tagger"])
+def test_infer_chooses_the_class_and_its_inputs(name):
+    result = run_cli("infer", name, "-o", "shapes.yaml")
+    assert f'Tagger.from_pretrained("{name}")(input_ids=input_ids, attention_mask=' in result.output
+    assert "out.logits  f32[batch, seq, 5]" in result.output
+    assert run_cli("check", "shapes.yaml").exit_code == 0
+    assert "f32[3, 5]" in run_cli("infer", name, "--input", "i64[3]").output
+
+
+def test_infer_says_what_is_wrong_with_a_folder(repository):
+    (repository / "saved" / "config.json").write_text('{\n"width": 4,\n}')
+    assert "no comma after the last entry (line 3)" in run_cli("infer", "saved").output
+    assert "holds no config.json" in run_cli("infer", ".").output
