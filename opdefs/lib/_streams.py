@@ -13,19 +13,21 @@ def text_of(path):
 
 def open_file(file, mode="r", buffering=-1, encoding=None, errors=None, newline=None, *rest, **options):
     name = text_of(file)
-    if not (isinstance(mode, str) and isinstance(name, str)):
+    if _files.type_of(mode) is not str or not issubclass(_files.type_of(name), str):
         return opaque("open")(file)
     if mode.strip("rbtU"):
         _files.note_written(name)
         return opaque("open")(name)
-    if _files.awaits_absence() and _is_absent(_files.kind(name)):
+    if _files.awaits_absence() and _files.type_of(_files.kind(name)) is type(None):
         raise FileNotFoundError(f"[Errno 2] No such file or directory: {name!r}")
     _files.try_opening(name)
     return File(name, mode, None if "b" in mode else encoding or "utf-8", errors)
 
 
-def _is_absent(kind):
-    return type(kind) is type(None)
+def note_written(file):
+    """Of a path. A stream was noted when it was opened."""
+    if issubclass(_files.type_of(name := text_of(file)), str):
+        _files.note_written(name)
 
 
 class File:

@@ -114,6 +114,22 @@ def test_a_write_does_nothing_and_hides_what_was_there(repository):
     assert not (repository / "b.txt").exists()
 
 
+def test_saving_to_a_place_that_is_not_known_lists_nothing(repository):
+    write(
+        repository / "saving.py",
+        """
+        import os, pathlib, torch, yaml
+        folder = os.environ["RUNS"]
+        torch.save({}, os.path.join(folder, "a.pt"))
+        with open(pathlib.Path(folder) / "a.yaml", "w") as file:
+            yaml.dump({"a": 1}, file)
+            torch.save({}, file)
+        SETTINGS = yaml.safe_load(open(folder))
+        """,
+    )
+    holds("import saving")
+
+
 def test_yaml_means_what_it_does_to_pyyaml(repository):
     text = "\ufeff#\r\nb: &b {w: 0x10, lr: 1e-3}\r\nm:\r\n  <<: *b\r\n  on: no\r\nt: !!python/tuple [1]\r\n"
     (repository / "a.yaml").write_bytes(text.encode())

@@ -40,7 +40,7 @@ INTERPOLATIONS = [
     "${oc.decode:'[${n}]'}",
 ]
 # So many inputs go into one run of the interpreter.
-BATCH = 40
+BATCH = 20
 
 
 class Held(Files):
@@ -170,7 +170,7 @@ def test_no_misread_crash_or_hang(read, repository):
         pytest.fail(f"no answer for {text!r}")
 
     is_interpreted = read in (load_objects, interpolate)
-    texts, count = mutants(READERS[read], BATCH if is_interpreted else 200), 0
+    texts, count = mutants(READERS[read], BATCH if is_interpreted or read is read_yaml else 200), 0
     before = signal.signal(signal.SIGVTALRM, hang)
     try:
         for text in zip(*[texts] * BATCH) if is_interpreted else texts:

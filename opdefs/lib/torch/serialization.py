@@ -5,7 +5,7 @@ from collections import OrderedDict
 
 import _files
 from _interpreter import import_module, is_opaque, opaque, unchecked
-from _streams import File, text_of
+from _streams import File, note_written, text_of
 
 import torch
 from torch._switch import Switch, unmodelled
@@ -24,13 +24,8 @@ safe_globals = Switch
 __getattr__ = unmodelled(__name__)
 
 
-def _name_of(file):
-    return file.name if type(file) is File else text_of(file)
-
-
 def save(obj, f, *args, **kwargs):
-    if isinstance(name := _name_of(f) if type(f) is File or hasattr(type(f), "__fspath__") else f, str):
-        _files.note_written(name)
+    note_written(f)
 
 
 def load(f, map_location=None, pickle_module=None, *, weights_only=None, mmap=None, **options):
@@ -38,7 +33,7 @@ def load(f, map_location=None, pickle_module=None, *, weights_only=None, mmap=No
 
 
 def read(file, make_builder):
-    name = _name_of(file)
+    name = file.name if _files.type_of(file) is File else text_of(file)
     if is_opaque(name):
         return name
     if name is None:
@@ -78,7 +73,7 @@ class Builder:
         return found if type(found) is type(torch.float32) else self._unread(name)
 
     def build(self, maker, args, items, state):
-        kinds = [type(argument) for argument in args]
+        kinds = [_files.type_of(argument) for argument in args]
         if maker == "persistent" and kinds == [tuple] and len(args[0]) >= 5:
             return self._storage(*args[0][1:5])
         if maker in _TENSORS and kinds[:1] == [_Storage] and len(args) >= 4:
@@ -88,7 +83,7 @@ class Builder:
         if maker == "collections.OrderedDict" and not (args and args[0]):
             if all(type(key) in _KEYS for key in items[::2]):
                 return OrderedDict(zip(items[::2], items[1::2]))
-        elif maker == "argparse.Namespace" and type(state) is dict:
+        elif maker == "argparse.Namespace" and _files.type_of(state) is dict:
             self._needs_permission(maker)
             return Namespace(**{key: value for key, value in state.items() if type(key) is str})
         elif maker == "torch.Size" and len(args) == 1 and _are_sizes(args[0]):
@@ -138,11 +133,11 @@ class _Tensors(Builder):
         self._map = map_location
 
     def _device(self, location):
-        if isinstance(self._map, dict):
-            return self._map.get(location, location)
         if is_opaque(self._map):
             unchecked("unread-value", "`map_location` is taken to be the CPU")
             return "cpu"
+        if isinstance(self._map, dict):
+            return self._map.get(location, location)
         if callable(self._map):
             moved = self._map(torch.empty(0), location)
             return location if moved is None else moved.device

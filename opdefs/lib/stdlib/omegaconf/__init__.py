@@ -8,7 +8,7 @@ from functools import wraps
 
 import _files
 from _interpreter import approximate, import_module, is_opaque
-from _streams import open_file, text_of
+from _streams import note_written, open_file
 from yaml import YAMLError
 
 from omegaconf import _interpolation, _merging
@@ -120,8 +120,7 @@ class OmegaConf:
 
     @staticmethod
     def save(config, f, resolve=False):
-        if isinstance(f, str) or hasattr(f, "__fspath__"):
-            _files.note_written(text_of(f))
+        note_written(f)
 
     @staticmethod
     def from_dotlist(dotlist):

@@ -67,7 +67,7 @@ def _is_plain(loader):
 
 
 def _documents(stream, loader):
-    data = stream if isinstance(stream, (str, bytes)) else stream if is_opaque(stream) else stream.read()
+    data = stream if is_opaque(stream) or isinstance(stream, (str, bytes)) else stream.read()
     if not _is_plain(loader):
         return opaque("yaml.load")(data)
     resolver = loader._tag_of if loader._resolvers else None
