@@ -1,6 +1,6 @@
 """transformers: finding a model's files, and `from_pretrained` without weights."""
 
-from _interpreter import opaque, unsupported
+from _interpreter import import_module, opaque, unsupported
 from _profiles import nothing
 
 from _pretrained import later, loading_with
@@ -11,6 +11,20 @@ _PREPROCESSORS = """AutoFeatureExtractor AutoImageProcessor AutoProcessor AutoTo
 
 def _preprocessor(cls, *args, **kwargs):
     return opaque(f"transformers.{cls.__name__}.from_pretrained")()
+
+
+def _model_base(cls):
+    """Some releases take a model's `config_class` from an annotation, which is kept as text."""
+    notice = vars(cls).get("__init_subclass__")
+
+    def __init_subclass__(subclass, **kwargs):
+        notice.__get__(None, subclass)(**kwargs)
+        if type(name := subclass.config_class) is str and subclass.__module__ != "__program__":
+            subclass.config_class = getattr(import_module(subclass.__module__), name, name)
+
+    if notice is not None:
+        cls.__init_subclass__ = classmethod(__init_subclass__)
+    return loading_with(later("_transformers", "from_pretrained"))(cls)
 
 
 def _with_the_cause_kept(cls):
@@ -65,7 +79,7 @@ REPLACED = {
     "resolve_trust_remote_code": lambda trusted, name, is_known, *args, **kwargs: trusted or not is_known,
 }
 ADAPTED = {
-    "PreTrainedModel": loading_with(later("_transformers", "from_pretrained")),
+    "PreTrainedModel": _model_base,
     **dict.fromkeys(["PreTrainedConfig", "PretrainedConfig"], _with_the_cause_kept),
     **dict.fromkeys(["WeightConverter", "WeightRenaming"], _set_up_on_first_use),
     **dict.fromkeys(_PREPROCESSORS.split(), loading_with(_preprocessor)),

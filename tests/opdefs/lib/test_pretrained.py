@@ -32,18 +32,24 @@ PACKAGES = """
     AutoConfig = PreTrainedConfig
 
     class PreTrainedModel(nn.Module):
-        config_class, base_model_prefix, _keep_in_fp32_modules = PreTrainedConfig, "trunk", ["head"]
-        main_input_name = "input_ids"
+        base_model_prefix, _keep_in_fp32_modules, main_input_name = "trunk", ["head"], "input_ids"
+
+        def __init_subclass__(cls):
+            cls.config_class = cls.__annotations__["config"]
 
         def can_generate(self):
             return False
 
     class Trunk(PreTrainedModel):
+        config: AutoConfig
+
         def __init__(self, config):
             super().__init__()
             self.layers = nn.ModuleList(nn.LayerNorm(config.width, bias=False) for _ in range(config.depth))
 
     class Tagger(PreTrainedModel):
+        config: AutoConfig
+
         def __init__(self, config):
             super().__init__()
             self.trunk, self.head = Trunk(config), nn.Embedding(9, config.labels)
