@@ -2,6 +2,8 @@
 
 from functools import wraps
 
+from _interpreter import await_errors, handler_depth, is_opaque, stop_awaiting
+
 
 class AbstractContextManager:
     def __enter__(self):
@@ -86,11 +88,33 @@ def closing(thing):
 class ExitStack(AbstractContextManager):
     def __init__(self):
         self._exits = []
+        # An op's error must reach a manager that may suppress it, though that joins after the block began.
+        self._blocks = []
+
+    def __enter__(self):
+        depth = handler_depth()
+        self._blocks.append([depth, sum([await_errors(leave, depth) for leave in self._exits])])
+        return self
+
+    def __exit__(self, kind, error, trace):
+        if self._blocks:
+            stop_awaiting(self._blocks.pop()[1])
+        return self._unwind(kind, error, trace)
 
     def enter_context(self, manager):
+        if is_opaque(manager):
+            with manager:  # which lists it
+                return manager
         entered = manager.__enter__()
-        self._exits.append(manager.__exit__)
+        self.push(manager)
         return entered
+
+    def push(self, exit):
+        leave = getattr(exit, "__exit__", exit)
+        self._exits.append(leave)
+        if self._blocks:
+            self._blocks[-1][1] += await_errors(leave, self._blocks[-1][0])
+        return exit
 
     def callback(self, function, /, *args, **kwargs):
         def leave(kind, error, trace):
@@ -99,10 +123,15 @@ class ExitStack(AbstractContextManager):
         self._exits.append(leave)
         return function
 
-    def close(self):
-        self.__exit__(None, None, None)
+    def pop_all(self):
+        other = type(self)()
+        other._exits, self._exits = self._exits, []
+        return other
 
-    def __exit__(self, kind, error, trace):
+    def close(self):
+        self._unwind(None, None, None)
+
+    def _unwind(self, kind, error, trace):
         swallowed = False
         while self._exits:
             outcome = self._exits.pop()(kind, error, trace)

@@ -97,6 +97,17 @@ def _take_on_trust(it: Interpreter, value: Value, taken: Value) -> None:
     it.trust.value(checked(value, Opaque), it.describe(taken))
 
 
+def _await_errors(it: Interpreter, leave: Value, depth: Value) -> int:
+    from shapecli.lang.compiler.statements.handlers import await_errors
+
+    return await_errors(it, leave, index(it, depth))
+
+
+def _stop_awaiting(it: Interpreter, count: Value) -> None:
+    it.handlers -= index(it, count)
+    del it.rescuing[len(it.rescuing) - index(it, count) :]
+
+
 def _opaque(it: Interpreter, name: Value, stand_in: Value = None) -> Value:
     """With a `stand_in` to suggest, all that is computed from the value is blamed on `name` itself."""
     if stand_in is None and it.describe(name) in it.stubs:
@@ -152,6 +163,9 @@ _FUNCTIONS: Implementations = {
     "grant_steps": lambda it, steps: it.grant(index(it, steps)),
     "holds": holds,
     "take_on_trust": _take_on_trust,
+    "handler_depth": lambda it: len(it.rescuing),
+    "await_errors": _await_errors,
+    "stop_awaiting": _stop_awaiting,
     "index": index,
     "remembering": _remembering,
     "parameters": _parameters,

@@ -44,6 +44,35 @@ def test_a_handler_that_depends_on_a_class_that_is_not_known_is_unsupported():
     assert codes(run(body, x="f32[n, 4]")) == ["unsupported"]
 
 
+STACK = "from contextlib import ExitStack, contextmanager, suppress\nout = 1\n"
+JOIN = "stack.enter_context(suppress(IndexError))"
+LENIENT = f"@contextmanager\ndef lenient():\n  with ExitStack() as stack:\n    {JOIN}\n    yield\n"
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        f"with ExitStack() as stack:\n  {JOIN}\n  out = x.sum(5)",
+        f"with ExitStack() as stack:\n  try: {JOIN}\n  except KeyError: pass\n  out = x.sum(5)",
+        f"stack = ExitStack()\n{JOIN}\nwith stack: out = x.sum(5)",
+        f"with ExitStack() as stack: {JOIN}; later = stack.pop_all()\nwith later: out = x.sum(5)",
+        "def swallow(*error): return True\nwith ExitStack() as stack: stack.push(swallow); out = x.sum(5)",
+        LENIENT + "with lenient(): out = x.sum(5)",
+    ],
+)
+def test_an_error_reaches_a_manager_on_an_exit_stack(block):
+    report = run(STACK + block, x="f32[n, 4]")
+    assert (codes(report), report.outputs["out"].value) == ([], 1)
+    # After the block nothing waits for errors, so each is reported and the run goes on.
+    later = run(f"{STACK}{block}\nx.sum(6)\nx.sum(7)", x="f32[n, 4]")
+    assert codes(later) == ["invalid-argument"] * 2
+
+
+def test_an_exit_stack_passes_on_what_nothing_suppresses():
+    block = f"with ExitStack() as stack: {JOIN}; out = x @ x.new_zeros(5, 2)"
+    assert codes(run(STACK + block, x="f32[n, 4]")) == ["shape-mismatch"]
+
+
 def test_an_error_reaches_a_block_that_suppresses_it():
     body = "import contextlib\nout = 1\nwith contextlib.suppress({}): out = x.sum(5)"
     assert codes(run(body.format("IndexError"), x="f32[n, 4]")) == []

@@ -253,19 +253,28 @@ def _managed(source: ast.expr, evaluate: Evaluate, store: Store | None, body: Re
 
 def _suppressed_by(leave: Value) -> list[frozenset[str]]:
     """The classes for which this `__exit__` may give a true result. An op's error must then reach it."""
-    function = leave.function if type(leave) is Method else None
+    function = leave.function if type(leave) is Method else leave
     if type(function) is not Function or not isinstance(node := function.code.node, ast.FunctionDef):
         return []
     if not function.code.internal:
         results = (inner.value for inner in own_statements(node.body) if type(inner) is ast.Return)
         may_suppress = any(r and not (type(r) is ast.Constant and not r.value) for r in results)
         return [_ANY_CLASS] if may_suppress else []
-    assert type(leave) is Method and isinstance(leave.receiver, Object)
+    if type(leave) is not Method or not isinstance(leave.receiver, Object):
+        return []
     # `contextmanager` throws the error into its generator.
     generator = leave.receiver.attrs.get("_steps")
     if type(generator) is Iterator and type(generator.source) is Suspended:
         return generator.source.rescuing
     return [_ANY_CLASS] if "suppresses" in function.attrs else []
+
+
+def await_errors(it: Interpreter, leave: Value, depth: int) -> int:
+    """For an `__exit__` that joins a block which is under way. Gives the count of handlers that it adds."""
+    rescued = _suppressed_by(leave)
+    it.handlers += len(rescued)
+    it.rescuing[depth:depth] = rescued
+    return len(rescued)
 
 
 def _suppresses(frame: Frame, leave: Value, failure: Exception) -> bool:
