@@ -45,6 +45,11 @@ def listed(report):
         ("", "vendor.apply_fused_kernels('all')", "unread-call"),
         ("import contextlib", "with contextlib.suppress(OSError): open('file')", "unread-call"),
         ("", "with vendor.amp(): pass", "unread-call"),
+        (
+            "from contextlib import ExitStack",
+            "with ExitStack() as s: s.enter_context(vendor.amp())",
+            "unread-call",
+        ),
         ("", "try: open('file')\nexcept OSError: x = x[0]", "unread-file"),
         ("m = nn.Linear(8, 2)", "m.weight.data = vendor.weights", "unread-value"),
         ("m = nn.Linear(8, 2)", "m.weight.requires_grad = vendor.flag", "unread-value"),
@@ -166,3 +171,8 @@ def test_a_suspended_generator_catches_nothing_for_its_caller(report_of):
     top = "def rows():\n    try: yield 1\n    except Exception: pass"
     body = "next(rows())\nif x.sum() > 0: raise ValueError"
     assert listed(report_of(body, top)) == []
+
+
+def test_the_entry_for_an_unread_layer_says_what_is_lost(report_of):
+    (entry,) = report_of("m = nn.Module(); m.norm = vendor.Norm(8)").unchecked
+    assert entry.message.endswith("if it is one, `parameters()`, `modules()` and the like miss it")

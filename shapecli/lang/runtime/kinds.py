@@ -68,7 +68,9 @@ def is_instance(it: Interpreter, value: Value, kind: Value, /) -> Value:
     if value_kind in VAGUE:
         if type(value) is not Opaque or not it.frame.function.code.internal:
             return value
-        it.trust.value(value, f"not to be a `{_first_name(it, kind)}`")
+        # A class of our library may say what is lost if the answer is wrong.
+        loss = kind.attrs.get("_lost_if_unread") if type(kind) is Class else None
+        it.trust.value(value, f"not to be a `{_first_name(it, kind)}`" + (f": {loss}" if loss else ""))
         return False
     if type(kind) is tuple:
         return _any_of(it, is_instance, value, kind)

@@ -63,6 +63,7 @@ def _floats_to(module, dtype):
 class Module:
     call_super_init = dump_patches = False
     _version = 1
+    _lost_if_unread = "if it is one, `parameters()`, `modules()` and the like miss it"
 
     def __init__(self, *args, **kwargs):
         grant_steps(_STEPS_PER_MODULE)
