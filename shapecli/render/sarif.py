@@ -56,9 +56,10 @@ def _fingerprints(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
 
 
 def _result(diagnostic: Diagnostic, rule_index: int, fingerprint: str) -> dict[str, Any]:
+    calls = [call._replace(text=f"called from {call.text}") for call in diagnostic.stack]
     related = [
         {"id": number, **_location(remark.place), "message": _message(printable(remark.text))}
-        for number, remark in enumerate((*diagnostic.labels, *diagnostic.stack))
+        for number, remark in enumerate((*diagnostic.labels, *calls))
     ]
     return {
         "ruleId": diagnostic.code,

@@ -105,7 +105,10 @@ def test_sarif():
         "artifactLocation": {"uri": "a%20b%2Cc.yaml"},
         "region": {"startLine": 12, "startColumn": 9, "endLine": 12, "endColumn": 14},
     }
-    assert [related["message"]["text"] for related in result["relatedLocations"]] == ["declared here", "main"]
+    assert [related["message"]["text"] for related in result["relatedLocations"]] == [
+        "declared here",
+        "called from main",
+    ]
 
 
 @pytest.mark.parametrize("code", explanations())
