@@ -44,6 +44,7 @@ class Files:
         questions: dict[str, Callable[[str], Answer]] = {
             "read": self.read_bytes,
             "file": self.is_file,
+            "withheld": self.is_withheld,
             "dir": self.is_dir,
             "list": self.list_dir,
             "real": self.real_path,
@@ -100,6 +101,11 @@ class Files:
 
     def is_file(self, path: str) -> bool:
         self.seen["file", path] = answer = self.fetch_is_file(path)
+        return answer
+
+    def is_withheld(self, path: str) -> bool:
+        """Whether a file is missing only because the commit that is checked drops it, or leaves it out."""
+        self.seen["withheld", path] = answer = self.fetch_is_withheld(path)
         return answer
 
     def is_dir(self, path: str) -> bool:
@@ -164,6 +170,9 @@ class Files:
 
     def fetch_is_file(self, path: str) -> bool:
         return os.path.isfile(path)
+
+    def fetch_is_withheld(self, path: str) -> bool:
+        return False
 
     def fetch_is_dir(self, path: str) -> bool:
         return os.path.isdir(path or ".")

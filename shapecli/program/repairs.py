@@ -40,6 +40,9 @@ class EditedFiles(Files):
     def fetch_is_file(self, path: str) -> bool:
         return self._files.is_file(path)
 
+    def fetch_is_withheld(self, path: str) -> bool:
+        return self._files.is_withheld(path)
+
     def fetch_is_dir(self, path: str) -> bool:
         return self._files.is_dir(path)
 

@@ -47,7 +47,7 @@ class Commit:
         return worktree.relative_to(self._root, os.path.abspath(path)) or ""
 
     def files(self) -> Files:
-        return _CommitFiles(self) if self._untracked else Files()
+        return _CommitFiles(self) if self._untracked or self._deleted else Files()
 
     def omits(self, path: str) -> bool:
         """Whether the path, or what it links to, was never added. What is ignored or installed stays."""
@@ -57,6 +57,9 @@ class Commit:
             and not worktree.is_installed(self._root, own)
             for own in {self._inside(path), self._inside(os.path.realpath(path))}
         )
+
+    def withholds(self, path: str) -> bool:
+        return self._inside(path) in self._deleted or (os.path.isfile(path) and self.omits(path))
 
     def explained(self, outcome: Outcome) -> Report:
         """The report, with the files that the program missed because the commit lacks them."""
@@ -93,7 +96,7 @@ class Commit:
 class _CommitFiles(Files):
     def __init__(self, commit: Commit) -> None:
         super().__init__()
-        self._omits = commit.omits
+        self._omits, self._withholds = commit.omits, commit.withholds
 
     def fetch_bytes(self, path: str) -> bytes:
         data = super().fetch_bytes(path)
@@ -103,6 +106,9 @@ class _CommitFiles(Files):
 
     def fetch_is_file(self, path: str) -> bool:
         return super().fetch_is_file(path) and not self._omits(path)
+
+    def fetch_is_withheld(self, path: str) -> bool:
+        return self._withholds(path)
 
     def fetch_is_dir(self, path: str) -> bool:
         return super().fetch_is_dir(path) and not self._omits(path)

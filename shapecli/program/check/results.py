@@ -29,7 +29,10 @@ def outcome_of(report: Report, files: Files) -> Outcome:
 
 
 def _looked_at(questions: Iterable[tuple[str, str, Answer]]) -> tuple[str, ...]:
-    return tuple([path for kind, path, answer in questions if kind not in ("real", "dir") or answer is False])
+    about_names = (question for question in questions if question[0] not in ("installs", "withheld"))
+    return tuple(
+        [path for kind, path, answer in about_names if kind not in ("real", "dir") or answer is False]
+    )
 
 
 class ResultCache:

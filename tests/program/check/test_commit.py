@@ -60,12 +60,55 @@ def test_a_module_that_was_never_added(project, module):
 
 
 def test_a_missing_module_does_not_pass_as_unchecked(project):
-    write(project / "p.yaml", PROGRAM.replace("out = f(x)", "@f\n  def g(x): return x[:, :4]\n  out = g(x)"))
+    by_name = PROGRAM.replace("from net import f", "import importlib; f = importlib.import_module('net').f")
+    write(project / "p.yaml", by_name.replace("out = f(x)", "@f\n  def g(x): return x[:, :4]\n  out = g(x)"))
     write(project / "net.py", "def f(g):\n    return g\n")
     commit()
     git("rm", "net.py")
     status, output = hook()
     assert status == 2 and "this commit deletes or moves net.py" in output
+
+
+@pytest.mark.parametrize(
+    ("line", "module"),
+    [
+        ("import plots", "plots.py"),
+        ("from tools.plots import show", "tools/plots.py"),
+        ("from tools import plots", "tools/plots.py"),
+        ("from tools import show", "tools/__init__.py"),
+        ("from tools.plots import *", "tools/plots.py"),
+    ],
+)
+def test_a_module_that_is_imported_counts_though_no_shape_depends_on_it(project, line, module):
+    write(project / "tools/other.py", "")
+    commit()
+    write(project / "net.py", f"{line}\n{NET}")
+    write(project / module, "def show(): pass\n")
+    git("add", "net.py")
+    status, output = hook()
+    assert status == 1 and f"run `git add {module}`" in output and "net.py:1" in output
+    commit()
+    git("rm", module)
+    assert run_cli("check").exit_code == 0  # and so the cache holds a pass
+    status, output = hook()
+    assert status == 1 and f"this commit deletes or moves {module}" in output
+
+
+@pytest.mark.parametrize("line", ["try: import random_plots\nexcept ImportError: pass", "import shutil"])
+def test_a_module_that_the_import_can_do_without(project, line):
+    write(project / "net.py", f"{line}\nimport vendor\n{NET}")
+    for name in ("random_plots.py", "shutil.py"):
+        write(project / name, "")
+    commit()
+    git("rm", "random_plots.py", "shutil.py")
+    assert hook() == (0, "Checked 1 program: no findings.\n")
+
+
+def test_a_draft_is_not_blamed_for_an_error(project):
+    write(project / "draft.yaml", BROKEN)
+    git("rm", "net.py")
+    status, output = hook()
+    assert status == 1 and "draft.yaml" not in output
 
 
 @pytest.mark.parametrize("mark", [".gitignore", "lib/pyvenv.cfg"])

@@ -8,7 +8,7 @@ from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import python_error
 from shapecli.lang.frames import Evaluate, Frame
-from shapecli.lang.values import STAR_IMPORT, Opaque, Value
+from shapecli.lang.values import STAR_IMPORT, Module, Opaque, Value
 
 
 def compile_import(node: ast.Import, scope: Scope) -> Evaluate:
@@ -21,6 +21,8 @@ def compile_import(node: ast.Import, scope: Scope) -> Evaluate:
         for alias, store in aliases:
             frame.at = alias
             module = modules.load(alias.name, may_fail=may_fail)
+            if type(module) is Opaque:
+                _check_not_withheld(frame, alias.name)
             if "." in alias.name and not alias.asname:
                 module = modules.load(alias.name.partition(".")[0])
             store(frame, module)
@@ -52,14 +54,31 @@ def compile_import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
         name = _absolute_name(frame, node) if node.level else node.module or ""
         ours = modules.library_module(name) if node.level and scope.unit.internal else None
         module = ours or modules.load(name, may_fail=may_fail)
+        if type(module) is Opaque:
+            _check_not_withheld(frame, name)
         for alias, store in aliases:
             frame.at = alias
             if alias.name == "*":
                 _import_all(frame, module, name)
             else:
-                store(frame, modules.member(module, name, alias.name, may_fail=may_fail))
+                member = modules.member(module, name, alias.name, may_fail=may_fail)
+                if type(member) is Opaque and type(module) is Module and alias.name not in module.attrs:
+                    _check_not_withheld(frame, name, alias.name)
+                store(frame, member)
 
     return run
+
+
+def _check_not_withheld(frame: Frame, module: str, member: str | None = None) -> None:
+    unit = frame.function.code.unit
+    if unit.internal or unit.role == "dependency":
+        return
+    from shapecli.lang.units import withheld
+
+    if member is None:
+        withheld.check_module(frame.interpreter, module)
+    else:
+        withheld.check_member(frame.interpreter, module, member)
 
 
 def _import_all(frame: Frame, module: Value, name: str) -> None:
