@@ -49,11 +49,15 @@ class Trust:
         """Whether it is known to change nothing that a run can see."""
         return not opaque.chosen and (is_harmless(opaque.origin) or self._it.host.is_harmless(opaque.origin))
 
-    def value(self, opaque: Opaque, taken: str) -> None:
-        """Our library or an op goes on as if the value were as `taken` says, such as "not to be None"."""
-        if opaque.origin not in self._blamed and not is_logger(opaque.origin):
-            self._blamed.add(opaque.origin)
-            self._it.unchecked("unread-value", f"a value from `{opaque.origin}` is taken {taken}")
+    def value(self, opaque: Opaque, taken: str, loss: str = "") -> None:
+        """Our library or an op goes on as if the value were as `taken` says, such as "not to be None".
+
+        What is lost if that is wrong must be said, even where the origin has an entry already.
+        """
+        loss = loss and f": {loss}"
+        if opaque.origin + loss not in self._blamed and not is_logger(opaque.origin):
+            self._blamed |= {opaque.origin, opaque.origin + loss}
+            self._it.unchecked("unread-value", f"a value from `{opaque.origin}` is taken {taken}{loss}")
 
     def write(self, target: Value) -> None:
         """A write to an opaque value is lost, which matters if it stands for an object that is known."""

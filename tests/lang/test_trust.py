@@ -173,6 +173,13 @@ def test_a_suspended_generator_catches_nothing_for_its_caller(report_of):
     assert listed(report_of(body, top)) == []
 
 
-def test_the_entry_for_an_unread_layer_says_what_is_lost(report_of):
-    (entry,) = report_of("m = nn.Module(); m.norm = vendor.Norm(8)").unchecked
+@pytest.mark.parametrize(
+    "body",
+    [
+        "m = nn.Module(); m.norm = vendor.Norm(8)",
+        "m = nn.ModuleList([vendor.Norm(8)]); m[0](x); list(m.parameters())",
+    ],
+)
+def test_the_entry_for_an_unread_layer_says_what_is_lost(report_of, body):
+    entry = report_of(body).unchecked[-1]
     assert entry.message.endswith("if it is one, `parameters()`, `modules()` and the like miss it")

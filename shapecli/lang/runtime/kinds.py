@@ -69,8 +69,8 @@ def is_instance(it: Interpreter, value: Value, kind: Value, /) -> Value:
         if type(value) is not Opaque or not it.frame.function.code.internal:
             return value
         # A class of our library may say what is lost if the answer is wrong.
-        loss = kind.attrs.get("_lost_if_unread") if type(kind) is Class else None
-        it.trust.value(value, f"not to be a `{_first_name(it, kind)}`" + (f": {loss}" if loss else ""))
+        loss = kind.attrs.get("_lost_if_unread", "") if type(kind) is Class else ""
+        it.trust.value(value, f"not to be a `{_first_name(it, kind)}`", it.describe(loss))
         return False
     if type(kind) is tuple:
         return _any_of(it, is_instance, value, kind)
