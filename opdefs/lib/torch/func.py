@@ -25,6 +25,13 @@ def _check_call(name, args, kwargs, randomness):
         unsupported(f"`{name}` within vmap, unless `randomness` allows it,")
 
 
+def _with_plain_indices(key):
+    """An index of no dimensions stands for one from each sample. It selects like an int, but is not read."""
+    if isinstance(key, tuple):
+        return tuple([_with_plain_indices(index) for index in key])
+    return 0 if torch.is_tensor(key) and key.ndim == 0 and key.dtype in (torch.int64, torch.int32) else key
+
+
 def _with_dims(function, tree, dims):
     """Map over the leaves, each with its dimension. One dimension stands for a whole subtree."""
     if isinstance(dims, dict):
@@ -64,6 +71,8 @@ def vmap(func, in_dims=0, out_dims=0, randomness="error", *, chunk_size=None):
 
         def checked(op, args, kwargs, proceed):
             _check_call(op.name, args, kwargs, randomness)
+            if op.name == "getitem":
+                args = [args[0], _with_plain_indices(args[1])]
             return proceed(args, kwargs)
 
         samples = _with_dims(sample, args, in_dims)

@@ -27,6 +27,7 @@ def run(body, x="f32[b, s, 8]"):
         ),
         ("out = torch.distributions.Categorical(logits=x).sample([3])", "i64[3, b, s]", []),
         ("out = torch.vmap(lambda row: row @ row.T)(x)", "f32[b, s, s]", []),
+        ("out = torch.vmap(lambda i: x[i, :, i])(n)", "f32[b, s]", []),
         ("with torch.autocast('cuda'): out = nn.Linear(8, 2).cuda()(x.cuda())", "f16[b, s, 2]", []),
     ],
 )
