@@ -64,8 +64,9 @@ class Finding(NamedTuple):
     @property
     def exceptions(self) -> list[str]:
         # PyTorch has two ways to say that a kernel lacks a dtype, and one is a subclass of the other.
-        usual = ["RuntimeError", "NotImplementedError"] if self.code == DTYPE_MISMATCH else ["RuntimeError"]
-        return self.raises.split() or usual
+        named = self.raises.split() or ["RuntimeError"]
+        lacks_kernel = self.code == DTYPE_MISMATCH and "RuntimeError" in named
+        return [*named, "NotImplementedError"] if lacks_kernel else named
 
 
 class Gap(NamedTuple):

@@ -12,7 +12,8 @@ helpers: |
       given = [index for index in indices if index is not None]
       require_argument(len(given) > 0, "at least one index must be a tensor")
       for index in given:
-          require_dtype(index, dtypes, "an index")
+          require(index.dtype in dtypes, f"an index must be {dtype_list(dtypes)}, not {index.dtype}",
+                  "dtype-mismatch", raises="RuntimeError" if dtypes == INDICES else "IndexError")
 
   def unchecked_indices(mask, indices):
       """The indices of a masked op, with nothing known of their values: it clamps them."""
@@ -173,6 +174,7 @@ ops:
   - schema: aten::_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices,
       Tensor values) -> Tensor
     saves: {self: indices, values: [indices, mask]}
+    no_gradient: mask
     meta: |
       if self.numel() == 0:
           return new_preserving(self)

@@ -139,6 +139,7 @@ ops:
       weight: [indices, offsets, per_sample_weights, "result[1:]", ...]
       per_sample_weights: [weight, indices, offsets, per_sample_weights, "result[1:]", ...]
     no_gradient: result[1:]
+    refuses_gradient: None if $for_backward else (weight, per_sample_weights)
     once_differentiable: true
     meta: |
       require_not_expanded(indices, "the indices")

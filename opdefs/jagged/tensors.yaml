@@ -4,7 +4,8 @@ uses:
 
 helpers: |
   def require_jagged(self, what):
-      require_argument(self.is_nested, f"{what} takes a jagged tensor, not the dense {self}")
+      require_argument(self.is_nested, f"{what} takes a jagged tensor, not the dense {self}",
+                       raises="RuntimeError NotImplementedError AttributeError")
       return jagged_parts(self)
 
   def longest_row(self):
@@ -67,7 +68,8 @@ ops:
       - torch.nested.$name([f32[a, 4], f32[b, 5]], layout=torch.jagged) -> shape-mismatch
 
   - each:
-      - {name: values, value: aliased(values), result: "f32[n, 8]", tags: [view]}
+      - {name: values, value: aliased(values), result: "f32[n, 8]", tags: [view],
+         saves: "jagged_parts(self)[0], result, ..."}
       - {name: offsets, value: offsets, result: "i64[b + 1]"}
       - {name: lengths, value: None, result: None}
     schema: jagged::$name(Tensor self) -> Tensor?

@@ -19,21 +19,30 @@ helpers: |
       require_dtype(x2, FLOATS)
       return new_like(x1, (*broadcast_shapes(batch1, batch2), rows1, rows2))
 
+  def uses_product(x1, x2, p, compute_mode):
+      """Whether the distances come from a matrix product."""
+      if p != 2 or compute_mode:
+          return p == 2 and compute_mode == 1
+      return (x1.shape[-2] > 25) | (x2.shape[-2] > 25)
+
 ops:
   - each:
-      - {name: cdist, parameters: "float p=2.0, int? compute_mode=None"}
+      - name: cdist
+        parameters: float p=2.0, int? compute_mode=None
+        composite: |
+          if known(uses_product(x1, x2, p, compute_mode) == False):
+              return aten._cdist_forward(x1, x2, p, compute_mode)
+          return aten._euclidean_dist(x1, x2)
       - {name: _cdist_forward, parameters: "float p, int? compute_mode",
          saves: [x1, x2, result], once_differentiable: true}
     schema: aten::$name(Tensor x1, Tensor x2, $parameters) -> Tensor
-    saves: x1, x2, result
     meta: |
       result = pair_distances(x1, x2)
       require_not_below(p, 0, "p")
       require_choice(compute_mode or 0, (0, 1, 2), "compute_mode")
       if not known((result.numel() == 0) | (x1.shape[-1] == 0)):
           require_same_dtype(x1, x2)
-          large = (x1.shape[-2] > 25) | (x2.shape[-2] > 25)
-          require(x1.dtype not in HALVES or (p == 2 and (compute_mode == 1 or (not compute_mode and large))),
+          require(x1.dtype not in HALVES or uses_product(x1, x2, p, compute_mode),
                   f"{x1.dtype} works only where a matrix product is used: for p=2, "
                   "with over 25 rows or `use_mm_for_euclid_dist`", "dtype-mismatch",
                   raises="NotImplementedError")

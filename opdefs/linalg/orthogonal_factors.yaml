@@ -154,6 +154,7 @@ ops:
       -> (Tensor, Tensor, Tensor)
     python: [torch.svd_lowrank]
     saves: A, result[1:], ...
+    raises: [ValueError, RuntimeError]
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A)
@@ -174,6 +175,7 @@ ops:
       -> (Tensor, Tensor, Tensor)
     python: [torch.pca_lowrank]
     saves: ...
+    raises: [ValueError, RuntimeError]
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_argument(q is None or 0 <= q <= min(rows, columns),

@@ -33,6 +33,7 @@ ops:
       int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
     python: [torch._scaled_mm_v2]
     no_derivative: true
+    raises: [ValueError, RuntimeError]
     meta: |
       for factor in (self, mat2):
           require_dtype(factor, FLOAT8, "a factor")

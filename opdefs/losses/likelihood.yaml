@@ -14,13 +14,13 @@ helpers: |
           require(weight.shape == (classes,),
                   f"the weight {weight} must be a vector with one entry for each of {classes} classes")
 
-  def require_class_indices(target, classes, ignore_index=None):
+  def require_class_indices(target, classes, ignore_index=None, raises=""):
       bounds = value_range(target)
       empty = target.numel() == 0
       require_argument(empty or classes > 0, f"the target {target} cannot name one of {classes} classes")
       for end in bounds or ():
           require_argument(empty or 0 <= end < classes or (ignore_index is not None and end == ignore_index),
-                           f"the target holds {end}, but there are {classes} classes")
+                           f"the target holds {end}, but there are {classes} classes", raises=raises)
 
   def sample_shape(scores):
       return scores.shape[:1] + scores.shape[2:] if scores.ndim > 1 else ()
@@ -32,7 +32,7 @@ helpers: |
       is_only_fault = scores.ndim == 2 and target.ndim == 1
       return "ValueError" if is_only_fault else "ValueError RuntimeError IndexError"
 
-  def likelihood_loss(scores, target, weight, reduction, ignore_index):
+  def likelihood_loss(scores, target, weight, reduction, ignore_index, raises=""):
       classes, shape = class_count(scores), sample_shape(scores)
       if scores.ndim == 1 and target.ndim == 1:
           require(target.shape[0] == 1,
@@ -42,7 +42,7 @@ helpers: |
           require(target.shape == shape,
                   f"the input {scores} has {classes} classes in dimension {min(1, scores.ndim - 1)}, "
                   f"so the target must have the shape {list(shape)}, not {target}",
-                  raises=class_of_mismatch(scores, target))
+                  raises=raises or class_of_mismatch(scores, target))
       require_dtype(scores, FLOATS)
       dtypes = (torch.int64, torch.uint8) if scores.ndim <= 2 else (torch.int64,)
       require_dtype(target, dtypes, "a target of class indices")
@@ -52,7 +52,7 @@ helpers: |
       else:
           require_class_weight(weight, scores)
       require_same_dtype(scores, weight)
-      require_class_indices(target, classes, ignore_index)
+      require_class_indices(target, classes, ignore_index, raises="IndexError")
       return new_loss(scores, shape, reduction)
 
   def soft_target_loss(scores, target, weight, reduction, ignore_index):
@@ -152,7 +152,8 @@ ops:
     refuses_gradient: weight
     meta: |
       require_rank(self, $ranks)
-      return likelihood_loss(self, target, weight, reduction, ignore_index), new_like(self, ())
+      loss = likelihood_loss(self, target, weight, reduction, ignore_index, raises="RuntimeError")
+      return loss, new_like(self, ())
     examples:
       - aten.${name}_forward(f32[n, c$rest], i64[n$rest], None, 0, -100) -> (f32[n$rest], f32[()])
       - aten.${name}_forward(f32[n, c, s], i64[n, s], None, 0, -100) -> shape-mismatch
@@ -184,6 +185,7 @@ ops:
     out: {default: grad_input(grad_input)}
     saves: target, weight
     refuses_gradient: weight, total_weight
+    raises: [RuntimeError, IndexError]
     meta: |
       loss = aten.$name(self, target, weight, reduction, ignore_index)
       if loss.ndim:

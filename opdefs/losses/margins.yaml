@@ -1,6 +1,5 @@
 # Losses that want a margin between scores, classes or embeddings.
 uses:
-  losses/elementwise: [require_matching_target]
   losses/likelihood: [require_class_indices]
   losses/reduction: [new_loss, reduced_loss, reduction_number]
 
@@ -190,7 +189,7 @@ ops:
     meta: |
       classes = margin_classes(self, target)
       if self.ndim == 2:
-          require_matching_target(self, target)
+          require_shape(target, self.shape, "the target")
       else:
           require(target.ndim <= 1 and target.numel() == classes,
                   f"the target {target} must have {classes} entries, as {self} has")

@@ -88,7 +88,8 @@ ops:
       require(not idle or shape == unbroadcast, f"an empty {query} or {value} does not broadcast")
       fused = considers_fused_attention(query, key, value, dropout_p, enable_gqa)
       if attn_mask is not None and attn_mask.ndim < 2:
-          require(not fused, f"for these operands the mask must be at least 2-d, not {attn_mask}")
+          require(not fused, f"for these operands the mask must be at least 2-d, not {attn_mask}",
+                  raises="IndexError")
       if fused is not False:
           fused &= fits_fused_attention(query, key, value, attn_mask)
       if attn_mask is not None and is_causal:

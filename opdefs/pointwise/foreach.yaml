@@ -223,7 +223,8 @@ ops:
     meta: |
       return each_of(aten.copy_, self, src)
     examples:
-      - torch._foreach_copy_([f32[a, b]], [i64[b]]) -> [f32[a, b]]
+      - torch._foreach_copy_([f32[a, b]], [i64[b]]) -> [f32[a, b]];
+        other gradients because it is taken as `copy_`, though PyTorch cannot go back through it
       - torch._foreach_copy_([f32[2]], [f32[3]]) -> shape-mismatch
 
   - schema: aten::_foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]

@@ -55,7 +55,7 @@ ops:
   - schema: aten::cov(Tensor self, *, int correction=1, Tensor? fweights=None,
       Tensor? aweights=None) -> Tensor
     python: [torch.cov, Tensor.cov]
-    saves: ...
+    saves: {self: ..., aweights: [self, fweights, aweights, ...]}
     meta: |
       require_rank(self, (0, 1, 2))
       require_dtype(self, NUMBERS)

@@ -154,8 +154,8 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 yield Difference(
                     Harm.FALSE_ERROR, message, mark_for(example.marks, STRICTER, error.code.name)
                 )
-            elif not results and is_builtin(example.span) and (fault := _class_fault(error, case, first)):
-                yield Difference(Harm.WRONG_EXCEPTION, fault)
+            elif not results and is_builtin(example.span) and not _has_two_faults(example, case, error):
+                yield from (Difference(Harm.WRONG_EXCEPTION, fault) for fault in _class_faults(error, first))
         elif not results:
             refusals = [o.outcome for o in seen if isinstance(o.outcome, Refused)]
             is_guarded = any(guard.kind == "runtime" for guard in prediction.guards)
@@ -174,15 +174,20 @@ def _differences(case: _Case, seen: Sequence[Observation], example: Example) -> 
                 yield from (Difference(Harm.WRONG_LAYOUT, fault) for fault in comparison.layout_faults())
 
 
-def _class_fault(error: Finding, case: _Case, observation: Observation) -> str | None:
+def _has_two_faults(example: Example, case: _Case, error: Finding) -> bool:
+    """With another dtype in a call that is wrong anyway, PyTorch may come upon either fault first."""
+    may_be_wrong = error.code != codes.DTYPE_MISMATCH or example.code or example.guards
+    return bool(case.trial.variant.dtypes and may_be_wrong)
+
+
+def _class_faults(error: Finding, observation: Observation) -> Iterator[str]:
     refusal = observation.outcome
     if not isinstance(refusal, Refused) or refusal.cause != "call" or not error.code.catchable:
-        return None
-    # An empty tensor, or another dtype in a call that is wrong anyway, often fails another check first.
-    has_two_faults = bool(case.trial.variant.dtypes) and error.code != codes.DTYPE_MISMATCH
-    if observation.has_empty_input or has_two_faults or refusal.builtin_class in error.exceptions:
-        return None
-    return f"PyTorch raises {refusal.message}, but the rule raises {' or '.join(error.exceptions)}"
+        return
+    # No handler sees a process die, and an empty tensor often fails another check first.
+    is_comparable = refusal.builtin_class and not observation.has_empty_input
+    if is_comparable and refusal.builtin_class not in error.exceptions:
+        yield f"PyTorch raises {refusal.message}, but the rule raises {' or '.join(error.exceptions)}"
 
 
 def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verdict:
