@@ -34,14 +34,11 @@ outputs: [out]
 """
 
 
-_MOST_MODELS = 16
-
-
 @click.command("init")
 @click.argument("path", required=False, type=click.Path(readable=False))
 @click.option("--scan", "scans", is_flag=True, help="Write a program for each model in the folder PATH.")
 @click.option(
-    "--all", "takes_all", is_flag=True, help=f"With --scan, go beyond the first {_MOST_MODELS} models."
+    "--all", "takes_all", is_flag=True, help="With --scan, try every model, however long that takes."
 )
 @click.option(
     "--hook", "url", metavar="URL", help="Add the pre-commit hook, from shapecli's repository at URL."
@@ -75,11 +72,7 @@ def command(
     from shapecli.cli import scan
     from shapecli.program import Options
 
-    status = (
-        scan.scan(folder, Options(python=python, stubs=stubs), None if takes_all else _MOST_MODELS)
-        if scans
-        else 0
-    )
+    status = scan.scan(folder, Options(python=python, stubs=stubs), takes_all=takes_all) if scans else 0
     sys.exit(max(status, scan.hook(folder, url, rev) if url and status < 2 else 0))
 
 

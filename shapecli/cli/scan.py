@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-from functools import partial
+from itertools import zip_longest
 
 import click
 
@@ -16,37 +16,44 @@ from shapecli.render.progress import with_progress
 from shapecli.render.text import print_diagnostics
 from shapecli.scan.hook import add_hook, configuration_of
 from shapecli.scan.models.programs import Outcome
-from shapecli.scan.models.scanning import FOLDER, Job, Plan, outcome_of, plan_for, project_in
-from shapecli.workers import in_order
+from shapecli.scan.models.scanning import FOLDER, Job, jobs_for, outcomes_of, project_in
 
 _MOST_NAMED = 12
 
 
-def scan(folder: str, options: Options, most: int | None) -> int:
+def scan(folder: str, options: Options, *, takes_all: bool) -> int:
     """Gives the exit status."""
     home = os.path.normpath(os.path.join(folder, FOLDER))
     if os.path.lexists(home) and not os.path.isdir(home):
         raise click.UsageError(f"{printable(home)} is in the way: the programs go into a folder of that name")
     try:
-        plan = plan_for(project_in(folder, Files()), most)
+        jobs = jobs_for(project_in(folder, Files()))
     except Exception as error:
         return _refuse(folder, error)
-    written, failed = [], []
-    outcomes = with_progress(in_order(partial(outcome_of, options), plan.jobs), len(plan.jobs))
-    for job, outcome in zip(plan.jobs, list(outcomes)):
-        if not outcome.text:
-            failed.append((job, outcome))
-        elif not os.path.lexists(job.path):
-            _write(job.path, outcome.text)
-            written.append(job.path)
-            _say(f"wrote {job.path}: {'; '.join([outcome.call, *outcome.remarks])}")
-            if outcome.obstacle:
-                _say(f"  it has a warning: {outcome.obstacle}")
-    for job, outcome in failed:
-        _say_why(job, outcome)
-    _say_the_rest(plan)
-    _say(_verdict(folder, plan, len(written), len(failed)))
-    return 0 if written or plan.existing else 1
+    if not jobs:
+        _say(f"Found no model in {folder}. `shapecli init` writes a program to start from.")
+        return 1
+    outcomes = list(with_progress(outcomes_of(jobs, options, takes_all=takes_all), len(jobs)))
+    new = [(job, outcome) for job, outcome in zip_longest(jobs, outcomes) if not os.path.lexists(job.path)]
+    written = [(job, outcome) for job, outcome in new if outcome and outcome.text]
+    for job, outcome in written:
+        _write(job.path, outcome.text)
+        _say(f"wrote {job.path}: {'; '.join([outcome.call, *outcome.remarks])}")
+        if outcome.obstacle:
+            _say(f"  it has a warning: {outcome.obstacle}")
+    for job, outcome in new:
+        if outcome and not outcome.text:
+            _say_why(job, outcome)
+    if beyond := [job.name for job, outcome in new if outcome is None]:
+        names = ", ".join(beyond[:_MOST_NAMED]) + ", ..." * (len(beyond) > _MOST_NAMED)
+        _say(f"not tried, without --all: {count(len(beyond), 'further model')} ({names})")
+    existing = len(jobs) - len(new)
+    _say(f"Wrote {count(len(written), 'program')}{f'; {existing:,} existed already' * bool(existing)}.")
+    if len(written) + len(beyond) < len(new):
+        _say("To write one yourself: shapecli infer FILE.py:'Net(...)' -o FILE.yaml")
+    if written:
+        _say("Now run: shapecli check" + f" {shlex.quote(folder)}" * (folder != os.curdir))
+    return 0 if written or existing else 1
 
 
 def hook(folder: str, url: str, revision: str) -> int:
@@ -89,26 +96,3 @@ def _say_why(job: Job, outcome: Outcome) -> None:
     _say(f"no program for {job.name} ({job.place}): {outcome.call or 'it'} does not pass")
     place = f"{found.place.file}:{found.place.line}: " * (found.place.file != job.path)
     _say(f"  {place}{found.code}: {found.message[:300]}")
-
-
-def _say_the_rest(plan: Plan) -> None:
-    if plan.beyond:
-        names = ", ".join(job.name for job in plan.beyond[:_MOST_NAMED]) + ", ..." * (
-            len(plan.beyond) > _MOST_NAMED
-        )
-        _say(f"not tried, without --all: {count(len(plan.beyond), 'further model')} ({names})")
-
-
-def _verdict(folder: str, plan: Plan, written: int, failed: int) -> str:
-    if not (plan.jobs or plan.existing):
-        return f"Found no model in {folder}. `shapecli init` writes a program to start from."
-    parts = [f"Wrote {count(written, 'program')}"]
-    parts += [f"left {len(plan.existing)} as {'it was' if len(plan.existing) == 1 else 'they were'}"] * bool(
-        plan.existing
-    )
-    lines = ["; ".join(parts) + "."]
-    if failed:
-        lines.append("For a model without one: shapecli infer FILE.py:'Net(...)' -o FILE.yaml.")
-    if written:
-        lines.append("Now run: shapecli check" + f" {shlex.quote(folder)}" * (folder != "."))
-    return " ".join(lines)

@@ -103,6 +103,7 @@ class Names:
         self._read: dict[str, PythonFile | None] = {}
         self._modules: dict[tuple[str, str, int], Package | str | None] = {}
         self._variables: dict[tuple[PythonFile, str], Meaning] = {}
+        self._visited: set[tuple[PythonFile, str]] = set()
 
     def file(self, path: str) -> PythonFile | None:
         """None if it is missing or does not parse."""
@@ -128,10 +129,17 @@ class Names:
         return None
 
     def _variable(self, file: PythonFile, name: str, hops: int) -> Meaning:
-        if (file, name) not in self._variables and hops < _MOST_HOPS:
-            self._variables[file, name] = None  # imports may form a cycle
-            self._variables[file, name] = self._look_up(file, name, hops + 1)
-        return self._variables.get((file, name))
+        """Imports may form a cycle. What is not found within one may still be found from outside it."""
+        key, is_outermost = (file, name), not self._visited
+        if key in self._variables or key in self._visited or hops >= _MOST_HOPS:
+            return self._variables.get(key)
+        self._visited.add(key)
+        found = self._look_up(file, name, hops + 1)
+        if found or is_outermost:
+            self._variables[key] = found
+        if is_outermost:
+            self._visited.clear()
+        return found
 
     def _look_up(self, file: PythonFile, name: str, hops: int) -> Meaning:
         bound = file.bindings.get(name)

@@ -49,10 +49,11 @@ _AXES = ("", "batch", "batch features", "batch seq width", "batch channels h w",
 
 
 def guesses_for(
-    parameter: Parameter, layers: Sequence[str], known: Sequence[Kind], prefix: str
+    parameter: Parameter, layers: Sequence[str], known: Sequence[Kind], first: str
 ) -> list[Argument]:
-    """`known` are kinds that the project is seen to pass. The names of sizes start with `prefix`."""
+    """`known` are kinds that the project is seen to pass. `first` names an earlier tensor, if there is one."""
     name, annotation = parameter.name, parameter.annotation
+    prefix = f"{name}_" * bool(first)
     if any(arrays_in(annotation)):
         examples = [found[0] for rank in (1, 2, 3, 0) if (found := examples_of(name, annotation, rank))]
         if examples:
@@ -72,7 +73,7 @@ def guesses_for(
     likely += _kinds("f2 f1 i1") * bool(prefix)
     is_signal = any(re.fullmatch(r"Conv(Transpose)?1d", layer) for layer in layers[:1])
     tensors = [_tensor(kind, prefix, is_signal) for kind in dict.fromkeys([*known, *likely, *_ALL])]
-    return _fitting(name, annotation, tensors)
+    return _fitting(name, annotation, tensors, first)
 
 
 def _tensor(kind: Kind, prefix: str, is_signal: bool) -> TensorText:
@@ -81,19 +82,20 @@ def _tensor(kind: Kind, prefix: str, is_signal: bool) -> TensorText:
         axes = ["batch", "seq"]
     elif kind.rank == 3 and is_signal:
         axes = ["batch", "channels", "length"]
-    return TensorText(kind.dtype, tuple(prefix + axis for axis in axes))
+    return TensorText(kind.dtype, tuple(prefix.removesuffix(f"{axis}_") + axis for axis in axes))
 
 
-def _fitting(name: str, annotation: Annotation, tensors: list[TensorText]) -> list[Argument]:
+def _fitting(name: str, annotation: Annotation, tensors: list[TensorText], first: str) -> list[Argument]:
     if isinstance(annotation, Either):
-        found = [guess for option in annotation.options for guess in _fitting(name, option, tensors)]
+        found = [guess for option in annotation.options for guess in _fitting(name, option, tensors, first)]
         return sorted(found, key=lambda guess: not guess.tensors)
     if isinstance(annotation, Container) and annotation.kind in ("list", "repeated"):
-        items = _fitting(name, annotation.items[0], tensors)
+        items = _fitting(name, annotation.items[0], tensors, first)
         return [item._replace(text=f"[{item.text}]") for item in items]
     written = annotation if isinstance(annotation, str) else ""
     if written in _CONSTANTS:
-        return [Argument(text) for text in _CONSTANTS[written]]
+        sizes = [f"{first}.shape[{dim}]" for dim in (0, 1) if first and written == "int"]
+        return [Argument(text) for text in (*_CONSTANTS[written], *sizes)]
     tensors = sorted(tensors, key=lambda tensor: tensor.dtype != _DTYPES.get(written, tensor.dtype))
     found = [Argument(name, {name: tensor}) for tensor in tensors]
     return found if written.startswith("torch.") else [*found, Argument("1"), Argument("None")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from shapecli.findings import Finding
@@ -18,12 +18,11 @@ from shapecli.program import Analysis
 from shapecli.scan.inputs.settling import leading_shape
 from shapecli.source import Snippet, Source
 from shapecli.static.examples import TensorText
-from shapecli.symbolic import Size, parse_size, symbol_name
+from shapecli.symbolic import ShapeEnv, Size, parse_size
 from shapecli.symbolic.choices import Imprecise, Infeasible
 from shapecli.tensor import FakeTensor, dtype_named, parse_device
-from shapecli.tensor.variable import HistoryWanted
 
-_STEPS_PER_TRIAL = 30_000_000
+_STEPS_PER_TRIAL = 10_000_000
 _OVERHEAD, _STEPS_PER_CALL, _STEPS_PER_PROOF_STEP = 20_000, 200, 50
 
 
@@ -41,6 +40,14 @@ def symbols_in(tensors: Mapping[str, TensorText]) -> list[str]:
     return list(dict.fromkeys(re.findall(r"\b(?!(?:min|max)\()[^\W\d]\w*", sizes)))
 
 
+def _settled(env: ShapeEnv, sizes: Mapping[str, Size]) -> Iterator[tuple[str, str]]:
+    names = {size: name for name, size in sizes.items()}
+    for name, size in sizes.items():
+        value = env.simplify(size)
+        if isinstance(value, int) or names.get(value, name) != name:
+            yield name, str(value) if isinstance(value, int) else names[value]
+
+
 class Probe:
     def __init__(self, built: Analysis, model: str) -> None:
         """`built` is a run that has left the model in the variable `model`."""
@@ -52,6 +59,7 @@ class Probe:
         self._pool: list[Size] = []  # every trial has the same symbols, and so the hints of a run of its own
 
     def call(self, arguments: Sequence[str], tensors: Mapping[str, TensorText]) -> Trial:
+        """Raises `HistoryWanted` if the model uses gradients, and was built without."""
         it, env, explorer = self._it, self._built.env, self._built.runtime.explorer
         own = [name for name in symbols_in(tensors) if name not in self._built.sizes]
         self._pool += [env.declare(f"size_{n}_") for n in range(len(self._pool), len(own))]
@@ -61,19 +69,17 @@ class Probe:
 
         def work() -> Value:
             it.program_scope.update({name: self._make(tensor, sizes) for name, tensor in tensors.items()})
-            result = it.evaluate(Snippet(Source("<call>", text), text))
-            names = {symbol_name(size): name for name, size in sizes.items()}
-            for name, size in sizes.items():
-                value = env.simplify(size)
-                if isinstance(value, int) or names.get(symbol_name(value) or "", name) != name:
-                    found[name] = str(value) if isinstance(value, int) else names[symbol_name(value)]
-            return Trial(None, 0, found, len(leading_shape(result)), is_module(result))
+            try:
+                result = it.evaluate(Snippet(Source("<call>", text), text))
+            finally:
+                found.update(_settled(env, sizes))
+            return Trial(rank=len(leading_shape(result)), gives_module=is_module(result))
 
         explorer.ledger, it.steps_left, proofs = Ledger(), _STEPS_PER_TRIAL, env.declared.work
         trial = self._on_the_side(work)
         self.work += _OVERHEAD + _STEPS_PER_TRIAL - it.steps_left + _STEPS_PER_CALL * trial.calls
         self.work += _STEPS_PER_PROOF_STEP * (env.declared.work - proofs)
-        return trial
+        return trial._replace(sizes=found)
 
     def _on_the_side(self, work: Callable[[], Value]) -> Trial:
         it = self._it
@@ -84,7 +90,7 @@ class Probe:
         try:
             with deep_recursion():
                 outcome = self._built.runtime.explorer.timeline(frame, extent).trial(work)
-        except (Irreversible, Imprecise, Infeasible, HistoryWanted, RecursionError):
+        except (Irreversible, Imprecise, Infeasible, RecursionError):
             return Trial()  # only a run of its own can tell
         finally:
             it.journal = None

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from shapecli.program import Analysis
+from shapecli.program.loader.call_text import CallText
 from shapecli.program.report.values import children_of
 from shapecli.static.examples import TensorText
 from shapecli.symbolic import Size, SymBool, eq, free_symbols, holds, symbol
@@ -29,15 +30,29 @@ def with_sizes(tensors: Mapping[str, TensorText], sizes: Mapping[str, str]) -> d
     }
 
 
+def with_symbols(call: CallText, sizes: Mapping[str, str]) -> CallText:
+    """A symbol that the model is built with becomes a constant, or gives way to what it must equal."""
+    symbols, expression = dict(call.symbols), call.expression
+    for name in symbols.keys() & sizes.keys():
+        if sizes[name].isdigit():
+            symbols[name] = sizes[name]
+        else:
+            del symbols[name]
+            expression = re.sub(rf"\b{name}(?=[,)])", sizes[name], expression)
+    return call._replace(symbols=symbols, expression=expression)
+
+
 def narrowed_sizes(analysis: Analysis) -> dict[str, str]:
     """What the guards make of the symbols that they fix or tie to others."""
     env = analysis.required
     values = {narrowing.symbol: env.simplify(symbol(narrowing.symbol)) for narrowing in env.narrowings()}
-    return {
+    solved = {
         name: str(value)
         for name, value in values.items()
         if free_symbols(value).isdisjoint(values) and not env.has_unbacked(value)
     }
+    # One that has no formula, as in `n == (length + 1) // 2`, is fixed. The others then get a range.
+    return solved or {name: str(analysis.env.hinted(symbol(name))) for name in list(values)[:1]}
 
 
 def untangled_sizes(analysis: Analysis, batch: str, examples: Mapping[str, int]) -> dict[str, str]:

@@ -18,12 +18,19 @@ from shapecli.scan.inputs.guesses import Kind, guesses_for
 from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of, parameters_of
 from shapecli.scan.inputs.probe import Probe, Trial, symbols_in
 from shapecli.scan.inputs.search import Tried, search
-from shapecli.scan.inputs.settling import USUAL_SIDES, narrowed_sizes, untangled_sizes, with_sizes
+from shapecli.scan.inputs.settling import (
+    USUAL_SIDES,
+    narrowed_sizes,
+    untangled_sizes,
+    with_sizes,
+    with_symbols,
+)
 from shapecli.static.annotations import arrays_in
 from shapecli.static.examples import Argument, TensorText
 from shapecli.static.names import Names
+from shapecli.tensor.variable import HistoryWanted
 
-SEARCH_STEPS = 12_000_000
+SEARCH_STEPS = 5_000_000
 _FEWEST_TRIALS = 4  # whatever they cost
 _MORE_TRIALS = 40  # once one has got through, if it looks odd
 _MOST_RUNS = 3
@@ -61,12 +68,11 @@ def work_out(
         work.append(analysis.work)
         return WorkedOut(call, analysis, report_of(analysis))
 
-    def build(call: CallText) -> Analysis:
+    def build(grad: bool) -> Analysis:
         program = load_program_text(call._replace(arguments=None).source(path), files, options)
-        return run_program(program, options._replace(trace=False), lambda span, values: None)
+        return run_program(program, options._replace(trace=False, grad=grad))
 
-    with without_collecting():
-        built = build(call)
+    def search_with(built: Analysis) -> WorkedOut:
         probe = Probe(built, call.model)
         parameters = parameters_of(probe.model, Names(files, built.program.paths))
         if probe.model is not UNKNOWN and not any(parameter.is_required for parameter in parameters):
@@ -81,6 +87,12 @@ def work_out(
             found = _Inputs(call, probe, parameters, example or {}, run).best()
         work.append(built.work + probe.work)
         return found._replace(work=sum(work), example_error=_error_of(probe, example) if example else None)
+
+    with without_collecting():
+        try:
+            return search_with(build(grad=False))  # trials are much quicker without gradients
+        except HistoryWanted:
+            return search_with(build(grad=True))
 
 
 def _error_of(probe: Probe, example: Mapping[int | str, TensorText]) -> Finding | None:
@@ -111,9 +123,9 @@ class _Inputs:
             if parameter.is_required or seen or not position:
                 name = unused(parameter.name, taken)
                 known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
-                prefix = f"{name}_" * bool(self._names)
+                first = next((tensor for guesses in self._guesses for tensor in guesses[0].tensors), "")
                 by_keyword = parameter.is_keyword_only or position > len(self._names)
-                self._guesses.append(guesses_for(parameter._replace(name=name), layers, known, prefix))
+                self._guesses.append(guesses_for(parameter._replace(name=name), layers, known, first))
                 self._keywords.append(f"{parameter.name}=" * by_keyword)
                 self._names.append(parameter.name)
                 self._examples.append(seen)
@@ -211,19 +223,17 @@ class _Inputs:
         call = self._call._replace(arguments=self._texts(tried.arguments))
         tensors, sizes = self._tensors(tried.arguments), tried.trial.sizes
         examples, batch = self._example_sizes(tried.arguments), next(iter(symbols_in(tensors)), "")
-        best = first = None
+        best = None
         for _ in range(_MOST_ROUNDS):
             tensors = with_sizes(tensors, sizes)
-            numbers = {name: sizes[name] for name in call.symbols if sizes.get(name, "").isdigit()}
-            call = call._replace(
-                inputs={n: str(t) for n, t in tensors.items()}, symbols={**call.symbols, **numbers}
+            found = self._run(
+                with_symbols(call, sizes)._replace(inputs={n: str(t) for n, t in tensors.items()})
             )
-            found = self._run(call)
             if best and best.report.ok and not found.report.ok:
                 break
-            first, best = first or found, found
+            best, call = found, found.call
             sizes = narrowed_sizes(found.analysis) or untangled_sizes(found.analysis, batch, examples)
-            if not sizes or (best is not first and not found.report.ok):
+            if not sizes or not found.report.path_count:
                 break
         assert best is not None
         return best

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from shapecli.scan.models.project import Project, Scope, Site
 from shapecli.scan.models.settings import Settings
 from shapecli.scan.models.values import Unresolved, Values
-from shapecli.static.annotations import read_annotation
+from shapecli.static.annotations import Either, read_annotation
 from shapecli.static.classes import constructor_of, signature_of
 from shapecli.static.examples import symbol_for
 from shapecli.static.names import Definition, PythonFile
@@ -82,13 +82,14 @@ class Construction:
         lacking = []
         for parameter in required:
             name = parameter.arg
-            if given.get(name) is None:
+            is_placeholder = given.get(name) == "None" and _attributes_read(builder.definition.node, name)
+            if given.get(name) is None or is_placeholder:
                 is_computed = name in given or "**" in given
                 given[name] = (
                     self._object_for(file, parameter, builder)
                     or (table and table.values.get(name))
                     or self._seen_elsewhere(builder, name, site)
-                    or (self._stand_in(parameter) if is_computed else None)
+                    or (self._stand_in(file, parameter) if is_computed else None)
                 )
                 lacking += [name] * (given[name] is None)
         if lacking:
@@ -148,8 +149,12 @@ class Construction:
                 return text
         return None
 
-    def _stand_in(self, parameter: ast.arg) -> str | None:
-        name, is_int = symbol_for(parameter.arg), getattr(parameter.annotation, "id", "") == "int"
+    def _stand_in(self, file: PythonFile, parameter: ast.arg) -> str | None:
+        name, annotation = (
+            symbol_for(parameter.arg),
+            read_annotation(self._project, file, parameter.annotation),
+        )
+        is_int = "int" in (annotation.options if isinstance(annotation, Either) else [annotation])
         if not (
             is_int or (parameter.annotation is None and (_SIZES.fullmatch(name) or _COUNTS.fullmatch(name)))
         ):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from shapecli.static.classes import lineage_of, method_of
 from shapecli.static.names import Definition, PythonFile
 
 _CONTAINERS = ("torch.nn.Sequential",)
+_LOSS = re.compile(r"(?i)(loss|criterion)(es|\d*d?)$")
 _NO_MODELS = ("torch.autograd.", "torch.utils.", "torch.optim.", "torch.distributions.", "abc.", "typing.")
 
 
@@ -26,18 +28,22 @@ def outermost_models(project: Project) -> list[Model]:
     own = [found for file in project.python_files if not is_test(file.path) for found in _definitions(file)]
     classes = [found for found in own if _is_module(project, found)]
     mentions = {found: _mentions(project, found) for found in own}
+    bases = {cls: lineage_of(project, cls)[0][1:] for cls in classes}
+    for cls, inherited in bases.items():
+        mentions[cls] = mentions[cls].union(*(mentions.get(base, ()) for base in inherited)) - {*inherited}
     functions = [found for found in own if _returns(project, found, _CONTAINERS)]
     modules = {*classes, *functions}
     parts = {module: _reached(module, mentions) & modules - {module} for module in modules}
     inner = {part for module in modules for part in parts[module] if module not in parts[part]}
     inner |= {part for cls in classes for site in project.sites_of(cls) for part in _handed(project, site)}
+    inner |= {base for cls in classes for base in bases[cls] if not project.sites_of(base)}
     models = []
     for module in (*classes, *functions):
         sites = [site for site in project.sites_of(module) if _stands_alone(project, site, modules)]
         is_called_alone = any(calls_of_result(site) and not is_test(site.scope.file.path) for site in sites)
-        if module not in inner or is_called_alone:
-            weight = len(parts[module]) + 4 * min(len(sites), 3) + 12 * _is_exported(project, module)
-            models.append(Model(module, weight - 6 * ("loss" in module.name.lower()) - 3 * (module in inner)))
+        if (module not in inner or is_called_alone) and not _LOSS.search(module.name):
+            weight = len(parts[module]) + 3 * min(len(sites), 5) + 20 * _is_exported(project, module)
+            models.append(Model(module, weight - 3 * (module in inner)))
     return sorted(models, key=lambda model: -model.weight)
 
 
@@ -83,9 +89,9 @@ def _returns(project: Project, found: Definition, classes: tuple[str, ...]) -> b
 
 
 def _mentions(project: Project, found: Definition) -> set[Definition]:
-    """Neither an annotation nor a test of a class makes it a part."""
+    """Neither a base, an annotation nor a test of a class makes it a part."""
     mentioned: set[Definition] = set()
-    pending: list[ast.AST] = [found.node]
+    pending: list[ast.AST] = [*found.node.body] if isinstance(found.node, ast.ClassDef) else [found.node]
     while pending:
         node = pending.pop()
         if isinstance(node, ast.Name | ast.Attribute) and isinstance(

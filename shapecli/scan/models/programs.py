@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from shapecli import codes
 from shapecli.files import Files
-from shapecli.program import Diagnostic, Options, failed_report, infer_source
+from shapecli.program import Diagnostic, Options, failed_report, load_program_text, report_of
 from shapecli.program.check.edits import Editor
 from shapecli.program.check.update_guards import update_guards
 from shapecli.program.check.update_outputs import update_outputs
+from shapecli.program.contracts import breaches
 from shapecli.program.loader.call_text import CallText
 from shapecli.scan.inputs.working_out import WorkedOut, work_out
 from shapecli.scan.models.recipes import Recipe
 from shapecli.source import Source
 
 _MOST_ATTEMPTS = 6
-_STEPS_PER_MODEL = 30_000_000  # no further attempt starts beyond these
+_STEPS_PER_MODEL = 12_000_000  # no further attempt starts beyond these
 _COMPUTED = "# The project computes these, so they only stand in for its values.\n"
 
 
@@ -26,6 +27,7 @@ class Outcome(NamedTuple):
     call: str = ""
     remarks: tuple[str, ...] = ()
     obstacle: Diagnostic | None = None  # otherwise
+    work: int = 0  # in steps of the interpreter
 
 
 def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: Files) -> Outcome:
@@ -42,10 +44,10 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
             outcomes.append(Outcome(obstacle=failed_report(path, error).diagnostics[0]))
             continue
         if outcome.text and outcome.obstacle is None:
-            return outcome
+            return outcome._replace(work=work)
         outcomes.append(outcome)
         pending[:0] = _variations(recipe, outcome.obstacle) if not outcome.text else ()
-    return next((outcome for outcome in outcomes if outcome.text), outcomes[0])
+    return next((outcome for outcome in outcomes if outcome.text), outcomes[0])._replace(work=work)
 
 
 def _worked_out(recipe: Recipe, path: str, options: Options, files: Files) -> WorkedOut:
@@ -74,7 +76,9 @@ def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options
         update_outputs(editor, found.analysis)
         update_guards(editor, found.analysis, [])
         text = editor.result().decode().replace("\nsymbols:\n", f"\n{_COMPUTED}symbols:\n")
-        report = infer_source(Source(path, text), options._replace(for_check=True), files)
+        found.analysis.program = load_program_text(Source(path, text), files, options)
+        found.analysis.findings += breaches(found.analysis)
+        report = report_of(found.analysis)
     if not report.ok:
         return Outcome(call=shown, obstacle=next(d for d in report.diagnostics if d.severity == "error"))
     remarks = [f"{len(report.unchecked)} unchecked"] * bool(report.unchecked)

@@ -15,7 +15,7 @@ from shapecli.program.loader.model_call import locate
 from shapecli.source import Snippet, Source
 from shapecli.static.names import Definition, Names, PythonFile
 
-_CODE_BLOCK = re.compile(r"(?ms)^```+ *(?:python3?|py)?[ \t]*\n(.*?)^```")
+_CODE_BLOCK = re.compile(r"(?ms)^```[^\n`]*\n(.*?)^```")
 _LARGEST_FILE = 1_000_000
 
 

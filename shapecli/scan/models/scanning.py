@@ -7,6 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from shapecli.files import Files
@@ -22,8 +23,10 @@ from shapecli.scan.models.project import Project
 from shapecli.scan.models.recipes import Recipe, recipes_for
 from shapecli.scan.models.settings import Settings
 from shapecli.static.names import Definition
+from shapecli.workers import in_order
 
 FOLDER = "shapes"
+_STEPS_PER_SCAN = 100_000_000
 _KINDS_OF_FILE = (".py", ".md", ".json", ".yaml", ".yml")
 
 
@@ -35,37 +38,38 @@ class Job(NamedTuple):
     lacks: str = ""  # why there are none
 
 
-class Plan(NamedTuple):
-    jobs: list[Job]
-    existing: list[str]
-    beyond: list[Job]  # the models past the most that were asked for
-
-
 def project_in(folder: str, files: Files) -> Project:
     """Raises `Failure` if its settings are invalid."""
     paths = Finder(Scopes(files)).files(folder, lambda path: path.lower().endswith(_KINDS_OF_FILE))
     return Project(folder, paths, settings_for(folder, files).path, files)
 
 
-def plan_for(project: Project, most: int | None) -> Plan:
-    """It depends on the project's source alone, so a second scan has nothing new to write."""
+def jobs_for(project: Project) -> list[Job]:
+    """The models that matter most come first."""
     models, settings = [model.definition for model in outermost_models(project)], Settings(project)
-    plan = Plan([], [], [])
-    for number, (model, stem) in enumerate(zip(models, _stems(models))):
+    jobs = []
+    for model, stem in zip(models, _stems(models)):
         path = os.path.normpath(os.path.join(project.folder, FOLDER, f"{stem}.yaml"))
-        job = Job(model.name, f"{model.file.path}:{model.node.lineno}", path)
-        if os.path.lexists(path):
-            plan.existing.append(path)
-        elif most is not None and number >= most:
-            plan.beyond.append(job)
-        else:
-            recipes, lacking = recipes_for(project, settings, model)
-            owner = "it" if lacking is None or lacking.owner == model.name else f"`{lacking.owner}`"
-            needs = ", ".join(f"`{name}`" for name in lacking.names) if lacking else "its arguments"
-            plan.jobs.append(
-                job._replace(recipes=recipes, lacks=f"no value was found for {needs}, which {owner} needs")
-            )
-    return plan
+        recipes, lacking = recipes_for(project, settings, model)
+        owner = "it" if lacking is None or lacking.owner == model.name else f"`{lacking.owner}`"
+        needs = ", ".join(f"`{name}`" for name in lacking.names) if lacking else "the arguments"
+        lacks = f"no value was found for {needs}, which {owner} needs"
+        jobs.append(Job(model.name, f"{model.file.path}:{model.node.lineno}", path, recipes, lacks))
+    return jobs
+
+
+def outcomes_of(jobs: Sequence[Job], options: Options, *, takes_all: bool) -> Iterator[Outcome]:
+    """Those of the first jobs, until the budget is spent or only programs that exist are left.
+
+    A program that exists is paid for too. Otherwise each scan would get further than the one before.
+    """
+    wanted = max((count for count, job in enumerate(jobs, 1) if not os.path.lexists(job.path)), default=0)
+    work = 0
+    for outcome in in_order(partial(outcome_of, options), jobs[:wanted]):
+        yield outcome
+        work += outcome.work
+        if work > _STEPS_PER_SCAN and not takes_all:
+            return
 
 
 def _stems(models: Sequence[Definition]) -> Iterator[str]:

@@ -115,7 +115,7 @@ class Values:
                 if (value := _value_for(node.id, statement))
             ]
             if values:
-                return within, values[-1]
+                return within, next((v for v in reversed(values) if ast.unparse(v) != "None"), values[-1])
             if within.function and node.id in (
                 parameter.arg for parameter, _ in signature_of(within.function)
             ):
@@ -163,13 +163,18 @@ class Values:
         raise Unresolved
 
     def _member(self, scope: Scope, node: ast.Attribute | ast.Subscript) -> ast.expr:
+        keys, root = _keys_of(node)
         before = dict(self.imports)
-        for attempt in (self._global, self._parts):
-            try:
-                return attempt(scope, node)
-            except Unresolved:
-                self.imports = dict(before)
-        if (text := self._settings.value(_keys_of(node), scope.file.path)) is None:
+        try:
+            return self._global(scope, node)
+        except Unresolved:
+            if not keys:
+                return self._parts(scope, node)
+        try:
+            return _with_root(node, root, self.resolved(scope, root))
+        except Unresolved:
+            self.imports = before
+        if (text := self._settings.value([getattr(root, "id", ""), *keys], scope.file.path)) is None:
             raise Unresolved
         return ast.Name(text if text[0] in "[('\"" or " " not in text else f"({text})")
 
@@ -206,10 +211,18 @@ def _value_for(name: str, statement: ast.stmt) -> ast.expr | None:
     return None
 
 
-def _keys_of(node: ast.expr) -> list[str]:
+def _keys_of(node: ast.expr) -> tuple[list[str], ast.expr]:
+    """The attributes and string keys at its end, and what stands before them."""
     match node:
         case ast.Attribute(owner, key) | ast.Subscript(owner, ast.Constant(str(key))):
-            return [*_keys_of(owner), key]
-        case ast.Name(name):
-            return [name]
-    return [""]
+            keys, root = _keys_of(owner)
+            return [*keys, key], root
+    return [], node
+
+
+def _with_root(node: ast.expr, old: ast.expr, new: ast.expr) -> ast.expr:
+    if node is old or not isinstance(node, ast.Attribute | ast.Subscript):
+        return new
+    made = copy(node)
+    made.value = _with_root(node.value, old, new)
+    return made

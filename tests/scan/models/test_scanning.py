@@ -6,7 +6,7 @@ import pytest
 
 from shapecli.files import Files
 from shapecli.program import Options
-from shapecli.scan.models.scanning import calls_in, plan_for, project_in
+from shapecli.scan.models.scanning import calls_in, jobs_for, project_in
 from tests.support import run_cli, write
 
 NET = """
@@ -62,6 +62,7 @@ def contents():
             "Net(width=7)",
         ),
         ("width", "Net(**settings['model'])", {"configs/a.yaml": "model: {width: 7}"}, "Net(width=7)"),
+        ("width", "Net(cfg.net.width)", {"a.yaml": "width: 1\nnet: {width: 7}"}, "Net(width=7)"),
         ("width", "options = dict(width=7)\nNet(**options)", {}, "Net(width=7)"),
         ("width", "Net(load().shape[1])", {}, "Net(width=width)"),
         ("config", CONFIG, {}, "Net(config=NetConfig())"),
@@ -73,7 +74,7 @@ def test_how_the_project_builds_it(parameters, more, others, expression):
     net(parameters, "config.width" if "config" in parameters else "width", more)
     for path, text in others.items():
         write(Path(path), text)
-    (job,) = plan_for(project_in(".", Files()), None).jobs
+    (job,) = jobs_for(project_in(".", Files()))
     assert (job.name, job.recipes[0].call.expression) == ("Net", expression)
 
 
@@ -127,6 +128,22 @@ def test_another_folder_with_files_that_cannot_be_read():
     Path("work/data.json").write_bytes(b"\xff\0")
     assert run_cli("init", "--scan", "work").exit_code == 0
     assert run_cli("check", "work/shapes/net.yaml").exit_code == 0
+
+
+def test_the_budget_ends_every_scan_at_the_same_model(monkeypatch):
+    monkeypatch.setattr("shapecli.scan.models.scanning._STEPS_PER_SCAN", 1)
+    net("width=7", more="class Other(nn.Module):\n  def forward(self, x): return x")
+    for _ in range(2):
+        assert "1 further model (Other)" in run_cli("init", "--scan").output
+    assert "wrote shapes/other.yaml" in run_cli("init", "--scan", "--all").output
+
+
+def test_a_base_that_is_built_itself_is_a_model_and_a_loss_is_not():
+    more = "class Wide(Net): pass\nclass NetLoss(nn.Module):\n  def forward(self, x): return x\n"
+    net("width=7", more=more)
+    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Wide"]
+    write(Path("README.md"), "```sh\npip install .\n```\nThen:\n```python\nNet()\n```")
+    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Net", "Wide"]
 
 
 def test_the_calls_of_one_file():
