@@ -51,7 +51,7 @@ _AXES = ("", "batch", "batch features", "batch seq width", "batch channels h w",
 def guesses_for(
     parameter: Parameter, layers: Sequence[str], known: Sequence[Kind], first: str
 ) -> list[Argument]:
-    """`known` are kinds that the project is seen to pass. `first` names an earlier tensor, if there is one."""
+    """`known` are kinds that the project is seen to pass. `first` names an earlier tensor, if any."""
     name, annotation = parameter.name, parameter.annotation
     prefix = f"{name}_" * bool(first)
     if any(arrays_in(annotation)):

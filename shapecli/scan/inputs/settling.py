@@ -32,14 +32,14 @@ def with_sizes(tensors: Mapping[str, TensorText], sizes: Mapping[str, str]) -> d
 
 def with_symbols(call: CallText, sizes: Mapping[str, str]) -> CallText:
     """A symbol that the model is built with becomes a constant, or gives way to what it must equal."""
-    symbols, expression = dict(call.symbols), call.expression
+    symbols, lines = dict(call.symbols), [*call.imports, call.expression]
     for name in symbols.keys() & sizes.keys():
         if sizes[name].isdigit():
             symbols[name] = sizes[name]
         else:
             del symbols[name]
-            expression = re.sub(rf"\b{name}(?=[,)])", sizes[name], expression)
-    return call._replace(symbols=symbols, expression=expression)
+            lines = [re.sub(rf"(?:(?<==)|(?<== )){name}\b(?![.(])", sizes[name], line) for line in lines]
+    return call._replace(symbols=symbols, imports=lines[:-1], expression=lines[-1])
 
 
 def narrowed_sizes(analysis: Analysis) -> dict[str, str]:

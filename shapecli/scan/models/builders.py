@@ -8,20 +8,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from shapecli.scan.models.outermost import statements_of
 from shapecli.scan.models.project import Project, Scope, Site
-from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.settings import Settings, Table
 from shapecli.scan.models.values import Unresolved, Values
 from shapecli.static.annotations import Either, read_annotation
 from shapecli.static.classes import constructor_of, signature_of
-from shapecli.static.examples import symbol_for
 from shapecli.static.names import Definition, PythonFile
 
 _DEEPEST = 4
-# A count that the project computes cannot be a symbol, since each of its values is another model.
-_COUNTS = re.compile(r"(?i).*(layers?|blocks?|depth|heads?|experts?|stages?|groups?)")
-_SIZES = re.compile(
-    r"(?i)n[a-z]{1,8}|(n|num|d|in|out)_.*|.*(_n_|dim|size|width|chan|feat|class|vocab|hid|len|idx|_nc|nodes|ctx|state).*|[cdkn]"
-)
 
 
 class Builder(NamedTuple):
@@ -57,7 +52,6 @@ class Construction:
         self._settings = settings
         self._depth = 0
         self.values = Values(project, settings, lambda cls, site: self.call(Builder(cls), site))
-        self.symbols: dict[str, str] = {}  # for what the project computes, as from its data
 
     def call(self, builder: Builder, site: Site | None) -> str:
         """With the arguments of `site`. One that cannot be resolved is left to its default, or looked for."""
@@ -150,17 +144,9 @@ class Construction:
         return None
 
     def _stand_in(self, file: PythonFile, parameter: ast.arg) -> str | None:
-        name, annotation = (
-            symbol_for(parameter.arg),
-            read_annotation(self._project, file, parameter.annotation),
-        )
+        annotation = read_annotation(self._project, file, parameter.annotation)
         is_int = "int" in (annotation.options if isinstance(annotation, Either) else [annotation])
-        if not (
-            is_int or (parameter.annotation is None and (_SIZES.fullmatch(name) or _COUNTS.fullmatch(name)))
-        ):
-            return None
-        self.symbols[name] = "2" if _COUNTS.fullmatch(name) else "{}"
-        return name
+        return self.values.stand_in(parameter.arg, is_int=is_int) if is_int or not annotation else None
 
     def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder) -> str | None:
         """A configuration: of the class that the parameter names, or with the attributes read of it."""
@@ -179,12 +165,20 @@ class Construction:
         table = self._settings.covering(wanted, builder.definition.name)
         if table is None or 2 * len(read & table.values.keys()) < len(read):
             return None
-        values = {
-            name: table.values.get(name) or self._settings.value([name], table.path)
-            for name in sorted(wanted)
-        }
+        values = {name: self._setting(name, table) for name in sorted(wanted)}
         fields = ", ".join(f"{name}={text}" for name, text in values.items() if text)
-        return f"{self.values.imported('types.SimpleNamespace')}({fields})"
+        return f"{self.values.imported('argparse.Namespace')}({fields})"
+
+    def _setting(self, name: str, table: Table) -> str | None:
+        """A script may set it, or convert it, after its options are parsed."""
+        script = self._project.file(table.path) if table.path.endswith(".py") else None
+        for statement in reversed(statements_of(Scope(script))) if script else ():
+            match statement:
+                case ast.Assign([ast.Attribute(ast.Name(), key)], value) if key == name and script:
+                    is_given = name in table.values
+                    text = self.values.text(Scope(script), value)
+                    return text or (table.values[name] if is_given else self.values.stand_in(name))
+        return table.values.get(name) or self._settings.value([name], table.path)
 
     def _any_call(self, cls: Definition) -> str:
         """By its defaults if it has them all, and else as the project calls it."""

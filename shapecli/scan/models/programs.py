@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from shapecli.source import Source
 
 _MOST_ATTEMPTS = 6
 _STEPS_PER_MODEL = 12_000_000  # no further attempt starts beyond these
+_WIDTH = 90
 _COMPUTED = "# The project computes these, so they only stand in for its values.\n"
 
 
@@ -31,7 +33,7 @@ class Outcome(NamedTuple):
 
 
 def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: Files) -> Outcome:
-    """The first that passes with no warning; failing that, with one; failing that, the first fault."""
+    """The first that passes and is not `narrowed`; failing that, one that is; or else the first fault."""
     outcomes: list[Outcome] = []
     pending, work = list(recipes), 0
     while pending and len(outcomes) < _MOST_ATTEMPTS and work < _STEPS_PER_MODEL:
@@ -43,7 +45,7 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
         except Exception as error:
             outcomes.append(Outcome(obstacle=failed_report(path, error).diagnostics[0]))
             continue
-        if outcome.text and outcome.obstacle is None:
+        if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
             return outcome._replace(work=work)
         outcomes.append(outcome)
         pending[:0] = _variations(recipe, outcome.obstacle) if not outcome.text else ()
@@ -52,7 +54,26 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
 
 def _worked_out(recipe: Recipe, path: str, options: Options, files: Files) -> WorkedOut:
     example = recipe.example.tensors if recipe.example else None
-    return work_out(recipe.call, options, files, example=example, path=path)
+    return work_out(
+        recipe.call._replace(expression=_wrapped(recipe.call.expression)),
+        options,
+        files,
+        example=example,
+        path=path,
+    )
+
+
+def _wrapped(expression: str) -> str:
+    """A long call gets several lines. It is broken before a keyword, and never within a string."""
+    if len(expression) <= _WIDTH:
+        return expression
+    lines = [""]
+    for piece in re.findall(
+        r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^,]|,(?! \w+=))+(?:, )?""", expression
+    ):
+        lines += [""] * (bool(lines[-1]) and len(lines[-1] + piece) > _WIDTH)
+        lines[-1] += piece
+    return "\n    ".join(line.rstrip() for line in lines)
 
 
 def _variations(recipe: Recipe, obstacle: Diagnostic | None) -> Iterator[Recipe]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.program.loader.model_call import locate
 from shapecli.source import Snippet, Source
-from shapecli.static.names import Definition, Names, PythonFile
+from shapecli.static.names import Definition, Import, Names, PythonFile
 
 _CODE_BLOCK = re.compile(r"(?ms)^```[^\n`]*\n(.*?)^```")
 _LARGEST_FILE = 1_000_000
@@ -63,8 +64,21 @@ class Project(Names):
             folders = [os.path.normpath(folder)]
             while os.path.relpath(folders[-1], self.folder).split(os.sep)[0] not in (os.curdir, os.pardir):
                 folders.append(os.path.normpath(os.path.join(folders[-1], os.pardir)))
-            self._roots[path] = list(dict.fromkeys([*folders, self.folder, *self._folders]))
+            folders += [self.folder, *self._folders]
+            if file and self._imports_a_neighbour(file, folders):
+                folders.append(os.path.normpath(os.path.dirname(path)))
+            self._roots[path] = list(dict.fromkeys(folders))
         return self._roots[path]
+
+    def _imports_a_neighbour(self, file: PythonFile, folders: Sequence[str]) -> bool:
+        """By its bare name, which within a package works only because a script extends `sys.path`."""
+        imports = (bound for bound in file.bindings.values() if isinstance(bound, Import) and not bound.level)
+        roots = {found.module.partition(".")[0] for found in imports} - sys.stdlib_module_names
+        return any(
+            self.files.is_file(os.path.join(os.path.dirname(file.path), f"{root}.py"))
+            and not any(self._package(os.path.join(folder, root)) for folder in folders)
+            for root in roots - {os.path.basename(file.path).removesuffix(".py")}
+        )
 
     def text_of(self, path: str) -> str:
         """Empty if it is unreadable, or too large to have been written by a person."""

@@ -50,7 +50,7 @@ def recipes_for(
             ranked.append((len(call.symbols) > 0, rank, len(ranked), Recipe(call, example)))
     recipes: dict[str, Recipe] = {}
     for *_, recipe in sorted(ranked):
-        recipes.setdefault(recipe.call.expression, recipe)
+        recipes.setdefault("\n".join([*recipe.call.imports, recipe.call.expression]), recipe)
     return list(recipes.values()), lacking
 
 
@@ -88,7 +88,15 @@ def _sites(project: Project, builder: Builder) -> list[Site]:
 def _call_text(project: Project, construction: Construction, expression: str) -> CallText:
     modules: dict[str, list[str]] = {}
     folders: list[str] = []
-    for name, what in _used(construction, expression):
+    objects = construction.values.objects
+    setup = [
+        line
+        for name in objects
+        if re.search(rf"(?<![\w.]){name}\b(?!=)", expression)
+        for line in objects[name]
+    ]
+    code = "\n".join([expression, *setup, ""])
+    for name, what in _used(construction, code):
         if isinstance(what, Definition):
             folders += project.folders_for(what.file.path)
         module = (
@@ -101,10 +109,12 @@ def _call_text(project: Project, construction: Construction, expression: str) ->
     names = frozenset(name for listed in modules.values() for name in listed)
     symbols = {
         name: entry
-        for name, entry in construction.symbols.items()
-        if re.search(rf"[=(, ]{name}[,)]", expression)
+        for name, entry in construction.values.symbols.items()
+        if re.search(rf"[=(, ]{name}[,)\n]", code)
     }
-    return CallText(list(dict.fromkeys(folders)), imports, expression, names, symbols=symbols)
+    return CallText(
+        list(dict.fromkeys(folders)), imports + setup, expression, names.union(objects), symbols=symbols
+    )
 
 
 def _used(construction: Construction, expression: str) -> Iterator[tuple[str, Definition | str]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-import builtins
+import re
 from collections.abc import Callable
 from copy import copy
 
@@ -11,6 +11,7 @@ from shapecli.scan.models.outermost import statements_of
 from shapecli.scan.models.project import Project, Scope, Site
 from shapecli.scan.models.settings import Settings
 from shapecli.static.classes import signature_of
+from shapecli.static.examples import symbol_for
 from shapecli.static.names import Definition
 
 _MOST_STEPS = 400
@@ -30,6 +31,11 @@ _PURE_BUILTINS = {
     "round",
 }
 _IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace")
+# A count that the project computes cannot be a symbol, since each of its values is another model.
+_COUNTS = re.compile(r"(?i).*(layers?|blocks?|depth|heads?|experts?|stages?|groups?)")
+_SIZES = re.compile(
+    r"(?i)n[a-z]{1,8}|(n|num|d|in|out)_.*|.*(_n_|dim|size|width|chan|feat|class|vocab|hid|len|idx|_nc|_num|nodes|ctx|state).*|[cdkn]"
+)
 _READERS = ("load", "read", "parse", "open", "download", "pretrained")
 _COMPOUNDS = (
     ast.List,
@@ -60,7 +66,19 @@ class Values:
         self._settings = settings
         self._construct = construct
         self._steps = 0
+        self._is_busy = False  # with the attributes of an object
+        self._bound: set[str] = set()  # the variables of comprehensions
         self.imports: dict[str, Definition | str] = {}
+        self.symbols: dict[str, str] = {}  # for what the project computes, as from its data
+        self.objects: dict[str, list[str]] = {}  # those whose attributes are set, with the statements
+
+    def stand_in(self, name: str, *, is_int: bool = False) -> str | None:
+        """None unless the name suggests a size."""
+        name = symbol_for(name)
+        if not (is_int or _SIZES.fullmatch(name) or _COUNTS.fullmatch(name)):
+            return None
+        self.symbols[name] = "2" if _COUNTS.fullmatch(name) else "{}"
+        return name
 
     def imported(self, what: Definition | str) -> str:
         name = what.name if isinstance(what, Definition) else what.rpartition(".")[2]
@@ -83,7 +101,16 @@ class Values:
         if isinstance(node, ast.Constant):
             return node
         if isinstance(node, ast.Name):
-            return self._variable(scope, node)
+            return node if node.id in self._bound else self._variable(scope, node)
+        if isinstance(node, ast.ListComp) and len(node.generators) == 1:
+            (loop,), outer = node.generators, self._bound
+            self._bound = outer | {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
+            try:
+                tests = [self.resolved(scope, test) for test in loop.ifs]
+                loop = ast.comprehension(loop.target, self.resolved(scope, loop.iter), tests, 0)
+                return ast.ListComp(self.resolved(scope, node.elt), [loop])
+            finally:
+                self._bound = outer
         if isinstance(node, ast.Attribute | ast.Subscript):
             return self._member(scope, node)
         if isinstance(node, ast.Call):
@@ -141,8 +168,28 @@ class Values:
 
     def _variable(self, scope: Scope, node: ast.Name) -> ast.expr:
         if found := self.assigned(scope, node):
-            return self.resolved(*found)
+            value = self.resolved(*found)
+            return self._with_attributes(found, node, value)
         return self._global(scope, node)
+
+    def _with_attributes(self, origin: tuple[Scope, ast.expr], use: ast.Name, value: ast.expr) -> ast.expr:
+        """An object that is set up before it is used, as by `config.width = 64`, gets a variable."""
+        scope, made = origin
+        lines = []
+        for statement in statements_of(scope) if isinstance(made, ast.Call) and not self._is_busy else ():
+            match statement:
+                case ast.Assign([ast.Attribute() as target], new) if (
+                    made.lineno < statement.lineno < use.lineno
+                ):
+                    if getattr(_keys_of(target)[1], "id", "") == use.id:
+                        self._is_busy = True
+                        text = self.text(scope, new) or self.stand_in(target.attr)
+                        self._is_busy = False
+                        lines += [f"{ast.unparse(target)} = {text}"] * bool(text)
+        if not lines:
+            return value
+        self.objects[use.id] = [f"{use.id} = {ast.unparse(value)}", *lines]
+        return use
 
     def _global(self, scope: Scope, node: ast.expr) -> ast.expr:
         meaning = self._project.meaning(scope.file, node)
@@ -154,7 +201,7 @@ class Values:
                 raise Unresolved
             return ast.Name(self.imported(meaning))
         if isinstance(meaning, str):
-            if meaning in _PURE_BUILTINS and meaning in vars(builtins):
+            if meaning in _PURE_BUILTINS:
                 return ast.Name(meaning)
             for module, short in _SHORT.items():
                 for spelling in (module, short):
@@ -174,6 +221,8 @@ class Values:
             return _with_root(node, root, self.resolved(scope, root))
         except Unresolved:
             self.imports = before
+        if keys[-1] == "split" and isinstance(node, ast.Attribute):  # a list within an option's text
+            return ast.Attribute(self.resolved(scope, node.value), "split")
         if (text := self._settings.value([getattr(root, "id", ""), *keys], scope.file.path)) is None:
             raise Unresolved
         return ast.Name(text if text[0] in "[('\"" or " " not in text else f"({text})")

@@ -67,7 +67,7 @@ def contents():
         ("width", "Net(load().shape[1])", {}, "Net(width=width)"),
         ("config", CONFIG, {}, "Net(config=NetConfig())"),
         ("config: 'NetConfig'", CONFIG, {}, "Net(config=NetConfig())"),
-        ("config", "", {"v1.json": '{"width": 7, "epochs": 3}'}, "Net(config=SimpleNamespace(width=7))"),
+        ("config", "", {"v1.json": '{"width": 7, "epochs": 3}'}, "Net(config=Namespace(width=7))"),
     ],
 )
 def test_how_the_project_builds_it(parameters, more, others, expression):
@@ -76,6 +76,34 @@ def test_how_the_project_builds_it(parameters, more, others, expression):
         write(Path(path), text)
     (job,) = jobs_for(project_in(".", Files()))
     assert (job.name, job.recipes[0].call.expression) == ("Net", expression)
+
+
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [
+        (CONFIG + "c = NetConfig()\nc.width = 2 * 3\nNet(c)", "c.width = 2 * 3"),
+        (CONFIG + "c = NetConfig()\nc.width = len(load())\nNet(c)", "x: f32[batch, width]"),
+        (
+            "p.add_argument('--width', default='3,4')\nc = p.parse()\n"
+            "c.width = sum([int(n) for n in c.width.split(',')])\nNet(c)",
+            "x: f32[batch, 7]",
+        ),
+    ],
+)
+def test_settings_that_a_script_changes(script, line):
+    net("config", "config.width")
+    write(Path("train.py"), f"from net import Net\n{script}")
+    done = run_cli("init", "--scan")
+    assert done.exit_code == 0, done.output
+    assert line in Path("shapes/net.yaml").read_text()
+
+
+def test_a_long_call_is_wrapped():
+    keywords = ", ".join(f"option_{n}='a, b=c'" for n in range(12))
+    net("width, **options", more=f"if __name__ == '__main__':\n  Net(7, {keywords})")
+    run_cli("init", "--scan")
+    text = Path("shapes/net.yaml").read_text()
+    assert (text.count("'a, b=c'"), max(map(len, text.splitlines())) < 110) == (12, True)
 
 
 def test_programs_pass_and_catch_a_change():
@@ -128,6 +156,13 @@ def test_another_folder_with_files_that_cannot_be_read():
     Path("work/data.json").write_bytes(b"\xff\0")
     assert run_cli("init", "--scan", "work").exit_code == 0
     assert run_cli("check", "work/shapes/net.yaml").exit_code == 0
+
+
+def test_a_package_whose_files_import_each_other_by_their_bare_names():
+    write(Path("core/__init__.py"), "")
+    write(Path("core/sizes.py"), "WIDTH = 7")
+    write(Path("core/net.py"), "import sizes" + NET.format(parameters="", width="sizes.WIDTH"))
+    assert "Net() on f32[batch, 7]" in run_cli("init", "--scan").output
 
 
 def test_the_budget_ends_every_scan_at_the_same_model(monkeypatch):

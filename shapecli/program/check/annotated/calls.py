@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from shapecli.files import Files
 from shapecli.program.check.annotated.functions import Annotated, parameters_of
 from shapecli.program.loader.call_text import CallText, import_lines, unused
 from shapecli.program.loader.model_call import locate
@@ -34,6 +36,11 @@ class Variation(NamedTuple):
 class _Slot(NamedTuple):
     keyword: str
     options: list[Argument]
+
+
+@lru_cache(maxsize=8)  # it reads the whole text, and is asked for each function
+def _module_of(file: PythonFile, files: Files) -> str:
+    return locate(file.snippet.source, files)[1]
 
 
 class Calls:
@@ -80,7 +87,7 @@ class Calls:
         imports = [
             line
             for name, found in self._imports.items()
-            for line in import_lines(locate(found.file.snippet.source, self._names.files)[1], [name])
+            for line in import_lines(_module_of(found.file, self._names.files), [name])
         ]
         inputs = {name: str(tensor) for argument in arguments for name, tensor in argument.tensors.items()}
         texts = [slot.keyword + argument.text for slot, argument in zip(slots, arguments)]
