@@ -30,9 +30,7 @@ def seconds(count: int) -> float:
 
 def main(count: int) -> None:
     small, large = seconds(count), seconds(10 * count)
-    print(
-        f"{count:,} functions: {small:.2f} s; ten times: {large:.2f} s, {large / small:.1f} times as long"
-    )
+    print(f"{count:,} functions: {small:.2f} s; ten times: {large:.2f} s, {large / small:.1f} times as long")
 
 
 if __name__ == "__main__":

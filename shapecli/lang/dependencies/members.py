@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 from operator import eq
 from typing import TYPE_CHECKING
@@ -110,6 +111,10 @@ class Members:
             self._seeking.remove((module_name, name))
 
     def _exported(self, top: TopLevel, name: str) -> Value:
+        if _is_listed_outright(
+            top, name
+        ):  # so all that may add to `__all__`, as a registry does, need not run
+            return self.attribute(top, name)
         listed = top.current("__all__") if "__all__" in top.file.binders else MISSING
         if listed is MISSING or type(listed) in VAGUE:
             if name.startswith("_"):
@@ -158,6 +163,17 @@ class Members:
                     pending += [other] if other not in seen else []
                     seen.add(other)
         return [name for name in names if name != STAR_IMPORT]
+
+
+def _is_listed_outright(top: TopLevel, name: str) -> bool:
+    """In the module's one plain `__all__ = [...]`, from which it removes nothing."""
+    binders, source = top.file.binders.get("__all__", ()), top.file.source
+    if len(binders) != 1 or "__all__.remove" in source.text:
+        return False
+    _, first, last, *_ = top.file.outline.statements[binders[0]]
+    text = "".join(source.line(number).partition("#")[0] for number in range(first, last + 1))
+    is_plain = re.fullmatch(r"""__all__ *= *[\[(][\w\s,"']*[\])]\s*""", text)
+    return bool(is_plain) and (f"'{name}'" in text or f'"{name}"' in text)
 
 
 def _likeliest_first(sources: list[str], name: str) -> list[str]:
