@@ -82,7 +82,11 @@ def test_how_the_project_builds_it(parameters, more, others, expression):
     ("script", "line"),
     [
         (CONFIG + "c = NetConfig()\nc.width = 2 * 3\nNet(c)", "c.width = 2 * 3"),
-        (CONFIG + "c = NetConfig()\nc.width = len(load())\nNet(c)", "x: f32[batch, width]"),
+        (
+            CONFIG.replace("7", "None")
+            + "def main(data):\n  c = NetConfig()\n  c.width = len(data)\n  Net(c)",
+            "x: f32[batch, width]",
+        ),
         (
             "p.add_argument('--width', default='3,4')\nc = p.parse()\n"
             "c.width = sum([int(n) for n in c.width.split(',')])\nNet(c)",
