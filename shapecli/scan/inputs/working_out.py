@@ -10,6 +10,7 @@ from shapecli.files import Files
 from shapecli.findings import Finding
 from shapecli.lang import UNKNOWN
 from shapecli.ops.modules import is_module
+from shapecli.ops.paths.ledger import stops
 from shapecli.program import Analysis, Options, Report, load_program_text, report_of, run_program
 from shapecli.program.api import without_collecting
 from shapecli.program.loader.call_text import COMMAND_LINE, CallText, unused
@@ -73,19 +74,19 @@ def work_out(
         return run_program(program, options._replace(trace=False, grad=grad))
 
     def search_with(built: Analysis) -> WorkedOut:
+        work.append(built.work)  # before the probe gives it new budgets
         probe = Probe(built, call.model)
         parameters = parameters_of(probe.model, Names(files, built.program.paths))
-        if probe.model is not UNKNOWN and not any(parameter.is_required for parameter in parameters):
+        if probe.model is UNKNOWN or any(map(stops, built.findings)):
+            return WorkedOut(call, built, report_of(built), sum(work))
+        if not any(parameter.is_required for parameter in parameters):
             trial = probe.call([], {})
             if trial.gives_module and not is_module(probe.model):  # it was a factory
                 made = call._replace(expression=f"{call.expression}()")
                 return work_out(made, options, files, example=example, path=path)
             parameters = parameters[:1] if trial.error else []
-        if probe.model is UNKNOWN or not parameters:
-            found = run(call)
-        else:
-            found = _Inputs(call, probe, parameters, example or {}, run).best()
-        work.append(built.work + probe.work)
+        found = _Inputs(call, probe, parameters, example or {}, run).best() if parameters else run(call)
+        work.append(probe.work)
         return found._replace(work=sum(work), example_error=_error_of(probe, example) if example else None)
 
     with without_collecting():

@@ -34,7 +34,8 @@ _IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace
 # A count that the project computes cannot be a symbol, since each of its values is another model.
 _COUNTS = re.compile(r"(?i).*(layers?|blocks?|depth|heads?|experts?|stages?|groups?)")
 _SIZES = re.compile(
-    r"(?i)n[a-z]{1,8}|(n|num|d|in|out)_.*|.*(_n_|dim|size|width|chan|feat|class|vocab|hid|len|idx|_nc|_num|nodes|ctx|state).*|[cdkn]"
+    r"(?i)[cdkn]|n[a-z]{1,8}|(n|num|d|in|out)_.*"
+    r"|.*(_n_|_nc|_num|chan|class|ctx|dim|feat|hid|idx|len|nodes|size|state|vocab|width).*"
 )
 _READERS = ("load", "read", "parse", "open", "download", "pretrained")
 _COMPOUNDS = (
