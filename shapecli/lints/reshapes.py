@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from shapecli import codes
 from shapecli.findings import Finding, Label, Repair
 from shapecli.lints.flow import Flow, origin_of, span_of, warning
 from shapecli.lints.merges import Merges, flat
-from shapecli.lints.suspects import clash, cuts_of, name_of, reshaped
+from shapecli.lints.suspects import RESHAPES, clash, cuts_of, name_of, reshaped
 from shapecli.ops import Runtime
 from shapecli.ops.excerpts import Excerpt, excerpt_at, is_namespace
 from shapecli.ops.record import Call
@@ -78,11 +78,24 @@ class _Judge:
         later = [user for cut in slices for user in self.flow.downstream(cut)]
         undoers += [user for user in later if self._scramble_of(user)]
         self._undoers.update(undoers)
-        return bool(undoers) or bool(slices and maker and name_of(maker) in _PADS)
+        begins_shift = bool(slices) and _comes_after(call, _PADS)
+        return bool(undoers) or begins_shift or _comes_after(call, _SLICES, RESHAPES, _PADS)
 
     def _scramble_of(self, call: Call) -> _Scramble | None:
         shapes = reshaped(call)
         return shapes and self._scramble(tuple(self._merges.axes_of(call.operands[0])), shapes[1])
+
+
+def _comes_after(call: Call, *names: Container[str]) -> bool:
+    """Whether its operand was made by such ops, the latest first. Copies between them do not count."""
+    for expected in names:
+        maker = call.operands[0].made_by if call.operands else None
+        while maker and name_of(maker) in ("contiguous", "clone"):
+            maker = maker.operands[0].made_by
+        if maker is None or name_of(maker) not in expected:
+            return False
+        call = maker
+    return True
 
 
 def _orders(count: int) -> list[Order]:
