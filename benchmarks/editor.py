@@ -17,7 +17,7 @@ from lsprotocol import types
 from pytest_lsp import make_test_lsp_client
 from timing import SHAPECLI, measure
 
-ROUNDS = 15
+ROUNDS = 9
 SAMPLES = Path(__file__).resolve().parent.parent / "samples" / "model"
 
 

@@ -78,24 +78,26 @@ class _Judge:
         later = [user for cut in slices for user in self.flow.downstream(cut)]
         undoers += [user for user in later if self._scramble_of(user)]
         self._undoers.update(undoers)
-        begins_shift = bool(slices) and _comes_after(call, _PADS)
-        return bool(undoers) or begins_shift or _comes_after(call, _SLICES, RESHAPES, _PADS)
+        return bool(undoers or (slices and _maker(call, _PADS))) or _ends_a_shift(call)
 
     def _scramble_of(self, call: Call) -> _Scramble | None:
         shapes = reshaped(call)
         return shapes and self._scramble(tuple(self._merges.axes_of(call.operands[0])), shapes[1])
 
 
-def _comes_after(call: Call, *names: Container[str]) -> bool:
-    """Whether its operand was made by such ops, the latest first. Copies between them do not count."""
-    for expected in names:
-        maker = call.operands[0].made_by if call.operands else None
-        while maker and name_of(maker) in ("contiguous", "clone"):
-            maker = maker.operands[0].made_by
-        if maker is None or name_of(maker) not in expected:
-            return False
-        call = maker
-    return True
+def _maker(call: Call | None, names: Container[str]) -> Call | None:
+    """What made its operand, if that is one of these ops. Copies between them do not count."""
+    maker = call.operands[0].made_by if call and call.operands else None
+    while maker and name_of(maker) in ("contiguous", "clone"):
+        maker = maker.operands[0].made_by
+    return maker if maker and name_of(maker) in names else None
+
+
+def _ends_a_shift(call: Call) -> bool:
+    """Its first reshape may look honest, as `[t, 2 * t]` to `[2 * t, t]` does."""
+    first = _maker(_maker(call, _SLICES), RESHAPES)
+    old, new = (first and reshaped(first)) or ((), ())
+    return old != new and (len(old) == len(new) or _maker(first, _PADS) is not None)
 
 
 def _orders(count: int) -> list[Order]:

@@ -51,6 +51,7 @@ def test_a_bug_is_found_once_with_its_fix(inputs, body, edit):
         ("x: f32[b, 96, 4]", "out = x.view(b, 64, 6)"),
         ("x: f32[b, q, k]", "out = F.pad(x, (1, 0)).view(b, k + 1, q)[:, 1:].reshape(b, q, k)"),
         ("x: f32[b, t, 2 * t - 1]", "out = F.pad(x, (1, 0)).view(b, -1, t)[:, 1:].view_as(x)"),
+        ("x: f32[b, t, 2 * t]", "out = x.view(b, -1, t)[:, 1:].reshape(b, t, -1)"),
         ("x: f32[b, q, k + 1]", "out = x.view(b, k + 1, q)[:, 1:].reshape(b, q, k)"),
         ("x: f32[b, 32, h, w]", "out = x.view(b, 8, -1).softmax(-1).view(b, 32, h, w)"),
         (HEADS, "import einops\nout = einops.rearrange(x, 'b h t d -> b t (h d)')"),

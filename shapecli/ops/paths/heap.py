@@ -45,7 +45,7 @@ def _walk(roots: Iterable[Any], seen: dict[int, Any], known: dict[int, Any]) -> 
         value = pending.pop()
         if type(value) not in SCALARS and id(value) not in seen and id(value) not in known:
             seen[id(value)] = value
-            pending += _parts(value)
+            pending.extend(_parts(value))  # `+=` would let a `torch.Size` make a tuple of it
 
 
 class Heap:

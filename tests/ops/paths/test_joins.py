@@ -183,3 +183,8 @@ def test_a_parameter_that_some_arm_leaves_out_gets_no_gradient_there(runs):
     """
     report = run(body, "target: eager\ngrad: true\noutputs: [h]")
     assert (report.without_gradient, reasons(report), len(runs)) == (("net.1.weight", "net.2.weight"), [], 1)
+
+
+def test_a_shape_among_the_old_objects():
+    body = "kept = [[1], x.shape, [2]]\nif b > 2:\n    kept[0] = [1]\nout = x, kept"
+    assert run(body).ok
