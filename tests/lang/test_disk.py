@@ -149,6 +149,16 @@ def test_yaml_means_what_it_does_to_pyyaml(repository):
     """)
 
 
+def test_a_loader_whose_tables_were_changed_is_not_guessed_at():
+    body = """
+        import yaml
+        class Loader(yaml.SafeLoader):
+            yaml_implicit_resolvers = {}
+        out = x.new_empty(yaml.load("3", Loader))
+    """
+    assert codes(run_body(body, "out")) == ["unsupported"]
+
+
 def test_a_tag_that_would_run_code_is_opaque(repository):
     write(repository / "a.yaml", "width: !!python/object/apply:os.system ['touch ran']")
     body = "import yaml\nout = x.new_empty(yaml.unsafe_load(open('a.yaml'))['width'])"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import run_body, write
+from tests.support import infer_text, run_body, write
 
 pytestmark = pytest.mark.usefixtures("repository")
 CONFIG = "epochs: 6\nmodel:\n  heads: 3\n  width: 6  # was 2\n"
@@ -26,6 +26,18 @@ def test_only_the_entry_that_matters(repository, size, label):
     write(repository / "a.yaml", CONFIG)
     labels = labels_of(f"import yaml\nc = yaml.safe_load(open('a.yaml'))['model']\nnn.Linear({size}, 5)(x)")
     assert [found for found in labels if found[0] == "a.yaml"] == ([label] if label else [])
+
+
+def test_a_broken_contract(repository):
+    write(repository / "a.yaml", CONFIG)
+    (found,) = infer_text("""
+        body: |
+          import yaml
+          out = torch.empty(yaml.safe_load(open("a.yaml"))["model"]["width"], 3)
+        outputs: {out: "f32[5, 3]"}
+    """).diagnostics
+    assert found.code == "contract"
+    assert [label.place.line for label in found.labels if label.place.file == "a.yaml"] == [4]
 
 
 def test_a_default_of_argparse(repository):

@@ -109,7 +109,7 @@ class PurePath(PathLike):
         return type(self)(*self.parts[len(PurePath(other).parts) :])
 
     def __getattr__(self, name):
-        if name not in ("match", "full_match", *_UNMODELLED.split()):
+        if name not in ("match", "full_match", "is_reserved", "lchmod", "link_to", *_UNMODELLED.split()):
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
         return opaque(f"pathlib.Path.{name}")
 

@@ -26,7 +26,7 @@ PLAIN = {bool, int, float, str, type(None)}
 # Only the library makes these, or ours stands for a whole family.
 NOT_FOR_USERS = (
     *("numpy.generic", "numpy.number", "numpy.integer", "numpy.inexact", "numpy.floating", "numpy.ufunc"),
-    *("numpy.signedinteger", "numpy.unsignedinteger", "torch.jit.ScriptModule"),
+    *("numpy.signedinteger", "numpy.unsignedinteger", "torch.jit.ScriptModule", "omegaconf.Container"),
 )
 MADE_BY_THE_LIBRARY = ("CustomOpDef", "ParametrizationList", "TreeSpec")
 # Values for the arguments that a layer needs; any other is 4.
@@ -40,7 +40,7 @@ class Ours:
     """The stand-ins, as the user's code meets them."""
 
     def __init__(self):
-        self.runtime = Runtime(FakeMode(ShapeEnv()), Registry())
+        self.runtime = Runtime(FakeMode(ShapeEnv()), Registry(), home=".")
 
     def value(self, statement, **names):
         """What the statement assigns to `found`; `MISSING` if it fails for want of a name."""

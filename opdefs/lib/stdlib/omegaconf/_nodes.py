@@ -11,6 +11,7 @@ from omegaconf._hints import ANYTHING, converted, fields_of, is_structured
 MISSING = "???"
 _NOTHING = object()
 _INTERNALS = ("_get_", "_set_", "_is_", "_metadata", "_items_ex", "_iter_ex", "_key", "_value", "items_ex")
+_INTERNALS += ("merge_with_", "resolve_parse_tree")
 
 
 def is_missing(value):
@@ -254,6 +255,9 @@ class ListConfig(Container, MutableSequence):
 
     def get(self, index, default_value=None):
         return default_value if is_missing(self._content[index]) else self[index]
+
+    def is_empty(self):
+        return not self._content
 
     def sort(self, key=None, reverse=False):
         self[:] = sorted(self, key=key, reverse=reverse)

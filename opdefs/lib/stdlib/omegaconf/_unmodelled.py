@@ -2,5 +2,5 @@
 
 MEMBERS = {
     "OmegaConf": "clear_cache copy_cache get_cache legacy_register_resolver register_resolver set_cache",
-    "Container": "merge_with_cli merge_with_dotlist",
+    "Container": "merge_with_cli merge_with_dotlist resolve_parse_tree",
 }

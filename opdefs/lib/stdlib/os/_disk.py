@@ -39,9 +39,9 @@ def expanduser(path):
     return opaque("os.path.expanduser")(path) if in_dependency() else _files.expand_user(fspath(path))
 
 
-def listdir(path="."):
+def listdir(path=None):
     # Packages list their own folders to import all that is there.
-    return opaque("os.listdir")(path) if in_dependency() else _files.names(fspath(path))
+    return opaque("os.listdir")(path) if in_dependency() else _files.names(fspath(path or "."))
 
 
 class _HasPath(type):

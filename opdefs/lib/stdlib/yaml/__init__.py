@@ -10,8 +10,23 @@ class YAMLError(Exception):
     pass
 
 
-class _Loader:
+class _WithInternals(type):
+    def __getattr__(cls, name):
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name.startswith(("yaml_", "add_path")):  # whoever takes its tables may change what it builds
+            cls._tags += (_STANDARD_TAG,)
+        return opaque(f"yaml.{cls.__name__}.{name}")
+
+
+class _Loader(metaclass=_WithInternals):
     _tags, _resolvers = (), ()
+
+    def __init__(self, stream):
+        pass
+
+    def __getattr__(self, name):
+        return getattr(type(self), name)
 
     @classmethod
     def add_constructor(cls, tag, constructor):
@@ -60,8 +75,8 @@ def _is_plain(loader):
     """Whether it builds lists, dicts and scalars as PyYAML's own loaders do."""
     if not (isinstance(loader, type) and issubclass(loader, _OURS)):
         return False
-    own = [cls for cls in loader.__mro__ if cls not in (*_OURS, _Loader, object)]
-    overrides = [name for cls in own for name in vars(cls) if name.startswith(("construct_", "compose_"))]
+    names = [name for cls in loader.__mro__ for name in vars(cls)]
+    overrides = [name for name in names if name.startswith(("construct_", "compose_", "resolve", "yaml_"))]
     replaced = [tag for tag in loader._tags if tag.startswith(_STANDARD_TAG) and "python/" not in tag]
     return not (overrides or replaced)
 

@@ -1,0 +1,3 @@
+"""The members that safetensors' classes have and shapecli does not model."""
+
+MEMBERS = {"safe_open": "get_tensors"}
