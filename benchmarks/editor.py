@@ -27,14 +27,15 @@ async def compare(folder: Path, programs: list[str]) -> None:
     uri, text = (folder / "gpt.py").as_uri(), (folder / "gpt.py").read_text()
     whole = types.Range(types.Position(0, 0), types.Position(text.count("\n"), 0))
     client = make_test_lsp_client()
+    client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)(lambda params: None)
+    hints = types.InlayHintWorkspaceClientCapabilities(refresh_support=True)
+    capabilities = types.ClientCapabilities(types.WorkspaceClientCapabilities(inlay_hint=hints))
     await client.start_io(*SHAPECLI, "lsp")
-    await client.initialize_session(
-        types.InitializeParams(types.ClientCapabilities(), root_uri=folder.as_uri())
-    )
+    await client.initialize_session(types.InitializeParams(capabilities, root_uri=folder.as_uri()))
     client.text_document_did_open(
         types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "python", 0, text))
     )
-    edits, infers = [], []
+    edits, checks, infers = [], [], []
     for version in range(1, ROUNDS + 1):
         width = 12 * version
         change = types.TextDocumentContentChangeWholeDocument(text.replace("= 768", f"= {width}"))
@@ -44,19 +45,20 @@ async def compare(folder: Path, programs: list[str]) -> None:
         while f"seq, {width}]" not in str(await client.text_document_inlay_hint_async(asked)):
             await asyncio.sleep(0.001)
         edits.append(time.perf_counter() - start)
+        # A hover waits for all the programs.
+        await client.text_document_hover_async(types.HoverParams(asked.text_document, whole.start))
+        checks.append(time.perf_counter() - start)
         infers.append(measure([*SHAPECLI, "infer", "gpt.yaml"], cwd=folder).wall)
     await client.shutdown_session()
     await client.stop()  # type: ignore[no-untyped-call]
-    edit, infer = min(edits), min(infers)
-    print(
-        f"{', '.join(programs):22} infer {infer:4.2f} s, new hints {edit:5.3f} s, {edit / infer:4.2f} times"
-    )
+    infer = min(infers)
+    shares = f"new hints {min(edits) / infer:4.2f} times, all findings {min(checks) / infer:4.2f} times"
+    print(f"{len(programs)} programs: infer {infer:4.2f} s, {shares}")
 
 
 def main() -> None:
-    for programs in (["gpt.yaml"], ["gpt.yaml", "train.yaml"]):
-        with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(compare(Path(folder).resolve(), programs))
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(compare(Path(folder).resolve(), ["gpt.yaml", "train.yaml"]))
 
 
 if __name__ == "__main__":

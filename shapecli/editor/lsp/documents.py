@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -26,21 +25,29 @@ class Document:
         self.text = ""
         self.survey: Survey | None = None  # the latest
         self.readable: Survey | None = None  # the latest in which the programs got as far as this file
+        self.preview: Survey | None = None  # by one of several programs, while the others run
+        self.has_hints = asyncio.Event()  # of this text, if only from the preview
         self.is_checked = asyncio.Event()
         self.looks_around = True
 
-    def marks(self) -> Iterator[Mark]:
-        """Those of the last readable text, moved to where their code is now, if it is still there."""
-        if self.readable is None:
-            return
-        old, new = self.readable.source.text.split("\n"), lines_of(self.text)
+    def marks(self) -> list[Mark]:
+        surveys = filter(None, (self.readable, self.preview))
+        return list({(*m.place[1:5], m.role): m for survey in surveys for m in self._moved(survey)}.values())
+
+    def end_wait(self) -> None:
+        self.has_hints.set()
+        self.is_checked.set()
+
+    def _moved(self, survey: Survey) -> Iterator[Mark]:
+        """Its marks, at where their code is now, if it is still there."""
+        old, new = survey.source.text.split("\n"), lines_of(self.text)
         if old == new:
-            yield from self.readable.marks
+            yield from survey.marks
             return
         moved: dict[int, int] = {}
         for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
             moved.update(zip(range(start + 1, end + 1), range(new_start + 1, new_end + 1)))
-        for mark in self.readable.marks:
+        for mark in survey.marks:
             place = mark.place
             line, end_line = moved.get(place.line), moved.get(place.end_line)
             head = old[place.end_line - 1][: place.end_column - 1]
@@ -54,6 +61,7 @@ class Documents:
     ) -> None:
         """`on_checked` also gets a document that was closed."""
         self.open: dict[str, Document] = {}  # by URI
+        self.gives_previews = False  # only to a client that can be told to ask again
         self._python, self._on_checked, self._on_trouble = python, on_checked, on_trouble
         self._worker = Worker()
         self._waiting: list[Document] = []  # the first is being checked
@@ -67,7 +75,7 @@ class Documents:
 
     def closed(self, document: Document) -> None:
         del self.open[document.uri]
-        document.is_checked.set()
+        document.end_wait()
         self._schedule(self._resting_on(document))
         self._on_checked(document)
 
@@ -75,13 +83,6 @@ class Documents:
         for document in self.open.values():
             document.looks_around = True
         self._schedule(list(self.open.values()))
-
-    async def settled(self, uri: str, seconds: float) -> Document | None:
-        """The document once it is checked, or as it is after so long."""
-        if document := self.open.get(uri):
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(document.is_checked.wait(), seconds)
-        return document
 
     def stop(self) -> None:
         self._worker.cancel()
@@ -96,6 +97,7 @@ class Documents:
         queue = dict.fromkeys([*stale, *self._waiting])
         self._waiting = [document for document in queue if self.open.get(document.uri) is document]
         for document in stale:
+            document.has_hints.clear()
             document.is_checked.clear()
         if running and (running[0] in stale or running != self._waiting[:1]):
             self._worker.cancel()
@@ -108,7 +110,7 @@ class Documents:
             texts = {other.path: other.text for other in self.open.values()}
             job = Job(document.path, document.folder, texts, self._python, document.looks_around)
             try:
-                survey = await self._worker.survey(job)
+                survey = await self._survey(document, job)
             except (BrokenExecutor, OSError) as error:
                 self._on_trouble(f"the check of {document.path} broke off: {error}")
             else:
@@ -116,6 +118,17 @@ class Documents:
                     continue
                 document.survey, document.looks_around = survey, False
                 document.readable = document.readable if survey.is_unreadable else survey
+            document.preview = None
             self._waiting.remove(document)
-            document.is_checked.set()
+            document.end_wait()
             self._on_checked(document)
+
+    async def _survey(self, document: Document, job: Job) -> Survey | None:
+        """None if it was cancelled."""
+        has_several = document.survey is not None and len(document.survey.programs) > 1
+        if self.gives_previews and has_several and not job.looks_around:
+            if (preview := await self._worker.survey(job._replace(is_preview=True))) is None:
+                return None
+            document.preview = preview
+            document.has_hints.set()
+        return await self._worker.survey(job)

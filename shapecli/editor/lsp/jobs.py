@@ -26,6 +26,7 @@ class Job(NamedTuple):
     texts: Mapping[str, str]  # of the open files, by their real paths
     python: str | None
     looks_around: bool  # whether to search again for what reads the file
+    is_preview: bool = False  # run only the first of the programs
 
 
 class Superseded(BaseException):
@@ -85,4 +86,5 @@ def _survey(job: Job, poll: Callable[[], None]) -> Survey:
     if job.looks_around or job.path not in _runs:
         _runs[job.path] = programs_reading(path, options, new_files)
     _runs[job.path] = _runs[job.path] or own_runs(path, options, new_files())
-    return survey_of(source, _runs[job.path] + annotated_runs(path, files), options, files, poll)
+    runs = _runs[job.path] + annotated_runs(path, files)
+    return survey_of(source, runs[:1] if job.is_preview else runs, options, files, poll)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
 import os
 import sys
 from typing import Any
@@ -43,12 +45,18 @@ class _Server(LanguageServer):
             own = (d for pairs in self._found.values() for home, d in pairs if home == uri)
             distinct = {(diagnostic.code, str(diagnostic.range)): diagnostic for diagnostic in own}
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, [*distinct.values()]))
-        workspace = self.client_capabilities.workspace
-        if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+        if self.documents.gives_previews:
             self.workspace_inlay_hint_refresh(None)
 
     def _complain(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"shapecli: {message}"))
+
+
+def _initialized(ls: _Server, params: types.InitializedParams) -> None:
+    workspace = ls.client_capabilities.workspace
+    ls.documents.gives_previews = bool(
+        workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support
+    )
 
 
 def _opened(ls: _Server, params: types.DidOpenTextDocumentParams) -> None:
@@ -76,19 +84,29 @@ def _shutdown(ls: _Server, params: None) -> None:
     ls.documents.stop()
 
 
+async def _comes_soon(event: asyncio.Event) -> bool:
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), _SECONDS_TO_WAIT)
+    return event.is_set()
+
+
 async def _hints(ls: _Server, params: types.InlayHintParams) -> list[types.InlayHint]:
-    document = await ls.documents.settled(params.text_document.uri, _SECONDS_TO_WAIT)
-    return ls.translator(document).hints(params.range) if document else []
+    if (document := ls.documents.open.get(params.text_document.uri)) is None:
+        return []
+    await _comes_soon(document.has_hints)
+    return ls.translator(document).hints(params.range)
 
 
 async def _hover(ls: _Server, params: types.HoverParams) -> types.Hover | None:
-    document = await ls.documents.settled(params.text_document.uri, _SECONDS_TO_WAIT)
-    return ls.translator(document).hover(params.position) if document else None
+    if (document := ls.documents.open.get(params.text_document.uri)) is None:
+        return None
+    await _comes_soon(document.is_checked)
+    return ls.translator(document).hover(params.position)
 
 
 async def _actions(ls: _Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    document = await ls.documents.settled(params.text_document.uri, _SECONDS_TO_WAIT)
-    if document is None or not document.is_checked.is_set():
+    document = ls.documents.open.get(params.text_document.uri)
+    if document is None or not await _comes_soon(document.is_checked):
         return []  # an edit of an older text would spoil this one
     return list(ls.translator(document).actions(document.uri, params.range))
 
@@ -96,6 +114,7 @@ async def _actions(ls: _Server, params: types.CodeActionParams) -> list[types.Co
 def serve(python: str | None) -> None:
     server = _Server(python)
     fixes = types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    server.feature(types.INITIALIZED)(_initialized)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)

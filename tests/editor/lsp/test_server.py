@@ -84,6 +84,7 @@ async def editing(folder, editor, encoding):
     write(folder / "model.shapes.yaml", PROGRAM)
     client, capabilities = pytest_lsp.make_test_lsp_client(), pytest_lsp.client_capabilities(editor)
     client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)(lambda params: None)
+    capabilities.workspace.inlay_hint = types.InlayHintWorkspaceClientCapabilities(editor == "neovim")
     capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
     await client.start_io(sys.executable, "-m", "shapecli", "lsp")
     try:
@@ -157,6 +158,12 @@ def test_open_files_see_each_other_and_the_newest_text_counts(tmp_path):
             closed = types.DidCloseTextDocumentParams(editor.named("model.py"))
             editor.client.text_document_did_close(closed)
             await editor.until_hint((3, 3), ": f32[2, 6, 64]", "model.shapes.yaml")
+
+            write(tmp_path / "other.shapes.yaml", PROGRAM.replace("[b, t,", "[1, 4,"))
+            editor.open("model.py", MODEL)
+            await editor.until_hint((0, 12), ": f32[2, 6, 64] | f32[1, 4, 64]")
+            editor.type("def attend(x):\n    y = x[0]\n")
+            await editor.until_hint((1, 5), ": f32[6, 64] | f32[4, 64]")
 
             editor.open("new.py", NEVER_SAVED)
             await editor.until_hint((5, 25), ": i64[batch, seq]", "new.py")
