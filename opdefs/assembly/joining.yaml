@@ -114,6 +114,8 @@ ops:
       - aten::block_diag(Tensor[] tensors) -> Tensor
       - python::block_diag(Tensor *tensors) -> Tensor
     python: [torch.block_diag]
+    untraceable:
+      backward: needs_plain([t.shape for t in tensors])
     meta: |
       if not tensors:
           return make_tensor([1, 0], default_dtype(), default_device())
@@ -172,6 +174,7 @@ ops:
   - schema: aten::combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
     python: [torch.combinations]
     saves: self if r else None, ...
+    untraceable: needs_plain(self.shape)
     meta: |
       require_rank(self, 1)
       require_argument(r >= 0, f"r must not be negative, but is {r}")

@@ -35,6 +35,8 @@ helpers: |
 ops:
   - schema: aten::repeat(Tensor self, SymInt[] repeats) -> Tensor
     python: [Tensor.repeat]
+    untraceable:
+      backward: asks([known(count == 1) or count > 1 for count in repeats])
     meta: |
       return repeated(self, repeats)
     examples:
@@ -43,6 +45,8 @@ ops:
 
   - schema: aten::tile(Tensor self, SymInt[] dims) -> Tensor
     python: [torch.tile, Tensor.tile]
+    untraceable:
+      backward: asks([known(count == 1) or count > 1 for count in dims])
     meta: |
       return repeated(self, [1] * (self.ndim - len(dims)) + dims)
     examples:
@@ -118,6 +122,7 @@ ops:
 
   - schema: aten::roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
     python: [torch.roll, Tensor.roll]
+    untraceable: asks(self.numel() > 0)
     meta: |
       require_argument(len(shifts) == max(len(dims), 1),
                        f"the shifts {shifts} do not match the dimensions {dims}")

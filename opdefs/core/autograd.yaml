@@ -27,6 +27,8 @@ ops:
   - schema: python::numpy(Tensor self, *, bool force=False) -> Any
     python: [Tensor.numpy]
     refuses_gradient: None if force else self
+    untraceable:
+      export-2.13: refuse("a traced tensor has no data", fix="use the ops of torch")
     meta: |
       require(force or self.is_cpu,
               f"{self} is on {self.device}; move it with .cpu() first", "device-mismatch")

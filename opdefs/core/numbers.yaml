@@ -4,7 +4,7 @@ uses:
 
 helpers: |
   def element_of(self):
-      values = known_values(self)
+      values = tracer_sees(self) and known_values(self)
       return values[0] if values else remembered(self, "item", lambda: new_dynamic_number(self.dtype, self))
 
   def unknown_numbers(dtype, count):
@@ -76,12 +76,16 @@ ops:
 
   - schema: python::tolist(Tensor self) -> Any
     python: [Tensor.tolist]
+    untraceable:
+      compile: |
+        if not self.dtype.is_integer:
+            refuse("it traces only lists of integers", fix="call `.item()` on each element")
     meta: |
       if self.ndim == 0:
           return element_of(self)
       shape = [concrete(n) for n in self.shape]
       values = known_values(make_view(self, shape, self.stride()), math.prod(shape))
-      if values is None:
+      if values is None or not tracer_sees(self):
           values = remembered(self, "tolist", lambda: unknown_numbers(self.dtype, math.prod(shape)))
       return nested_lists(values, shape)
     examples:

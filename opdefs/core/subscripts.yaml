@@ -43,6 +43,20 @@ helpers: |
               indexed = dim + (index.ndim if is_mask(index) else 1)
       return view, indices
 
+  def plain_positions(key, with_bounds=False):
+      """What Python's own reading of a subscript makes plain ints of. A slice may keep a symbolic bound."""
+      items = subscript_items(key)
+      found = [item for item in items if isinstance(item, int) or (is_tensor(item) and not item.ndim)]
+      found += [part for item in items if isinstance(item, list) for part in item if isinstance(part, int)]
+      slices = [item for item in items if with_bounds and isinstance(item, slice)]
+      return found + [end for item in slices for end in (item.start, item.stop, item.step) if is_tensor(end)]
+
+  def has_only_views(key):
+      """Whether `torch.export` reads this subscript itself, as one view after another."""
+      return all(item is None or item is ... or isinstance(item, (int, slice))
+                 or (is_tensor(item) and not item.ndim and item.dtype.is_integer)
+                 for item in subscript_items(key))
+
   def without_leading_ones(value, rank):
       extra = max(value.ndim - rank, 0)
       require(all(n == 1 for n in value.shape[:extra]), f"cannot assign {value} to {rank} dimensions")
@@ -74,6 +88,9 @@ ops:
     mixed_devices: true
     tags: [view]
     composite: true
+    untraceable:
+      compile: needs_plain([] if isinstance(key, int) else plain_positions(key))
+      export-2.13: needs_plain([] if has_only_views(key) else plain_positions(key, True))
     meta: |
       view, indices = apply_views(self, key)
       return aten.index.Tensor(view, indices) if indices else aliased(view)
@@ -92,6 +109,9 @@ ops:
     mixed_devices: true
     consumes_unbacked: [torch-2.13]
     composite: true
+    untraceable:
+      all: needs_plain([] if isinstance(key, int) else plain_positions(key))
+      export-2.13: needs_plain([] if isinstance(key, int) else plain_positions(key, True))
     meta: |
       set_item(self, key, value)
     examples:
@@ -106,6 +126,9 @@ ops:
     mixed_devices: true
     consumes_unbacked: true
     composite: true
+    untraceable:
+      all: needs_plain([] if isinstance(key, int) else plain_positions(key))
+      export-2.13: needs_plain([] if isinstance(key, int) else plain_positions(key, True))
     meta: |
       set_item(self, key, value)
     examples:

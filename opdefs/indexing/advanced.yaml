@@ -224,6 +224,8 @@ ops:
     writes_apart: true
     out: true
     saves: self, mask
+    untraceable:
+      backward: needs_plain(self.shape)
     meta: |
       require_dtype(mask, BOOL, "the mask")
       shape = broadcast_shapes(self.shape, mask.shape)

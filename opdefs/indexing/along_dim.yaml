@@ -121,6 +121,7 @@ ops:
     writes_apart: true
     out: true
     saves: self, ...
+    untraceable: needs_plain(dim is not None and size_at(self, wrap_dim(dim, self.ndim)))
     meta: |
       require_dtype(indices, (torch.int64,), "the indices")
       if dim is None:
@@ -220,6 +221,7 @@ ops:
     writes_apart: true
     out: true
     saves: self, index
+    untraceable: asks(self.numel() > 0)
     meta: |
       require_dtype(index, (torch.int64,), "the index")
       require_indices(index, self.numel(), negative=True, raises="IndexError")

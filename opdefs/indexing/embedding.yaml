@@ -188,6 +188,7 @@ ops:
       Tensor? per_sample_weights=None, bool include_last_offset=False, int? padding_idx=None) -> Tensor
     python: [F.embedding_bag]
     composite: true
+    untraceable: asks(same_sizes(input, per_sample_weights))
     meta: |
       if weight.dtype == torch.int64 and input.dtype in FLOATS:  # their order in early releases
           input, weight = weight, input
@@ -267,6 +268,10 @@ ops:
 
   - schema: aten::one_hot(Tensor self, int num_classes=-1) -> Tensor
     python: [F.one_hot]
+    untraceable: |
+      if num_classes == -1:
+          count = length_before(self)
+          needs_plain(self, instead=count and f"F.one_hot(<self>, {count})", fix="pass `num_classes`")
     meta: |
       require_dtype(self, (torch.int64,))
       if known(num_classes == -1):

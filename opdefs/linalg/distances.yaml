@@ -58,6 +58,7 @@ ops:
       str compute_mode="use_mm_for_euclid_dist_if_necessary") -> Tensor
     python: [torch.cdist]
     composite: true
+    untraceable: asks(x1.numel() > 0, x2.numel() > 0)
     meta: |
       require_choice(compute_mode, CDIST_MODES, "compute_mode")
       return aten.cdist(x1, x2, p, CDIST_MODES.index(compute_mode))
@@ -154,6 +155,7 @@ ops:
     composite: |
       units = [x / aten.linalg_vector_norm(x, 2, dim, True).clone() for x in torch.broadcast_tensors(x1, x2)]
       return (units[0] * units[1]).sum(dim)
+    untraceable: asks(matching_sizes(x1.shape, x2.shape))
     meta: |
       dtype = result_type(x1, x2)
       require_kernel(dtype, x1.device, FLOATS)

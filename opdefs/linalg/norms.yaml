@@ -161,6 +161,7 @@ ops:
     python: [torch.linalg.cond]
     out: true
     saves: None if p in (None, 2, -2, "nuc") else self, ...
+    untraceable: asks(self.numel() > 0)
     meta: |
       p = 2 if p is None else p
       require_choice(p, MATRIX_ORDERS, "the order of a matrix norm")

@@ -42,6 +42,7 @@ ops:
     python: [torch.geqrf, Tensor.geqrf]
     out: {default: a}
     no_derivative: true
+    untraceable: refuse("PyTorch has no fake kernel for it")
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_lapack_dtype(self)
@@ -75,6 +76,8 @@ ops:
     python: [torch.ormqr, Tensor.ormqr]
     out: true
     saves: self, input2, input3, result
+    untraceable: |
+      asks(same_sizes(self.shape[:-2], input2.shape[:-1]), same_sizes(self.shape[:-2], input3.shape[:-2]))
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_rank(input2, self.ndim - 1, "tau")

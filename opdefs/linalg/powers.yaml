@@ -41,6 +41,7 @@ ops:
   - schema: aten::linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
     python: [torch.linalg.vander]
     saves: x, ...
+    untraceable: asks(N is not None or x.shape[-1] > 1)
     meta: |
       require_dtype(x, INTEGERS + LAPACK_DTYPES)
       shape = x.shape or (1,)

@@ -95,6 +95,8 @@ ops:
     out: true
     composite: |
       return self * other if 0 in (self.ndim, other.ndim) else aten.tensordot(self, other, [-1], [-1])
+    untraceable: |
+      asks(same_sizes(self.shape[-1:], other.shape[-1:]), not other.ndim or math.prod(self.shape[:-1]) != 1)
     meta: |
       if self.ndim == 0 or other.ndim == 0:
           return self * other
@@ -120,6 +122,11 @@ ops:
     python: [torch.tensordot]
     out: true
     composite: true
+    untraceable: |
+      pairs = (range(-dims, 0), range(dims)) if isinstance(dims, int) else dims
+      for x, y in [(a.shape[i], b.shape[j]) for i, j in zip(*pairs)]:
+          asks(known(x == 1) or x > 1, known(y == 1) or y > 1, matching_sizes([x], [y]))
+      asks(math.prod([size for d, size in enumerate(a.shape) if d not in wrap_dims(pairs[0], a.ndim)]) != 1)
     meta: |
       if is_tensor(dims):
           if known_values(dims) is None:
@@ -174,6 +181,8 @@ ops:
     python: [torch.cross, Tensor.cross]
     out: true
     composite: true
+    untraceable: |
+      asks(dim is not None or self.shape[0] == other.shape[0], dim is not None or self.shape[0] != 3)
     meta: |
       if dim is None:
           # The first dimension of size 3, which is the batch if that happens to be 3.
@@ -191,6 +200,7 @@ ops:
       rank = max(self.ndim, other.ndim)
       left, right = [aten._unsafe_view(t, [1] * (rank - t.ndim) + list(t.shape)) for t in (self, other)]
       return kronecker_blocks(left, right, left.shape, right.shape)
+    untraceable: needs_plain(self.shape, other.shape)
     meta: |
       rank = max(self.ndim, other.ndim)
       ours, theirs = (1,) * (rank - self.ndim) + self.shape, (1,) * (rank - other.ndim) + other.shape
@@ -211,6 +221,7 @@ ops:
     out: true
     composite: |
       return cheapest_product(tensors)
+    untraceable: needs_plain([t.shape for t in tensors] if len(tensors) > 2 else [])
     meta: |
       require_argument(len(tensors) >= 2, f"there must be at least 2 factors, not {len(tensors)}")
       for n, factor in enumerate(tensors):
@@ -250,6 +261,7 @@ ops:
       rows = [as_rows(input[None]) for input in (input1, input2)]
       product = aten._trilinear(rows[0], weight, rows[1], [1, 3], [0], [1, 2], [2, 3])
       return product if bias is None else product + bias
+    untraceable: asks(same_sizes(input1.shape[:-1], input2.shape[:-1]))
     meta: |
       require_rank(weight, 3, "the weight")
       require_min_rank(input1, 1)

@@ -196,6 +196,7 @@ ops:
     out: true
     saves: self, b, result[0]
     no_gradient: result[2:]
+    untraceable: refuse("its fake kernel cannot tell the sizes of its results")
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_rank(b, (self.ndim - 1, self.ndim), f"for {self}, the right-hand side")
@@ -238,6 +239,7 @@ ops:
     out: {rcond_tensor: out_rcond_tensor}
     saves: self, result
     refuses_gradient: atol, rtol, rcond
+    untraceable: asks(self.numel() > 0)
     meta: |
       return new_like(
           self, (*tolerance_batch(self, hermitian, atol, rtol, rcond), self.shape[-1], self.shape[-2])
@@ -249,6 +251,7 @@ ops:
   - schema: aten::pinverse(Tensor self, float rcond=1e-15) -> Tensor
     python: [torch.pinverse, Tensor.pinverse]
     composite: true
+    untraceable: asks(self.numel() > 0)
     meta: |
       return aten.linalg_pinv(self)
     examples:

@@ -62,6 +62,7 @@ ops:
     python: [F.ctc_loss]
     mixed_devices: true
     composite: true
+    untraceable: refuse("its fake kernel cannot tell the sizes of its results")
     meta: |
       return aten.ctc_loss(
           log_probs, targets, input_lengths, target_lengths, blank, reduction_number(reduction), zero_infinity

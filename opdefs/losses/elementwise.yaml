@@ -79,6 +79,7 @@ ops:
       str reduction="mean", Tensor? weight=None) -> Tensor
     python: [F.$name]
     composite: true
+    untraceable: asks(same_sizes(input, target))
     meta: |
       loss = aten.$name if weight is None else $weighted
       return weighted_loss(loss, input, target, weight, reduction_number(reduction, size_average, reduce))
@@ -92,6 +93,7 @@ ops:
       bool? reduce=None, str reduction="mean", float beta=1.0) -> Tensor
     python: [F.smooth_l1_loss]
     composite: true
+    untraceable: asks(same_sizes(input, target))
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
       if known(beta == 0):
@@ -105,6 +107,7 @@ ops:
       Tensor? weight=None) -> Tensor
     python: [F.huber_loss]
     composite: true
+    untraceable: asks(same_sizes(input, target))
     meta: |
       return weighted_loss(aten.huber_loss, input, target, weight, reduction_number(reduction), delta)
     examples:
@@ -154,6 +157,7 @@ ops:
       bool? size_average=None, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.binary_cross_entropy]
     composite: true
+    untraceable: asks(same_sizes(input, target))
     meta: |
       require_matching_target(input, target)
       return aten.binary_cross_entropy(
@@ -187,6 +191,7 @@ ops:
       bool? size_average=None, bool? reduce=None, str reduction="mean", Tensor? pos_weight=None) -> Tensor
     python: [F.binary_cross_entropy_with_logits]
     composite: true
+    untraceable: asks(same_sizes(input, target))
     meta: |
       require_matching_target(input, target)
       reduction = reduction_number(reduction, size_average, reduce)
@@ -258,6 +263,7 @@ ops:
       var = var.clone() if is_tensor(var) else new_like(input)
       var = var.unsqueeze(-1) if var.ndim < input.ndim else var
       return (var.log() + (input - target) ** 2 / var) / 2
+    untraceable: refuse("it branches on whether `var` has a negative element")
     meta: |
       require_choice(reduction, LOSS_REDUCTIONS, "reduction", raises="ValueError")
       if not is_tensor(var):

@@ -212,6 +212,7 @@ ops:
       bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.multilabel_margin_loss]
     composite: true
+    untraceable: asks(same_sizes(input, target))
     meta: |
       return aten.multilabel_margin_loss(input, target, reduction_number(reduction, size_average, reduce))
     examples:

@@ -76,6 +76,9 @@ ops:
     python: [F.scaled_dot_product_attention]
     composite: |
       return attention_in_parts(query, key, value, attn_mask, dropout_p, enable_gqa)
+    untraceable: |
+      if query.ndim == key.ndim == value.ndim == 4 and dropout_p == 0:
+          asks(query.shape[0] == key.shape[0], query.shape[0] == value.shape[0])
     meta: |
       require_attention_operands(query, key, value, attn_mask)
       require_probability(dropout_p, "dropout_p")

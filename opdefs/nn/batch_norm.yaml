@@ -75,6 +75,7 @@ ops:
       float eps=1e-05) -> Tensor
     python: [F.batch_norm]
     composite: true
+    untraceable: asks(not training or input.shape[0] * math.prod(input.shape[2:]) > 1, input.numel() > 0)
     meta: |
       if training:
           count = math.prod(replaced(input.shape, 1))
@@ -231,6 +232,7 @@ ops:
       float eps=1e-05) -> Tensor
     python: [F.instance_norm]
     composite: true
+    untraceable: asks(input.numel() > 0)
     meta: |
       count = math.prod(input.shape[2:])
       require(not use_input_stats or count != 1,

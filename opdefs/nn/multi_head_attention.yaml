@@ -85,6 +85,9 @@ ops:
       weights = weights.mean(1) if need_weights and average_attn_weights else weights
       return F.linear(rows.view(-1, query.shape[-1]), out_proj_weight, out_proj_bias), weights
     raises: [RuntimeError, AssertionError]
+    untraceable: |
+      asks(same_sizes(key.shape[:-1], value.shape[:-1]),
+           attn_mask is None or same_sizes(attn_mask.shape[-2:], (query.shape[0], key.shape[0])))
     meta: |
       require_rank(query, (2, 3), "the query")
       require_rank(key, query.ndim, "the key")

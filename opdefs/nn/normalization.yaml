@@ -137,6 +137,7 @@ ops:
       float eps=1e-05) -> Tensor
     python: [F.group_norm]
     saves: group_norm_saves(input, weight, num_groups)
+    untraceable: asks(input.numel() // num_groups > 1)
     meta: |
       result = aten.group_norm(input, num_groups, weight, bias, eps)
       require(input.numel() != num_groups,
@@ -271,6 +272,7 @@ ops:
     python: [F.local_response_norm]
     may_alias: true
     saves: input, ...
+    untraceable: asks(input.numel() > 0)
     meta: |
       require_min_rank(input, 3, raises="ValueError")
       if known(input.numel() == 0) or (input.dtype.is_integer and counts_as_zero(input.numel())):

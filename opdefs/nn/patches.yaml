@@ -58,6 +58,7 @@ ops:
   - schema: functional::fold(Tensor input, SymInt[2] output_size, int[2] kernel_size, int[2] dilation=1,
       int[2] padding=0, int[2] stride=1) -> Tensor
     python: [F.fold]
+    untraceable: asks([size > 0 for size in input.shape[-2:]])
     meta: |
       return aten.col2im(input, output_size, kernel_size, dilation, padding, stride)
     examples:
@@ -97,6 +98,7 @@ ops:
       - {name: native_channel_shuffle, no_derivative: true}
     schema: aten::$name(Tensor self, SymInt groups) -> Tensor
     python: [torch.$name, F.$name]
+    untraceable: asks(self.numel() > 0)
     meta: |
       require_shuffled_images(self, groups)
       require_channel_groups(self, self.shape[1], groups, None)

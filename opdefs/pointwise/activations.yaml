@@ -154,6 +154,8 @@ ops:
     python: [F.logsigmoid]
     out: true
     composite: true
+    untraceable:
+      backward: asks(self.numel() > 0)
     meta: |
       return aten.log_sigmoid_forward(self).output
     examples:

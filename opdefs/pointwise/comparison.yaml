@@ -70,6 +70,9 @@ ops:
       bool equal_nan=False) -> bool
     tags: []
     python: [torch.allclose, Tensor.allclose]
+    untraceable: |
+      refuse("its result is a real bool",
+             instead=f"torch.isclose(<self>, <other>, {rtol}, {atol}, {equal_nan}).all()")
     meta: |
       require_tolerances(self, other, rtol, atol)
       same = known_values(self == other)
@@ -81,6 +84,7 @@ ops:
   - schema: aten::equal(Tensor self, Tensor other) -> bool
     tags: []
     python: [torch.equal, Tensor.equal]
+    untraceable: refuse("its result is a real bool", instead="(<self> == <other>).all()")
     meta: |
       if self.ndim != other.ndim or known(self.shape != other.shape):
           return False

@@ -72,6 +72,7 @@ ops:
     may_alias: true
     composite: |
       return times_noise(input, p, training, $by_channel, inplace)
+    untraceable: asks("$name" == "dropout" or not training or p == 0 or input.numel() > 0)
     meta: |
       require_probability(p, raises="ValueError")
       return dropped(input, p, training, $by_channel, inplace)
@@ -91,6 +92,7 @@ ops:
       if input.ndim == $batched:
           return times_noise(input, p, training, True, inplace)
       return times_noise(input.unsqueeze(0), p, training, True, inplace).squeeze(0)
+    untraceable: asks(not training or p == 0 or input.numel() > 0)
     meta: |
       require_probability(p, raises="ValueError")
       $check

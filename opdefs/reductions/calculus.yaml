@@ -49,6 +49,7 @@ ops:
       - aten::$name.dx(Tensor y, *, $dx, int dim=-1) -> Tensor
     python: [torch.$name]
     saves: None if x is None else ...
+    untraceable: asks(y.shape[dim] > 0, x is None or x.ndim > 1 or x.shape[0] == y.shape[dim])
     meta: |
       require_min_rank(y, 1, "y")
       dim = wrap_dim(dim, y.ndim)
@@ -92,6 +93,7 @@ ops:
       - aten::gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
     python: [torch.gradient]
     saves: ... if any(map(is_tensor, spacing if isinstance(spacing, list) else [])) else None
+    untraceable: needs_plain(self.shape)
     meta: |
       require_choice(edge_order, (1, 2), "edge_order")
       dims = dims_or_all(dim, self.ndim)

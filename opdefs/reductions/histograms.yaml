@@ -54,6 +54,7 @@ ops:
     python: [torch.histogram, Tensor.histogram]
     out: true
     no_derivative: true
+    untraceable: refuse("PyTorch has no fake kernel for it")
     meta: |
       weights = None if weight is None else new_like(weight, [weight.numel()])
       hist, edges = histogram_of_points(new_like(self, [self.numel(), 1]), [bins], range, weights)
@@ -75,6 +76,7 @@ ops:
     python: [torch.histogramdd]
     may_alias: true
     no_derivative: true
+    untraceable: refuse("PyTorch has no fake kernel for it")
     meta: |
       require_min_rank(self, 2)
       bins = bins if isinstance(bins, list) else [bins] * concrete(self.shape[-1])

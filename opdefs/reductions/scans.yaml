@@ -28,6 +28,8 @@ ops:
       - {name: cumprod, operator: "*", saves: [self, result]}
     schema: aten::$name(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
     python: [torch.$name, Tensor.$name]
+    untraceable:
+      backward: asks(self.numel() > 1, not self.ndim or self.shape[dim] > 1)
     meta: |
       dim, dtype = wrap_dim(dim, self.ndim), accumulator_type(self, dtype)
       require_kernel_unless(scan_is_trivial(self), self, NUMBERS, dtype, COMPLEX32)
@@ -71,6 +73,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     out: true
     saves: self, result[1]
+    untraceable: asks(self.numel() > 0)
     meta: |
       if not known(self.numel() == 0):
           wrap_dim(dim, self.ndim)
@@ -84,6 +87,8 @@ ops:
     python: [torch.logcumsumexp, Tensor.logcumsumexp]
     out: true
     saves: self, result
+    untraceable:
+      backward: asks(self.numel() > 0)
     meta: |
       wrap_dim(dim, self.ndim)
       require_dtype(self, INEXACT)
@@ -96,6 +101,7 @@ ops:
     python: [torch.diff, Tensor.diff]
     out: true
     out_casts: true
+    untraceable: asks(sum([t.shape[dim] for t in (prepend, self, append) if t is not None]) >= n)
     meta: |
       require_min_rank(self, 1)
       require_argument(n >= 0, f"n must not be negative, but is {n}")

@@ -14,6 +14,7 @@ ops:
           *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
     python: [torch.searchsorted]
     out: true
+    untraceable: asks(not is_tensor(self) or same_sizes(sorted_sequence.shape[:-1], self.shape[:-1]))
     meta: |
       require_min_rank(sorted_sequence, 1, "the sorted sequence")
       if side is not None:

@@ -56,6 +56,8 @@ ops:
       Tensor? aweights=None) -> Tensor
     python: [torch.cov, Tensor.cov]
     saves: {self: ..., aweights: [self, fweights, aweights, ...]}
+    saves: ...
+    untraceable: needs_plain(self.shape)
     meta: |
       require_rank(self, (0, 1, 2))
       require_dtype(self, NUMBERS)
@@ -78,6 +80,7 @@ ops:
   - schema: aten::corrcoef(Tensor self) -> Tensor
     python: [torch.corrcoef, Tensor.corrcoef]
     saves: ...
+    untraceable: needs_plain(self.shape)
     meta: |
       return self.cov()
     examples:

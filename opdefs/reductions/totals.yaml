@@ -120,6 +120,7 @@ ops:
     out: true
     out_casts: true
     saves: self, result
+    untraceable: asks(self.numel() > 0)
     meta: |
       require_dtype(self, BOOL + NUMBERS, on_gpu=COMPLEX32)
       if not dim and not keepdim and self.ndim:
@@ -174,6 +175,9 @@ ops:
   - schema: aten::sum_to_size(Tensor self, SymInt[] size) -> Tensor
     python: [Tensor.sum_to_size]
     may_alias: true
+    untraceable: |
+      asks([have > 1 if known(want == 1) else have == want
+            for have, want in zip(self.shape[::-1], size[::-1])])
     meta: |
       require(len(size) <= self.ndim, f"{self} cannot be summed to {size}, which has more dimensions")
       pairs = list(zip(reversed(size), reversed(self.shape)))
@@ -196,6 +200,7 @@ ops:
   - schema: aten::hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
     python: [torch.hash_tensor, Tensor.hash_tensor]
     out: true
+    untraceable: needs_plain(self.shape)
     meta: |
       require_choice(mode, (0,), "mode")
       return new_like(self.amax(dim, keepdim), dtype=torch.uint64)

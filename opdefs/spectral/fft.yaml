@@ -88,6 +88,15 @@ helpers: |
       order = order_after_passes(dims_by_stride(signal.stride(), signal.shape), fft_passes(kind, dims))
       return new_spectrum(signal, shape, dtype, order)
 
+  def fft_questions(signal, kind, dims, sizes):
+      """A pass that has other than one dimension left over resizes its result, and asks if that is empty."""
+      if dims is None:
+          dims = range(0 if sizes is None else signal.ndim - len(sizes), signal.ndim)
+      dims = wrap_dims(dims, signal.ndim)
+      lengths = [signal.shape[dim] >= 1 + (kind == "c2r" and dim == dims[-1]) for dim in dims]
+      passes = [dims] if kind == "r2c" else fft_passes(kind, dims)
+      return lengths + [signal.numel() > 0 for some in passes if some and len(some) != signal.ndim - 1]
+
   def transformed_reals(signal, kind, dims, sizes, is_several=False):
       """What autograd saves of a real signal: itself, or its copy if it had to be padded."""
       if signal.dtype.is_complex or kind == "c2r" or (kind == "c2c" and is_several):
@@ -108,6 +117,7 @@ ops:
     python: [torch.fft.$name]
     out: true
     saves: transformed_reals(self, "$kind", [dim], [n])
+    untraceable: asks(fft_questions(self, "$kind", [dim], [n]))
     meta: |
       return fourier_transform(self, "$kind", [dim], [n], norm)
     examples:
@@ -135,6 +145,7 @@ ops:
     python: [torch.fft.$name]
     out: true
     saves: transformed_reals(self, "$kind", dim, s, is_several=True)
+    untraceable: asks(fft_questions(self, "$kind", dim, s))
     meta: |
       if dim is None:
           require(s is None or len(s) <= self.ndim, f"{self} has too few dimensions for the sizes {s}")
@@ -192,6 +203,7 @@ ops:
   - each: [fftshift, ifftshift]
     schema: aten::fft_$name(Tensor self, int[1]? dim=None) -> Tensor
     python: [torch.fft.$name]
+    untraceable: asks(self.numel() > 0)
     meta: |
       dims = list(range(self.ndim)) if dim is None else dim
       return torch.roll(self, [self.size(d) // 2 for d in dims], dims)

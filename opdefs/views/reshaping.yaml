@@ -23,6 +23,11 @@ helpers: |
       kept = [dim for dim in range(self.ndim) if dim not in dims]
       return make_view(self, [self.shape[dim] for dim in kept], [self.stride(dim) for dim in kept])
 
+  def squeeze_of_ones(self, dims):
+      """The call that names those of the dimensions which are certainly 1, if the data decides another."""
+      ones = [d for d in dims if known(self.shape[d] == 1)] if any(map(is_unbacked, self.shape)) else []
+      return f"<self>.squeeze({ones[0] if len(ones) == 1 else tuple(ones)})" if ones else None
+
   def reinterpreted(self, dtype):
       old, new = self.dtype.itemsize, dtype.itemsize
       if old == new:
@@ -158,9 +163,16 @@ ops:
     python: [torch.squeeze, Tensor.squeeze]
     inplace: true
     copy: true
+    untraceable:
+      backward: |
+        dims = dims_or_all(dim, self.ndim) if self.ndim else []
+        asks([known(self.shape[d] == 1) or self.shape[d] > 1 for d in dims],
+             instead=squeeze_of_ones(self, dims))
     meta: |
       dims = dims_or_all(dim, self.ndim)
-      return without_dims(self, [d for d in dims if self.ndim and self.shape[d] == 1])
+      other = squeeze_of_ones(self, dims)
+      ones = [d for d in dims if self.ndim and not tracer_assumes(self.shape[d] != 1, other)]
+      return without_dims(self, ones)
     examples:
       - f32[a, 1, 3].squeeze(1) -> f32[a, 3]
       - f32[a, 1, 3].squeeze() -> f32[a, 3] if a != 1

@@ -67,7 +67,7 @@ ops:
 
   - schema: shapecli::generalized_scatter(Tensor base, Tensor src, Any views) -> Tensor
     scalars: true
-    consumes_unbacked: [torch-2.13]
+    consumes_unbacked: [torch-2.13, export-2.13]
     meta: |
       result = new_preserving(base)
       target = result

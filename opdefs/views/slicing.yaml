@@ -127,10 +127,11 @@ ops:
       - f32[5].narrow(0, -2, 3) -> shape-mismatch
 
   - schema: aten::narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
+    python: [torch.narrow, Tensor.narrow]
     mixed_devices: true
     meta: |
       require_rank(start, 0, "start")
-      return self.narrow(dim, start, length)
+      return aten.narrow.default(self, dim, start, length)
     examples:
       - aten.narrow.Tensor(f32[a, 5], 1, torch.tensor(2), 3) -> f32[a, 3]
       - aten.narrow.Tensor(f32[5], 0, i64[1], 3) -> shape-mismatch
@@ -178,6 +179,8 @@ ops:
     python: [torch.as_strided, Tensor.as_strided]
     inplace: [torch.as_strided_]
     copy: true
+    untraceable:
+      backward: asks([length > 1 for length in self.shape])
     meta: |
       return strided(self, size, stride, storage_offset)
     examples:
@@ -189,6 +192,9 @@ ops:
     python: [Tensor.resize_]
     tags: []
     refuses_gradient: self
+    untraceable:
+      compile: refuse("it does not follow a change of size in place", fix="make a new tensor")
+      export-2.13: needs_plain(self.shape, size)
     meta: |
       if memory_format is None and len(size) == self.ndim and layout_choice(self.shape == tuple(size)):
           return resize(self, size, self.stride())
@@ -204,6 +210,9 @@ ops:
     tags: []
     refuses_gradient: self
     no_gradient: the_template
+    untraceable:
+      compile: refuse("it does not follow a change of size in place", fix="make a new tensor")
+      export-2.13: asks(same_sizes(self, the_template))
     meta: |
       format = suggested_format(the_template) if memory_format == torch.preserve_format else memory_format
       return self.resize_(the_template.shape, memory_format=format)

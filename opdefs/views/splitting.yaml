@@ -46,6 +46,11 @@ helpers: |
           return parts_of(self, dim, [length] * (chunks - 1) + [last])
       return split_evenly(self, length, dim, chunks)
 
+  def chunks_by_indices(chunks, dim):
+      """The same chunks, and empty ones for those that are lacking, from an op that asks nothing."""
+      length = f"((<self>.size({dim}) + {chunks - 1}) // {chunks})"
+      return f"<self>.tensor_split([k * {length} for k in range(1, {chunks})], {dim})"
+
   def split_in_sections(self, sections, indices, dim):
       require_min_rank(self, 1)
       dim = wrap_dim(dim, self.ndim)
@@ -97,6 +102,7 @@ ops:
 
   - schema: aten::chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
     python: [torch.chunk, Tensor.chunk]
+    untraceable: needs_plain(self.shape[dim], instead=chunks_by_indices(chunks, dim))
     meta: |
       return chunked(self, chunks, dim)
     examples:
@@ -129,6 +135,7 @@ ops:
     mixed_devices: true
     consumes_unbacked: true
     composite: true
+    untraceable: asks(sections is None or self.shape[dim] % sections == 0)
     meta: |
       given = tensor_indices_or_sections
       if given is not None:
@@ -151,6 +158,7 @@ ops:
       - aten::$name.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
     python: [torch.$name, Tensor.$name]
     composite: true
+    untraceable: asks(sections is None or self.shape[$dim] % sections == 0)
     meta: |
       require_min_rank(self, $rank)
       dim = $dim

@@ -17,6 +17,7 @@ _MODULES = {
     "check": "check",
     "annotate": "annotate",
     "diff-envs": "diff_envs",
+    "dims": "dims",
     "import": "import_",
     "ops": "ops",
     "explain": "explain",

@@ -103,6 +103,7 @@ def test_ops(operands: tuple[str, ...], opdefs: tuple[str, ...], style: str) -> 
     "--import", "modules", multiple=True, metavar="MODULE", help="Import a module or .py file with kernels."
 )
 @click.option("--explore", is_flag=True, help="Also try other ranks, numbers, flags and forms of each call.")
+@click.option("--tracers", is_flag=True, help="Also trace the ops that have no `untraceable`.")
 @click.option("--show-skipped", is_flag=True, help="Say which examples could not be tried, and why.")
 @_format_option
 def verify_ops(
@@ -110,6 +111,7 @@ def verify_ops(
     opdefs: tuple[str, ...],
     modules: tuple[str, ...],
     explore: bool,
+    tracers: bool,
     show_skipped: bool,
     style: str,
 ) -> None:
@@ -125,7 +127,10 @@ def verify_ops(
         rules = catalog.chosen()
         faults = calls = skipped = 0
         with start_pytorch(modules) as pytorch:
-            verdicts = (verify_rule(rule, catalog.registry, pytorch, explore=explore) for rule in rules)
+            verdicts = (
+                verify_rule(rule, catalog.registry, pytorch, explore=explore, tracers=tracers)
+                for rule in rules
+            )
             for verdict in with_progress(verdicts, len(rules)):
                 _print_findings(verdict.findings + verdict.skipped * show_skipped, style)
                 faults += len(verdict.findings)

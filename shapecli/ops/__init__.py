@@ -2,13 +2,14 @@
 
 from shapecli.ops.definitions.opfile import OpFile, read_op_file, read_ops
 from shapecli.ops.definitions.registry import Registry
-from shapecli.ops.definitions.targets import ALL_TARGETS, TARGETS
+from shapecli.ops.definitions.targets import ALL_TARGETS, TARGETS, TRACERS
 from shapecli.ops.record import declare_input
 from shapecli.ops.runtime import Runtime
 
 __all__ = [
     "ALL_TARGETS",
     "TARGETS",
+    "TRACERS",
     "OpFile",
     "Registry",
     "Runtime",

@@ -64,6 +64,11 @@ class Runtime:
         context = RuleContext(interpreter, env, mode, step, fates, dispatcher, modules)
         host.connect(context, Namespaces(interpreter, registry, rules.lookup))
         self.has_tracer = target not in (None, EAGER)
+        if target and self.has_tracer:
+            from shapecli.ops.tracers.tracer import Tracer
+
+            dispatcher.tracer = Tracer(context, rules, target)
+            dispatcher.interceptors.push(dispatcher.tracer)
         self.explorer = Explorer(
             context, ledger or Ledger(), is_eager=target == EAGER, has_tracer=self.has_tracer
         )

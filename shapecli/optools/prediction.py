@@ -10,7 +10,7 @@ from shapecli.autograd import attach
 from shapecli.findings import Failure, Finding
 from shapecli.lang import UNKNOWN, Native, python_error
 from shapecli.ops import Registry, Runtime, declare_input
-from shapecli.optools.examples import MAKE_TENSOR, Example, Expression
+from shapecli.optools.examples import MAKE_TENSOR, Example, Expression, read_call
 from shapecli.optools.variants import AS_WRITTEN, Variant, strides_of
 from shapecli.symbolic import Cond, ShapeEnv, Size, SymInt, ge
 from shapecli.symbolic.held import Readings
@@ -24,6 +24,7 @@ class Prediction:
     """The call, run with its symbols from `least` up, or at fixed `sizes`.
 
     With `needs`, gradients are on, and the inputs of those numbers are computed from leaves that require one.
+    Each of `unbacked` is a size that the data decides, up to the value given.
     """
 
     def __init__(
@@ -35,7 +36,11 @@ class Prediction:
         sizes: Mapping[str, int] | None = None,
         least: int = 1,
         needs: frozenset[int] = frozenset(),
+        target: str | None = None,
+        unbacked: Mapping[str, int] | None = None,
     ) -> None:
+        self._target = target
+        self._unbacked = unbacked or {}
         self.example = example
         self.variant = variant
         self.is_symbolic = sizes is None and bool(example.symbols)
@@ -59,11 +64,16 @@ class Prediction:
         self.inputs: dict[int, FakeTensor] = {}
         self.leaves: dict[int, FakeTensor] = {}
         self.mode = FakeMode(self.env)
-        self._runtime = Runtime(self.mode, registry)
+        self._runtime = Runtime(self.mode, registry, target=self._target)
         if gradients is not None:
             attach(self._runtime, (), enabled=gradients)
             self._runtime.mode.starts_with_gradients = True  # an example runs in the mode that it asks for
+        for name, most in self._unbacked.items():
+            count = read_call(f"torch.empty({most}).nonzero().shape[0]", example.span).call
+            self.symbols[name] = self.evaluate(count, {})
         self.value = self.evaluate(example.call, {MAKE_TENSOR: Native(self._make_tensor, MAKE_TENSOR)})
+        if self._runtime.dispatcher.tracer:
+            self._runtime.dispatcher.tracer.finish([self.value])
         self.findings = list(self._runtime.findings)
         self.gaps = list(self._runtime.interpreter.gaps)
         self.guards = self.env.guards()

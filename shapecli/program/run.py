@@ -368,6 +368,8 @@ def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -
     try:
         runtime.interpreter.run_body(program.body, scope, observer)
         runtime.explorer.fix_lengths(map(scope.get, outputs))
+        if runtime.dispatcher.tracer:
+            runtime.dispatcher.tracer.finish(map(scope.get, outputs))
     except Failure as failure:
         runtime.interpreter.report(failure)
         stopped = True

@@ -171,6 +171,33 @@ data-dependent:
       out = x / n if n > 0 else x
     outputs: [out]
 
+untraceable:
+  summary: The target's tracer refuses a line that eager PyTorch runs.
+  text: >
+    Some ops ask a question about a size, or want a plain number or a real bool. That is no trouble in
+    eager PyTorch, but a tracer has no answer where the data decides. A few ops cannot be traced at all.
+
+    It is reported only under a `target` that names a tracer. The help says what to state with
+    `torch._check`, or how else to write the call.
+  failing: |
+    target: torch-2.13
+    inputs:
+      cache: f32[8, 128, 64]
+      step: i32[]
+    body: |
+      pos = step.item()
+      out = cache[:, pos]
+    outputs: [out]
+  mended: |
+    target: torch-2.13
+    inputs:
+      cache: f32[8, 128, 64]
+      step: i32[]
+    body: |
+      pos = step.item()
+      out = cache.select(1, pos)
+    outputs: [out]
+
 unbacked-leak:
   summary: A step makes an unbacked symbol that nothing in its result defines.
   text: >

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapecli.ops import ALL_TARGETS, TARGETS
+from shapecli.ops import ALL_TARGETS, TRACERS
 from shapecli.ops.definitions.opfile import EXCEPTIONS, FLAGS, TAGS
 from shapecli.program.model import BUILT_IN_ENVS
 
@@ -121,7 +121,11 @@ def _op() -> Schema:
         "keeps_tensors": (names, "Number arguments whose 0-d tensors are not read."),
         "tags": (_some({"enum": list(TAGS)}), "What kind of op it is."),
         "raises": (_some({"enum": list(EXCEPTIONS)}), "The class of its errors, if not RuntimeError."),
-        "consumes_unbacked": (_either(_SWITCH, _some({"enum": list(TARGETS)})), "It may drop its symbols."),
+        "consumes_unbacked": (_either(_SWITCH, _some({"enum": list(TRACERS)})), "It may drop its symbols."),
+        "untraceable": (
+            _either(_TEXT, _table(_TEXT)),
+            "Code that says what tracers refuse, or that by target.",
+        ),
         "saves": (_either(names, _table(names)), "What it keeps for the backward pass, or that by operand."),
         "composite": (_either(_SWITCH, _TEXT), "It has the gradients of the ops in this code, or its rule."),
         "no_gradient": (names, "The operands and results that take no part in gradients."),

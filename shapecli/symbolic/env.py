@@ -36,6 +36,8 @@ LENGTHENINGS = (4, 36, 292, 2340, 18724)
 class DataDependent(Exception):
     """A choice that turns on the data. `symbols` are the unbacked symbols in the way."""
 
+    instead: str | None = None  # a rule's template of a call that needs no such choice
+
     def __init__(self, condition: Cond | Size, symbols: Iterable[str] | None = None) -> None:
         super().__init__(condition)
         self.condition = condition

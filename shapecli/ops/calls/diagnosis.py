@@ -13,6 +13,7 @@ from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.operands import leaves, tensors_in
 from shapecli.ops.record import snapshot_of
 from shapecli.ops.unbacked.fates import Fates
+from shapecli.ops.unbacked.rewrites import rewritten
 from shapecli.ops.unbacked.spellings import Spellings
 from shapecli.source import Span
 from shapecli.symbolic import DataDependent, ShapeEnv, Size, SymBool, eq, free_symbols, negate, symbol
@@ -42,7 +43,11 @@ class Diagnosis:
             else str(function)
         )
         if not isinstance(error, Failure):
-            return self.of_question(error, called)
+            failure = self.of_question(error, called)
+            if error.instead and not self._interpreter.frame.function.code.internal:
+                fix = rewritten(self._interpreter.where(), function, function.binders[0].op, error.instead)
+                failure.finding = failure.finding._replace(fix=fix or failure.finding.fix)
+            return failure
         found = error.finding
         if found.code == codes.INVALID_OPDEF:
             caller = self._interpreter.where()
@@ -130,22 +135,21 @@ class Diagnosis:
         makers = [
             self._fates.symbols[n] for n in sorted(free_symbols(condition) & self._fates.symbols.keys())
         ]
-        notes = [
-            f"{made.name} is {made.role}, made by {made.maker} at line {made.span.line}" for made in makers
-        ]
+        notes = [made.story for made in makers]
         here = self._interpreter.where()
         labels = [Label(made.span, f"{made.name} is made here") for made in makers if made.span != here]
         if not isinstance(condition, SymBool) or asker == "a count":
             message = f"{asker} needs a fixed number, but it depends on the data"
-            fix = "use tensor operations that take a symbolic size, or pin it with `torch._check(n == ...)`"
+            pins = self._spellings.pins([made.name for made in makers])
+            fix = f"use tensor operations that take a symbolic size; or, {pins}"
         elif any(made.value is condition or made.value is negate(condition) for made in makers):
             message = f"{asker} depends on the data: it needs the value of a boolean"
             fix = "keep both outcomes with `torch.cond` or `torch.where`, or state one with `torch._check`"
         else:
             message = f"{asker} depends on the data: cannot tell whether `{self._env.show(condition)}`"
-            holds, fails = map(self._spellings.check_call, (condition, negate(condition)))
+            holds, fails = self._spellings.advice([condition]), self._spellings.check_call(negate(condition))
             fix = (
-                f"if it always holds, add {holds} before this line; if it never does, {fails}; "
+                f"if it always holds, {holds}; if it never does, {fails}; "
                 "otherwise use `torch.cond` or `torch.where`"
             )
         if self._fates.target is None:

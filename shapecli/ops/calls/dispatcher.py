@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -21,6 +21,9 @@ from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import DataDependent
 from shapecli.tensor import FakeMode, FakeTensor
+
+if TYPE_CHECKING:
+    from shapecli.ops.tracers.tracer import Tracer
 
 # What a call, and explaining its failure, take from the interpreter's step budget.
 _CALL_COST, _FAILURE_COST = 100, 5000
@@ -55,6 +58,7 @@ class Dispatcher:
         self.distinct: list[Call] = []  # those that ran their rule; the others repeat the metadata of one
         self.split_on_failure: Callable[[Callable[[], Any]], None] = lambda attempt: None
         self.follower: Interceptor | None = None  # while set, it sees the calls within an open step
+        self.tracer: Tracer | None = None  # among the interceptors, if the target has one
         if mode.has_jagged:
             self.expect_jagged()
 

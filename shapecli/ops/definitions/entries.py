@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     mixed_devices: bool = False
     keeps_tensors: tuple[str, ...] = ()
     consumes_unbacked: tuple[str, ...] = ()  # the targets on which it does
+    untraceable: tuple[tuple[str, str], ...] = ()  # (the tracers that it is about, code)
     tags: tuple[str, ...] = ()
     raises: tuple[str, ...] = ()
     backward: tuple[tuple[str, str, str], ...] = ()  # (key, the operand that it is about or "", code)

@@ -11,7 +11,7 @@ from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
 from shapecli.ops.definitions.entries import Entry, overloads_of
 from shapecli.ops.definitions.schema import parse_schema
-from shapecli.ops.definitions.targets import TARGETS
+from shapecli.ops.definitions.targets import AUDIENCES, EVERY, TRACERS
 from shapecli.source import Snippet, Source, Span
 from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
@@ -29,7 +29,7 @@ BACKWARD_KEYS = (
 )
 ENTRY_KEYS = (
     *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
-    *(*FLAGS, "keeps_tensors", "consumes_unbacked", "tags", "raises", *BACKWARD_KEYS),
+    *(*FLAGS, "keeps_tensors", "consumes_unbacked", "untraceable", "tags", "raises", *BACKWARD_KEYS),
 )
 TAGS = ("pointwise", "view")
 EXCEPTIONS = (
@@ -85,6 +85,8 @@ def read_ops(node: Node, shared: dict[str, Node] | None = None, *, validate: boo
                 entry = _EntryReader((shared or {}) | fields, parameters).read(span)
                 if validate:
                     _check_syntax(entry.meta)
+                    for _, code in entry.untraceable:
+                        _check_syntax(Snippet(span.source, code, anchor=fields["untraceable"].span))
                     for key, operand, code in entry.backward:
                         _check_backward(entry, key, operand, code, fields.get(key, item).span)
                     with _as_opdef_faults(fields["schema"].span):
@@ -194,6 +196,7 @@ class _EntryReader:
             self.out(),
             keeps_tensors=self.texts("keeps_tensors"),
             consumes_unbacked=self.consuming_targets(),
+            untraceable=self.untraceable(),
             tags=self.names_among("tags", TAGS, "a tag"),
             raises=self.names_among("raises", EXCEPTIONS, "an exception of ops"),
             backward=tuple(self.backward()),
@@ -268,6 +271,19 @@ class _EntryReader:
                     ]
                     yield key, self.fill(operand, node), ", ".join(texts)
 
+    def untraceable(self) -> tuple[tuple[str, str], ...]:
+        node = self.fields.get("untraceable")
+        parts = (
+            as_mapping(node, "`untraceable`", AUDIENCES).entries
+            if isinstance(node, Mapping)
+            else {EVERY: node}
+        )
+        return tuple(
+            (audience, self.fill(as_text(code, "`untraceable`"), code))
+            for audience, code in parts.items()
+            if code
+        )
+
     def inplace(self) -> tuple[str, ...] | None:
         switch = self.switch("inplace")
         return self.python_names("inplace") if switch is None else () if switch else None
@@ -284,11 +300,11 @@ class _EntryReader:
     def consuming_targets(self) -> tuple[str, ...]:
         switch = self.switch("consumes_unbacked")
         if switch is not None:
-            return TARGETS if switch else ()
+            return TRACERS if switch else ()
         targets = self.texts("consumes_unbacked")
-        if unknown := set(targets) - set(TARGETS):
+        if unknown := set(targets) - set(TRACERS):
             message = (
-                f"`consumes_unbacked` is true, false or some of {', '.join(TARGETS)}; not {min(unknown)}"
+                f"`consumes_unbacked` is true, false or some of {', '.join(TRACERS)}; not {min(unknown)}"
             )
             raise Failure(codes.INVALID_OPDEF, message, self.fields["consumes_unbacked"].span)
         return targets

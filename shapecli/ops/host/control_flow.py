@@ -10,7 +10,7 @@ from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Function, Interpreter
 from shapecli.ops.definitions.overloads import INTEGERS
-from shapecli.ops.definitions.targets import TARGETS
+from shapecli.ops.definitions.targets import TRACERS
 from shapecli.ops.operands import leaves, tensors_in
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import Cond, Size, SymBool, eq, negate, size_max, size_min
@@ -61,7 +61,7 @@ class Branches:
 
     @property
     def _must_be_pure(self) -> bool:
-        return self._mode.grad_enabled or self._fates.target in TARGETS
+        return self._mode.grad_enabled or self._fates.target in TRACERS
 
     def _call_apart(self, function: Any, operands: Sequence[Any]) -> Any:
         """It may return no memory that it was given, and none twice. With gradients, it may write none."""
@@ -116,7 +116,7 @@ class Branches:
             (0, None) if env.has_unbacked(a) or env.has_unbacked(b) else (size_min(a, b), size_max(a, b))
         )
         made = self._fates.make(low, high, f"{a} or {b}, by the branch taken")
-        made.maker = "torch.cond"
+        made.maker, made.is_data = "torch.cond", True
         return made.value
 
     def _merge_tensors(self, condition: Cond, a: FakeTensor, b: FakeTensor) -> FakeTensor:

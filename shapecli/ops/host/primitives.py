@@ -12,6 +12,7 @@ from shapecli.lang.values import Opaque
 from shapecli.ops.calls.dispatcher import Dispatcher
 from shapecli.ops.calls.interceptors import InterpretedInterceptor
 from shapecli.ops.definitions.overloads import INTEGERS
+from shapecli.ops.host import tracing
 from shapecli.ops.host.gradient_attributes import history_of, need_gradients, set_grad_mode
 from shapecli.ops.host.tensor_attributes import wrap_dim
 from shapecli.ops.modules import ModuleCalls
@@ -251,6 +252,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "require_of_layout": lambda run, condition, message, code, fix=None: needs.require_of_layout(
         run.env, condition, message, codes.named(code), fix
     ),
+    "tracer_assumes": tracing.tracer_assumes,
     "unsupported": unsupported,
     "on_demand": on_demand,
     # Shapes and dtypes
@@ -303,6 +305,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "plan_subscript": lambda run, tensor, items: plan_subscript(tensor, items),
     # Known values
     "known_values": known_values,
+    "tracer_sees": tracing.tracer_sees,
     "telling_numbers": telling_numbers,
     "value_range": lambda run, tensor: contents.value_range(run.env, tensor),
     "with_values": with_values,
@@ -343,6 +346,9 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "remove_interceptor": lambda run, interceptor: run.dispatcher.interceptors.remove(interceptor),
     "rename_running_op": lambda run, name: run.step.rename_op(str(name)),
     "cond": cond,
+    "traced_by": tracing.traced_by,
+    "untraceable": tracing.untraceable,
+    "mark_size": tracing.mark_size,
     "grad_mode": lambda run: (run.mode.grad_enabled, run.mode.inferring),
     "set_grad_mode": switch_grad_mode,
     "without_gradients": without_gradients,

@@ -280,6 +280,8 @@ class TorchHost:
                 return self.attribute(NAMESPACES["torch.nn"], "Parameter")
             kinds = (kind for kind in NAMESPACES.values() if type(first) in kind.kinds)
             return _BUILTIN_TYPES.get(type(first)) or next(kinds, type)
+        if self._dispatcher.tracer:
+            self._dispatcher.tracer.see_builtin(name, first)
         if name == "format":
             return _sample_of(first)
         if type(first) in TENSORS and name == "len":
@@ -303,6 +305,10 @@ class TorchHost:
     def iterate(self, value: Any) -> Iterable[Any]:
         if type(value) not in TENSORS or not value.shape:
             raise python_error("TypeError", f"cannot iterate over {self.describe(value)}")
+        if not self._step.is_open and not (
+            type(value.shape[0]) is int or self._env.may_follow(value.shape[0])
+        ):
+            self._decide(self._env.specialize, value.shape[0], "a loop over a tensor")
         return self._interpreter.iterate(self._settled(self._method("unbind", value)))
 
     def is_instance(self, value: Any, kind: Any) -> bool:
@@ -342,6 +348,8 @@ class TorchHost:
     def require(self, condition: Any, message: Callable[[], str], code: codes.FindingCode) -> None:
         if type(condition) is not SymBool:
             condition = self.condition(condition)
+        if self._dispatcher.tracer:
+            self._dispatcher.tracer.see_assertion(condition)
         self._needing(lambda: require(self._env, condition, message, code))
 
     def module(self, name: str) -> Any:

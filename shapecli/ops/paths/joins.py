@@ -113,6 +113,8 @@ class Join(States):
         return value
 
     def truth(self, conditions: Sequence[Cond]) -> Cond:
+        if self.timeline.context.dispatcher.tracer and bool in map(type, conditions):
+            raise Apart  # a tracer tells a real bool from a symbolic one
         return either(*[both(self.condition_of(way), value) for way, value in enumerate(conditions)])
 
     def real(self, numbers: Sequence[float | SymFloat]) -> SymFloat:

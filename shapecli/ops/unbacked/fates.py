@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
 from shapecli.lang import Interpreter
 from shapecli.ops.definitions.entries import Op
-from shapecli.ops.definitions.targets import EAGER, TARGETS
+from shapecli.ops.definitions.targets import EAGER, EXPORT, TARGETS
 from shapecli.ops.operands import leaves
 from shapecli.ops.step import Step
 from shapecli.source import Span
@@ -51,7 +51,13 @@ class UnbackedSymbol:
         self.passed_as_number = False  # that tensor was an argument where a number belongs
         self.consumed_on: tuple[str, ...] = ()
         self.fate = "bound"
+        self.is_data = bool(ops)  # the tracer lacks its value too, unlike that of a loop's count or a join
+        self.within: str | None = None  # where its step's result has it, as `.shape[0]`
         self.stands_for_arms = False  # for sizes on which the user's own arms or turns differ
+
+    @property
+    def story(self) -> str:
+        return f"{self.name} is {self.role}, made by {self.maker} at line {self.span.line}"
 
 
 class Remembered(NamedTuple):
@@ -75,10 +81,27 @@ def quantities(result: Any) -> list[Any]:
     return found
 
 
+def _places(result: Any, path: str = "") -> Iterator[tuple[Any, str]]:
+    """The sizes and numbers of a result, each with the code that takes it from there."""
+    if type(result) is FakeTensor:
+        yield from ((size, f"{path}.shape[{dim}]") for dim, size in enumerate(result.shape))
+    elif isinstance(result, list | tuple):
+        for position, item in enumerate(result):
+            yield from _places(item, f"{path}[{position}]")
+    elif type(result) is SymInt:
+        yield result, path
+
+
 def mentioned_in(result: Any) -> set[str]:
     return {
         name for value in quantities(result) if type(value) is not SymFloat for name in free_symbols(value)
     }
+
+
+def _is_exported_apart(made: UnbackedSymbol) -> bool:
+    """`torch.export` runs Python itself, so the ops of a subscript, or an argument's `item`, are steps."""
+    is_argument = made.passed_as_number and len(made.ops) == 2
+    return is_argument or any(op.schema.name.startswith("python::") for op in made.ops[:1])
 
 
 class Fates:
@@ -147,7 +170,15 @@ class Fates:
             self.make_number(dtype, role)
             del self.pending[before:]  # the tracer has no such symbol, so it cannot leak
             made = self._derived[question] = next(reversed(self.symbols.values()))
+            made.is_data = any(map(self.is_data, question))
         return made.value
+
+    def is_data(self, value: Any) -> bool:
+        """Whether it is a number that the tracer has no value for."""
+        if type(value) not in (SymInt, SymBool, SymFloat):
+            return False
+        made = [self.symbols.get(name) for name in value.symbols]
+        return any(one and one.is_data for one in made) or (type(value) is SymFloat and not value.known)
 
     def consume(self, first: int, targets: tuple[str, ...], result: Any) -> None:
         """An op that made `pending[first:]` declares that it consumes them on these targets."""
@@ -183,7 +214,7 @@ class Fates:
 
     def leaks_on(self, made: UnbackedSymbol) -> list[str]:
         """The versions in question on which an unbound symbol leaks."""
-        if self._is_eager():
+        if self._is_eager() or (self.target == EXPORT and _is_exported_apart(made)):
             return []
         return [
             target for target in ([self.target] if self.target else TARGETS) if target not in made.consumed_on
@@ -191,9 +222,12 @@ class Fates:
 
     def close_step(self, result: Any) -> list[UnbackedSymbol]:
         """Settles the fates of the step's symbols, and returns those that leak."""
+        places = dict(_places(result))
+        for made in self.pending:
+            made.within = places.get(made.value)
         unbound, self.pending = self.unbound(result), []
         for made in unbound:
-            is_consumed = self._is_eager() or (self.target or TARGETS[-1]) in made.consumed_on
+            is_consumed = (self.target or TARGETS[-1]) not in self.leaks_on(made)
             made.fate = "consumed" if is_consumed else "leaked"
         return [made for made in unbound if self.leaks_on(made)]
 

@@ -9,7 +9,7 @@ from shapecli import codes
 from shapecli.findings import Failure, Finding, Label
 from shapecli.lang import Interpreter
 from shapecli.ops.definitions.builtin import is_builtin
-from shapecli.ops.definitions.targets import TARGETS
+from shapecli.ops.definitions.targets import TARGETS, TRACERS, tracer_of
 from shapecli.ops.record import is_input
 from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol, mentioned_in, quantities
 from shapecli.ops.unbacked.spellings import Spellings
@@ -43,15 +43,14 @@ class Leak:
         if span in fates.leaking_steps:  # a loop leaks each time round, for one reason
             return
         fates.leaking_steps.add(span)
-        versions = [target for target in TARGETS if any(target in fates.leaks_on(made) for made in leaked)]
+        versions = [target for target in TRACERS if any(target in fates.leaks_on(made) for made in leaked)]
         is_error = (fates.target or TARGETS[-1]) in versions
         names = ", ".join(made.name for made in leaked)
         subject = f"unbacked symbols {names} leak" if len(leaked) > 1 else f"unbacked symbol {names} leaks"
         step = leaked[0].ops[0] if leaked[0].ops else "this call"
         notes = [note for made in leaked for note in _story(made, self._result)]
-        notes.append(
-            f"torch.compile stops here with PendingUnbackedSymbolNotFound on {' and '.join(versions)}"
-        )
+        tracer, listed = tracer_of(versions[0]), " and ".join(versions)
+        notes.append(f"{tracer} stops here with PendingUnbackedSymbolNotFound on {listed}")
         if not is_error:
             notes[-1] += f"; {TARGETS[-1]} consumes the symbol"
         conditions = [condition for made in leaked for condition in made.avoided_by]
@@ -96,8 +95,7 @@ class Leak:
         ]
         for needed in ([], conditions):
             if (read or needed) and self._runs_clean(needed):
-                checks = " and ".join(self._spellings.check_call(condition) for condition in needed)
-                return ", and ".join(steps + [f"add {checks} before this line"] * bool(needed))
+                return ", and ".join(steps + [str(self._spellings.advice(needed))] * bool(needed))
         return None
 
     def _runs_clean(self, conditions: list[Cond]) -> bool:

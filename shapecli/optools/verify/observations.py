@@ -10,6 +10,7 @@ from shapecli.optools.variants import Variant
 
 # The first is valid for most ops: indices of 0, and matrices that are positive definite.
 FILLS = ("typical", "ones", "counting")
+UNBACKED, MOST_ROWS = "_u", 1024  # the name in a traced call of a count of rows, and its greatest value
 
 
 class Trial(NamedTuple):
@@ -84,7 +85,16 @@ class Graph(NamedTuple):
     is_once: bool | None = None  # its gradients have no derivative
 
 
+class TraceProbe(NamedTuple):
+    call: Expression
+    sizes: Mapping[str, int]
+    target: str
+    with_gradients: bool
+
+
 class PyTorch(Protocol):
+    def trace(self, probes: Sequence[TraceProbe]) -> list[Returned | Refused]: ...
+
     def graphs(self, probes: Sequence[GraphProbe]) -> list[Graph | None]: ...
 
     def observe(self, trials: Sequence[Trial]) -> list[Observation]: ...

@@ -19,8 +19,11 @@ from shapecli.optools.verify.observations import (
     Probe,
     PyTorch,
     Refused,
+    Returned,
+    TraceProbe,
     Trial,
 )
+from shapecli.optools.verify.tracers import real
 
 
 class _Isolated:
@@ -39,6 +42,12 @@ class _Isolated:
     def graphs(self, probes: Sequence[GraphProbe]) -> list[Graph | None]:
         return [
             None if isinstance(seen, Died) else seen for seen in self._worker.map(graphs.graph_of, probes)
+        ]
+
+    def trace(self, probes: Sequence[TraceProbe]) -> list[Returned | Refused]:
+        return [
+            Refused(f"a fault: the process {seen.how}", "unavailable") if isinstance(seen, Died) else seen
+            for seen in self._worker.map(real.trace, probes)
         ]
 
     def tags(self, overloads: Sequence[str]) -> list[list[str]]:

@@ -22,6 +22,7 @@ from shapecli.optools.verify.gradients import gradient_faults
 from shapecli.optools.verify.neighbours import neighbours_of
 from shapecli.optools.verify.observations import FILLS, Observation, PyTorch, Refused, Returned, Trial
 from shapecli.optools.verify.tags import tag_faults
+from shapecli.optools.verify.tracers.faults import tracer_faults
 
 _NO_CLAIM = (codes.UNSUPPORTED, codes.UNKNOWN_OP, codes.DATA_DEPENDENT, codes.LIMIT, codes.UNBACKED_LEAK)
 _FAULTS_OF_THE_RULE = (codes.INTERNAL, codes.INVALID_OPDEF)
@@ -50,8 +51,13 @@ class _Case(NamedTuple):
         return any(not info.backed for p in self.predictions for info in p.env.symbols.values())
 
 
-def verify_rule(rule: Rule, registry: Registry, pytorch: PyTorch, *, explore: bool = False) -> Verdict:
-    """With `explore`, the calls that are one edit away from an example are tried too."""
+def verify_rule(
+    rule: Rule, registry: Registry, pytorch: PyTorch, *, explore: bool = False, tracers: bool = False
+) -> Verdict:
+    """With `explore`, the calls that are one edit away from an example are tried too.
+
+    With `tracers`, examples are traced even if the entry has no `untraceable`.
+    """
     findings, verdicts, trials = list(declaration_faults(rule, pytorch)), [], []
     for snippet in rule.entry.examples:
         try:
@@ -64,6 +70,8 @@ def verify_rule(rule: Rule, registry: Registry, pytorch: PyTorch, *, explore: bo
         trials += [case.trial for case in cases[:1] if case.is_accepted]
         if not example.code and (is_builtin(rule.entry.span) or rule.entry.backward):
             verdicts.append(Verdict(*gradient_faults(example, registry, pytorch), []))
+        if not example.code and (tracers or rule.entry.untraceable):
+            verdicts.append(Verdict(*tracer_faults(rule.entry, example, registry, pytorch), []))
         if explore and not example.code and not _asks_about_layout(example):
             verdicts += [_explored(other, registry, pytorch) for other in neighbours_of(example, registry)]
     findings += tag_faults(rule, trials, pytorch)

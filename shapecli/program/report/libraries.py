@@ -11,7 +11,13 @@ from shapecli.source import InstalledSource, Span
 
 _MOST_LABELS_IN_A_PACKAGE = 2
 # The fixes of these say how to change the line of the finding.
-_MENDED_IN_PLACE = (codes.DATA_DEPENDENT, codes.UNBACKED_LEAK, codes.INVALID_VIEW, codes.OVERLAPPING_WRITE)
+_MENDED_IN_PLACE = (
+    codes.DATA_DEPENDENT,
+    codes.UNTRACEABLE,
+    codes.UNBACKED_LEAK,
+    codes.INVALID_VIEW,
+    codes.OVERLAPPING_WRITE,
+)
 
 
 def at_the_users_lines(findings: Iterable[Finding], *, keep_warnings: bool) -> Iterator[Finding]:

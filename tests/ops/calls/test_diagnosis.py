@@ -72,17 +72,13 @@ def test_bad_arguments_show_the_nearest_overload():
     assert finding.code == "invalid-argument" and "`dim1` must be int, not str" in finding.message
 
 
-@pytest.mark.parametrize(
-    ("index", "advice"),
-    [
-        ("(i + 1).item()", "u0 is a new variable that takes the place of `(i + 1).item()`"),
-        ("i + 1", "u0 is the `.item()` of the 0-d tensor in `x[i + 1]`, and takes its place"),
-    ],
-)
-def test_a_fix_for_a_value_without_a_name_says_to_give_it_one(index, advice):
+@pytest.mark.parametrize("index", ["(i + 1).item()", "i + 1"])
+def test_a_fix_for_a_value_without_a_name_says_to_give_it_one(index):
     finding = only_finding(run(f"out = x[{index}] = torch.ones(4)", x="f32[8, 4]", i="i32[]"))
-    assert f"`torch._check(u0 >= 0)` (where {advice})" in finding.fix
-    mended = "u0 = (i + 1).item()\ntorch._check(u0 >= 0)\nout = x[u0] = torch.ones(4)"
+    assert finding.fix == (
+        f"add `n = (i + 1).item()` and `torch._check(n >= 0)` before this line, and write `n` for `{index}`"
+    )
+    mended = "n = (i + 1).item()\ntorch._check(n >= 0)\nout = x[n] = torch.ones(4)"
     assert not run(mended, x="f32[8, 4]", i="i32[]").diagnostics
 
 

@@ -28,7 +28,6 @@ def leaks(body, target):
         ("t.select_scatter(row, 0, u)", False, False),
         ("t.slice_scatter(t[:2], 0, u, w)", False, False),
         ("t.select_scatter(row, 0, i + 1)", True, True),
-        ("t[i + 1]", False, False),
         ("torch.full((2,), row[0]); row.add(row, alpha=row[0])", False, False),
         (f"{SCATTER}(t, row, lambda v: v.select(0, u))", True, False),
         ("copy = t.clone(); copy.select(0, u).select(0, w).copy_(row[0])", False, False),

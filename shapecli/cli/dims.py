@@ -1,0 +1,75 @@
+"""`shapecli dims`."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from shapecli.cli.operands import is_python, source_of
+from shapecli.cli.options import (
+    env_option,
+    opdefs_option,
+    python_option,
+    sizes_option,
+    stubs_option,
+    target_option,
+)
+from shapecli.files import Files
+from shapecli.program import Options, exit_status, failed_report, load_program_text, report_of, run_program
+from shapecli.program.dimensions import dimensions_of
+from shapecli.program.loader.model_call import model_call
+from shapecli.render.dims import dynamic_shapes_text
+
+
+@click.command("dims")
+@click.argument("argument", metavar="FILE", type=click.Path(readable=False))
+@click.option(
+    "--input", "inputs", multiple=True, metavar="[NAME=]TENSOR", help="An argument of a model, as for infer."
+)
+@click.option("--named", is_flag=True, help="Use named Dims, which state equal sizes and multiples too.")
+@sizes_option
+@env_option
+@target_option
+@opdefs_option
+@stubs_option
+@python_option
+def command(
+    argument: str,
+    inputs: tuple[str, ...],
+    named: bool,
+    sizes: dict[str, int],
+    env: str | None,
+    target: str | None,
+    opdefs: tuple[str, ...],
+    stubs: dict[str, str],
+    python: str | None,
+) -> None:
+    """Print a dynamic_shapes value for torch.export.
+
+    FILE is a program, or a model as for infer. Exits with 0 if it has no error, 1 if it has one, and 2
+    if the file or the call is invalid.
+    """
+    if inputs and not is_python(argument):
+        raise click.UsageError("--input goes with a model, such as model.py:'Net()'")
+    options = Options(sizes=sizes, env=env, target=target, opdefs=opdefs, stubs=stubs, python=python)
+    files, text = Files(), ""
+    try:
+        is_model = is_python(argument)
+        source = (
+            model_call(argument, inputs, (), files).source() if is_model else source_of(argument, files)[0]
+        )
+        analysis = run_program(load_program_text(source, files, options), options)
+        report = report_of(analysis)
+        if report.ok:
+            text = dynamic_shapes_text(dimensions_of(analysis), named=named)
+    except Exception as error:
+        report = failed_report(argument, error)
+    if not report.ok:
+        from shapecli.render.text import print_diagnostics
+
+        print_diagnostics(report.diagnostics, stderr=True)
+        sys.exit(exit_status(report.diagnostics))
+    print(text)
+    if report.unchecked:
+        print(f"# Not all of the code was checked; `shapecli infer` lists what ({len(report.unchecked)}).")

@@ -1,0 +1,55 @@
+"""The primitives through which rules and the interpreted library meet the target's tracer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from shapecli.ops.host.tensor_attributes import wrap_dim
+from shapecli.symbolic import Cond, DataDependent
+from shapecli.tensor import FakeTensor
+
+if TYPE_CHECKING:
+    from shapecli.ops.host.primitives import RuleContext
+
+
+def tracer_assumes(run: RuleContext, condition: Cond, instead: str | None = None) -> bool:
+    """A branch that the tracer takes on trust where the data decides. Eager PyTorch needs a guard for it."""
+    env = run.env
+    if run.dispatcher.tracer and run.fates.is_data(condition) and env.require(condition):
+        return True
+    try:
+        return env.branch(condition)
+    except DataDependent as error:
+        error.instead = instead
+        raise
+
+
+def tracer_sees(run: RuleContext, tensor: FakeTensor) -> bool:
+    """Whether the target's tracer, if there is one, has the known values of this tensor too."""
+    if run.dispatcher.tracer:
+        run.dispatcher.memo.note_state()  # it turns on where the tensor comes from
+        return run.dispatcher.tracer.sees_values(tensor)
+    return True
+
+
+def traced_by(run: RuleContext, ever: bool = False) -> str | None:
+    """The target whose tracer runs the present line, or with `ever` any line."""
+    tracer = run.dispatcher.tracer
+    return tracer.target if tracer and (ever or tracer.is_tracing()) else None
+
+
+def untraceable(run: RuleContext, subject: str, reason: str, fix: str) -> None:
+    if run.dispatcher.tracer:
+        run.dispatcher.tracer.refuse(subject, reason, fix)
+
+
+def mark_size(
+    run: RuleContext, tensor: Any, dim: int, unbacked: bool, low: int | None = None, high: int | None = None
+) -> None:
+    tracer = run.dispatcher.tracer
+    if tracer and type(tensor) is FakeTensor:
+        dim = wrap_dim(run.interpreter, dim, tensor.ndim)
+        if unbacked:
+            tracer.marks.unbacked(tensor, dim)
+        else:
+            tracer.marks.dynamic(tensor, dim, low, high)

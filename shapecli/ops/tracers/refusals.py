@@ -1,0 +1,229 @@
+"""Why the tracer refuses a call: by the types of its schema, and by the `untraceable` code of its entry."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli import codes
+from shapecli.findings import Failure, Finding, Label
+from shapecli.lang import Native
+from shapecli.ops.definitions.builtin import is_builtin
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.overloads import OpFunction
+from shapecli.ops.definitions.targets import EXPORT, tracer_of
+from shapecli.ops.operands import leaves
+from shapecli.ops.record import snapshot_of
+from shapecli.ops.unbacked import rewrites
+from shapecli.ops.unbacked.spellings import Advice, Spellings
+from shapecli.source import Snippet
+from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, free_symbols, ge, symbol
+from shapecli.tensor import FakeTensor, contents
+
+if TYPE_CHECKING:
+    from shapecli.ops.host.primitives import RuleContext
+    from shapecli.ops.host.rule_scope import RuleScope
+
+_VERBS = ("asks", "needs_plain", "refuse", "length_before")
+_ELSEWHERE = "make this call outside the traced code"
+
+
+class Refusals:
+    """Of one call. Questions are gathered, so that the fix answers all; another refusal ends the search."""
+
+    def __init__(self, run: RuleContext, target: str, *, in_backward: bool = False) -> None:
+        self._run = run
+        self._it = run.interpreter
+        self._target = target
+        self._spellings = Spellings(run.interpreter, run.env, run.fates.symbols)
+        self._in_backward = in_backward
+        self._subject = ""
+        self._values: dict[str, Any] = {}
+        self._is_users = not run.interpreter.frame.function.code.internal  # a layer's call has no text
+        self._questions: list[Cond] = []
+        self._other_way: str | None = None
+        self._found: Finding | None = None
+
+    def of_call(
+        self,
+        rules: RuleScope,
+        function: OpFunction,
+        args: Sequence[Any],
+        kwargs: dict[str, Any],
+        audiences: Sequence[str],
+    ) -> Finding | None:
+        """It runs within a rehearsal. A call that is wrong in itself is left to its rule."""
+        try:
+            op, self._values = self._run.dispatcher.bind(function, args, kwargs)
+        except (Failure, DataDependent):
+            return None
+        texts = [text for audience, text in op.entry.untraceable if audience in audiences]
+        self._op, self._function = op, function
+        self._subject = "this subscript" if "key" in self._values else f"`{function}`"
+        if not self._in_backward:
+            self._check_types(op)
+        verbs = {name: Native(getattr(self, f"_{name}"), name) for name in _VERBS}
+        for text in texts:
+            code, names = rules.function(
+                op, Snippet(op.entry.span.source, text, anchor=op.entry.span), _VERBS
+            )
+            try:
+                self._it.call(code, [verbs.get(name) or self._values.get(name) for name in names])
+            except DataDependent as error:
+                (self._asks if isinstance(error.condition, SymBool) else self._needs_plain)(error.condition)
+            except Failure as failure:
+                if failure.finding.code == codes.LIMIT:
+                    raise
+                return self._fault(op, failure)
+        return self._found or self._of_questions()
+
+    def _fault(self, op: Op, failure: Failure) -> Finding | None:
+        if is_builtin(op.entry.meta):
+            return None
+        message = f"what the entry of {op} says of tracers fails: {failure.finding.message}"
+        return Finding(codes.INVALID_OPDEF, message, op.entry.span)
+
+    def _check_types(self, op: Op) -> None:
+        """Only `SymInt` and `Scalar` stay symbolic on their way into an op."""
+        for parameter in op.schema.parameters:
+            kind, value = parameter.type.base, self._values[parameter.name]
+            if kind == "bool" and type(value) is SymBool and not op.schema.name.startswith("python::sym_"):
+                self._refuse_bool(parameter.name, value)
+            elif kind in ("int", "float") and not op.schema.name.startswith(("python::", "functional::")):
+                self._needs_plain(value)
+
+    def _refuse_bool(self, name: str, value: SymBool) -> None:
+        ranges = [self._run.env.bounds(symbol(one)) for one in value.symbols]
+        if not self._is_data(value) and all(
+            high is not None and (high <= 1 or high == low) for low, high in ranges
+        ):
+            return  # the tracer takes a size of 0 or 1 as a plain int
+        node = self._is_users and rewrites.arguments_at(self._it.where(), self._function, self._op).get(name)
+        text = ast.unparse(node) if node else name
+        if text.startswith(("not ", "bool(") if self._target == EXPORT else "not "):
+            self._asks(value)  # Python has made a real bool of it
+        elif self._is_data(value) and self._run.env.decide(value) is None:
+            fix = f"pass True or False as `{name}`, or make both calls and choose with `torch.cond`"
+            self._refuse(f"`{name}` must be a real bool, but `{value}` depends on the data", fix=fix)
+        else:
+            fix = f"write `True if {text} else False` for `{text}`"
+            self._refuse(f"`{name}` must be a real bool, but `{value}` is a symbolic one", fix=fix)
+
+    def _is_data(self, value: Any) -> bool:
+        if type(value) is FakeTensor:
+            tracer = self._run.dispatcher.tracer
+            return not (tracer and contents.known_values(value, 1) and tracer.sees_values(value))
+        return self._run.fates.is_data(self._run.env.simplify(value) if type(value) is SymInt else value)
+
+    def _asks(self, *conditions: Any, instead: str | None = None) -> None:
+        env = self._run.env
+        for condition in leaves(conditions):
+            is_open = self._is_data(condition) and env.decide(condition) is None
+            if is_open and not env.proves(self._questions, condition):
+                self._questions.append(condition)
+                self._other_way = self._other_way or self._rewritten(instead)
+
+    def _needs_plain(self, *values: Any, instead: str | None = None, fix: str | None = None) -> None:
+        refused = [value for value in leaves(values) if self._is_data(value)]
+        if not refused or self._found:
+            return
+        first = refused[0]
+        if type(first) in (FakeTensor, SymFloat):
+            what = f"the value of {first}" if type(first) is FakeTensor else "a float that the data decides"
+            reason = f"it needs {what} as a plain number"
+        else:
+            reason = f"it needs `{first}` as a plain number, but that depends on the data"
+        fix = self._rewritten(instead) or fix or self._by_select(refused) or self._pinned(refused)
+        self._found = self.finding(self._subject, reason, fix, refused)
+
+    def _refuse(self, reason: str, instead: str | None = None, fix: str = _ELSEWHERE) -> None:
+        self._found = self._found or self.finding(self._subject, reason, self._rewritten(instead) or fix)
+
+    def _length_before(self, indices: FakeTensor) -> Any:
+        """Of the dimension that an `argmax` or the like removed to give these indices, or None."""
+        call = snapshot_of(indices).made_by
+        if call is None or not call.operands or not str(call.op).endswith(("argmax", "argmin", "max", "min")):
+            return None
+        sizes = list(call.operands[0].meta.shape)
+        for size in indices.shape:
+            if size in sizes:
+                sizes.remove(size)
+        return sizes[0] if len(sizes) == 1 and type(sizes[0]) is int else None
+
+    def _rewritten(self, template: str | None) -> str | None:
+        if not (template and self._is_users):
+            return None
+        return rewrites.rewritten(self._it.where(), self._function, self._op, template)
+
+    def _by_select(self, refused: Sequence[Any]) -> str | None:
+        if "key" not in self._values:
+            return None
+        tensor, advice, is_write = self._values["self"], Advice(self._spellings), "value" in self._values
+        # With a sign that is known, the view makes no symbol, which a write could leak.
+        wants_sign = self._target != EXPORT and (is_write or self._run.mode.records or tensor.storage.writes)
+
+        def position(node: ast.expr, value: Any) -> str:
+            text = f"{rewrites.term(node)}.item()" if type(value) is FakeTensor else ast.unparse(node)
+            number = self._run.dispatcher.read_number(value) if type(value) is FakeTensor else value
+            if wants_sign and self._run.env.decide(ge(number, 0)) is None:
+                text = text if text.isidentifier() else advice.variable("n", text)
+                advice.lines.append(f"torch._check({text} >= 0)")
+            return text
+
+        span = self._it.where()
+        new = rewrites.subscript_by_select(
+            span, tensor, self._values["key"], lambda item: any(item is one for one in refused), position
+        )
+        if new is None:
+            return "take each such position with `select`, which keeps it symbolic"
+        # What `select` gives cannot be assigned to, and a read may be the first half of `+=`.
+        rest = span.source.line(span.end_line)[span.end_column - 1 :].lstrip()
+        is_target = is_write or (rest.lstrip("+-*/%&|^@")[:1] == "=" and not rest.startswith("=="))
+        advice.swaps[rewrites.text_at(span)] = new + "[...]" * (is_target and not new.endswith("]"))
+        return str(advice)
+
+    def _pinned(self, refused: Sequence[Any]) -> str:
+        if any(type(value) is not SymInt for value in refused):
+            return f"pass a constant, or {_ELSEWHERE}"
+        return f"{self._spellings.pins(self._symbols_in(refused))}; otherwise {_ELSEWHERE}"
+
+    def _of_questions(self) -> Finding | None:
+        if not self._questions:
+            return None
+        asker = "its backward pass" if self._in_backward else "it"
+        reason = f"{asker} asks whether `{self._run.env.show(self._questions[0])}`, which depends on the data"
+        fix = self._other_way or f"if that always holds, {self._spellings.advice(self._questions)}"
+        return self.finding(self._subject, reason, fix, self._questions)
+
+    def of_builtin(self, name: str, value: Any) -> Finding | None:
+        is_tensor = type(value) is FakeTensor
+        number = value.shape[0] if is_tensor and name == "len" and value.shape else value
+        if name not in ("len", "int", "float") or not self._is_data(number):
+            return None
+        span = self._it.where()
+        call, fix = rewrites.syntax_at(span), None
+        if isinstance(call, ast.Call) and len(call.args) == 1:
+            operand = rewrites.term(call.args[0])
+            new = f"torch.sym_{name}({operand}{'.item()' * is_tensor})"
+            fix = f"write `{f'{operand}.shape[0]' if name == 'len' else new}` for `{rewrites.text_at(span)}`"
+        reason = "Python needs its result as a plain number, but that depends on the data"
+        return self.finding(f"`{name}`", reason, fix, [number])
+
+    def of_assertion(self, condition: Cond) -> Finding | None:
+        if not self._is_data(condition) or self._run.env.decide(condition) is not None:
+            return None
+        reason = f"Python asks whether `{self._run.env.show(condition)}`, which depends on the data"
+        return self.finding("this `assert`", reason, "use `torch._check` in place of `assert`", [condition])
+
+    def _symbols_in(self, values: Sequence[Any]) -> list[str]:
+        names = {name for value in values if type(value) in (SymInt, SymBool) for name in free_symbols(value)}
+        return sorted(names & self._run.fates.symbols.keys())
+
+    def finding(self, subject: str, reason: str, fix: str | None, causes: Sequence[Any] = ()) -> Finding:
+        makers, here = [self._run.fates.symbols[name] for name in self._symbols_in(causes)], self._it.where()
+        notes = [made.story for made in makers]
+        notes.append(f"{tracer_of(self._target)} stops here on {self._target}; eager PyTorch runs the line")
+        labels = [Label(made.span, f"{made.name} is made here") for made in makers if made.span != here]
+        message = f"{subject} cannot be traced: {reason}"
+        return Finding(codes.UNTRACEABLE, message, here, tuple(notes), fix, tuple(labels))

@@ -1,0 +1,186 @@
+"""The target's tracer: it sees each step of the traced code, and reports where the real one would stop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from shapecli import codes
+from shapecli.findings import Finding
+from shapecli.lang import UNKNOWN, Instance
+from shapecli.ops.calls.interceptors import Interceptor, TakeStep
+from shapecli.ops.definitions.overloads import OpFunction
+from shapecli.ops.definitions.targets import BACKWARD, COMPILE, EVERY, EXPORT
+from shapecli.ops.modules import is_module
+from shapecli.ops.operands import leaves
+from shapecli.ops.record import Call, snapshot_of
+from shapecli.ops.tracers.marks import Marks
+from shapecli.ops.tracers.refusals import Refusals
+from shapecli.ops.tracers.replays import Replays
+from shapecli.symbolic import Cond, SymBool
+from shapecli.tensor import FakeTensor
+
+if TYPE_CHECKING:
+    from shapecli.lang.frames import Frame
+    from shapecli.ops.host.primitives import RuleContext
+    from shapecli.ops.host.rule_scope import RuleScope
+
+_DEEPEST_OUTPUT = 4
+
+
+class Tracer(Interceptor):
+    def __init__(self, run: RuleContext, rules: RuleScope, target: str) -> None:
+        self.target = target
+        self.marks = Marks(run, target)
+        self._run = run
+        self._it = run.interpreter
+        self._rules = rules
+        self._audiences = (EVERY, target) if target == EXPORT else (EVERY, COMPILE, target)
+        self._replays = None if target == EXPORT else Replays(run, target, self.is_tracing)
+        self._in_backward: list[tuple[Call, Finding]] = []
+
+    def is_tracing(self) -> bool:
+        """Importing and building a model come before the tracer starts."""
+        if self._run.modules.innermost is not None:
+            return True
+        frame, outermost = self._it.frame, None
+        while frame.back is not None:
+            code = frame.function.code
+            if code.name == "<module>" or (code.name == "__init__" and any(map(is_module, frame.values()))):
+                return False
+            frame, outermost = frame.back, outermost if frame.back.back is None else frame
+        return outermost is None or not _prepares(outermost)
+
+    def step(
+        self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
+    ) -> Any:
+        run, given = self._run, leaves([*args, *kwargs.values()])
+        tensors = [value for value in given if type(value) is FakeTensor]
+        refusal = backward = None
+        if self._may_refuse(function, given) and self.is_tracing():
+            refusal = self._hear(function, args, kwargs, self._audiences)
+            if self._replays and run.mode.records and any(tensor.requires_grad for tensor in tensors):
+                backward = self._hear(function, args, kwargs, (BACKWARD,))
+        findings, symbols = len(self._it.findings), len(run.fates.symbols)
+        writes = [tensor.storage.writes for tensor in tensors]
+        result = proceed(function, args, kwargs)
+        if result is UNKNOWN:
+            if refusal:
+                self._lend_fix(refusal, findings)
+            return result
+        if refusal:
+            later = self._it.retract(findings)  # the tracer never comes to a leak of this step
+            self._it.reinstate(found for found in later if found.code != codes.UNBACKED_LEAK)
+            self._report(refusal)
+        elif backward:
+            self._in_backward.append((run.dispatcher.record[-1], self._it.locate(backward)))
+        if self._replays:
+            self._replays.follow(tensors, writes, result, len(run.fates.symbols) - symbols)
+        return result
+
+    def _may_refuse(self, function: OpFunction, given: Sequence[Any]) -> bool:
+        return (
+            bool(self._run.fates.symbols)
+            or any(binder.op.entry.untraceable for binder in function.binders)
+            or any(
+                type(value) is SymBool or (type(value) is FakeTensor and not value.shape) for value in given
+            )
+        )
+
+    def _hear(
+        self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], audiences: Sequence[str]
+    ) -> Finding | None:
+        refusals = Refusals(self._run, self.target, in_backward=BACKWARD in audiences)
+        return self._run.dispatcher.rehearse(
+            lambda: refusals.of_call(self._rules, function, args, kwargs, audiences)
+        )
+
+    def _lend_fix(self, refusal: Finding, count: int) -> None:
+        """The rule itself found that the data decides. The op's entry knows better what to do about it."""
+        for finding in self._it.retract(count):
+            is_same = finding.code == codes.DATA_DEPENDENT
+            self._it.reinstate([finding._replace(fix=refusal.fix) if is_same else finding])
+
+    def _report(self, finding: Finding) -> None:
+        """Once for a place: `t[u, 2] += 1` is refused as a read and as a write."""
+        here = self._it.where()
+        if not any(old.code == finding.code and old.span == here for old in self._it.findings):
+            self._it.report(finding)
+
+    def refuse(self, subject: str, reason: str, fix: str) -> None:
+        if self.is_tracing():
+            self._report(Refusals(self._run, self.target).finding(subject, reason, fix))
+
+    def see_builtin(self, name: str, value: Any) -> None:
+        """`torch.export` runs the code as Python, which wants real numbers from these."""
+        if self._is_exported_line():
+            found = Refusals(self._run, self.target).of_builtin(name, value)
+            if found:
+                self._report(found)
+
+    def see_assertion(self, condition: Cond) -> None:
+        if self._is_exported_line():
+            found = Refusals(self._run, self.target).of_assertion(condition)
+            if found:
+                self._report(found)
+
+    def _is_exported_line(self) -> bool:
+        return self.target == EXPORT and not self._it.frame.function.code.internal and self.is_tracing()
+
+    def sees_values(self, tensor: FakeTensor) -> bool:
+        """The tracer computes only with `torch.tensor` of one number, and what comes from such alone."""
+        pending, seen = [snapshot_of(tensor)], set()
+        while pending and self.is_tracing():
+            snapshot = pending.pop()
+            call = snapshot.made_by
+            if any(size != 1 for size in snapshot.meta.shape):
+                return False
+            if call and call not in seen:
+                if not call.operands and not call.op.schema.name.endswith("tensor"):
+                    return False
+                seen.add(call)
+                pending += call.operands
+        return True
+
+    def finish(self, outputs: Iterable[Any]) -> None:
+        """What shows only once the tracer has the whole graph."""
+        tensors = list(_tensors_within(outputs, _DEEPEST_OUTPUT))
+        if self._replays:
+            self._replays.finish(tensors)
+        if self._in_backward:
+            needed = _ancestors([tensor for tensor in tensors if tensor.requires_grad])
+            for call, finding in self._in_backward:
+                if call in needed or not tensors:
+                    self._it.report(finding)
+        self.marks.finish()
+
+
+def _prepares(call: Frame) -> bool:
+    """Whether the body calls a library's factory or a module's method, and gives it no tensor."""
+    code = call.function.code
+    given = [
+        call.get(name) for name in (*code.positional, *code.keyword_only, code.star, code.star_star) if name
+    ]
+    is_foreign = code.unit.role == "dependency" or any(map(is_module, given[:1]))
+    return is_foreign and next(_tensors_within(given, 1), None) is None
+
+
+def _tensors_within(values: Iterable[Any], depth: int) -> Iterator[FakeTensor]:
+    for value in leaves(values):
+        if type(value) is FakeTensor:
+            yield value
+        elif depth and type(value) is dict:
+            yield from _tensors_within(value.values(), depth - 1)
+        elif depth and type(value) is Instance and not is_module(value):
+            yield from _tensors_within(value.attrs.values(), depth - 1)
+
+
+def _ancestors(tensors: Sequence[FakeTensor]) -> set[Call]:
+    found: set[Call] = set()
+    pending = [snapshot_of(tensor) for tensor in tensors]
+    while pending:
+        call = pending.pop().made_by
+        if call and call not in found:
+            found.add(call)
+            pending += call.operands
+    return found

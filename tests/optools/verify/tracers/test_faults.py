@@ -1,0 +1,47 @@
+"""Which disagreements are reported, given what the real tracer is seen to do."""
+
+import pytest
+
+from shapecli.optools import Catalog
+from shapecli.optools.examples import read_call, written_form
+from shapecli.optools.verify.observations import Refused, Returned
+from shapecli.optools.verify.tracers.faults import tracer_faults
+
+
+class StandIn:
+    def __init__(self, answer):
+        self.answer, self.probes = answer, []
+
+    def trace(self, probes):
+        self.probes += probes
+        return [self.answer for _ in probes]
+
+
+def faults(name, call, pytorch):
+    catalog = Catalog([name])
+    entry = catalog.chosen()[0].entry
+    findings, calls = tracer_faults(entry, read_call(call, entry.span), catalog.registry, pytorch)
+    return [finding.message.split(" a call")[0] for finding in findings], calls
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "expected"),
+    [
+        ("roll", Refused("no"), ([], 1)),
+        ("roll", Returned(None), (["torch.compile takes"], 1)),
+        ("flip", Refused("no"), (["torch.compile refuses"], 1)),
+        ("flip", Returned(None), ([], 1)),
+        ("flip", Refused("no graph", "unavailable"), ([], 0)),
+    ],
+)
+def test_the_entry_and_the_tracer_must_agree(name, answer, expected):
+    assert faults(f"aten.{name}", f"torch.{name}(f32[a, b], [0])", StandIn(answer)) == expected
+
+
+def test_a_size_is_unbacked_in_one_tensor_and_then_in_all():
+    pytorch = StandIn(Returned(None))
+    faults("F.mse_loss", "F.mse_loss(f32[a, b], f32[a, b])", pytorch)
+    assert [written_form(probe.call) for probe in pytorch.probes] == [
+        "F.mse_loss(f32[_u, b], f32[a, b])",
+        "F.mse_loss(f32[_u, b], f32[_u, b])",
+    ]
