@@ -20,6 +20,7 @@ from shapecli.program import Options, exit_status, failed_report, load_program_t
 from shapecli.program.dimensions import dimensions_of
 from shapecli.program.loader.model_call import model_call
 from shapecli.render.dims import dynamic_shapes_text
+from shapecli.scan.inputs.naming import with_parameter_names
 
 
 @click.command("dims")
@@ -55,10 +56,10 @@ def command(
     options = Options(sizes=sizes, env=env, target=target, opdefs=opdefs, stubs=stubs, python=python)
     files, text = Files(), ""
     try:
-        is_model = is_python(argument)
-        source = (
-            model_call(argument, inputs, (), files).source() if is_model else source_of(argument, files)[0]
-        )
+        if is_python(argument):
+            source = with_parameter_names(model_call(argument, inputs, (), files), options, files).source()
+        else:
+            source, _ = source_of(argument, files)
         analysis = run_program(load_program_text(source, files, options), options)
         report = report_of(analysis)
         if report.ok:

@@ -13,7 +13,9 @@ from shapecli.files import Files, reason_of, write_atomically
 from shapecli.findings import Failure
 from shapecli.lang.stubs import as_options
 from shapecli.program import Diagnostic, Options, Report, exit_status, failed_report, infer_source
+from shapecli.program.loader.call_text import COMMAND_LINE
 from shapecli.program.loader.model_call import model_call
+from shapecli.scan.inputs.naming import with_parameter_names
 
 
 def infer_model(
@@ -32,7 +34,7 @@ def infer_model(
 
             call, report = infer_saved_model(argument, inputs, folders, options, files)
         elif inputs:
-            call = model_call(argument, inputs, folders, files)
+            call = with_parameter_names(model_call(argument, inputs, folders, files), options, files)
             report = infer_source(call.source(), options, files)
         else:
             from shapecli.scan.inputs.reports import with_inputs
@@ -46,8 +48,16 @@ def infer_model(
 
 
 def _for_command_line(found: Diagnostic) -> Diagnostic:
-    """There is no program to write a stub into."""
-    return found._replace(fix=found.fix and as_options(found.fix), notes=tuple(map(as_options, found.notes)))
+    """There is no program to write a stub into, or to show as a caller. A label in it becomes a note."""
+    is_inside = found.place.file != COMMAND_LINE
+    given = [label for label in found.labels if is_inside and label.place.file == COMMAND_LINE]
+    notes = [label.text.replace("here", f"`{label.place.source.strip()}`") for label in given]
+    return found._replace(
+        fix=found.fix and as_options(found.fix),
+        notes=(*map(as_options, found.notes), *notes),
+        labels=tuple(label for label in found.labels if label not in given),
+        stack=tuple(caller for caller in found.stack if caller.place.file != COMMAND_LINE),
+    )
 
 
 def _save(path: str, text: str, force: bool) -> None:

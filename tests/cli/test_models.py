@@ -86,7 +86,7 @@ def test_several_inputs_and_a_nested_output():
     report = report_of(
         "model.py:Net", "--input", "scale=f32[k, 1]", *INPUT, "--input", "{dtype: f32, shape: [8]}"
     )
-    assert list(report["inputs"]) == ["scale", "x", "x2"]
+    assert list(report["inputs"]) == ["scale", "x", "y"]
     scaled, three = report["outputs"]["out"]["items"]["rest"]["items"]["scaled"]["items"]
     assert (scaled["shape"], three["value"]) == (["batch", "k", 8], 3)
 
@@ -152,7 +152,7 @@ def test_a_finding_has_the_line_the_stack_and_the_module():
     (finding,) = report_of("model.py:Net(4)", "--input", "f32[batch, 4]", status=1)["diagnostics"]
     assert (finding["code"], finding["file"], finding["line"]) == ("shape-mismatch", "model.py", 15)
     assert finding["module"] == "blocks.1.linear"
-    assert [(call["file"], call["text"]) for call in finding["stack"]][1:] == [("model.py", "Net.forward")]
+    assert [(call["file"], call["text"]) for call in finding["stack"]] == [("model.py", "Net.forward")]
 
 
 @pytest.mark.parametrize(

@@ -43,13 +43,14 @@ class Tracer(Interceptor):
         """Importing and building a model come before the tracer starts."""
         if self._run.modules.innermost is not None:
             return True
-        frame, outermost = self._it.frame, None
+        frame, calls = self._it.frame, []
         while frame.back is not None:
             code = frame.function.code
             if code.name == "<module>" or (code.name == "__init__" and any(map(is_module, frame.values()))):
                 return False
-            frame, outermost = frame.back, outermost if frame.back.back is None else frame
-        return outermost is None or not _prepares(outermost)
+            calls.append(frame)
+            frame = frame.back
+        return len(calls) < 2 or not _prepares(calls[-2])  # the last is the body itself
 
     def step(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
