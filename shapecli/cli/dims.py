@@ -17,9 +17,9 @@ from shapecli.cli.options import (
 )
 from shapecli.files import Files
 from shapecli.program import Options, exit_status, failed_report, load_program_text, report_of, run_program
-from shapecli.program.dimensions import dimensions_of
+from shapecli.program.dims.dimensions import dimensions_of
+from shapecli.program.dims.python_text import dynamic_shapes_text
 from shapecli.program.loader.model_call import model_call
-from shapecli.render.dims import dynamic_shapes_text
 from shapecli.scan.inputs.naming import with_parameter_names
 
 

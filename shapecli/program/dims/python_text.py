@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from shapecli.program.dimensions import Dimension, Dimensions
+from shapecli.program.dims.dimensions import Dimension, Dimensions
 
 
 def _limits(low: int, high: int | None, least: int) -> list[str]:
