@@ -56,7 +56,6 @@ ops:
       Tensor? aweights=None) -> Tensor
     python: [torch.cov, Tensor.cov]
     saves: {self: ..., aweights: [self, fweights, aweights, ...]}
-    saves: ...
     untraceable: needs_plain(self.shape)
     meta: |
       require_rank(self, (0, 1, 2))
