@@ -163,7 +163,12 @@ class Modules:
             self._users[name] = found
             return found
         if type(parent) is not Module or parent.kind != "user":
-            return MISSING if parent is MISSING else self._attribute(parent, last)
+            found = MISSING if parent is MISSING else self._attribute(parent, last)
+            # The host answers any name with an op that has no rule, which is no module.
+            is_made_up = (
+                is_foreign(parent) and is_foreign(found) and not self.it.host.has_attribute(parent, last)
+            )
+            return MISSING if is_made_up else found
         found = self._load_users(name, last, parent.folders)
         if found is not MISSING:
             parent.attrs[last] = found

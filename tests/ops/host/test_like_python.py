@@ -26,6 +26,9 @@ torch.backends.mha.set_fastpath_enabled(True)"""
 CASES = {
     # Names
     "from torch._six import inf": "ModuleNotFoundError",
+    "import importlib; importlib.import_module('torch._six')": "ModuleNotFoundError",
+    "import importlib; importlib.import_module('torch.nn.nope')": "ModuleNotFoundError",
+    "import importlib; x = importlib.import_module('torch.linalg').norm(x, dim=0)": "float32[8]",
     "from torch.nn import Nope": "ImportError",
     "from torch.optim import Lion": "ImportError",
     "from torch.optim.lr_scheduler import WarmupLR": "ImportError",
