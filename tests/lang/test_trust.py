@@ -183,3 +183,12 @@ def test_a_suspended_generator_catches_nothing_for_its_caller(report_of):
 def test_the_entry_for_an_unread_layer_says_what_is_lost(report_of, body):
     entry = report_of(body).unchecked[-1]
     assert entry.message.endswith("if it is one, `parameters()`, `modules()` and the like miss it")
+
+
+@pytest.mark.parametrize(
+    ("body", "need"),
+    [("torch.set_default_dtype(vendor.kind)", "this call"), ("if vendor.kind: x = x[0]", "a branch")],
+)
+def test_only_a_branch_that_the_user_wrote_is_called_one(report_of, body, need):
+    (found,) = report_of(body).diagnostics
+    assert found.message.startswith(f"{need} depends on `vendor.kind")

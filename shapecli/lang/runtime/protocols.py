@@ -88,7 +88,8 @@ def truth(it: Interpreter, value: Value) -> bool:
             answer = call_special(it, value, "__len__")
         return answer is MISSING or truth(it, answer)
     if type(value) in VAGUE:
-        raise give_up(value, "a branch")
+        # The user sees no branch of our library, only the line that led there.
+        raise give_up(value, "this call" if it.frame.function.code.internal else "a branch")
     return value is NotImplemented or bool(value)
 
 
