@@ -17,6 +17,11 @@ def flat(value):
 CASES = [
     ("np.prod((2, 3, 4))", 24),
     ("np.prod([])", 1.0),
+    (
+        "np.finfo(np.float32).eps, np.finfo(float).tiny, np.finfo('float16').min",
+        [2.0**-23, 2.0**-1022, -65504.0],
+    ),
+    ("np.iinfo(np.int16).min, np.iinfo(np.uint8).max, np.iinfo(int).max", [-32768, 255, 2**63 - 1]),
     ("(np.sqrt(4) * 3).item(), (1 - np.sqrt(4)).astype(int)", [6.0, -1]),
     ("np.ones(1, np.float32) * np.sqrt(4)", ("float64", [2.0])),
     ("np.pad([[1, 2]], ((1, 0), (0, 1)))", ("int64", [[0, 0, 0], [1, 2, 0]])),

@@ -5,7 +5,7 @@ import math
 from _interpreter import import_module, opaque
 
 pi, e, inf, nan, newaxis = math.pi, math.e, math.inf, math.nan, None
-_PARTS = ("_ufuncs", "_creation", "_reductions", "_shaping", "_tables", "_linear")
+_PARTS = ("_ufuncs", "_creation", "_reductions", "_shaping", "_tables", "_linear", "_limits")
 
 
 def __getattr__(name):

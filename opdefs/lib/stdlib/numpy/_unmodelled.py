@@ -8,9 +8,9 @@ _NAMES = """
     can_cast cdouble char character choose clongdouble common_type complex128 complex256 complex64
     complexfloating compress conj conjugate convolve core corrcoef correlate cov cross csingle
     ctypeslib cumulative_* datetime* diag_indices* diagflat digitize divmod dsplit dtypes ediff1d einsum_path
-    emath errstate euler_gamma exceptions extract f2py fft finfo fix flatiter flexible float128
+    emath errstate euler_gamma exceptions extract f2py fft fix flatiter flexible float128
     format_float_* frexp from_dlpack frombuffer fromfile fromfunction frompyfunc fromregex
-    fromstring genfromtxt geomspace get* gradient heaviside histogram* hsplit i0 iinfo imag index_exp info
+    fromstring genfromtxt geomspace get* gradient heaviside histogram* hsplit i0 imag index_exp info
     inner intersect1d is_busday iscomplex* isdtype isfortran isin isnat isneginf isposinf isreal*
     iterable kaiser kron ldexp lexsort lib little_endian load loadtxt logaddexp2 longdouble ma mask_indices
     matrix matrix_transpose matvec may_share_memory memmap min_scalar_type mintypecode modf nanarg* nancum*
