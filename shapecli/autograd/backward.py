@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from shapecli.autograd import errors
+from shapecli.autograd import errors, sparse
 from shapecli.autograd.arms import any_of
 from shapecli.autograd.functions import FunctionNode
 from shapecli.autograd.graph import Edge, Either, Leaf, Node, Saved, Site, Tensor, new_gradient, reachable
@@ -105,9 +105,11 @@ class Pass:
             self.conditions[edge[0]] = any_of(self._mode.env, (known, when))
         arrived = self._arrived.setdefault(edge[0], {})
         earlier = arrived.get(edge[1])
-        if earlier is not None and self._creates:
+        if earlier is not None and (self._creates or sparse.source_of(earlier) or sparse.source_of(gradient)):
             total = new_gradient(edge, self._mode)
-            self._links.join(self.site, [total], [earlier, gradient])
+            sparse.mark_sum(self._mode.env, total, (earlier, known), (gradient, when))
+            if self._creates:
+                self._links.join(self.site, [total], [earlier, gradient])
             gradient = total
         arrived[edge[1]] = gradient
 
@@ -124,27 +126,29 @@ class Pass:
         return gradients
 
     def _hooked(self, hook: Any, gradient: Tensor) -> Tensor:
+        sparse.note_use(self._interpreter, gradient)
         new: Any = self._interpreter.call(hook, [gradient])
         if type(new) not in TENSORS:
             return gradient
         is_alike = new.ndim == gradient.ndim and new.dtype is gradient.dtype
         if is_alike and all(map(self._mode.env.require, map(eq, new.shape, gradient.shape))):
+            sparse.mark_like(new, gradient)
             return new  # type: ignore[no-any-return]
         self.complain(hook, errors.bad_hook(hook, gradient, new, self.site))
         return gradient
 
     def _add_to(self, variable: Variable, edge: Edge, gradient: Tensor) -> None:
-        earlier = variable.grad
+        earlier, parts = variable.grad, [(gradient, self.when)]
+        parts += [(earlier, variable.grad_when)] if type(earlier) in TENSORS else []
         variable.grad_when = any_of(self._mode.env, (self.when, earlier is not None and variable.grad_when))
         if type(earlier) in TENSORS and not self._creates:
             earlier.storage.mark_written()
             self._saving.advance(earlier, self.site)
-            return
-        variable.grad = new_gradient(edge, self._mode)
+        else:
+            variable.grad = new_gradient(edge, self._mode)
+        sparse.mark_sum(self._mode.env, variable.grad, *parts)
         if self._creates:
-            self._links.join(
-                self.site, [variable.grad], [g for g in (earlier, gradient) if type(g) in TENSORS]
-            )
+            self._links.join(self.site, [variable.grad], [part for part, _ in reversed(parts)])
 
     def _accumulate(self, leaf: Tensor, gradient: Tensor) -> None:
         variable = leaf.own_variable()
@@ -159,6 +163,7 @@ class Pass:
             given = node.run(self, gradients, needed)
         else:
             given = self._derivatives(node, gradients, needed)
+        sparse.mark_derivatives(self._interpreter, node, list(gradients.values()), given)
         if node.once_differentiable and self._creates:
             self._forbid_another(node, [gradient for gradient in given if gradient], gradients.values())
         if node.saved and not self._retains:

@@ -20,6 +20,9 @@ from shapecli.tensor import Device, Metadata, show_shape
 # Where a history was lost, and how: by the call that lost it, or by the first snapshot of a gradient.
 Cuts = dict[Call | Snapshot, tuple[Site, str]]
 _FURTHEST_CUT = 2000
+_OR_DETACH = (
+    "if the first pass should not train this part, as with a GAN's fakes, `.detach()` its result there"
+)
 
 
 class Reported(Abandon):
@@ -241,10 +244,13 @@ def bad_start(output: Tensor, gradient: Tensor, site: Site) -> Failure:
 def freed(node: Node, earlier: Site, site: Site) -> Failure:
     is_loop = earlier.position == site.position
     labels = [
-        (node.site, f"`{node.site.name}` saves it here"),
-        (None if is_loop else earlier, "this pass frees it"),
+        (node.site, f"`{node.site.name}` saves them here"),
+        (None if is_loop else earlier, "this pass frees them"),
     ]
-    notes = ["an earlier run of this line freed it, so a tensor with its history was carried over"] * is_loop
+    notes = [
+        "an earlier run of this line freed them, so a tensor with its history was carried over"
+    ] * is_loop
+    notes += [_OR_DETACH] * (not is_loop)
 
     def mend() -> Iterable[Repair]:
         kept = repairs.with_keyword(earlier, "retain_graph")
@@ -263,6 +269,22 @@ def no_derivative(node: Node, site: Site) -> Failure:
         f"the backward pass goes through {named}, which has no derivative{node.lack}",
         [(node.site, "it is called here")],
         mend=lambda: chain(repairs.each_operand(node.site, *casts), repairs.result_of(node.site, "detach")),
+    )
+
+
+def sparse_gradient(gradient: Tensor, taker: str, source: Site, site: Site) -> Failure:
+    return _error(
+        f"{taker} takes no sparse gradient, but that of a parameter {gradient} is one",
+        [(source, f"`{source.name}` gives a sparse gradient here")],
+        ["`SparseAdam` takes sparse gradients, and so do `SGD` and `Adagrad` without weight decay"],
+        lambda: chain(repairs.dense(source), repairs.dense(site)),
+    )
+
+
+def dense_gradient(gradient: Tensor, taker: str) -> Failure:
+    return _error(
+        f"{taker} takes only sparse gradients, but that of a parameter {gradient} is dense",
+        notes=["only a table with `sparse=True` and no other use has a sparse one; give the rest to `Adam`"],
     )
 
 

@@ -143,7 +143,7 @@ class Node:
     """One differentiable op. `edges` lead to its tensor operands, with None where no gradient is needed."""
 
     __slots__ = (
-        "__weakref__", "edges", "freed_by", "hooks", "lack", "lacks_derivative", "number",
+        "__weakref__", "edges", "freed_by", "hooks", "is_sparse", "lack", "lacks_derivative", "number",
         "once_differentiable", "op", "operands", "results", "retainers", "saved", "site",
     )  # fmt: skip
 
@@ -159,6 +159,7 @@ class Node:
         self.lacks_derivative: Sequence[int] = ()  # for these operands
         self.lack = ""  # when that is, in words
         self.once_differentiable = False
+        self.is_sparse = False  # the gradient of its first operand
         self.hooks: dict[int, dict[object, Any]] | None = None  # by result
         self.retainers: dict[int, weakref.ref[Variable]] | None = None  # by result
 

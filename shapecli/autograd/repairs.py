@@ -141,6 +141,18 @@ def with_keyword(site: Site, name: str, remark: str = "") -> Iterator[Repair]:
             yield _with_keyword(code, code.node, name, True, remark)
 
 
+def dense(site: Site) -> Iterator[Repair]:
+    """Turns off a request for sparse gradients in that file."""
+    for code in _code_at(site):
+        for node in code.nodes:
+            if (
+                isinstance(node, ast.keyword)
+                and node.arg in ("sparse", "sparse_grad")
+                and _is_true(node.value)
+            ):
+                yield code.replace(node, f"{node.arg}=False")
+
+
 def moved_after(write: Site, backward: Site) -> Iterator[Repair]:
     for code in _code_at(write):
         for later in _code_at(backward):
@@ -162,15 +174,36 @@ def carried_over(backward: Site) -> Iterator[Repair]:
             if isinstance(n, ast.For | ast.While) and n.lineno < line <= (n.end_lineno or 0)
         ]
         for loop in loops[-1:]:
-            inside = [
-                n for step in loop.body for n in ast.walk(step) if isinstance(n, ast.Name | ast.Attribute)
-            ]
-            last = code.span(code.statement)
+            last, names = code.span(code.statement), _carried(code, loop.body)
             end = last._replace(line=last.end_line, column=last.end_column)
-            for name in dict.fromkeys(code.text(n) for n in inside if isinstance(n.ctx, ast.Store)):
-                for new in (f"{name}.detach()", f"tuple(part.detach() for part in {name})"):
-                    advice = f"put `{name} = {new}` after {code.place(code.statement)}"
-                    yield Repair(advice, ((end, f"\n{' ' * (last.column - 1)}{name} = {new}"),))
+            lines = [f"{name} = {name}.detach()" for name in names]
+            if len(names) > 1:
+                lines.append(f"{', '.join(names)} = {', '.join(f'{name}.detach()' for name in names)}")
+            # These come last, since a loop over a tensor makes a costly trial.
+            lines += [f"{name} = tuple(part.detach() for part in {name})" for name in names]
+            for new in lines:
+                advice = f"put `{new}` after {code.place(code.statement)}"
+                yield Repair(advice, ((end, f"\n{' ' * (last.column - 1)}{new}"),))
+
+
+def _carried(code: Excerpt, body: list[ast.stmt]) -> list[str]:
+    """The variables that a turn of a loop may take from the turn before."""
+    stored: dict[str, None] = {}
+    read: set[str] = set()
+    fresh: set[str] = set()
+    for step in _in_sequence(body):
+        own = [n for n in ast.walk(step) if isinstance(n, ast.Name | ast.Attribute)]
+        stored |= dict.fromkeys(code.text(n) for n in own if isinstance(n.ctx, ast.Store))
+        loops = [n.target for n in ast.walk(step) if isinstance(n, ast.For | ast.comprehension)]
+        fresh |= {n.id for target in loops for n in ast.walk(target) if isinstance(n, ast.Name)} - read
+        read |= {code.text(n) for n in own if isinstance(n.ctx, ast.Load) or not isinstance(step, ast.Assign)}
+        fresh |= stored.keys() - read
+    return [name for name in stored if name not in fresh]
+
+
+def _in_sequence(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for step in body:
+        yield from _in_sequence(step.body) if isinstance(step, ast.With) else [step]
 
 
 def reconnected(cut: Site | None) -> Iterator[Repair]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from shapecli.autograd import errors
+from shapecli.autograd import errors, sparse
 from shapecli.autograd.arms import Arms, any_of
 from shapecli.autograd.backward import Pass
 from shapecli.autograd.functions import Functions
@@ -37,6 +37,7 @@ from shapecli.tensor.variable import Variable
 _FOR_THE_LIBRARY = (
     *("backward", "skip_backward", "grad", "leaves_under", "hooks_of", "retain_grad", "detach_", "is_view"),
     *("apply_function", "keep", "count_writes", "push_saving_hooks", "pop_saving_hooks"),
+    *("refuse_sparse", "refuse_dense"),
 )
 
 
@@ -147,6 +148,8 @@ class Session:
                 self.arms.insist_on(
                     backward.conditions[edge[0]], f"input {position} is taken to have a gradient"
                 )
+        for gradient in found.values():
+            sparse.note_use(self._runtime.interpreter, gradient)
         for gradient in () if creates else found.values():
             self._tape.cuts[snapshot_of(gradient)] = (
                 site,
@@ -163,14 +166,33 @@ class Session:
         if variable is None or variable.grad is None:
             return self._presumed_grad(tensor)
         # Optimisers and clipping pass over a parameter without one.
-        if variable.grad_when is not True and not self._runtime.interpreter.frame.function.code.internal:
+        is_plain = variable.grad_when is True and not sparse.source_of(variable.grad)
+        if not is_plain and not self._runtime.interpreter.frame.function.code.internal:
+            sparse.note_use(self._runtime.interpreter, variable.grad)
             self.arms.insist_on(variable.grad_when, "a tensor is taken to have a gradient")
         return variable.grad
 
+    def refuse_sparse(self, gradients: Sequence[Any], taker: str) -> None:
+        for gradient in gradients:
+            source = sparse.source_of(gradient)
+            if source and not sparse.is_in_order(self._mode.env, self.arms, gradient, wants_sparse=False):
+                failure = errors.sparse_gradient(gradient, taker, source, self._links.site(taker))
+                errors.complain(self._runtime.interpreter, failure)
+
+    def refuse_dense(self, gradients: Sequence[Any], taker: str) -> None:
+        known = (
+            [] if self._lost_track() else [gradient for gradient in gradients if type(gradient) in TENSORS]
+        )
+        for gradient in known:
+            if not sparse.is_in_order(self._mode.env, self.arms, gradient, wants_sparse=True):
+                errors.complain(self._runtime.interpreter, errors.dense_gradient(gradient, taker))
+
+    def _lost_track(self) -> bool:
+        """After an error, or a backward pass that was not followed, any leaf may have any gradient."""
+        return self._presumes or any(finding.severity == "error" for finding in self._runtime.findings[:10])
+
     def _presumed_grad(self, tensor: Tensor) -> Tensor | None:
-        """After an error, or a backward pass that was not followed, any leaf may have a gradient."""
-        has_failed = any(finding.severity == "error" for finding in self._runtime.findings[:10])
-        edge = self._links.edge(tensor) if self._presumes or has_failed else None
+        edge = self._links.edge(tensor) if self._lost_track() else None
         return new_gradient(edge, self._mode) if edge and type(edge[0]) is Leaf else None
 
     @contextmanager

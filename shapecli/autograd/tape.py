@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from shapecli import codes
-from shapecli.autograd import errors
+from shapecli.autograd import errors, sparse
 from shapecli.autograd.derivation import Derivation, all_tensors
 from shapecli.autograd.entries import Entries, has_key
 from shapecli.autograd.graph import Node, Saved, Site, Tensor, bare, version_of
@@ -122,6 +122,8 @@ class Tape(Interceptor):
             op, values = self._dispatcher.bind(function, args, kwargs)
             self._check_numbers(op, values, all_tensors(args, tuple(kwargs.values())))
             self._follow(op, values, result)
+            if any(values.get(name) is True for name in sparse.SWITCHES) and is_builtin(op.entry.meta):
+                self._make_sparse(result)
 
         try:
             self._dispatcher.rehearse(follow)
@@ -132,6 +134,11 @@ class Tape(Interceptor):
         finally:
             saved, self._saved = self._saved, []
         self._saving.pack(saved)
+
+    def _make_sparse(self, result: Any) -> None:
+        for made in all_tensors(result)[:1]:
+            if edge := self._links.made_by(made):
+                edge[0].is_sparse = True
 
     def _recover(self, error: Exception, operands: Sequence[Tensor], result: Any) -> None:
         """The shapes are right all the same, so the run goes on."""

@@ -6,6 +6,7 @@ import re
 from itertools import groupby
 
 from shapecli.program.report.data import Path, Report
+from shapecli.render.paths import with_chances
 from shapecli.render.terminal import Piece
 
 
@@ -18,7 +19,7 @@ def parameter_rows(report: Report) -> list[list[Piece]]:
         folded.setdefault((re.sub(r"\.\d+\b", ".*", module), listed, bool(when)), []).append((module, when))
     rows: list[list[Piece]] = []
     for (pattern, listed, _), ((first, when), *others) in folded.items():
-        remarks = [f"if {when}"] if when else []
+        remarks = [f"if {with_chances(when, report)}"] if when else []
         if others:
             is_alike = all(other == when for _, other in others)
             remarks.append(

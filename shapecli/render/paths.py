@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from shapecli.program.report.data import Report, Value, leaves_of
 from shapecli.render.terminal import Piece
 
 _MOST_PATHS = 12
+_STEPS = 2**53  # the symbol of `random.random()` counts steps of this many to 1
+# A whole comparison of one symbol with numbers.
+_COMPARISON = re.compile(
+    r"(?:^|(?<=\()|(?<=and )|(?<=or ))(?:(\d+) <= )?(u\d+) ([<>])= (\d+)(?=$|\)|,| and | or )"
+)
 
 
 def path_rows(report: Report) -> list[list[Piece]]:
@@ -18,14 +25,14 @@ def path_rows(report: Report) -> list[list[Piece]]:
         return []
     rows: list[list[Piece]] = []
     if report.when:
-        rows.append([(report.when, "yellow"), ("as above", "dim")])
+        rows.append([(with_chances(report.when, report), "yellow"), ("as above", "dim")])
     for path in listed[:_MOST_PATHS]:
         shapes = _shapes(path.outputs)
         if shapes.keys() != own.keys():
             shapes = {name: str(value) for name, value in path.outputs.items()}
         differing = [f"{name}: {shape}" for name, shape in shapes.items() if own.get(name) != shape]
         cell = (", ".join(differing), "cyan") if differing else ("as above", "dim")
-        rows.append([(path.when or "otherwise", "yellow"), cell])
+        rows.append([(with_chances(path.when, report) or "otherwise", "yellow"), cell])
     if len(listed) > _MOST_PATHS:
         rows.append([(f"and {len(listed) - _MOST_PATHS} more, which --format json lists", "dim")])
     return rows
@@ -37,3 +44,25 @@ def _shapes(outputs: dict[str, Value]) -> dict[str, str]:
         name: str(value) + f" on {value.device}" * (value.device not in (None, "cpu"))
         for name, value in leaves
     }
+
+
+def with_chances(condition: str, report: Report) -> str:
+    """Conditions on `random.random()`, as the program wrote them."""
+
+    def reworded(match: re.Match[str]) -> str:
+        low, name, side, steps = match.groups()
+        symbol = report.symbols.get(name)
+        if not (symbol and symbol.maker == "random" and symbol.place and symbol.max == _STEPS - 1):
+            return match[0]
+        place, start = symbol.place, " ".join(_limit(int(low), "<")) + " " if low else ""
+        line = f"line {place.line}" if place.file == report.program else f"{place.file}:{place.line}"
+        fraction, sign = _limit(int(steps), side)
+        return f"{start}random() {sign} {fraction} at {line}"
+
+    return _COMPARISON.sub(reworded, condition)
+
+
+def _limit(steps: int, sign: str) -> tuple[str, str]:
+    """The round fraction next to so many steps, which is in the range only if it is hit exactly."""
+    fraction = f"{steps / _STEPS:.10g}"
+    return fraction, sign + "=" * (float(fraction) * _STEPS == steps)

@@ -14,6 +14,8 @@ class Variable:
     flag = False  # `requires_grad`, where the program set it
     grad: Any = None
     grad_when: Cond = True  # the joined paths on which `grad` is there
+    dense_when: Cond = True  # of a gradient: the paths on which it is not sparse
+    sparse_from: Any = None  # and the call that made it sparse on the others
     edge: Any = None  # the node that made it, and which of that node's results it is
     view: Any = None  # if autograd counts it as a view: of which `base`, and how it was made
     version: Any = None

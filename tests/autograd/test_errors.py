@@ -3,6 +3,7 @@
 import pytest
 
 from shapecli import infer
+from shapecli.program import repairs
 from tests.ops.support import only_finding, run
 from tests.support import write
 
@@ -41,6 +42,21 @@ def test_a_write_to_a_saved_tensor_names_all_three_places():
         ),
         ("y = net(x).sum()\ny.backward()\ny.backward()", "pass `retain_graph=True` at line 5"),
         ("for _ in range(2):\n    x = net(x)\n    x.sum().backward()", "put `x = x.detach()` after line 6"),
+        (
+            "rnn, state = nn.LSTM(8, 8), None\nfor _ in range(2):\n    out, state = rnn(x, state)\n"
+            "    out.sum().backward()",
+            "put `state = tuple(part.detach() for part in state)` after line 7",
+        ),
+        (
+            "cell, h, c = nn.LSTMCell(8, 8), x, x\nfor _ in range(2):\n    h, c = cell(x, (h, c))\n"
+            "    loss = h.sum()\n    loss.backward()",
+            "put `h, c = h.detach(), c.detach()` after line 8",
+        ),
+        (
+            "table = nn.Embedding(4, 8, sparse=True)\ntable(x.long()).sum().backward()\n"
+            "torch.optim.Adam(table.parameters()).step()",
+            "write `sparse=False` for `sparse=True` at line 4",
+        ),
         ("for p in net.parameters():\n    p -= 1", "put line 5 under `with torch.no_grad():`"),
         ("x.requires_grad_()\nx += 1", "write `x = x + 1`"),
         ("q, k = net(x).chunk(2, 1)\nq *= 2", "write `q = q * 2`"),
@@ -144,3 +160,10 @@ def test_a_custom_backward_is_checked_at_all_sizes():
     assert [guard.expr for guard in report.guards] in (["m == n"], ["n == m"])
     found = only_finding(run(body, w="{dtype: f32, shape: [2, 3], requires_grad: true}"))
     assert text_at(found.place) == "def backward(ctx, g):"
+
+
+def test_only_what_a_loop_carries_over_is_tried(monkeypatch):
+    tried, edited = [], repairs.edited
+    monkeypatch.setattr(repairs, "edited", lambda program, one: tried.append(one) or edited(program, one))
+    found = finding_of("for _ in range(2):\n    out = net(x)\n    x = out + 1\n    out.sum().backward()")
+    assert [one.advice for one in tried] == [found.fix] == ["put `x = x.detach()` after line 7"]

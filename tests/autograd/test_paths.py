@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 
 import pytest
 
@@ -18,7 +19,11 @@ y = w + 1
 """
 CHECKPOINTED = "f = lambda t: checkpoint(lambda u: other(u).sin(), t, use_reentrant={})\n"
 TOP = "target: eager\ngrad: true\noutputs: []"
+SPARSE = "s = F.embedding(torch.arange(2), w, sparse=True).sum()\n{}.backward()\ntorch.optim.{}([w]).step()"
 FAILING = [
+    SPARSE.format("(s if a else y.sum())", "Adam"),
+    SPARSE.format("(s if a else y.sum())", "SparseAdam"),
+    SPARSE.format("(s + y.sum() if a else s * 2)", "Adam"),
     "h = y.relu() if a else y * 2\nh.add_(1)\nh.sum().backward()",
     "h = y * 2 if a else y.relu()\nh.add_(1)\nh.sum().backward()",
     "(w if a else y).add_(1)",
@@ -37,6 +42,8 @@ FAILING = [
     "h = x * y[0, 0]\nrows = h.split(1, 1)\nh.add_(1)\nrows[0] * 2",
 ]
 PASSING = [
+    SPARSE.format("(s if a else other(plain).sum())", "SparseAdam"),
+    SPARSE.format("(s + y.sum() if a else other(plain).sum())", "Adam"),
     "half = y.chunk(2)[0]\nif a:\n half * 2\nelse:\n y.add_(1)",
     "half = y.chunk(2)[0]\nif a:\n y.add_(1)\nelse:\n half * 2",
     "h, k = (y.sin(), y + 2) if a else (y + 1, y)\nk.add_(1)\n(h + k).sum().backward()",
@@ -72,7 +79,14 @@ def test_pytorch_agrees(body):
         try:
             with torch.enable_grad():
                 exec(
-                    START + body, {"torch": torch, "nn": torch.nn, "flags": flags, "x": torch.ones(2, 16, 8)}
+                    START + body,
+                    {
+                        "torch": torch,
+                        "nn": torch.nn,
+                        "F": torch.nn.functional,
+                        "flags": flags,
+                        "x": torch.ones(2, 16, 8),
+                    },
                 )
         except (RuntimeError, AttributeError):
             return True
@@ -119,3 +133,20 @@ def test_many_layers_that_may_be_dropped_stay_joined():
     assert list(report.without_gradient_when.values()) == [f"u{n} != 1" for n in range(8)]
     assert (report.path_count, reasons(report)) == (9, [])
     assert reasons(run(body + "    layers[0].weight.grad.norm()", TOP)) == ["gradient"]
+
+
+def test_the_text_gives_a_random_condition_as_a_fraction(tmp_path):
+    body = f"""import random{START}h = y if random.random() < 0.1 else other(y)
+h.sum().backward()
+h = h[0] if 0.25 < random.random() <= 0.5 else h"""
+    printed = run_cli("infer", write(tmp_path / "p.yaml", program(body, TOP.replace("[]", "[h]")))).stdout
+    assert re.search(r"other  weight  if random\(\) < 0.1 at line \d+\n", printed)
+    assert re.search(r"\n  0.25 < random\(\) <= 0.5 at line \d+  ", printed)
+
+
+@pytest.mark.parametrize(
+    "use", ["E(w).backward()\nw.grad.norm()", "E(w * 2).backward()", "torch.autograd.grad(E(w), w)"]
+)
+def test_other_uses_of_a_sparse_gradient_are_listed(use):
+    report = run(f"{START}E = lambda t: F.embedding(torch.arange(2), t, sparse=True).sum()\n{use}", TOP)
+    assert (errors(report), reasons(report)) == ([], ["gradient"])

@@ -72,7 +72,7 @@ _NAMES = {
         get_cpp_backtrace hipify jit mkldnn mobile_optimizer model_* module_tracker serialization set_module
         show_pickle tensorboard throughput_benchmark viz weak _*
     """,
-    "torch.optim": "sparse_adam swa_utils swap_in_optimizer_params_and_state _*",
+    "torch.optim": "sparse_adam swap_in_optimizer_params_and_state _*",
     "torch.optim.lr_scheduler": """
         Counter EPOCH_DEPRECATION_WARNING Self SupportsFloat TypedDict annotations bisect_right inf override
         partial ref types wraps _*

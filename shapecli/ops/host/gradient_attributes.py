@@ -9,7 +9,7 @@ from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import UNKNOWN, Interpreter, Opaque, python_error
 from shapecli.ops.operands import TENSORS
-from shapecli.symbolic import eq
+from shapecli.symbolic import eq, negate
 from shapecli.tensor import FakeMode, FakeTensor
 from shapecli.tensor.needs import require
 from shapecli.tensor.variable import History, HistoryWanted
@@ -93,6 +93,7 @@ GETTERS: dict[str, Callable[[Any], Any]] = {
     "requires_grad": lambda tensor: tensor.requires_grad,
     "grad": _grad,
     "grad_fn": _grad_fn,
+    "is_sparse": lambda tensor: negate(tensor.variable.dense_when) if tensor.variable else False,
     "is_leaf": lambda tensor: _grad_fn(tensor) is None,
     "_version": lambda tensor: history_of(tensor.mode).version(tensor),
     "retains_grad": lambda tensor: bool(tensor.variable and tensor.variable.retains_grad),

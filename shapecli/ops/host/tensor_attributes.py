@@ -76,7 +76,7 @@ def _is_on(kind: str, tensor: FakeTensor) -> bool:
 TENSOR_PROPERTIES: dict[str, Callable[[Any], Any]] = {
     **{name: attrgetter(name) for name in ("ndim", "dtype", "device")},
     **{f"is_{kind}": partial(_is_on, kind) for kind in DEVICE_TYPES},
-    **dict.fromkeys(("is_sparse", "is_quantized", "is_mkldnn"), lambda tensor: False),
+    **dict.fromkeys(("is_quantized", "is_mkldnn"), lambda tensor: False),
     **GETTERS,
     "layout": lambda tensor: LAYOUTS["jagged" if type(tensor) is JaggedTensor else "strided"],
     "is_nested": lambda tensor: type(tensor) is JaggedTensor,

@@ -56,3 +56,25 @@ def function(forward, backward=None, **members):
     return type(
         "Own", (torch.autograd.Function,), {name: staticmethod(f) for name, f in members.items()}
     ).apply
+
+
+def looked_up(kind=nn.Embedding):
+    """A table with a sparse gradient."""
+    table = kind(4, 3, sparse=True)
+    table(torch.arange(2)[None]).sum().backward()
+    return table
+
+
+def takes_sparse(name, **options):
+    try:
+        getattr(torch.optim, name)(looked_up().parameters(), **options).step()
+    except RuntimeError:
+        return False
+    return True
+
+
+def averaged(net, **options):
+    average = torch.optim.swa_utils.AveragedModel(net, **options)
+    average.update_parameters(net)
+    average.update_parameters(net)
+    return average

@@ -51,6 +51,11 @@ def clear_gradients(tensors, set_to_none):
             without_gradients(tensor.grad.detach_().zero_)
 
 
+def refuse_sparse(gradients, taker):
+    if follows_gradients():
+        autograd().refuse_sparse(gradients, taker)
+
+
 def rewrite(tensors, name="clipping"):
     """Writes new values into them, of which nothing is known."""
     if follows_gradients():

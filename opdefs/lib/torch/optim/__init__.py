@@ -1,7 +1,7 @@
 """PyTorch's optimisers. A step makes their state and writes the parameters; no value is worked out."""
 
-from _interpreter import unsupported
-from _shapecli import make_tensor, preserved_strides
+from _interpreter import is_opaque, take_on_trust, unsupported
+from _shapecli import autograd, make_tensor, preserved_strides
 
 import torch
 from torch.optim.optimizer import Optimizer
@@ -22,6 +22,7 @@ class _Algorithm(Optimizer):
     _counters = ("step",)  # a number each
     _buffers = ()  # each like the parameter
     _optional_buffers = {}  # by the option that asks for it
+    _dense_options = None  # those that rule out sparse gradients, if it takes any
 
     def __init__(self, params, *args, **kwargs):
         given = dict(zip(self._options, args))
@@ -43,6 +44,18 @@ class _Algorithm(Optimizer):
         wanted = [name for option, name in self._optional_buffers.items() if group[option]]
         return state | {name: _new_like(parameter) for name in [*self._buffers, *wanted]}
 
+    def _check_layouts(self, gradients, group):
+        name, refuse = f"`{type(self).__name__}`", torch.autograd._methods.refuse_sparse
+        if self._dense_options is None:
+            refuse(gradients, name)
+        for option in self._dense_options or ():
+            if not any(gradient.is_sparse is not False for gradient in filter(torch.is_tensor, gradients)):
+                return
+            if is_opaque(group[option]):
+                take_on_trust(group[option], "to allow sparse gradients")
+            elif group[option]:
+                refuse(gradients, f"{name} with `{option}`")
+
     def step(self, closure=None):
         for hook in list(self._pre_hooks.values()):
             hook(self, (self,), {})
@@ -51,6 +64,7 @@ class _Algorithm(Optimizer):
             if group.get("differentiable"):
                 unsupported("a differentiable optimiser")
             moved = [parameter for parameter in group["params"] if parameter.grad is not None]
+            self._check_layouts([parameter.grad for parameter in moved], group)
             for parameter in moved:
                 if not self.state.get(parameter) and (state := self._new_state(parameter, group)):
                     self.state[parameter] = state
@@ -70,6 +84,7 @@ class SGD(_Algorithm):
     _options |= {**_SWITCHES, "fused": None}
     _counters = ()
     _optional_buffers = {"momentum": "momentum_buffer"}
+    _dense_options = ("weight_decay", "fused")
 
     def __init__(self, params, *args, **kwargs):
         super().__init__(params, *args, **kwargs)
@@ -112,6 +127,7 @@ class Adagrad(_Algorithm):
     _options = {"lr": 1e-2, "lr_decay": 0, "weight_decay": 0, "initial_accumulator_value": 0, "eps": 1e-10}
     _options |= {**_SWITCHES, "fused": None}
     _buffers = ("sum",)
+    _dense_options = SGD._dense_options
 
     def __init__(self, params, *args, **kwargs):
         super().__init__(params, *args, **kwargs)
@@ -168,11 +184,12 @@ class Muon(_Algorithm):
 
 
 class SparseAdam(_Algorithm):
-    """Sparse gradients are taken for dense ones, so it accepts both."""
-
     _options = {"lr": 1e-3, "betas": (0.9, 0.999), "eps": 1e-8, "maximize": False}
     _counters = ()
     _buffers = Adam._buffers
+
+    def _check_layouts(self, gradients, group):
+        autograd().refuse_dense(gradients, "`SparseAdam`")
 
 
 class LBFGS(_Algorithm):
@@ -180,7 +197,7 @@ class LBFGS(_Algorithm):
 
     _options = {"lr": 1, "max_iter": 20, "max_eval": None, "tolerance_grad": 1e-7, "tolerance_change": 1e-9}
     _options |= {"history_size": 100, "line_search_fn": None}
-    _counters = ()
+    _counters = _dense_options = ()
 
     def step(self, closure):
         loss = super().step(closure)
@@ -191,7 +208,7 @@ class LBFGS(_Algorithm):
 
 _ALGORITHMS = (SGD, Adam, AdamW, Adamax, NAdam, RAdam, Adadelta, Adagrad, RMSprop, Rprop, ASGD, Adafactor)
 _ALGORITHMS += (Muon, SparseAdam, LBFGS)
-__all__ = ["Optimizer", "lr_scheduler", *[algorithm.__name__ for algorithm in _ALGORITHMS]]
+__all__ = ["Optimizer", "lr_scheduler", "swa_utils", *[algorithm.__name__ for algorithm in _ALGORITHMS]]
 
 
 def __getattr__(name):

@@ -17,8 +17,13 @@ def _gradients(parameters):
     return [parameter.grad for parameter in _listed(parameters) if parameter.grad is not None]
 
 
+def _dense(gradients):
+    torch.autograd._methods.refuse_sparse(gradients, "clipping")
+    return gradients
+
+
 def get_total_norm(tensors, norm_type=2.0, error_if_nonfinite=False, foreach=None):
-    tensors = _listed(tensors)
+    tensors = _dense(_listed(tensors))
     if not tensors:
         return torch.tensor(0.0)
     dtype = tensors[0].dtype
@@ -28,7 +33,7 @@ def get_total_norm(tensors, norm_type=2.0, error_if_nonfinite=False, foreach=Non
 
 
 def clip_grad_value_(parameters, clip_value, foreach=None):
-    torch.autograd._methods.rewrite(_gradients(parameters))
+    torch.autograd._methods.rewrite(_dense(_gradients(parameters)))
 
 
 def clip_grads_with_norm_(parameters, max_norm, total_norm, foreach=None):
