@@ -174,7 +174,7 @@ ops:
   - schema: aten::combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
     python: [torch.combinations]
     saves: self if r else None, ...
-    untraceable: needs_plain(self.shape)
+    untraceable: refuse("it selects by a mask, whose count it then drops")
     meta: |
       require_rank(self, 1)
       require_argument(r >= 0, f"r must not be negative, but is {r}")

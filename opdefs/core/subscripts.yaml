@@ -110,7 +110,10 @@ ops:
     consumes_unbacked: [torch-2.13]
     composite: true
     untraceable:
-      all: needs_plain([] if isinstance(key, int) else plain_positions(key))
+      all: |
+        needs_plain([] if isinstance(key, int) else plain_positions(key))
+        if has_only_views(key) and any(map(is_unbacked, value.shape)):
+            asks([size == 1 for size in value.shape[:max(value.ndim - self[key].ndim, 0)]])
       export-2.13: needs_plain([] if isinstance(key, int) else plain_positions(key, True))
     meta: |
       set_item(self, key, value)

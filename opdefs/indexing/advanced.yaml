@@ -225,7 +225,7 @@ ops:
     out: true
     saves: self, mask
     untraceable:
-      backward: needs_plain(self.shape)
+      backward: needs_plain(self.shape, mask.shape)
     meta: |
       require_dtype(mask, BOOL, "the mask")
       shape = broadcast_shapes(self.shape, mask.shape)

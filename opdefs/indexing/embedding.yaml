@@ -188,7 +188,10 @@ ops:
       Tensor? per_sample_weights=None, bool include_last_offset=False, int? padding_idx=None) -> Tensor
     python: [F.embedding_bag]
     composite: true
-    untraceable: asks(same_sizes(input, per_sample_weights))
+    untraceable: |
+      if input.dtype not in INDICES:
+          refuse("it takes only int32 and int64 indices", fix="call `.long()` on them")
+      asks(same_sizes(input, per_sample_weights))
     meta: |
       if weight.dtype == torch.int64 and input.dtype in FLOATS:  # their order in early releases
           input, weight = weight, input

@@ -96,7 +96,8 @@ ops:
     composite: |
       return self * other if 0 in (self.ndim, other.ndim) else aten.tensordot(self, other, [-1], [-1])
     untraceable: |
-      asks(same_sizes(self.shape[-1:], other.shape[-1:]), not other.ndim or math.prod(self.shape[:-1]) != 1)
+      asks(same_sizes(self.shape[-1:], other.shape[-1:]),
+           not other.ndim or more_than_one(math.prod(self.shape[:-1])))
     meta: |
       if self.ndim == 0 or other.ndim == 0:
           return self * other
@@ -126,7 +127,8 @@ ops:
       pairs = (range(-dims, 0), range(dims)) if isinstance(dims, int) else dims
       for x, y in [(a.shape[i], b.shape[j]) for i, j in zip(*pairs)]:
           asks(known(x == 1) or x > 1, known(y == 1) or y > 1, matching_sizes([x], [y]))
-      asks(math.prod([size for d, size in enumerate(a.shape) if d not in wrap_dims(pairs[0], a.ndim)]) != 1)
+      kept = [size for d, size in enumerate(a.shape) if d not in wrap_dims(pairs[0], a.ndim)]
+      asks(more_than_one(math.prod(kept)))
     meta: |
       if is_tensor(dims):
           if known_values(dims) is None:
@@ -261,7 +263,7 @@ ops:
       rows = [as_rows(input[None]) for input in (input1, input2)]
       product = aten._trilinear(rows[0], weight, rows[1], [1, 3], [0], [1, 2], [2, 3])
       return product if bias is None else product + bias
-    untraceable: asks(same_sizes(input1.shape[:-1], input2.shape[:-1]))
+    untraceable: asks(same_sizes(input1.shape[:-1], input2.shape[:-1]), input1.numel() > 0)
     meta: |
       require_rank(weight, 3, "the weight")
       require_min_rank(input1, 1)

@@ -79,7 +79,7 @@ ops:
       str reduction="mean", Tensor? weight=None) -> Tensor
     python: [F.$name]
     composite: true
-    untraceable: asks(same_sizes(input, target))
+    untraceable: asks(same_sizes(input.shape[:target.ndim], target.shape[:input.ndim]))
     meta: |
       loss = aten.$name if weight is None else $weighted
       return weighted_loss(loss, input, target, weight, reduction_number(reduction, size_average, reduce))
@@ -93,7 +93,7 @@ ops:
       bool? reduce=None, str reduction="mean", float beta=1.0) -> Tensor
     python: [F.smooth_l1_loss]
     composite: true
-    untraceable: asks(same_sizes(input, target))
+    untraceable: asks(same_sizes(input.shape[:target.ndim], target.shape[:input.ndim]))
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
       if known(beta == 0):
@@ -107,7 +107,7 @@ ops:
       Tensor? weight=None) -> Tensor
     python: [F.huber_loss]
     composite: true
-    untraceable: asks(same_sizes(input, target))
+    untraceable: asks(same_sizes(input.shape[:target.ndim], target.shape[:input.ndim]))
     meta: |
       return weighted_loss(aten.huber_loss, input, target, weight, reduction_number(reduction), delta)
     examples:
@@ -263,7 +263,9 @@ ops:
       var = var.clone() if is_tensor(var) else new_like(input)
       var = var.unsqueeze(-1) if var.ndim < input.ndim else var
       return (var.log() + (input - target) ** 2 / var) / 2
-    untraceable: refuse("it branches on whether `var` has a negative element")
+    untraceable: |
+      if is_tensor(var):
+          refuse("it branches on whether `var` has a negative element")
     meta: |
       require_choice(reduction, LOSS_REDUCTIONS, "reduction", raises="ValueError")
       if not is_tensor(var):

@@ -113,7 +113,7 @@ ops:
       float label_smoothing=0.0) -> Tensor
     python: [F.cross_entropy]
     composite: true
-    untraceable: asks(same_sizes(input, target))
+    untraceable: asks(same_sizes(input, target), input.ndim in (1, 2, 4, target.ndim) or target.numel() > 0)
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
       return aten.cross_entropy_loss(input, target, weight, reduction, ignore_index, label_smoothing)
@@ -133,7 +133,9 @@ ops:
       SymInt ignore_index=-100, bool? reduce=None, str reduction="mean") -> Tensor
     python: [F.nll_loss]
     composite: true
-    untraceable: asks(weight is None or weight.numel() == input.shape[min(1, input.ndim - 1)])
+    untraceable: |
+      asks(weight is None or weight.numel() == input.shape[min(1, input.ndim - 1)],
+           input.ndim in (1, 2, 4) or target.numel() > 0)
     meta: |
       return aten.nll_loss_nd(
           input, target, weight, reduction_number(reduction, size_average, reduce), ignore_index
@@ -215,8 +217,11 @@ ops:
       logits = logits if linear_bias is None else logits + linear_bias
       return cross_entropy_in_parts(logits, target, weight, reduction_number(reduction), label_smoothing)
     untraceable: |
-      asks(input.shape[-1] == linear_weight.shape[-1],
-           same_sizes(input.shape[:-1], target.shape[:input.ndim - 1]))
+      asks(input.shape[-1] == linear_weight.shape[-1])
+      if target.dtype.is_floating_point:
+          asks(same_sizes(input.shape[:-1], target.shape[:input.ndim - 1]))
+      elif linear_weight.ndim not in (2, 4):
+          asks(target.numel() > 0)
     meta: |
       require_rank(input, (1, 2))
       require_min_rank(linear_weight, 2, "linear_weight")

@@ -75,7 +75,9 @@ ops:
       float eps=1e-05) -> Tensor
     python: [F.batch_norm]
     composite: true
-    untraceable: asks(not training or input.shape[0] * math.prod(input.shape[2:]) > 1, input.numel() > 0)
+    untraceable: |
+      asks(not training or more_than_one(input.shape[0] * math.prod(input.shape[2:])), input.numel() > 0,
+           [same_sizes(each, input.shape[1:2]) for each in (running_mean, running_var, weight, bias)])
     meta: |
       if training:
           count = math.prod(replaced(input.shape, 1))

@@ -86,6 +86,7 @@ ops:
       return F.linear(rows.view(-1, query.shape[-1]), out_proj_weight, out_proj_bias), weights
     raises: [RuntimeError, AssertionError]
     untraceable: |
+      needs_plain(in_proj_weight is None or in_proj_weight.shape)
       asks(same_sizes(key.shape[:-1], value.shape[:-1]),
            attn_mask is None or same_sizes(attn_mask.shape[-2:], (query.shape[0], key.shape[0])))
     meta: |

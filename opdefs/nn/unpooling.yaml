@@ -64,7 +64,7 @@ ops:
       int[$n]? stride=None, int[$n] padding=0, SymInt[]? output_size=None) -> Tensor
     python: ["F.max_unpool${n}d"]
     saves: indices
-    untraceable: asks(same_sizes(input, indices))
+    untraceable: asks(same_sizes(input, indices), input.numel() > 0)
     meta: |
       stride = kernel_size if stride is None else stride
       sizes = unpooled_sizes(input, $n, kernel_size, stride, padding, output_size)

@@ -14,7 +14,9 @@ ops:
           *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
     python: [torch.searchsorted]
     out: true
-    untraceable: asks(not is_tensor(self) or same_sizes(sorted_sequence.shape[:-1], self.shape[:-1]))
+    untraceable: |
+      asks(not is_tensor(self) or same_sizes(sorted_sequence.shape[:-1], self.shape[:-1]),
+           same_sizes(sorted_sequence, sorter))
     meta: |
       require_min_rank(sorted_sequence, 1, "the sorted sequence")
       if side is not None:

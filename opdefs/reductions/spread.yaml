@@ -56,7 +56,7 @@ ops:
       Tensor? aweights=None) -> Tensor
     python: [torch.cov, Tensor.cov]
     saves: {self: ..., aweights: [self, fweights, aweights, ...]}
-    untraceable: needs_plain(self.shape)
+    untraceable: refuse("it reads a tensor's value to check its degrees of freedom")
     meta: |
       require_rank(self, (0, 1, 2))
       require_dtype(self, NUMBERS)
@@ -79,7 +79,7 @@ ops:
   - schema: aten::corrcoef(Tensor self) -> Tensor
     python: [torch.corrcoef, Tensor.corrcoef]
     saves: ...
-    untraceable: needs_plain(self.shape)
+    untraceable: refuse("it reads a tensor's value to check its degrees of freedom")
     meta: |
       return self.cov()
     examples:

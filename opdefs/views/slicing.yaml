@@ -212,7 +212,9 @@ ops:
     no_gradient: the_template
     untraceable:
       compile: refuse("it does not follow a change of size in place", fix="make a new tensor")
-      export-2.13: asks(same_sizes(self, the_template))
+      export-2.13: |
+        asks(same_sizes(self, the_template))
+        needs_plain(self.ndim == the_template.ndim or (self.shape, the_template.shape))
     meta: |
       format = suggested_format(the_template) if memory_format == torch.preserve_format else memory_format
       return self.resize_(the_template.shape, memory_format=format)

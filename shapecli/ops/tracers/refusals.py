@@ -18,7 +18,7 @@ from shapecli.ops.record import snapshot_of
 from shapecli.ops.unbacked import rewrites
 from shapecli.ops.unbacked.spellings import Advice, Spellings
 from shapecli.source import Snippet
-from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, free_symbols, ge, symbol
+from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, free_symbols, ge
 from shapecli.tensor import FakeTensor, contents
 
 if TYPE_CHECKING:
@@ -60,7 +60,8 @@ class Refusals:
             return None
         texts = [text for audience, text in op.entry.untraceable if audience in audiences]
         self._op, self._function = op, function
-        self._subject = "this subscript" if "key" in self._values else f"`{function}`"
+        self._is_subscript = op.schema.name in ("python::getitem", "python::setitem")
+        self._subject = "this subscript" if self._is_subscript else f"`{function}`"
         if not self._in_backward:
             self._check_types(op)
         verbs = {name: Native(getattr(self, f"_{name}"), name) for name in _VERBS}
@@ -94,11 +95,8 @@ class Refusals:
                 self._needs_plain(value)
 
     def _refuse_bool(self, name: str, value: SymBool) -> None:
-        ranges = [self._run.env.bounds(symbol(one)) for one in value.symbols]
-        if not self._is_data(value) and all(
-            high is not None and (high <= 1 or high == low) for low, high in ranges
-        ):
-            return  # the tracer takes a size of 0 or 1 as a plain int
+        if not self._is_data(value) and self._run.env.decide(value) is False:
+            return  # `s > 1 and ...` gives it where `s` is 1, which the tracer takes as a plain int
         node = self._is_users and rewrites.arguments_at(self._it.where(), self._function, self._op).get(name)
         text = ast.unparse(node) if node else name
         if text.startswith(("not ", "bool(") if self._target == EXPORT else "not "):
@@ -157,7 +155,7 @@ class Refusals:
         return rewrites.rewritten(self._it.where(), self._function, self._op, template)
 
     def _by_select(self, refused: Sequence[Any]) -> str | None:
-        if "key" not in self._values:
+        if not self._is_subscript:
             return None
         tensor, advice, is_write = self._values["self"], Advice(self._spellings), "value" in self._values
         # With a sign that is known, the view makes no symbol, which a write could leak.

@@ -13,7 +13,7 @@ from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.targets import BACKWARD, COMPILE, EVERY, EXPORT
 from shapecli.ops.modules import is_module
 from shapecli.ops.operands import leaves
-from shapecli.ops.record import Call, snapshot_of
+from shapecli.ops.record import Call, Snapshot, snapshot_of
 from shapecli.ops.tracers.marks import Marks
 from shapecli.ops.tracers.refusals import Refusals
 from shapecli.ops.tracers.replays import Replays
@@ -151,7 +151,7 @@ class Tracer(Interceptor):
         if self._in_backward:
             needed = _ancestors([tensor for tensor in tensors if tensor.requires_grad])
             for call, finding in self._in_backward:
-                if call in needed or not tensors:
+                if not needed.isdisjoint(call.results) or not tensors:
                     self._it.report(finding)
         self.marks.finish()
 
@@ -176,12 +176,11 @@ def _tensors_within(values: Iterable[Any], depth: int) -> Iterator[FakeTensor]:
             yield from _tensors_within(value.attrs.values(), depth - 1)
 
 
-def _ancestors(tensors: Sequence[FakeTensor]) -> set[Call]:
-    found: set[Call] = set()
+def _ancestors(tensors: Sequence[FakeTensor]) -> set[Snapshot]:
+    found: set[Snapshot] = set()
     pending = [snapshot_of(tensor) for tensor in tensors]
     while pending:
-        call = pending.pop().made_by
-        if call and call not in found:
-            found.add(call)
-            pending += call.operands
+        if (snapshot := pending.pop()) not in found:
+            found.add(snapshot)
+            pending += snapshot.made_by.operands if snapshot.made_by else ()
     return found

@@ -32,6 +32,8 @@ ATTEND = "t = F.scaled_dot_product_attention(t[None], t[None], t[None], is_causa
         ("m = t > 0; t = F.mse_loss(t[m], x[m])", False, False),
         ("t = torch.kron(t[:u], w)", True, True),
         ("t = t * torch.equal(t, x)", True, True),
+        ("t = F.group_norm(t[t[:, 0] > 0], 3)", False, False),
+        ("t = F.group_norm(t[t[:, 0] > 0], 2)", True, True),
         ("t = t * len(t[:u])", False, True),
         ("t = t * int(i)", False, True),
         (ATTEND.format("s > 1"), True, True),
@@ -58,6 +60,11 @@ def test_a_write_at_a_position_gets_select_and_the_sign_that_keeps_its_view_from
     assert only_finding(traced("t[:, u] = x[:, 0]")).fix == (
         "add `torch._check(u >= 0)` before this line, and write `t.select(1, u)[...]` for `t[:, u]`"
     )
+
+
+def test_a_refused_bool_names_its_op_and_argument():
+    message = only_finding(traced(ATTEND.format("s > 1"))).message
+    assert message.startswith("`F.scaled_dot_product_attention` cannot be traced: `is_causal` must be")
 
 
 def test_export_runs_assert_as_python_does():

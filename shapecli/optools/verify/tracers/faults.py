@@ -50,6 +50,8 @@ def tracer_faults(
     entry: Entry, example: Example, registry: Registry, pytorch: PyTorch
 ) -> tuple[list[Finding], int]:
     """The disagreements, and how many calls were compared."""
+    if not example.call.dtypes:  # without an input, all of it would be computed before the tracer starts
+        return [], 0
     sizes = sizing.typical_sizes(Prediction(example, registry))
     probes, stops = [], []
     for target, with_gradients in _settings(entry):

@@ -13,7 +13,7 @@ from shapecli.ops.definitions.targets import EXPORT
 from shapecli.optools.examples import MAKE_TENSOR
 from shapecli.optools.verify.eager import message_of
 from shapecli.optools.verify.observations import MOST_ROWS, UNBACKED, Refused, Returned, TraceProbe
-from shapecli.optools.verify.reach import attribute
+from shapecli.optools.verify.reach import OutOfReach, attribute
 from shapecli.optools.verify.walking import Walker
 
 
@@ -37,6 +37,8 @@ def _graph_of(probe: TraceProbe) -> Any:
     def member(value: Any, name: str) -> Any:
         if not isinstance(value, torch.fx.Proxy):
             return attribute(value, name)
+        if not hasattr(torch.Tensor, name):
+            raise OutOfReach(f"PyTorch has no Tensor.{name}")
         attribute(torch.ones(1, 1), name)  # the same names are in reach as of a real tensor
         return getattr(value, name)
 
@@ -50,6 +52,9 @@ def _graph_of(probe: TraceProbe) -> Any:
     names |= {"inf": math.inf, "nan": math.nan, **probe.sizes, UNBACKED: mask.nonzero().size(0)}
     result = Walker(names, member).visit(probe.call.tree)
     tracer.create_node("output", "output", (tracer.create_arg(result),), {})
+    given = torch.utils._pytree.tree_leaves([(node.args, dict(node.kwargs)) for node in tracer.graph.nodes])
+    if any(isinstance(value, torch.Tensor) for value in given):
+        raise OutOfReach("a graph cannot hold a tensor that is computed beforehand")
     return torch.fx.GraphModule(torch.nn.Module(), tracer.graph)
 
 
