@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter
 
 
-def _changing(method: Callable[..., Any]) -> Callable[..., Any]:
+def changing(method: Callable[..., Any]) -> Callable[..., Any]:
     """For a method that may change any part of its container."""
 
     def change(it: Interpreter, container: Mutable, /, *args: Value, **kwargs: Value) -> Value:
@@ -195,25 +195,25 @@ _SET_UPDATES = ("update", "intersection_update", "difference_update", "symmetric
 _OF_SEQUENCES = methods({"index": _index, "count": _count})
 _OF_SETS = methods({"copy": _copy, **{name: _set_method(name) for name in _SET_QUERIES}})
 _OF_LIST = methods(
-    {"copy": _copy, "clear": _changing(_clear), "reverse": _changing(_reverse)},
+    {"copy": _copy, "clear": changing(_clear), "reverse": changing(_reverse)},
     with_effects={
         "append": _append,
         "extend": _extend,
-        "insert": _changing(_insert),
+        "insert": changing(_insert),
         "pop": _pop,
-        "remove": _changing(_remove),
-        "sort": _changing(_sort),
+        "remove": changing(_remove),
+        "sort": changing(_sort),
     },
 )
 _OF_SET = methods(
-    {"clear": _changing(_clear), "pop": _changing(lambda it, members: members.pop())},
+    {"clear": changing(_clear), "pop": changing(lambda it, members: members.pop())},
     with_effects={
         "add": lambda it, members, value, /: members.add(_before_change(it, members, as_key(it, value))),
         "discard": lambda it, members, value, /: members.discard(
             _before_change(it, members, as_key(it, value))
         ),
         "remove": _remove_member,
-        **{name: _changing(_set_method(name, pure=False)) for name in _SET_UPDATES},
+        **{name: changing(_set_method(name, pure=False)) for name in _SET_UPDATES},
     },
 )
 _OF_DICT = methods(
@@ -222,11 +222,11 @@ _OF_DICT = methods(
         "values": lambda it, mapping: mapping.values(),
         "items": lambda it, mapping: mapping.items(),
         "get": lambda it, mapping, key, default=None, /: mapping.get(as_key(it, key), default),
-        "popitem": _changing(lambda it, mapping: mapping.popitem()),
+        "popitem": changing(lambda it, mapping: mapping.popitem()),
         "copy": _copy,
-        "clear": _changing(_clear),
+        "clear": changing(_clear),
     },
-    with_effects={"update": _changing(update), "setdefault": _setdefault, "pop": _pop_key},
+    with_effects={"update": changing(update), "setdefault": _setdefault, "pop": _pop_key},
 )
 METHODS: MethodsByType = {
     tuple: _OF_SEQUENCES,

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from shapecli.lang.builtin.arguments import checked, not_applicable
-from shapecli.lang.builtin.containers import from_keys, update
+from shapecli.lang.builtin.containers import changing, from_keys, update
 from shapecli.lang.builtin.strings import make_table
 from shapecli.lang.builtin.tables import BUILTINS, METHODS
 from shapecli.lang.errors import python_error
@@ -40,7 +40,7 @@ def twin_of(kind: type) -> Class:
     )
     if kind in _MUTABLE:
         attrs["__hash__"] = None
-        attrs["__init__"] = _on_payload(kind, "__init__", update if kind is dict else _fill)
+        attrs["__init__"] = _on_payload(kind, "__init__", changing(update if kind is dict else _fill))
     if kind is dict:
         attrs["__getitem__"] = Builtin(_item_or_missing, "__getitem__", binds=True)
         attrs["fromkeys"] = Builtin(from_keys, "fromkeys")

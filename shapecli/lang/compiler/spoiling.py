@@ -28,11 +28,11 @@ def spoil(frame: Frame, node: ast.stmt, scope: Scope, stand_in: Callable[[str], 
     for inner in own_nodes([node]):
         count += 1
         for name in [inner.target.id] if type(inner) is ast.NamedExpr else bound_names(inner):
-            holder(frame, name, scope)[name] = stand_in(name)
+            _rebind(frame, name, scope, stand_in(name))
         if type(inner) is ast.Attribute and type(inner.ctx) is not ast.Load:
             owner = current_value(frame, inner.value, scope)
             if isinstance(owner, (Instance, Module)) or (type(owner) is Class and owner.interpreter):
-                _replace(owner, scope.mangle(inner.attr), stand_in(ast.unparse(inner)))
+                _replace(frame, owner, scope.mangle(inner.attr), stand_in(ast.unparse(inner)))
         elif type(inner) is ast.Subscript and type(inner.ctx) is not ast.Load:
             _spoil_container(frame, inner.value, scope, stand_in)
         elif (
@@ -46,7 +46,16 @@ def _mutates(frame: Frame, method: str) -> bool:
     return method in MUTATORS or frame.interpreter.host.is_mutator(method)
 
 
-def _replace(owner: Object | Module, name: str, value: Value) -> None:
+def _rebind(frame: Frame, name: str, scope: Scope, value: Value) -> None:
+    names = holder(frame, name, scope)
+    if (journal := frame.interpreter.journal) is not None and names is not frame:
+        journal.part(names, name)
+    names[name] = value
+
+
+def _replace(frame: Frame, owner: Object | Module, name: str, value: Value) -> None:
+    if (journal := frame.interpreter.journal) is not None:
+        journal.part(owner if type(owner) is Class else owner.attrs, name)
     owner.attrs[name] = value
     if type(owner) is Class:
         owner.forget(name)
@@ -82,9 +91,9 @@ def _spoil_container(frame: Frame, node: ast.expr, scope: Scope, stand_in: Calla
     if type(current_value(frame, node, scope)) not in (list, dict, set, Instance):
         return
     if type(node) is ast.Name:
-        holder(frame, node.id, scope)[node.id] = stand_in(node.id)
+        _rebind(frame, node.id, scope, stand_in(node.id))
     elif type(node) is ast.Attribute:
         owner = current_value(frame, node.value, scope)
         # `sys.modules` and `sys.path` only help to find modules, and one that is not found is opaque anyway.
         if isinstance(owner, Object) or (type(owner) is Module and owner.name != "sys"):
-            _replace(owner, scope.mangle(node.attr), stand_in(ast.unparse(node)))
+            _replace(frame, owner, scope.mangle(node.attr), stand_in(ast.unparse(node)))

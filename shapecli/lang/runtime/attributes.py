@@ -330,6 +330,8 @@ def store(it: Interpreter, value: Object, name: str, new: Value) -> None:
     elif type(value) is Class:
         _check_changeable(value)
         if name == "__name__":
+            if it.journal is not None:
+                it.journal.seal()
             value.name = it.describe(new)
         else:
             value.attrs[name] = new

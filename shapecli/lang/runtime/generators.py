@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from shapecli.findings import Failure
 from shapecli.lang.errors import Raised, new_exception, python_error
 from shapecli.lang.frames import RETURN_NONE, Frame
-from shapecli.lang.runtime.protocols import iterate
+from shapecli.lang.runtime.protocols import advancing, iterate
 from shapecli.lang.values import Iterator, Value
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ def start(frame: Frame, steps: PythonGenerator[Value, Value, Value]) -> Iterator
 def delegate(it: Interpreter, value: Value) -> PythonGenerator[Value, Value, Value]:
     """`yield from value`."""
     if type(value) is Iterator and type(value.source) is Suspended:
+        advancing(it, value)
         return (yield from value.source)
     for item in iterate(it, value):
         it.tick(10)
