@@ -121,9 +121,7 @@ class Choices:
         self.made: list[Choice] = []
         self.asker: Callable[[], Asker] = Asker
         self.counters: set[str] = set()  # unbacked symbols that stand for any turn of a loop, not for data
-        self.random: set[str] = (
-            set()
-        )  # those that stand for random numbers; any code may branch on both kinds
+        self.random: set[str] = set()  # those for random numbers; any code may branch on both kinds
         self.reserved: Mapping[Key, Collection[str]] = {}  # names that other ways on from a choice have used
 
     def unwritten(self, decide: Callable[[], _T]) -> _T:

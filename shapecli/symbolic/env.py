@@ -484,12 +484,13 @@ class ShapeEnv:
 
     def rewind(self, mark: Checkpoint, symbols: int) -> Stretch:
         """As `rollback`, and only so many symbols stay. `replay` brings it all back."""
-        declared, made = self.declared, {}
+        declared, random, made = self.declared, self.choices.random, {}
         for info in self.symbols_after(symbols):
             name = info.name
-            made[name] = Declaration(self.symbols.pop(name), declared.ranges[name], declared.bounds.get(name))
+            made[name] = Declaration(info, declared.ranges[name], declared.bounds.get(name), name in random)
+            del self.symbols[name]
             declared.remove(name)
-            self.choices.random.discard(name)
+            random.discard(name)
         self._unbacked_count = min(
             [self._unbacked_count, *(int(n[1:]) for n in made if not made[n].info.backed)]
         )
@@ -508,11 +509,13 @@ class ShapeEnv:
 
     def adopt(self, stretch: Stretch) -> None:
         """Only its symbols."""
-        for name, (info, span, bounds) in stretch.symbols.items():
+        for name, (info, span, bounds, is_random) in stretch.symbols.items():
             self.symbols[name] = info
             self.declared.add(name, span, unbacked=not info.backed)
             if bounds:
                 self.declared.bounds[name] = bounds
+            if is_random:
+                self.choices.random.add(name)
 
     def leave_hints(self) -> None:
         """From here on they move like default ones: the path is not the one that they were written for."""

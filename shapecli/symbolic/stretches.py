@@ -16,6 +16,7 @@ class Declaration(NamedTuple):
     info: SymbolInfo
     span: Interval
     bounds: list[SymBool] | None
+    is_random: bool
 
 
 class HintsState(NamedTuple):
