@@ -68,6 +68,9 @@ class Explorer(Protocol):
     def expect_length(self, value: Value, length: int) -> None:
         """The value is about to be unpacked."""
 
+    def before_identity(self, *values: Value) -> None:
+        """Something is about to turn on which object a foreign value is, or on whether two are one."""
+
     def unwritten(self, decide: Callable[[], bool | None]) -> bool | None:
         """Runs `decide`, whose choices are a builtin's own rather than branches of the calling code."""
 

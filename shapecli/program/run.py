@@ -130,10 +130,7 @@ def _run_family(
         try:
             return explore(ledger, observer)
         except Imprecise as reason:
-            if ledger.is_exact and not reason.choices:
-                raise
-            is_exact, observer = ledger.is_exact or not reason.choices, None
-            ledger = Ledger(is_exact=is_exact, kept_apart=ledger.kept_apart | reason.choices)
+            ledger, observer = ledger.after(reason), None
 
 
 def _errors_at(program: Program, options: Options, sizes: Sizes) -> list[Finding]:

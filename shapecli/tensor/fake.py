@@ -122,7 +122,7 @@ class AnyTensor:
 
 
 class FakeTensor(AnyTensor):
-    __slots__ = ("attributes", "meta", "mode", "origin", "remembered", "storage")
+    __slots__ = ("attributes", "has_double", "meta", "mode", "origin", "remembered", "storage")
     shown_as = "Tensor"
 
     def __init__(self, mode: FakeMode, meta: Metadata, storage: Storage) -> None:
@@ -133,6 +133,7 @@ class FakeTensor(AnyTensor):
         self.attributes: dict[str, Any] | None = None  # what Python code stored on it
         self.remembered: dict[str, Any] | None = None  # symbols read from its data
         self.variable = None
+        self.has_double = False  # on some path or turn, another object here is this very tensor
 
     @property
     def dtype(self) -> DType:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import Any, overload
+from typing import overload
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -24,7 +24,8 @@ class FakeMode:
         self.grad_enabled = self.inferring = False
         self.starts_with_gradients = False
         self.history: History | None = None  # it is there from a run's start, or not at all
-        self.before_change: Callable[[Any], None] = lambda tensor: None  # told before one changes in place
+        # It is told before a tensor changes in place. `by_op` says that an op is about to write to it.
+        self.before_change: Callable[..., None] = lambda tensor, by_op=False: None
         self._ragged_sizes: dict[FakeTensor, Size] = {}  # by the offsets that they belong to
         self._declared_jagged: dict[str, JaggedTensor] = {}  # the first input with each ragged name
         self._adopted_storages: dict[Storage, Storage] = {}

@@ -84,12 +84,18 @@ def _super(it: Interpreter, after: Value, receiver: Value, /) -> Value:
     raise python_error("TypeError", "super(cls, obj): obj must be an instance or a subclass of cls")
 
 
+def _id(it: Interpreter, value: Value, /) -> int:
+    if is_foreign(value) and it.explorer is not None:
+        it.explorer.before_identity(value)
+    return id(value)
+
+
 FUNCTIONS = functions(
     {
         "isinstance": kinds.is_instance,
         "issubclass": kinds.is_subclass,
         "callable": kinds.is_callable,
-        "id": lambda it, value, /: id(value),
+        "id": _id,
         "getattr": _getattr,
         "hasattr": _hasattr,
         "vars": _vars,

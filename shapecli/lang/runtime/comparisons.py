@@ -244,6 +244,8 @@ def identical(it: Interpreter, left: Value, right: Value) -> Value:
     is_foreign_pair = left_kind not in OWN_TYPES or right_kind not in OWN_TYPES
     if is_foreign_pair and not it.frame.function.code.internal and _is_int(it, left) and _is_int(it, right):
         return compare(it, "==", left, right)
+    if is_foreign_pair and left is not right and it.explorer is not None:
+        it.explorer.before_identity(left, right)
     return left is right or (left_kind is int and right_kind is int and left == right)
 
 

@@ -239,6 +239,8 @@ def as_key(it: Interpreter, value: Value) -> Value:
     if kind not in OWN_TYPES:
         if it.host.is_condition(value):
             return it.host.truth(value)
+        if it.explorer is not None:
+            it.explorer.before_identity(value)
         return index(it, value) if it.host.is_instance(value, int) is True else value
     if type(value) is frozenset:
         it.tick(len(value))

@@ -14,6 +14,7 @@ from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.operands import tensors_in
 from shapecli.ops.step import Step
 from shapecli.ops.unbacked.fates import Fates
+from shapecli.symbolic.choices import Imprecise
 from shapecli.symbolic.held import HeldChoices
 from shapecli.tensor import FakeTensor, Metadata
 from shapecli.tensor.elementwise import common_device
@@ -70,7 +71,7 @@ class Invoker:
             common_device(tensors)
         targets = written_by(op, values)
         for tensor, _ in targets:
-            tensor.mode.before_change(tensor)
+            tensor.mode.before_change(tensor, by_op=True)
         pending = len(fates.pending)
         self._step.ops.append(op)
         outer = held.enter_rule(is_builtin(entry.meta))
@@ -86,6 +87,8 @@ class Invoker:
             # An op such as `squeeze_` changes the view and leaves the data alone; `out=` does both.
             if meta is None or tensor.meta is meta:
                 tensor.storage.mark_written()
+            elif tensor.has_double:
+                raise Imprecise
         if entry.consumes_unbacked and len(fates.pending) > pending:
             fates.consume(pending, entry.consumes_unbacked, result)
         return result

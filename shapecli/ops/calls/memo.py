@@ -77,7 +77,7 @@ class Memo:
             return None
         op, replay, written = remembered
         for position in written:
-            self._mode.before_change(tensors[position])
+            self._mode.before_change(tensors[position], by_op=True)
             tensors[position].storage.mark_written()
         return op, replay(tensors, {})
 

@@ -14,7 +14,8 @@ from shapecli.lang.regions import Extent, Turn
 from shapecli.lang.values import next_serial
 from shapecli.ops.paths.ledger import Ledger
 from shapecli.symbolic import SymBool, eq, negate
-from shapecli.symbolic.choices import Asker
+from shapecli.symbolic.choices import Asker, Imprecise
+from shapecli.tensor import FakeTensor
 
 if TYPE_CHECKING:
     from shapecli.ops.host.primitives import RuleContext
@@ -26,6 +27,10 @@ _MOST_ATTEMPTS = 2
 _RESCUERS = frozenset(
     {"RuntimeError", "IndexError", "LookupError", "ValueError", "Exception", "BaseException"}
 )
+
+
+def _has_double(value: Value) -> bool:
+    return type(value) is FakeTensor and value.has_double
 
 
 class Explorer:
@@ -83,7 +88,14 @@ class Explorer:
     def unwritten(self, decide: Callable[[], _T]) -> _T:
         return self.context.env.choices.unwritten(decide)
 
-    def before_change(self, tensor: Any) -> None:
+    def before_identity(self, *values: Value) -> None:
+        # Our own layers ask only to save work, so either answer gives the same shapes.
+        if all(map(_has_double, values)) and not self._it.frame.function.code.internal:
+            raise Imprecise
+
+    def before_change(self, tensor: Any, by_op: bool = False) -> None:
+        if not by_op and _has_double(tensor):
+            raise Imprecise
         if self._it.journal is not None:
             from shapecli.ops.paths.changes import note_tensor
 
@@ -215,7 +227,7 @@ class Explorer:
     def on_demand(self, base: Any, count: Any, item: Value, is_uniform: bool) -> Value:
         from shapecli.ops.paths.loops.sources import tuple_on_demand
 
-        return tuple_on_demand(self.context, base, count, item, is_uniform)
+        return None if self.ledger.unrolls else tuple_on_demand(self.context, base, count, item, is_uniform)
 
     def items(self, series: Any) -> list[Value]:
         count = self.context.env.specialize(series.length)

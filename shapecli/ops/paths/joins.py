@@ -22,7 +22,7 @@ from shapecli.symbolic import (
     unknown_float,
 )
 from shapecli.symbolic.held import UNITS, Doubt, Doubts
-from shapecli.tensor import Metadata, Storage
+from shapecli.tensor import FakeTensor, Metadata, Storage
 from shapecli.tensor.layout import memory_order, strides_in_order
 
 
@@ -45,18 +45,23 @@ class Join(States):
         return both(*[choice.taken for choice in self._turns[way] if choice.key in self._parting])
 
     def forget(self) -> None:
-        if self._ledger.is_exact:
-            raise Apart
+        self.blur()
         super().forget()
 
-    def join_graphs(self) -> None:
+    def forget_elements(self, storages: Sequence[Storage]) -> None:
+        # As with plain integers: they may be positions, and those that are unknown pass every check.
+        are_integers = any(storage.allocated.dtype.is_integer for storage in storages)
+        if are_integers and self._is_users and not self._is_on_data:
+            raise Apart
+        self.forget()
+
+    def blur(self) -> None:
         if self._ledger.is_exact:
             raise Apart
 
-    def either(self, storages: Sequence[Storage], allocated: Metadata) -> Storage:
-        if self._ledger.is_exact:
-            raise Apart
-        return super().either(storages, allocated)
+    def are_new(self, tensors: Sequence[FakeTensor]) -> bool:
+        # Telling a new view from an old one takes a walk over the heap, which only an exact join is worth.
+        return super().are_new(tensors) or (self._ledger.is_exact and not any(map(self._is_old, tensors)))
 
     def _holds(self, way: int, condition: Cond) -> bool:
         facts = [record.condition for record in self.outcomes[way].stretch.records]

@@ -10,7 +10,7 @@ from shapecli import limits
 from shapecli.findings import Finding
 from shapecli.lang import Interpreter
 from shapecli.symbolic import Cond, ShapeEnv, SymBool
-from shapecli.symbolic.choices import Choice, Key, Turn
+from shapecli.symbolic.choices import Choice, Imprecise, Key, Turn
 from shapecli.tuples import NamedTuple
 
 Ending = Literal["refused", "fails", "unknown"]
@@ -53,8 +53,11 @@ class DeadEnd(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, *, is_exact: bool = False, kept_apart: frozenset[Key] = frozenset()) -> None:
+    def __init__(
+        self, *, is_exact: bool = False, unrolls: bool = False, kept_apart: frozenset[Key] = frozenset()
+    ) -> None:
         self.is_exact = is_exact  # arms are joined only where nothing is forgotten
+        self.unrolls = unrolls  # and no turn of a loop stands for others
         self.kept_apart = kept_apart  # the choices whose arms are never joined
         self.resizing_arms: dict[tuple[Key, int], SymBool] = {}  # the user's, which were joined even so
         self.allowed: list[Cond] = []  # the contract's guards
@@ -65,6 +68,14 @@ class Ledger:
         self.work = 0  # spent on other paths than the first, in steps of the interpreter
         self.proofs = 0  # the steps of the solver in that
         self.has_forgotten = False  # some join did
+
+    def after(self, reason: Imprecise) -> Ledger:
+        """For the next attempt, which takes fewer short cuts. The last takes none."""
+        if reason.choices:
+            kept_apart = self.kept_apart | reason.choices
+            return Ledger(is_exact=self.is_exact, unrolls=self.unrolls, kept_apart=kept_apart)
+        assert not self.unrolls
+        return Ledger(is_exact=True, unrolls=self.is_exact, kept_apart=self.kept_apart)
 
     @contextmanager
     def on_the_side(self, it: Interpreter, env: ShapeEnv) -> Iterator[None]:

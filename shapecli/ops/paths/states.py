@@ -29,7 +29,7 @@ class Apart(Exception):
 
 
 class States:
-    checks_age = True  # objects that can change count as alike only if they are new
+    first_may_be_old = False  # objects that can change count as alike only if they are new
 
     def __init__(self, timeline: Timeline, outcomes: Sequence[Outcome], old_objects: OldObjects) -> None:
         self.timeline = timeline
@@ -40,6 +40,7 @@ class States:
         self.variables: dict[str, Value] = {}
         self._patches: list[tuple[Any, Any, Any]] = []
         self._heirs: list[tuple[FakeTensor, Sequence[FakeTensor]]] = []
+        self._doubles: list[FakeTensor] = []
         self._held: list[Any] = []  # so that no id is used twice
         self._results: dict[tuple[int, ...], Any] = {}
         self._partners: dict[tuple[int, int], tuple[int, ...]] = {}
@@ -65,8 +66,16 @@ class States:
     def forget(self) -> None:
         self.has_forgotten = True
 
-    def join_graphs(self) -> None:
-        """Before the graph of gradients gets a place that stands for those of several ways."""
+    def forget_elements(self, storages: Sequence[Storage]) -> None:
+        self.forget()
+
+    def blur(self) -> None:
+        """Before a tensor, a storage or a place in the graph of gradients stands for several others."""
+
+    def are_new(self, tensors: Sequence[FakeTensor]) -> bool:
+        """Whether each way surely made its own."""
+        views = (outcome.view(tensor) for outcome, tensor in zip(self.outcomes, tensors))
+        return all(view.storage in self._made_storages for view in views)
 
     def walk(self, live: Collection[str] | None) -> None:
         """Through the variables that are `live`, or all, and the objects that changed. Raises `Apart`."""
@@ -91,6 +100,8 @@ class States:
         self.timeline.variables.update(self.variables)
         for patch in self._patches:
             self.timeline.journal.write(*patch)
+        for tensor in self._doubles:
+            tensor.has_double = True
         history = self.timeline.context.mode.history
         for tensor, sources in self._heirs:
             if history is None:
@@ -118,6 +129,8 @@ class States:
         if isinstance(target, Variable):
             return self._rehung(target, views, is_shared=len(changes) > 1)
         keys = None if any(c.keys is None for c in changes) else {k for c in changes for k in c.keys or ()}
+        if keys and len(keys) > 1 and len(changes) > 1 and not _have_one_order(views):
+            raise Apart
         if _are_identical(views, keys):
             return None
         if len(changes) > 1 or self._is_old(target):  # what two ways have changed was there before both
@@ -131,7 +144,7 @@ class States:
         state.writes = max(view.writes for view in views)
         if any(view.contents != state.contents for view in views):
             if storage not in self._made_storages:
-                self.forget()
+                self.forget_elements(views)
             state.contents = None
         if (state.writes, state.contents) != (views[0].writes, views[0].contents):
             self._patches.append((storage, WHOLE, state))
@@ -144,7 +157,7 @@ class States:
         if is_shared or self._is_old(variable):
             if not is_alike or history is None:
                 raise Apart
-            self.join_graphs()
+            self.blur()
             state.edge = history.arms.either([view.edge for view in views], self._conditions)
             self._patches.append((variable, WHOLE, state))
 
@@ -203,7 +216,7 @@ class States:
     def _compound(self, values: Sequence[Any], key: tuple[int, ...]) -> Any:
         first, kind = values[0], type(values[0])
         if kind is FakeTensor:
-            return self._tensor(values)
+            return self._tensor(values, key)
         if kind is slice:
             return slice(*self.value([(value.start, value.stop, value.step) for value in values]))
         if isinstance(first, tuple) and all(len(value) == len(first) for value in values):
@@ -212,11 +225,8 @@ class States:
         if kind not in (list, dict, set, Instance):
             raise Apart
         # Objects that can change are alike only if each way made its own, and shares it in the same places.
-        for way, value in enumerate(values):
-            if self._partners.setdefault((way, id(value)), key) != key or (
-                self.checks_age and self._is_old(value)
-            ):
-                raise Apart
+        if not self._are_shared_alike(key) or any(map(self._is_old, values[self.first_may_be_old :])):
+            raise Apart
         views = [outcome.view(value) for outcome, value in zip(self.outcomes, values)]
         made = copy_of(views[0])
         if kind is not Instance:
@@ -231,7 +241,11 @@ class States:
         )
         return first if made.attrs is views[0].attrs and made.payload is views[0].payload else made
 
-    def _tensor(self, tensors: Sequence[FakeTensor]) -> FakeTensor:
+    def _are_shared_alike(self, key: tuple[int, ...]) -> bool:
+        """Whether the objects with these ids, one on each way, have so far been met only together."""
+        return {self._partners.setdefault(place, key) for place in enumerate(key)} == {key}
+
+    def _tensor(self, tensors: Sequence[FakeTensor], key: tuple[int, ...]) -> FakeTensor:
         views: list[FakeTensor] = [outcome.view(tensor) for outcome, tensor in zip(self.outcomes, tensors)]
         first, metas = views[0], [view.meta for view in views]
         if len({(meta.dtype, meta.device, len(meta.shape)) for meta in metas}) > 1:
@@ -250,14 +264,19 @@ class States:
         variables = [view.variable for view in views if view.variable]
         # What needs no gradient may still be saved for one.
         is_heir = True in needs or any(variable.version for variable in variables)
-        if meta is first.meta and storage is first.storage and not is_heir:
+        has_doubles = any(view.has_double for view in views)
+        are_private = self._are_shared_alike(key) and not has_doubles and self.are_new(tensors)
+        if are_private and meta is first.meta and storage is first.storage and not is_heir:
             return tensors[0]
         made = FakeTensor(first.mode, meta, storage)
+        if not are_private:
+            self.blur()
+            self._doubles += [made, *tensors]
         made.origin, made.attributes = first.origin, attributes[0] or None
         if len(needs) > 1 or (is_followed and any(variable.flag for variable in variables)):
             self.forget()  # whether it requires a gradient, or is a leaf
         if is_followed and (is_heir or type(storage) is EitherStorage):
-            self.join_graphs()
+            self.blur()
             is_heir = True
         if is_heir:
             self._heirs.append((made, views))
@@ -274,7 +293,7 @@ class States:
         if key not in self._results:
             views = [outcome.view(storage) for outcome, storage in zip(self.outcomes, storages)]
             are_new = all(storage in self._made_storages for storage in storages)
-            are_own = {self._partners.setdefault((way, at), key) for way, at in enumerate(key)} == {key}
+            are_own = self._are_shared_alike(key)
             are_alike = all(
                 (v.contents, v.is_inference) == (views[0].contents, views[0].is_inference) for v in views
             )
@@ -282,13 +301,14 @@ class States:
                 self._results[key] = first
             else:
                 if any(view.contents is not None for view in views):
-                    self.forget()
-                self._results[key] = self.either(storages, views[0].allocated if fits_first else meta)
+                    self.forget_elements(views)
+                self._results[key] = self._either(storages, views[0].allocated if fits_first else meta)
         found: Storage = self._results[key]
         found.twins = next(filter(None, (storage.twins for storage in storages)), None)
         return found
 
-    def either(self, storages: Sequence[Storage], allocated: Metadata) -> Storage:
+    def _either(self, storages: Sequence[Storage], allocated: Metadata) -> Storage:
+        self.blur()
         turns = turns_of(self.outcomes[0].choices)
         parts = [(self.condition_of(way), part) for way, part in enumerate(storages)]
         return EitherStorage(allocated, parts, turns[0].origin if turns else self.env.origin())
@@ -311,6 +331,10 @@ def _switches(outcome: Outcome) -> object:
     return outcome.mode, [
         interceptor for interceptor in outcome.interceptors if not interceptor.is_incidental
     ]
+
+
+def _have_one_order(tables: Sequence[dict[Any, Any]]) -> bool:
+    return all(list(table) == list(tables[0]) for table in tables[1:])
 
 
 def _are_identical(views: Sequence[Any], keys: Collection[Any] | None) -> bool:

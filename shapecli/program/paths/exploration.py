@@ -104,7 +104,8 @@ class Exploration:
         first = self.runs[0]
         plans = [p for p in plans_from(first.choices, "count") if not p.choice.by_written_hints]
         for plan in plans[:_MOST_COUNTS]:
-            ledger = Ledger(is_exact=self.ledger.is_exact, kept_apart=self.ledger.kept_apart)
+            like = self.ledger
+            ledger = Ledger(is_exact=like.is_exact, unrolls=like.unrolls, kept_apart=like.kept_apart)
             run = self._run(plan.forced, ledger) if self.ledger.work < limits.PATH_STEPS else None
             if run and run.dead_end is None:
                 self.ledger, self.runs, self.excluded, self.unexplored = ledger, [run], [], []
@@ -121,7 +122,7 @@ class Exploration:
             plan, base = pending.pop(0)
             if self.ledger.rules_out(first.analysis.env, plan.turns):
                 continue
-            if run := self._run({**base, **plan.forced}, Ledger(is_exact=True)):
+            if run := self._run({**base, **plan.forced}, Ledger(is_exact=True, unrolls=self.ledger.unrolls)):
                 self.broadcasts += [] if run.dead_end else [run]
                 later = (*plans_from(run.choices, "branch"), *plans_from(run.choices, "broadcast"))
                 pending += [(more, run.forced) for more in later]

@@ -11,7 +11,7 @@ from shapecli.program.analysis import Analysis, Evidence
 from shapecli.program.paths.coverage import Coverage
 from shapecli.program.paths.exploration import Exploration
 from shapecli.program.paths.witnesses import Prober, Witnesses, is_same_fault
-from shapecli.symbolic import SymBool, holds, negate
+from shapecli.symbolic import SymBool, SymInt, holds, negate
 from shapecli.symbolic.choices import Choice, Imprecise
 from shapecli.symbolic.guards.records import Record, reported
 from shapecli.symbolic.guards.unions import route_of
@@ -80,13 +80,16 @@ class _Judge:
         return top
 
     def _insist_on_precision(self) -> None:
-        """A need on a size that stands for several arms would hide that one of them fails."""
+        """A number that stands for several arms has values that none gives, and hides which of them fails."""
+        failing = [choice.taken for end in self._dead_ends if end.ending == "fails" for choice in end.choices]
         for run in self._exploration.passing:
             env = run.analysis.env
             widened = {name for name, made in run.analysis.unbacked.items() if made.stands_for_arms}
-            needs = route_of(env.choices.made, env.records).needs if widened else ()
-            if any(not widened.isdisjoint(need.condition.symbols) for need, _ in needs):
-                raise Imprecise
+            if widened:
+                needs = [need.condition for need, _ in route_of(env.choices.made, env.records).needs]
+                pinned = [choice.taken for choice in env.choices.made if isinstance(choice.key[1], SymInt)]
+                if any(not widened.isdisjoint(cond.symbols) for cond in (*needs, *pinned, *failing)):
+                    raise Imprecise
 
     def _part_lost_arms(self) -> None:
         """What a later op needs may rule out the size that one arm made. Alone, the arm shows its error."""

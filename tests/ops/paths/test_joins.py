@@ -93,6 +93,20 @@ CHANGES = [
     ("m = {0}", "m.pop()", "1 - len(m)"),
     ("i = iter([0, 1])", "next(i)", "next(i)"),
     ("i = (n for n in (0, 1))", "next(i)", "next(i)"),
+    ("i = (n for n in (0,))", "list(relay(i))", "1 - len(list(i))"),
+    ("v = []", "v.__init__([1])", "len(v)"),
+    ("d = {}", "d.__init__(n=1)", "len(d)"),
+    ("d = {Box(): 0}", "list(d)[0].n = 1", "list(d)[0].n"),
+    ("rows = {0: []}.values()", "list(rows)[0].append(1)", "len(list(rows)[0])"),
+    ("v = [x[:, t] for t in range(s)] + [[]]", "v[-1].append(1)", "len(v[-1])"),
+    ("", "Box.__name__ = 'Case'", "len(Box.__name__) - 3"),
+    ("y = x", "y = x * 2", "int(y is not x)"),
+    ("y = x", "y = x.view(b, s, 8)", "int(y is not x)"),
+    ("y = x", "y = x * 2", "len({x, y}) - 1"),
+    ("y = x", "y = x * 2", "int(id(y) != id(x))"),
+    ("y = z = x + 1", "y = z * 2", "4 - (y.unsqueeze_(0), z)[1].ndim"),
+    ("y = z = x + 1", "y = z * 2", "4 - (z.unsqueeze_(0), y)[1].ndim"),
+    ("y = z = x + 1", "y = z * 2", "setattr(y, 'tag', 0) or getattr(z, 'tag', 1)"),
     ("a, c = [], []; v = a", "v = c", "v.append(1) or len(c)"),
     ("t = torch.ones(())", "t.unsqueeze_(0)", "t.ndim"),
     ("t = torch.zeros((), dtype=torch.long)", "t += 1", "t.item()"),
@@ -109,6 +123,8 @@ total = 0
 def bump():
     global total
     total += 1
+def relay(items):
+    yield from items
 def counter():
     n = 0
     def add():
@@ -128,6 +144,70 @@ def test_what_one_arm_changes_is_seen_on_that_path_alone(setup, change, reading,
         assert run(body, symbols=f"{{s: {{hint: {hint}}}}}").ok
     else:
         assert by_path(run(body, symbols=f"{{s: {{hint: {hint}}}}}")) == {"s <= 8": "0", "s >= 9": "1"}
+
+
+def test_arms_that_add_the_same_keys_in_another_order_stay_apart():
+    body = "d = {}\nif s > 8:\n    d[1] = d[0] = None\nelse:\n    d[0] = d[1] = None\nout = list(d)[0]"
+    assert by_path(run(body)) == {"s <= 8": "0", "s >= 9": "1"}
+
+
+def test_what_a_module_gains_after_an_arm_is_undone_counts_as_old(tmp_path):
+    (tmp_path / "registry.py").write_text("tables = {}\n")
+    body = """
+        import registry
+        def f():
+            if s > 8:
+                junk = [[].append(n) for n in range(20)]
+                if b > 8:
+                    [].append(0)
+                return 0
+            registry.tables["new"] = []
+            if b > 1:
+                registry.tables["new"].append(1)
+            return len(registry.tables.pop("new"))
+        out = f()
+    """
+    assert set(by_path(run(body, f"path: [{tmp_path}]")).values()) == {"0", "1"}
+
+
+def test_an_arm_that_fails_spoils_nothing_for_the_others():
+    body = """
+        class Box:
+            weight = torch.ones(3, 3)
+        if s > 3:
+            y = x.view(b, 3, 8)
+            if y.ndim:
+                Box.weight = None
+        out = x @ Box.weight
+    """
+    assert {line for _, line, _ in errors(run(body, symbols="{}"))} == {4, 7}
+
+
+@pytest.mark.parametrize("use", ["x[:, at]", "x.index_select(1, at)"])
+def test_positions_on_which_a_branch_on_sizes_differs_are_still_checked(use):
+    report = run(f"at = torch.arange(s)\nif s > 99:\n    at = at + 1\nout = {use}")
+    assert errors(report) == [("invalid-argument", 4, {"s": 100})]
+
+
+def test_a_number_that_stands_for_two_arms_has_no_third_value():
+    body = "dim = 0\nif flags[0]:\n    dim = {}\nout = x.sum(dim)"
+    assert {str(path.outputs["out"]) for path in eager(body.format(2)).on_each_path()} == {
+        "f32[s, 8]",
+        "f32[b, s]",
+    }
+    assert errors(eager(body.format(5))) == [("invalid-argument", 4, None)]
+
+
+def test_a_random_number_stays_one_after_a_join():
+    body = """
+        import random
+        def draw():
+            chance = random.random()
+            return chance, x * 2 if s > 8 else x + 1
+        chance, y = draw()
+        out = y * 2 if chance < 0.5 else y + 1
+    """
+    assert everywhere(run(body)) == "f32[b, s, 8]"
 
 
 def test_sizes_on_which_the_data_makes_arms_differ_become_unbacked():

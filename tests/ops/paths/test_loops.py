@@ -68,6 +68,8 @@ def test_a_loop_that_must_run_once_requires_it():
         "out = 0\nfor t in range(s):\n    out += t",
         "out = 0\nfor t in range(s):\n    out += 1 if t < 9 else 2",
         "v = []\nw = v\nfor t in range(s):\n    v.append(t)\nout = len(w)",
+        "p, q = [], []\nr = p\nfor t in range(s):\n    p, q = q, p\np.append(1)\nout = len(r)",
+        "v = [[1] for t in range(s)]\nv[0].append(1)\nout = len(v[0])",
         "d = {}\nfor t in range(s):\n    d[t] = 1\nout = len(d)",
         "out = 0\nfor t in range(s):\n    if t == 7:\n        break\n    out += 1",
     ],
@@ -80,6 +82,18 @@ def test_any_other_loop_is_right_where_it_is_checked_and_says_so(body):
         for path in report.on_each_path():
             if all(eval(guard.expr, {"s": s}) for guard in path.guards):
                 assert eval(str(path.outputs["out"]), {"s": s}) == scope["out"]
+
+
+@pytest.mark.parametrize("items", ["[x[:, t] * 2 for t in range(s)]", "x.unbind(1)"])
+def test_a_change_to_an_item_is_kept(items):
+    report = run(f"v = {items}\nv[0].unsqueeze_(0)\nout = v[0]")
+    assert (set(by_path(report).values()), reasons(report)) == ({"f32[1, b, 8]"}, ["one-count"])
+
+
+def test_a_write_that_overlaps_only_in_the_first_turn_is_no_crash():
+    body = "y = z = x[0] * 1\nfor t in range(s):\n    y[1:] += z[:-1] if t else z[:-1].clone()\n    y = y + 1"
+    report = run(body + "\nout = y")
+    assert (set(by_path(report).values()), reasons(report)) == ({"f32[s, 8]"}, ["one-count"])
 
 
 def test_unpacking_requires_the_length():

@@ -80,6 +80,8 @@ class Loop:
     ) -> tuple[bool, Value]:
         """Whether they could be checked at once, and if so, the signal of the last."""
         explorer, made = self._explorer, self._env.choices.made
+        if explorer.ledger.unrolls:
+            return False, None
         can_break = not getattr(self._extent.node, "orelse", None)
 
         def unbroken(number: Size) -> Value:

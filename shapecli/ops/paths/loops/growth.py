@@ -24,7 +24,7 @@ from shapecli.tensor.layout import memory_order, strides_in_order
 
 
 class _OfTurns(States):
-    checks_age = False
+    first_may_be_old = True  # it is what a turn replaces
 
     def _are_packed(self, metas: Sequence[Metadata], order: Sequence[int]) -> bool:
         return all(

@@ -39,7 +39,13 @@ def tuple_on_demand(
         return None
     expect_series(context)
     views = _views(base, str(context.step.ops[0]), lambda n: context.interpreter.call(item, [n]))
-    return new_series(context, tuple, [Counted(context.env.simplify(count), views, is_uniform)])
+
+    def view(position: Size) -> Value:
+        if type(made := views(position)) is FakeTensor:
+            made.has_double = True  # each look at the item makes another
+        return made
+
+    return new_series(context, tuple, [Counted(context.env.simplify(count), view, is_uniform)])
 
 
 def _views(base: FakeTensor, op: str, make: Callable[[Size], Value]) -> Callable[[Size], Value]:

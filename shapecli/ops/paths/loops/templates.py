@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Template:
-    """Raises `Apart` for a value that is more than tensors and numbers in lists, tuples and dicts."""
+    """Raises `Apart` for more than tensors and numbers in tuples: a change to a list would be lost."""
 
     def __init__(self, context: RuleContext, turn: Outcome, counter: str, value: Value) -> None:
         self._context = context
@@ -47,10 +47,8 @@ class Template:
             self._mentioned |= free_symbols(value)
         if type(value) in SCALARS or type(value) in (SymInt, SymBool, SymFloat):
             return value
-        if isinstance(value, (list, tuple)) and depth:
+        if isinstance(value, tuple) and depth:
             return type(value)([self._frozen(turn, item, depth - 1) for item in view])
-        if type(value) is dict and depth:
-            return {key: self._frozen(turn, item, depth - 1) for key, item in view.items()}
         raise Apart
 
     def _item(self, position: Size) -> Value:
@@ -68,11 +66,9 @@ class Template:
             return substitute(value, sizes)
         if type(value) is SymFloat:
             return substitute(value, sizes) if value.known else unknown_float()
-        if isinstance(value, (list, tuple)):
+        if isinstance(value, tuple):
             return type(value)([self._filled(item, sizes) for item in value])
-        return (
-            {key: self._filled(item, sizes) for key, item in value.items()} if type(value) is dict else value
-        )
+        return value
 
     def _tensor(self, tensor: FakeTensor, sizes: Mapping[str, Size]) -> FakeTensor:
         shape, stride, offset = self._filled((tensor.shape, tensor.stride, tensor.offset), sizes)
@@ -80,7 +76,7 @@ class Template:
         made = FakeTensor(
             tensor.mode, meta, Storage(meta) if tensor.storage in self._made else tensor.storage
         )
-        made.origin = tensor.origin
+        made.origin, made.has_double = tensor.origin, True  # each look at the item makes another
         if tensor.requires_grad and (history := self._context.mode.history):
             history.arms.stand_for(made, [tensor], [True])
         return made
