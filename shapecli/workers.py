@@ -18,24 +18,41 @@ _LARGEST_CHUNK = 25
 _work: Callable[[Any], Any]  # in a worker
 
 
-def in_order(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """The result of each task, on all cores. If workers cannot start or one dies, the rest is done here."""
+def in_order(
+    work: Callable[[Task], Result], tasks: Sequence[Task], *, may_stop: bool = False
+) -> Iterator[Result]:
+    """The result of each task, on all cores. If workers cannot start or one dies, the rest is done here.
+
+    For a caller that `may_stop` early, tasks are handed out one at a time.
+    """
     done, workers = 0, min(_cores(), len(tasks), _MOST_WORKERS)
-    for result in _in_workers(work, tasks, workers) if workers > 1 else ():
+    chunk = 1 if may_stop else max(1, min(len(tasks) // (8 * max(workers, 1)), _LARGEST_CHUNK))
+    for result in _in_workers(work, tasks, workers, chunk) if workers > 1 else ():
         done += 1
         yield result
     yield from map(work, tasks[done:])
 
 
-def _in_workers(work: Callable[[Task], Result], tasks: Sequence[Task], workers: int) -> Iterator[Result]:
+def _in_workers(
+    work: Callable[[Task], Result], tasks: Sequence[Task], workers: int, chunk: int
+) -> Iterator[Result]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
-    chunk = max(1, min(len(tasks) // (8 * workers), _LARGEST_CHUNK))
+    others = set(multiprocessing.active_children())
     try:
         pool = ProcessPoolExecutor(workers, context, _start_worker, (work,))
         try:
-            yield from pool.map(_do_in_worker, tasks, chunksize=chunk)
+            futures = [
+                pool.submit(_do_in_worker, tasks[at : at + chunk]) for at in range(0, len(tasks), chunk)
+            ]
+            for future in futures:
+                yield from future.result()
+        except GeneratorExit:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()  # nobody wants what it is working on
+            pool.shutdown()  # cancelling now would race with the pool's own clearing up
+            raise
         finally:
             pool.shutdown(cancel_futures=True)
     except (OSError, NotImplementedError, BrokenExecutor):
@@ -49,8 +66,8 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
 
 
-def _do_in_worker(task: Any) -> Any:
-    return _work(task)
+def _do_in_worker(tasks: Sequence[Any]) -> list[Any]:
+    return list(map(_work, tasks))
 
 
 def _cores() -> int:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -26,7 +25,7 @@ from shapecli.static.names import Definition
 from shapecli.workers import in_order
 
 FOLDER = "shapes"
-_STEPS_PER_SCAN = 100_000_000
+_STEPS_PER_SCAN = 70_000_000
 _KINDS_OF_FILE = (".py", ".md", ".json", ".yaml", ".yml")
 
 
@@ -65,7 +64,7 @@ def outcomes_of(jobs: Sequence[Job], options: Options, *, takes_all: bool) -> It
     """
     wanted = max((count for count, job in enumerate(jobs, 1) if not os.path.lexists(job.path)), default=0)
     work = 0
-    for outcome in in_order(partial(outcome_of, options), jobs[:wanted]):
+    for outcome in in_order(partial(outcome_of, options), jobs[:wanted], may_stop=True):
         yield outcome
         work += outcome.work
         if work > _STEPS_PER_SCAN and not takes_all:
@@ -73,13 +72,10 @@ def outcomes_of(jobs: Sequence[Job], options: Options, *, takes_all: bool) -> It
 
 
 def _stems(models: Sequence[Definition]) -> Iterator[str]:
-    def snake(name: str) -> str:
-        return re.sub(r"(?<=[a-z0-9]{2})(?=[A-Z][a-z])", "_", name).lower().strip("_") or "model"
-
-    counts = Counter(snake(model.name) for model in models)
+    counts = Counter(model.name.lower() for model in models)
     taken: set[str] = set()
     for model in models:
-        stem, module = snake(model.name), os.path.basename(model.file.path).removesuffix(".py").lower()
+        stem, module = model.name.lower(), os.path.basename(model.file.path).removesuffix(".py").lower()
         yield unused(stem if counts[stem] == 1 or module == stem else f"{module}_{stem}", taken)
 
 

@@ -171,6 +171,7 @@ def test_a_package_whose_files_import_each_other_by_their_bare_names():
 
 def test_the_budget_ends_every_scan_at_the_same_model(monkeypatch):
     monkeypatch.setattr("shapecli.scan.models.scanning._STEPS_PER_SCAN", 1)
+    monkeypatch.setattr("shapecli.workers._cores", lambda: 2)
     net("width=7", more="class Other(nn.Module):\n  def forward(self, x): return x")
     for _ in range(2):
         assert "1 further model (Other)" in run_cli("init", "--scan").output
