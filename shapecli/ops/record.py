@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli.ops.operands import tensors_in
+from shapecli.symbolic.choices import Choice
 from shapecli.tensor import FakeTensor, JaggedTensor
 from shapecli.tuples import NamedTuple
 
@@ -59,6 +60,7 @@ class Aside(NamedTuple):
     condition: Cond
     times: Size
     calls: Sequence[Call]
+    choices: Sequence[Choice] = ()  # those that the arm made
 
 
 def snapshot_of(tensor: FakeTensor | JaggedTensor, maker: Call | None = None) -> Snapshot:

@@ -154,7 +154,8 @@ class Fork:
             )
         for outcome in survivors[1:]:
             condition = both(*[turn.condition for turn in turns_of(outcome.choices)])
-            timeline.context.dispatcher.asides.append(Aside(timeline.mark.calls, condition, 1, outcome.calls))
+            aside = Aside(timeline.mark.calls, condition, 1, outcome.calls, outcome.choices)
+            timeline.context.dispatcher.asides.append(aside)
             said = {(finding.code, finding.span) for finding in self._it.findings}
             self._it.reinstate([f for f in outcome.findings if (f.code, f.span) not in said])
         ledger.dead_ends += [outcome.dead_end for outcome in self._failed if outcome.dead_end]

@@ -8,7 +8,7 @@ from shapecli.ops.paths.ledger import stops
 from shapecli.program.analysis import Analysis, Evidence, as_one
 from shapecli.program.paths.witnesses import Prober, Witnesses
 from shapecli.symbolic import Guard, Narrowing, SymBool, both, eq, holds, symbol
-from shapecli.symbolic.algebra.kinds import CEIL, FLOOR
+from shapecli.symbolic.algebra.kinds import CEIL, FLOOR, OR
 from shapecli.symbolic.terms.conditions import comparisons
 from shapecli.symbolic.terms.evaluation import nested_atoms
 from shapecli.symbolic.terms.sizes import SymInt
@@ -23,12 +23,27 @@ def weigh_guards(analysis: Analysis, prober: Prober, *, for_check: bool) -> None
         return
     witnesses = Witnesses(analysis, (), prober)
     analysis.findings += _narrowed(analysis, witnesses)
+    if analysis.coverage and (guards := list(filter(_may_be_of_an_arm, analysis.required.guards()))):
+        from shapecli.program.paths.arms import weigh_arms
+
+        narrowed = {narrowing.symbol for narrowing in analysis.required.narrowings()}
+        analysis.findings += weigh_arms(analysis, guards, witnesses, narrowed)
     states_requirement = for_check and analysis.program.guards is None
     _add_evidence(analysis, witnesses, for_any=states_requirement)
     if states_requirement:
         analysis.requirement = as_one(
             [guard for guard in analysis.required.guards() if guard.kind == "requires"]
         )
+
+
+def _may_be_of_an_arm(guard: Guard) -> bool:
+    """What the user asserts is intended, so only the needs of ops count."""
+    op = guard.origin.op
+    return (
+        guard.kind == "requires"
+        and guard.condition.kind == OR
+        and bool(op and not op.startswith("torch._check"))
+    )
 
 
 def _narrowed(analysis: Analysis, witnesses: Witnesses | None) -> list[Finding]:
@@ -40,7 +55,11 @@ def _narrowed(analysis: Analysis, witnesses: Witnesses | None) -> list[Finding]:
         if guard and analysis.is_due_to_error(guard):
             continue
         witness, notes = None, []
-        if guard and guard.kind == "branch":
+        fix = "if that is intended, say so in `symbols` or in the inputs' shapes"
+        if any(gap.reason == "one-count" and gap.span == narrowing.origin.span for gap in analysis.gaps):
+            notes = ["other sizes may run too, but shapecli can follow this code at one count only"]
+            fix = f"choose the size to check with `--set {narrowing.symbol}=SIZE`, or in `symbols`"
+        elif guard and guard.kind == "branch":
             notes = [
                 f"this may take another branch at {Sizes(narrowing.failing)}, which the declarations allow"
             ]
@@ -56,7 +75,7 @@ def _narrowed(analysis: Analysis, witnesses: Witnesses | None) -> list[Finding]:
                 narrowing.message,
                 narrowing.origin.span,
                 notes=tuple(notes) if narrowing.failing else (),
-                fix="if that is intended, say so in `symbols` or in the inputs' shapes",
+                fix=fix,
                 labels=(Label(declared, "declared here"),) if declared else (),
                 severity="warning",
                 witness=witness,
