@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from shapecli.program.report.data import Report, Value, leaves_of
+from shapecli.program.report.data import Report, Symbol, Value, leaves_of
 from shapecli.render.terminal import Piece
 
 _MOST_PATHS = 12
@@ -25,17 +25,32 @@ def path_rows(report: Report) -> list[list[Piece]]:
         return []
     rows: list[list[Piece]] = []
     if report.when:
-        rows.append([(with_chances(report.when, report), "yellow"), ("as above", "dim")])
+        rows.append([(_worded(report.when, report.symbols, report), "yellow"), ("as above", "dim")])
     for path in listed[:_MOST_PATHS]:
         shapes = _shapes(path.outputs)
         if shapes.keys() != own.keys():
             shapes = {name: str(value) for name, value in path.outputs.items()}
         differing = [f"{name}: {shape}" for name, shape in shapes.items() if own.get(name) != shape]
         cell = (", ".join(differing), "cyan") if differing else ("as above", "dim")
-        rows.append([(with_chances(path.when, report) or "otherwise", "yellow"), cell])
+        rows.append([(_worded(path.when, path.symbols, report) or "otherwise", "yellow"), cell])
     if len(listed) > _MOST_PATHS:
         rows.append([(f"and {len(listed) - _MOST_PATHS} more, which --format json lists", "dim")])
     return rows
+
+
+def _worded(condition: str, symbols: dict[str, Symbol], report: Report) -> str:
+    """A test of the data that came out false reads `u0 == 0`, as its other side reads `u0 == 1`."""
+
+    def pinned(match: re.Match[str]) -> str:
+        low, name, _, bound = match.groups()
+        symbol = symbols.get(name)
+        return (
+            f"{name} == {bound}"
+            if symbol and not low and symbol.min == symbol.max == int(bound)
+            else match[0]
+        )
+
+    return _COMPARISON.sub(pinned, with_chances(condition, report))
 
 
 def _shapes(outputs: dict[str, Value]) -> dict[str, str]:

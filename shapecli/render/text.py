@@ -13,7 +13,6 @@ from shapecli.render.summary import tally, unchecked_clause
 from shapecli.render.terminal import Piece, Terminal
 
 _SIZES = "cyan"
-_FATE_STYLES = {"bound": "green", "consumed": "green", "leaked": "bold red"}
 _GUARD_PHRASES = {"requires": "required", "branch": "branch taken", "runtime": "checked at run time"}
 
 
@@ -53,8 +52,10 @@ def write_report(terminal: Terminal, report: Report) -> None:
     symbols = report.symbols.items()
     if report.ok or report.required:  # else the ranges would only stand between the reader and the error
         _section(terminal, "symbols", [_backed_row(name, s) for name, s in symbols if s.kind == "backed"])
-    unbacked = [_unbacked_row(name, s, report) for name, s in symbols if s.kind == "unbacked"]
-    _section(terminal, "unbacked symbols", unbacked)
+    if report.paths or any(s.kind == "unbacked" for _, s in symbols):
+        from shapecli.render.symbols import unbacked_rows
+
+        _section(terminal, "unbacked symbols", unbacked_rows(report, lambda place: _line_of(place, report)))
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
     if report.without_gradient or any(path.without_gradient for path in report.paths):
         from shapecli.render.gradients import parameter_rows
@@ -155,12 +156,6 @@ def _write_trace(terminal: Terminal, title: str, steps: Sequence[Step], report: 
 
 def _backed_row(name: str, symbol: Symbol) -> list[Piece]:
     return [symbol.range_text(name), ("" if symbol.hint is None else f"hint {symbol.hint}", "dim")]
-
-
-def _unbacked_row(name: str, symbol: Symbol, report: Report) -> list[Piece]:
-    fate = symbol.fate or ""
-    made = f"made by {symbol.maker} at {_line_of(symbol.place, report)}" if symbol.place else ""
-    return [name, symbol.range_text(name), (fate, _FATE_STYLES.get(fate, "")), (made, "dim")]
 
 
 def _write_verdict(terminal: Terminal, report: Report) -> None:
