@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from itertools import pairwise
 
 from shapecli.lints.suspects import clash, cuts_of, cuts_within, name_of, reshaped
 from shapecli.ops.record import Call, Snapshot
 from shapecli.symbolic import Size, exact_quotient
+from shapecli.symbolic.algebra.division import is_constant_division
 from shapecli.tensor.fake import Shape
 
 _Known = dict[Size, tuple[Shape, Call]]  # for a size, its parts and the call that merged them
@@ -18,6 +20,15 @@ _SHUFFLES = ("index", "gather", "scatter", "sort", "topk", "take", "flip", "seti
 
 def flat(axes: Iterable[Shape]) -> list[Size]:
     return [part for parts in axes for part in parts]
+
+
+def _are_windows(parts: Shape) -> bool:
+    """`(h // 7, 7)` is an axis that was cut up and is whole again, so it may be cut in any other way."""
+    widths = [part for part in parts if isinstance(part, int)]
+    counts = [part for part in parts if not isinstance(part, int)]
+    if len(counts) != 1 or not is_constant_division(counts[0]):
+        return False
+    return bool(counts[0].args[1] % math.prod(widths) == 0)
 
 
 class Merges:
@@ -65,6 +76,6 @@ class Merges:
             if not isinstance(size, int) and size not in old and new.count(size) == 1:
                 cuts = dict.fromkeys([1, *cuts_within(start, end, before), size])
                 parts = tuple(part for a, b in pairwise(cuts) if (part := exact_quotient(b, a)) is not None)
-                if len(parts) > 1:
+                if len(parts) > 1 and not _are_windows(parts):
                     merged[size] = parts, call
         return merged

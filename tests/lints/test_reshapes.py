@@ -55,6 +55,7 @@ def test_a_bug_is_found_once_with_its_fix(inputs, body, edit):
         ("x: f32[b, q, k + 1]", "out = x.view(b, k + 1, q)[:, 1:].reshape(b, q, k)"),
         ("x: f32[b, 32, h, w]", "out = x.view(b, 8, -1).softmax(-1).view(b, 32, h, w)"),
         (HEADS, "import einops\nout = einops.rearrange(x, 'b h t d -> b t (h d)')"),
+        (TOKENS, "y = x.view(b, t // 7, 7, 64).relu().flatten(1, 2)\nout = y.view(b, 7, t // 7, 64)"),
     ],
 )
 def test_what_is_meant_is_left_alone(inputs, body):
