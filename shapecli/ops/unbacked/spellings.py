@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Iterable
 from itertools import count
@@ -16,6 +17,16 @@ from shapecli.symbolic import Cond, ShapeEnv, eq, free_symbols, symbol
 from shapecli.tensor import FakeTensor
 
 _LONGEST_STATEMENT = 20
+
+
+def _is_an_iteration(made: UnbackedSymbol, node: ast.AST | None) -> bool:
+    call = made.item_of and snapshot_of(made.item_of).made_by
+    if not call or call.op.schema.name.partition("::")[2] not in ("select", "unbind"):
+        return False
+    is_spelt = (
+        isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "select"
+    )
+    return not (is_spelt or isinstance(node, ast.Subscript))
 
 
 class Spellings:
@@ -110,10 +121,12 @@ class Advice:
             call = made.item_of and snapshot_of(made.item_of).made_by
             span = self._it.span_of(call.position) if call else span
         node = syntax_at(span)
-        if node is None or (is_read and span is made.span):
+        code = text_at(span) if node else ""
+        # A loop or a builtin takes many elements at one place, so no expression stands for one.
+        is_shared = is_read and (code in self.swaps or _is_an_iteration(made, node))
+        if node is None or (is_read and span is made.span) or is_shared:
             self._meanings.append(f"{made.name} is {made.role} from `{made.span.text}`")
             return made.name
-        code = text_at(span)
         if code not in self.swaps:
             stem = "part" if made.within else "n"
             self.swaps[code] = self.variable(stem, f"{term(node)}.item()" if is_read else code)

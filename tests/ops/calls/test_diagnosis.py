@@ -82,6 +82,12 @@ def test_a_fix_for_a_value_without_a_name_says_to_give_it_one(index):
     assert not run(mended, x="f32[8, 4]", i="i32[]").diagnostics
 
 
+@pytest.mark.parametrize("test", ["all(i)", "any(i)", "max(i)"])
+def test_a_fix_does_not_take_a_builtin_for_the_elements_that_it_reads(test):
+    finding = only_finding(run(f"out = 1 if {test} else 2", i="bool[2]"))
+    assert f"{test}.item()" not in finding.fix
+
+
 def test_a_misspelt_layer_gets_a_suggestion_in_place_of_a_skeleton():
     finding = only_finding(run("out = nn.Lineer(3, 4)"))
     assert (finding.code, finding.fix) == ("unknown-op", "did you mean `torch.nn.Linear`?")
