@@ -1,13 +1,17 @@
-"""The paths of a report in words: where the shapes differ, and what the program requires."""
+"""The paths of a report in words: where the shapes differ, and the unbacked symbols on all of them."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from itertools import groupby
 
-from shapecli.program.report.data import Report, Symbol, Value, leaves_of
+from shapecli.program.report.data import Place, Report, Symbol, Value, leaves_of
 from shapecli.render.terminal import Piece
 
 _MOST_PATHS = 12
+_LONGEST_RUN = 3
+_FATE_STYLES = {"bound": "green", "consumed": "green", "leaked": "bold red"}
 _STEPS = 2**53  # the symbol of `random.random()` counts steps of this many to 1
 # A whole comparison of one symbol with numbers.
 _COMPARISON = re.compile(
@@ -81,3 +85,37 @@ def _limit(steps: int, sign: str) -> tuple[str, str]:
     """The round fraction next to so many steps, which is in the range only if it is hit exactly."""
     fraction = f"{steps / _STEPS:.10g}"
     return fraction, sign + "=" * (float(fraction) * _STEPS == steps)
+
+
+def unbacked_rows(report: Report, line_of: Callable[[Place], str]) -> list[list[Piece]]:
+    """A run of like symbols, as a loop makes them, is one row."""
+    rows: list[list[Piece]] = []
+    for symbol, run in groupby(_on_all_paths(report).items(), key=lambda item: item[1]):
+        names = [name for name, _ in run]
+        fate = symbol.fate or ""
+        made = f"made by {symbol.maker} at {line_of(symbol.place)}" if symbol.place else ""
+        is_long = len(names) > _LONGEST_RUN and symbol.fate != "leaked"
+        for title, name in [(f"{names[0]} to {names[-1]}", "each")] if is_long else zip(names, names):
+            rows.append([title, symbol.range_text(name), (fate, _FATE_STYLES.get(fate, "")), (made, "dim")])
+    return rows
+
+
+def _on_all_paths(report: Report) -> dict[str, Symbol]:
+    """What the condition of a path says of a symbol is no part of its range."""
+    symbols = {name: symbol for name, symbol in report.symbols.items() if symbol.kind == "unbacked"}
+    for path in report.paths:
+        for name in re.findall(r"\w+", path.when):
+            other = path.symbols.get(name)
+            if other and other.kind == "unbacked" and symbols.setdefault(name, other).place == other.place:
+                own = symbols[name]
+                low, high = _outer(min, own.min, other.min), _outer(max, own.max, other.max)
+                symbols[name] = own._replace(min=low, max=high)
+    return symbols
+
+
+def _outer(pick: Callable[[int, int], int], a: int | str | None, b: int | str | None) -> int | str | None:
+    if isinstance(a, int) and isinstance(b, int):
+        return pick(a, b)
+    if a == b or a is None or b is None:
+        return a if a == b else None
+    return f"{pick.__name__}({a}, {b})"

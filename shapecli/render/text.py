@@ -8,7 +8,6 @@ from itertools import groupby
 from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Step, Symbol, Value, leaves_of
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
 from shapecli.render.module_tree import module_rows
-from shapecli.render.paths import path_rows
 from shapecli.render.summary import tally, unchecked_clause
 from shapecli.render.terminal import Piece, Terminal
 
@@ -46,6 +45,8 @@ def write_report(terminal: Terminal, report: Report) -> None:
     _section(terminal, "modules", module_rows(report.modules) if report.modules else [])
     _write_outputs(terminal, report)
     if report.paths:
+        from shapecli.render.paths import path_rows
+
         _section(terminal, "paths", path_rows(report))
     if report.required:
         _write_guards(terminal, report)
@@ -53,7 +54,7 @@ def write_report(terminal: Terminal, report: Report) -> None:
     if report.ok or report.required:  # else the ranges would only stand between the reader and the error
         _section(terminal, "symbols", [_backed_row(name, s) for name, s in symbols if s.kind == "backed"])
     if report.paths or any(s.kind == "unbacked" for _, s in symbols):
-        from shapecli.render.symbols import unbacked_rows
+        from shapecli.render.paths import unbacked_rows
 
         _section(terminal, "unbacked symbols", unbacked_rows(report, lambda place: _line_of(place, report)))
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
