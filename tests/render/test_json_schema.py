@@ -9,8 +9,12 @@ from shapecli.program.loader.program_file import PROGRAM_KEYS
 from shapecli.program.loader.shapes import TENSOR_KEYS
 from tests.support import ROOT, run_cli
 
+HYDRA = ROOT / "samples/configs/conf"  # a model's own settings, which are in no format of shapecli's
 FILES = [
-    str(p.relative_to(ROOT)) for top in ("samples", "opdefs") for p in sorted((ROOT / top).rglob("*.yaml"))
+    str(p.relative_to(ROOT))
+    for top in ("samples", "opdefs")
+    for p in sorted((ROOT / top).rglob("*.yaml"))
+    if HYDRA not in p.parents
 ]
 
 
