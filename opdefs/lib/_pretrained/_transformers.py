@@ -26,6 +26,7 @@ _OLD_NAMES = {
     "weight_g": "parametrizations.weight.original0",
     "weight_v": "parametrizations.weight.original1",
 }
+_MOVED_BUFFERS = ("rotary_emb.inv_freq", "position_ids")  # old checkpoints have them in other places
 
 
 def from_pretrained(cls, pretrained_model_name_or_path, *model_args, **kwargs):
@@ -110,6 +111,8 @@ def _compared(model, stored, options):
     )
     if has_strays and _converts_weights(model):
         named, excused = _converted(model, own, stored, options["key_mapping"])
+    moved = tuple([end for key, _ in model.named_buffers() for end in _MOVED_BUFFERS if key.endswith(end)])
+    named = {key: entry for key, entry in named.items() if key in own or not key.endswith(moved)}
     return _weights.compare(model, own, named, options, "RuntimeError", excused)
 
 

@@ -96,7 +96,8 @@ def compare(model, own, stored, options, raises, excused=()):
     missing = _without(missing, getattr(model, "_keys_to_ignore_on_load_missing", None))
     unexpected = [key for key in stored if key not in own and key not in buffers]
     unexpected = _without(unexpected, getattr(model, "_keys_to_ignore_on_load_unexpected", None))
-    _warn(own, stored, missing, unexpected)
+    if missing or unexpected:
+        _warn(own, stored, missing, unexpected)
     mismatched = [(key, torch.Size(saved), built) for key, (built, saved) in misfits.items()]
     return {
         "missing_keys": missing,
@@ -107,17 +108,19 @@ def compare(model, own, stored, options, raises, excused=()):
 
 
 def _warn(own, stored, missing, unexpected):
-    """A new head is what fine-tuning asks for. A stack of another depth, or no match at all, seldom is."""
+    """One finding for all the keys that the library would log."""
+    nested = [key for key in unexpected if issubclass(_files.type_of(stored[key]), dict)]
+    message, notes, fitting = _misfits.about_keys(missing, unexpected, nested, "the checkpoint")
     shared = {_misfits.pattern_of(key) for key in own if key in stored}
     if missing and not shared:
-        message, notes, _ = _misfits.about_keys(missing, unexpected, [])
-        return _files.fail("invalid-argument", f"nothing is loaded: {message}", notes, None, "warning")
-    for keys, message in (
-        (missing, "the model has more layers than the checkpoint, and these start afresh"),
-        (unexpected, "the checkpoint has more layers than the model, and these are dropped"),
-    ):
-        if layers := [key for key in keys if _misfits.pattern_of(key) in shared]:
-            _files.fail("invalid-argument", message, [_misfits.listed(layers)], None, "warning")
+        message = f"nothing is loaded: {message}"
+    elif not fitting and any(_misfits.pattern_of(key) in shared for key in missing):
+        message = "the model has more layers than the checkpoint"
+    elif not fitting and any(_misfits.pattern_of(key) in shared for key in unexpected):
+        message = "the checkpoint has more layers than the model"
+    notes += ["missing weights start with random values, and need training"] * bool(missing and not fitting)
+    fix = fitting and f"save the checkpoint's `state` again as `{fitting}`"
+    _files.fail("invalid-argument", message, notes, fix, "warning")
 
 
 def unknown_info(stored):

@@ -121,10 +121,53 @@ def test_by_folder_and_by_name(name):
     holds(
         f"{IMPORT}model = Tagger.from_pretrained({name!r}, torch_dtype=torch.float16)\n"
         "assert not model.training and model.head.weight.shape == (9, 5)\n"
-        "assert [p.dtype for p in model.parameters()] == [torch.float16, torch.float16, torch.float32]\n"
-        f"_, info = Trunk.from_pretrained({name!r}, output_loading_info=True)\n"
-        "assert (info['missing_keys'], info['unexpected_keys']) == ([], ['head.weight'])"
+        "assert [p.dtype for p in model.parameters()] == [torch.float16, torch.float16, torch.float32]"
     )
+    (found,) = run_body(
+        f"{IMPORT}_, info = Trunk.from_pretrained({name!r}, output_loading_info=True)\n"
+        "assert (info['missing_keys'], info['unexpected_keys']) == ([], ['head.weight'])"
+    ).diagnostics
+    assert (found.severity, found.message) == ("warning", "the checkpoint has 1 key that the module lacks")
+    assert found.notes == ("not in the module: `head.weight`",)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "message", "fix"),
+    [
+        (TRUNK, "the checkpoint lacks 1 key that the module has", None),
+        (
+            {f"module.{key}": shape for key, shape in (TRUNK | HEAD).items()},
+            "nothing is loaded: the checkpoint has the prefix `module.` in 3 keys, which the module lacks",
+            "key.removeprefix('module.')",
+        ),
+        (
+            {key.replace("trunk", "body"): shape for key, shape in (TRUNK | HEAD).items()},
+            "the checkpoint has `body.` where the module has `trunk.`, in 2 keys",
+            "key.replace('body.', 'trunk.', 1)",
+        ),
+    ],
+)
+def test_keys_that_differ_are_one_warning(repository, sizes, message, fix):
+    save_weights(repository / "saved" / "model.safetensors", sizes)
+    (found,) = run_body(f"{IMPORT}Tagger.from_pretrained('saved')").diagnostics
+    assert (found.severity, found.message) == ("warning", message)
+    assert fix in found.fix if fix else found.fix is None
+
+
+def test_a_buffer_that_old_checkpoints_have_in_each_layer(repository):
+    sizes = TRUNK | HEAD | {"trunk.layers.0.position_ids": [2]}
+    save_weights(repository / "saved" / "model.safetensors", sizes)
+    assert codes(run_body(f"{IMPORT}Tagger.from_pretrained('saved')")) == ["invalid-argument"]
+    holds("""
+        from transformers import Tagger
+        class Placed(Tagger):
+            config: Tagger.config_class
+            def __init__(self, config):
+                super().__init__(config)
+                self.register_buffer("position_ids", torch.arange(2), persistent=False)
+        Placed.config_class = Tagger.config_class
+        Placed.from_pretrained("saved")
+    """)
 
 
 def test_a_changed_config_is_labelled(repository):

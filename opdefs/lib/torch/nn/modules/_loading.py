@@ -50,11 +50,14 @@ def load(module, state, strict, assign):
     if differ and (strict or not any(name in state for name in own)):
         nested = [name for name in unexpected if _holds_weights(state[name])]
         nested.sort(key=lambda name: not any(key in own for key in state[name]))
-        message, notes, fix = _misfits.about_keys(missing, list(map(str, unexpected)), nested)
+        message, notes, fitting = _misfits.about_keys(
+            missing, list(map(str, unexpected)), nested, "the state"
+        )
+        fix = fitting and f"load `{fitting}`"
         if strict and not misfits:
+            fix = fix or "if that is meant, pass `strict=False`"
             _files.fail("invalid-argument", message, notes, fix, "RuntimeError")
         elif missing and unexpected and not strict:
-            fix = None if "strict=False" in fix else fix
             _files.fail("invalid-argument", f"nothing is loaded: {message}", notes, fix, "warning")
     if misfits:
         also = [f"also, {message}", *notes] if differ and strict else []

@@ -47,29 +47,32 @@ def _renaming(missing, unexpected):
     return best if 2 * len(best[2]) > min(len(missing), len(unexpected)) else ("", "", [])
 
 
-def about_keys(missing, unexpected, nested):
-    """The message, the notes and the fix. `nested` are the keys under which the state holds a further one."""
+def about_keys(missing, unexpected, nested, origin):
+    """The message, the notes, and the state that would fit as an expression of `state`, or None.
+
+    `nested` are the keys under which the state holds a further one.
+    """
     if nested and missing:
-        message = f"the weights are under the key `{nested[0]}`, not at the top of the state"
-        return message, [f"the state has {listed(unexpected)}"], f"load `state[{nested[0]!r}]`"
+        message = f"the weights are under the key `{nested[0]}`, not at the top of {origin}"
+        return message, [f"{origin} has {listed(unexpected)}"], f"state[{nested[0]!r}]"
     old, new, turned = _renaming(missing, unexpected)
     explained = {*turned, *[new + key.removeprefix(old) for key in turned]}
     lacking, surplus = ([key for key in keys if key not in explained] for keys in (missing, unexpected))
-    notes = [f"missing from the state: {listed(lacking)}"] * bool(lacking)
+    notes = [f"missing from {origin}: {listed(lacking)}"] * bool(lacking)
     notes += [f"not in the module: {listed(surplus)}"] * bool(surplus)
     if not turned:
         parts = [f"lacks {_counted(missing)} that the module has"] * bool(missing)
         parts += [f"has {_counted(unexpected)} that the module lacks"] * bool(unexpected)
-        return f"the state {', and '.join(parts)}", notes, "if that is meant, pass `strict=False`"
+        return f"{origin} {', and '.join(parts)}", notes, None
     if old and new:
-        message = f"the state has `{old}` where the module has `{new}`, in {_counted(turned)}"
+        message = f"{origin} has `{old}` where the module has `{new}`, in {_counted(turned)}"
         rename = f"key.replace({old!r}, {new!r}, 1)"
     else:
         has, verb = ("has", "lacks") if old else ("lacks", "has")
-        message = f"the state {has} the prefix `{old or new}` in {_counted(turned)}, which the module {verb}"
+        message = f"{origin} {has} the prefix `{old or new}` in {_counted(turned)}, which the module {verb}"
         rename = f"key.removeprefix({old!r})" if old else f"{new!r} + key"
     example = f"`{turned[0]}` would be `{new + turned[0].removeprefix(old)}`"
-    return message, [example, *notes], f"load `{{{rename}: value for key, value in state.items()}}`"
+    return message, [example, *notes], f"{{{rename}: value for key, value in state.items()}}"
 
 
 def _shown(shape):
