@@ -1,7 +1,4 @@
-"""The parts of profiles that stand in for the Hugging Face Hub and for loading weights.
-
-A file named for a package has the tables that one in `_profiles` has. The others load when they are needed.
-"""
+"""What profiles put in place of the Hugging Face Hub and of loading weights. Each part loads on first use."""
 
 from _interpreter import import_module
 

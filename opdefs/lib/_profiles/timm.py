@@ -1,8 +1,9 @@
-"""timm: its registry. Asking about one model registers that one, rather than all of them."""
+"""timm: its registry, where asking about one model registers that one alone, and `pretrained=True`."""
 
 from functools import wraps
 
-from _interpreter import import_module, with_tables_as_they_are
+from _interpreter import import_module, is_opaque, with_tables_as_they_are
+from _pretrained import later
 
 _registered_elsewhere = set()
 
@@ -39,5 +40,26 @@ def _for_any_package(register):
     return register_model
 
 
+def _from_the_cache(load):
+    """Its own code adapts the weights, if their header is in the local cache."""
+
+    @wraps(load)
+    def load_pretrained(model, pretrained_cfg=None, *args, cache_dir=None, **kwargs):
+        config = pretrained_cfg or getattr(model, "pretrained_cfg", None) or {}
+        state = import_module("_pretrained._hub").timm_state(config, cache_dir)
+        if is_opaque(state):
+            return import_module("_files").take_to_fit(state)
+        return load(
+            model, config if state is None else {**config, "source": "", "state_dict": state}, *args, **kwargs
+        )
+
+    return load_pretrained
+
+
 _QUESTIONS = ("is_model", "model_entrypoint", "get_pretrained_cfg", "is_model_pretrained")
-ADAPTED = {"register_model": _for_any_package, **dict.fromkeys(_QUESTIONS, _about_one_model)}
+REPLACED = {"download_from_hf": later("_hub", "timm_file"), "has_hf_hub": lambda necessary=False: True}
+ADAPTED = {
+    "load_pretrained": _from_the_cache,
+    "register_model": _for_any_package,
+    **dict.fromkeys(_QUESTIONS, _about_one_model),
+}

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 
 
 class Profile(NamedTuple):
-    """What `_profiles/` and `_pretrained/` have for a package, by the names that its modules define."""
+    """What `_profiles/` has for a package, by the names that its modules define."""
 
     replaced: dict[str, Value]  # to stand in for the definition
-    adapted: dict[str, list[Value]]  # to be called with it, like further decorators
+    adapted: dict[str, Value]  # to be called with it, like a further decorator
 
 
 class Packages:
@@ -132,13 +132,9 @@ class Packages:
     def profile_of(self, module: str) -> Profile:
         package = module.partition(".")[0]
         if package not in self._profiles:
-            self._profiles[package] = profile = Profile({}, {})
-            for folder in ("_profiles", "_pretrained") if not package.startswith("_") else ():
-                found = self.it.library_module(f"{folder}.{package}")
-                replaced, adapted = (found and found.attrs.get(key) for key in ("REPLACED", "ADAPTED"))
-                profile.replaced.update(replaced if type(replaced) is dict else {})
-                for name, adapt in adapted.items() if type(adapted) is dict else ():
-                    profile.adapted.setdefault(name, []).append(adapt)
+            found = None if package.startswith("_") else self.it.library_module(f"_profiles.{package}")
+            tables = (found and found.attrs.get(key) for key in ("REPLACED", "ADAPTED"))
+            self._profiles[package] = Profile(*[table if type(table) is dict else {} for table in tables])
         return self._profiles[package]
 
     def check_import(self, name: str) -> None:

@@ -188,8 +188,8 @@ class TopLevel:
         frame.function = Function(code, results, None, {})
         it.tick(code.cost)
         it.resume(frame, lambda: run(frame))
-        for adapt in profile.adapted.get(name, ()) if name in results else ():
-            results[name] = it.call(adapt, [results[name]])
+        if name in profile.adapted and name in results:
+            results[name] = it.call(profile.adapted[name], [results[name]])
         for key in results.keys() - {*statement.names, ANSWER}:  # as by `import *` within a `try`
             self._attrs.setdefault(key, results[key])
 
