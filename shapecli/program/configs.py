@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from shapecli import codes
 from shapecli.findings import Failure, Finding, Label, Repair
@@ -15,7 +16,8 @@ from shapecli.source import Span
 
 _NUMBER = re.compile(r"(?<![\w.\"'/-])[1-9]\d{0,17}(?![\w.\"'/-])")
 _SHAPE_OR_NAME = re.compile(r"`[^`]*`|\w*\[[^\]]*\]|dimension -?\d+|\d+(-d| dimensions)")
-_MOST_LINES = 20_000
+# A program may read tables of data too. These are for each file.
+_MOST_LINES, _LONGEST_LINE, _MOST_NUMBERS = 20_000, 20_000, 2000
 _MOST_TRIALS = 16
 _MOST_LABELS = 3
 
@@ -61,9 +63,13 @@ def with_config_labels(analysis: Analysis, run: Callable[[Program], Analysis]) -
 
 def _numbers_in(stretches: Iterable[Span]) -> Iterator[Span]:
     for source, first, _, last, _ in stretches:
-        for line in range(first, min(last, first + _MOST_LINES) + 1):
-            for found in _NUMBER.finditer(source.line(line)[:_MOST_LINES].partition("#")[0]):
-                yield Span(source, line, found.start() + 1, line, found.end() + 1)
+        lines = range(first, min(last, first + _MOST_LINES) + 1)
+        numbers = (
+            Span(source, line, found.start() + 1, line, found.end() + 1)
+            for line in lines
+            for found in _NUMBER.finditer(source.line(line)[:_LONGEST_LINE].partition("#")[0])
+        )
+        yield from islice(numbers, _MOST_NUMBERS)
 
 
 def _sizes_in(finding: Finding) -> list[int]:

@@ -42,10 +42,10 @@ class Entry(NamedTuple):
 
 
 class Parts(io.RawIOBase):
-    """A file of which only the parts that are asked for are read, and recorded."""
+    """A file of which only the parts that are asked for are read, recorded and paid for."""
 
-    def __init__(self, files: Files, path: str) -> None:
-        self._files, self._path = files, path
+    def __init__(self, files: Files, path: str, spend: Spend) -> None:
+        self._files, self._path, self.spend = files, path, spend
         self.size = files.size(path)
         self._position = 0
         self._left = _HEADER_BYTES
@@ -66,12 +66,17 @@ class Parts(io.RawIOBase):
     def read(self, size: int | None = -1) -> bytes:
         rest = max(self.size - self._position, 0)
         size = rest if size is None or size < 0 else min(size, rest)
-        self._left -= size
-        if self._left < 0:
-            raise Unreadable(f"has a header of more than {_HEADER_BYTES >> 20} MB")
+        self.pay_for(size)
         data = self._files.read_part(self._path, self._position, size) if size else b""
         self._position += len(data)
         return data
+
+    def pay_for(self, size: int) -> None:
+        """Before so many bytes are read or inflated."""
+        self._left -= size
+        if self._left < 0:
+            raise Unreadable(f"has a header of more than {_HEADER_BYTES >> 20} MB")
+        self.spend(size >> 2)
 
     def beginning(self) -> bytes:
         """Raises for a file that has no content of its own."""
@@ -97,7 +102,7 @@ def _foreign(beginning: bytes) -> Malformed:
     return Malformed(f"it is {kind or 'in another format'}")
 
 
-def safetensors_header(file: Parts, spend: Spend) -> tuple[dict[str, Entry], object]:
+def safetensors_header(file: Parts) -> tuple[dict[str, Entry], object]:
     """The tensors in the order of their data, and the metadata."""
     beginning = file.beginning()
     if not is_safetensors(beginning):
@@ -105,7 +110,6 @@ def safetensors_header(file: Parts, spend: Spend) -> tuple[dict[str, Entry], obj
     length = int.from_bytes(file.read(8), "little")
     if 8 + length > file.size:
         raise Malformed("it is cut off within its header")
-    spend(length >> 4)
     try:
         header: Any = json_value(file.read(length).decode())
         metadata = header.pop("__metadata__", None)
@@ -136,18 +140,18 @@ def _stretch(entry: Any) -> tuple[int, int]:
     return start, stop
 
 
-def saved_object(file: Parts, spend: Spend) -> object:
+def saved_object(file: Parts) -> object:
     """What a file of `torch.save` describes, in the terms of `pickles`."""
     from shapecli.stored.pickles import read_pickle
 
     beginning = file.beginning()
     if beginning.startswith(_ZIP_MARK):
-        return read_pickle(io.BytesIO(_pickle_in_zip(file)), spend)
+        return read_pickle(io.BytesIO(_pickle_in_zip(file)), file.spend)
     if beginning[257:262] == b"ustar":
         raise Unreadable("is a tar archive")
     if is_safetensors(beginning) or not beginning.startswith((b"\x80", b"L119547037146038801333356")):
         raise _foreign(beginning)
-    return _legacy_object(file, spend)
+    return _legacy_object(file)
 
 
 def _pickle_in_zip(file: Parts) -> bytes:
@@ -163,8 +167,7 @@ def _pickle_in_zip(file: Parts) -> bytes:
                 raise Malformed("it is a zip archive that `torch.save` did not write")
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Malformed("it is compressed in a way that PyTorch does not read")
-            if member.file_size > _HEADER_BYTES:
-                raise Unreadable(f"has a header of more than {_HEADER_BYTES >> 20} MB")
+            file.pay_for(max(member.file_size - member.compress_size, 0))
             if member.CRC == 0:  # checksums can be switched off when saving
                 del member.CRC
             with archive.open(member) as stream:
@@ -197,11 +200,11 @@ class _Buffered(io.BytesIO):
         return super().readline(size)
 
 
-def _legacy_object(file: Parts, spend: Spend) -> object:
+def _legacy_object(file: Parts) -> object:
     """Five pickles: a mark, a version, the machine, the object and the order of the data that follows."""
     from shapecli.stored.pickles import read_pickle
 
-    stream = _Buffered(file)
+    stream, spend = _Buffered(file), file.spend
     mark = read_pickle(stream, spend)
     if type(mark) is not int or mark != _LEGACY_MARK:
         raise Malformed("it is a plain pickle, which `torch.save` did not write")

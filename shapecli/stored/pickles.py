@@ -9,6 +9,7 @@ from typing import IO, Any, NamedTuple
 from shapecli.stored.faults import Malformed, Unreadable
 
 _MOST_OPCODES = 3_000_000
+_STEPS_PER_OPCODE = 10
 _CONSTANTS = {"NONE": None, "NEWTRUE": True, "NEWFALSE": False, "EMPTY_TUPLE": ()}
 _LITERALS = frozenset({
     "INT", "BININT", "BININT1", "BININT2", "LONG", "LONG1", "LONG4", "FLOAT", "BINFLOAT", "STRING",
@@ -45,16 +46,16 @@ def read_pickle(
 ) -> object:
     """Scalars, tuples, `Global`s and `Built`s, which may be shared or cyclic.
 
-    `spend` is given the number of opcodes, and `on_reference` each persistent id.
+    `spend` is given the steps as they are taken, and `on_reference` each persistent id.
     """
     machine, count = _Machine(on_reference), 0
     try:
         for opcode, argument, _ in pickletools.genops(stream):
             count += 1
+            spend(_STEPS_PER_OPCODE)
             if count > _MOST_OPCODES:
                 raise Unreadable("describes too many objects")
             machine.step(opcode.name, argument)
-        spend(count)
         return machine.take(1)[0]
     except (ValueError, LookupError, OverflowError, DeprecationWarning) as error:
         is_cut = any(words in str(error) for words in ("exhausted", "remain", "not enough", "no newline"))

@@ -124,7 +124,7 @@ def read_pickle(text):
 
 def read_safetensors(text):
     data = as_bytes(text)
-    entries, _ = checkpoints.safetensors_header(checkpoints.Parts(Held(data), ""), nothing)
+    entries, _ = checkpoints.safetensors_header(checkpoints.Parts(Held(data), "", nothing))
     header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
     header.pop("__metadata__", None)
     assert {name: list(entry.shape) for name, entry in entries.items()} == {
@@ -133,7 +133,7 @@ def read_safetensors(text):
 
 
 def read_checkpoint(text):
-    checkpoints.saved_object(checkpoints.Parts(Held(as_bytes(text)), ""), nothing)
+    checkpoints.saved_object(checkpoints.Parts(Held(as_bytes(text)), "", nothing))
 
 
 def load_objects(texts):
@@ -186,3 +186,19 @@ def test_no_misread_crash_or_hang(read, repository):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
     print(f"{count} inputs")
+
+
+@pytest.mark.parametrize(
+    ("pickled", "members"),
+    [(b"N0" * 5000, 0), (b"\xff" + bytes(500_000), 0), (b"\xff", 3000)],
+    ids=["opcodes", "inflating", "directory"],
+)
+def test_a_damaged_checkpoint_is_paid_for(pickled, members):
+    data, steps = io.BytesIO(), []
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a/data.pkl", pickled)
+        for number in range(members):
+            archive.writestr(f"a/data/{number:0100}", b"")
+    with pytest.raises(Malformed):
+        checkpoints.saved_object(checkpoints.Parts(Held(data.getvalue()), "", steps.append))
+    assert sum(steps) > 100_000

@@ -28,7 +28,7 @@ _ENCODINGS = {
     "iso88591": "latin-1", "cp1252": "cp1252", "windows1252": "cp1252",
 }  # fmt: skip
 _MISSING_FILE = frozenset({"FileNotFoundError", "OSError", "IOError", "EnvironmentError"})
-_STEPS_PER_YAML_NODE, _STEPS_PER_OPCODE = 200, 10
+_STEPS_PER_YAML_NODE = 200
 
 
 def unread(name: str, cause: str) -> Opaque:
@@ -161,7 +161,7 @@ def _header(it: Interpreter, disk: Disk, name: str, error_class: Value) -> Value
     """Of a safetensors file: each tensor's dtype and shape, and the metadata."""
     path = disk.file(name)
     try:
-        entries, metadata = checkpoints.safetensors_header(checkpoints.Parts(it.files, path), it.tick)
+        entries, metadata = checkpoints.safetensors_header(checkpoints.Parts(it.files, path, it.tick))
     except Malformed as fault:
         raise _refusal(it, error_class, f"{path} is not a valid safetensors file", fault) from None
     return {key: tuple(entry) for key, entry in entries.items()}, metadata
@@ -172,8 +172,7 @@ def _saved(it: Interpreter, disk: Disk, name: str, constant: Value, build: Value
 
     path = disk.file(name)
     try:
-        file = checkpoints.Parts(it.files, path)
-        described = checkpoints.saved_object(file, lambda count: it.tick(_STEPS_PER_OPCODE * count))
+        described = checkpoints.saved_object(checkpoints.Parts(it.files, path, it.tick))
     except Malformed as fault:
         raise _refusal(it, exception_class("RuntimeError"), f"cannot load {path}", fault) from None
     return Rebuilder(it, constant, build, lambda what: unread(name, f"holds {what} there")).value(described)
