@@ -3,7 +3,7 @@
 import pytest
 
 from shapecli import limits
-from tests.support import codes, holds, run_body, shapes, write
+from tests.support import codes, holds, infer_text, run_body, shapes, write
 
 pytestmark = pytest.mark.usefixtures("repository")
 LFS = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 12\n"
@@ -72,6 +72,30 @@ def test_a_file_outside_is_opaque_and_never_quoted(repository, name):
     assert codes(report) == ["unsupported"]
     assert "is outside the folders that shapecli reads" in str(report.diagnostics[0])
     assert "hunter2" not in repr(report)
+
+
+def test_going_up_from_a_link(repository):
+    write(repository / "a.json", '{"width": 3}')
+    write(repository / "shared" / "a.json", '{"width": 4}')
+    (repository / "shared" / "conf").mkdir()
+    (repository / "conf").symlink_to("shared/conf")
+    assert shapes(run_body(WIDTH.format("conf/../a.json"), "out")) == {"out": "f32[4]"}
+    assert shapes(run_body(WIDTH.format("conf/../../shared/../a.json"), "out")) == {"out": "f32[3]"}
+
+
+def test_a_name_with_two_meanings(repository):
+    program = (
+        "path: [src]\nbody: |\n  import json\n  out = torch.empty(json.load(open({!r})))\noutputs: [out]"
+    )
+    write(repository / "a.json", "3")
+    write(repository / "src" / "a.json", "4")
+    report = infer_text(program.format("a.json"))
+    assert shapes(report) == {"out": "f32[4]"}
+    assert [entry.message for entry in report.unchecked] == [
+        "`a.json` is taken to be src/a.json, and not a.json"
+    ]
+    (repository / "data").symlink_to(repository.parent)
+    assert "is outside the folders" in infer_text(program.format("data/a.json")).diagnostics[0].message
 
 
 @pytest.mark.parametrize(

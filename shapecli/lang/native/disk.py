@@ -44,16 +44,18 @@ class Disk:
 
     def find(self, name: str) -> Found:
         """A relative name is tried in each `path` folder, and then in the repository. Raises `Unreadable`."""
-        cause = _OUTSIDE
+        allowed = []
         for path in self._places(name):
             self._it.tick(_STEPS_PER_QUESTION)
-            if self._is_allowed(path):
+            allowed.append(self._is_allowed(path))
+            if allowed[-1]:
                 if any(place in self._written for place in _lineage(os.path.abspath(path))):
                     raise Unreadable(_WRITTEN)
                 if self._files.is_file(path) or self._files.is_dir(path):
                     return Found(path, not self._files.is_file(path))
-                cause = ABSENT
-        raise Unreadable(cause)
+        # A name that goes up leaves the repository from its root. Any other can leave only by a link.
+        is_absent = any(allowed) and (all(allowed) or name.startswith(os.pardir))
+        raise Unreadable(ABSENT if is_absent else _OUTSIDE)
 
     def absolute(self, name: str) -> str:
         try:
@@ -70,6 +72,10 @@ class Disk:
         found = self.find(name)
         if found.is_folder:
             raise Unreadable("is a folder")
+        own = self._files.real_path(found.path)
+        for path in self._places(name):
+            if self._files.real_path(path) != own and self._is_allowed(path) and self._files.is_file(path):
+                self._it.unchecked("unread-file", f"`{name}` is taken to be {found.path}, and not {path}")
         return found.path
 
     def content(self, path: str) -> bytes:
@@ -96,9 +102,21 @@ class Disk:
         if len(name) > _LONGEST_PATH or not name.isprintable():
             return
         if os.path.isabs(name):
-            yield _as_shown(name)
+            yield _as_shown(self._joined(os.sep, name))
         else:
-            yield from dict.fromkeys(os.path.normpath(os.path.join(base, name)) for base in self._bases)
+            yield from dict.fromkeys(self._joined(base, name) for base in self._bases)
+
+    def _joined(self, path: str, name: str) -> str:
+        """Going up from a link leads to the folder above its target."""
+        for part in name.split("/"):
+            if part == os.pardir:
+                self._it.tick(_STEPS_PER_QUESTION)
+                above, real = os.path.join(path, part), os.path.dirname(self._files.real_path(path))
+                if self._files.real_path(os.path.normpath(above)) != real:
+                    path = _as_shown(real)
+                    continue
+            path = os.path.join(path, part)
+        return os.path.normpath(path)
 
     @cached_property
     def _bases(self) -> list[str]:

@@ -60,12 +60,12 @@ def call_of(name: str, survey: CallText, facts: object, inputs: Sequence[str]) -
 
 
 def _is_elsewhere(name: str) -> bool:
-    return os.path.isdir(name) and os.path.relpath(name).startswith(os.pardir)
+    return os.path.isdir(name) and os.path.relpath(os.path.realpath(name)).startswith(os.pardir)
 
 
 def _quoted(name: str) -> str:
     if os.path.isdir(name):
-        name = os.path.abspath(name) if _is_elsewhere(name) else os.path.relpath(name)
+        name = os.path.abspath(name) if os.path.relpath(name).startswith(os.pardir) else os.path.relpath(name)
     return json.dumps(name, ensure_ascii=False)
 
 

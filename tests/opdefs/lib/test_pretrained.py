@@ -229,3 +229,8 @@ def test_infer_says_what_is_wrong_with_a_folder(repository):
     (repository / "saved" / "config.json").write_text('{\n"width": 4,\n}')
     assert "no comma after the last entry (line 3)" in run_cli("infer", "saved").output
     assert "holds no config.json" in run_cli("infer", ".").output
+
+
+def test_infer_reads_a_folder_that_is_a_link(repository):
+    (repository / "best").symlink_to((repository / "saved").rename(repository.parent / "elsewhere"))
+    assert "out.logits  f32[batch, seq, 5]" in run_cli("infer", "best").output
