@@ -21,7 +21,7 @@ def open_file(file, mode="r", buffering=-1, encoding=None, errors=None, newline=
     if _files.awaits_absence() and _files.type_of(_files.kind(name)) is type(None):
         raise FileNotFoundError(f"[Errno 2] No such file or directory: {name!r}")
     _files.try_opening(name)
-    return File(name, mode, None if "b" in mode else encoding or "utf-8", errors)
+    return File(name, mode, None if "b" in mode else encoding or "utf-8", errors, newline)
 
 
 def note_written(file):
@@ -33,16 +33,16 @@ def note_written(file):
 class File:
     _is_inert = True
 
-    def __init__(self, name, mode, encoding, errors):
+    def __init__(self, name, mode, encoding, errors, newline):
         self.name, self.mode, self.encoding, self.errors = name, mode, encoding, errors
         self.closed = False
-        self._position = 0
+        self._position, self._newline = 0, newline
 
     def _content(self):
         if self.closed:
             raise ValueError("I/O operation on closed file.")
         if "_whole" not in vars(self):
-            self._whole = _files.read(self.name, self.encoding, self.errors)
+            self._whole = _files.read(self.name, self.encoding, self.errors, self._newline)
         return self._whole
 
     def read(self, size=-1):
@@ -52,12 +52,13 @@ class File:
         self._position = len(content) if size is None or size < 0 else min(start + size, len(content))
         return content[start : self._position]
 
-    def readline(self):
+    def readline(self, size=-1):
         content = self._content()
         if is_opaque(content):
             return content
         end = content.find("\n" if self.encoding else b"\n", self._position)
-        return self.read(-1 if end < 0 else end + 1 - self._position)
+        length = (len(content) if end < 0 else end + 1) - self._position
+        return self.read(length if size is None or size < 0 else min(size, length))
 
     def readlines(self):
         rest = self.read()
@@ -68,7 +69,7 @@ class File:
         return [line + ending for line in lines] + [last] * bool(last)
 
     def __iter__(self):
-        return iter(self.readlines())
+        return iter(content) if is_opaque(content := self._content()) else self
 
     def __next__(self):
         line = self.readline()

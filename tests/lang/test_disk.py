@@ -31,6 +31,23 @@ def test_files_and_paths(repository):
     """)
 
 
+def test_a_file_is_read_on_from_where_a_loop_left_it(repository):
+    (repository / "names.txt").write_bytes(b"name\r\ncat\r\ndog")
+    holds("""
+        file = open("names.txt")
+        for header in file:
+            break
+        assert (file.readline(2), list(file), list(file)) == ("ca", ["t\\n", "dog"], [])
+        assert open("names.txt", newline="").readline() == "name\\r\\n"
+    """)
+
+
+def test_a_pattern_that_matches_nothing_is_listed():
+    report = run_body("import glob\nfor name in glob.glob('data/*.pt'):\n    x.view(7, 7)")
+    assert report.ok
+    assert [entry.message.partition(",")[0] for entry in report.unchecked] == ["nothing matches `data/*.pt`"]
+
+
 def test_a_missing_file_is_missing_and_that_is_listed():
     report = run_body("""
         import os

@@ -16,9 +16,20 @@ def _fits(name, pattern):
     return re.fullmatch("".join([_WILDCARDS.get(piece, text) for piece, text in zip(pieces, sets)]), name)
 
 
-def _matches(folder, pattern, is_of_path, recursive=True):
-    """`Path.glob` differs in that its wildcards match hidden names."""
+def _search(folder, pattern, is_of_path, recursive=True):
+    """A real run may have data that the repository lacks."""
     _files.note_guess()
+    found = _matches(folder, pattern, is_of_path, recursive)
+    if _files.type_of(found) is list and not found:
+        whole = os.path.join(folder, pattern)
+        _files.unchecked(
+            "unread-file", f"nothing matches `{whole}`, so what would be done with it is not checked"
+        )
+    return found
+
+
+def _matches(folder, pattern, is_of_path, recursive):
+    """`Path.glob` differs in that its wildcards match hidden names."""
     first, slash, rest = pattern.partition("/")
     if not re.search(r"[*?[]", pattern):
         path = os.path.join(folder, pattern)
@@ -52,7 +63,7 @@ def glob(pathname, *, recursive=False, **options):
         return pattern
     if options or in_dependency() or pattern.endswith("**"):
         return opaque("glob.glob")(pattern)
-    return _matches("", pattern, False, recursive)
+    return _search("", pattern, False, recursive)
 
 
 def iglob(pathname, **options):

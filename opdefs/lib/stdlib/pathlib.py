@@ -143,11 +143,11 @@ class Path(PurePath):
         return names if is_opaque(names) else iter([self / name for name in names])
 
     def glob(self, pattern):
-        from glob import _matches
+        from glob import _search
 
         if in_dependency():
             return opaque("pathlib.Path.glob")(pattern)
-        found = _matches(str(self), pattern, True)
+        found = _search(str(self), pattern, True)
         return found if is_opaque(found) else iter([type(self)(path) for path in found])
 
     def rglob(self, pattern):

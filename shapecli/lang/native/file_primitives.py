@@ -86,7 +86,14 @@ def _names(it: Interpreter, disk: Disk, name: str) -> Value:
     return names
 
 
-def _read(it: Interpreter, disk: Disk, name: str, encoding: Value = None, errors: Value = None) -> Value:
+def _read(
+    it: Interpreter,
+    disk: Disk,
+    name: str,
+    encoding: Value = None,
+    errors: Value = None,
+    newline: Value = None,
+) -> Value:
     """Bytes, or with an encoding text whose lines end as Python's text files make them."""
     path = disk.file(name)
     content: str | bytes = disk.content(path)
@@ -101,7 +108,10 @@ def _read(it: Interpreter, disk: Disk, name: str, encoding: Value = None, errors
             cause = "it is saved as UTF-16" if is_wide else f"it is not valid {codec.upper()}"
             fault = Malformed(cause, fix=f"save it as {codec.upper()}, or give `open` its encoding")
             raise _refusal(it, exception_class("UnicodeDecodeError"), f"cannot read {path}", fault) from None
-        content = content.replace("\r\n", "\n").replace("\r", "\n")
+        if newline is None:
+            content = content.replace("\r\n", "\n").replace("\r", "\n")
+        elif newline not in ("", "\n") or content.count("\r") != content.count("\r\n"):
+            raise Unreadable(f"is opened with `newline={it.represent(newline)}`")
     disk.note_given(path, content)
     return content
 

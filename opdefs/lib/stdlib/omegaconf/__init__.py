@@ -9,7 +9,7 @@ from functools import wraps
 import _files
 from _interpreter import approximate, import_module, is_opaque
 from _streams import note_written, open_file
-from yaml import YAMLError
+from yaml import YAMLError, _only
 
 from omegaconf import _interpolation, _merging
 from omegaconf._hints import is_structured
@@ -66,12 +66,7 @@ def _of_configs(function):
 
 
 def _parsed(text):
-    documents = _files.parse("YAML", text, YAMLError, "omegaconf")
-    if is_opaque(documents):
-        return documents
-    if len(documents) > 1:
-        raise YAMLError("expected a single document in the stream, but found another")
-    return documents[0] if documents else None
+    return _only(_files.parse("YAML", text, YAMLError, "omegaconf"))
 
 
 def _plain(node, resolve, refuse_missing, mode):

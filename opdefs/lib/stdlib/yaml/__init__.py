@@ -94,7 +94,10 @@ def load_all(stream, Loader):
 
 
 def load(stream, Loader=FullLoader):
-    documents = _documents(stream, Loader)
+    return _only(_documents(stream, Loader))
+
+
+def _only(documents):
     if is_opaque(documents):
         return documents
     if len(documents) > 1:
