@@ -52,7 +52,10 @@ class RevisionFiles(Files):
         return content if isinstance(content, bytes) else super().fetch_bytes(content)
 
     def fetch_stream(self, path: str) -> BinaryIO:
-        content = self.content(path)
+        try:
+            content = self.content(path)
+        except Failure:  # weights that Git LFS has not fetched are their pointer, as in a work tree
+            content = self.revision.content(self._locate(path))
         return io.BytesIO(content) if isinstance(content, bytes) else super().fetch_stream(content)
 
     def fetch_is_file(self, path: str) -> bool:

@@ -53,6 +53,7 @@ def not_checked_out(root: str) -> set[str]:
 
 class Change(NamedTuple):
     path: str
+    is_added: bool
     is_deleted: bool
     is_plain: bool  # neither a link nor a submodule
 
@@ -64,7 +65,7 @@ def changes(root: str, commits: tuple[str, str] | None = None) -> list[Change]:
         root, "diff", "--raw", "--no-renames", "--no-relative", "--ignore-submodules=dirty", *between
     )
     return [
-        Change(path, head.endswith("D"), head.split()[1] not in (LINK, SUBMODULE))
+        Change(path, head.endswith("A"), head.endswith("D"), head.split()[1] not in (LINK, SUBMODULE))
         for head, path in zip(listed[::2], listed[1::2])
     ]
 

@@ -37,6 +37,7 @@ class Commit:
             for change in changes
             if change.is_deleted or not change.is_plain or not _PASSED_BY_NAME.search(change.path)
         ]
+        self.added = [os.path.join(root, change.path) for change in changes if change.is_added]
         self.checks_all = not named and _passes_no_names(root)
         self._deleted = {change.path for change in changes if change.is_deleted}
         # `pre-commit run --files` may name a draft.

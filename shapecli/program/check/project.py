@@ -69,6 +69,7 @@ def check_paths(
     if not paths and (commit is None or commit.checks_all):
         paths = ["."]
     selection = select(paths, commit.unnamed if commit else (), finder, options.opdefs)
+    selection.changes.note_added(commit.added if commit else ())
     check = partial(check_programs, options=options, new_files=new_files, use_cache=use_cache)
     python = select_python(paths, commit.unnamed if commit else (), finder, new_files)
     named, candidates = [*selection.named, *python.named], [*selection.candidates, *python.candidates]

@@ -29,6 +29,12 @@ class Changes:
             while not os.path.lexists(path):
                 self._paths.add(self._real_path(path := os.path.dirname(path)))
 
+    def note_added(self, paths: Iterable[str]) -> None:
+        """A new file changes the names in its folder, which may be new with it. The paths are absolute."""
+        for path in paths:
+            while path != (path := os.path.dirname(path)):
+                self._paths.add(self._real_path(path))
+
     def touch(self, looked_at: Iterable[str]) -> bool:
         return any(p in self._paths or p.startswith(self._prefixes) for p in map(self._real_path, looked_at))
 

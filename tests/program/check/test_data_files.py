@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, commit, git, run_cli
+from tests.support import ROOT, commit, git, run_cli, write
 
 CONFIG, WEIGHTS = Path("conf/config.yaml"), Path("digits.safetensors")
 
@@ -43,5 +43,27 @@ def test_the_hook_refuses_a_checkpoint_of_another_shape():
 def test_diff_envs_reads_the_revisions_copies():
     edit(CONFIG, b"classes: 10", b"classes: 20")
     edit(WEIGHTS, b'"F16","shape":[10', b' "U8","shape":[20')
+    result = run_cli("diff-envs", "HEAD:digits.yaml", "digits.yaml")
+    assert "f32[batch, 10]" in result.output and "f32[batch, 20]" in result.output
+
+
+def test_the_hook_sees_a_new_name_in_a_folder_that_was_listed():
+    write(Path("classes/cat/a.txt"), "")
+    program = (
+        'body: |\n  import os\n  out = torch.empty(len(os.listdir("classes")))\noutputs: {out: "f32[1]"}'
+    )
+    write(Path("count.yaml"), program)
+    commit()
+    assert run_cli("check", "count.yaml").exit_code == 0
+    write(Path("classes/dog/a.txt"), "")
+    git("add", "-A")
+    result = run_cli("check", "--hook")
+    assert (result.exit_code, "count.yaml" in result.output) == (1, True)
+
+
+def test_diff_envs_does_without_weights_that_were_not_fetched():
+    write(WEIGHTS, f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 9\n")
+    commit()
+    edit(CONFIG, b"classes: 10", b"classes: 20")
     result = run_cli("diff-envs", "HEAD:digits.yaml", "digits.yaml")
     assert "f32[batch, 10]" in result.output and "f32[batch, 20]" in result.output
