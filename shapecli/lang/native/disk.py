@@ -72,11 +72,15 @@ class Disk:
         found = self.find(name)
         if found.is_folder:
             raise Unreadable("is a folder")
-        own = self._files.real_path(found.path)
+        return found.path
+
+    def open(self, name: str) -> str:
+        """As `file`, where the program itself names it: the real working folder may be another."""
+        own = self._files.real_path(found := self.file(name))
         for path in self._places(name):
             if self._files.real_path(path) != own and self._is_allowed(path) and self._files.is_file(path):
-                self._it.unchecked("unread-file", f"`{name}` is taken to be {found.path}, and not {path}")
-        return found.path
+                self._it.unchecked("unread-file", f"`{name}` is taken to be {found}, and not {path}")
+        return found
 
     def content(self, path: str) -> bytes:
         """Of a path that `find` gave. Raises `Unreadable` or `Failure`."""

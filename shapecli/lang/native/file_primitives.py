@@ -75,7 +75,7 @@ def _kind(it: Interpreter, disk: Disk, name: str, is_asked: Value = True) -> Val
 def _try_opening(it: Interpreter, disk: Disk, name: str) -> None:
     """A handler around this is not run, so the `try` must list that."""
     try:
-        disk.file(name)
+        disk.open(name)
     except Unreadable as error:
         it.last_unread = unread(f"open({name!r})", error.cause)
 
@@ -169,7 +169,7 @@ def _yaml(
 
 def _header(it: Interpreter, disk: Disk, name: str, error_class: Value) -> Value:
     """Of a safetensors file: each tensor's dtype and shape, and the metadata."""
-    path = disk.file(name)
+    path = disk.open(name)
     try:
         entries, metadata = checkpoints.safetensors_header(checkpoints.Parts(it.files, path, it.tick))
     except Malformed as fault:
