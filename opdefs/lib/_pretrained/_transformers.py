@@ -111,9 +111,20 @@ def _compared(model, stored, options):
     )
     if has_strays and _converts_weights(model):
         named, excused = _converted(model, own, stored, options["key_mapping"])
-    moved = tuple([end for key, _ in model.named_buffers() for end in _MOVED_BUFFERS if key.endswith(end)])
-    named = {key: entry for key, entry in named.items() if key in own or not key.endswith(moved)}
-    return _weights.compare(model, own, named, options, "RuntimeError", excused)
+    return _weights.compare(
+        model, own, _without_old_buffers(model, own, named), options, "RuntimeError", excused
+    )
+
+
+def _without_old_buffers(model, own, stored):
+    """A checkpoint may have buffers that the model no longer saves."""
+    buffers = dict(model.named_buffers())
+    moved = tuple([end for key in buffers for end in _MOVED_BUFFERS if key.endswith(end)])
+    return {
+        key: entry
+        for key, entry in stored.items()
+        if key in own or not (key.endswith(moved) or _placed(model, buffers, key) in buffers)
+    }
 
 
 def _renamed(key, own, patterns):

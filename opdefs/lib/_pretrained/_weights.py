@@ -91,10 +91,9 @@ def compare(model, own, stored, options, raises, excused=()):
         fix = "pass `ignore_mismatched_sizes=True` to start `{}` afresh".format
         _misfits.refuse_sizes(misfits, len(own), "the checkpoint", [], fix, raises)
     loaded = {id(tensor) for key, tensor in own.items() if key in stored}  # a tied weight is saved once
-    buffers = {key for key, _ in model.named_buffers()}
     missing = [key for key, tensor in own.items() if id(tensor) not in loaded]
     missing = _without(missing, getattr(model, "_keys_to_ignore_on_load_missing", None))
-    unexpected = [key for key in stored if key not in own and key not in buffers]
+    unexpected = [key for key in stored if key not in own]
     unexpected = _without(unexpected, getattr(model, "_keys_to_ignore_on_load_unexpected", None))
     if missing or unexpected:
         _warn(own, stored, missing, unexpected)
@@ -110,8 +109,9 @@ def compare(model, own, stored, options, raises, excused=()):
 def _warn(own, stored, missing, unexpected):
     """One finding for all the keys that the library would log."""
     nested = [key for key in unexpected if issubclass(_files.type_of(stored[key]), dict)]
-    message, notes, fitting = _misfits.about_keys(missing, unexpected, nested, "the checkpoint")
     shared = {_misfits.pattern_of(key) for key in own if key in stored}
+    fewest = 2 if shared else 1  # one layer in place of another is a new head, and no renaming
+    message, notes, fitting = _misfits.about_keys(missing, unexpected, nested, "the checkpoint", fewest)
     if missing and not shared:
         message = f"nothing is loaded: {message}"
     elif not fitting and any(_misfits.pattern_of(key) in shared for key in missing):

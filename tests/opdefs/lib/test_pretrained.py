@@ -136,6 +136,11 @@ def test_by_folder_and_by_name(name):
     [
         (TRUNK, "the checkpoint lacks 1 key that the module has", None),
         (
+            TRUNK | {"other_head.weight": [9, 5]},
+            "the checkpoint lacks 1 key that the module has, and has 1 key that the module lacks",
+            None,
+        ),
+        (
             {f"module.{key}": shape for key, shape in (TRUNK | HEAD).items()},
             "nothing is loaded: the checkpoint has the prefix `module.` in 3 keys, which the module lacks",
             "key.removeprefix('module.')",
@@ -154,8 +159,9 @@ def test_keys_that_differ_are_one_warning(repository, sizes, message, fix):
     assert fix in found.fix if fix else found.fix is None
 
 
-def test_a_buffer_that_old_checkpoints_have_in_each_layer(repository):
-    sizes = TRUNK | HEAD | {"trunk.layers.0.position_ids": [2]}
+@pytest.mark.parametrize("key", ["trunk.layers.0.position_ids", "trunk.mask", "mask"])
+def test_a_buffer_that_only_old_checkpoints_have(repository, key):
+    sizes = TRUNK | HEAD | {key: [2]}
     save_weights(repository / "saved" / "model.safetensors", sizes)
     assert codes(run_body(f"{IMPORT}Tagger.from_pretrained('saved')")) == ["invalid-argument"]
     holds("""
@@ -165,6 +171,7 @@ def test_a_buffer_that_old_checkpoints_have_in_each_layer(repository):
             def __init__(self, config):
                 super().__init__(config)
                 self.register_buffer("position_ids", torch.arange(2), persistent=False)
+                self.trunk.register_buffer("mask", torch.ones(2), persistent=False)
         Placed.config_class = Tagger.config_class
         Placed.from_pretrained("saved")
     """)

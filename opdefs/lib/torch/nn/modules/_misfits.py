@@ -32,7 +32,7 @@ def _counted(keys, noun="key"):
     return f"{len(keys)} {noun}{'s' * (len(keys) != 1)}"
 
 
-def _renaming(missing, unexpected):
+def _renaming(missing, unexpected, fewest_layers):
     """The change of prefix that turns most unexpected keys into missing ones, and those that it turns."""
     wanted, best = set(missing), ("", "", [])
     for key in dict.fromkeys([*unexpected[:1], *unexpected[-1:]]):
@@ -44,18 +44,23 @@ def _renaming(missing, unexpected):
                 new = name.removesuffix(tail)
                 turned = [k for k in unexpected if k.startswith(old) and new + k.removeprefix(old) in wanted]
                 best = (old, new, turned) if len(turned) > len(best[2]) else best
-    return best if 2 * len(best[2]) > min(len(missing), len(unexpected)) else ("", "", [])
+    is_most = 2 * len(best[2]) > min(len(missing), len(unexpected))
+    return best if is_most and len(_layers_of(best[2])) >= fewest_layers else ("", "", [])
 
 
-def about_keys(missing, unexpected, nested, origin):
+def _layers_of(keys):
+    return sorted({key.rpartition(".")[0] for key in keys})
+
+
+def about_keys(missing, unexpected, nested, origin, fewest_layers=1):
     """The message, the notes, and the state that would fit as an expression of `state`, or None.
 
-    `nested` are the keys under which the state holds a further one.
+    `nested` are the keys under which the state holds a further one. A prefix must explain `fewest_layers`.
     """
     if nested and missing:
         message = f"the weights are under the key `{nested[0]}`, not at the top of {origin}"
         return message, [f"{origin} has {listed(unexpected)}"], f"state[{nested[0]!r}]"
-    old, new, turned = _renaming(missing, unexpected)
+    old, new, turned = _renaming(missing, unexpected, fewest_layers)
     explained = {*turned, *[new + key.removeprefix(old) for key in turned]}
     lacking, surplus = ([key for key in keys if key not in explained] for keys in (missing, unexpected))
     notes = [f"missing from {origin}: {listed(lacking)}"] * bool(lacking)
@@ -90,7 +95,7 @@ def refuse_sizes(misfits, total, origin, notes, fix_for_a_layer, raises="Runtime
     count = [f"{len(misfits)} of {_counted(range(total), 'weight')} do not fit"] * (
         len(misfits) > len(others) + 1
     )
-    owners = sorted({key.rpartition(".")[0] for key in misfits})
+    owners = _layers_of(misfits)
     is_one_layer = len(owners) == 1 and len(misfits) < total
     fix = (
         fix_for_a_layer(owners[0])
