@@ -69,7 +69,10 @@ class File:
         return [line + ending for line in lines] + [last] * bool(last)
 
     def __iter__(self):
-        return iter(content) if is_opaque(content := self._content()) else self
+        content = self._content()
+        if is_opaque(content):
+            return iter(content)
+        return self
 
     def __next__(self):
         line = self.readline()
