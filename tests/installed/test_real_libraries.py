@@ -4,7 +4,9 @@
 """
 
 import os
+import pickle
 import textwrap
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -130,3 +132,23 @@ def test_lightning_with_a_metric(tmp_path):
         out = Digits(5).training_step((torch.empty(b, 8), torch.zeros(b, dtype=torch.long)), 0)
     """
     assert shapes(report_of(tmp_path, "lightning torchmetrics", body)) == {"out": "f32[5]"}
+
+
+def test_lightning_builds_a_module_from_its_checkpoint(tmp_path):
+    saved = {"pytorch-lightning_version": "2.0.0", "hyper_parameters": {"classes": 7}, "state_dict": {}}
+    with zipfile.ZipFile(tmp_path / "last.ckpt", "w") as archive:
+        archive.writestr("last/data.pkl", pickle.dumps(saved, 2))
+        archive.writestr("last/version", "3")
+    (tmp_path / ".git").mkdir()
+    body = """
+        import lightning
+        class Digits(lightning.LightningModule):
+            def __init__(self, classes=10):
+                super().__init__()
+                self.net = nn.Linear(8, classes)
+        out = Digits.load_from_checkpoint("last.ckpt", strict=False).net(torch.empty(b, 8))
+    """
+    report = report_of(tmp_path, "lightning", body)
+    assert (shapes(report), list(report.unchecked)) == ({"out": "f32[b, 7]"}, [])
+    (found,) = report_of(tmp_path, "lightning", body.replace(", strict=False", "")).diagnostics
+    assert "the state lacks 2 keys" in found.message

@@ -1,0 +1,3 @@
+"""Lightning under its older name."""
+
+from _profiles.lightning import REPLACED as REPLACED
