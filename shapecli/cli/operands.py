@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import os
 
+from shapecli import codes
 from shapecli.files import Files
+from shapecli.findings import Failure
 from shapecli.program import Unchecked
 from shapecli.source import Source
+
+_CHECKPOINTS = (".bin", ".ckpt", ".pt", ".pth", ".safetensors")
 
 
 def is_python(argument: str) -> bool:
@@ -29,4 +33,18 @@ def source_of(argument: str, files: Files) -> tuple[Source, tuple[Unchecked, ...
 
         (program,) = archive_programs(argument, argument, 1).values()
         return program
-    return files.read_source(argument), ()
+    try:
+        return files.read_source(argument), ()
+    except Failure:
+        if argument.endswith(_CHECKPOINTS) and os.path.isfile(argument):
+            raise _no_model_in(argument) from None
+        raise
+
+
+def _no_model_in(checkpoint: str) -> Failure:
+    folder = os.path.dirname(checkpoint) or "."
+    if os.path.isfile(os.path.join(folder, "config.json")) and checkpoint.endswith((".safetensors", ".bin")):
+        fix = f"give its folder: shapecli infer {folder}"
+    else:
+        fix = f"build the model in a program, and call `model.load_state_dict(torch.load({checkpoint!r}))`"
+    return Failure(codes.INVALID_PROGRAM, f"{checkpoint} is a checkpoint, not a program", fix=fix)

@@ -13,10 +13,17 @@ from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.lang import parse
+from shapecli.lang.compiler.scopes import bound_names, own_statements
 from shapecli.program.loader.call_text import COMMAND_LINE, CallText, import_lines, is_name, unused
 from shapecli.source import Snippet, Source
 
 PREDEFINED = frozenset(("torch", "nn", "F", "aten", "math", "inf", "nan", *vars(builtins)))
+# A model's file seldom imports what its config is read with.
+_CONFIG_READERS = {
+    **{name: f"import {name}" for name in ("hydra", "json", "tomllib", "yaml")},
+    "Namespace": "from argparse import Namespace",
+    "OmegaConf": "from omegaconf import OmegaConf",
+}
 
 
 def model_call(argument: str, inputs: Sequence[str], folders: Sequence[str], files: Files) -> CallText:
@@ -31,6 +38,8 @@ def model_call(argument: str, inputs: Sequence[str], folders: Sequence[str], fil
     keywords, tensors = read_inputs(inputs)
     symbols = {name for text in tensors for name in re.findall(r"(?<=[^\w{])[^\W\d]\w*", text)}
     imported = sorted(_free_names(tree) - PREDEFINED - symbols)
+    readers = [name for name in imported if name in _CONFIG_READERS and not _binds(file, name)]
+    own = [name for name in imported if name not in readers]
     taken = {*imported, *symbols, *filter(None, keywords)}
     names = [key if key and key not in imported else unused(key or "x", taken) for key in keywords]
     pairs = list(zip(keywords, names))
@@ -38,7 +47,7 @@ def model_call(argument: str, inputs: Sequence[str], folders: Sequence[str], fil
         expression += "()"
     return CallText(
         search_path(root, file.path, folders),
-        import_lines(module, imported),
+        [*map(_CONFIG_READERS.__getitem__, readers), *import_lines(module, own)],
         expression,
         frozenset({*imported, *symbols}),
         dict(zip(names, tensors)),
@@ -48,6 +57,10 @@ def model_call(argument: str, inputs: Sequence[str], folders: Sequence[str], fil
 
 def _statements(source: Source) -> list[ast.stmt]:
     return list(parse(Snippet(source, source.text)))
+
+
+def _binds(file: Source, name: str) -> bool:
+    return any(name in bound_names(node) for node in own_statements(_statements(file)))
 
 
 def _parse_expression(text: str) -> ast.expr:
