@@ -33,7 +33,20 @@ class Frame(dict[str, Value]):
 
     def __missing__(self, key: str) -> Value:
         name = key.partition("@")[0]
+        if self is self.interpreter.frame:
+            self.at = self._next_read(name) or self.at
         raise python_error("UnboundLocalError", f"variable `{name}` is read before it has a value")
+
+    def _next_read(self, name: str) -> ast.Name | None:
+        """A read does not store its place, so the first after the last place that was stored is blamed."""
+        node = self.function.code.node
+        start = (self.at.lineno, self.at.col_offset) if self.at else (0, 0)
+        reads = {
+            (found.lineno, found.col_offset): found
+            for found in (ast.walk(node) if node else ())
+            if type(found) is ast.Name and found.id == name and type(found.ctx) is ast.Load
+        }
+        return reads.get(min((place for place in reads if place >= start), default=start))
 
 
 Evaluate = Callable[[Frame], Value]

@@ -16,6 +16,7 @@ from shapecli.source import Span
 Position = tuple[Unit, Node | None]
 
 # Seeking a close match is slow, and nobody reads this far.
+_MOST_KEYS = 16
 _MOST_SUGGESTIONS = 30
 
 
@@ -96,7 +97,11 @@ class Tracker:
         suggests = finding.fix is None and len(self.findings) < _MOST_SUGGESTIONS
         if suggests and isinstance(problem, Raised) and problem.misspelt:
             word, choices = problem.misspelt
-            finding = finding._replace(fix=did_you_mean(word, _near(word, choices())))
+            names = list(choices())
+            finding = finding._replace(fix=did_you_mean(word, _near(word, names)))
+            if finding.fix is None and problem.is_a("KeyError") and 0 < len(names) <= _MOST_KEYS:
+                note = f"the keys include {', '.join(unmarked(repr(name[:40])) for name in names)}"
+                finding = finding._replace(notes=(*finding.notes, note))
         if not trail:
             return finding
         if finding.span is None:

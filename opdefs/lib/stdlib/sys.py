@@ -26,6 +26,9 @@ class _Modules:
         if is_loaded(name) is True and import_module(name) is not module:
             import_module(name).__getattr__ = lambda member: getattr(module, member)
 
+    def __delitem__(self, name):
+        self.pop(name)
+
     def keys(self):
         return opaque("sys.modules")
 
