@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from shapecli import codes
@@ -26,6 +24,7 @@ from shapecli.lang.runtime import (
     text,
 )
 from shapecli.lang.runtime.exceptions import exception_of
+from shapecli.lang.stack import on_deep_stack
 from shapecli.lang.units import bodies, rules
 from shapecli.lang.values import Class, Function, Instance, Module, Opaque, Value
 from shapecli.limits import CALL_DEPTH
@@ -46,8 +45,6 @@ _T = TypeVar("_T")
 # A step is about one syntax node's worth of work.
 STEP_BUDGET = 50_000_000
 _STEPS_PER_FINDING = 4000
-# Enough for the deepest calls and expressions allowed, and safely within an 8 MB C stack.
-_PYTHON_RECURSION = 9000
 _NOWHERE = Code("<host>", Unit(Snippet(Source("<host>", ""), ""), "rule"))
 
 
@@ -222,16 +219,4 @@ class Interpreter(Tracker):
     ) -> None:
         """Runs a program's body in `scope`. Only a syntax error raises; other failures become findings."""
         self.observer, self.program_scope = on_statement, scope
-        with deep_recursion():
-            bodies.run_body(self, snippet, scope)
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    """What interpreted code needs of Python's own stack."""
-    previous = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(previous, _PYTHON_RECURSION))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(previous)
+        on_deep_stack(lambda: bodies.run_body(self, snippet, scope))

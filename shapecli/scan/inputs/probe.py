@@ -9,9 +9,9 @@ from typing import NamedTuple
 from shapecli.findings import Finding
 from shapecli.lang import Value
 from shapecli.lang.frames import Frame
-from shapecli.lang.interpreter import deep_recursion
 from shapecli.lang.journal import Irreversible, Journal
 from shapecli.lang.regions import Extent
+from shapecli.lang.stack import on_deep_stack
 from shapecli.ops.modules import is_module
 from shapecli.ops.paths.ledger import Ledger
 from shapecli.program import Analysis
@@ -88,8 +88,7 @@ class Probe:
         frame = Frame()
         frame.function = it.frame.function
         try:
-            with deep_recursion():
-                outcome = self._built.runtime.explorer.timeline(frame, extent).trial(work)
+            outcome = on_deep_stack(lambda: self._built.runtime.explorer.timeline(frame, extent).trial(work))
         except (Irreversible, Imprecise, Infeasible, RecursionError):
             return Trial()  # only a run of its own can tell
         finally:
