@@ -50,7 +50,11 @@ def outline_of(text: str) -> Outline:
     _find_changers(code, outline, bound)
     for name, aliases in outline.aliases.items():
         through = [
-            n for alias in aliases for how in (TOUCHES, CALLS) for n in outline.acts.get(how + alias, ())
+            number
+            for alias in aliases
+            for how in (TOUCHES, CALLS)
+            for number in outline.acts.get(how + alias, ())
+            if number >= reader.aliased_at[name, alias]
         ]
         if through:
             outline.acts[TOUCHES + name] = sorted({*outline.acts.get(TOUCHES + name, ()), *through})
@@ -73,6 +77,7 @@ def _find_changers(code: str, outline: Outline, bound: set[str]) -> None:
 class _Reader:
     def __init__(self) -> None:
         self.outline = Outline([], {}, {}, {}, [], [])
+        self.aliased_at: dict[tuple[str, str], int] = {}  # the first statement to make each alias of a name
 
     def read_block(self, block: Piece, guard: int, depth: int) -> None:
         for group in statements(block.text, block.line):
@@ -200,6 +205,8 @@ class _Reader:
             shared += _ARGUMENT.findall(text[:200])
         for name in shared:
             self.outline.aliases.setdefault(name, []).extend(names)
+            for alias in names:
+                self.aliased_at.setdefault((name, alias), len(self.outline.statements))
 
     def _note_call(self, text: str, *, with_arguments: bool) -> None:
         if dotted := _DOTTED.match(text):
