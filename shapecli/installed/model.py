@@ -9,6 +9,7 @@ from typing import NamedTuple
 TOUCHES = "."  # changes the object, calls a method of it, or hands it to a call whose result is unused
 CALLS = "("  # calls it, as a decorator too
 EXTENDS = ":"  # has it as a base or a metaclass
+READS = "="  # evaluates it; noted only for names that the file defines
 UNGUARDED = -1
 ALL_SUBMODULES = "**"  # the source of an import that a loop makes
 

@@ -9,18 +9,17 @@ from collections.abc import Iterable
 from shapecli.installed.model import (
     ALL_SUBMODULES,
     CALLS,
-    CHANGE,
     CHANGING_METHOD,
     EXTENDS,
+    READS,
     TOUCHES,
     UNGUARDED,
     Outline,
     Statement,
 )
-from shapecli.installed.scanner import Piece, bare_code, header_and_block, statements
+from shapecli.installed.scanner import Piece, bare_code, header_and_block, pieces, statements
 
 _DEEPEST_BLOCK = 40
-_CHANGE = re.compile(CHANGE)
 _CHANGE_IN_BODY = re.compile(
     rf"\n[ \t]++(?:global +([\w, ]+)|(?!self\b)([\w.]+?)"
     rf"(?:\[[^\n]*\] *=(?!=)|(?:\[[^\n]*\])?\.{CHANGING_METHOD}\())"
@@ -32,6 +31,9 @@ _ASSIGNED = re.compile(r"((?:[\w.,* \t]|\[[^=\n]*\]|\([\w,*\s]*\))+?)(?::[^=]+?|
 _TRAILER = re.compile(r"(?<=[\w)\]])(?:\[[^\]]*\]+|\([^)]*\))")
 _ARGUMENT = re.compile(r"[(,=]\s*([A-Za-z_][\w.]*)\s*(?=[,)])")
 _CALLEE = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)[(\[]")
+_CHANGING_METHOD = re.compile(CHANGING_METHOD)
+_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
+_ADVANCED = re.compile(r"\bnext\(([\w.]+)")
 _BOUND_IN_HEADER = re.compile(r"^(?:async )?for\b(.*?)\bin\b|\bas\s+(\w+)|(\w+)\s*:=", re.DOTALL)
 _IMPORTS_ALL = re.compile(
     r"for\b.*(?:import_module|__import__)\(|[\w., =]*(?:import|load)_\w*(?:modules|all)\w*\(", re.DOTALL
@@ -48,6 +50,11 @@ def outline_of(text: str) -> Outline:
     if "__getattr__" not in bound and "sys.modules[" not in code and ".__class__ =" not in code:
         outline.promises.clear()
     _find_changers(code, outline, bound)
+    for name in {
+        name for statement in outline.statements if not statement.source for name in statement.names
+    }:
+        if readers := reader.readers.get(name):
+            outline.acts[READS + name] = readers
     for name, aliases in outline.aliases.items():
         through = [
             number
@@ -78,6 +85,7 @@ class _Reader:
     def __init__(self) -> None:
         self.outline = Outline([], {}, {}, {}, [], [])
         self.aliased_at: dict[tuple[str, str], int] = {}  # the first statement to make each alias of a name
+        self.readers: dict[str, list[int]] = {}
 
     def read_block(self, block: Piece, guard: int, depth: int) -> None:
         for group in statements(block.text, block.line):
@@ -110,6 +118,7 @@ class _Reader:
                 self.read_block(block, guard, depth + 1)
             else:
                 test = len(self.outline.statements)
+                self._note_evaluated(header.text)
                 self._add("test", [header], guard, [])
                 self.read_block(block, 2 * test, depth + 1)
                 guard = 2 * test + 1
@@ -131,9 +140,13 @@ class _Reader:
             names.append(definition[2])
             for decorator in group[:-1]:
                 self._note_call(decorator.text[1:].lstrip(), with_arguments=True)
+            header, block = header_and_block(group[-1])
             if definition[1] == "class":
-                header = header_and_block(group[-1])[0].text[definition.end() :]
-                self._note(EXTENDS, (name.rpartition(".")[2] for name in _DOTTED.findall(header)))
+                bases = _DOTTED.findall(header.text, definition.end())
+                self._note(EXTENDS, (name.rpartition(".")[2] for name in bases))
+                self._read_class_body(block)
+            else:
+                self._note_evaluated(header.text.partition("=")[2])
             return definition[1]
         word = _DOTTED.match(group[0].text)
         if word and word[0] in ("if", "for", "while", "try", "with", "async") and depth < _DEEPEST_BLOCK:
@@ -142,8 +155,18 @@ class _Reader:
             return "effect"
         return self._read_simple(text, word[0] if word else "", names, guard)
 
+    def _read_class_body(self, block: Piece) -> None:
+        for _, text in pieces(block.text):
+            if text.startswith("@"):
+                self._note_evaluated(f"{text.rstrip()}(")
+            elif not _DEFINITION.match(text):
+                if assigned := _ASSIGNED.match(text):
+                    self._note_targets(assigned[1], [])
+                self._note_evaluated(text[assigned.end() if assigned else 0 :])
+
     def _read_clause(self, clause: Piece, names: list[str], guard: int, depth: int) -> None:
         header, block = header_and_block(clause)
+        self._note_evaluated(header.text)
         for bound in _BOUND_IN_HEADER.finditer(header.text):
             names += re.findall(r"\w+", bound[bound.lastindex or 0])
         if header.text.startswith("for"):
@@ -170,6 +193,9 @@ class _Reader:
         if word == "type" and (alias := re.match(r"type +(\w+)", text)):
             names.append(alias[1])
             return "assignment"
+        if word == "assert":
+            self._note_evaluated(text)
+            return "effect" if "(" in text else None
         if keyword.iskeyword(word) or text.startswith(('"', '("', 'r"', "r(")):
             return None
         at, only_binds = 0, True
@@ -184,6 +210,7 @@ class _Reader:
         for callee in _CALLEE.finditer(text):
             self._note_call(callee[0].replace("[", "."), with_arguments=False)
         self._note(TOUCHES, _ARGUMENT.findall(text))
+        self._note_evaluated(text)
         return "effect"
 
     def _note_targets(self, text: str, names: list[str]) -> bool:
@@ -194,14 +221,23 @@ class _Reader:
         self._note(TOUCHES, changed)
         return not changed
 
+    def _note_evaluated(self, text: str) -> None:
+        """The names that code reads as its statement runs, and the calls that it makes."""
+        for name in set(_NAME.findall(text)):
+            self.readers.setdefault(name, []).append(len(self.outline.statements))
+        for callee in dict.fromkeys(match[1] for match in _CALLEE.finditer(text) if match[0][-1] == "("):
+            owner, _, function = callee.rpartition(".")
+            self._note(CALLS, [function])
+            if _CHANGING_METHOD.fullmatch(function):
+                self._note(TOUCHES, [owner])
+        self._note(TOUCHES, _ADVANCED.findall(text))
+
     def _note_value(self, text: str, names: list[str]) -> None:
+        self._note_evaluated(text)
         if (dotted := _DOTTED.match(text)) is None:
             return
         shared = dotted[0].split(".")
         if text.startswith("(", dotted.end()):
-            self._note(CALLS, shared[-1:])
-            if _CHANGE.match(text, len(shared[0])):
-                self._note(TOUCHES, shared[:-1])
             shared += _ARGUMENT.findall(text[:200])
         for name in shared:
             self.outline.aliases.setdefault(name, []).extend(names)

@@ -32,6 +32,60 @@ CASES = {
         --- main
         out = (pkg.sizes, pkg.before, pkg.table)
     """,
+    "a table is filled from every part of a statement": """
+        --- pkg.py
+        TABLE = {}
+        def register(name):
+            TABLE[name] = len(name)
+            return name
+        ALL = [register(name) for name in ("a", "bb")]
+        pair = "c", str(register("d"))
+        class Layer:
+            key = register("e")
+            TABLE["f"] = 0
+        if register("g"):
+            pass
+        for letter in register("h"):
+            pass
+        assert register("i")
+        def build(kind=register("j")): pass
+        --- main
+        out = sorted(pkg.TABLE.items())
+    """,
+    "serial numbers are read out of order": """
+        --- pkg.py
+        count, names, numbers = 0, [], iter(range(9))
+        def counted():
+            global count
+            count += 1
+            return count
+        def listed(name):
+            names.append(name)
+            return len(names)
+        A = counted()
+        B = counted()
+        C = listed("c")
+        D = listed("d")
+        E = next(numbers)
+        F = next(numbers)
+        --- main
+        out = (pkg.B, pkg.A, pkg.D, pkg.C, pkg.F, pkg.E, pkg.count, pkg.names)
+    """,
+    "an object is read between its changes": """
+        --- pkg.py
+        sizes = [1]
+        class Layer:
+            depth = len(sizes)
+        if len(sizes) == 1:
+            kind = "short"
+        else:
+            kind = "long"
+        sizes.append(2)
+        before = Layer.depth
+        Layer.depth = 7
+        --- main
+        out = (pkg.sizes, pkg.Layer.depth, pkg.kind, pkg.before)
+    """,
     "a container is changed after another object takes it": """
         --- pkg.py
         class Holder:

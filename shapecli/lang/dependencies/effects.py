@@ -10,8 +10,8 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
-from shapecli.installed.model import CALLS, EXTENDS, TOUCHES
-from shapecli.lang.dependencies.changers import Handle, handles_of, is_container, mentions
+from shapecli.installed.model import CALLS, EXTENDS, READS, TOUCHES
+from shapecli.lang.dependencies.changers import Handle, handles_of, is_container
 from shapecli.lang.dependencies.imports import ImportGraph
 from shapecli.lang.dependencies.top_levels import END, Cycle, TopLevel
 from shapecli.lang.values import OBJECTS, OWN_TYPES, SCALARS, VAGUE, Module, Value
@@ -68,13 +68,14 @@ class Effects:
             if is_whole or not is_container(value):
                 top.module.attrs.setdefault(name, value)
         subject = (top, name) if is_container(value) else None
-        if subject and (own or elsewhere):
-            # What copies the container must do so before the later changes.
-            last, statements = END if elsewhere else max(own), top.file.outline.statements
-            readers = (n for n, _, _ in mentions(top.file, name) if statements[n].kind == "assignment")
-            own += [number for number in readers if binder < number < last]
+        # What reads the object must do so before the later changes.
+        changes = own if subject else acts.get(TOUCHES + name, []) if type(value) in OBJECTS else []
+        last = END if subject and elsewhere else max(changes, default=binder)
+        own += [number for number in acts.get(READS + name, ()) if binder < number < last]
         for number in sorted(set(own)):
             self.apply(top, number, subject)
+        if not is_whole:
+            self._run_earlier_fellows([key for home, key in every if (home, key) not in handles], subject)
         self._follow_outside(top, handles, subject)
         return is_whole
 
@@ -98,6 +99,14 @@ class Effects:
 
         others = [(home, key) for home, key in handles if not is_used(key)]
         return [] if len(others) < len(handles) and kind in ("def", "class") else others
+
+    def _run_earlier_fellows(self, keys: list[str], subject: Subject) -> None:
+        """An assignment keeps what its call gives, such as a serial number, which earlier calls decide."""
+        top, running = self._packages.running[-1]
+        statements, acts = top.file.outline.statements, top.file.outline.acts
+        if statements[running].kind == "assignment":
+            for number in sorted({n for key in keys for n in acts.get(key, ()) if n < running}):
+                self.apply(top, number, subject)
 
     def _follow_outside(self, top: TopLevel, handles: list[Handle], subject: Subject) -> None:
         if top.running:  # other modules come after the whole of this one

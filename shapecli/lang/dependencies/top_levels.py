@@ -83,7 +83,6 @@ class TopLevel:
             is_final = at == END or number >= max(self.file.binders.get(name, [0]))
             if not self.packages.effects.make_changes(self, name, number, value, is_final=is_final):
                 del self._changed[name, number]
-                return number, value
         return number, self._attrs[name] if name in self.live and name in self._attrs else value
 
     def _binding(self, name: str, at: int) -> tuple[int, Value]:
