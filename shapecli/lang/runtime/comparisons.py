@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang.doubts import require_real_text
+from shapecli.lang.doubts import INEXACT_MARK, require_real_text
 from shapecli.lang.errors import Abandon, python_error, translated
 from shapecli.lang.harmless import writes
 from shapecli.lang.runtime.operators import negation
@@ -258,6 +258,8 @@ def _is_int(it: Interpreter, value: Value) -> bool:
 def contains(it: Interpreter, container: Value, item: Value) -> Value:
     """`item in container`."""
     kind, item_kind = type(container), type(item)
+    if type(item) is str and type(container) is dict and INEXACT_MARK not in item:
+        return item in container
     if kind in VAGUE or item_kind in VAGUE:
         return vaguest(container, item)
     require_real_text(item)

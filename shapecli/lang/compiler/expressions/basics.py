@@ -219,6 +219,8 @@ def compile_subscript(node: ast.Subscript, scope: Scope) -> Evaluate:
                 return value[key]
             except IndexError:
                 pass
+        elif type(key) is str and type(value) is dict and key in value:
+            return value[key]
         frame.at = node
         return subscript(frame.interpreter, value, key)
 
