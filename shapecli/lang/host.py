@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from shapecli import codes
 from shapecli.lang.frames import Evaluate, Frame
 from shapecli.lang.values import Unknown, Value
+
+_T = TypeVar("_T")
 
 # The least and greatest of the numbers that an index or an operand is on those turns.
 Bounds = tuple[float, float]
@@ -57,6 +59,13 @@ class Annotations(Protocol):
         """A bool, or a symbolic condition."""
 
 
+class Surroundings(Protocol):
+    """The host's switches, as they stood at some time."""
+
+    def run(self, work: Callable[[], _T]) -> _T:
+        """`work()`, as it would have run then."""
+
+
 class Host(Protocol):
     """A method that takes values is called only when a foreign one takes part. Each may raise `Failure`.
 
@@ -64,6 +73,9 @@ class Host(Protocol):
     `NotImplemented` makes the interpreter raise the `TypeError` or `AttributeError` that Python would.
     Messages call a foreign type by its `shown_as` attribute if it has one, and otherwise by its name.
     """
+
+    def surroundings(self) -> Surroundings:
+        """As they are now."""
 
     def truth(self, value: Value) -> bool:
         """`bool(value)` where control flow needs an answer now."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.installed.support import agrees_with_python
+from tests.installed.support import agrees_with_python, run
 
 CASES = {
     "a name is rebound": """
@@ -463,3 +463,34 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_values_are_those_of_a_real_import(tmp_path, name):
     agrees_with_python(tmp_path, CASES[name])
+
+
+def test_a_statement_runs_under_the_switches_of_its_import(tmp_path):
+    package = """
+        --- pkg.py
+        import torch
+        A = torch.zeros(3)
+        B = torch.zeros(3)
+        C = torch.zeros(3, 3) @ torch.zeros(3, 3)
+        D = torch.zeros(3)
+        --- late.py
+        import torch
+        A = torch.zeros(3)
+    """
+    body = """
+        import pkg
+        with torch.device("cuda"):
+            assert pkg.A.device.type == "cpu" and torch.zeros(1).is_cuda
+        with torch.inference_mode():
+            assert not pkg.B.is_inference()
+        with torch.autocast("cpu"):
+            assert pkg.C.dtype == torch.float32 and (pkg.C @ pkg.C).dtype == torch.bfloat16
+        torch.set_default_dtype(torch.float64)
+        import late
+        assert pkg.D.dtype == torch.float32 and torch.zeros(1).dtype == torch.float64
+        torch.set_default_dtype(torch.float32)
+        assert late.A.dtype == torch.float64
+        out = x
+    """
+    report = run(tmp_path, package, body)
+    assert [found.message for found in (*report.diagnostics, *report.unchecked)] == []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import textwrap
 import warnings
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from shapecli import codes
@@ -48,6 +49,9 @@ class RecordingHost:
     def __init__(self) -> None:
         self.decided: list[str] = []
         self.required: list[str] = []
+
+    def surroundings(self):
+        return SimpleNamespace(run=lambda work: work())
 
     def truth(self, value):
         self.decided.append(value.text)

@@ -16,6 +16,7 @@ from shapecli.lang.dependencies.members import Members
 from shapecli.lang.dependencies.running import Runner
 from shapecli.lang.dependencies.top_levels import TopLevel
 from shapecli.lang.errors import python_error
+from shapecli.lang.host import Surroundings
 from shapecli.lang.values import MISSING, Class, Module, Opaque, Value
 
 if TYPE_CHECKING:
@@ -45,10 +46,15 @@ class Packages:
         self._tops: dict[str, TopLevel] = {}
         self._imported: set[str] = set()
         self._profiles: dict[str, Profile] = {}
+        self._surroundings: dict[str, Surroundings] = {}  # of each package, at its first import
         self._lacking: dict[str, str | None] = {}
 
     def add(self, name: str, place: Place) -> None:
         self._places[name] = place
+        self._surroundings.setdefault(name, self.it.host.surroundings())
+
+    def surroundings_of(self, module: str) -> Surroundings:
+        return self._surroundings[module.partition(".")[0]]
 
     def place_of(self, name: str) -> Place | None:
         """Of a module within one that has been added."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shapecli.findings import Finding
@@ -146,8 +147,10 @@ class TopLevel:
         results = self._results[number] = Globals(self._fetcher_at(number), self._attrs)
         self.running.append(number)
         packages.running.append((self, number))
+        surroundings = packages.surroundings_of(self.module.name)
         try:
-            cause = packages.runner.contained(lambda: self._execute(number, statement, results))
+            work = partial(self._execute, number, statement, results)
+            cause = packages.runner.contained(lambda: surroundings.run(work))
         except Cycle:
             if packages.runner.depth:
                 del self._results[number]

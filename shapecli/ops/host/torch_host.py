@@ -35,6 +35,7 @@ from shapecli.tensor.needs import Unmet, require
 if TYPE_CHECKING:
     from shapecli.ops.calls.diagnosis import Diagnosis
     from shapecli.ops.host.likeness import Likeness
+    from shapecli.ops.host.surroundings import Surroundings
 
 _METHODS = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"},
@@ -105,6 +106,11 @@ class TorchHost:
             if self._step.is_open:
                 raise
             raise self._diagnosis().of_question(error, asker) from None
+
+    def surroundings(self) -> Surroundings:
+        from shapecli.ops.host.surroundings import Surroundings
+
+        return Surroundings(self._mode, self._dispatcher.interceptors)
 
     def condition(self, value: Any) -> Cond:
         if type(value) in TENSORS:
