@@ -494,3 +494,14 @@ def test_a_statement_runs_under_the_switches_of_its_import(tmp_path):
     """
     report = run(tmp_path, package, body)
     assert [found.message for found in (*report.diagnostics, *report.unchecked)] == []
+
+
+def test_a_package_can_search_a_module_of_pytorch_for_its_layers(tmp_path):
+    package = """
+        --- pkg.py
+        import torch
+        members = vars(torch.nn.modules.activation).values()
+        LAYERS = {kind.__name__.lower(): kind for kind in members if isinstance(kind, type)}
+    """
+    report = run(tmp_path, package, "import pkg\nout = pkg.LAYERS['glu']()(x)\nassert out.shape[1] == 4")
+    assert [found.message for found in (*report.diagnostics, *report.unchecked)] == []

@@ -289,7 +289,9 @@ class Modules:
         if module.kind == "user":
             self._texts[module.name] = code.unit.snippet.text
         module.attrs["__file__"] = os.path.abspath(code.unit.snippet.source.path)
-        for name in ("__spec__", "__loader__", *(("__path__",) if module.folders else ())):
+        # Ours get these only when asked, since libraries search `vars(module)` for classes.
+        unmodelled = ["__spec__", "__loader__"] if module.kind == "user" else []
+        for name in unmodelled + (["__path__"] if module.folders else []):
             module.attrs[name] = Opaque(f"{module.name}.{name}", _NOT_MODELLED)
         frame.interpreter, frame.at = it, None
         frame.function = Function(code, module.attrs, None, {})
