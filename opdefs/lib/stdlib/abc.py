@@ -21,11 +21,11 @@ def abstractstaticmethod(function):
 
 
 def _is_abstract(member):
+    if isinstance(member, _FUNCTION):
+        return getattr(member, "__isabstractmethod__", False)
     if isinstance(member, property):
-        member = member.fget
-    elif isinstance(member, (classmethod, staticmethod)):
-        member = member.__func__
-    return isinstance(member, _FUNCTION) and getattr(member, "__isabstractmethod__", False)
+        return _is_abstract(member.fget)
+    return isinstance(member, (classmethod, staticmethod)) and _is_abstract(member.__func__)
 
 
 _FUNCTION = type(_is_abstract)

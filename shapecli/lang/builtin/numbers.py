@@ -86,7 +86,7 @@ def _bool(it: Interpreter, value: Value = False, /) -> Value:
 
 
 def _abs(it: Interpreter, value: Value, /) -> Value:
-    return numeric(it, "abs", abs, value)
+    return abs(value) if type(value) is int else numeric(it, "abs", abs, value)
 
 
 def _round(it: Interpreter, number: Value, ndigits: Value = None) -> Value:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from collections.abc import Iterator as PythonIterator
 from itertools import islice
+from operator import is_
 from typing import TYPE_CHECKING
 
 from shapecli.lang.doubts import INEXACT_MARK, require_real_text
@@ -233,7 +234,7 @@ def as_key(it: Interpreter, value: Value) -> Value:
     if isinstance(value, tuple):
         it.tick(3 * len(value) + 30)
         parts = [as_key(it, part) for part in value]
-        return value if all(new is old for new, old in zip(parts, value)) else tuple(parts)
+        return value if all(map(is_, parts, value)) else tuple(parts)
     if kind in VAGUE:
         raise give_up(value, "a key")
     if kind not in OWN_TYPES:

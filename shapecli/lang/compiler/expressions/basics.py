@@ -196,8 +196,11 @@ def compile_attribute(node: ast.Attribute, scope: Scope) -> Evaluate:
         frame.at = node
         if type(value) is Instance:
             cls = value.cls
-            if name in value.attrs and cls.found.get(name) is MISSING and not cls.intercepts:
-                return value.attrs[name]
+            if cls.found.get(name) is MISSING and not cls.intercepts:
+                if name in value.attrs:
+                    return value.attrs[name]
+                if name == "__dict__" and "__slots__" not in cls.attrs:
+                    return value.attrs
         elif asks_host and type(value) not in OWN_TYPES:
             found = frame.interpreter.host.attribute(value, name)
             if found is not NotImplemented:

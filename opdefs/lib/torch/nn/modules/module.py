@@ -158,6 +158,8 @@ class Module:
         setattr(self.get_submodule(parent), name, module)
 
     def named_children(self):
+        if not self._modules:
+            return iter(())
         firsts = {}
         for name, module in self._modules.items():
             if isinstance(module, Module):
