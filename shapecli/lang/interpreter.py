@@ -24,8 +24,8 @@ from shapecli.lang.runtime import (
     text,
 )
 from shapecli.lang.runtime.exceptions import exception_of
-from shapecli.lang.stack import on_deep_stack
 from shapecli.lang.units import bodies, rules
+from shapecli.lang.units.stack import on_deep_stack
 from shapecli.lang.values import Class, Function, Instance, Module, Opaque, Value
 from shapecli.limits import CALL_DEPTH
 from shapecli.source import Snippet, Source, Span

@@ -11,7 +11,7 @@ from shapecli.lang import Value
 from shapecli.lang.frames import Frame
 from shapecli.lang.journal import Irreversible, Journal
 from shapecli.lang.regions import Extent
-from shapecli.lang.stack import on_deep_stack
+from shapecli.lang.units.stack import on_deep_stack
 from shapecli.ops.modules import is_module
 from shapecli.ops.paths.ledger import Ledger
 from shapecli.program import Analysis

@@ -73,7 +73,7 @@ def _check_not_withheld(frame: Frame, module: str, member: str | None = None) ->
     unit = frame.function.code.unit
     if unit.internal or unit.role == "dependency":
         return
-    from shapecli.lang import withheld
+    from shapecli.lang.compiler.statements import withheld
 
     if member is None:
         withheld.check_module(frame.interpreter, module)
