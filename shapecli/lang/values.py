@@ -39,6 +39,7 @@ class Unknown:
 
 
 UNKNOWN = Unknown()
+SPOILT = "<spoilt>"  # the attribute that marks an object whose items a skipped statement might have changed
 
 
 class Opaque:

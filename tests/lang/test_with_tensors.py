@@ -91,3 +91,17 @@ body: |
 outputs: [y]
 """).diagnostics
     assert "missing" in error.message
+
+
+def test_an_object_that_could_not_fill_itself_after_an_error_causes_no_second_one():
+    report = infer_text("""
+        inputs: {x: "f32[2, 3]"}
+        body: |
+          class Output(dict):
+              def __init__(self, hidden):
+                  if hidden is not None:
+                      self["hidden"] = hidden
+          hidden = x.view(7)
+          out = Output(hidden)["hidden"]
+    """)
+    assert [diagnostic.code for diagnostic in report.diagnostics] == ["shape-mismatch"]

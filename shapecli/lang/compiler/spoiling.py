@@ -10,7 +10,7 @@ from shapecli.lang.compiler.variables import holder
 from shapecli.lang.errors import Abandon
 from shapecli.lang.frames import Frame
 from shapecli.lang.harmless import MUTATORS
-from shapecli.lang.values import MISSING, UNKNOWN, Class, Instance, Module, Object, Opaque, Value
+from shapecli.lang.values import MISSING, SPOILT, UNKNOWN, Class, Instance, Module, Object, Opaque, Value
 
 _EXITS = (ast.Return, ast.Break, ast.Continue, ast.Yield, ast.YieldFrom)
 
@@ -88,10 +88,13 @@ def _member(owner: Value, name: str) -> Value:
 def _spoil_container(frame: Frame, node: ast.expr, scope: Scope, stand_in: Callable[[str], Value]) -> None:
     while type(node) is ast.Subscript:
         node = node.value
-    if type(current_value(frame, node, scope)) not in (list, dict, set, Instance):
+    container = current_value(frame, node, scope)
+    if type(container) not in (list, dict, set, Instance):
         return
     if type(node) is ast.Name:
-        _rebind(frame, node.id, scope, stand_in(node.id))
+        _rebind(frame, node.id, scope, value := stand_in(node.id))
+        if value is UNKNOWN and type(container) is Instance:
+            _replace(frame, container, SPOILT, UNKNOWN)  # its constructor must not hand it out half filled
     elif type(node) is ast.Attribute:
         owner = current_value(frame, node.value, scope)
         # `sys.modules` and `sys.path` only help to find modules, and one that is not found is opaque anyway.
