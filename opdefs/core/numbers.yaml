@@ -7,11 +7,11 @@ helpers: |
       values = tracer_sees(self) and known_values(self)
       return values[0] if values else remembered(self, "item", lambda: new_dynamic_number(self.dtype, self))
 
-  def unknown_numbers(dtype, count):
+  def unknown_numbers(self, count):
       """Many floats get no symbols: no size depends on one, and no report should list them all."""
-      if dtype.is_floating_point and count > 1024:
+      if self.dtype.is_floating_point and count > 1024:
           return unknown_floats(count)
-      return [new_dynamic_number(dtype) for _ in range(count)]
+      return [new_dynamic_number(self.dtype, self if is_eager() else None) for _ in range(count)]
 
   def nested_lists(values, shape):
       if not shape:
@@ -86,7 +86,7 @@ ops:
       shape = [concrete(n) for n in self.shape]
       values = known_values(make_view(self, shape, self.stride()), math.prod(shape))
       if values is None or not tracer_sees(self):
-          values = remembered(self, "tolist", lambda: unknown_numbers(self.dtype, math.prod(shape)))
+          values = remembered(self, "tolist", lambda: unknown_numbers(self, math.prod(shape)))
       return nested_lists(values, shape)
     examples:
       - torch.arange(4).view(2, 2).t().tolist() -> [[0, 2], [1, 3]]

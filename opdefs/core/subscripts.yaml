@@ -99,6 +99,7 @@ ops:
       - f32[a, b, c][:, i64[n, 1], [0, 0]] -> f32[a, n, 2]
       - f32[a, b, c][i64[n], :, i64[n]] -> f32[n, b]
       - f32[a, b][bool[a]] -> f32[_, b]
+      - (x := torch.tensor([[1, -2], [5, 6]]))[x > 0].tolist() -> [1, 5, 6]
       - f32[a][True] -> f32[1, a]
       - f32[a][0, 0] -> invalid-argument
       - f32[a][f32[b]] -> dtype-mismatch

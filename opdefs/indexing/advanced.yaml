@@ -1,5 +1,6 @@
 # Indexing by lists of integer tensors and masks, and the other ops that count a mask.
 uses:
+  indexing/picking: [true_positions, with_indexed]
   views/permuting: [expanded]
 
 helpers: |
@@ -27,6 +28,8 @@ helpers: |
           return sum(known(is_set(value)) for value in values)
       if known(mask.numel() == 0):
           return 0
+      if is_eager() and sole_value(mask) is not None and is_constant(sole_value(mask)):
+          return mask.numel() if sole_value(mask) else 0
       return remembered(
           mask, "nonzero", lambda: new_dynamic_size(0, mask.numel(), "the number of elements that are true")
       )
@@ -55,8 +58,10 @@ helpers: |
                   require(index.shape == covered,
                           f"the mask {index} must have the shape {list(covered)} "
                           "of the dimensions that it covers", raises="IndexError")
-                  positions = new_like(self, [count_of_true(index) if counted else 1], torch.int64)
-                  found |= {d: (positions, True) for d in range(dim, dim + taken)}
+                  count, places = (count_of_true(index), true_positions(index)) if counted else (1, None)
+                  for d in range(taken):
+                      positions = new_like(self, [count], torch.int64)
+                      found[dim + d] = (with_values(positions, places and [at[d] for at in places]), True)
               else:
                   found[dim] = (make_view(index, index.shape, index.stride()), False)
           dim += taken
@@ -121,13 +126,12 @@ ops:
       found = [index.to(self.device, torch.int64).expand(common) for index in found]
       aligned = [index.view([1] * len(before) + list(common) + [1] * len(after)) for index in found]
       result = elementwise([source, *aligned], self.dtype)
-      values, positions = self.ndim == 1 and known_values(self), known_values(found[0])
-      is_known = values and positions and all(map(is_constant, positions))
-      return with_values(result, [values[at] for at in positions]) if is_known else result
+      return with_indexed(result, self, before, after, aligned)
     examples:
       - aten.$name(f32[a, b, c], [None, i64[n, 1], i32[m]]) -> f32[a, n, m]
       - aten.$name(f32[8, b], [torch.arange(n)]) -> f32[n, b] if n <= 8
       - aten.$name(torch.zeros(8), [torch.full([1], n)]) -> f32[1] if n <= 7
+      - aten.$name(torch.arange(6).view(2, 3).t(), [None, torch.tensor([-1])]).tolist() -> [[3], [4], [5]]
       - aten.$name(f32[0, 1], [None, torch.arange(2)]) -> f32[0, 2]
       - aten.$name(f32[a, b], [i64[2], i64[3]]) -> shape-mismatch$mark
       - aten.$name(f32[3], [i64[2], i64[2]]) -> invalid-argument
@@ -187,10 +191,14 @@ ops:
     schema: aten::$name(Tensor self) -> Tensor
     meta: |
       count = count_of_true(self)
-      return make_tensor([count, self.ndim], torch.int64, self.device, [1, count])
+      result = make_tensor([count, self.ndim], torch.int64, self.device, [1, count])
+      if places := true_positions(self):
+          return with_values(result, [position for at in places for position in at])
+      return with_drawn(result, 0, max(self.numel() - 1, 0)) if is_eager() else result
     examples:
       - aten.$name(f32[a, b]) -> i64[_, 2]
       - aten.$name(torch.tensor([1, 0, 2])) -> i64[2, 1]
+      - aten.$name(torch.tensor([[0, 5], [7, 1]])).tolist() -> [[0, 1], [1, 0], [1, 1]]
 
   - schema: python::nonzero(Tensor self, *, bool as_tuple=False, Tensor? out=None) -> Any
     python: [torch.nonzero, Tensor.nonzero]
@@ -229,8 +237,12 @@ ops:
     meta: |
       require_dtype(mask, BOOL, "the mask")
       shape = broadcast_shapes(self.shape, mask.shape)
-      return new_like(self, [count_of_true(mask if known(mask.shape == shape) else expanded(mask, shape))])
+      mask = mask if known(mask.shape == shape) else expanded(mask, shape)
+      result = new_like(self, [count_of_true(mask)])
+      values = true_positions(mask) and known_values(expanded(self, shape))
+      return with_values(result, values and [value for value, flag in zip(values, known_values(mask)) if flag])
     examples:
+      - torch.arange(4).view(2, 2).masked_select(torch.tensor([False, True])).tolist() -> [1, 3]
       - f32[a, b].masked_select(bool[b]) -> f32[_]
       - f32[a].masked_select(i64[a]) -> dtype-mismatch
       - f32[2].masked_select(bool[3]) -> shape-mismatch

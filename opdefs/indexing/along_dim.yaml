@@ -1,6 +1,7 @@
 # Gathering and scattering along one dimension.
 uses:
   core/copying: [require_fill_value]
+  indexing/picking: [with_picked]
   views/permuting: [expanded]
 
 helpers: |
@@ -58,9 +59,13 @@ ops:
     out: true
     saves: self, index
     meta: |
-      gathered_dim(self, dim, index)
-      return new_like(self, index.shape)
+      dim = gathered_dim(self, dim, index)
+      result = new_like(self, index.shape)
+      if not self.ndim or self.ndim != index.ndim:
+          return result
+      return with_picked(result, self, {d: d for d in range(self.ndim) if d != dim}, {dim: index})
     examples:
+      - torch.tensor([[1, 2], [3, 4]]).gather(1, torch.tensor([[1], [0]])).tolist() -> [[2], [3]]
       - f32[a, b].gather(1, i64[a, k]) -> f32[a, k]
       - f32[a, b].gather(1, i64[n, k]) -> f32[n, k] if n <= a
       - f32[a, b].gather(1, i64[k]) -> shape-mismatch
@@ -144,8 +149,13 @@ ops:
     meta: |
       dim = vector_index(self, dim, index)
       require(self.ndim or index.numel() == 1, f"a 0-d tensor takes one index, not {index}")
-      return new_like(self, replaced(self.shape, dim, index.numel()) if self.ndim else [])
+      result = new_like(self, replaced(self.shape, dim, index.numel()) if self.ndim else [])
+      if not self.ndim or not known_values(self) or not known_values(index):
+          return result
+      aligned = index.view(replaced([1] * self.ndim, dim, index.numel()))
+      return with_picked(result, self, {d: d for d in range(self.ndim) if d != dim}, {dim: aligned})
     examples:
+      - torch.arange(4).view(2, 2).index_select(1, torch.tensor([1, 0])).tolist() -> [[1, 0], [3, 2]]
       - f32[a, b].index_select(-1, i32[n]) -> f32[a, n]
       - f32[a].index_select(0, i64[n, m]) -> shape-mismatch
 

@@ -1,7 +1,8 @@
 # Sums, products, quotients and powers, with their Python operators.
 tags: [pointwise]
 uses:
-  pointwise/operands: [BITS, computed, pointwise, uniform_value, updated, with_monotonic_range]
+  pointwise/operands: [BITS, computed, pointwise, uniform_value, updated, with_monotonic_range,
+    with_operation]
 
 helpers: |
   def require_factor(factor, dtype, what):
@@ -25,6 +26,8 @@ helpers: |
       if result.dtype == torch.bool:
           return computed(result, lambda a, b: a | b, [self, other])
       with_linear(result, (1, self), (factor, other))
+      if not result.ndim and result.dtype.is_integer and isinstance(other, int):
+          with_operation(result, self, "+", factor * other)
       return result if known_values(result) else computed(result, lambda a, b: a + factor * b, [self, other])
 
   def difference(self, other, alpha):

@@ -1,7 +1,7 @@
 # Comparisons, and tests of each element.
 tags: [pointwise]
 uses:
-  pointwise/operands: [ORDERED, computed, pointwise]
+  pointwise/operands: [ORDERED, computed, pointwise, with_operation]
 
 helpers: |
   def require_tolerances(self, other, rtol, atol):
@@ -32,7 +32,8 @@ ops:
     out_casts: true
     meta: |
       result = pointwise([self, other], $dtypes, result=torch.bool)
-      return computed(result, lambda a, b: a $operator b, [self, other], result_type(self, other))
+      computed(result, lambda a, b: a $operator b, [self, other], result_type(self, other))
+      return with_operation(result, self, "$operator", other)
     examples:
       - f32[a, 1] $operator i64[b] -> bool[a, b]
       - f32[a].${name}_(0) -> f32[a]

@@ -54,6 +54,13 @@ helpers: |
           return result
       return with_values(result, [function(*row) for row in zip(*columns)])
 
+  def with_operation(result, source, operator, number):
+      """Where no tracer runs, what is read from `result` agrees with what is read from `source`."""
+      is_plain = is_eager() and is_tensor(source) and isinstance(number, int) and not isinstance(number, bool)
+      if is_plain and source.dtype == torch.int64 and value_range(source) is None:
+          return with_derived(result, source, operator, number)
+      return result
+
   def with_monotonic_range(result, function, source):
       """Carries the least and greatest value of `source` through a function that never decreases."""
       bounds = value_range(source) if is_tensor(source) else None

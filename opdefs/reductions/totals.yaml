@@ -11,7 +11,9 @@ helpers: |
           return result
       if uniform_value(self) is not None:
           return with_progression(result, uniform_value(self) * math.prod(size_at(self, dim) for dim in dims))
-      return with_folded(result, self, dims, sum)
+      with_folded(result, self, dims, sum)
+      is_count = self.dtype == torch.bool and dtype == torch.int64 and len(dims) == self.ndim
+      return with_derived(result, self, "count") if is_count and is_eager() else result
 
 ops:
   - schema:

@@ -83,11 +83,21 @@ class ShapeEnv(Guarding):
             except (KeyError, *UNDEFINED):
                 raise DataDependent(size, self._unbacked_in(size)) from None
         is_short = low is not None and high is not None and high - low < MOST_SIDES
+        if not is_short and (few := self._none_or_one(size)) is not None:
+            return few
         first = low or 0
         last = first + MOST_SIDES - 1 if high is None else min(high, first + MOST_SIDES - 1)
         others = [n for n in range(first, last + 1) if self.decide(eq(size, n)) is not False]
         sides = {n: eq(size, n) for n in (value, *others)}
         return self._choose(size, sides, value, "branch" if is_short else "count")
+
+    def _none_or_one(self, count: SymInt) -> int | None:
+        """Data often holds none of a thing, or one, so in the project's code each of these is a path."""
+        choices = self.choices
+        data = set(self._unbacked_in(count)) - choices.counters - choices.random
+        if not data or self.hinted(count) is not None or not choices.asker().is_in_project:
+            return None
+        return choices.unwritten(lambda: next((n for n in (0, 1) if self.branch(eq(count, n))), None))
 
     def may_follow(self, value: SymBool | SymInt) -> bool:
         """Whether the running code may choose by the value."""

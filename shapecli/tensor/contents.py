@@ -23,7 +23,7 @@ from shapecli.symbolic import (
     size_min,
 )
 from shapecli.tensor.dtypes import BOOL, FLOAT32, FLOAT64, DType
-from shapecli.tensor.fake import FakeTensor
+from shapecli.tensor.fake import FakeTensor, Metadata
 
 MOST_CONSTANTS = 1024
 
@@ -51,22 +51,54 @@ class Spread(NamedTuple):
 
 
 class Drawn(NamedTuple):
-    """Random integers. These bounds need not be attained, so they serve only for one that is read."""
+    """Random integers, or positions that the data chose. These bounds need not be attained.
+
+    They serve only for one that is read.
+    """
 
     low: Size
     high: Size
 
 
-Contents = Progression | Constants | Spread | Drawn
+class Named:
+    """Unknown data that was asked about. It equals only itself."""
+
+    __slots__ = ("drawn",)
+
+    def __init__(self, drawn: Drawn | None) -> None:
+        self.drawn = drawn
+
+
+class Data(NamedTuple):
+    """What a tensor held at some time. Equal ones have equal elements."""
+
+    contents: Named | Derived
+    meta: Metadata
+
+
+class Derived(NamedTuple):
+    """The `count` of the source's true elements, or the source and a number under an operator."""
+
+    operation: str
+    source: Data
+    number: Size | None
+    depth: int
+
+
+Contents = Progression | Constants | Spread | Drawn | Named | Derived
 
 
 def _contents(tensor: FakeTensor) -> Progression | Constants | Spread | None:
     contents = tensor.storage.contents
-    return (
-        None
-        if isinstance(contents, Drawn) or tensor.storage.allocated.dtype is not tensor.dtype
-        else contents
-    )
+    if contents is None or isinstance(contents, Drawn | Named | Derived):
+        return None
+    return contents if tensor.storage.allocated.dtype is tensor.dtype else None
+
+
+def sole_value(tensor: FakeTensor) -> Any:
+    """What every element of a filled tensor is, whatever its size; else None."""
+    contents = _contents(tensor)
+    return contents.start if isinstance(contents, Progression) and contents.step == 0 else None
 
 
 def set_drawn(tensor: FakeTensor, low: Size, high: Size) -> FakeTensor:
@@ -76,6 +108,7 @@ def set_drawn(tensor: FakeTensor, low: Size, high: Size) -> FakeTensor:
 
 def drawn_bounds(tensor: FakeTensor) -> Drawn | None:
     contents = tensor.storage.contents
+    contents = contents.drawn if isinstance(contents, Named) else contents
     return (
         contents if isinstance(contents, Drawn) and tensor.storage.allocated.dtype is tensor.dtype else None
     )

@@ -12,6 +12,7 @@ from shapecli.lang.values import Opaque
 from shapecli.ops.calls.dispatcher import Dispatcher
 from shapecli.ops.calls.interceptors import InterpretedInterceptor
 from shapecli.ops.definitions.overloads import INTEGERS
+from shapecli.ops.definitions.targets import EAGER
 from shapecli.ops.host import tracing
 from shapecli.ops.host.gradient_attributes import history_of, need_gradients, set_grad_mode
 from shapecli.ops.host.tensor_attributes import wrap_dim
@@ -237,6 +238,22 @@ def _call(run: RuleContext, function: Any) -> Callable[[], Any]:
     return lambda: run.interpreter.call(function, [])
 
 
+def remembered(run: RuleContext, tensor: FakeTensor, question: str, answer: Any) -> Any:
+    if run.fates.target != EAGER:
+        return run.fates.recall(tensor, question, _call(run, answer))
+    from shapecli.ops.unbacked import readings
+
+    return readings.read(run.fates, tensor, question, _call(run, answer))
+
+
+def with_derived(
+    run: RuleContext, result: FakeTensor, source: FakeTensor, operation: str, number: Size | None = None
+) -> FakeTensor:
+    from shapecli.ops.unbacked import readings
+
+    return readings.set_derived(result, source, operation, number)
+
+
 # These depend only on what the key of a remembered call holds, and change nothing but guards and writes.
 PRIMITIVES: dict[str, Callable[..., Any]] = {
     # Questions about sizes
@@ -305,6 +322,8 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "plan_subscript": lambda run, tensor, items: plan_subscript(tensor, items),
     # Known values
     "known_values": known_values,
+    "sole_value": lambda run, tensor: contents.sole_value(tensor),
+    "is_eager": lambda run: run.fates.target == EAGER,
     "tracer_sees": tracing.tracer_sees,
     "telling_numbers": telling_numbers,
     "value_range": lambda run, tensor: contents.value_range(run.env, tensor),
@@ -330,9 +349,8 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
         dtype, "the value of an element", item_of
     ),
     "unknown_floats": unknown_floats,
-    "remembered": lambda run, tensor, question, answer: run.fates.recall(
-        tensor, question, _call(run, answer)
-    ),
+    "remembered": remembered,
+    "with_derived": with_derived,
     "random_integer": random_integer,
     "read_in_own_step": lambda run, tensor: run.dispatcher.read_number(tensor, own_step=True),
     # Jagged tensors

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from shapecli import codes, limits
@@ -113,6 +113,7 @@ class Fates:
         self.symbols: dict[str, UnbackedSymbol] = {}
         self.pending: list[UnbackedSymbol] = []  # made in the running step
         self._derived: dict[tuple[Any, ...], UnbackedSymbol] = {}
+        self._answers: dict[Hashable, Remembered] = {}
         self.leaking_steps: set[Span] = set()
 
     def make(
@@ -135,17 +136,20 @@ class Fates:
         """`answer()`, or what it gave when the question was last put to this tensor object."""
         if tensor.remembered is None:
             tensor.remembered = {}
-        kept = tensor.remembered.get(question)
-        if not (
-            kept
-            and kept.writes == tensor.storage.writes
-            and all(self.symbols.get(m.name) is m for m in kept.symbols)
-        ):
+        return self._kept(tensor.remembered, question, tensor.storage.writes, answer)
+
+    def once(self, question: Hashable, answer: Callable[[], Any]) -> Any:
+        """The same, for a question that itself says which data it is about."""
+        return self._kept(self._answers, question, 0, answer)
+
+    def _kept(
+        self, answers: dict[Any, Remembered], question: Hashable, writes: int, answer: Callable[[], Any]
+    ) -> Any:
+        kept = answers.get(question)
+        if not (kept and kept.writes == writes and all(self.symbols.get(m.name) is m for m in kept.symbols)):
             before = len(self.pending)
             value = answer()
-            kept = tensor.remembered[question] = Remembered(
-                tensor.storage.writes, self.pending[before:], value
-            )
+            kept = answers[question] = Remembered(writes, self.pending[before:], value)
         return kept.value
 
     def make_number(self, dtype: DType, role: str, item_of: FakeTensor | None = None) -> Any:

@@ -10,9 +10,9 @@ from shapecli.program.paths.aliasing import env_with, variants_of
 from shapecli.program.paths.exploration import Exploration
 from shapecli.program.paths.results import Likeness, has_same_layout, has_same_shapes, with_shapes_of
 from shapecli.program.report.data import Guard, Path, Report
+from shapecli.symbolic import Cond, ShapeEnv, negate
 from shapecli.symbolic import Guard as LiveGuard
-from shapecli.symbolic import ShapeEnv
-from shapecli.symbolic.choices import turns_of
+from shapecli.symbolic.choices import Turn, turns_of
 from shapecli.symbolic.guards.unions import Exit, Route, route_of, union_of
 
 _MOST_OPEN_PATHS = 8  # with more of them unexplored, a union would be a list of every path
@@ -106,7 +106,7 @@ class Coverage:
         if len(group) == 1 or not self._can_unite:
             return None
         outside = [member for member in members if not _is_among(member, group)]
-        exits = self._exits + [Exit(member.route.turns, "branch") for member in outside]
+        exits = self._exits + [Exit(turns, "branch") for turns in _merged([m.route.turns for m in outside])]
         records = union_of(env.declared, [member.route for member in group], exits)
         return (
             env_with(env, records)
@@ -143,6 +143,8 @@ class Coverage:
         """What tells some paths from the others, in one condition."""
         required = self._top.required
         turns = {choice.origin for a in self.analyses for choice in a.env.choices.made if choice.is_turn}
+        # A guard that keeps out failing data may have swallowed a turn, as `u == 1` does `u >= 1`.
+        turns |= {turn.origin for left in self._exits for turn in left.turns}
 
         def tells_apart(guard: LiveGuard) -> bool:
             if required is self._top.env or guard.kind == "runtime":
@@ -171,6 +173,17 @@ def _grouped(members: Sequence[_Member], is_alike: Likeness) -> list[list[_Membe
         else:
             groups.append([member])
     return groups
+
+
+def _merged(ways: Sequence[tuple[Turn, ...]]) -> list[tuple[Turn, ...]]:
+    """Two ways that part only at their last turn are one, which ends before it."""
+    merged: dict[tuple[Cond, ...], tuple[Turn, ...]] = {}
+    for way in ways:
+        taken = tuple(turn.condition for turn in way)
+        while len(taken) > 1 and merged.pop((*taken[:-1], negate(taken[-1])), None):
+            taken = taken[:-1]
+        merged[taken] = way[: len(taken)]
+    return list(merged.values())
 
 
 def _is_among(member: _Member, group: Sequence[_Member]) -> bool:
