@@ -231,7 +231,7 @@ def instantiate(it: Interpreter, cls: Class, args: Sequence[Value], kwargs: Keyw
     if initialise is OBJECT.attrs["__init__"]:
         return instance
     outcome = call(it, it.bind(initialise, instance, cls), args, kwargs)
-    if SPOILT in instance.attrs:
+    if type(instance) is Instance and SPOILT in instance.attrs:
         return UNKNOWN
     is_cut_short = outcome is UNKNOWN or (type(outcome) is Opaque and outcome.cause is not None)
     return outcome if is_cut_short else instance
