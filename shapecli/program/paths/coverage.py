@@ -180,7 +180,7 @@ def _merged(ways: Sequence[tuple[Turn, ...]]) -> list[tuple[Turn, ...]]:
     merged: dict[tuple[Cond, ...], tuple[Turn, ...]] = {}
     for way in ways:
         taken = tuple(turn.condition for turn in way)
-        while len(taken) > 1 and merged.pop((*taken[:-1], negate(taken[-1])), None):
+        while len(taken) > 1 and merged.pop((*taken[:-1], negate(taken[-1])), ()):
             taken = taken[:-1]
         merged[taken] = way[: len(taken)]
     return list(merged.values())
