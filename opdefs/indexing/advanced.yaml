@@ -240,7 +240,7 @@ ops:
       mask = mask if known(mask.shape == shape) else expanded(mask, shape)
       result = new_like(self, [count_of_true(mask)])
       values = true_positions(mask) and known_values(expanded(self, shape))
-      return with_values(result, values and [value for value, flag in zip(values, known_values(mask)) if flag])
+      return with_values(result, values and [one for one, flag in zip(values, known_values(mask)) if flag])
     examples:
       - torch.arange(4).view(2, 2).masked_select(torch.tensor([False, True])).tolist() -> [1, 3]
       - f32[a, b].masked_select(bool[b]) -> f32[_]
