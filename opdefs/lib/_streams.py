@@ -1,5 +1,7 @@
 """What `open` gives. A file is read whole when it is first needed, and a write does nothing."""
 
+from itertools import accumulate
+
 import _files
 from _interpreter import is_opaque, opaque
 
@@ -37,6 +39,7 @@ class File:
         self.name, self.mode, self.encoding, self.errors = name, mode, encoding, errors
         self.closed = False
         self._position, self._newline = 0, newline
+        self._lines = {}  # by where they start
 
     def _content(self):
         if self.closed:
@@ -56,16 +59,22 @@ class File:
         content = self._content()
         if is_opaque(content):
             return content
-        end = content.find("\n" if self.encoding else b"\n", self._position)
-        length = (len(content) if end < 0 else end + 1) - self._position
-        return self.read(length if size is None or size < 0 else min(size, length))
+        # A search of the whole text for each line would be paid by the square of its length.
+        if self._position not in self._lines:
+            start, lines = self._position, self._split(content[self._position :])
+            self._lines = dict(zip(accumulate(map(len, lines), initial=start), [*lines, content[:0]]))
+        line = self._lines[self._position]
+        line = line if size is None or size < 0 else line[:size]
+        self._position += len(line)
+        return line
 
     def readlines(self):
         rest = self.read()
-        if is_opaque(rest):
-            return rest
+        return rest if is_opaque(rest) else self._split(rest)
+
+    def _split(self, text):
         ending = "\n" if self.encoding else b"\n"
-        *lines, last = rest.split(ending)
+        *lines, last = text.split(ending)
         return [line + ending for line in lines] + [last] * bool(last)
 
     def __iter__(self):

@@ -42,6 +42,11 @@ def test_a_file_is_read_on_from_where_a_loop_left_it(repository):
     """)
 
 
+def test_a_vocabulary_is_within_the_budget(repository):
+    write(repository / "words.txt", "a_long_word\n" * 15_000)
+    holds("assert len(list(open('words.txt'))) == 15_000")
+
+
 def test_a_pattern_that_matches_nothing_is_listed():
     report = run_body("import glob\nfor name in glob.glob('data/*.pt'):\n    x.view(7, 7)")
     assert report.ok
