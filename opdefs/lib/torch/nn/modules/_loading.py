@@ -36,10 +36,17 @@ def load(module, state, strict, assign):
         return _UNKNOWN_KEYS
     if not isinstance(state, Mapping):
         raise TypeError(f"a state must be a mapping of names to tensors, not {type(state).__name__}")
-    if any(map(_rewrites_state, module.modules())):
+    if _rewrites_state(module):
         unchecked("state-hooks", "the module rewrites its state as it loads, so this state is taken to fit")
         return _UNKNOWN_KEYS
     state = _as_the_module_names_it(module, state, own)
+    rewriters = [
+        name for name, inner in module.named_modules(remove_duplicate=False) if _rewrites_state(inner)
+    ]
+    if rewriters:
+        parts = _misfits.listed(rewriters)
+        unchecked("state-hooks", f"the state of {parts} is rewritten as it loads, so it is taken to fit")
+        own, state = _outside(rewriters, own), _outside(rewriters, state)
     misfits = _sizes_that_differ(own, state, assign)
     missing = [name for name in own if name not in state and not name.endswith("num_batches_tracked")]
     unexpected = [name for name in state if name not in own]
@@ -55,14 +62,29 @@ def load(module, state, strict, assign):
         )
         fix = fitting and f"load `{fitting}`"
         if strict and not misfits:
-            fix = fix or "if that is meant, pass `strict=False`"
+            fix = fix or _about_weight_norm(missing, unexpected) or "if that is meant, pass `strict=False`"
             _files.fail("invalid-argument", message, notes, fix, "RuntimeError")
         elif missing and unexpected and not strict:
             _files.fail("invalid-argument", f"nothing is loaded: {message}", notes, fix, "warning")
     if misfits:
         also = [f"also, {message}", *notes] if differ and strict else []
         _misfits.refuse_sizes(misfits, len(own), "the state", also, _without)
-    return _IncompatibleKeys(missing, unexpected)
+    return _UNKNOWN_KEYS if rewriters else _IncompatibleKeys(missing, unexpected)
+
+
+def _outside(layers, state):
+    """A layer is handed only its own keys, so it cannot rewrite these."""
+    prefixes = tuple([f"{name}." for name in layers])
+    return {key: value for key, value in state.items() if not str(key).startswith(prefixes)}
+
+
+def _about_weight_norm(missing, unexpected):
+    """With `strict=False` these weights would be left as they were made."""
+    if any(f"{name}_g" in unexpected for name in missing):
+        return "the state was saved with `weight_norm`: load it while the module has that too"
+    if any(f"{name}_g" in missing for name in unexpected):
+        return "the state was saved without `weight_norm`: remove that from the module first"
+    return None
 
 
 def _without(layer):
