@@ -72,9 +72,13 @@ def _numbers_in(stretches: Iterable[Span]) -> Iterator[Span]:
         yield from islice(numbers, _MOST_NUMBERS)
 
 
+def _singled_out(finding: Finding) -> list[str]:
+    return re.findall(r"\b\d{1,18}\b", _SHAPE_OR_NAME.sub("", finding.message))
+
+
 def _sizes_in(finding: Finding) -> list[int]:
     """Those that the message singles out, or else those in which its first two shapes differ."""
-    sizes = re.findall(r"\b\d{1,18}\b", _SHAPE_OR_NAME.sub("", finding.message))
+    sizes = _singled_out(finding)
     shapes = [re.findall(r"\b\d{1,18}\b", shape) for shape in re.findall(r"\[[^\]]*\]", finding.message)]
     if len(shapes) > 1 and (not sizes or ": `" in finding.message):
         sizes = [size for size in shapes[0] + shapes[1] if shapes[0].count(size) != shapes[1].count(size)]
@@ -104,6 +108,9 @@ def _has_changed(finding: Finding, size: int, after: list[Finding], is_exact: bo
     alike = [found for found in after if found.code == finding.code and _place(found) == _place(finding)]
     if any(found.message == finding.message for found in alike):
         return False
+    times = _singled_out(finding).count(str(size))
+    if times and any(_singled_out(found).count(str(size)) == times for found in alike):
+        return False  # another size of the message has the same value, and that one changed
     if alike:
         return is_exact or all(size not in _sizes_in(found) for found in alike)
     return is_exact or not any(found.severity == "error" for found in after)

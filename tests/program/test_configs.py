@@ -53,3 +53,10 @@ def test_a_default_of_argparse(repository):
     )
     labels = labels_of("from options import parser\nnn.Linear(parser.parse_args().width, 5)(x)")
     assert labels[0] == ("options.py", 5, "size 7 comes from here")
+
+
+def test_two_entries_with_one_value(repository):
+    write(repository / "a.yaml", "width: 6\nbands: 6\n")
+    call = "nn.Conv1d(4, c['width'], 1)(torch.empty(2, c['bands'], 9))"
+    labels = labels_of(f"import yaml\nc = yaml.safe_load(open('a.yaml'))\n{call}")
+    assert [line for file, line, _ in labels if file == "a.yaml"] == [2]
