@@ -31,3 +31,18 @@ def test_a_missing_key_comes_with_those_that_are_there(tmp_path):
 
 def test_a_module_can_be_deleted_from_those_loaded(tmp_path):
     assert not findings_of(tmp_path, "\nimport sys\nsys.modules['old'] = math\ndel sys.modules['old']\n")
+
+
+def test_layers_added_by_a_loop_over_a_failed_config_are_not_taken_for_none(tmp_path):
+    body = """
+        class Net(nn.Module):
+            def __init__(self, config):
+                super().__init__()
+                self.layers = nn.ModuleList()
+                for width in config["widths"]:
+                    self.layers.append(nn.Linear(width, width))
+                self.last = self.layers[-1]
+        config = {}["model"]
+        Net(config)
+    """
+    assert [found.message for found in findings_of(tmp_path, body)] == ["KeyError: 'model'"]

@@ -81,8 +81,15 @@ def _member(owner: Value, name: str) -> Value:
     if type(owner) is Opaque:
         return owner.member(name)
     if isinstance(owner, Object) and name not in owner.attrs:
-        return (owner if type(owner) is Class else owner.cls).lookup(name)
+        found = (owner if type(owner) is Class else owner.cls).lookup(name)
+        return _kept_aside(owner, name) if found is MISSING and type(owner) is Instance else found
     return owner.attrs.get(name, MISSING) if isinstance(owner, (Object, Module)) else MISSING
+
+
+def _kept_aside(owner: Instance, name: str) -> Value:
+    """What `__getattr__` is likely to take from a table, as that of a layer does with its children."""
+    tables = owner.attrs.values() if owner.cls.lookup("__getattr__") is not MISSING else ()
+    return next((table[name] for table in tables if isinstance(table, dict) and name in table), MISSING)
 
 
 def _spoil_container(frame: Frame, node: ast.expr, scope: Scope, stand_in: Callable[[str], Value]) -> None:
