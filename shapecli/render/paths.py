@@ -90,14 +90,30 @@ def _limit(steps: int, sign: str) -> tuple[str, str]:
 def unbacked_rows(report: Report, line_of: Callable[[Place], str]) -> list[list[Piece]]:
     """A run of like symbols, as a loop makes them, is one row."""
     rows: list[list[Piece]] = []
-    for symbol, run in groupby(_on_all_paths(report).items(), key=lambda item: item[1]):
+    symbols = _on_all_paths(report)
+    order = {name: position for position, name in enumerate(symbols)}
+    for symbol, run in groupby(_spoken_of(symbols, report).items(), key=lambda item: item[1]):
         names = [name for name, _ in run]
         fate = symbol.fate or ""
         made = f"made by {symbol.maker} at {line_of(symbol.place)}" if symbol.place else ""
-        is_long = len(names) > _LONGEST_RUN and symbol.fate != "leaked"
+        is_unbroken = order[names[-1]] - order[names[0]] == len(names) - 1
+        is_long = len(names) > _LONGEST_RUN and symbol.fate != "leaked" and is_unbroken
         for title, name in [(f"{names[0]} to {names[-1]}", "each")] if is_long else zip(names, names):
             rows.append([title, symbol.range_text(name), (fate, _FATE_STYLES.get(fate, "")), (made, "dim")])
     return rows
+
+
+def _spoken_of(symbols: dict[str, Symbol], report: Report) -> dict[str, Symbol]:
+    """Every `loss.item()` binds a symbol, and most lead nowhere. Only a trace lists them all."""
+    if report.trace:
+        return symbols
+    texts = [guard.expr for guard in report.required] + [entry.message for entry in report.unchecked]
+    for path in report.on_each_path():
+        texts += [path.when, *map(str, path.outputs.values())]
+    for diagnostic in report.diagnostics:
+        texts += [diagnostic.message, *diagnostic.notes, *(label.text for label in diagnostic.labels)]
+    shown = set(re.findall(r"\w+", " ".join(texts)))
+    return {name: symbol for name, symbol in symbols.items() if name in shown or symbol.fate != "bound"}
 
 
 def _on_all_paths(report: Report) -> dict[str, Symbol]:

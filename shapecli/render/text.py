@@ -90,7 +90,8 @@ def _write_outputs(terminal: Terminal, report: Report) -> None:
                 shared = f"aliases {first_holder[value.storage]}"
             rows.append(_value_row(name, value, shared))
     if any(value.type != "unknown" for value in report.outputs.values()):
-        _section(terminal, "outputs", rows)
+        is_cut_short = any(entry.reason == "path-budget" for entry in report.unchecked)
+        _section(terminal, "outputs" + ", only of the paths that were run" * is_cut_short, rows)
 
 
 def _value_row(name: str, value: Value, remark: str = "") -> list[Piece]:
