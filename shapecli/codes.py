@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from shapecli.tuples import NamedTuple
 
 
 class FindingCode(NamedTuple):

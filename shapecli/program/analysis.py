@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from shapecli import limits
 from shapecli.findings import Failure, Finding, Gap, Sizes
@@ -25,6 +25,7 @@ from shapecli.program.report.data import (
 from shapecli.program.report.values import Describer
 from shapecli.source import Span
 from shapecli.symbolic import holds, symbol
+from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from shapecli.ops import Runtime

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shapecli.findings import Failure, Finding
 from shapecli.source import Snippet, Source, Span
+from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from shapecli import yamltree

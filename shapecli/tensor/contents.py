@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from shapecli.symbolic import (
     ShapeEnv,
@@ -24,6 +24,7 @@ from shapecli.symbolic import (
 )
 from shapecli.tensor.dtypes import BOOL, FLOAT32, FLOAT64, DType
 from shapecli.tensor.fake import FakeTensor, Metadata
+from shapecli.tuples import NamedTuple
 
 MOST_CONSTANTS = 1024
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -12,6 +12,7 @@ from shapecli.symbolic.held import NO_DOUBTS, Doubts, HeldChoices
 from shapecli.tensor.devices import Device
 from shapecli.tensor.dtypes import DType
 from shapecli.tensor.variable import Variable
+from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from shapecli.tensor.contents import Contents

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.ops.definitions.schema import Parameter, Schema, Type, parse_schema
 from shapecli.source import Snippet, Span
+from shapecli.tuples import NamedTuple
 
 
 class Entry(NamedTuple):

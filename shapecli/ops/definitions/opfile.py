@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure, Label, did_you_mean
@@ -13,6 +13,7 @@ from shapecli.ops.definitions.entries import Entry, overloads_of
 from shapecli.ops.definitions.schema import parse_schema
 from shapecli.ops.definitions.targets import AUDIENCES, EVERY, TRACERS
 from shapecli.source import Snippet, Source, Span
+from shapecli.tuples import NamedTuple
 from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -40,6 +40,7 @@ from shapecli.tensor.devices import CONTIGUOUS
 from shapecli.tensor.fake import show_shape
 from shapecli.tensor.propagation import keeps_order, preserved_strides
 from shapecli.tensor.subscripts import plan_subscript, subscript_items
+from shapecli.tuples import NamedTuple
 
 _STEPS_PER_VALUE = 5
 

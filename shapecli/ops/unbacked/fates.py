@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -31,6 +31,7 @@ from shapecli.symbolic import (
 from shapecli.tensor import DType, FakeTensor, JaggedTensor
 from shapecli.tensor.contents import drawn_bounds
 from shapecli.tensor.dtypes import FLOAT_KIND
+from shapecli.tuples import NamedTuple
 
 # Calls on a new symbol cannot be remembered, so an honest loop over positions needs more steps than others.
 _STEPS_PER_SYMBOL = 3000

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from shapecli import codes
 from shapecli.findings import Finding, Gap, Severity, Sizes
 from shapecli.source import Span
 from shapecli.tensor import dtype_named
+from shapecli.tuples import NamedTuple
 
 _LONGEST_SOURCE = 2000
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
 from shapecli.symbolic.algebra.division import ceil_div, floor_div
@@ -29,6 +29,7 @@ from shapecli.symbolic.algebra.polynomials import (
 from shapecli.symbolic.terms.conditions import Cond, both, ge, negate
 from shapecli.symbolic.terms.size_text import operand_text
 from shapecli.symbolic.terms.sizes import Size, SymInt
+from shapecli.tuples import NamedTuple
 
 Number: TypeAlias = "int | float | SymInt | SymFloat"
 
