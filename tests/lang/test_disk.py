@@ -160,6 +160,12 @@ def test_a_write_does_nothing_and_hides_what_was_there(repository):
     assert not (repository / "b.txt").exists()
 
 
+@pytest.mark.parametrize("call", ["open('a.txt', 'w')", "open('a.txt', mode='r+')"])
+def test_a_body_may_not_open_a_file_for_writing(repository, call):
+    assert [found.code for found in run_body(f"{call}\nout = 1", "out").diagnostics] == ["unsupported"]
+    assert not (repository / "a.txt").exists()
+
+
 def test_saving_to_a_place_that_is_not_known_lists_nothing(repository):
     write(
         repository / "saving.py",

@@ -62,7 +62,10 @@ def _import(it: Interpreter, name: Value, /, *scopes: Value, **named: Value) -> 
 
 
 def _open(it: Interpreter, /, *args: Value, **kwargs: Value) -> Value:
-    if it.home is None or "open" in it.stubs:
+    mode = args[1] if args[1:] else kwargs.get("mode", "r")
+    # A body's own calls are all meant to count, so its write is refused and not passed over.
+    is_own_write = type(mode) is str and mode.strip("rbtU") and it.frame.function.code.unit.role == "program"
+    if it.home is None or "open" in it.stubs or is_own_write:
         return it.call(Opaque("open", "shapecli never runs"), args, kwargs)
     return it.call(it.attribute(it.library_module("_streams"), "open_file"), args, kwargs)
 
