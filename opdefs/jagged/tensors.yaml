@@ -68,8 +68,11 @@ ops:
       - torch.nested.$name([f32[a, 4], f32[b, 5]], layout=torch.jagged) -> shape-mismatch
 
   - each:
-      - {name: values, value: aliased(values), result: "f32[n, 8]", tags: [view],
-         saves: "jagged_parts(self)[0], result, ..."}
+      - name: values
+        value: aliased(values)
+        result: f32[n, 8]; other gradients because a jagged tensor does not share its source's version here
+        tags: [view]
+        saves: result, ...
       - {name: offsets, value: offsets, result: "i64[b + 1]"}
       - {name: lengths, value: None, result: None}
     schema: jagged::$name(Tensor self) -> Tensor?
