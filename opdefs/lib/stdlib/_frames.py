@@ -7,6 +7,21 @@ from _interpreter import frames, opaque
 ArgInfo = namedtuple("ArgInfo", "args varargs keywords locals")
 
 
+class _Globals:
+    """Only the module's name is known."""
+
+    def __init__(self, name):
+        self._name = name
+
+    def get(self, key, default=None):
+        return self._name if key == "__name__" else opaque("types.FrameType.f_globals")
+
+    __getitem__ = __contains__ = get
+
+    def __getattr__(self, name):
+        return opaque("types.FrameType.f_globals")
+
+
 class Frame:
     """The variables are a copy."""
 
@@ -14,7 +29,7 @@ class Frame:
         self._function = function
         self.f_locals = variables
         self.f_back = back
-        self.f_globals = {"__name__": function.__module__}
+        self.f_globals = _Globals(function.__module__)
 
     @property
     def f_code(self):

@@ -66,6 +66,7 @@ def test_the_library_agrees(name, follows_gradients):
 @pytest.mark.parametrize("name", FILES)
 def test_pytorch_agrees(name):
     torch = pytest.importorskip("torch", minversion="2.13")
+    torch.distributions.Distribution.set_default_validate_args(True)  # an earlier `compile` turns it off
     if name in PACKAGES:
         pytest.importorskip(PACKAGES[name])
     for source, code, want in examples_of(name):
@@ -102,6 +103,7 @@ def test_an_error_has_the_class_that_pytorch_gives_it(name):
     torch = pytest.importorskip("torch", minversion="2.13")
     if name in PACKAGES:
         pytest.importorskip(PACKAGES[name])
+    torch.distributions.Distribution.set_default_validate_args(True)
     runtime = Runtime(FakeMode(ShapeEnv()), Registry())
     attach(runtime, (), enabled=False)
     scope, faults = runtime.scope(), []

@@ -19,7 +19,7 @@ class Expression:
         for token in text.split():
             if token in "[]":
                 is_marked = token == "["
-            elif token == "(" and group is None:
+            elif token == "(" and group is None and not is_marked:
                 group = []
             elif token == ")" and group is not None:
                 self.groups.append(group)
@@ -72,6 +72,8 @@ class Call:
         left, arrow, right = description.partition("->")
         self.inputs = [Expression(text, self.lengths) for text in left.split(",")]
         self.output = Expression(right, self.lengths) if arrow else None
+        if len(self.inputs) == 1 and len(tensors) == 2 and self.inputs[0].marked:
+            unsupported("einx's short form for two tensors")
         self.check(len(tensors) == len(self.inputs), f"takes {len(self.inputs)} tensors, not {len(tensors)}")
         if any(callable(t) or isinstance(t, (list, tuple)) for t in (*tensors, *self.lengths.values())):
             unsupported("einx with a tensor factory or a sequence")

@@ -1,14 +1,22 @@
 """A progress bar gives the items that it is given, and shows nothing."""
 
+from _interpreter import opaque
+
 
 class tqdm:
-    n = 0
+    n = opaque("tqdm.tqdm.n")  # the real one lags behind the loop by the clock
 
     def __init__(self, iterable=None, desc=None, total=None, *args, disable=False, **options):
         self.iterable = iterable
         self.desc = desc
-        self.total = total
+        self._total = total
         self.disable = disable
+
+    def __getattr__(self, name):
+        if name != "total":
+            return opaque(f"tqdm.tqdm.{name}")
+        is_sized = self._total is None and hasattr(self.iterable, "__len__")
+        return len(self.iterable) if is_sized else self._total
 
     def __iter__(self):
         return iter(self.iterable)

@@ -1,6 +1,6 @@
 """What all distributions share."""
 
-from _interpreter import opaque, require, unsupported
+from _interpreter import opaque, require, unchecked, unsupported
 from _shapecli import inherit_gradient
 
 import torch
@@ -73,6 +73,8 @@ class Family(Distribution):
 
     def __init__(self, like, event_rank=0, *others):
         self._like = self._spread = inherit_gradient(torch.empty_like(like), like, others)
+        if self._like.requires_grad:
+            unchecked("gradient", "a distribution's parameters are taken not to be written before `backward`")
         batch_rank = like.ndim - event_rank
         super().__init__(like.shape[:batch_rank], like.shape[batch_rank:])
 

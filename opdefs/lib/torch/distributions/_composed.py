@@ -67,7 +67,17 @@ class MixtureSameFamily(Distribution):
         each = self.component_distribution.log_prob(x.unsqueeze(-1 - len(self._event_shape)))
         return (each + self.mixture_distribution.logits).logsumexp(-1)
 
-    mean = variance = property(lambda self: self.component_distribution.mean.sum(-1 - len(self._event_shape)))
+    def _mixed(self, *moments):
+        mixed = moments[0].sum(-1 - len(self._event_shape))
+        return inherit_gradient(mixed.detach(), *moments, self.mixture_distribution.logits)
+
+    @property
+    def mean(self):
+        return self._mixed(self.component_distribution.mean)
+
+    @property
+    def variance(self):
+        return self._mixed(self.component_distribution.mean, self.component_distribution.variance)
 
 
 class _Elementwise:

@@ -2,7 +2,7 @@
 
 import math
 
-from _interpreter import is_opaque, take_on_trust
+from _interpreter import is_opaque, opaque, take_on_trust
 
 from torch._switch import unmodelled
 from torch.optim.optimizer import Optimizer
@@ -24,6 +24,16 @@ def _groups_of(optimizer):
         take_on_trust(optimizer, "to be an optimiser that suits this scheduler")
         return []
     return optimizer.param_groups
+
+
+def _require_momentum(optimizer):
+    if any("momentum" not in group and "betas" not in group for group in _groups_of(optimizer)):
+        raise ValueError(f"{type(optimizer).__name__} has no momentum to cycle; pass cycle_momentum=False")
+
+
+def _require_plain(schedulers):
+    if any(isinstance(scheduler, ReduceLROnPlateau) for scheduler in schedulers):
+        raise ValueError("ReduceLROnPlateau needs a metric, so it cannot be a part of another scheduler")
 
 
 class LRScheduler:
@@ -89,6 +99,13 @@ class _Scaled(LRScheduler):
     def _rate(self, present, first):
         before = self._factor(self.last_epoch - 1) if self.last_epoch else 1
         return present * self._factor(self.last_epoch) / before if before else present
+
+    def step(self, epoch=None):
+        super().step(epoch)
+        if epoch is not None:
+            for group, first in zip(self._groups(), self.base_lrs):
+                group["lr"] = first * self._factor(epoch)
+            self._last_lr = self.get_last_lr()
 
 
 class StepLR(_Scaled):
@@ -164,6 +181,7 @@ class CosineAnnealingWarmRestarts(LRScheduler):
         epoch, period = self.last_epoch, self.T_0
         while epoch >= period:
             epoch, period = epoch - period, period * self.T_mult
+        self.T_cur, self.T_i = epoch, period
         return _cosine(first, self.eta_min, epoch / period)
 
 
@@ -184,6 +202,8 @@ class CyclicLR(LRScheduler):
         max_momentum=0.9,
         last_epoch=-1,
     ):
+        if cycle_momentum:
+            _require_momentum(optimizer)
         heights = {
             "triangular": lambda n: 1,
             "triangular2": lambda n: 2 ** (1 - n),
@@ -224,6 +244,8 @@ class OneCycleLR(LRScheduler):
     ):
         if total_steps is None and None in (epochs, steps_per_epoch):
             raise ValueError("give total_steps, or both epochs and steps_per_epoch")
+        if cycle_momentum:
+            _require_momentum(optimizer)
         self.total_steps = epochs * steps_per_epoch if total_steps is None else total_steps
         self.is_linear, peak = anneal_strategy == "linear", pct_start * self.total_steps - 1
         # The steps at which the course turns, each with its multiple of the first rate.
@@ -260,6 +282,12 @@ class ReduceLROnPlateau(LRScheduler):
     ):
         self.optimizer, self.last_epoch = optimizer, 0
         self.mode, self.factor, self.patience = mode, factor, patience
+        self.threshold, self.threshold_mode = threshold, threshold_mode
+        self.cooldown, self.eps = cooldown, eps
+        self.min_lrs = _groups_of(optimizer) and _per_group(min_lr, optimizer)
+        self.num_bad_epochs = self.cooldown_counter = 0
+        self.best = opaque("torch.optim.lr_scheduler.ReduceLROnPlateau.best")
+        self._last_lr = self.get_last_lr()
 
     def step(self, metrics, epoch=None):
         float(metrics)
@@ -268,6 +296,7 @@ class ReduceLROnPlateau(LRScheduler):
 
 class ChainedScheduler(LRScheduler):
     def __init__(self, schedulers, optimizer=None):
+        _require_plain(schedulers)
         self.optimizer, self._schedulers = optimizer or schedulers[0].optimizer, list(schedulers)
 
     def step(self):
@@ -277,6 +306,7 @@ class ChainedScheduler(LRScheduler):
 
 class SequentialLR(LRScheduler):
     def __init__(self, optimizer, schedulers, milestones, last_epoch=-1):
+        _require_plain(schedulers)
         if len(milestones) != len(schedulers) - 1:
             raise ValueError(f"{len(schedulers)} schedulers take {len(schedulers) - 1} milestones")
         self.optimizer, self._schedulers, self._milestones = optimizer, schedulers, milestones
