@@ -123,10 +123,10 @@ class Overlap:
         both_accept = self._my_region.within(self.view.best[1])
         return self._my_region if self.view.best[1] and both_accept.is_empty() else both_accept
 
-    def is_reached(self) -> bool:
-        """Whether some sizes and data were found that meet the guards of both."""
+    def may_be_reached(self) -> bool:
+        """False only with a proof that no sizes and data meet the guards of both."""
         on_data = [self.view.translated(need.cond, self.translation) for need in self.theirs.runtime_needs]
-        return self._my_region.example(*self.view.best[1], *on_data) is not None
+        return not self._my_region.within([*self.view.best[1], *on_data]).is_empty()
 
     @staticmethod
     def _within_range(size: Size, info: Symbol, read: Callable[[int | str], Size]) -> list[Cond]:

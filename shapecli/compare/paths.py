@@ -21,7 +21,7 @@ def output_changes(left: Side, right: Side, overlap: changes.Overlap) -> Iterato
         for theirs in right.on_each_path:
             pair = changes.Overlap(View(mine, theirs))
             found = [change for change in changes.output_changes(pair) if change.message not in seen]
-            if found and pair.is_reached():
+            if found and pair.may_be_reached():
                 seen.update(change.message for change in found)
                 when = theirs.report.when or mine.report.when
                 yield from (c._replace(message=f"{c.message}, where {when}") if when else c for c in found)
