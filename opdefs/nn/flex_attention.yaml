@@ -13,13 +13,15 @@ ops:
   - schema: functional::flex_attention(Tensor query, Tensor key, Tensor value) -> (Tensor, Tensor)
     saves: query, key, value, result
     once_differentiable: true
+    raises: ValueError
     meta: |
       for what, tensor in (("the query", query), ("the key", key), ("the value", value)):
-          require_rank(tensor, 4, what)
+          require_rank(tensor, 4, what, raises="NotImplementedError")
       require(query.shape[3] == key.shape[3],
               f"the query {query} and the key {key} must have the same last size")
       require(key.shape[1:3] == value.shape[1:3],
-              f"the key {key} and the value {value} must have the same heads and length")
+              f"the key {key} and the value {value} must have the same heads and length",
+              raises="ValueError RuntimeError")
       require_head_groups(query, key)
       for tensor in (key, value):
           require(tensor.shape[0] in (query.shape[0], 1),

@@ -18,7 +18,7 @@ from shapecli.tensor import FakeMode
 from shapecli.tensor.variable import HistoryWanted
 
 LOWER = {"cpu": "bfloat16", "cuda": "float16"}
-# These change a default, skip autocast, need chosen data, or depend on the processor's support for bfloat16.
+# These change a default, skip autocast, need chosen data or another package, or depend on the processor.
 LEFT_OUT = ("set_default", "out=", "cholesky(", "torch.lstm(", "torch.ops.torchvision.")
 # The same text runs in the interpreter and in Python.
 SCRIPT = """

@@ -89,7 +89,7 @@ CLASSES = (
     "KeyError",
 )
 # Calls so far from right that PyTorch trips over them before any check.
-STUMBLES = ("Cell(6, 5", "d.variance", "rearrange((x, x)", "d.log_prob(L(3))")
+STUMBLES = ("Cell(6, 5", "d.variance", "rearrange((x, x)", "d.log_prob(L(3))", "(q, q, q, causal)")
 
 
 def class_raised_by(code):

@@ -19,7 +19,9 @@ def length_of(op, xs, dim):
     for leaf in leaves:
         require(torch.is_tensor(leaf), f"{op} goes through tensors, not {leaf!r}", "invalid-argument")
         require(
-            leaf.size(dim) == leaves[0].size(dim), f"{op} needs {leaves[0]} and {leaf} to be equally long"
+            leaf.size(dim) == leaves[0].size(dim),
+            f"{op} needs {leaves[0]} and {leaf} to be equally long",
+            raises="RuntimeError IndexError ValueError",
         )
         require(leaf.size(dim) > 0, f"{op} cannot go through the empty {leaf}")
     return leaves[0].size(dim)

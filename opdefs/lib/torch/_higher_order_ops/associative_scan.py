@@ -16,7 +16,7 @@ def associative_scan(combine_fn, xs, dim, reverse=False, combine_mode="pointwise
     dim = _shapecli.wrap_dim(dim, first.ndim)
     length_of("associative_scan", xs, dim)
     message = f"on the CPU, where {first} is, associative_scan needs combine_mode='generic'"
-    require(combine_mode == "generic" or not first.is_cpu, message, "device-mismatch")
+    require(combine_mode == "generic" or not first.is_cpu, message, "device-mismatch", raises="ValueError")
     left, right = [tree_map(lambda x: at_any_turn(x.select(dim, 0)), xs) for _ in range(2)]
 
     def scanned(x, part, combined):

@@ -31,17 +31,28 @@ def flex_attention(
     wants_gradients = query.requires_grad or key.requires_grad or value.requires_grad
     if query.is_cpu and (wants_gradients or (return_aux is not None and return_aux.max_scores)):
         what = "take tensors that need a gradient" if wants_gradients else "return max_scores"
-        require(False, f"on the CPU, where {query} is, flex_attention cannot {what}", "device-mismatch")
+        require(
+            False,
+            f"on the CPU, where {query} is, flex_attention cannot {what}",
+            "device-mismatch",
+            raises="NotImplementedError",
+        )
     out, sums = attend(query, key, value, score_mod, None if block_mask is None else block_mask.mask_mod)
     if not enable_gqa:
         require(
-            query.shape[1] == key.shape[1], f"{query} and {key} differ in heads, which needs enable_gqa=True"
+            query.shape[1] == key.shape[1],
+            f"{query} and {key} differ in heads, which needs enable_gqa=True",
+            raises="ValueError",
         )
     batch = key.shape[0]
     if block_mask is not None:
         block_mask._require_fit(query, key)
         batch = query.shape[0] if _shapecli.known(batch == query.shape[0]) else block_mask.shape[0]
-    require(query.shape[0] == batch, f"the batch of {query} must be that of the key, or of the block mask")
+    require(
+        query.shape[0] == batch,
+        f"the batch of {query} must be that of the key, or of the block mask",
+        raises="ValueError",
+    )
     if return_aux is not None:
         return out, AuxOutput(*[sums.clone() if wanted else None for wanted in return_aux])
     return (out, sums) if return_lse else out
@@ -170,7 +181,7 @@ class BlockMask:
     def _require_fit(self, query, key):
         lengths, device = (query.shape[2], key.shape[2]), self.kv_num_blocks.device
         message = f"the block mask is for the lengths {list(self.seq_lengths)}, not {list(lengths)}"
-        require(self.seq_lengths == lengths, message)
+        require(self.seq_lengths == lengths, message, raises="ValueError")
         require(
             device == query.device, f"the block mask is on {device}, not {query.device}", "device-mismatch"
         )
