@@ -8,17 +8,7 @@ from collections.abc import Sequence
 import click
 
 from shapecli import codes
-from shapecli.cli.options import (
-    env_option,
-    folders_option,
-    grad_option,
-    inputs_option,
-    opdefs_option,
-    python_option,
-    sizes_option,
-    stubs_option,
-    target_option,
-)
+from shapecli.cli.options import folders_option, inputs_option, run_options
 from shapecli.editor.readers import annotated_runs, own_runs, programs_reading, run_of_call
 from shapecli.editor.remarks import remarks_of
 from shapecli.editor.survey import Run, Survey, survey_of
@@ -36,25 +26,8 @@ from shapecli.render.text import print_diagnostics
 @click.argument("argument", metavar="FILE", type=click.Path(readable=False))
 @inputs_option
 @folders_option
-@sizes_option
-@env_option
-@target_option
-@opdefs_option
-@stubs_option
-@python_option
-@grad_option
-def command(
-    argument: str,
-    inputs: tuple[str, ...],
-    folders: tuple[str, ...],
-    sizes: dict[str, int],
-    env: str | None,
-    target: str | None,
-    opdefs: tuple[str, ...],
-    stubs: dict[str, str],
-    python: str | None,
-    grad: bool,
-) -> None:
+@run_options()
+def command(argument: str, inputs: tuple[str, ...], folders: tuple[str, ...], options: Options) -> None:
     """Print a source file with the shapes beside its lines.
 
     The shapes come from the programs that read FILE, or else from the models that it defines. To choose
@@ -62,9 +35,6 @@ def command(
 
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """
-    options = Options(
-        sizes=sizes, env=env, target=target, opdefs=opdefs, stubs=stubs, python=python, grad=grad
-    )
     path = argument.partition(".py:")[0] + ".py" if ".py:" in argument else argument
     try:
         files = Files()

@@ -7,14 +7,7 @@ import sys
 
 import click
 
-from shapecli.cli.options import (
-    env_option,
-    grad_option,
-    opdefs_option,
-    python_option,
-    stubs_option,
-    target_option,
-)
+from shapecli.cli.options import run_options
 from shapecli.cli.streams import print_file
 from shapecli.program import Diagnostic, Options
 from shapecli.program.check.project import Checked, check_paths
@@ -48,12 +41,7 @@ class _Command(click.Command):
     "--update", is_flag=True, help="Write each program's outputs and guards into it as its contract."
 )
 @click.option("--hook", is_flag=True, help="Check what a commit holds, as the pre-commit hook does.")
-@env_option
-@target_option
-@opdefs_option
-@stubs_option
-@python_option
-@grad_option
+@run_options(without=("sizes",))
 @click.option("--no-cache", is_flag=True, help="Neither use nor store earlier results.")
 @click.option("--format", "style", type=click.Choice(_FORMATS), default="text", show_default=True)
 def command(
@@ -61,12 +49,7 @@ def command(
     strict: bool | None,
     update: bool,
     hook: bool,
-    env: str | None,
-    target: str | None,
-    opdefs: tuple[str, ...],
-    stubs: dict[str, str],
-    python: str | None,
-    grad: bool,
+    options: Options,
     no_cache: bool,
     style: str,
 ) -> None:
@@ -75,11 +58,10 @@ def command(
     Searches the given folders, or the current one. For a file, also checks the programs that use it.
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """
-    if update and env is not None:
+    if update and options.env is not None:
         raise click.UsageError(
             "--update writes the contract of the program as declared, so it takes no --env"
         )
-    options = Options(env=env, target=target, opdefs=opdefs, stubs=stubs, python=python, grad=grad)
     checked = check_paths(
         paths, options, hook=hook, use_cache=not no_cache, update=update, watch=with_progress
     )

@@ -7,14 +7,7 @@ import sys
 import click
 
 from shapecli.cli.operands import is_python, source_of
-from shapecli.cli.options import (
-    env_option,
-    opdefs_option,
-    python_option,
-    sizes_option,
-    stubs_option,
-    target_option,
-)
+from shapecli.cli.options import inputs_option, run_options
 from shapecli.files import Files
 from shapecli.program import Options, exit_status, failed_report, load_program_text, report_of, run_program
 from shapecli.program.dims.dimensions import dimensions_of
@@ -25,27 +18,10 @@ from shapecli.scan.inputs.naming import with_parameter_names
 
 @click.command("dims")
 @click.argument("argument", metavar="FILE", type=click.Path(readable=False))
-@click.option(
-    "--input", "inputs", multiple=True, metavar="[NAME=]TENSOR", help="An argument of a model, as for infer."
-)
+@inputs_option
 @click.option("--named", is_flag=True, help="Use named Dims, which state equal sizes and multiples too.")
-@sizes_option
-@env_option
-@target_option
-@opdefs_option
-@stubs_option
-@python_option
-def command(
-    argument: str,
-    inputs: tuple[str, ...],
-    named: bool,
-    sizes: dict[str, int],
-    env: str | None,
-    target: str | None,
-    opdefs: tuple[str, ...],
-    stubs: dict[str, str],
-    python: str | None,
-) -> None:
+@run_options(without=("grad",))
+def command(argument: str, inputs: tuple[str, ...], named: bool, options: Options) -> None:
     """Print a dynamic_shapes value for torch.export.
 
     FILE is a program, or a model as for infer. Exits with 0 if it has no error, 1 if it has one, and 2
@@ -53,7 +29,6 @@ def command(
     """
     if inputs and not is_python(argument):
         raise click.UsageError("--input goes with a model, such as model.py:'Net()'")
-    options = Options(sizes=sizes, env=env, target=target, opdefs=opdefs, stubs=stubs, python=python)
     files, text = Files(), ""
     try:
         if is_python(argument):

@@ -8,17 +8,7 @@ import sys
 import click
 
 from shapecli.cli.operands import is_python, is_saved_model, source_of
-from shapecli.cli.options import (
-    env_option,
-    folders_option,
-    grad_option,
-    inputs_option,
-    opdefs_option,
-    python_option,
-    sizes_option,
-    stubs_option,
-    target_option,
-)
+from shapecli.cli.options import folders_option, inputs_option, run_options
 from shapecli.files import Files
 from shapecli.program import Options, Report, exit_status, failed_report, infer_source
 from shapecli.render.json_lines import json_line
@@ -30,13 +20,7 @@ from shapecli.render.json_lines import json_line
 @folders_option
 @click.option("-o", "--output", metavar="FILE", help="Save the call of a model as a program.")
 @click.option("--force", is_flag=True, help="Replace the output file if it exists.")
-@sizes_option
-@env_option
-@target_option
-@opdefs_option
-@stubs_option
-@python_option
-@grad_option
+@run_options()
 @click.option("--trace", is_flag=True, help="Show the values of every statement and module.")
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", show_default=True)
 def command(
@@ -45,13 +29,7 @@ def command(
     folders: tuple[str, ...],
     output: str | None,
     force: bool,
-    sizes: dict[str, int],
-    env: str | None,
-    target: str | None,
-    opdefs: tuple[str, ...],
-    stubs: dict[str, str],
-    python: str | None,
-    grad: bool,
+    options: Options,
     trace: bool,
     style: str,
 ) -> None:
@@ -62,9 +40,7 @@ def command(
 
     Exits with 0 if there is no error, 1 if there is one, and 2 if a file or the call is invalid.
     """
-    options = Options(
-        sizes=sizes, env=env, target=target, opdefs=opdefs, trace=trace, stubs=stubs, python=python, grad=grad
-    )
+    options = options._replace(trace=trace)
     if (inputs or folders or output) and not any(is_python(a) or is_saved_model(a) for a in arguments):
         raise click.UsageError("--input, --path and -o go with a model, such as model.py:'Net()'")
     if output and len(arguments) > 1:

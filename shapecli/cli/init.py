@@ -10,6 +10,7 @@ import click
 
 from shapecli.cli.options import python_option, stubs_option
 from shapecli.files import reason_of, write_atomically
+from shapecli.program import Options
 from shapecli.render.escape import printable
 from shapecli.version import __version__
 
@@ -70,7 +71,6 @@ def command(
     if url is not None and not (url.strip() and rev.strip()):
         raise click.UsageError("--hook needs the address of a repository, and --rev a tag or a commit")
     from shapecli.cli import scan
-    from shapecli.program import Options
 
     status = scan.scan(folder, Options(python=python, stubs=stubs), takes_all=takes_all) if scans else 0
     sys.exit(max(status, scan.hook(folder, url, rev) if url and status < 2 else 0))

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
+from functools import wraps
+from typing import Any
+
 import click
 
 from shapecli.ops import ALL_TARGETS
+from shapecli.program import Options
+
+_Command = Callable[..., None]
 
 
 def _read_sizes(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
@@ -31,7 +38,7 @@ def _read_stubs(ctx: click.Context, param: click.Parameter, values: tuple[str, .
     return stubs
 
 
-sizes_option = click.option(
+_sizes_option = click.option(
     "--set", "sizes", multiple=True, metavar="NAME=SIZE", callback=_read_sizes, help="Fix a symbol's size."
 )
 inputs_option = click.option(
@@ -44,7 +51,7 @@ inputs_option = click.option(
 folders_option = click.option(
     "--path", "folders", multiple=True, metavar="FOLDER", help="Look here too for a model's imports."
 )
-env_option = click.option("--env", metavar="NAME", help="Use one of the program's envs, or shared or fresh.")
+_env_option = click.option("--env", metavar="NAME", help="Use one of the program's envs, or shared or fresh.")
 target_option = click.option(
     "--target",
     type=click.Choice(ALL_TARGETS),
@@ -56,7 +63,7 @@ python_option = click.option(
 opdefs_option = click.option(
     "--opdefs", multiple=True, type=click.Path(), metavar="PATH", help="Add an op file, or a folder of them."
 )
-grad_option = click.option("--grad", is_flag=True, help="Turn gradients on, as they are in plain PyTorch.")
+_grad_option = click.option("--grad", is_flag=True, help="Turn gradients on, as they are in plain PyTorch.")
 stubs_option = click.option(
     "--stub",
     "stubs",
@@ -65,3 +72,31 @@ stubs_option = click.option(
     callback=_read_stubs,
     help="Stand in for a Python name that cannot be read.",
 )
+
+_BY_FIELD = {
+    "sizes": _sizes_option,
+    "env": _env_option,
+    "target": target_option,
+    "opdefs": opdefs_option,
+    "stubs": stubs_option,
+    "python": python_option,
+    "grad": _grad_option,
+}
+
+
+def run_options(*, without: Collection[str] = ()) -> Callable[[_Command], _Command]:
+    """Give a command the flags that change a run. It gets them as one argument, `options`."""
+    fields = [field for field in _BY_FIELD if field not in without]
+
+    def decorate(command: _Command) -> _Command:
+        @wraps(command)
+        def gather(**arguments: Any) -> None:
+            options = Options(**{field: arguments.pop(field) for field in fields})
+            command(options=options, **arguments)
+
+        decorated: _Command = gather
+        for field in reversed(fields):
+            decorated = _BY_FIELD[field](decorated)
+        return decorated
+
+    return decorate
