@@ -12,7 +12,6 @@ from shapecli.cli.options import python_option, stubs_option
 from shapecli.files import reason_of, write_atomically
 from shapecli.program import Options
 from shapecli.render.escape import printable
-from shapecli.version import __version__
 
 _FIRST_PROGRAM = """\
 # Sizes that vary. A name used in a shape needs an entry only to have a range or a hint.
@@ -44,7 +43,7 @@ outputs: [out]
 @click.option(
     "--hook", "url", metavar="URL", help="Add the pre-commit hook, from shapecli's repository at URL."
 )
-@click.option("--rev", default=f"v{__version__}", show_default=True, help="The tag or commit for --hook.")
+@click.option("--rev", metavar="REVISION", help="The tag or commit for --hook, in place of this version's.")
 @python_option
 @stubs_option
 def command(
@@ -52,7 +51,7 @@ def command(
     scans: bool,
     takes_all: bool,
     url: str | None,
-    rev: str,
+    rev: str | None,
     python: str | None,
     stubs: dict[str, str],
 ) -> None:
@@ -63,12 +62,14 @@ def command(
     """
     if not scans and (takes_all or python or stubs):
         raise click.UsageError("--all, --python and --stub go with --scan")
+    if url is None and rev is not None:
+        raise click.UsageError("--rev goes with --hook")
     if not scans and url is None:
         return _write_first(path or "model.shapes.yaml")
     folder = os.path.normpath(path or ".")
     if not os.path.isdir(folder):
         raise click.UsageError(f"there is no folder {printable(folder)}")
-    if url is not None and not (url.strip() and rev.strip()):
+    if any(text is not None and not text.strip() for text in (url, rev)):
         raise click.UsageError("--hook needs the address of a repository, and --rev a tag or a commit")
     from shapecli.cli import scan
 

@@ -14,7 +14,7 @@ from shapecli.program import Options, failed_report
 from shapecli.render.escape import count, printable
 from shapecli.render.progress import with_progress
 from shapecli.render.text import print_diagnostics
-from shapecli.scan.hook import add_hook, configuration_of
+from shapecli.scan.hook import RELEASE_TAG, add_hook, address_in, configuration_of, known_revision
 from shapecli.scan.models.programs import Outcome
 from shapecli.scan.models.scanning import FOLDER, Job, jobs_for, outcomes_of, project_in
 
@@ -52,23 +52,27 @@ def scan(folder: str, options: Options, *, takes_all: bool) -> int:
     if len(written) + len(beyond) < len(new):
         _say("To write one yourself: shapecli infer FILE.py:'Net(...)' -o FILE.yaml")
     if written:
-        _say("Now run: shapecli check" + f" {shlex.quote(folder)}" * (folder != os.curdir))
+        python = ["--python", options.python] if options.python else []
+        _say(f"Now run: {shlex.join(['shapecli', 'check', *python, *[folder] * (folder != os.curdir)])}")
     return 0 if written or existing else 1
 
 
-def hook(folder: str, url: str, revision: str) -> int:
-    path = configuration_of(folder)
+def hook(folder: str, url: str, revision: str | None) -> int:
+    path, revision = configuration_of(folder), revision or known_revision(url)
+    address = address_in(path, url)
     try:
-        is_added = add_hook(path, url, revision)
+        is_added = add_hook(path, address, revision or RELEASE_TAG)
     except Failure as failure:
         return _refuse(path, failure)
     except OSError as error:
         raise click.UsageError(f"cannot write {printable(path)}: {reason_of(error)}") from None
-    _say(
-        f"Added the hook to {path}. Turn it on with: pre-commit install"
-        if is_added
-        else f"{path} has the hook already."
-    )
+    if not is_added:
+        _say(f"{path} has the hook already.")
+        return 0
+    _say(f"Added the hook to {path}, at {revision or RELEASE_TAG}. Turn it on with: pre-commit install")
+    if revision is None:
+        update = shlex.join(["pre-commit", "autoupdate", "--repo", address])
+        _say(f"That tag was not looked up. If it is missing, run: {update}")
     return 0
 
 

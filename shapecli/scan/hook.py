@@ -5,20 +5,52 @@ from __future__ import annotations
 import json
 import os
 import re
+from contextlib import suppress
+from importlib import metadata
 
 from shapecli import codes
 from shapecli.files import Files, decode, encoding_of, write_atomically
 from shapecli.findings import Failure
-from shapecli.git.commands import repository_root
+from shapecli.git.commands import git, is_repository, repository_root
 from shapecli.source import Source
+from shapecli.version import __version__
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence, parse_yaml
 
+RELEASE_TAG = f"v{__version__}"
 _NAME = ".pre-commit-config.yaml"
+_EMPTY = re.compile(r"repos:(?:\s*\[\s*\])?(?:(\s+#.*)|\s*)")
 
 
 def configuration_of(folder: str) -> str:
     root = repository_root(os.path.realpath(folder))
     return os.path.relpath(os.path.join(root or folder, _NAME))
+
+
+def address_in(configuration: str, url: str) -> str:
+    """pre-commit takes a relative path from the folder of its configuration."""
+    is_relative = os.path.isdir(url) and not os.path.isabs(url)
+    return os.path.relpath(url, os.path.dirname(configuration) or os.curdir) if is_relative else url
+
+
+def known_revision(url: str) -> str | None:
+    """One that the repository is sure to have, where that can be told without the network."""
+    folder = url.removeprefix("file://")
+    if not is_repository(folder):
+        return _installed_commit(url)
+    with suppress(Failure):
+        tag = git(folder, "tag", "--list", RELEASE_TAG)
+        return (tag or git(folder, "rev-parse", "--verify", "HEAD")).decode().strip()
+    return None
+
+
+def _installed_commit(url: str) -> str | None:
+    """pip notes the commit when it installs from a repository."""
+    with suppress(metadata.PackageNotFoundError, ValueError):
+        match json.loads(metadata.distribution("shapecli").read_text("direct_url.json") or "{}"):
+            case {"url": str(origin), "vcs_info": {"commit_id": str(commit)}}:
+                bare = {address.rstrip("/").removesuffix(".git") for address in (origin, url)}
+                return commit if len(bare) == 1 else None
+    return None
 
 
 def add_hook(path: str, url: str, revision: str) -> bool:
@@ -41,8 +73,8 @@ def add_hook(path: str, url: str, revision: str) -> bool:
         lines[first:first] = [margin + line for line in entry]
     elif repos is None:
         lines += ["repos:", *(f"  {line}" for line in entry)]
-    elif not old and re.fullmatch(r"repos:\s*(\[\s*\])?\s*", lines[(line := repos.span.line) - 1]):
-        lines[line - 1 : line] = ["repos:", *(f"  {text}" for text in entry)]
+    elif not old and (empty := _EMPTY.fullmatch(lines[(line := repos.span.line) - 1])):
+        lines[line - 1 : line] = [f"repos:{empty[1] or ''}", *(f"  {text}" for text in entry)]
     after = "\n".join(lines) + "\n"
     if not _has_one_more(Source(path, after), len(old)):
         fix = "add this under `repos` yourself:\n" + "\n".join(entry)
