@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -140,18 +141,29 @@ def statements_of(scope: Scope) -> list[ast.stmt]:
 
 
 def calls_of_result(site: Site) -> list[ast.Call]:
-    """Where the object that this call makes is called in its turn."""
+    """Where the object that this call makes is called in its turn, while its variable still holds it."""
     statements = statements_of(site.scope)
-    assignments = [s for s in statements if isinstance(s, ast.Assign) and s.lineno >= site.node.lineno - 1]
-    names = [ast.unparse(s.targets[0]) for s in assignments if _unchained(s.value) is site.node]
-    later = [
-        s.lineno for s in assignments if ast.unparse(s.targets[0]) in names and s.lineno > site.node.lineno
-    ]
-    simple = (s for s in statements if not hasattr(s, "body") and s.lineno >= site.node.lineno)
+    made = next(
+        (s for s in statements if isinstance(s, ast.Assign) and _unchained(s.value) is site.node), None
+    )
+    name = ast.unparse(made.targets[0]) if made else None
+    end = _replaced_at(made, site.scope, statements) if made else math.inf
     return [
         node
-        for statement in simple
+        for statement in statements
+        if not hasattr(statement, "body") and site.node.lineno <= statement.lineno < end
         for node in ast.walk(statement)
-        if isinstance(node, ast.Call) and (not later or statement.lineno < max(later) or len(later) == 1)
-        if _unchained(node.func) is site.node or (isinstance(node.func, ast.Name) and node.func.id in names)
+        if isinstance(node, ast.Call)
+        if _unchained(node.func) is site.node or (isinstance(node.func, ast.Name) and node.func.id == name)
     ]
+
+
+def _replaced_at(made: ast.Assign, scope: Scope, statements: list[ast.stmt]) -> float:
+    """The line where its own block gives the variable another object. `net = wrap(net)` keeps the first."""
+    name, top = ast.unparse(made.targets[0]), scope.function.body if scope.function else scope.file.statements
+    blocks = (top, *(getattr(s, field, []) for s in statements for field in ("body", "orelse")))
+    for later in next((block[block.index(made) + 1 :] for block in blocks if made in block), ()):
+        is_assigned = isinstance(later, ast.Assign) and name in map(ast.unparse, later.targets)
+        if is_assigned and sum(getattr(node, "id", None) == name for node in ast.walk(later)) == 1:
+            return later.lineno
+    return math.inf

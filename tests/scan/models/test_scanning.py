@@ -194,9 +194,25 @@ def test_the_calls_of_one_file():
 
 @pytest.mark.parametrize(
     ("arguments", "told"),
-    [(["--scan", "absent"], "no folder"), (["--all"], "go with --scan"), (["--scan"], "is in the way")],
+    [
+        (["--scan", "absent"], "no folder"),
+        (["--all"], "go with --scan"),
+        (["--rev", "v1"], "goes with --hook"),
+        (["--scan"], "is in the way"),
+    ],
 )
 def test_a_bad_call(arguments, told):
     write(Path("shapes"), "")
     done = run_cli("init", *arguments)
     assert (done.exit_code, told in done.output) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("between", "is_called"),
+    [("net = nn.Linear(8, 1)", False), ("net = net.eval()\nnet = wrap(net)", True), ("if x: net = 1", True)],
+)
+def test_a_call_counts_for_the_model_that_its_variable_then_holds(between, is_called):
+    net()
+    write(Path("run.py"), f"from net import *\nnet = Net(7)\n{between}\nnet(torch.zeros(2, 8))")
+    (job,) = jobs_for(project_in(".", Files()))
+    assert (job.recipes[0].example is not None) == is_called
