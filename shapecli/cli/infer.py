@@ -52,7 +52,9 @@ def command(
         if is_python(argument) or is_saved_model(argument):
             from shapecli.cli.models import infer_model
 
-            report = infer_model(argument, inputs, folders, options, output, force)
+            report = infer_model(
+                argument, inputs, folders, options, output, force, is_for_scripts=style == "json"
+            )
         else:
             report = _report(argument, options)
         status = max(status, exit_status(report.diagnostics))

@@ -15,7 +15,6 @@ from shapecli.lang.stubs import as_options
 from shapecli.program import Diagnostic, Options, Report, exit_status, failed_report, infer_source
 from shapecli.program.loader.call_text import COMMAND_LINE
 from shapecli.program.loader.model_call import model_call
-from shapecli.scan.inputs.naming import with_parameter_names
 
 
 def infer_model(
@@ -25,8 +24,13 @@ def infer_model(
     options: Options,
     output: str | None,
     force: bool,
+    *,
+    is_for_scripts: bool,
 ) -> Report:
-    """A model with findings is saved too; an invalid call is not."""
+    """A model with findings is saved too; an invalid call is not.
+
+    Scripts look positional inputs up as `x`, `x2` and so on. People get the names of the parameters.
+    """
     files = Files()
     try:
         if not is_python(argument):
@@ -34,7 +38,11 @@ def infer_model(
 
             call, report = infer_saved_model(argument, inputs, folders, options, files)
         elif inputs:
-            call = with_parameter_names(model_call(argument, inputs, folders, files), options, files)
+            call = model_call(argument, inputs, folders, files)
+            if not is_for_scripts:
+                from shapecli.scan.inputs.naming import with_parameter_names
+
+                call = with_parameter_names(call, options, files)
             report = infer_source(call.source(), options, files)
         else:
             from shapecli.scan.inputs.reports import with_inputs

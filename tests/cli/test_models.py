@@ -86,7 +86,7 @@ def test_several_inputs_and_a_nested_output():
     report = report_of(
         "model.py:Net", "--input", "scale=f32[k, 1]", *INPUT, "--input", "{dtype: f32, shape: [8]}"
     )
-    assert list(report["inputs"]) == ["scale", "x", "y"]
+    assert list(report["inputs"]) == ["scale", "x", "x2"]
     scaled, three = report["outputs"]["out"]["items"]["rest"]["items"]["scaled"]["items"]
     assert (scaled["shape"], three["value"]) == (["batch", "k", 8], 3)
 
@@ -229,3 +229,15 @@ def test_check_and_diff_envs_follow_the_model(project):
     write(project / "model.py", MODEL.replace("Linear(width", "Linear(1 + width"))
     checked = run_cli("check", "model.py")
     assert (checked.exit_code, "model.py:15" in checked.output) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("expression", "is_built_first"),
+    [("Net(8)", False), ("add", False), ("small", True), ("Net().eval()", True)],
+)
+def test_positional_inputs_are_shown_by_their_parameters(project, monkeypatch, expression, is_built_first):
+    write(project / "model.py", MODEL + "\n    def add(x, y): return x + y\n")
+    if not is_built_first:
+        monkeypatch.setattr("shapecli.scan.inputs.naming.run_program", None)
+    assert run_cli("infer", f"model.py:{expression}", *INPUT, *INPUT, "-o", "net.yaml").exit_code == 0
+    assert list(infer("net.yaml").inputs) == ["x", "y"]
