@@ -63,6 +63,7 @@ class Runtime:
         dispatcher = Dispatcher(interpreter, mode, registry, step, fates, invoker, modules, memo)
         context = RuleContext(interpreter, env, mode, step, fates, dispatcher, modules)
         host.connect(context, Namespaces(interpreter, registry, rules.lookup))
+        self.is_eager = target == EAGER
         self.has_tracer = target not in (None, EAGER)
         if target and self.has_tracer:
             from shapecli.ops.tracers.tracer import Tracer
@@ -70,7 +71,7 @@ class Runtime:
             dispatcher.tracer = Tracer(context, rules, target)
             dispatcher.interceptors.push(dispatcher.tracer)
         self.explorer = Explorer(
-            context, ledger or Ledger(), is_eager=target == EAGER, has_tracer=self.has_tracer
+            context, ledger or Ledger(), is_eager=self.is_eager, has_tracer=self.has_tracer
         )
         env.choices.asker = self.explorer.asker
         if ledger is not None:

@@ -68,6 +68,10 @@ def run_program(
         from shapecli.program.paths.requirements import weigh_guards
 
         weigh_guards(analysis, partial(_errors_at, program, analysis.options), for_check=options.for_check)
+    if analysis.coverage and not analysis.runtime.is_eager:
+        from shapecli.program.paths.specialising import narrowed_by_tracing
+
+        analysis.findings += narrowed_by_tracing(analysis)
     # A contract speaks of the declared symbols, which a fresh environment has replaced.
     has_contract = program.guards is not None or any(spec.contract for spec in program.outputs.values())
     if has_contract and options.env != "fresh":

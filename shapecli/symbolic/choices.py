@@ -119,6 +119,7 @@ class Choices:
     def __init__(self, forced: Forced | None = None) -> None:
         self.forced = forced or {}
         self.made: list[Choice] = []
+        self.joined: list[Choice] = []  # the turns of the hints' path whose other ways were joined to it
         self.asker: Callable[[], Asker] = Asker
         self.counters: set[str] = set()  # unbacked symbols that stand for any turn of a loop, not for data
         self.random: set[str] = set()  # those for random numbers; any code may branch on both kinds

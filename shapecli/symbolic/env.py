@@ -290,3 +290,12 @@ class ShapeEnv(Guarding):
                 env.declared.add(name, self.declared.ranges[name], unbacked=True)
         env.declared.bounds = self.declared.bounds
         return env
+
+    def as_traced(self) -> ShapeEnv:
+        """With the guards that a tracer has: it follows one path, so it keeps the turns that a join drops."""
+        if not self.choices.joined:
+            return self
+        env = self.without_guards()
+        for record in [*(Record(c.taken, "branch", c.origin) for c in self.choices.joined), *self.records]:
+            env.impose(record)
+        return env

@@ -39,3 +39,9 @@ def test_a_program_with_an_error_gives_no_value(tmp_path):
     result = run_cli("dims", str(tmp_path / "p.yaml"))
     assert (result.exit_code, result.stdout) == (1, "") and "shape-mismatch" in result.stderr
     assert run_cli("dims", str(tmp_path / "none.yaml")).exit_code == 2
+
+
+def test_an_export_keeps_the_branch_that_its_example_takes(tmp_path):
+    program = "symbols: {n: {hint: 7}}\ninputs: {x: 'f32[n]'}\nbody: y = x.neg() if n <= 32 else x.abs()"
+    result = run_cli("dims", str(write(tmp_path / "p.yaml", program)), "--named")
+    assert 'n = Dim("n", max=32)' in result.stdout

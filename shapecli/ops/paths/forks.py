@@ -142,6 +142,8 @@ class Fork:
         join.apply()
         routes = [route_of(o.choices, o.stretch.records, start.records) for o in survivors]
         shared = env.choices.made[start.choices :]
+        if not env.choices.forced:
+            env.choices.joined += [c for c in base.choices if c.is_turn and env.is_backed(c.taken)]
         for record in union_of(env.declared, routes, self._exits):
             env.impose(record)
         for way, outcome in enumerate(survivors):

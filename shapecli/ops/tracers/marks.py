@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from shapecli import codes
 from shapecli.findings import Finding, Label
 from shapecli.ops.definitions.targets import EXPORT
-from shapecli.symbolic import Size, free_symbols
+from shapecli.symbolic import ShapeEnv, Size, free_symbols
 from shapecli.tensor import FakeTensor
 from shapecli.tensor.layout import memory_order, strides_in_order
 
@@ -54,11 +54,14 @@ class Marks:
 
     def finish(self) -> None:
         """The tracer holds the sizes that it was given to their marks, not those of other paths."""
-        env = self._run.env
-        for promise in () if env.choices.forced else self._promises:
+        if self._run.env.choices.forced or not self._promises:
+            return
+        env = self._run.env.as_traced()
+        for promise in self._promises:
             names = free_symbols(promise.size)
-            guards = [r for r in env.records[promise.records :] if not names.isdisjoint(r.condition.symbols)]
-            fault = self._breach(promise) if guards else None
+            earlier = self._run.env.records[: promise.records]
+            guards = [r for r in env.records if r not in earlier and names & r.condition.symbols]
+            fault = self._breach(env, promise) if guards else None
             if fault:
                 labels = [
                     Label(g.origin.span, f"this needs `{g.condition}`") for g in guards if g.origin.span
@@ -71,8 +74,8 @@ class Marks:
                 )
                 self._run.interpreter.report(finding)
 
-    def _breach(self, promise: _Promise) -> str | None:
-        low, high = self._run.env.bounds(self._run.env.simplify(promise.size))
+    def _breach(self, env: ShapeEnv, promise: _Promise) -> str | None:
+        low, high = env.bounds(env.simplify(promise.size))
         if low is not None and low == high:
             return f"fixes it at {low}"
         if promise.low is not None and low is not None and low > max(promise.low, 2):

@@ -30,7 +30,7 @@ class Dimensions(NamedTuple):
 
 def dimensions_of(analysis: Analysis) -> Dimensions:
     """Of the path of the hints, since an exported program is one path."""
-    env, sizes = analysis.env, analysis.named_sizes()
+    env, sizes = analysis.env.as_traced(), analysis.named_sizes()
     guards = [guard.text for guard in env.guards() if guard.kind != "runtime"]
     divisors = {int(number) for text in guards for number in re.findall(r"% (\d+)", text)}
     inputs: dict[str, dict[int, Dimension]] = {}

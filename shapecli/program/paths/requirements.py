@@ -7,7 +7,7 @@ from shapecli.findings import Finding, Label, Sizes
 from shapecli.ops.paths.ledger import stops
 from shapecli.program.analysis import Analysis, Evidence, as_one
 from shapecli.program.paths.witnesses import Prober, Witnesses
-from shapecli.symbolic import Guard, Narrowing, SymBool, both, eq, holds, symbol
+from shapecli.symbolic import Guard, SymBool, both, eq, symbol
 from shapecli.symbolic.algebra.kinds import CEIL, FLOOR, OR
 from shapecli.symbolic.terms.conditions import comparisons
 from shapecli.symbolic.terms.evaluation import nested_atoms
@@ -49,21 +49,21 @@ def _may_be_of_an_arm(guard: Guard) -> bool:
 def _narrowed(analysis: Analysis, witnesses: Witnesses | None) -> list[Finding]:
     env, findings, allowed = analysis.required, [], analysis.runtime.explorer.ledger.allowed
     for narrowing in env.narrowings():
-        guard = _guard_of(analysis, narrowing)
-        if guard and guard.kind == "branch" and allowed and env.implies(allowed, guard.condition):
+        guard = narrowing.guard
+        if guard.kind == "branch" and allowed and env.implies(allowed, guard.condition):
             continue  # the contract says so
-        if guard and analysis.is_due_to_error(guard):
+        if analysis.is_due_to_error(guard):
             continue
         witness, notes = None, []
         fix = "if that is intended, say so in `symbols` or in the inputs' shapes"
         if any(gap.reason == "one-count" and gap.span == narrowing.origin.span for gap in analysis.gaps):
             notes = ["other sizes may run too, but shapecli can follow this code at one count only"]
             fix = f"choose the size to check with `--set {narrowing.symbol}=SIZE`, or in `symbols`"
-        elif guard and guard.kind == "branch":
+        elif guard.kind == "branch":
             notes = [
                 f"this may take another branch at {Sizes(narrowing.failing)}, which the declarations allow"
             ]
-        elif guard and witnesses:
+        elif witnesses:
             at_edge = both(*[eq(symbol(name), size) for name, size in narrowing.failing.items()])
             if found := witnesses.of_guard(guard.condition, at_edge):
                 witness, notes = found[0], [f"this fails at {found[0]}, which the declarations allow"]
@@ -82,13 +82,6 @@ def _narrowed(analysis: Analysis, witnesses: Witnesses | None) -> list[Finding]:
             )
         )
     return findings
-
-
-def _guard_of(analysis: Analysis, narrowing: Narrowing) -> Guard | None:
-    guards = [guard for guard in analysis.required.guards() if guard.origin == narrowing.origin]
-    failing = narrowing.failing
-    broken = (g for g in guards if g.condition.symbols <= failing.keys() and not holds(g.condition, failing))
-    return next(broken, guards[0] if guards else None)
 
 
 def _add_evidence(analysis: Analysis, witnesses: Witnesses, *, for_any: bool) -> None:

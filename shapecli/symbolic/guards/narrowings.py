@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from shapecli.source import Span
 from shapecli.symbolic.algebra.division import as_congruence
-from shapecli.symbolic.algebra.kinds import EQ
+from shapecli.symbolic.algebra.kinds import EQ, NE
 from shapecli.symbolic.guards.records import Guard, Origin
 from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.facts import Declarations, Facts
@@ -31,9 +31,13 @@ class SymbolInfo(NamedTuple):
 
 class Narrowing(NamedTuple):
     message: str
-    origin: Origin
+    guard: Guard
     failing: dict[str, int]  # sizes in the declared ranges at which the guard is false
     symbol: str
+
+    @property
+    def origin(self) -> Origin:
+        return self.guard.origin
 
 
 def find_narrowings(
@@ -62,7 +66,7 @@ def find_narrowings(
                 if aspect == "value":
                     found.pop((name, "min"), None)
                     found.pop((name, "max"), None)
-                found[name, aspect] = Narrowing(message, guard.origin, failing, name)
+                found[name, aspect] = Narrowing(message, guard, failing, name)
     return list(found.values())
 
 
@@ -74,7 +78,7 @@ def _state(facts: Facts, name: str) -> tuple[Size, float, float]:
 def _is_divisibility(cond: SymBool) -> bool:
     if cond.parts:
         return any(map(_is_divisibility, cond.parts))
-    return cond.kind == EQ and as_congruence(cond.size) is not None
+    return cond.kind in (EQ, NE) and as_congruence(cond.size) is not None
 
 
 def _losses(

@@ -44,3 +44,9 @@ def test_a_size_that_is_marked_dynamic_must_stay_so(mark, use, fault):
 def test_a_graph_break_stops_only_compile(lines):
     assert only_finding(traced(lines)).code == "untraceable"
     assert traced(lines, EXPORT).ok and traced(lines, None).ok
+
+
+def test_a_branch_fixes_a_marked_size_although_its_arms_give_the_same():
+    body = "torch._dynamo.mark_dynamic(x, 0)\nout = x.neg() if x.size(0) == {} else x.abs()"
+    assert errors(run(body.format(8), target=COMPILE, x="f32[8, 4]")) == ["untraceable"]
+    assert errors(run(body.format(9), target=COMPILE, x="f32[8, 4]")) == []

@@ -24,7 +24,7 @@ def test_paths_with_the_same_outputs_leave_no_guard():
 
 
 def test_the_more_general_formula_stands_for_both():
-    assert everywhere(run(DECODE.format(8), symbols="{s: {hint: 1}}")) == "f32[b, s, 8]"
+    assert everywhere(run(DECODE.format(8), "target: eager", "{s: {hint: 1}}")) == "f32[b, s, 8]"
 
 
 def test_a_squeeze_has_a_path_for_each_rank():
