@@ -103,7 +103,7 @@ def test_ops(operands: tuple[str, ...], opdefs: tuple[str, ...], style: str) -> 
     "--import", "modules", multiple=True, metavar="MODULE", help="Import a module or .py file with kernels."
 )
 @click.option("--explore", is_flag=True, help="Also try other ranks, numbers, flags and forms of each call.")
-@click.option("--tracers", is_flag=True, help="Also trace the ops that have no `untraceable`.")
+@click.option("--tracers", is_flag=True, help="Try every tracer, also where `untraceable` is silent.")
 @click.option("--show-skipped", is_flag=True, help="Say which examples could not be tried, and why.")
 @_format_option
 def verify_ops(

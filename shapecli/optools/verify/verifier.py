@@ -56,7 +56,7 @@ def verify_rule(
 ) -> Verdict:
     """With `explore`, the calls that are one edit away from an example are tried too.
 
-    With `tracers`, examples are traced even if the entry has no `untraceable`.
+    With `tracers`, examples go to every tracer, not only to those that `untraceable` names.
     """
     findings, verdicts, trials = list(declaration_faults(rule, pytorch)), [], []
     for snippet in rule.entry.examples:
@@ -71,7 +71,9 @@ def verify_rule(
         if not example.code and (is_builtin(rule.entry.span) or rule.entry.backward):
             verdicts.append(Verdict(*gradient_faults(example, registry, pytorch), []))
         if not example.code and (tracers or rule.entry.untraceable):
-            verdicts.append(Verdict(*tracer_faults(rule.entry, example, registry, pytorch), []))
+            verdicts.append(
+                Verdict(*tracer_faults(rule.entry, example, registry, pytorch, in_full=tracers), [])
+            )
         if explore and not example.code and not _asks_about_layout(example):
             verdicts += [_explored(other, registry, pytorch) for other in neighbours_of(example, registry)]
     findings += tag_faults(rule, trials, pytorch)

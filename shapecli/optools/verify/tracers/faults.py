@@ -10,7 +10,7 @@ from shapecli import codes
 from shapecli.findings import Finding
 from shapecli.ops import Registry
 from shapecli.ops.definitions.entries import Entry
-from shapecli.ops.definitions.targets import BACKWARD, COMPILE, EVERY, EXPORT, TARGETS, tracer_of
+from shapecli.ops.definitions.targets import AUDIENCES, BACKWARD, COMPILE, EVERY, EXPORT, TARGETS, tracer_of
 from shapecli.optools.examples import MAKE_TENSOR, Example, Expression, written_form
 from shapecli.optools.prediction import Prediction
 from shapecli.optools.verify import sizing
@@ -19,9 +19,9 @@ from shapecli.optools.verify.observations import MOST_ROWS, UNBACKED, PyTorch, R
 _STOPS = (codes.UNTRACEABLE, codes.DATA_DEPENDENT, codes.UNBACKED_LEAK)
 
 
-def _settings(entry: Entry) -> list[tuple[str, bool]]:
+def _settings(entry: Entry, in_full: bool) -> list[tuple[str, bool]]:
     """Each target to try, and whether with gradients. The installed PyTorch stands for the newest."""
-    said = {audience for audience, _ in entry.untraceable} or {EVERY}
+    said = set(AUDIENCES) if in_full else {audience for audience, _ in entry.untraceable}
     settings = [(TARGETS[-1], False)] if said & {EVERY, COMPILE, TARGETS[-1]} else []
     return settings + [(EXPORT, False)] * (EXPORT in said) + [(TARGETS[-1], True)] * (BACKWARD in said)
 
@@ -47,15 +47,17 @@ def _with_unbacked(call: Expression) -> Iterator[Expression]:
 
 
 def tracer_faults(
-    entry: Entry, example: Example, registry: Registry, pytorch: PyTorch
+    entry: Entry, example: Example, registry: Registry, pytorch: PyTorch, *, in_full: bool = False
 ) -> tuple[list[Finding], int]:
-    """The disagreements, and how many calls were compared."""
+    """The disagreements, and how many calls were compared. `in_full` tries what the entry is silent on."""
     if not example.call.dtypes:  # without an input, all of it would be computed before the tracer starts
         return [], 0
     sizes = sizing.typical_sizes(Prediction(example, registry))
     probes, stops = [], []
-    for target, with_gradients in _settings(entry):
-        floats = [n for n, dtype in enumerate(example.call.dtypes) if dtype.is_floating_point]
+    floats = [n for n, dtype in enumerate(example.call.dtypes) if dtype.is_floating_point]
+    for target, with_gradients in _settings(entry, in_full):
+        if with_gradients and not floats:
+            continue
         for call in list(_with_unbacked(example.call)) or [example.call]:
             ours = Prediction(
                 example._replace(call=call),

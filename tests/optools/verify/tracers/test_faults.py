@@ -17,10 +17,12 @@ class StandIn:
         return [self.answer for _ in probes]
 
 
-def faults(name, call, pytorch):
+def faults(name, call, pytorch, in_full=False):
     catalog = Catalog([name])
     entry = catalog.chosen()[0].entry
-    findings, calls = tracer_faults(entry, read_call(call, entry.span), catalog.registry, pytorch)
+    findings, calls = tracer_faults(
+        entry, read_call(call, entry.span), catalog.registry, pytorch, in_full=in_full
+    )
     return [finding.message.split(" a call")[0] for finding in findings], calls
 
 
@@ -29,9 +31,8 @@ def faults(name, call, pytorch):
     [
         ("roll", Refused("no"), ([], 1)),
         ("roll", Returned(None), (["torch.compile takes"], 1)),
-        ("flip", Refused("no"), (["torch.compile refuses"], 1)),
-        ("flip", Returned(None), ([], 1)),
-        ("flip", Refused("no graph", "unavailable"), ([], 0)),
+        ("roll", Refused("no graph", "unavailable"), ([], 0)),
+        ("flip", Refused("no"), ([], 0)),
     ],
 )
 def test_the_entry_and_the_tracer_must_agree(name, answer, expected):
@@ -45,3 +46,9 @@ def test_a_size_is_unbacked_in_one_tensor_and_then_in_all():
         "F.mse_loss(f32[_u, b], f32[a, b])",
         "F.mse_loss(f32[_u, b], f32[_u, b])",
     ]
+
+
+def test_in_full_an_entry_that_is_silent_goes_to_every_tracer():
+    found, _ = faults("aten.flip", "f32[a, b].flip(0)", StandIn(Refused("no")), in_full=True)
+    assert found == ["torch.compile refuses", "torch.export refuses", "torch.compile with gradients refuses"]
+    assert faults("aten.flip", "i64[a, b].flip(0)", StandIn(Returned(None)), in_full=True) == ([], 2)
