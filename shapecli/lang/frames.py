@@ -7,13 +7,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 from shapecli.lang.errors import python_error
-from shapecli.lang.values import Value
+from shapecli.lang.values import Function, Value
 from shapecli.source import Snippet, Span
 
 if TYPE_CHECKING:
     from shapecli.lang.compiler.scopes import Scope
     from shapecli.lang.interpreter import Interpreter
-    from shapecli.lang.values import Function
 
 
 # The syntax nodes that have a place in the text.
@@ -47,6 +46,16 @@ class Frame(dict[str, Value]):
             if type(found) is ast.Name and found.id == name and type(found.ctx) is ast.Load
         }
         return reads.get(min((place for place in reads if place >= start), default=start))
+
+
+def new_frame(
+    it: Interpreter, code: Code, names: dict[str, Value], outer: Frame | None = None, at: Node | None = None
+) -> Frame:
+    """For code that is not a function's body. `Interpreter.resume` puts it on the stack."""
+    frame = Frame()
+    frame.interpreter, frame.at = it, at
+    frame.function = Function(code, names, outer, {})
+    return frame
 
 
 Evaluate = Callable[[Frame], Value]

@@ -10,7 +10,7 @@ from shapecli.findings import Failure, Finding
 from shapecli.lang.builtin import tables
 from shapecli.lang.doubts import Doubts
 from shapecli.lang.errors import Raised
-from shapecli.lang.frames import Code, Frame, Unit
+from shapecli.lang.frames import Code, Frame, Unit, new_frame
 from shapecli.lang.host import Annotations, Host
 from shapecli.lang.positions import Tracker
 from shapecli.lang.runtime import (
@@ -26,7 +26,7 @@ from shapecli.lang.runtime import (
 from shapecli.lang.runtime.exceptions import exception_of
 from shapecli.lang.units import bodies, rules
 from shapecli.lang.units.stack import on_deep_stack
-from shapecli.lang.values import Class, Function, Instance, Module, Opaque, Value
+from shapecli.lang.values import Class, Instance, Module, Opaque, Value
 from shapecli.limits import CALL_DEPTH
 from shapecli.source import Snippet, Source, Span
 
@@ -62,9 +62,8 @@ class Interpreter(Tracker):
         python: str | None = None,
         home: str | None = None,
     ) -> None:
-        root = Frame()
-        root.interpreter, root.back, root.depth, root.at = self, None, 0, None
-        root.function = Function(_NOWHERE, {}, None, {})
+        root = new_frame(self, _NOWHERE, {})
+        root.back, root.depth = None, 0
         super().__init__(root)
         self.host = host
         self.files = files

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang.batches.columns import Irregular
-from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.compiler.scopes import Scope, has_yield
 from shapecli.lang.compiler.variables import loader
 from shapecli.lang.frames import Code, Frame
 from shapecli.lang.values import MISSING, Function, Instance, Method, Module, Value
@@ -95,7 +95,7 @@ def _body_of(code: Code) -> list[ast.stmt]:
     else:
         raise Irregular
     # A generator's body is never entered, even if no turn reaches its `yield`.
-    return [ast.Break()] if any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body) else body
+    return [ast.Break()] if has_yield(*body) else body
 
 
 def _attempted(read: Callable[[], Value]) -> Value:

@@ -12,6 +12,7 @@ from shapecli.findings import Failure
 from shapecli.lang.frames import Evaluate, Node, Unit
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+YIELDS = (ast.Yield, ast.YieldFrom)
 # Starts the name of a numbered variable in a statement that many lines share.
 SLOT = "#"
 # The kind of the scope around a generic definition. Unlike a function, it sees the names of a class body.
@@ -124,6 +125,10 @@ def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
 
 def has_node(node: ast.AST, kinds: tuple[type[ast.AST], ...]) -> bool:
     return any(isinstance(inner, kinds) for inner in own_nodes([node]))
+
+
+def has_yield(*nodes: ast.AST) -> bool:
+    return any(isinstance(inner, YIELDS) for inner in own_nodes(nodes))
 
 
 def bound_names(statement: ast.AST) -> list[str]:

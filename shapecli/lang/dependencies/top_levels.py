@@ -17,8 +17,8 @@ from shapecli.installed.model import UNGUARDED, Statement
 from shapecli.lang.compiler.spoiling import spoil
 from shapecli.lang.dependencies.compiling import ANSWER, compiled
 from shapecli.lang.dependencies.namespaces import Globals
-from shapecli.lang.frames import Frame
-from shapecli.lang.values import MISSING, Function, Module, Opaque, Value
+from shapecli.lang.frames import new_frame
+from shapecli.lang.values import MISSING, Module, Opaque, Value
 from shapecli.source import Span
 
 if TYPE_CHECKING:
@@ -185,9 +185,7 @@ class TopLevel:
             results[name] = profile.replaced[name]
             return
         code, node, _, run = compiled(self.file, number)
-        frame = Frame()
-        frame.interpreter, frame.at = it, node
-        frame.function = Function(code, results, None, {})
+        frame = new_frame(it, code, results, at=node)
         it.tick(code.cost)
         it.resume(frame, lambda: run(frame))
         if name in profile.adapted and name in results:
@@ -206,9 +204,7 @@ class TopLevel:
 
         def spoil_others() -> None:
             code, node, scope, _ = compiled(self.file, number)
-            frame = Frame()
-            frame.interpreter, frame.function = self.packages.it, Function(code, results, None, {})
-            spoil(frame, node, scope, stand_in)
+            spoil(new_frame(self.packages.it, code, results), node, scope, stand_in)
 
         if statement.kind == "effect":
             self.packages.runner.contained(spoil_others)

@@ -10,7 +10,7 @@ from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.builtin.entries import Implementations, functions
 from shapecli.lang.builtin.objects import bound_method
 from shapecli.lang.builtin.tables import builtin_named
-from shapecli.lang.compiler.scopes import bound_names, has_node, own_nodes, own_statements
+from shapecli.lang.compiler.scopes import bound_names, has_yield, own_nodes, own_statements
 from shapecli.lang.doubts import INEXACT_MARK
 from shapecli.lang.errors import unsupported
 from shapecli.lang.runtime.comparisons import as_condition, holds
@@ -47,7 +47,7 @@ def _parameters(it: Interpreter, function: Value) -> list[tuple[Value, ...]]:
 
 def _is_generator_function(it: Interpreter, function: Value) -> bool:
     it.tick(1000)
-    return any(has_node(statement, (ast.Yield, ast.YieldFrom)) for statement in _body_of(function))
+    return has_yield(*_body_of(function))
 
 
 def _local_names(it: Interpreter, function: Value) -> list[str]:

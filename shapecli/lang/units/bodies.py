@@ -13,9 +13,9 @@ from shapecli.lang.compiler.scopes import SLOT, Scope, bound_names, own_statemen
 from shapecli.lang.compiler.spoiling import spoil
 from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.errors import Abandon, Raised
-from shapecli.lang.frames import Code, Evaluate, Frame, Unit
+from shapecli.lang.frames import Code, Evaluate, Frame, Unit, new_frame
 from shapecli.lang.parsing import parse
-from shapecli.lang.values import UNKNOWN, Function, Value
+from shapecli.lang.values import UNKNOWN, Value
 from shapecli.source import Snippet
 
 if TYPE_CHECKING:
@@ -28,16 +28,9 @@ _STEPS_PER_STATEMENT = 600
 LONG_BODY = 60
 
 
-def _frame(it: Interpreter, unit: Unit, names: dict[str, Value]) -> Frame:
-    frame = Frame()
-    frame.interpreter, frame.at = it, None
-    frame.function = Function(Code("<body>", unit), names, None, {})
-    return frame
-
-
 def run_body(it: Interpreter, snippet: Snippet, names: dict[str, Value]) -> None:
     unit = Unit(snippet, "program")
-    frame, scope = _frame(it, unit, names), module_scope(unit, it.lookout)
+    frame, scope = new_frame(it, Code("<body>", unit), names), module_scope(unit, it.lookout)
     scope.observed = it.observer is not None
     shared = None
     if not (scope.observed or it.lookout) and snippet.text.count("\n") >= LONG_BODY:
@@ -120,5 +113,5 @@ def evaluate(it: Interpreter, snippet: Snippet, names: dict[str, Value] | None =
     if len(nodes) != 1 or not isinstance(nodes[0], ast.Expr):
         raise Failure(codes.INVALID_PROGRAM, "a stub must be one Python expression", unit.span(None))
     names = it.program_scope if names is None else names
-    frame, run = _frame(it, unit, names), expression(nodes[0].value, module_scope(unit))
+    frame, run = new_frame(it, Code("<body>", unit), names), expression(nodes[0].value, module_scope(unit))
     return it.resume(frame, lambda: run(frame))

@@ -13,7 +13,7 @@ from shapecli.lang.compiler.dispatch import statement
 from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.compiler.top_level import tolerant
 from shapecli.lang.errors import Abandon, Raised, misspelt, new_exception, python_error
-from shapecli.lang.frames import Code, Evaluate, Frame, Unit
+from shapecli.lang.frames import Code, Evaluate, Unit, new_frame
 from shapecli.lang.parsing import parse
 from shapecli.lang.runtime.protocols import collect
 from shapecli.lang.units import library
@@ -22,7 +22,6 @@ from shapecli.lang.values import (
     STAR_IMPORT,
     UNKNOWN,
     Class,
-    Function,
     Module,
     Opaque,
     Value,
@@ -283,7 +282,7 @@ class Modules:
         return not any(map(it.files.is_file, own)) and disk_of(it) is not None
 
     def _run(self, module: Module, code: Code, steps: list[Evaluate]) -> None:
-        it, frame = self.it, Frame()
+        it = self.it
         module.attrs["__package__"] = module.name if module.folders else module.name.rpartition(".")[0]
         module.attrs["__doc__"] = ""
         if module.kind == "user":
@@ -293,8 +292,7 @@ class Modules:
         unmodelled = ["__spec__", "__loader__"] if module.kind == "user" else []
         for name in unmodelled + (["__path__"] if module.folders else []):
             module.attrs[name] = Opaque(f"{module.name}.{name}", _NOT_MODELLED)
-        frame.interpreter, frame.at = it, None
-        frame.function = Function(code, module.attrs, None, {})
+        frame = new_frame(it, code, module.attrs)
         it.tick(code.cost)
 
         def run_steps() -> None:

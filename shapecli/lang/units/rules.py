@@ -14,7 +14,7 @@ from shapecli.lang.compiler.dispatch import statement
 from shapecli.lang.compiler.scopes import bound_names
 from shapecli.lang.compiler.statements.functions import set_body, set_parameters
 from shapecli.lang.compiler.table import module_scope
-from shapecli.lang.frames import Code, Evaluate, Frame, Unit
+from shapecli.lang.frames import Code, Evaluate, Unit, new_frame
 from shapecli.lang.parsing import parse
 from shapecli.lang.values import MISSING, Function, Value
 from shapecli.source import Snippet
@@ -65,9 +65,7 @@ def _rule_code(name: str, parameters: tuple[str, ...], body: Snippet) -> Code:
 def define_helper(it: Interpreter, snippet: Snippet, lookup: Lookup) -> Value:
     """The value that a snippet of one definition or assignment binds."""
     code, name, run = _helper_code(snippet)
-    frame = Frame()
-    frame.interpreter, frame.at = it, None
-    frame.function = Function(code, _globals(it, lookup), None, {})
+    frame = new_frame(it, code, _globals(it, lookup))
     it.resume(frame, lambda: run(frame))
     return frame[name]
 

@@ -19,10 +19,10 @@ from shapecli.lang.compiler.long_loops import LongLoop
 from shapecli.lang.compiler.scopes import Scope, target_names
 from shapecli.lang.compiler.targets import target
 from shapecli.lang.errors import Abandon, too_long, unsupported
-from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.frames import Evaluate, Frame, new_frame
 from shapecli.lang.parsing import too_deep
 from shapecli.lang.runtime.protocols import as_key, iterate, truth
-from shapecli.lang.values import UNKNOWN, VAGUE, Function, Iterator, Value
+from shapecli.lang.values import UNKNOWN, VAGUE, Iterator, Value
 from shapecli.limits import EXPRESSION_DEPTH, SEQUENCE_LENGTH
 
 _T = TypeVar("_T")
@@ -101,9 +101,8 @@ def _own_frame(node: Comprehension, scope: Scope) -> Loop:
     loop = _loop(node, 0, inner)
 
     def run(frame: Frame, values: Iterable[Value]) -> PythonIterator[Value]:
-        own = Frame()
-        own.interpreter, own.at, own.depth = frame.interpreter, node, frame.depth
-        own.function = Function(frame.function.code, frame.function.globals, frame, {})
+        own = new_frame(frame.interpreter, frame.function.code, frame.function.globals, frame, node)
+        own.depth = frame.depth
         return _in_frame(own, loop(own, values))
 
     return run

@@ -9,10 +9,10 @@ from shapecli.lang.compiler.expressions.basics import items
 from shapecli.lang.compiler.scopes import Scope
 from shapecli.lang.compiler.statements.functions import decorated
 from shapecli.lang.compiler.top_level import tolerant
-from shapecli.lang.frames import Code, Evaluate, Frame
+from shapecli.lang.frames import Code, Evaluate, Frame, new_frame
 from shapecli.lang.runtime.classes import define_class
 from shapecli.lang.runtime.protocols import keyword_name, mapping_items
-from shapecli.lang.values import Builtin, Function, Value
+from shapecli.lang.values import Builtin, Value
 
 
 def compile_class(node: ast.ClassDef, scope: Scope) -> Evaluate:
@@ -47,10 +47,9 @@ def _maker(node: ast.ClassDef, scope: Scope, is_top_level: bool) -> Evaluate:
             pairs = [(name, evaluate(frame))] if name else mapping_items(it, evaluate(frame))
             options.update({keyword_name(key): value for key, value in pairs})
         frame.at = node
-        body = Frame(__module__=frame.function.globals.get("__name__"), __qualname__=inner.prefix[:-1])
-        body["__doc__"] = documentation
-        body.interpreter, body.at = it, node
-        body.function = Function(code, frame.function.globals, frame, {})
+        body = new_frame(it, code, frame.function.globals, frame, node)
+        module = frame.function.globals.get("__name__")
+        body.update(__module__=module, __qualname__=inner.prefix[:-1], __doc__=documentation)
         it.resume(body, lambda: run_body(body))
         namespace = {inner.mangle(name): value for name, value in body.items() if "@" not in name}
         namespace["__classcell__"] = Builtin(lambda it, cls: body.update(__class__=cls), "__classcell__")

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from shapecli.lang.compiler.dispatch import expression, sequence
 from shapecli.lang.compiler.extents import extent_of
-from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.compiler.scopes import Scope, has_yield
 from shapecli.lang.compiler.statements.annotated import held_to_annotations
 from shapecli.lang.compiler.variables import storer
 from shapecli.lang.errors import unsupported
@@ -34,7 +34,7 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]])
         scope.declare([*code.positional, *code.keyword_only, *stars], body)
         if type(code.node) is ast.AsyncFunctionDef:
             raise unsupported("calling an `async` function")
-        yields = code.unit.has_yield and any(has_node(node, (ast.Yield, ast.YieldFrom)) for node in body)
+        yields = code.unit.has_yield and has_yield(*body)
         if yields:
             from shapecli.lang.compiler.statements.generators import generator_body
 

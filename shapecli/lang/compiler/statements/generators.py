@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from shapecli.lang.compiler.dispatch import block, expression, statement
 from shapecli.lang.compiler.expressions.conditions import condition
-from shapecli.lang.compiler.scopes import Scope, has_node
+from shapecli.lang.compiler.scopes import YIELDS, Scope, has_yield
 from shapecli.lang.compiler.statements.control import decide
 from shapecli.lang.compiler.statements.handlers import Resumable, Steps, resumable, try_steps, with_steps
 from shapecli.lang.compiler.statements.loops import loop_body
@@ -27,7 +27,6 @@ class _Suspending(NamedTuple):
 
 Parts = list[Evaluate | _Suspending]
 
-_YIELDS = (ast.Yield, ast.YieldFrom)
 # Below these, whether and when a part runs is decided as the expression is evaluated.
 _CONDITIONAL = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -39,11 +38,11 @@ def generator_body(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
 
 
 def _block(nodes: list[ast.stmt], scope: Scope) -> Resumable:
-    if not any(has_node(node, _YIELDS) for node in nodes):
+    if not has_yield(*nodes):
         return resumable(block(nodes, scope))
     parts: Parts = []
     for node in nodes:
-        parts += _statement(node, scope) if has_node(node, _YIELDS) else [statement(node, scope)]
+        parts += _statement(node, scope) if has_yield(node) else [statement(node, scope)]
 
     def steps(frame: Frame) -> Steps:
         for part in parts:
@@ -84,9 +83,9 @@ def _with_fields(node: _N, **fields: object) -> _N:
 
 def _hoist(node: _N, scope: Scope, parts: Parts) -> _N | ast.Name:
     """Moves each `yield` of an expression, and what is evaluated before it, into a step of its own."""
-    if isinstance(node, _CONDITIONAL) or not has_node(node, _YIELDS):
+    if isinstance(node, _CONDITIONAL) or not has_yield(node):
         return node
-    if isinstance(node, _YIELDS):
+    if isinstance(node, YIELDS):
         operand = expression(_hoist(node.value, scope, parts), scope) if node.value else None
         variable = _temporary(node, scope)
         parts.append(_Suspending(_suspension(node, operand, variable.id)))
@@ -94,7 +93,7 @@ def _hoist(node: _N, scope: Scope, parts: Parts) -> _N | ast.Name:
     children = [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr | ast.keyword)]
     if isinstance(node, ast.Dict):
         children.sort(key=lambda child: (child.lineno, child.col_offset))
-    last = max(position for position, child in enumerate(children) if has_node(child, _YIELDS))
+    last = max(position for position, child in enumerate(children) if has_yield(child))
     replaced = {id(child): _settle(_hoist(child, scope, parts), scope, parts) for child in children[:last]}
     replaced[id(children[last])] = _hoist(children[last], scope, parts)
     fields = {

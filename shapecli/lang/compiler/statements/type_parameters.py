@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from shapecli.lang.compiler.dispatch import expression
 from shapecli.lang.compiler.scopes import TYPE_PARAMETERS, Scope
 from shapecli.lang.compiler.variables import storer
-from shapecli.lang.frames import Evaluate, Frame
+from shapecli.lang.frames import Evaluate, Frame, new_frame
 from shapecli.lang.values import Function, Object, Value
 
 if TYPE_CHECKING:
@@ -26,9 +26,8 @@ def generic(node: ast.stmt, scope: Scope, compile_maker: Callable[[Scope], Evalu
 
     def run(frame: Frame) -> Value:
         it = frame.interpreter
-        own = Frame({name: _new(it, kind, name) for name, kind in kinds.items()})
-        own.interpreter, own.at = it, node
-        own.function = Function(frame.function.code, frame.function.globals, frame, {})
+        own = new_frame(it, frame.function.code, frame.function.globals, frame, node)
+        own.update({name: _new(it, kind, name) for name, kind in kinds.items()})
         parameters = tuple(own.values())
         made = it.resume(own, lambda: make(own))
         if isinstance(made, (Function, Object)):
