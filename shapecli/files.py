@@ -204,6 +204,15 @@ def beside(path: str, relative: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(path), relative))
 
 
+def folders_above(folder: str) -> Iterator[str]:
+    """The folder itself first."""
+    current = os.path.abspath(folder)
+    while True:
+        yield current
+        if current == (current := os.path.dirname(current)):
+            return
+
+
 def encoding_of(data: bytes) -> str:
     """The codec that decodes the data and encodes it back unchanged, byte order mark included."""
     for mark, encoding in _BYTE_ORDER_MARKS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from shapecli import codes
-from shapecli.files import reason_of
+from shapecli.files import folders_above, reason_of
 from shapecli.findings import Failure
 
 LINK, FOLDER, SUBMODULE = "120000", "040000", "160000"  # the modes of entries that are no plain files
@@ -23,11 +23,7 @@ class Refusal(Failure):
 
 
 def repository_root(folder: str) -> str | None:
-    current = os.path.abspath(folder)
-    while not is_repository(current):
-        if current == (current := os.path.dirname(current)):
-            return None
-    return current
+    return next(filter(is_repository, folders_above(folder)), None)
 
 
 def is_repository(folder: str) -> bool:

@@ -9,7 +9,7 @@ import re
 from typing import NamedTuple
 
 from shapecli import codes
-from shapecli.files import lfs_object
+from shapecli.files import folders_above, lfs_object
 from shapecli.findings import Failure
 from shapecli.git import worktree
 from shapecli.git.commands import FOLDER, LINK, SUBMODULE, Refusal, git, is_repository, records
@@ -30,9 +30,7 @@ class Revision:
     def __init__(self, name: str, near: str = ".") -> None:
         if not name or name.startswith("-") or not name.isprintable():
             raise Failure(codes.INVALID_PROGRAM, f"`{name}` is not a git revision")
-        folder = os.path.abspath(near)
-        while not os.path.isdir(folder):
-            folder = os.path.dirname(folder)
+        folder = next(filter(os.path.isdir, folders_above(near)))
         try:
             top = git(folder, "rev-parse", "--show-toplevel")
         except Refusal as refusal:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 
 from shapecli import codes
-from shapecli.files import Files
+from shapecli.files import Files, folders_above
 from shapecli.findings import Failure
 
 _VARIABLES = ("VIRTUAL_ENV", "CONDA_PREFIX")
@@ -34,15 +34,6 @@ def _candidates(home: str, files: Files) -> Iterator[str]:
             prefix = os.path.join(folder, name)
             if any(files.stamp(os.path.join(prefix, mark)) for mark in ("pyvenv.cfg", "conda-meta", "lib")):
                 yield prefix
-
-
-def folders_above(folder: str) -> Iterator[str]:
-    """The folder itself first."""
-    current = os.path.abspath(folder)
-    while True:
-        yield current
-        if current == (current := os.path.dirname(current)):
-            return
 
 
 def _is_own(prefix: str) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from shapecli.files import Files
-from shapecli.installed.environments import folders_above, site_folders
+from shapecli.files import Files, folders_above
+from shapecli.installed.environments import site_folders
 
 # Whatever is installed, PyTorch is taken to be, with what it requires and what shapecli always stands in for.
 ALWAYS_THERE = frozenset({
@@ -89,12 +89,6 @@ class Sites:
         if self._home is None or any(where.startswith(os.path.join(site, "")) for site in self._sites):
             return False
         return repository_of(where) == (repository_of(self._home) or "")
-
-    def distribution(self, name: str) -> Distribution | None:
-        for folder in self.folders():
-            if found := self._distributions_in(folder).get(_canonical(name)):
-                return found
-        return None
 
     def distributions(self) -> list[Distribution]:
         return [found for folder in self.folders() for found in self._distributions_in(folder).values()]

@@ -22,9 +22,8 @@ _LOGGERS = frozenset({"logging", "logger", "loguru", "structlog", "get_logger", 
 # Each stands for itself and for all the names below it.
 _HARMLESS = """
     abc atexit base64 cProfile contextlib.redirect_stderr contextlib.redirect_stdout copyreg csv datetime enum
-    gc glob hashlib inspect io json open os pathlib pickle.dump pickle.dumps platform pprint random.choice
-    random.choices random.sample reprlib shutil sys tempfile textwrap threading.Lock threading.RLock time
-    traceback tracemalloc typing typing_extensions
+    gc glob hashlib inspect io json open os pathlib pickle.dump pickle.dumps platform pprint random.choices
+    random.sample reprlib shutil sys tempfile textwrap time traceback tracemalloc typing typing_extensions
     numpy.errstate numpy.printoptions numpy.save numpy.savetxt numpy.savez numpy.testing
     PIL comet_ml filelock icecream matplotlib mlflow nvtx rich seaborn tabulate tensorboardX termcolor tqdm
     wandb yaml

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime.protocols import give_up, type_name
@@ -11,10 +11,6 @@ from shapecli.lang.values import (
     Value,
     payload,
 )
-
-if TYPE_CHECKING:
-    pass
-
 
 _T = TypeVar("_T")
 

@@ -1,4 +1,4 @@
-"""The statements at the top of a program or a module, where one failure need not stop the rest."""
+"""The statements at the top of a module or of its classes, where one failure need not stop the rest."""
 
 from __future__ import annotations
 

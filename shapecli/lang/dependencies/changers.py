@@ -14,6 +14,7 @@ from shapecli.lang.values import TYPE, Class, Function, Instance, Value, payload
 Handle = tuple[str, str]
 
 _CHANGE = re.compile(CHANGE)
+_WORD_CHARACTER = re.compile(r"\w")
 _KEEPS_THE_CLASS = re.compile(
     r"\] *= *(?:cls|klass|subclass|new_\w+)\b(?![.(])"
     r"|\.(?:append|add|regist\w*|setdefault)\((?:.*[ =])?cls[,)]"
@@ -40,10 +41,8 @@ def handles_of(graph: ImportGraph, module: str, name: str, value: Value) -> list
         functions += graph.changers.get(name, ())
         for number, start, end in mentions(file, name):
             text, statement = file.source.text, file.outline.statements[number]
-            is_argument = text[end : end + 1] in (",", ")") and text[start - 2 : start].strip()[-1:] in (
-                "(",
-                ",",
-            )
+            before = text[start - 2 : start].strip()
+            is_argument = before.endswith(("(", ",")) and text.startswith((",", ")"), end)
             if _CHANGE.match(text, end) or (is_argument and is_container(value) and not payload(value)):
                 if statement.kind == "def":
                     functions.append((module, statement.names[0]))
@@ -58,10 +57,7 @@ def mentions(file: InstalledFile, name: str) -> Iterator[tuple[int, int, int]]:
     text, end, line = file.source.text, 0, 1
     while (start := text.find(name, end)) >= 0:
         line, end = line + text.count("\n", end, start), start + len(name)
-        is_word = (
-            not f"_{text[start - 1 : start]}"[1:].isidentifier()
-            and not f"_{text[end : end + 1] or ' '}".isidentifier()
-        )
+        is_word = not _WORD_CHARACTER.search(text[start - 1 : start] + text[end : end + 1])
         if is_word and (number := file.outline.holder_of(line)) >= 0:
             yield number, start, end
 

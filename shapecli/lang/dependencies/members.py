@@ -111,9 +111,7 @@ class Members:
             self._seeking.remove((module_name, name))
 
     def _exported(self, top: TopLevel, name: str) -> Value:
-        if _is_listed_outright(
-            top, name
-        ):  # so all that may add to `__all__`, as a registry does, need not run
+        if _is_listed_outright(top, name):  # so what adds to `__all__`, as a registry does, need not run
             return self.attribute(top, name)
         listed = top.current("__all__") if "__all__" in top.file.binders else MISSING
         if listed is MISSING or type(listed) in VAGUE:

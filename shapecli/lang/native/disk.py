@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapecli import limits
-from shapecli.files import lfs_object
+from shapecli.files import folders_above, lfs_object
 from shapecli.installed.sites import repository_of
 from shapecli.source import Source, Span
 from shapecli.stored.checkpoints import LFS_CAUSE
@@ -49,7 +49,7 @@ class Disk:
             self._it.tick(_STEPS_PER_QUESTION)
             allowed.append(self._is_allowed(path))
             if allowed[-1]:
-                if any(place in self._written for place in _lineage(os.path.abspath(path))):
+                if not self._written.isdisjoint(folders_above(path)):
                     raise Unreadable(_WRITTEN)
                 if self._files.is_file(path) or self._files.is_dir(path):
                     return Found(path, not self._files.is_file(path))
@@ -150,9 +150,3 @@ def disk_of(it: Interpreter) -> Disk | None:
 def _as_shown(path: str) -> str:
     relative = os.path.relpath(path)
     return os.path.normpath(path) if relative.startswith(os.pardir) else relative
-
-
-def _lineage(path: str) -> Iterator[str]:
-    while path != (parent := os.path.dirname(path)):
-        yield path
-        path = parent

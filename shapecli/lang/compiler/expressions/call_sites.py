@@ -44,12 +44,7 @@ def compile_call(node: ast.Call, scope: Scope) -> Evaluate:
         return _method_call(node, node.func, scope)
     callee = expression(node.func, scope)
     if spreads or node.keywords:
-        return _general(
-            node,
-            callee,
-            items(node.args, scope),
-            _keywords(node, scope),
-        )
+        return _general(node, callee, items(node.args, scope), _keywords(node, scope))
     if name == "len" and len(node.args) == 1:
         return _len(node, callee, expression(node.args[0], scope))
     return _positional(node, callee, scope)
