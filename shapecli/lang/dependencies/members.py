@@ -62,7 +62,7 @@ class Members:
         other = self._packages.top_of(module)
         if other is not None and not other.running and (found := other.value(member)) is not MISSING:
             return found
-        return modules.member(module, name, member, may_fail=False)
+        return modules.members.imported(module, name, member, may_fail=False)
 
     def may_export(self, top: TopLevel, source: str, name: str) -> bool:
         """Whether `import *` from there might bind the name, as far as can be told with nothing run."""
@@ -96,7 +96,7 @@ class Members:
         module = self._it.modules.load(module_name)
         if (other := self._packages.top_of(module)) is None:
             if module_name not in self._exports:
-                self._exports[module_name] = self._it.modules.exports(module, module_name)
+                self._exports[module_name] = self._it.modules.members.exports(module, module_name)
             exports = self._exports[module_name]
             unread = exports if isinstance(exports, Opaque) else exports.get(STAR_IMPORT)
             if unread is not None:

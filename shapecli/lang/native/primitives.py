@@ -185,7 +185,7 @@ _FUNCTIONS: Implementations = {
     "distributions": lambda it: it.modules.installed.distributions(),
     "with_tables_as_they_are": lambda it, work: it.modules.installed.packages.effects.put_off_during(work),
     "is_loaded": lambda it, name: it.modules.is_loaded(it.describe(name)),
-    "search_also": lambda it, folder, first: it.modules.search_also(
+    "search_also": lambda it, folder, first: it.modules.project.search_also(
         it.describe(folder).replace("\0", ""), first=first is True
     ),
     "approximate": lambda it, text: it.describe(text) + INEXACT_MARK,

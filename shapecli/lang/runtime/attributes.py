@@ -84,7 +84,7 @@ def absent(it: Interpreter, value: Value, name: str) -> Value:
     if type(value) is Function and value.opaque_decorator is not None:
         return value.opaque_decorator.result(of_call=True)
     if type(value) is Module:
-        return it.modules.absent(value, name)
+        return it.modules.members.absent(value, name)
     subject = f"class '{value.name}'" if type(value) is Class else f"'{type_name(value)}' object"
     message = f"{subject} has no attribute '{name}'"
     raise misspelt("AttributeError", message, name, lambda: attribute_names(it, value))
@@ -107,7 +107,7 @@ def unmodelled(it: Interpreter, value: Value, name: str) -> Failure | None:
 def attribute_names(it: Interpreter, value: Value) -> list[str]:
     names = list(value.attrs if isinstance(value, (Object, Function)) else it.methods.get(type(value), ()))
     if type(value) is Module:
-        names += it.modules.names_in(value)
+        names += it.modules.members.names_in(value)
     if isinstance(value, Object):
         names += [name for cls in (value if type(value) is Class else value.cls).mro for name in cls.attrs]
     return [name for name in names if type(name) is str]
@@ -295,7 +295,7 @@ FINDERS: dict[type, Callable[[Interpreter, Any, str, bool], Value]] = {
     Builtin: _find_on_native,
     type: _find_on_type,
     Module: lambda it, module, name, needed: (
-        module.attrs[name] if name in module.attrs else it.modules.find_member(module, name)
+        module.attrs[name] if name in module.attrs else it.modules.members.find(module, name)
     ),
     Opaque: lambda it, opaque, name, needed: it.opaque_member(opaque, name),
     Unknown: lambda it, value, name, needed: UNKNOWN,

@@ -214,7 +214,7 @@ def _super(node: ast.Call, scope: Scope) -> Evaluate:
 def _namespace(name: str, scope: Scope) -> Evaluate:
     if name == "globals" or scope.kind == "module":
         if scope.unit.role == "dependency":
-            return lambda frame: frame.interpreter.modules.variables_of_running()
+            return lambda frame: frame.interpreter.modules.members.variables_of_running()
         return lambda frame: frame.function.globals
     scope.cost += 6 * len(scope.locals)
     return lambda frame: {key: value for key, value in frame.items() if "@" not in key}

@@ -61,7 +61,7 @@ def compile_import_from(node: ast.ImportFrom, scope: Scope) -> Evaluate:
             if alias.name == "*":
                 _import_all(frame, module, name)
             else:
-                member = modules.member(module, name, alias.name, may_fail=may_fail)
+                member = modules.members.imported(module, name, alias.name, may_fail=may_fail)
                 if type(member) is Opaque and type(module) is Module and alias.name not in module.attrs:
                     _check_not_withheld(frame, name, alias.name)
                 store(frame, member)
@@ -83,7 +83,7 @@ def _check_not_withheld(frame: Frame, module: str, member: str | None = None) ->
 
 def _import_all(frame: Frame, module: Value, name: str) -> None:
     names = frame.function.globals
-    exported = frame.interpreter.modules.exports(module, name)
+    exported = frame.interpreter.modules.members.exports(module, name)
     if isinstance(exported, Opaque):
         frame.interpreter.trust.star_import(exported, names)
         names[STAR_IMPORT] = exported
