@@ -6,11 +6,7 @@ from typing import TypeVar
 
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime.protocols import give_up, type_name
-from shapecli.lang.values import (
-    VAGUE,
-    Value,
-    payload,
-)
+from shapecli.lang.values import VAGUE, Value, payload
 
 _T = TypeVar("_T")
 

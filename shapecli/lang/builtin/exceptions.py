@@ -9,10 +9,7 @@ from shapecli.lang.builtin.entries import functions, methods
 from shapecli.lang.builtin.objects import new_instance
 from shapecli.lang.errors import Raised, new_exception, python_error
 from shapecli.lang.runtime.protocols import type_name
-from shapecli.lang.values import (
-    Instance,
-    Value,
-)
+from shapecli.lang.values import Instance, Value
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter

@@ -14,16 +14,7 @@ from shapecli.lang.runtime.kinds import type_of
 from shapecli.lang.runtime.operators import binary
 from shapecli.lang.runtime.protocols import call_special, collect, index, iterate, truth, type_name
 from shapecli.lang.uses import is_converted
-from shapecli.lang.values import (
-    MISSING,
-    SCALARS,
-    VAGUE,
-    Instance,
-    Value,
-    is_foreign,
-    payload,
-    vaguest,
-)
+from shapecli.lang.values import MISSING, SCALARS, VAGUE, Instance, Value, is_foreign, payload, vaguest
 from shapecli.limits import INTEGER_BITS
 
 if TYPE_CHECKING:

@@ -11,17 +11,7 @@ from shapecli.lang.runtime import attributes, kinds
 from shapecli.lang.runtime.calls import instantiate
 from shapecli.lang.runtime.operators import negation
 from shapecli.lang.runtime.protocols import call_special, type_name
-from shapecli.lang.values import (
-    MISSING,
-    TYPE,
-    Class,
-    Function,
-    Instance,
-    Method,
-    Object,
-    Value,
-    vaguest,
-)
+from shapecli.lang.values import MISSING, TYPE, Class, Function, Instance, Method, Object, Value, vaguest
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter

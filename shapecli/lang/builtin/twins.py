@@ -13,16 +13,7 @@ from shapecli.lang.builtin.tables import BUILTINS, METHODS
 from shapecli.lang.errors import python_error
 from shapecli.lang.runtime import comparisons, operators, subscripts
 from shapecli.lang.runtime.protocols import as_key, call_special, collect, truth
-from shapecli.lang.values import (
-    MISSING,
-    OBJECT,
-    Builtin,
-    Class,
-    Instance,
-    Value,
-    is_foreign,
-    payload,
-)
+from shapecli.lang.values import MISSING, OBJECT, Builtin, Class, Instance, Value, is_foreign, payload
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter

@@ -10,16 +10,7 @@ from typing import TYPE_CHECKING
 from shapecli.lang.errors import python_error, too_long, translated, unsupported
 from shapecli.lang.runtime.protocols import call_special, index, reserve, type_name
 from shapecli.lang.runtime.subscripts import key_error
-from shapecli.lang.values import (
-    MISSING,
-    SCALARS,
-    Instance,
-    Object,
-    Value,
-    is_foreign,
-    payload,
-    vaguest,
-)
+from shapecli.lang.values import MISSING, SCALARS, Instance, Object, Value, is_foreign, payload, vaguest
 from shapecli.limits import SEQUENCE_LENGTH
 
 if TYPE_CHECKING:

@@ -9,15 +9,7 @@ from shapecli.findings import Failure, did_you_mean
 from shapecli.lang.errors import Raised, misspelt, new_exception
 from shapecli.lang.runtime.protocols import collect
 from shapecli.lang.units import library
-from shapecli.lang.values import (
-    MISSING,
-    STAR_IMPORT,
-    UNKNOWN,
-    Module,
-    Opaque,
-    Value,
-    is_foreign,
-)
+from shapecli.lang.values import MISSING, STAR_IMPORT, UNKNOWN, Module, Opaque, Value, is_foreign
 
 if TYPE_CHECKING:
     from shapecli.lang.dependencies.packages import Packages

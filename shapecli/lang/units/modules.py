@@ -16,14 +16,7 @@ from shapecli.lang.frames import Code, Evaluate, Unit, new_frame
 from shapecli.lang.parsing import parse
 from shapecli.lang.units import library
 from shapecli.lang.units.members import NOT_FOUND, NOT_MODELLED, ModuleMembers, attribute_of
-from shapecli.lang.values import (
-    MISSING,
-    Class,
-    Module,
-    Opaque,
-    Value,
-    is_foreign,
-)
+from shapecli.lang.values import MISSING, Class, Module, Opaque, Value, is_foreign
 from shapecli.source import Snippet, Source
 
 if TYPE_CHECKING:

@@ -8,11 +8,7 @@ from typing import TYPE_CHECKING
 
 from shapecli.findings import Failure
 from shapecli.lang.errors import Abandon
-from shapecli.lang.values import (
-    MISSING,
-    Module,
-    Value,
-)
+from shapecli.lang.values import MISSING, Module, Value
 from shapecli.source import Source
 
 if TYPE_CHECKING:
