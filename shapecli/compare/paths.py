@@ -29,8 +29,8 @@ def output_changes(left: Side, right: Side, overlap: changes.Overlap) -> Iterato
 
 def witness_by_broadcast(mine: Side, theirs: Side, side: Literal["left", "right"]) -> Witness | None:
     """A path on which a size is 1 lies outside the guards. Only a run shows that the other side lacks it."""
-    for path in mine.on_each_path[1:] if mine.program and theirs.program else ():
-        if not any(is_inside(View(path, other)) for other in (theirs, *theirs.on_each_path[1:])):
+    for path in mine.on_other_paths if mine.program and theirs.program else ():
+        if not any(is_inside(View(path, other)) for other in (theirs, *theirs.on_other_paths)):
             witness = find_witness(View(path, theirs), side)
             if witness is not None and witness.ran and witness.outcome != "branch":
                 return witness

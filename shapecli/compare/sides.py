@@ -117,15 +117,20 @@ class Side:
         )
 
     @cached_property
+    def on_other_paths(self) -> list[Side]:
+        """A side for each path that runs, but for that of the hints."""
+        return [self._on_path(report) for report in self.basis.on_each_path()[1:]]
+
+    @cached_property
     def on_each_path(self) -> list[Side]:
-        """A side for each path that runs."""
-        reports = self.basis.on_each_path()
-        if any(value.type == "unknown" for value in self.basis.outputs.values()) and len(reports) > 1:
-            del reports[0]
-        return [
-            Side(self.label, report._replace(diagnostics=()), self.program, self.options, self.constants)
-            for report in reports
-        ]
+        """With the path of the hints, unless its outputs are unknown and there are others."""
+        others = self.on_other_paths
+        if others and any(value.type == "unknown" for value in self.basis.outputs.values()):
+            return others
+        return [self._on_path(self.basis._replace(paths=())), *others]
+
+    def _on_path(self, report: Report) -> Side:
+        return Side(self.label, report._replace(diagnostics=()), self.program, self.options, self.constants)
 
     def size(self, written: int | str) -> Size:
         return written if isinstance(written, int) else parse_size(written, symbol)

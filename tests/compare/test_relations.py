@@ -103,6 +103,14 @@ def test_a_size_that_broadcasts_is_no_witness(tmp_path):
     assert comparison["witness"] == {"x": [2], "z": [3]}
 
 
+def test_a_broadcast_counts_although_the_outputs_at_the_hints_are_unknown(tmp_path):
+    both = {"inputs": 'x: "f32[a]", z: "f32[b]"', "symbols": "{b: {min: 2}}", "outputs": "out"}
+    left = program("import gone\ny = x + z\nout = gone.value if a == b else y", **both)
+    right = program("assert a == b\nout = x", **both)
+    (witness,) = compared(tmp_path, left, right)["witnesses"]
+    assert (witness["accepted_by"], sorted(witness["inputs"].values())) == ("left", [[1], [2]])
+
+
 def test_a_witness_has_the_symbols_that_no_input_has(tmp_path):
     left, right = (program(body, symbols="{k: {max: 8}}") for body in ("y = x + k", "y = x.narrow(1, 0, k)"))
     assert compared(tmp_path, left, right)["witness"] == {"x": [1, 2], "k": 3}
