@@ -12,7 +12,8 @@ from shapecli.render.summary import tally, unchecked_clause
 from shapecli.render.terminal import Piece, Terminal
 
 _SIZES = "cyan"
-_GUARD_PHRASES = {"requires": "required", "branch": "branch taken", "runtime": "checked at run time"}
+# A `runtime` guard may come from a branch, of which nothing is checked when the program runs.
+_GUARD_PHRASES = {"requires": "required", "branch": "branch taken", "runtime": "assumed of the data"}
 
 
 def print_report(report: Report, *, one_of_many: bool = False) -> None:
@@ -132,7 +133,7 @@ def _write_unchecked(terminal: Terminal, report: Report) -> None:
 
 def _cause(guard: Guard) -> str:
     phrase = _GUARD_PHRASES.get(guard.kind, guard.kind)
-    return f"{phrase} {'by' if guard.kind == 'requires' else 'in'} {guard.op}" if guard.op else phrase
+    return f"{phrase} {'in' if guard.kind == 'branch' else 'by'} {guard.op}" if guard.op else phrase
 
 
 def _line_of(place: Place, report: Report) -> str:

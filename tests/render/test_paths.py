@@ -50,3 +50,11 @@ def test_outputs_do_not_pass_for_those_of_all_paths_when_the_budget_ends(tmp_pat
     assert _printed(tmp_path, body).startswith("outputs\n")
     monkeypatch.setattr(limits, "PATHS", 1)
     assert _printed(tmp_path, body).startswith("outputs, only of the paths that were run\n")
+
+
+def test_a_guard_on_data_is_not_said_to_be_checked(tmp_path):
+    lines = lines_of(
+        "import gone\nout = x.unique()[3]\nif flags[0]:\n    out = x[0] * len(gone.f(x))", tmp_path
+    )
+    guards = [line.split(" ", 3)[3] for line in lines if "of the data" in line]
+    assert guards == ["assumed of the data by aten.select", "assumed of the data"]
