@@ -24,7 +24,7 @@ def programs_reading(path: str, options: Options, new_files: Callable[[], Files]
     """The cache of `check` remembers what each program reads, so few of them have to run for this."""
     if is_yaml(path):
         return []
-    candidates = select([], [path], Finder(Scopes(new_files())), ()).candidates
+    candidates = select([], [path], Finder(Scopes(new_files()))).candidates
     outcomes = check_programs(candidates, Options(python=options.python), new_files, use_cache=True)
     own = os.path.realpath(path)
     programs = [o.report.program for o in outcomes if own in map(os.path.realpath, o.looked_at)]

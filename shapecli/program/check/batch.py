@@ -10,7 +10,7 @@ from functools import partial
 from shapecli.files import Files
 from shapecli.program.check.discovery import is_python
 from shapecli.program.check.ignores import apply_ignores
-from shapecli.program.check.results import Outcome, ResultCache, outcome_of
+from shapecli.program.check.results import Outcome, ResultCache, looked_at
 from shapecli.program.check.variations import check_in_every_env
 from shapecli.program.model import Options
 
@@ -55,7 +55,7 @@ def _check(
         report = apply_ignores(check_in_every_env(path, options, files), files)
     if results:
         results.store(report, files)
-    return outcome_of(report, files)
+    return Outcome(report, looked_at(files))
 
 
 def _size(path: str) -> int:

@@ -68,10 +68,10 @@ def check_paths(
         return Checked([], [failed_report("." if hook else "pyproject.toml", failure)])
     if not paths and (commit is None or commit.checks_all):
         paths = ["."]
-    selection = select(paths, commit.unnamed if commit else (), finder, options.opdefs)
-    selection.changes.note_added(commit.added if commit else ())
+    unnamed, added = (commit.unnamed, commit.added) if commit else ([], [])
+    selection = select(paths, unnamed, finder, options, added)
     check = partial(check_programs, options=options, new_files=new_files, use_cache=use_cache)
-    python = select_python(paths, commit.unnamed if commit else (), finder, new_files)
+    python = select_python(paths, unnamed, finder, new_files)
     named, candidates = [*selection.named, *python.named], [*selection.candidates, *python.candidates]
     programs = named + candidates
     outcomes = {outcome.report.program: outcome for outcome in watch(check(programs), len(programs))}

@@ -24,8 +24,8 @@ class Outcome(NamedTuple):
     looked_at: tuple[str, ...]
 
 
-def outcome_of(report: Report, files: Files) -> Outcome:
-    return Outcome(report, _looked_at((*question, answer) for question, answer in files.seen.items()))
+def looked_at(files: Files) -> tuple[str, ...]:
+    return _looked_at((*question, answer) for question, answer in files.seen.items())
 
 
 def _looked_at(questions: Iterable[tuple[str, str, Answer]]) -> tuple[str, ...]:

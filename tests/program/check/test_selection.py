@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from shapecli.program.check import batch
 from tests.support import git, run_cli, write
 
 PROGRAM = "inputs:\n  x: f32[n]\nbody: out = x\noutputs: [out]\n"
@@ -87,6 +88,17 @@ def test_dependents(project, check, changed, expected):
     write(project / "pyproject.toml", "[tool.shapecli]\n")
     for _cold_then_cached in range(2):
         assert check(changed) == {name: [] for name in expected}
+
+
+def test_of_a_programs_neighbours_only_those_that_link_it_are_run(project, check, monkeypatch):
+    importing = PROGRAM.replace("out = x", "from math import pi; out = x")
+    links = {"second": "first", "third": "second", "other": "apart"}
+    for name in ("first", "apart", *links):
+        given = f"{{from: {links[name]}.yaml}}" if name in links else "f32[n]"
+        write(project / f"{name}.yaml", importing.replace("f32[n]", given))
+    ran, run = [], batch.check_in_every_env
+    monkeypatch.setattr(batch, "check_in_every_env", lambda path, *rest: ran.append(path) or run(path, *rest))
+    assert list(check("first.yaml")) == ran == ["first.yaml", "second.yaml", "third.yaml"]
 
 
 def test_dependents_are_found_from_a_subfolder_and_through_settings(project, check, monkeypatch):
