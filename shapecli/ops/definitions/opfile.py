@@ -162,7 +162,7 @@ def _members(entry: Mapping) -> Iterator[tuple[dict[str, Node], dict[str, str] |
             raise Failure(codes.INVALID_OPDEF, f"an op needs `{key}`", entry.span)
     fields = entry.entries
     if "each" not in fields:
-        yield fields, None, as_list(fields["schema"], "`schema`")[0].span
+        yield fields, None, next(iter(as_list(fields["schema"], "`schema`")), entry).span
         return
     defaults = as_mapping(fields["defaults"], "`defaults`").entries if "defaults" in fields else {}
     for row in as_list(fields["each"], "`each`"):

@@ -46,6 +46,7 @@ def test_an_entrys_tags_replace_those_of_its_file():
     ("text", "line", "cause"),
     [
         ("ops:\n  - schema: my::op(Tensor x) -> Tensor\n", 2, "needs `meta`"),
+        ("ops:\n  - schema: []\n    meta: pass\n", 2, "needs `schema`"),
         ("ops:\n  - schema: my::op(Tensor x) -> Tensor\n    mta: return x\n", 3, "unknown key `mta`"),
         (
             "ops:\n  - schema: my::op(Tensor x) -> Tensor\n    meta: |\n      y = x\n      return +* x\n",
