@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 from shapecli.tensor import Device, DType
 
 BUILT_IN_ENVS = ("shared", "fresh")
+PROGRAM_SUFFIXES = (".shapes.yaml", ".shapes.yml")  # such a file is a program, whatever it holds
 
 
 class Options(NamedTuple):

@@ -12,10 +12,10 @@ from shapecli.git.commands import is_repository, repository_root
 from shapecli.git.worktree import is_environment, is_ignored, project_files, relative_to
 from shapecli.program.check.patterns import Patterns, ignore_file
 from shapecli.program.check.scopes import Scopes
+from shapecli.program.model import PROGRAM_SUFFIXES
 from shapecli.source import Source
 from shapecli.yamltree import Mapping, parse_yaml
 
-_PROGRAM_SUFFIXES = (".shapes.yaml", ".shapes.yml")
 _COMPANION_KEYS = ("inputs", "outputs", "symbols")
 _TOP_LEVEL_KEY = re.compile(r"""\n["']?(body|inputs|outputs|symbols)["']?[ \t]*:""")
 _TEXT_SUFFIXES = (".yaml", ".yml", ".py", ".json", ".md", ".rst")
@@ -32,7 +32,7 @@ def is_python(path: str) -> bool:
 
 def program_text(path: str, files: Files | None = None) -> str | None:
     """The text of the file if it is a program, valid or not; None for any other file."""
-    named = path.lower().endswith(_PROGRAM_SUFFIXES)
+    named = path.lower().endswith(PROGRAM_SUFFIXES)
     try:
         data = (files or Files()).read_bytes(path)
     except Failure:
@@ -94,8 +94,8 @@ class Finder:
                 found += [prefix + name for name in sorted(names[inner])]
         return [path for path in found if self._is_present(path) and not self.scopes.excludes(path)]
 
-    def skips(self, path: str, searched: str = ".") -> bool:
-        return self._skips_folder(os.path.dirname(path), searched) or self.scopes.excludes(path)
+    def skips(self, path: str) -> bool:
+        return self._skips_folder(os.path.dirname(path), ".") or self.scopes.excludes(path)
 
     def _skips_folder(self, folder: str, searched: str) -> bool:
         if (folder, searched) not in self._skipped:

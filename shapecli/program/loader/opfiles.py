@@ -10,7 +10,7 @@ from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.ops import OpFile, read_op_file
-from shapecli.program.model import placed
+from shapecli.program.model import PROGRAM_SUFFIXES, placed
 from shapecli.source import Source, Span
 
 _FOLDER_DEPTH = 16  # a link to a parent folder would never end
@@ -33,7 +33,7 @@ def _walk(path: str, files: Files, depth: int) -> Iterator[str]:
     if depth > _FOLDER_DEPTH:
         raise Failure(codes.LIMIT, f"the folders of op files are nested too deep at {path}")
     for name in files.list_dir(path):
-        if not name.startswith(".") and not name.endswith(".shapes.yaml"):
+        if not name.startswith(".") and not name.lower().endswith(PROGRAM_SUFFIXES):
             yield from _walk(os.path.join(path, name), files, depth + 1)
 
 

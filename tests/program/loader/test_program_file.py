@@ -120,6 +120,11 @@ def rule(size):
     return f"ops:\n  - schema: my::op(Tensor x) -> Tensor\n    meta: return x.new_empty([{size}])\n"
 
 
+@pytest.mark.parametrize("name", ["a.shapes.yaml", "a.shapes.yml"])
+def test_a_program_may_lie_among_its_op_files(tmp_path, name):
+    assert infer(write(tmp_path / name, "opdefs: [.]\nbody: pass\n")).ok
+
+
 def test_nearer_op_definitions_win(tmp_path):
     program = "inputs:\n  x: f32[1]\nbody: out = torch.ops.my.op(x)\noutputs: out\n"
     for size, name in enumerate(["project/deep/a.yaml", "own.yaml", "call.yaml"], 1):
