@@ -11,10 +11,10 @@ from shapecli import codes
 from shapecli.compare.matching import View
 from shapecli.compare.model import Change
 from shapecli.compare.sides import Need, Side
-from shapecli.compare.witnesses import range_text
 from shapecli.program import Diagnostic, Symbol, Value
-from shapecli.program.report.data import leaves_of
+from shapecli.program.report.data import leaves_in
 from shapecli.symbolic import Cond, Region, Size, either, eq, free_symbols, ge, le, substitute, symbol
+from shapecli.tensor import show_shape
 
 Item = TypeVar("Item")
 _GUARD_WORDS = {"requires": "guard", "branch": "branch guard", "runtime": "runtime guard"}
@@ -164,19 +164,15 @@ def unbacked_changes(forward: Overlap, backward: Overlap) -> Iterator[Change]:
         if (before.min, before.max) != (after.min, after.max) and not (
             forward.is_equal(before.min, after.min) and forward.is_equal(before.max, after.max)
         ):
-            ranges = range_text(name, before.min, before.max), range_text(other, after.min, after.max)
+            ranges = before.range_text(name), after.range_text(other)
             yield Change("range", " became ".join(ranges), after.place, differs=False)
     for overlap, word in ((backward, "lost"), (forward, "gained")):
         for need in overlap.gained_runtime_needs():
             yield _guard_change(word, need, differs=True)
 
 
-def _leaves(side: Side) -> dict[str, Value]:
-    return dict(leaf for name, value in side.report.outputs.items() for leaf in leaves_of(name, value))
-
-
 def output_changes(overlap: Overlap) -> Iterator[Change]:
-    left, right = _leaves(overlap.mine), _leaves(overlap.theirs)
+    left, right = leaves_in(overlap.mine.report.outputs), leaves_in(overlap.theirs.report.outputs)
     aliases = overlap.mine.report.aliases, overlap.theirs.report.aliases
     for name, before in left.items():
         after = right.get(name)
@@ -219,14 +215,10 @@ def _difference(overlap: Overlap, before: Value, after: Value) -> str | None:
     for size, old, new in zip(before.shape, before.stride, after.stride):
         is_short = le(overlap.mine.size(size), 1)
         if not any(overlap.is_equal(old, new, unless) for unless in (is_short, either(is_short, *small))):
-            return f"strides {_bracketed(before.stride)} became {_bracketed(after.stride)}"
+            return f"strides {show_shape(before.stride)} became {show_shape(after.stride)}"
     if not overlap.is_equal(before.offset, after.offset, either(*small)):
         return f"offset {before.offset} became {after.offset}"
     return None
-
-
-def _bracketed(sizes: Sequence[int | str]) -> str:
-    return f"[{', '.join(map(str, sizes))}]"
 
 
 def finding_changes(left: Side, right: Side) -> Iterator[Change]:

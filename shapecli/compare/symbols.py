@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from shapecli.compare.matching import Slot, View
 from shapecli.compare.model import Change
-from shapecli.compare.witnesses import range_text
+from shapecli.program.report.data import range_text
 from shapecli.symbolic import Size, symbol_name
 
 _NUMBERS = {2: "two", 3: "three", 4: "four"}

@@ -10,6 +10,7 @@ from shapecli.compare.matching import Slot, View
 from shapecli.compare.model import Outcome, Witness
 from shapecli.compare.sides import Side, doubts_of, failures_of
 from shapecli.program import Place, Report
+from shapecli.program.report.data import line_of, range_text
 from shapecli.symbolic import Cond, Region, eq, evaluate, free_symbols, ge, holds, negate, symbol
 
 MOST_DEMANDS = 24
@@ -123,12 +124,6 @@ def _why_undeclared(view: View, equations: dict[Cond, Slot]) -> str:
     return ", and ".join([*parts, *[range_text(name, *theirs.ranges[name]) for name in names]])
 
 
-def range_text(name: str, low: int | str | None, high: int | str | None) -> str:
-    if low is None:
-        return f"any {name}" if high is None else f"{name} <= {high}"
-    return f"{name} >= {low}" if high is None else f"{low} <= {name} <= {high}"
-
-
 def _verdict(report: Report | None) -> bool | None:
     """Whether a run at fixed sizes got through; None if that is not known."""
     if report is None:
@@ -180,14 +175,7 @@ def _inputs_only_they_have(view: View, refusal: _Refusal) -> dict[str, list[int]
 
 
 def _fate(side: str, refusal: _Refusal, refuser: Side) -> str:
-    where = ""
-    if refusal.place is not None:
-        in_program = refusal.place.file == refuser.report.program
-        where = (
-            f" at line {refusal.place.line}"
-            if in_program
-            else f" at {refusal.place.file}:{refusal.place.line}"
-        )
+    where = f" at {line_of(refusal.place, refuser.report)}" if refusal.place else ""
     if side == "left":
         now = {
             "fails": "fails",

@@ -9,5 +9,9 @@ from shapecli.program.report.json_form import report_to_json
 
 
 def json_line(report: Report) -> str:
+    return ascii_line(report_to_json(report))
+
+
+def ascii_line(data: object) -> str:
     """Pure ASCII, so that no text of a file can act on a terminal or break the line."""
-    return json.dumps(report_to_json(report)).replace("\x7f", "\\u007f")
+    return json.dumps(data).replace("\x7f", "\\u007f")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from shapecli.program.report.data import Place, Report, Symbol, Value, leaves_of
+from shapecli.program.report.data import Report, Symbol, Value, leaves_in, line_of
 from shapecli.render.terminal import Piece
 
 _MOST_PATHS = 12
@@ -58,10 +58,9 @@ def _worded(condition: str, symbols: dict[str, Symbol], report: Report) -> str:
 
 
 def _shapes(outputs: dict[str, Value]) -> dict[str, str]:
-    leaves = (leaf for name, value in outputs.items() for leaf in leaves_of(name, value))
     return {
         name: str(value) + f" on {value.device}" * (value.device not in (None, "cpu"))
-        for name, value in leaves
+        for name, value in leaves_in(outputs).items()
     }
 
 
@@ -73,10 +72,9 @@ def with_chances(condition: str, report: Report) -> str:
         symbol = report.symbols.get(name)
         if not (symbol and symbol.maker == "random" and symbol.place and symbol.max == _STEPS - 1):
             return match[0]
-        place, start = symbol.place, " ".join(_limit(int(low), "<")) + " " if low else ""
-        line = f"line {place.line}" if place.file == report.program else f"{place.file}:{place.line}"
+        start = " ".join(_limit(int(low), "<")) + " " if low else ""
         fraction, sign = _limit(int(steps), side)
-        return f"{start}random() {sign} {fraction} at {line}"
+        return f"{start}random() {sign} {fraction} at {line_of(symbol.place, report)}"
 
     return _COMPARISON.sub(reworded, condition)
 
@@ -87,7 +85,7 @@ def _limit(steps: int, sign: str) -> tuple[str, str]:
     return fraction, sign + "=" * (float(fraction) * _STEPS == steps)
 
 
-def unbacked_rows(report: Report, line_of: Callable[[Place], str]) -> list[list[Piece]]:
+def unbacked_rows(report: Report) -> list[list[Piece]]:
     """A run of like symbols, as a loop makes them, is one row."""
     rows: list[list[Piece]] = []
     symbols = _on_all_paths(report)
@@ -95,7 +93,7 @@ def unbacked_rows(report: Report, line_of: Callable[[Place], str]) -> list[list[
     for symbol, run in groupby(_spoken_of(symbols, report).items(), key=lambda item: item[1]):
         names = [name for name, _ in run]
         fate = symbol.fate or ""
-        made = f"made by {symbol.maker} at {line_of(symbol.place)}" if symbol.place else ""
+        made = f"made by {symbol.maker} at {line_of(symbol.place, report)}" if symbol.place else ""
         is_unbroken = order[names[-1]] - order[names[0]] == len(names) - 1
         is_long = len(names) > _LONGEST_RUN and symbol.fate != "leaked" and is_unbroken
         for title, name in [(f"{names[0]} to {names[-1]}", "each")] if is_long else zip(names, names):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shapecli.program.check.annotated import UNCHECKED_FUNCTION
-from shapecli.program.report.data import Diagnostic, Report, Unchecked
+from shapecli.program.report.data import Diagnostic, Report, Unchecked, line_of
 from shapecli.render.escape import count
 
 if TYPE_CHECKING:
@@ -28,9 +28,7 @@ def requirement_line(report: Report) -> str:
     line = f"{report.program} requires {report.requirement}"
     for guard in report.required:
         if guard.failure:
-            place = guard.failure.place
-            where = f"line {place.line}" if place.file == report.program else f"{place.file}:{place.line}"
-            return f"{line}; it fails at {guard.witness} ({where})"
+            return f"{line}; it fails at {guard.witness} ({line_of(guard.failure.place, report)})"
     return line
 
 

@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from shapecli.program.report.data import Diagnostic, Guard, Place, Report, Step, Symbol, Value, leaves_of
+from shapecli.program.report.data import (
+    Diagnostic,
+    Guard,
+    Place,
+    Report,
+    Step,
+    Symbol,
+    Value,
+    leaves_in,
+    line_of,
+)
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
 from shapecli.render.module_tree import module_rows
 from shapecli.render.summary import tally, unchecked_clause
@@ -57,7 +67,7 @@ def write_report(terminal: Terminal, report: Report) -> None:
     if report.paths or any(s.kind == "unbacked" for _, s in symbols):
         from shapecli.render.paths import unbacked_rows
 
-        _section(terminal, "unbacked symbols", unbacked_rows(report, lambda place: _line_of(place, report)))
+        _section(terminal, "unbacked symbols", unbacked_rows(report))
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
     if report.without_gradient or any(path.without_gradient for path in report.paths):
         from shapecli.render.gradients import parameter_rows
@@ -82,14 +92,13 @@ def _write_outputs(terminal: Terminal, report: Report) -> None:
     aliases = report.aliases
     first_holder: dict[str, str] = {}
     rows = []
-    for output, whole in report.outputs.items():
-        for name, value in leaves_of(output, whole):
-            shared = ""
-            if name in aliases:
-                shared = f"aliases input {', '.join(aliases[name])}"
-            elif value.storage and first_holder.setdefault(value.storage, name) != name:
-                shared = f"aliases {first_holder[value.storage]}"
-            rows.append(_value_row(name, value, shared))
+    for name, value in leaves_in(report.outputs).items():
+        shared = ""
+        if name in aliases:
+            shared = f"aliases input {', '.join(aliases[name])}"
+        elif value.storage and first_holder.setdefault(value.storage, name) != name:
+            shared = f"aliases {first_holder[value.storage]}"
+        rows.append(_value_row(name, value, shared))
     if any(value.type != "unknown" for value in report.outputs.values()):
         is_cut_short = any(entry.reason == "path-budget" for entry in report.unchecked)
         _section(terminal, "outputs" + ", only of the paths that were run" * is_cut_short, rows)
@@ -115,7 +124,7 @@ def _write_guards(terminal: Terminal, report: Report) -> None:
             _write_code(terminal, "    ", place, report)
         for guard in guards:
             if guard.failure:
-                where = "" if guard.failure.place == place else f" in {_line_of(guard.failure.place, report)}"
+                where = "" if guard.failure.place == place else f" in {line_of(guard.failure.place, report)}"
                 reason = f": {guard.failure.text}" if where else ""
                 terminal.paragraph("    ", (f"fails at {guard.witness}{where}", "yellow"), reason, indent=6)
     terminal.line()
@@ -136,12 +145,8 @@ def _cause(guard: Guard) -> str:
     return f"{phrase} {'in' if guard.kind == 'branch' else 'by'} {guard.op}" if guard.op else phrase
 
 
-def _line_of(place: Place, report: Report) -> str:
-    return f"line {place.line}" if place.file == report.program else f"{place.file}:{place.line}"
-
-
 def _write_code(terminal: Terminal, margin: str, place: Place, report: Report) -> None:
-    where = f"{margin}{_line_of(place, report)}: "
+    where = f"{margin}{line_of(place, report)}: "
     if terminal.width - len(where) < 24:
         terminal.line((where, GUTTER))
         where = margin + "  "
@@ -152,8 +157,7 @@ def _write_trace(terminal: Terminal, title: str, steps: Sequence[Step], report: 
     terminal.line((title, "bold"))
     for step in steps:
         _write_code(terminal, "  ", step.place, report)
-        leaves = [leaf for name, value in step.values.items() for leaf in leaves_of(name, value)]
-        terminal.table([_value_row(name, value) for name, value in leaves], indent=4)
+        terminal.table([_value_row(name, value) for name, value in leaves_in(step.values).items()], indent=4)
     terminal.line()
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shapecli.program.analysis import Analysis
-from shapecli.program.report.data import Report, Value, leaves_of
+from shapecli.program.report.data import Report, Value, leaves_in
 from shapecli.symbolic import Cond, Origin, ShapeEnv, SymBool, both, either, negate
 from shapecli.symbolic.choices import Imprecise, Turn
 from shapecli.symbolic.guards.records import Record
@@ -41,12 +41,7 @@ def variants_of(analysis: Analysis, route: Route) -> list[Variant]:
     if not analysis.runtime.explorer.has_joined:
         return variants
     describer = analysis.describer
-    leaves = (
-        leaf
-        for name, value in describer.reportable(analysis.outputs).items()
-        for leaf in leaves_of(name, value)
-    )
-    wanted = {leaf.storage for _, leaf in leaves}
+    wanted = {leaf.storage for leaf in leaves_in(describer.reportable(analysis.outputs)).values()}
     storages = [(name, s) for name, s in describer.storages().items() if name in wanted or s.name]
     for position, (name, storage) in enumerate(storages):
         for earlier_name, earlier in storages[:position] if name in wanted else ():

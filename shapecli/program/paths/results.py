@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from shapecli.program.report.data import Path, Report, Value, leaves_of
+from shapecli.program.report.data import Path, Report, Value, leaves_in
 from shapecli.symbolic import ShapeEnv, Size, either, eq, free_symbols, le, parse_size, symbol
 
 Likeness = Callable[[Report, Report, ShapeEnv], bool]
@@ -18,7 +18,7 @@ def has_same_shapes(mine: Report, theirs: Report, env: ShapeEnv) -> bool:
     """`env` holds the guards of their path."""
     if any(getattr(mine, n) != getattr(theirs, n) for n in Path._fields if n not in _COMPARED_BY_MEANING):
         return False
-    ours, others = dict(_leaves(mine)), dict(_leaves(theirs))
+    ours, others = leaves_in(mine.outputs), leaves_in(theirs.outputs)
     if ours.keys() != others.keys():
         return False
     for name, a in ours.items():
@@ -36,11 +36,13 @@ def has_same_shapes(mine: Report, theirs: Report, env: ShapeEnv) -> bool:
 
 def has_same_layout(mine: Report, theirs: Report, env: ShapeEnv) -> bool:
     """Strides and aliasing too. They are promised only where every symbol is at least 2."""
-    if not has_same_shapes(mine, theirs, env) or _runtime_needs(mine, env) != _runtime_needs(theirs, env):
+    if not has_same_shapes(mine, theirs, env) or _runtime_needs(mine) != _runtime_needs(theirs):
         return False
     if any(info.backed and env.decide(le(symbol(name), 1)) for name, info in env.symbols.items()):
         return True
-    for (_, a), (_, b) in zip(_leaves(mine), _leaves(theirs)):
+    others = leaves_in(theirs.outputs)
+    for name, a in leaves_in(mine.outputs).items():
+        b = others[name]
         if a.storage != b.storage:
             return False
         for size, first, second in (*zip(b.shape, a.stride, b.stride), (2, a.offset, b.offset)):
@@ -110,10 +112,6 @@ def _keys(value: Value) -> object:
     return set(value.items) if isinstance(value.items, dict) else len(value.items)
 
 
-def _leaves(report: Report) -> Iterator[tuple[str, Value]]:
-    return (leaf for name, value in report.outputs.items() for leaf in leaves_of(name, value))
-
-
 def _kind(value: Value) -> object:
     truth = value.value if value.type == "bool" else None
     return value.type, value.dtype, value.device, value.layout, value.requires_grad, len(value.shape), truth
@@ -132,6 +130,6 @@ def _range(report: Report, name: str) -> object:
     return info and (info.kind, info.min, info.max)
 
 
-def _runtime_needs(report: Report, env: ShapeEnv) -> set[tuple[str, str | None]]:
+def _runtime_needs(report: Report) -> set[tuple[str, str | None]]:
     """What ops ask of the data. Each run names its unbacked symbols afresh, so these cannot be united."""
     return {(guard.expr, guard.op) for guard in report.guards if guard.kind == "runtime" and guard.op}

@@ -67,11 +67,15 @@ class Symbol(NamedTuple):
     place: Place | None = None
 
     def range_text(self, name: str) -> str:
-        if self.max is None:
-            return f"any {name}" if self.min is None else f"{name} >= {self.min}"
-        if self.min is None:
-            return f"{name} <= {self.max}"
-        return f"{name} == {self.min}" if self.min == self.max else f"{self.min} <= {name} <= {self.max}"
+        return range_text(name, self.min, self.max)
+
+
+def range_text(name: str, low: int | str | None, high: int | str | None) -> str:
+    if high is None:
+        return f"any {name}" if low is None else f"{name} >= {low}"
+    if low is None:
+        return f"{name} <= {high}"
+    return f"{name} == {low}" if low == high else f"{low} <= {name} <= {high}"
 
 
 class Guard(NamedTuple):
@@ -122,6 +126,10 @@ def leaves_of(name: str, value: Value) -> Iterator[tuple[str, Value]]:
     else:
         for index, item in enumerate(value.items):
             yield from leaves_of(f"{name}[{index}]", item)
+
+
+def leaves_in(values: dict[str, Value]) -> dict[str, Value]:
+    return dict(leaf for name, value in values.items() for leaf in leaves_of(name, value))
 
 
 class Step(NamedTuple):
@@ -197,7 +205,7 @@ class Report(NamedTuple):
         for name, value in self.inputs.items():
             if value.storage is not None:
                 owners.setdefault(value.storage, []).append(name)
-        leaves = (leaf for name, value in self.outputs.items() for leaf in leaves_of(name, value))
+        leaves = leaves_in(self.outputs).items()
         return {name: tuple(owners[leaf.storage]) for name, leaf in leaves if leaf.storage in owners}
 
 
@@ -206,6 +214,10 @@ def place_of(span: Span | None, path: str = "") -> Place:
     if span is None:
         return Place(path)
     return Place(span.source.path, *span[1:], span.source.line(span.line)[:_LONGEST_SOURCE])
+
+
+def line_of(place: Place, report: Report) -> str:
+    return f"line {place.line}" if place.file == report.program else f"{place.file}:{place.line}"
 
 
 def diagnostic_of(finding: Finding, path: str) -> Diagnostic:

@@ -35,7 +35,7 @@ def report_to_json(report: Report) -> Json:
         "aliases": report.aliases,
         "written": report.written,
         "guards": _guards(report.guards),
-        "paths": [_path(report._replace(**path._asdict())) for path in report.paths],
+        "paths": [_path(other) for other in report.on_each_path()[1:]],
         "path_count": report.path_count,
         "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in report.diagnostics],
         "unchecked": [unchecked_to_json(entry) for entry in report.unchecked],
@@ -157,6 +157,7 @@ def report_from_json(data: Json) -> Report:
         requires=_read_guards(data.get("requires", ()), path),
         path_count=data.get("path_count", int(data.get("ok") is not False)),
         requirement=data.get("requirement", ""),
+        worked_out=data.get("worked_out", ""),
         inner_trace=_read_steps(data.get("inner_trace", ()), path),
     )
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from shapecli.compare import Comparison, Witness
 from shapecli.program import Diagnostic, Place
 from shapecli.program.report.json_form import diagnostic_to_json, unchecked_to_json
+from shapecli.render.json_lines import ascii_line
 
 DIFF_VERSION = 1
 
@@ -19,7 +19,7 @@ def diff_json(comparisons: Sequence[Comparison], troubles: Sequence[Diagnostic])
         "comparisons": [_comparison(comparison) for comparison in comparisons],
         "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in troubles],
     }
-    return json.dumps(data).replace("\x7f", "\\u007f")
+    return ascii_line(data)
 
 
 def _comparison(comparison: Comparison) -> dict[str, Any]:
