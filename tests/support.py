@@ -47,10 +47,10 @@ def write(path: Path, text: str) -> Path:
 
 def run_cli(*args: object, env: dict[str, str | None] | None = None) -> Result:
     """Run `shapecli` in this process. The result has `exit_code`, `stdout`, `stderr` and `output`."""
-    from shapecli.cli import main
+    from shapecli.cli.commands import group
 
     arguments = [str(argument) for argument in args]
-    return CliRunner().invoke(main, arguments, env=env, prog_name="shapecli", catch_exceptions=False)
+    return CliRunner().invoke(group, arguments, env=env, prog_name="shapecli", catch_exceptions=False)
 
 
 def git(*arguments: object) -> None:

@@ -200,3 +200,4 @@ def test_a_plain_run_imports_nothing_heavy(command):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "shapecli.program" in imported
     assert not imported & {"rich", "sympy", "torch", "numpy", "multiprocessing"}
+    assert ("click" in imported) == (command == ["check"])

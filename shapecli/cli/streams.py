@@ -7,6 +7,10 @@ import io
 import os
 import sys
 
+# Exit codes.
+TROUBLE = 2
+INTERRUPTED = 130
+
 
 def prepare() -> None:
     """A stream that was closed is replaced, so that no file that is opened later takes its number."""

@@ -8,7 +8,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from shapecli.cli import main
+from shapecli.cli.commands import group
 from tests.importers.helpers import FIXTURES, printed
 from tests.support import run_cli
 
@@ -37,7 +37,7 @@ def test_an_op_without_a_rule_imports_and_infer_names_it(tmp_path):
 
 @pytest.mark.parametrize("fixture", ["pairs.pt2", "pairs.graph.txt"])
 def test_standard_input(fixture):
-    result = CliRunner().invoke(main, ["import", "-"], input=(FIXTURES / fixture).read_bytes())
+    result = CliRunner().invoke(group, ["import", "-"], input=(FIXTURES / fixture).read_bytes())
     assert result.stdout.startswith("# Imported from standard input.\nsymbols:\n")
 
 

@@ -172,6 +172,6 @@ def test_open_files_see_each_other_and_the_newest_text_counts(tmp_path):
 
 
 def test_without_pygls_it_says_what_to_install(monkeypatch):
-    monkeypatch.setattr("shapecli.cli.lsp.find_spec", lambda name: None)
+    monkeypatch.setattr("shapecli.cli.commands.lsp.find_spec", lambda name: None)
     result = run_cli("lsp")
     assert (result.exit_code, "shapecli[lsp]" in result.stderr) == (2, True)

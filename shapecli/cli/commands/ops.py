@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import click
 
-from shapecli.cli.options import opdefs_option
+from shapecli.cli.commands.options import opdefs_option
 from shapecli.findings import Failure, Finding
 from shapecli.optools import Catalog, check_example
 from shapecli.program import diagnostic_of, findings_of

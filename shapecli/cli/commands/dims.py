@@ -6,8 +6,8 @@ import sys
 
 import click
 
+from shapecli.cli.commands.options import inputs_option, run_options
 from shapecli.cli.operands import is_python, source_of
-from shapecli.cli.options import inputs_option, run_options
 from shapecli.files import Files
 from shapecli.program import Options, exit_status, failed_report, load_program_text, report_of, run_program
 from shapecli.program.dims.dimensions import dimensions_of

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 
 import click
 
-from shapecli.cli.operands import is_python, is_saved_model, source_of
-from shapecli.cli.options import folders_option, inputs_option, run_options
-from shapecli.files import Files
-from shapecli.program import Options, Report, exit_status, failed_report, infer_source
-from shapecli.render.json_lines import json_line
+from shapecli.cli.commands.options import folders_option, inputs_option, run_options
+from shapecli.cli.operands import is_python, is_saved_model
+from shapecli.cli.reports import print_reports
+from shapecli.program import Options
 
 
 @click.command("infer")
@@ -45,32 +43,4 @@ def command(
         raise click.UsageError("--input, --path and -o go with a model, such as model.py:'Net()'")
     if output and len(arguments) > 1:
         raise click.UsageError("-o saves one model, not several")
-    status = 0
-    for position, argument in enumerate(arguments):
-        if position:
-            gc.collect(0)  # the last run is garbage now, and the final one is left to the exit
-        if is_python(argument) or is_saved_model(argument):
-            from shapecli.cli.models import infer_model
-
-            report = infer_model(
-                argument, inputs, folders, options, output, force, is_for_scripts=style == "json"
-            )
-        else:
-            report = _report(argument, options)
-        status = max(status, exit_status(report.diagnostics))
-        if style == "json":
-            print(json_line(report), flush=True)
-        else:
-            from shapecli.render.text import print_report
-
-            print_report(report, one_of_many=len(arguments) > 1)
-    sys.exit(status)
-
-
-def _report(argument: str, options: Options) -> Report:
-    files = Files()
-    try:
-        source, left_out = source_of(argument, files)
-    except Exception as error:
-        return failed_report(argument, error)
-    return infer_source(source, options, files).also_unchecked(left_out)
+    sys.exit(print_reports(arguments, options, style, inputs, folders, output, force))

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from shapecli.cli.options import run_options
+from shapecli.cli.commands.options import run_options
 from shapecli.cli.streams import print_file
 from shapecli.program import Diagnostic, Options
 from shapecli.program.check.project import Checked, check_paths

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import click
 
-from shapecli.cli.options import python_option
+from shapecli.cli.commands.options import python_option
 
 _USUAL_THRESHOLD = 700
 

@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from shapecli.cli.options import python_option, stubs_option
+from shapecli.cli.commands.options import python_option, stubs_option
 from shapecli.files import reason_of, write_atomically
 from shapecli.program import Options
 from shapecli.render.escape import printable

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import click
 
-from shapecli.cli.options import opdefs_option, target_option
+from shapecli.cli.commands.options import opdefs_option, target_option
 from shapecli.cli.streams import print_file
 from shapecli.compare import (
     Comparison,

@@ -8,7 +8,7 @@ import sys
 import click
 
 from shapecli import codes
-from shapecli.cli.options import opdefs_option
+from shapecli.cli.commands.options import opdefs_option
 from shapecli.cli.streams import print_file
 from shapecli.files import reason_of, write_atomically
 from shapecli.findings import Failure

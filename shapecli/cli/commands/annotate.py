@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from shapecli import codes
-from shapecli.cli.options import folders_option, inputs_option, run_options
+from shapecli.cli.commands.options import folders_option, inputs_option, run_options
 from shapecli.editor.readers import annotated_runs, own_runs, programs_reading, run_of_call
 from shapecli.editor.remarks import remarks_of
 from shapecli.editor.survey import Run, Survey, survey_of
