@@ -9,7 +9,7 @@ from shapecli.static.names import PythonFile, is_main_block
 
 _INERT_DECORATORS = frozenset({
     "jaxtyped", "beartype", "typechecked", "dataclass", "no_grad", "inference_mode", "compile", "script",
-    "lru_cache", "cache",
+    "lru_cache", "cache", "typechecker", "enable_grad", "autocast", "contextmanager", "overload",
 })  # fmt: skip
 _REFLECTION = frozenset({"globals", "vars", "eval", "sys.modules", "__subclasses__", "__init_subclass__"})
 

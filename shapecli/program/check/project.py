@@ -76,7 +76,8 @@ def check_paths(
     programs = named + candidates
     outcomes = {outcome.report.program: outcome for outcome in watch(check(programs), len(programs))}
     chosen = named + [p for p in candidates if selection.changes.touch(outcomes[p].looked_at)]
-    functions = {path: count for path, count in (python.named | python.candidates).items() if path in chosen}
+    counts = python.named | python.candidates
+    functions = {path: counts[path] for path in chosen if path in counts}
     updated, refusals = (
         _update([outcomes[p].report for p in chosen if p not in functions], options, new_files)
         if update

@@ -16,7 +16,8 @@ from shapecli.source import Source
 from shapecli.static.annotations import Array, arrays_in, read_annotation
 from shapecli.static.names import Names, PythonFile, top_level
 
-_LIKE_AN_ARRAY = rb"\b[A-Z]\w+\[[^\]\n]*,\s*[\"']"
+# A file may get jaxtyping's names from another, and then shows them only by their use.
+_MAY_BE_ANNOTATED = rb"jaxtyping|\b[A-Z]\w+\[[^\[\]]*,\s*[a-z]?[\"']"
 
 
 class Annotated(NamedTuple):
@@ -68,16 +69,22 @@ def count_in_files(paths: Sequence[str], naming: Sequence[str], files: Files) ->
     """For each of `paths` that has annotated functions, how many. The files `naming` name jaxtyping."""
     aliases = {name for path in naming for name in _aliases(path, files)}
     pattern = re.compile(
-        b"|".join([_LIKE_AN_ARRAY, *(rb"\b%s\b" % name.encode() for name in sorted(aliases))])
+        b"|".join([_MAY_BE_ANNOTATED, *(rb"\b%s\b" % name.encode() for name in sorted(aliases))])
     )
     counts = {}
     for path in paths:
         data = files.answer("read", path)
         if isinstance(data, bytes) and pattern.search(data):
-            names, file = _read(path, files)
-            # One that does not parse is checked, which reports that.
-            counts[path] = len(list(annotated_functions(names, file))) if file else int(b"jaxtyping" in data)
+            counts[path] = count_in_file(path, files)
     return {path: count for path, count in counts.items() if count}
+
+
+def count_in_file(path: str, files: Files) -> int:
+    """A file that names jaxtyping and does not parse counts as one, so that its check reports that."""
+    names, file = _read(path, files)
+    return (
+        len(list(annotated_functions(names, file))) if file else int(b"jaxtyping" in files.read_bytes(path))
+    )
 
 
 def _read(path: str, files: Files) -> tuple[Names, PythonFile | None]:

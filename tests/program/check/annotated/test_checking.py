@@ -87,3 +87,10 @@ def f(x: Float[Tensor, "a b"]) -> Float[Tensor, "2*a*b"]:
 def test_a_file_that_does_not_parse_is_an_error(project):
     status, output = checked(project, 'def f(x: Float[Tensor, "n"]:\n')
     assert (status, "syntax error" in output) == (2, True)
+
+
+def test_annotations_are_found_however_they_are_written(project, check):
+    function = "def f(x: Float[{0}]) -> Float[{0}]:\n    return x.T\n"
+    (project / "named.py").write_text(HEADER + 'AXES = "b d"\n' + function.format("Tensor, AXES"))
+    (project / "wrapped.py").write_text("from named import *\n" + function.format('\n    Tensor, "b d"\n'))
+    assert check() == {"named.py": ["contract"], "wrapped.py": ["contract"]}
