@@ -10,6 +10,7 @@ from shapecli.editor.survey import Run
 from shapecli.files import Files
 from shapecli.ops.definitions.targets import EAGER
 from shapecli.program import Options, Report, infer_file, infer_source
+from shapecli.program.check.annotated.functions import count_in_file
 from shapecli.program.check.batch import check_programs
 from shapecli.program.check.discovery import Finder, is_yaml, program_text
 from shapecli.program.check.scopes import Scopes
@@ -41,7 +42,7 @@ def own_runs(path: str, options: Options, files: Files) -> list[Run]:
 
 def annotated_runs(path: str, files: Files) -> list[Run]:
     """The functions that `check` calls as their annotations say."""
-    if not path.endswith(".py") or b"jaxtyping" not in files.read_bytes(path):
+    if not path.endswith(".py") or not count_in_file(path, files):
         return []
     from shapecli.program.check.annotated.checking import check_functions
 

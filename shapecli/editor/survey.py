@@ -1,11 +1,11 @@
-"""The shapes, findings and unreached lines of one file, as plain data."""
+"""The shapes, findings and reached lines of one file, as plain data."""
 
 from __future__ import annotations
 
 import ast
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -33,6 +33,10 @@ class Mark(NamedTuple):
     ranges: tuple[str, ...]  # of the symbols in them
     guards: tuple[tuple[str, Place], ...]  # those on such a symbol, each with what requires it
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        return *self.place[1:5], self.role
+
     def summary(self, most: int) -> str:
         more = ["..."] if len(self.shapes) > most or len(self.shapes) >= MOST_SHAPES else []
         return " | ".join([*self.shapes[:most], *more])
@@ -40,12 +44,12 @@ class Mark(NamedTuple):
 
 class Survey(NamedTuple):
     source: Source
-    programs: tuple[str, ...]  # what was run
-    marks: tuple[Mark, ...]  # in the order of the text
-    unreached: tuple[range, ...]  # of lines
-    diagnostics: tuple[Diagnostic, ...]  # in any file
-    unchecked: tuple[Unchecked, ...]
-    read: frozenset[str]  # the real paths of the files that it rests on
+    programs: tuple[str, ...] = ()  # what was run
+    marks: tuple[Mark, ...] = ()  # in the order of the text
+    reached: frozenset[int] = frozenset()  # the lines where a statement that ran begins
+    diagnostics: tuple[Diagnostic, ...] = ()  # in any file
+    unchecked: tuple[Unchecked, ...] = ()
+    read: frozenset[str] = frozenset()  # the real paths of the files that it rests on
 
     @property
     def is_unreadable(self) -> bool:
@@ -61,28 +65,43 @@ def survey_of(
     poll: Callable[[], None] = lambda: None,
 ) -> Survey:
     """Raises `Failure` if the source does not parse. `poll` may raise to end the work."""
-    statements = parse(Snippet(source, source.text)) if source.path.endswith(".py") else []
-    real_path = cache(os.path.realpath)
-    own = real_path(source.path)
+    statements_of(source)
+    surveys = [_survey(source, run, options, files, Sightings(poll)) for run in runs]
+    read = frozenset(os.path.realpath(path) for kind, path in files.seen if kind == "read")
+    return joined([Survey(source, read=read), *surveys])
+
+
+def statements_of(source: Source) -> list[ast.stmt]:
+    return parse(Snippet(source, source.text)) if source.path.endswith(".py") else []
+
+
+def joined(surveys: Sequence[Survey]) -> Survey:
+    """They are of one text, by different programs."""
     marks: dict[tuple[object, ...], Mark] = {}
-    reports, reached = [], set()
-    for run in runs:
-        sightings = Sightings(poll)
-        report = apply_ignores(run(options._replace(sightings=sightings), files), files)
-        reports.append(report)
-        reached |= {line for path, line, _ in sightings.reached if real_path(path) == own}
-        for site, seen in sightings.sites.items():
-            if real_path(site.place.file) == own:
-                key, mark = (*site.place[1:5], site.role), _mark(site, seen, report)
-                marks[key] = _joined(marks[key], mark) if key in marks else mark
+    for mark in (mark for survey in surveys for mark in survey.marks):
+        marks[mark.key] = _both(marks[mark.key], mark) if mark.key in marks else mark
+    return Survey(
+        surveys[0].source,
+        tuple(program for survey in surveys for program in survey.programs),
+        tuple(marks[key] for key in sorted(marks)),
+        frozenset(line for survey in surveys for line in survey.reached),
+        tuple(dict.fromkeys(found for survey in surveys for found in survey.diagnostics)),
+        tuple(dict.fromkeys(entry for survey in surveys for entry in survey.unchecked)),
+        frozenset(path for survey in surveys for path in survey.read),
+    )
+
+
+def _survey(source: Source, run: Run, options: Options, files: Files, sightings: Sightings) -> Survey:
+    report = apply_ignores(run(options._replace(sightings=sightings), files), files)
+    own = os.path.realpath(source.path)
+    is_own = cache(lambda path: os.path.realpath(path) == own)
     return Survey(
         source,
-        tuple(report.program for report in reports),
-        tuple(marks[key] for key in sorted(marks)),
-        tuple(_unreached(statements, reached)),
-        tuple(dict.fromkeys(found for report in reports for found in report.diagnostics)),
-        tuple(dict.fromkeys(entry for report in reports for entry in report.unchecked)),
-        frozenset(real_path(path) for kind, path in files.seen if kind == "read"),
+        (report.program,),
+        tuple(_mark(site, seen, report) for site, seen in sightings.sites.items() if is_own(site.place.file)),
+        frozenset(line for path, line, _ in sightings.reached if is_own(path)),
+        report.diagnostics,
+        report.unchecked,
     )
 
 
@@ -113,28 +132,9 @@ def _range(name: str, symbol: Symbol) -> str:
     return symbol.range_text(name) + (", which depends on data" if symbol.kind == "unbacked" else "")
 
 
-def _joined(first: Mark, second: Mark) -> Mark:
+def _both(first: Mark, second: Mark) -> Mark:
     return first._replace(
         shapes=tuple(dict.fromkeys(first.shapes + second.shapes)),
         ranges=tuple(dict.fromkeys(first.ranges + second.ranges)),
         guards=tuple(dict.fromkeys(first.guards + second.guards)),
     )
-
-
-def _unreached(block: Sequence[ast.stmt], reached: set[int]) -> Iterator[range]:
-    """Neighbouring statements that did not run make one stretch."""
-    start = None
-    for node, following in zip(block, [*block[1:], None]):
-        if _has_run(node, reached):
-            for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
-                for field in ("body", "orelse", "finalbody"):
-                    yield from _unreached(getattr(part, field, ()), reached)
-            continue
-        start = start or node.lineno
-        if following is None or _has_run(following, reached):
-            yield range(start, (node.end_lineno or start) + 1)
-            start = None
-
-
-def _has_run(node: ast.stmt, reached: set[int]) -> bool:
-    return not reached.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1))

@@ -140,9 +140,10 @@ def test_inputs_are_worked_out_and_their_trials_leave_no_shapes(tmp_path, argume
 
 
 def test_annotated_functions_need_no_call(tmp_path):
-    imports = "from jaxtyping import Float\nfrom torch import Tensor\n"
-    write(tmp_path / "m.py", imports + 'def f(x: Float[Tensor, "b d"]):\n    y = x.T\n')
-    assert remarks(run_cli("annotate", "m.py")) == {3: "x: f32[b, d]", 4: "y: f32[d, b]"}
+    write(tmp_path / "kinds.py", 'import jaxtyping, torch\nRows = jaxtyping.Float[torch.Tensor, "b d"]')
+    write(tmp_path / "m.py", "from kinds import Rows\ndef f(x: Rows):\n    y = x.T\n")
+    assert remarks(run_cli("annotate", "m.py")) == {2: "x: f32[b, d]", 3: "y: f32[d, b]"}
+    assert "no program reads kinds.py" in run_cli("annotate", "kinds.py").output
 
 
 def test_an_error_comes_with_the_shapes_before_it(tmp_path):

@@ -10,7 +10,7 @@ import click
 from shapecli import codes
 from shapecli.cli.commands.options import folders_option, inputs_option, run_options
 from shapecli.editor.readers import annotated_runs, own_runs, programs_reading, run_of_call
-from shapecli.editor.remarks import remarks_of
+from shapecli.editor.remarks import remarks_of, unreached_in
 from shapecli.editor.survey import Run, Survey, survey_of
 from shapecli.files import Files
 from shapecli.findings import Failure
@@ -74,8 +74,9 @@ def _nothing_to_run(path: str) -> Failure:
 
 def _print(survey: Survey) -> None:
     terminal = Terminal()
-    unreached = {line for lines in survey.unreached for line in lines}
-    write_listing(terminal, survey.source.text, remarks_of(survey), unreached)
+    unreached = unreached_in(survey)
+    faint = {line for lines in unreached for line in lines}
+    write_listing(terminal, survey.source.text, remarks_of(survey, unreached), faint)
     terminal.line()
     for diagnostic in survey.diagnostics:
         write_diagnostic(terminal, diagnostic)

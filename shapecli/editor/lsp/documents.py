@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 
 from shapecli.editor.lsp.jobs import Job
 from shapecli.editor.lsp.worker import Worker
-from shapecli.editor.survey import Mark, Survey
+from shapecli.editor.survey import Mark, Survey, joined
 
 
 def lines_of(text: str) -> list[str]:
@@ -32,7 +32,7 @@ class Document:
 
     def marks(self) -> list[Mark]:
         surveys = filter(None, (self.readable, self.preview))
-        return list({(*m.place[1:5], m.role): m for survey in surveys for m in self._moved(survey)}.values())
+        return list({mark.key: mark for survey in surveys for mark in self._moved(survey)}.values())
 
     def end_wait(self) -> None:
         self.has_hints.set()
@@ -113,6 +113,7 @@ class Documents:
                 survey = await self._survey(document, job)
             except (BrokenExecutor, OSError) as error:
                 self._on_trouble(f"the check of {document.path} broke off: {error}")
+                document.survey = None  # its fixes are for an older text
             else:
                 if survey is None:
                     continue
@@ -126,9 +127,11 @@ class Documents:
     async def _survey(self, document: Document, job: Job) -> Survey | None:
         """None if it was cancelled."""
         has_several = document.survey is not None and len(document.survey.programs) > 1
-        if self.gives_previews and has_several and not job.looks_around:
-            if (preview := await self._worker.survey(job._replace(is_preview=True))) is None:
-                return None
-            document.preview = preview
-            document.has_hints.set()
-        return await self._worker.survey(job)
+        if job.looks_around or not (self.gives_previews and has_several):
+            return await self._worker.survey(job)
+        if (first := await self._worker.survey(job._replace(part=slice(1)))) is None:
+            return None
+        document.preview = first
+        document.has_hints.set()
+        others = await self._worker.survey(job._replace(part=slice(1, None)))
+        return others and joined([first, others])

@@ -26,7 +26,7 @@ class Job(NamedTuple):
     texts: Mapping[str, str]  # of the open files, by their real paths
     python: str | None
     looks_around: bool  # whether to search again for what reads the file
-    is_preview: bool = False  # run only the first of the programs
+    part: slice = slice(None)  # of the programs, to run
 
 
 class Superseded(BaseException):
@@ -49,8 +49,16 @@ class _OpenFiles(Files):
         return super().fetch_is_file(path) or (path.endswith(".py") and os.path.realpath(path) in self._texts)
 
 
+class _Readers(NamedTuple):
+    """What is run for one file. Finding that out takes much longer than running it."""
+
+    runs: list[Run]
+    are_own: bool  # no program reads the file
+    errors: frozenset[str] = frozenset()  # other inputs have been looked for, in vain
+
+
 _wanted = c_longlong()  # the number of the one job that is still of use; the server writes it
-_runs: dict[str, list[Run]] = {}
+_readers: dict[str, _Readers] = {}
 
 
 def start(wanted: c_longlong) -> None:
@@ -70,7 +78,7 @@ def carry_out(job: Job, number: int) -> Survey | None:
         return None
     except Exception as error:
         found = failed_report(job.path, error).diagnostics
-        return Survey(Source(job.path, job.texts.get(job.path, "")), (), (), (), found, (), frozenset())
+        return Survey(Source(job.path, job.texts.get(job.path, "")), diagnostics=found)
 
 
 def _poll(number: int) -> None:
@@ -83,8 +91,30 @@ def _survey(job: Job, poll: Callable[[], None]) -> Survey:
     new_files, options = partial(_OpenFiles, job.texts, poll), Options(python=job.python)
     path, files = os.path.relpath(job.path), new_files()
     source = files.read_source(path)
-    if job.looks_around or job.path not in _runs:
-        _runs[job.path] = programs_reading(path, options, new_files)
-    _runs[job.path] = _runs[job.path] or own_runs(path, options, new_files())
-    runs = _runs[job.path] + annotated_runs(path, files)
-    return survey_of(source, runs[:1] if job.is_preview else runs, options, files, poll)
+    annotated = annotated_runs(path, files)
+
+    def survey_by(runs: list[Run]) -> Survey:
+        return survey_of(source, (runs + annotated)[job.part], options, files, poll)
+
+    known = None if job.looks_around else _readers.get(job.path)
+    if known is None or not known.runs:
+        programs = [] if known else programs_reading(path, options, new_files)
+        known = _Readers(programs or own_runs(path, options, new_files()), not programs)
+        _readers[job.path] = known
+        return survey_by(known.runs)
+    survey = survey_by(known.runs)
+    errors = _errors_of_inputs(survey)
+    if not known.are_own or errors <= known.errors:
+        return survey
+    # The edit may have changed what the model takes, and then the fault is the old inputs'.
+    runs = own_runs(path, options, new_files())
+    other = survey_by(runs)
+    is_better = len(_errors_of_inputs(other)) < len(errors)
+    _readers[job.path] = _Readers(runs, True) if is_better else known._replace(errors=known.errors | errors)
+    return other if is_better else survey
+
+
+def _errors_of_inputs(survey: Survey) -> frozenset[str]:
+    """Those that another call might not have. A name that is half typed is not worth a search."""
+    messages = (found.message for found in survey.diagnostics if found.severity == "error")
+    return frozenset(text for text in messages if not text.startswith(("NameError", "AttributeError")))

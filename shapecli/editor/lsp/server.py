@@ -19,6 +19,7 @@ from shapecli.version import __version__
 # A request waits so long for the check of its text. After that the last answer serves, until a refresh.
 _SECONDS_TO_WAIT = 3.0
 _SUFFIXES = (".py", ".yaml", ".yml")
+_INSTALLED = frozenset(("site-packages", "dist-packages"))  # opened to be read, by "go to definition"
 
 
 class _Server(LanguageServer):
@@ -62,7 +63,7 @@ def _initialized(ls: _Server, params: types.InitializedParams) -> None:
 def _opened(ls: _Server, params: types.DidOpenTextDocumentParams) -> None:
     uri = params.text_document.uri
     path = to_fs_path(uri) if uri.startswith("file:") else None
-    if path and path.endswith(_SUFFIXES):
+    if path and path.endswith(_SUFFIXES) and _INSTALLED.isdisjoint(path.split(os.sep)):
         ls.documents.changed(Document(uri, path, ls.folder_of(path)), params.text_document.text)
 
 
@@ -93,7 +94,8 @@ async def _comes_soon(event: asyncio.Event) -> bool:
 async def _hints(ls: _Server, params: types.InlayHintParams) -> list[types.InlayHint]:
     if (document := ls.documents.open.get(params.text_document.uri)) is None:
         return []
-    await _comes_soon(document.has_hints)
+    # A client that cannot be told to ask again would be left with whatever it got now.
+    await (_comes_soon(document.has_hints) if ls.documents.gives_previews else document.has_hints.wait())
     return ls.translator(document).hints(params.range)
 
 

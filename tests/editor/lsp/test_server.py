@@ -167,6 +167,12 @@ def test_open_files_see_each_other_and_the_newest_text_counts(tmp_path):
 
             editor.open("new.py", NEVER_SAVED)
             await editor.until_hint((5, 25), ": i64[batch, seq]", "new.py")
+            editor.type(NEVER_SAVED.replace("Embedding", "Linear"), "new.py")
+            await editor.until_hint((5, 25), ": f32[batch, 9]", "new.py")
+            assert await editor.findings("new.py") == []
+
+            editor.open("site-packages/new.py", NEVER_SAVED)
+            assert await editor.hints("site-packages/new.py") == {}
 
     asyncio.run(session())
 
