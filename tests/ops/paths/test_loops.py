@@ -135,3 +135,9 @@ def test_gradients_flow_through_a_list_of_symbolic_length():
     body = "net = nn.Linear(8, 8)\ntorch.stack([p.sum() for p in net(x).unbind(1)]).sum().backward()"
     report = run(body)
     assert (report.diagnostics, report.without_gradient, report.unchecked) == ((), (), ())
+
+
+def test_the_gradient_of_a_stacked_list_has_its_shape():
+    stacked = "x.requires_grad_()\n" + STEPS + "y = torch.stack(outs, 1)\n"
+    report = run(stacked + "out = torch.autograd.grad(y.sum(), [y, x])", "grad: true")
+    assert everywhere(report) == "[f32[b, s, 8], f32[b, s, 8]]"

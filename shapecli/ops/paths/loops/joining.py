@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from shapecli.ops.calls.interceptors import Interceptor, TakeStep
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.paths.loops.series import Counted, choose, fixed, is_series, parts_of
+from shapecli.ops.record import snapshot_of
 from shapecli.symbolic import Size, free_symbols, total
 from shapecli.tensor import FakeTensor
 from shapecli.tensor.layout import memory_order, strides_in_order
@@ -67,12 +68,18 @@ class SeriesInterceptor(Interceptor):
                 record.pop()
                 for dim, (more, base) in enumerate(zip(longer.shape, result.shape)):
                     shape[dim] += self._growth(env.simplify(more - base), part.length - 1, known)
-        if shape:
-            sizes = tuple(map(env.simplify, shape))
-            stride = strides_in_order(sizes, memory_order(env, result.meta))
-            result.meta = result.storage.allocated = result.meta._replace(shape=sizes, stride=stride)
-            result.storage.contents = None
-        return result
+        return self._resized(result, tuple(map(env.simplify, shape))) if shape else result
+
+    def _resized(self, sample: FakeTensor, shape: tuple[Size, ...]) -> FakeTensor:
+        """It takes the place of the result for one item of each kind, in the record and in the graph."""
+        mode, storage, call = sample.mode, sample.storage, sample.origin.made_by
+        stride = strides_in_order(shape, memory_order(mode.env, sample.meta))
+        storage.allocated, storage.contents = sample.meta._replace(shape=shape, stride=stride), None
+        whole = FakeTensor(mode, storage.allocated, storage)
+        call.results = (snapshot_of(whole, call),)
+        if mode.history:
+            mode.history.inherit(whole, [sample])
+        return whole
 
     def _growth(self, each: Size, count: Size, known: set[str]) -> Size:
         if free_symbols(each) <= known:
