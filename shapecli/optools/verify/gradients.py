@@ -34,7 +34,8 @@ def gradient_faults(example: Example, registry: Registry, pytorch: PyTorch) -> t
                 count += 1
                 faults += _faults(form, probe, real, registry)
     is_marked = any(mark.kind == GRADIENTS for mark in example.marks)
-    if is_marked and not faults and "$" not in example.span.text:  # other members of a family may need it
+    is_shared = "$" in example.span.text  # other members of a family may need the mark
+    if is_marked and count and not faults and not is_shared:
         message = f"the mark `{GRADIENTS}` is needless: they differ in none of {count} calls"
         return [Finding(codes.INVALID_OPDEF, message, example.span, fix="remove the mark")], count
     return [] if is_marked else faults[:1], count

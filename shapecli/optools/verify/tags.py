@@ -11,22 +11,22 @@ from shapecli.optools.catalog import Rule
 from shapecli.optools.verify.observations import FILLS, Conduct, Probe, PyTorch, Trial
 
 
-def tag_faults(rule: Rule, trials: Sequence[Trial], pytorch: PyTorch) -> Iterator[Finding]:
-    """Tags are optional for a user's op, so only a built-in one can lack one."""
+def tag_faults(rule: Rule, trials: Sequence[Trial], pytorch: PyTorch) -> tuple[list[Finding], int]:
+    """The disagreements, and how many calls were watched. Only a built-in op can lack a tag."""
     tags, span = rule.entry.tags, rule.entry.span
     if not tags and not is_builtin(span):
-        return
+        return [], 0
     ops = [op for op in rule.overloads if not op.form]
     spellings = (name for op in ops for name in (op.schema.name.replace("::", "."), *op.python))
     names = frozenset(name.rpartition(".")[2] for name in spellings)
     probes = [Probe(trial._replace(fill=fill), names) for trial in trials for fill in FILLS]
     calls = [call for seen in pytorch.probe(probes) for call in seen]
     if not calls:
-        return
+        return [], 0
     faults = list(_wrong_tags(tags, calls))
     if is_builtin(span):
         faults += _missing_tags(tags, calls, pytorch.tags([op.schema.full_name for op in ops]))
-    yield from (Finding(codes.INVALID_OPDEF, f"{ops[0]} {fault}", span) for fault in faults)
+    return [Finding(codes.INVALID_OPDEF, f"{ops[0]} {fault}", span) for fault in faults], len(calls)
 
 
 def _wrong_tags(tags: Sequence[str], calls: Sequence[Conduct]) -> Iterator[str]:

@@ -23,6 +23,7 @@ from shapecli.optools.verify.neighbours import neighbours_of
 from shapecli.optools.verify.observations import FILLS, Observation, PyTorch, Refused, Returned, Trial
 from shapecli.optools.verify.tags import tag_faults
 from shapecli.optools.verify.tracers.faults import tracer_faults
+from shapecli.source import Span
 
 _NO_CLAIM = (codes.UNSUPPORTED, codes.UNKNOWN_OP, codes.DATA_DEPENDENT, codes.LIMIT, codes.UNBACKED_LEAK)
 _FAULTS_OF_THE_RULE = (codes.INTERNAL, codes.INVALID_OPDEF)
@@ -33,7 +34,7 @@ _MOST_VARIANTS_SHOWN = 8
 class Verdict(NamedTuple):
     findings: list[Finding]
     calls: int  # how many were compared
-    skipped: list[Finding]  # a warning for each example that could not be tried
+    skipped: list[Finding]  # a warning for each example, and each key of the entry, that could not be tried
 
 
 class _Case(NamedTuple):
@@ -58,8 +59,9 @@ def verify_rule(
 
     With `tracers`, examples go to every tracer, not only to those that `untraceable` names.
     """
-    findings, verdicts, trials = list(declaration_faults(rule, pytorch)), [], []
-    for snippet in rule.entry.examples:
+    entry, findings = rule.entry, list(declaration_faults(rule, pytorch))
+    verdicts, of_gradients, of_tracers, trials = [], [], [], []
+    for snippet in entry.examples:
         try:
             example = read_example(snippet)
         except Failure as failure:
@@ -68,20 +70,32 @@ def verify_rule(
         cases = list(_cases(example, registry))
         verdicts.append(_verdict(example, cases, pytorch))
         trials += [case.trial for case in cases[:1] if case.is_accepted]
-        if not example.code and (is_builtin(rule.entry.span) or rule.entry.backward):
-            verdicts.append(Verdict(*gradient_faults(example, registry, pytorch), []))
-        if not example.code and (tracers or rule.entry.untraceable):
-            verdicts.append(
-                Verdict(*tracer_faults(rule.entry, example, registry, pytorch, in_full=tracers), [])
-            )
-        if explore and not example.code and not _asks_about_layout(example):
+        if example.code:
+            continue
+        if is_builtin(entry.span) or entry.backward:
+            of_gradients.append(Verdict(*gradient_faults(example, registry, pytorch), []))
+        if tracers or entry.untraceable:
+            of_tracers.append(Verdict(*tracer_faults(entry, example, registry, pytorch, in_full=tracers), []))
+        if explore and not _asks_about_layout(example):
             verdicts += [_explored(other, registry, pytorch) for other in neighbours_of(example, registry)]
-    findings += tag_faults(rule, trials, pytorch)
+    of_tags = [Verdict(*tag_faults(rule, trials, pytorch), [])]
+    for is_claimed, subject, own in (
+        (entry.backward, "gradients", of_gradients),
+        (entry.untraceable, "tracers", of_tracers),
+        (entry.tags, "its tags", of_tags),
+    ):
+        verdicts += own
+        if is_claimed and not any(verdict.calls for verdict in own):
+            verdicts.append(_skipped(f"no example could be compared on {subject}", entry.span))
     return Verdict(
         findings + [finding for verdict in verdicts for finding in verdict.findings],
         sum(verdict.calls for verdict in verdicts),
         [finding for verdict in verdicts for finding in verdict.skipped],
     )
+
+
+def _skipped(reason: str, span: Span) -> Verdict:
+    return Verdict([], 0, [Finding(codes.UNSUPPORTED, f"not verified: {reason}", span, severity="warning")])
 
 
 def _explored(neighbour: Example, registry: Registry, pytorch: PyTorch) -> Verdict:
@@ -205,8 +219,7 @@ def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verd
     tried = [(case, seen) for case, seen in zip(cases, observed) if not _obstacle(case, seen)]
     if not tried:
         reason = _obstacle(cases[0], observed[0]) if cases else "the rules make no claim about the call"
-        warning = Finding(codes.UNSUPPORTED, f"not verified: {reason}", example.span, severity="warning")
-        return Verdict([], 0, [warning])
+        return _skipped(reason, example.span)
     faults = []
     needless = [mark for mark in example.marks if mark.kind != GRADIENTS]
     for case, seen in tried:
@@ -223,11 +236,11 @@ def _needless(mark: Mark, calls: int, example: Example) -> Finding:
     return Finding(codes.INVALID_OPDEF, message, example.span, fix="remove the mark")
 
 
-def _obstacle(case: _Case, seen: Sequence[Observation]) -> str | None:
-    """Why PyTorch's answer says nothing about the rule."""
+def _obstacle(case: _Case, seen: Sequence[Observation]) -> str:
+    """Why PyTorch's answer says nothing about the rule; empty if it does."""
     causes = ("unavailable", "data") if case.is_accepted else ("unavailable",)
     refusals = [o.outcome for o in seen if isinstance(o.outcome, Refused) and o.outcome.cause in causes]
-    return refusals[0].message if refusals and not _results(seen) else None
+    return refusals[0].message if refusals and not _results(seen) else ""
 
 
 def _smallest(

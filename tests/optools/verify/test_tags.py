@@ -24,7 +24,7 @@ class StandIn:
 
 def faults(tags, calls, declared=(), span=BUILTIN.entry.span):
     rule = BUILTIN._replace(entry=BUILTIN.entry._replace(tags=tags, span=span))
-    found = tag_faults(rule, [Trial(None, None, {})], StandIn(calls, declared))
+    found, _ = tag_faults(rule, [Trial(None, None, {})], StandIn(calls, declared))
     return [finding.message.removeprefix("aten.clone ") for finding in found]
 
 

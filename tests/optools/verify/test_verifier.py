@@ -38,14 +38,24 @@ class StandIn:
         dtype = DTYPE_NAMES[trial.variant.dtypes.get(0, "f32")]
         return self.kernel(dtype, trial.sizes["n"], trial.sizes["m"], trial.fill)
 
+    def graphs(self, probes):
+        return [None for _ in probes]
+
+    def trace(self, probes):
+        return [Refused("no compiler", "unavailable") for _ in probes]
+
+    def probe(self, probes):
+        return [[] for _ in probes]
+
     def declarations(self, names):
         return [self.schema for _ in names]
 
 
-def verify(*lines, pytorch=None, marks=""):
+def verify(*lines, pytorch=None, marks="", key=""):
     text = f"""
         ops:
           - schema: {SCHEMA}
+            {key}
             meta: |
               {"; ".join(lines)}
             examples:
@@ -111,6 +121,18 @@ def test_what_cannot_be_tried_is_not_counted_as_agreement():
     verdict = verify(RESULT, pytorch=StandIn(lambda *_: Refused("no GPU", "unavailable")))
     assert (verdict.findings, verdict.calls) == ([], 0)
     assert [finding.message for finding in verdict.skipped] == ["not verified: no GPU"]
+
+
+@pytest.mark.parametrize(
+    ("key", "subject"),
+    [("saves: x", "gradients"), ("untraceable: pass", "tracers"), ("tags: view", "its tags")],
+)
+def test_a_key_that_cannot_be_tried_is_not_passed_over(key, subject):
+    verdict = verify(CHECKS, RESULT, key=key, marks="; other gradients because it is a test")
+    assert verdict.findings == []
+    assert [f.message for f in verdict.skipped] == [
+        f"not verified: no example could be compared on {subject}"
+    ]
 
 
 @pytest.mark.parametrize(
