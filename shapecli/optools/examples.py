@@ -12,12 +12,13 @@ from typing import NamedTuple
 from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.lang import parse
+from shapecli.ops.host.namespaces import PREDEFINED_NAMES
 from shapecli.optools.marks import Mark, split_marks
 from shapecli.source import Snippet, Span
 from shapecli.tensor import DTYPE_NAMES, DType
 
 MAKE_TENSOR = "_tensor"  # `f32[a, b]` is rewritten to `_tensor(NUMBER, (a, b))`
-_PREDEFINED = {"torch", "F", "nn", "aten", "math", "inf", "nan", "_", MAKE_TENSOR}
+_PREDEFINED = {*PREDEFINED_NAMES, "_", MAKE_TENSOR}
 
 
 class Expression(NamedTuple):

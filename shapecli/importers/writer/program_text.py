@@ -18,14 +18,11 @@ from shapecli.importers.writer.names import Names, is_identifier
 from shapecli.importers.writer.python_text import CodeWriter, comment
 from shapecli.importers.writer.recorded_results import note_results
 from shapecli.importers.writer.scaffolding import lower
+from shapecli.ops.host.namespaces import PREDEFINED_NAMES
+from shapecli.tensor import DTYPE_NAMES
 
-_SHORT_DTYPES = {
-    "float16": "f16", "bfloat16": "bf16", "float32": "f32", "float64": "f64", "int8": "i8", "int16": "i16",
-    "int32": "i32", "int64": "i64", "uint8": "u8",
-    "complex32": "c32", "complex64": "c64", "complex128": "c128",
-}  # fmt: skip
 # Names that a person who edits the body expects to find. Only the user's own inputs may hide them.
-_PRELUDE = ("torch", "F", "nn", "aten", "math", "inf", "nan", "max", "min", "slice", "sum", "abs", "round")
+_PRELUDE = (*PREDEFINED_NAMES, "max", "min", "slice", "sum", "abs", "round")
 _YAML_WORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 
 
@@ -178,7 +175,7 @@ def _input(tensor: TensorInput, code: CodeWriter) -> str:
         text = code.expression(value)
         return text if text.isdigit() else _key(text) if text.isidentifier() else json.dumps(text)
 
-    dtype = _SHORT_DTYPES.get(tensor.dtype, tensor.dtype)
+    dtype = DTYPE_NAMES[tensor.dtype].short if tensor.dtype in DTYPE_NAMES else tensor.dtype
     details = []
     if tensor.stride is not None:
         details.append(f"stride: [{', '.join(map(size, tensor.stride))}]")

@@ -101,11 +101,17 @@ def evaluate(trial: Trial, prepare: Callable[[int, Any], Any]) -> Any:
     return _value(trial, lambda number, shape: prepare(number, inputs.make(number, shape)))
 
 
+def predefined_names() -> dict[str, Any]:
+    import torch
+
+    modules = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "aten": torch.ops.aten, "math": math}
+    return {**modules, "inf": math.inf, "nan": math.nan}
+
+
 def _value(trial: Trial, make: Callable[[int, Sequence[int]], Any]) -> Any:
     import torch
 
-    names = {"torch": torch, "nn": torch.nn, "F": torch.nn.functional, "aten": torch.ops.aten, "math": math}
-    names |= {"inf": math.inf, "nan": math.nan, MAKE_TENSOR: make, **trial.sizes}
+    names = predefined_names() | {MAKE_TENSOR: make, **trial.sizes}
     torch.manual_seed(0)
     try:
         return Walker(names, attribute).visit(trial.call.tree)

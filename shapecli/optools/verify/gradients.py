@@ -20,6 +20,7 @@ from shapecli.optools.verify import sizing
 from shapecli.optools.verify.neighbours import inplace_form_of
 from shapecli.optools.verify.observations import FILLS, Graph, GraphProbe, PyTorch, Trial
 from shapecli.tensor import DTYPE_NAMES, FakeTensor
+from shapecli.tensor.layout import span_of
 
 _MOST_TRIED_ALONE = 6
 
@@ -164,9 +165,7 @@ def _predicted(prediction: Prediction) -> Graph:
 
 def _bytes(meta: Any) -> Any:
     """A single number does not count, since PyTorch hides some of them from its hooks."""
-    count = (
-        0 if 0 in meta.shape else 1 + sum((size - 1) * step for size, step in zip(meta.shape, meta.stride))
-    )
+    count = 0 if 0 in meta.shape else span_of(meta)
     return 0 if count == 1 else count * meta.dtype.itemsize
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import importlib.util
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import TypeVar
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -25,38 +26,40 @@ from shapecli.optools.verify.observations import (
 )
 from shapecli.optools.verify.tracers import real
 
+_Given = TypeVar("_Given")
+_Seen = TypeVar("_Seen")
+
 
 class _Isolated:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
 
+    def _map(
+        self,
+        function: Callable[[_Given], _Seen],
+        arguments: Sequence[_Given],
+        on_death: Callable[[str], _Seen],
+    ) -> list[_Seen]:
+        results = self._worker.map(function, arguments)
+        return [on_death(f"a fault: the process {r.how}") if isinstance(r, Died) else r for r in results]
+
     def observe(self, trials: Sequence[Trial]) -> list[Observation]:
-        return [
-            Observation(Refused(f"a fault: the process {result.how}")) if isinstance(result, Died) else result
-            for result in self._worker.map(eager.observe, trials)
-        ]
+        return self._map(eager.observe, trials, lambda fault: Observation(Refused(fault)))
 
     def probe(self, probes: Sequence[Probe]) -> list[list[Conduct]]:
-        return [[] if isinstance(seen, Died) else seen for seen in self._worker.map(probing.conduct, probes)]
+        return self._map(probing.conduct, probes, lambda fault: [])
 
     def graphs(self, probes: Sequence[GraphProbe]) -> list[Graph | None]:
-        return [
-            None if isinstance(seen, Died) else seen for seen in self._worker.map(graphs.graph_of, probes)
-        ]
+        return self._map(graphs.graph_of, probes, lambda fault: None)
 
     def trace(self, probes: Sequence[TraceProbe]) -> list[Returned | Refused]:
-        return [
-            Refused(f"a fault: the process {seen.how}", "unavailable") if isinstance(seen, Died) else seen
-            for seen in self._worker.map(real.trace, probes)
-        ]
+        return self._map(real.trace, probes, lambda fault: Refused(fault, "unavailable"))
 
     def tags(self, overloads: Sequence[str]) -> list[list[str]]:
-        return [[] if isinstance(own, Died) else own for own in self._worker.map(eager.tags, overloads)]
+        return self._map(eager.tags, overloads, lambda fault: [])
 
     def declarations(self, names: Sequence[str]) -> list[str | None]:
-        return [
-            None if isinstance(found, Died) else found for found in self._worker.map(eager.declaration, names)
-        ]
+        return self._map(eager.declaration, names, lambda fault: None)
 
 
 @contextmanager

@@ -14,10 +14,11 @@ from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.lang import parse
 from shapecli.lang.compiler.scopes import bound_names, own_statements
+from shapecli.ops.host.namespaces import PREDEFINED_NAMES
 from shapecli.program.loader.call_text import COMMAND_LINE, CallText, import_lines, is_name, unused
 from shapecli.source import Snippet, Source
 
-PREDEFINED = frozenset(("torch", "nn", "F", "aten", "math", "inf", "nan", *vars(builtins)))
+PREDEFINED = frozenset((*PREDEFINED_NAMES, *vars(builtins)))
 # A model's file seldom imports what its config is read with.
 _CONFIG_READERS = {
     **{name: f"import {name}" for name in ("hydra", "json", "tomllib", "yaml")},

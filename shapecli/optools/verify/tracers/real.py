@@ -5,13 +5,12 @@ The text is never executed. It is walked on proxies, and the tracer gets the gra
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 from shapecli.ops.definitions.targets import EXPORT
 from shapecli.optools.examples import MAKE_TENSOR
-from shapecli.optools.verify.eager import message_of
+from shapecli.optools.verify.eager import message_of, predefined_names
 from shapecli.optools.verify.observations import MOST_ROWS, UNBACKED, Refused, Returned, TraceProbe
 from shapecli.optools.verify.reach import OutOfReach, attribute
 from shapecli.optools.verify.walking import Walker
@@ -42,14 +41,7 @@ def _graph_of(probe: TraceProbe) -> Any:
         attribute(torch.ones(1, 1), name)  # the same names are in reach as of a real tensor
         return getattr(value, name)
 
-    names = {
-        "torch": torch,
-        "F": torch.nn.functional,
-        "aten": torch.ops.aten,
-        "math": math,
-        MAKE_TENSOR: make,
-    }
-    names |= {"inf": math.inf, "nan": math.nan, **probe.sizes, UNBACKED: mask.nonzero().size(0)}
+    names = predefined_names() | {MAKE_TENSOR: make, **probe.sizes, UNBACKED: mask.nonzero().size(0)}
     result = Walker(names, member).visit(probe.call.tree)
     tracer.create_node("output", "output", (tracer.create_arg(result),), {})
     given = torch.utils._pytree.tree_leaves([(node.args, dict(node.kwargs)) for node in tracer.graph.nodes])
