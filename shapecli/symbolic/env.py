@@ -278,8 +278,8 @@ class ShapeEnv(Guarding):
                 if isinstance(kept, SymBool):
                     self.impose(Record(kept, kind, origin))
 
-    def without_guards(self) -> ShapeEnv:
-        """A new environment with the same symbols."""
+    def with_guards(self, records: Iterable[Record]) -> ShapeEnv:
+        """A new environment with the same symbols, and only these guards."""
         env = ShapeEnv()
         for name, info in self.symbols.items():
             if info.backed:
@@ -289,13 +289,13 @@ class ShapeEnv(Guarding):
                 env.symbols[name] = info
                 env.declared.add(name, self.declared.ranges[name], unbacked=True)
         env.declared.bounds = self.declared.bounds
+        for record in records:
+            env.impose(record)
         return env
 
     def as_traced(self) -> ShapeEnv:
         """With the guards that a tracer has: it follows one path, so it keeps the turns that a join drops."""
         if not self.choices.joined:
             return self
-        env = self.without_guards()
-        for record in [*(Record(c.taken, "branch", c.origin) for c in self.choices.joined), *self.records]:
-            env.impose(record)
-        return env
+        turns = [Record(choice.taken, "branch", choice.origin) for choice in self.choices.joined]
+        return self.with_guards([*turns, *self.records])

@@ -5,7 +5,6 @@ That needs no further run: the join kept the condition for each storage, so the 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from shapecli.program.analysis import Analysis
@@ -75,13 +74,6 @@ def _split(
     parts = []
     for side, renamed in ((same, names), (negate(same), variant.names)):
         assert isinstance(side, SymBool)
-        narrower = env_with(env, [*env.records, Record(side, "branch", origin)])
+        narrower = env.with_guards([*env.records, Record(side, "branch", origin)])
         parts.append(Variant(narrower, Route((*turns, Turn(side, origin)), needs), renamed))
     return parts if is_first else parts[::-1]
-
-
-def env_with(like: ShapeEnv, records: Sequence[Record]) -> ShapeEnv:
-    env = like.without_guards()
-    for record in records:
-        env.impose(record)
-    return env

@@ -8,7 +8,6 @@ from itertools import islice
 from shapecli import codes
 from shapecli.findings import Finding, Label
 from shapecli.program.analysis import Analysis, Evidence
-from shapecli.program.paths.aliasing import env_with
 from shapecli.program.paths.witnesses import Witnesses
 from shapecli.symbolic import Guard, SymBool, negate, symbol
 from shapecli.symbolic.choices import Turn
@@ -59,14 +58,13 @@ def _users_arms(analysis: Analysis) -> Iterator[Turn]:
 
 def _binds(analysis: Analysis, guard: Guard, arm: Turn) -> bool:
     """Whether the guard holds of itself on the other side."""
-    env = analysis.env.without_guards()
     shares_symbols = not arm.condition.symbols.isdisjoint(guard.condition.symbols)
-    return shares_symbols and env.implies([negate(arm.condition)], guard.condition)
+    return shares_symbols and analysis.env.implies([negate(arm.condition)], guard.condition)
 
 
 def _narrowing(analysis: Analysis, guard: Guard, arm: Turn, narrowed: Container[str]) -> str | None:
     records = [Record(arm.condition, "branch", arm.origin), Record(guard.condition, "requires", guard.origin)]
-    env = env_with(analysis.env, records)
+    env = analysis.env.with_guards(records)
     found = (n for n in env.narrowings() if n.origin == guard.origin and n.symbol not in narrowed)
     return next((narrowing.message for narrowing in found), None)
 
@@ -88,7 +86,7 @@ def _warning(analysis: Analysis, message: str, guard: Guard, arm: Turn) -> Findi
 
 def _wording(analysis: Analysis, arm: Turn) -> str:
     """`s == 1`, where `s <= 1` leaves no other size."""
-    env = env_with(analysis.env, [Record(arm.condition, "branch", arm.origin)])
+    env = analysis.env.with_guards([Record(arm.condition, "branch", arm.origin)])
     name, *others = arm.condition.symbols
     low, high = env.bounds(symbol(name))
     return f"{name} == {low}" if not others and low is not None and low == high else str(arm.condition)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from shapecli.program.analysis import Analysis, as_one, guards_of, report_of_run
-from shapecli.program.paths.aliasing import env_with, variants_of
+from shapecli.program.paths.aliasing import variants_of
 from shapecli.program.paths.exploration import Exploration
 from shapecli.program.paths.results import Likeness, has_same_layout, has_same_shapes, with_shapes_of
 from shapecli.program.report.data import Guard, Path, Report
@@ -59,8 +59,8 @@ class Coverage:
             own = {record.condition for record in top.env.records}
             records = union_of(top.env.declared, self._routes, self._exits)
             # Other runs have their own unbacked symbols, of which nothing can be said in this one's terms.
-            top.required = env_with(
-                top.env, [r for r in records if top.env.is_backed(r.condition) or r.condition in own]
+            top.required = top.env.with_guards(
+                [r for r in records if top.env.is_backed(r.condition) or r.condition in own]
             )
 
     def added_to(self, report: Report) -> Report:
@@ -109,7 +109,7 @@ class Coverage:
         exits = self._exits + [Exit(turns, "branch") for turns in _merged([m.route.turns for m in outside])]
         records = union_of(env.declared, [member.route for member in group], exits)
         return (
-            env_with(env, records)
+            env.with_guards(records)
             if all(r.condition.symbols <= env.symbols.keys() for r in records)
             else None
         )
