@@ -163,9 +163,6 @@ class FakeTensor(AnyTensor):
     def numel(self) -> Size:
         return product(self.meta.shape)
 
-    def is_alias_of(self, other: FakeTensor) -> bool:
-        return self.storage is other.storage
-
     def __repr__(self) -> str:
         return self.dtype.short + show_shape(self.shape)
 

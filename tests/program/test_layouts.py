@@ -136,7 +136,9 @@ def test_a_layout_differs_from_that_at_fixed_sizes_only_as_its_doubts_allow(seed
         real = fixed.outputs["v"]
         lapsed = {doubt.about for doubt in tensor.meta.doubts if not holds(doubt.condition, sizes)}
         if SHARING not in lapsed:
-            assert tensor.is_alias_of(general.inputs["x"]) == real.is_alias_of(fixed.inputs["x"])
+            assert (tensor.storage is general.inputs["x"].storage) == (
+                real.storage is fixed.inputs["x"].storage
+            )
         if ORDER in lapsed:
             continue
         if FORMAT in lapsed:

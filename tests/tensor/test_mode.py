@@ -46,7 +46,7 @@ def test_tensors_that_aliased_before_alias_after(shared):
     view, apart = tensor(mode, [1], storage=x.storage), tensor(mode, [n])
     other = FakeMode(mode.env if shared else ShapeEnv())
     x2, view2, apart2 = (other.refakeify(t, name) for t, name in ((x, "x"), (view, "v"), (apart, "a")))
-    assert x2.is_alias_of(view2) and not x2.is_alias_of(apart2) and not x2.is_alias_of(x)
+    assert x2.storage is view2.storage and x2.storage not in (apart2.storage, x.storage)
 
 
 @pytest.mark.parametrize("shared", [True, False])

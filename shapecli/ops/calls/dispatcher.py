@@ -66,13 +66,13 @@ class Dispatcher:
         """Until a run has a jagged tensor, no call pays for looking for one."""
         from shapecli.ops.calls.jagged import JaggedInterceptor
 
-        if JaggedInterceptor not in map(type, self.interceptors.stack):
+        if not self.interceptors.has(JaggedInterceptor):
             self.interceptors.push_under(JaggedInterceptor(self._invoker.call_helper))
 
     def expect_inference(self) -> None:
         from shapecli.ops.calls.inference import InferenceInterceptor
 
-        if InferenceInterceptor not in map(type, self.interceptors.stack):
+        if not self.interceptors.has(InferenceInterceptor):
             self.interceptors.push_under(InferenceInterceptor(self._interpreter, self._mode, self.record))
 
     def call(self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:

@@ -36,6 +36,9 @@ class Interceptors:
         self.stack: tuple[Interceptor, ...] = ()  # the last sees a call first
         self._busy: Interceptor | None = None  # the lowest whose `step` is running
 
+    def has(self, kind: type[Interceptor]) -> bool:
+        return kind in map(type, self.stack)
+
     def push(self, interceptor: Interceptor) -> None:
         self.stack = (*self.stack, interceptor)
 

@@ -52,6 +52,7 @@ _ROUNDINGS = {
 }
 _FLOAT_OPERATORS = ("+", "-", "*", "/", "//", "%", "**")
 _TESTS_OF_FLOATS = ("math.isclose", "math.isfinite", "math.isinf", "math.isnan")
+_OF_PLAIN_INTS = ("round", "math.gcd", "math.lcm", "math.isqrt", "math.factorial", "math.comb", "math.perm")
 _WIDEST_MASK = 64
 _CONDITIONS = (bool, SymBool)
 _FLOATS = (float, SymFloat)
@@ -160,15 +161,11 @@ class Numbers:
             return self._fates.derived_number((name, *args), BOOL, f"the answer of {name}")
         if name in ("math.frexp", "math.modf"):
             raise Failure(codes.UNSUPPORTED, f"{name} of a symbolic number is not supported")
-        if name in ("len", "complex"):
-            if name == "len":
-                return NotImplemented
+        if name == "len":
+            return NotImplemented
+        if name == "complex":
             raise Failure(codes.UNSUPPORTED, "a complex number made of symbolic sizes is not supported")
-        if (
-            name
-            in ("round", "math.gcd", "math.lcm", "math.isqrt", "math.factorial", "math.comb", "math.perm")
-            and whole
-        ):
+        if whole and name in _OF_PLAIN_INTS:
             module, _, function = name.rpartition(".")
             fixed = [self._interpreter.host.index(value) for value in args]
             if not module:

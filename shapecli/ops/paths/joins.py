@@ -162,13 +162,6 @@ class Join(States):
                 doubts.add(Doubt(elsewhere, UNITS))
         return frozenset(doubts)
 
-    def _are_packed(self, metas: Sequence[Metadata], order: Sequence[int]) -> bool:
-        return all(
-            self._holds(way, either(size <= 1, eq(actual, packed)))
-            for way, meta in enumerate(metas)
-            for size, actual, packed in zip(meta.shape, meta.stride, strides_in_order(meta.shape, order))
-        )
-
 
 def _parting_keys(outcomes: Sequence[Outcome]) -> set[object]:
     """Of the choices on which the ways part."""

@@ -13,10 +13,11 @@ from shapecli.lang import Opaque, Value
 from shapecli.lang.journal import WHOLE, copy_of, restore
 from shapecli.lang.values import MISSING, SCALARS, Class, Instance, Method
 from shapecli.ops.paths.timeline import Change, Outcome, Timeline
-from shapecli.symbolic import Cond, Size, SymBool, SymFloat, SymInt
+from shapecli.symbolic import Cond, Size, SymBool, SymFloat, SymInt, either, eq
 from shapecli.symbolic.choices import turns_of
 from shapecli.tensor import FakeTensor, Metadata, Storage
 from shapecli.tensor.either import EitherStorage
+from shapecli.tensor.layout import strides_in_order
 from shapecli.tensor.variable import Variable
 
 OldObjects = Callable[[], tuple[dict[int, Any], ...]]
@@ -71,6 +72,16 @@ class States:
 
     def blur(self) -> None:
         """Before a tensor, a storage or a place in the graph of gradients stands for several others."""
+
+    def _holds(self, way: int, condition: Cond) -> bool:
+        return bool(self.env.decide(condition))
+
+    def _are_packed(self, metas: Sequence[Metadata], order: Sequence[int]) -> bool:
+        return all(
+            self._holds(way, either(size <= 1, eq(actual, packed)))
+            for way, meta in enumerate(metas)
+            for size, actual, packed in zip(meta.shape, meta.stride, strides_in_order(meta.shape, order))
+        )
 
     def are_new(self, tensors: Sequence[FakeTensor]) -> bool:
         """Whether each way surely made its own."""

@@ -147,15 +147,8 @@ class Timeline:
         """Runs `work` on the side. It may raise `Infeasible` or `Irreversible`, and is undone even so."""
         context, journal = self.context, self.journal
         it, choices, modules = context.interpreter, context.env.choices, context.modules
-        outer = (
-            it.handlers,
-            it.rescuing,
-            it.handling,
-            it.observer,
-            journal.trial,
-            choices.forced,
-            modules.traced,
-        )
+        outer = it.handlers, it.rescuing, it.handling, it.observer
+        trial, was_forced, traced = journal.trial, choices.forced, modules.traced
         it.rescuing = list(it.rescuing)
         it.handlers += 1  # so that a failing op ends the trial at once
         it.observer, journal.trial, modules.traced = None, self.mark.serial, None
@@ -168,12 +161,5 @@ class Timeline:
             self.rewind()
             raise
         finally:
-            (
-                it.handlers,
-                it.rescuing,
-                it.handling,
-                it.observer,
-                journal.trial,
-                choices.forced,
-                modules.traced,
-            ) = outer
+            it.handlers, it.rescuing, it.handling, it.observer = outer
+            journal.trial, choices.forced, modules.traced = trial, was_forced, traced

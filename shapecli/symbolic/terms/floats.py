@@ -292,9 +292,7 @@ def _at_least(a: Number, b: Number) -> Cond:
         return a > 0
     if isinstance(b, float) and math.isinf(b):
         return b < 0
-    if isinstance(a, (int, SymInt)) or (isinstance(a, float) and a.is_integer()):
-        return ge(_whole("floor", a), _whole("ceil", b))
-    if isinstance(b, (int, SymInt)) or (isinstance(b, float) and b.is_integer()):
+    if any(isinstance(n, (int, SymInt)) or (isinstance(n, float) and n.is_integer()) for n in (a, b)):
         return ge(_whole("floor", a), _whole("ceil", b))
     # A float subtraction never gets the sign wrong.
     return ge(_whole("floor", float_binary("-", a, b)), 0)

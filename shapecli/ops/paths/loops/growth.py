@@ -26,13 +26,6 @@ from shapecli.tensor.layout import memory_order, strides_in_order
 class _OfTurns(States):
     first_may_be_old = True  # it is what a turn replaces
 
-    def _are_packed(self, metas: Sequence[Metadata], order: Sequence[int]) -> bool:
-        return all(
-            self.env.decide(either(size <= 1, eq(actual, packed)))
-            for meta in metas
-            for size, actual, packed in zip(meta.shape, meta.stride, strides_in_order(meta.shape, order))
-        )
-
 
 class Growth(_OfTurns):
     """Each size grows as it did in the first turn. One that took a value from the data may be anything."""

@@ -91,5 +91,5 @@ class SeriesInterceptor(Interceptor):
 def expect_series(context: RuleContext) -> None:
     """Until a run has a series, no call pays for looking for one."""
     interceptors = context.dispatcher.interceptors
-    if not any(type(interceptor) is SeriesInterceptor for interceptor in interceptors.stack):
+    if not interceptors.has(SeriesInterceptor):
         interceptors.push(SeriesInterceptor(context))
