@@ -57,7 +57,7 @@ def run_program(
     if any(finding.repairs for finding in analysis.findings):
         from shapecli.program.repairs import with_tried_fixes
 
-        analysis.findings = with_tried_fixes(analysis, partial(_run_edited, options))
+        analysis.findings = with_tried_fixes(analysis, partial(_run_edited, analysis.options))
     for name in options.sizes or ():
         if name not in analysis.sizes:
             fix = did_you_mean(name, analysis.sizes)
