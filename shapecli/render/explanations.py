@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from shapecli.files import Files
-from shapecli.yamlfields import as_mapping, as_text
 from shapecli.yamltree import parse_yaml
+from shapecli.yamltree.fields import as_mapping, as_text
 
 
 class Explanation(NamedTuple):

@@ -14,8 +14,8 @@ from shapecli.ops.definitions.schema import parse_schema
 from shapecli.ops.definitions.targets import AUDIENCES, EVERY, TRACERS
 from shapecli.source import Snippet, Source, Span
 from shapecli.tuples import NamedTuple
-from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping, as_scalar, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
+from shapecli.yamltree.fields import as_bool, as_int, as_list, as_mapping, as_scalar, as_text
 
 FORMAT_VERSION = 1
 FILE_KEYS = ("version", "tags", "uses", "helpers", "ops")

@@ -27,8 +27,8 @@ from shapecli.program.model import (
     placed,
 )
 from shapecli.source import Snippet, Source, Span
-from shapecli.yamlfields import as_bool, as_list, as_mapping, as_text
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
+from shapecli.yamltree.fields import as_bool, as_list, as_mapping, as_text
 
 PROGRAM_KEYS = (
     *("symbols", "inputs", "body", "outputs", "guards"),

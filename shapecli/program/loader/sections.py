@@ -20,8 +20,8 @@ from shapecli.program.model import (
     Variation,
 )
 from shapecli.source import Snippet, Span
-from shapecli.yamlfields import as_int, as_list, as_mapping, as_scalar, as_text, describe
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence
+from shapecli.yamltree.fields import as_int, as_list, as_mapping, as_scalar, as_text, describe
 
 FORMAT_VERSION = 1
 # Reports write sizes as Python expressions, in which these words already mean something.

@@ -10,8 +10,8 @@ from shapecli.findings import Failure, did_you_mean
 from shapecli.program.model import Extent, Formula, TensorSpec, placed
 from shapecli.source import Span
 from shapecli.tensor import DTYPE_NAMES, DType, dtype_named, parse_device
-from shapecli.yamlfields import as_bool, as_list, as_mapping, as_scalar, as_text, describe
 from shapecli.yamltree import Mapping, Node, Scalar, Sequence
+from shapecli.yamltree.fields import as_bool, as_list, as_mapping, as_scalar, as_text, describe
 
 TENSOR_KEYS = ("dtype", "shape", "stride", "offset", "device", "layout", "storage", "requires_grad")
 LARGEST_SIZE = 2**63 - 1

@@ -11,8 +11,8 @@ from shapecli.lang import parse
 from shapecli.lang.stubs import hole_in
 from shapecli.program.loader.sections import entries_of
 from shapecli.source import Snippet, Source, Span
-from shapecli.yamlfields import as_scalar
 from shapecli.yamltree import Node
+from shapecli.yamltree.fields import as_scalar
 
 
 def read_stubs(node: Node | None) -> dict[str, Snippet]:

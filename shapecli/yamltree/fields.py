@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from shapecli import codes, limits
 from shapecli.findings import Failure, did_you_mean
-from shapecli.yamltree import Mapping, Node, Scalar, Sequence
+from shapecli.yamltree.nodes import Mapping, Node, Scalar, Sequence
 
 
 def describe(node: Node) -> str:

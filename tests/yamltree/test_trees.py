@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from shapecli.findings import Failure
 from shapecli.source import Source
-from shapecli.yamlfields import as_bool, as_int, as_list, as_mapping
 from shapecli.yamltree import Mapping, Sequence, parse_yaml
+from shapecli.yamltree.fields import as_bool, as_int, as_list, as_mapping
 
 
 def parse(text):

@@ -1,4 +1,4 @@
-"""YAML as a tree of text with positions.
+"""Reading any YAML with PyYAML, and explaining its faults.
 
 The tree is built from the parser's events, because PyYAML's own composer recurses without a limit,
 expands merges without a limit, accepts duplicate keys and turns `on` and `010` into other things.
@@ -14,10 +14,10 @@ from yaml import events
 
 from shapecli import codes, limits
 from shapecli.findings import Failure, Label
-from shapecli.source import Snippet, Source, Span
+from shapecli.source import Source, Span
+from shapecli.yamltree.nodes import Mapping, Mark, Node, Scalar, Sequence
 
 _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _CORE_TAGS = frozenset(
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map", "merge")
 )
@@ -25,79 +25,7 @@ _CORE_TAGS = frozenset(
 _DISPUTED_BREAKS = "\x85\u2028\u2029"
 
 
-class Node:
-    """A value in a YAML file."""
-
-    __slots__ = ("_end", "_start", "source")
-
-    source: Source
-    _start: Any
-    _end: Any
-
-    @property
-    def span(self) -> Span:
-        start, end = self._start, self._end
-        return Span(self.source, start.line + 1, start.column + 1, end.line + 1, end.column + 1)
-
-
-class Scalar(Node):
-    """Text. `style` is empty for a plain scalar, else one of `'`, `"`, `|` and `>`."""
-
-    __slots__ = ("plain", "style", "text")
-
-    def __init__(self, source: Source, event: Any) -> None:
-        self.source = source
-        self._start = event.start_mark
-        self._end = event.end_mark
-        self.text: str = event.value
-        self.style: str = event.style or ""
-        self.plain: bool = not self.style if event.tag is None else not event.tag.endswith(("str", "!"))
-
-    @property
-    def is_null(self) -> bool:
-        return self.plain and self.text in _NULLS
-
-    def snippet(self) -> Snippet:
-        """The text as Python code without its common indentation, placed in the file."""
-        span = self.span
-        text, margin = _dedent(self.text)
-        if self.style == "|":
-            lines = enumerate(self.text.split("\n"), span.line + 1)
-            number, first = next((row for row in lines if row[1].strip()), (span.line + 1, ""))
-            written = self.source.line(number)
-            if written.endswith(first):
-                return Snippet(self.source, text, span.line + 1, len(written) - len(first) + margin)
-        elif span.line == span.end_line:
-            end = span.end_column - (2 if self.style else 1)
-            start = end - len(self.text)
-            if start >= 0 and self.source.line(span.line)[start:end] == self.text:
-                return Snippet(self.source, text, span.line, start + margin)
-        return Snippet(self.source, text, span.line, anchor=span)
-
-
-class Sequence(Node):
-    __slots__ = ("flow", "items")
-
-    def __init__(self, source: Source, event: Any) -> None:
-        self.source = source
-        self._start = self._end = event.start_mark
-        self.flow = bool(event.flow_style)
-        self.items: list[Node] = []
-
-
-class Mapping(Node):
-    __slots__ = ("entries", "flow", "keys")
-
-    def __init__(self, source: Source, event: Any) -> None:
-        self.source = source
-        self._start = self._end = event.start_mark
-        self.flow = bool(event.flow_style)
-        self.entries: dict[str, Node] = {}
-        self.keys: dict[str, Scalar] = {}
-
-
-def parse_yaml(source: Source, code: codes.FindingCode = codes.INVALID_PROGRAM) -> Node:
-    """The file's one document. Faults are raised as `code`, and excess as `limit`."""
+def read_any(source: Source, code: codes.FindingCode) -> Node:
     text = source.text
     if not text.isascii():
         for character in _DISPUTED_BREAKS:
@@ -137,14 +65,18 @@ def _build(source: Source, parser: Any, code: codes.FindingCode) -> Node:
         event = next_event()
         kind = type(event)
         if kind is events.ScalarEvent:
-            node = Scalar(source, event)
+            node = Scalar(
+                source, _mark(event.start_mark), _mark(event.end_mark), event.value, event.style or ""
+            )
             count += 1
             if event.tag is not None:
+                node.plain = not event.tag.endswith(("str", "!"))
                 _check_tag(node, event.tag, code)
             if event.anchor is not None:
                 anchors[event.anchor] = (node, 1, 0)
         elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
-            node = Mapping(source, event) if kind is events.MappingStartEvent else Sequence(source, event)
+            collection = Mapping if kind is events.MappingStartEvent else Sequence
+            node = collection(source, _mark(event.start_mark), bool(event.flow_style))
             if event.tag is not None:
                 _check_tag(node, event.tag, code)
             unfinished.append((node, children, event.anchor, count, deepest))
@@ -159,9 +91,9 @@ def _build(source: Source, parser: Any, code: codes.FindingCode) -> Node:
                 _fill(opened, children, code)
             else:
                 opened.items = children
-            opened._end = event.end_mark if opened.flow or not children else children[-1]._end
-            if opened._end.index < opened._start.index:  # the last child is an alias
-                opened._end = event.end_mark
+            opened.end = _mark(event.end_mark) if opened.flow or not children else children[-1].end
+            if opened.end < opened.start:  # the last child is an alias
+                opened.end = _mark(event.end_mark)
             if anchor is not None:
                 anchors[anchor] = (opened, count - count_before, deepest - len(unfinished))
             node, children, deepest = opened, siblings, max(deepest, deepest_before)
@@ -185,6 +117,10 @@ def _build(source: Source, parser: Any, code: codes.FindingCode) -> Node:
         children.append(node)
     _refuse_more_documents(source, next_event, code)
     return children[0]
+
+
+def _mark(mark: Any) -> Mark:
+    return mark.line, mark.column
 
 
 def _refuse_more_documents(source: Source, next_event: Any, code: codes.FindingCode) -> None:
@@ -279,15 +215,3 @@ def _span_of(source: Source, mark: Any) -> Span:
 
 def _span_at_index(source: Source, index: int) -> Span:
     return _span_at(source, source.text.count("\n", 0, index) + 1, index - source.text.rfind("\n", 0, index))
-
-
-def _dedent(text: str) -> tuple[str, int]:
-    """The text without the indentation of its first statement, if all others share it; and its width."""
-    if text[:1] not in " \t\n#":
-        return text, 0
-    lines = text.split("\n")
-    code = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
-    margin = code[0][: len(code[0]) - len(code[0].lstrip(" \t"))] if code else ""
-    if not margin or not all(line.startswith(margin) for line in code):
-        return text, 0
-    return "\n".join(line.removeprefix(margin) for line in lines), len(margin)
