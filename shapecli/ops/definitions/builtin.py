@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from shapecli import cache as disk_cache
+from shapecli.files import Files
 from shapecli.ops.definitions.entries import Entry, Op, names_of, overloads_of
 from shapecli.source import Snippet, Source, Span
 from shapecli.version import __version__
@@ -35,9 +36,8 @@ def builtin_paths(folder: str = OPDEFS) -> list[str]:
     return paths
 
 
-def _read(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.read()
+def _line(row: object) -> bytes:
+    return json.dumps(row, separators=(",", ":")).encode() + b"\n"
 
 
 def _frozen(value: Any) -> Any:
@@ -45,69 +45,69 @@ def _frozen(value: Any) -> Any:
 
 
 class BuiltinLayer:
-    """The index is lines of JSON: first the line numbers for each name, then one entry or helper a line."""
+    """The index is lines of JSON: one for each entry or helper, and a last one with their places by name."""
 
     def __init__(self) -> None:
         self._paths = builtin_paths()
-        self._contents = [_read(path) for path in self._paths]
         self._sources: dict[int, Source] = {}
-        self._ops: dict[int, list[Op]] = {}
-        checksum = zlib.crc32(repr((__version__, Entry._fields)).encode())
-        for content in self._contents:
-            checksum = zlib.crc32(content, checksum)
-        key = f"ops-{checksum:08x}-{sum(map(len, self._contents))}"
+        self._ops: dict[str, list[Op]] = {}
+        state = ascii((__version__, Entry._fields, *self._paths, *map(Files().stamp, self._paths))).encode()
+        key = f"ops-{zlib.crc32(state):08x}{zlib.adler32(state):08x}"
         index = disk_cache.load(key)
         if index is None:
             disk_cache.store(key, index := self._build_index())
-        self._lines = index.split(b"\n")
-        self._op_lines: dict[str, list[int]]
-        self._helper_lines: dict[str, int]
-        self._op_lines, self._helper_lines = json.loads(self._lines[0])
+        self._index = index
+        self._op_places: dict[str, str]  # a string of numbers is decoded far sooner than a list
+        self._helper_places: dict[str, int]
+        self._op_places, self._helper_places = json.loads(index[index.rindex(b"\n") :])
 
     def source(self, file: int) -> Source:
         if file not in self._sources:
-            self._sources[file] = Source(
-                self._paths[file], self._contents[file].decode().replace("\r\n", "\n")
-            )
+            with open(self._paths[file], "rb") as opened:
+                self._sources[file] = Source(self._paths[file], opened.read().decode().replace("\r\n", "\n"))
         return self._sources[file]
 
     def _build_index(self) -> bytes:
         from shapecli.ops.definitions.opfile import read_op_file
 
-        ops: dict[str, list[int]] = {}
+        ops: dict[str, str] = {}
         helpers: dict[str, int] = {}
-        rows: list[Any] = [(ops, helpers)]
+        index = bytearray()
         for file in range(len(self._paths)):
             read = read_op_file(self.source(file), validate=False)
             for entry in read.entries:
                 for name in sorted(names_of(entry)):
-                    ops.setdefault(name, []).append(len(rows))
-                rows.append((file, entry.span[1:], entry.meta[1:4], entry[2:-1]))
+                    ops[name] = f"{ops.get(name, '')} {len(index)}"
+                index += _line((file, entry.span[1:], entry.meta[1:4], entry[2:-1]))
             for name, snippet in read.helpers.items():
-                helpers[name] = len(rows)
-                rows.append((file, snippet[1:4]))
-        return "\n".join(map(json.dumps, rows)).encode()
+                helpers[name] = len(index)
+                index += _line((file, snippet[1:4]))
+        return bytes(index + _line((ops, helpers)).rstrip())
 
-    def _overloads(self, line: int) -> list[Op]:
-        if line not in self._ops:
-            file, span, meta, rest = json.loads(self._lines[line])
+    def _row(self, place: int) -> Any:
+        return json.loads(self._index[place : self._index.index(b"\n", place)].decode())
+
+    def _overloads(self, place: str) -> list[Op]:
+        if place not in self._ops:
+            file, span, meta, rest = self._row(int(place))
             source = self.source(file)
-            self._ops[line] = overloads_of(Entry(Span(source, *span), Snippet(source, *meta), *_frozen(rest)))
-        return self._ops[line]
+            entry = Entry(Span(source, *span), Snippet(source, *meta), *_frozen(rest))
+            self._ops[place] = overloads_of(entry)
+        return self._ops[place]
 
     def ops_named(self, name: str) -> Sequence[Op]:
-        ops = (op for line in self._op_lines.get(name, ()) for op in self._overloads(line))
+        ops = (op for place in self._op_places.get(name, "").split() for op in self._overloads(place))
         return [op for op in ops if name == op.schema.name or name in op.python]
 
     @cache  # noqa: B019 - there is one instance, for the life of the process
     def helper(self, name: str) -> Snippet | None:
-        if name not in self._helper_lines:
+        if name not in self._helper_places:
             return None
-        file, snippet = json.loads(self._lines[self._helper_lines[name]])
+        file, snippet = self._row(self._helper_places[name])
         return Snippet(self.source(file), *snippet)
 
     def names(self) -> Iterable[str]:
-        return self._op_lines
+        return self._op_places
 
 
 @cache
