@@ -8,13 +8,13 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from shapecli import cache, codes
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.installed.model import Outline, Statement
 from shapecli.source import InstalledSource, Source
+from shapecli.tuples import NamedTuple
 
 
 class Summary(NamedTuple):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from typing import NamedTuple
+
+from shapecli.tuples import NamedTuple
 
 # How a statement acts through a name. With the name, each makes a key of `Outline.acts`.
 TOUCHES = "."  # changes the object, calls a method of it, or hands it to a call whose result is unused

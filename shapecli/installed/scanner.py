@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from shapecli.tuples import NamedTuple
 
 _TEXT_OR_COMMENT = re.compile(
     r"(#[^\n]*+"

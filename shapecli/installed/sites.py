@@ -6,10 +6,10 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from shapecli.files import Files, folders_above
 from shapecli.installed.environments import site_folders
+from shapecli.tuples import NamedTuple
 
 # Whatever is installed, PyTorch is taken to be, with what it requires and what shapecli always stands in for.
 ALWAYS_THERE = frozenset({

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from shapecli.lang.compiler.scopes import DEFINITIONS, own_nodes, target_names
+from shapecli.tuples import NamedTuple
 
 Names = frozenset[str]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from functools import lru_cache
-from typing import NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Failure
@@ -16,6 +15,7 @@ from shapecli.lang.compiler.table import module_scope
 from shapecli.lang.frames import Code, Evaluate, Unit
 from shapecli.lang.parsing import parse
 from shapecli.source import Snippet
+from shapecli.tuples import NamedTuple
 
 # Where the test of an `if` leaves its answer.
 ANSWER = "_answer_"

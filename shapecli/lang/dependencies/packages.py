@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shapecli import codes
 from shapecli.findings import Finding
@@ -18,6 +18,7 @@ from shapecli.lang.dependencies.top_levels import TopLevel
 from shapecli.lang.errors import python_error
 from shapecli.lang.host import Surroundings
 from shapecli.lang.values import MISSING, Class, Module, Opaque, Value
+from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from shapecli.lang.interpreter import Interpreter

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
 
 from shapecli import codes, limits
 from shapecli.ops.paths.ledger import DeadEnd, Ledger, dead_end_of, stops
 from shapecli.program.analysis import Analysis
 from shapecli.symbolic.choices import Choice, Forced, Infeasible, Plan, plans_from
+from shapecli.tuples import NamedTuple
 
 Runner = Callable[[Forced, Ledger], Analysis]
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from shapecli.symbolic.choices import Choice, Turn, turns_of
 from shapecli.symbolic.guards.records import GuardKind, Record
@@ -16,6 +15,7 @@ from shapecli.symbolic.solver.assumptions import learn
 from shapecli.symbolic.solver.decisions import decide
 from shapecli.symbolic.solver.facts import Declarations, Facts
 from shapecli.symbolic.terms.conditions import Cond, SymBool, either, negate
+from shapecli.tuples import NamedTuple
 
 MOST_PROOFS = 1500  # past these, clauses are shortened only where no proof is needed
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from shapecli.lang.compiler.dispatch import block, expression, statement
 from shapecli.lang.compiler.expressions.conditions import condition
@@ -15,6 +15,7 @@ from shapecli.lang.compiler.targets import target
 from shapecli.lang.frames import BREAK, CONTINUE, Evaluate, Frame
 from shapecli.lang.runtime.generators import delegate, start
 from shapecli.lang.runtime.protocols import iterate
+from shapecli.tuples import NamedTuple
 
 _N = TypeVar("_N", bound=ast.AST)
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from shapecli import codes
 from shapecli.lang import MISSING, Class, Instance, Interpreter, Value, fields_of, plain
@@ -16,6 +16,7 @@ from shapecli.lang.builtin.twins import twin_of
 from shapecli.lang.runtime.protocols import reserve
 from shapecli.lang.values import Builtin
 from shapecli.symbolic import Cond, Origin, ShapeEnv, Size, SymInt, both, total
+from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from shapecli.ops.host.primitives import RuleContext
