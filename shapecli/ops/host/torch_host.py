@@ -213,6 +213,8 @@ class TorchHost:
     def set_attribute(self, value: Any, name: str, new: Any) -> Any:
         adds_method = value is TENSOR and is_function(new) and not self.has_attribute(value, name)
         if adds_method or (type(value) is Namespace and not value.kinds):
+            if self._interpreter.journal is not None:
+                self._interpreter.journal.seal()  # another arm must not see it
             self._namespaces.members[value, name] = new
         elif type(value) is OpFunction and not value.binders:
             pass  # a setting of a part of PyTorch that has no bearing on shapes

@@ -268,3 +268,8 @@ def test_a_parameter_that_some_arm_leaves_out_gets_no_gradient_there(runs):
 def test_a_shape_among_the_old_objects():
     body = "kept = [[1], x.shape, [2]]\nif b > 2:\n    kept[0] = [1]\nout = x, kept"
     assert run(body).ok
+
+
+def test_a_name_of_torch_that_one_arm_replaces_is_unchanged_on_the_other():
+    report = run("if s > 4:\n    torch.relu = lambda t: t[0]\nout = torch.relu(x)")
+    assert by_path(report) == {"s >= 5": "f32[s, 8]", "s <= 4": "f32[b, s, 8]"}
