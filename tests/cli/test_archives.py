@@ -60,6 +60,10 @@ def test_a_guard_on_a_product_is_kept(archive):
 def test_a_guard_that_cannot_be_read_is_unchecked(archive):
     (entry,) = report(archive("odd", model=graph("odd(L['x'])")))["unchecked"]
     assert (entry["reason"], "odd(L['x'])" in entry["message"]) == ("unread-guard", True)
+    assert (
+        "Not all of the code was checked"
+        in run_cli("dims", archive("odd", model=graph("odd(L['x'])"))).stdout
+    )
 
 
 @pytest.mark.parametrize(("written", "enforced"), [(0, 0), (1, 1), (2, 1), (3, 3)])

@@ -9,7 +9,15 @@ import click
 from shapecli.cli.commands.options import inputs_option, run_options
 from shapecli.cli.operands import is_python, source_of
 from shapecli.files import Files
-from shapecli.program import Options, exit_status, failed_report, load_program_text, report_of, run_program
+from shapecli.program import (
+    Options,
+    Unchecked,
+    exit_status,
+    failed_report,
+    load_program_text,
+    report_of,
+    run_program,
+)
 from shapecli.program.dims.dimensions import dimensions_of
 from shapecli.program.dims.python_text import dynamic_shapes_text
 from shapecli.program.loader.model_call import model_call
@@ -30,13 +38,14 @@ def command(argument: str, inputs: tuple[str, ...], named: bool, options: Option
     if inputs and not is_python(argument):
         raise click.UsageError("--input goes with a model, such as model.py:'Net()'")
     files, text = Files(), ""
+    left_out: tuple[Unchecked, ...] = ()
     try:
         if is_python(argument):
             source = with_parameter_names(model_call(argument, inputs, (), files), options, files).source()
         else:
-            source, _ = source_of(argument, files)
+            source, left_out = source_of(argument, files)
         analysis = run_program(load_program_text(source, files, options), options)
-        report = report_of(analysis)
+        report = report_of(analysis).also_unchecked(left_out)
         if report.ok:
             text = dynamic_shapes_text(dimensions_of(analysis), named=named)
     except Exception as error:
