@@ -104,7 +104,7 @@ def test_ops(operands: tuple[str, ...], opdefs: tuple[str, ...], style: str) -> 
 )
 @click.option("--explore", is_flag=True, help="Also try other ranks, numbers, flags and forms of each call.")
 @click.option("--tracers", is_flag=True, help="Try every tracer, also where `untraceable` is silent.")
-@click.option("--show-skipped", is_flag=True, help="Say which examples could not be tried, and why.")
+@click.option("--show-skipped", is_flag=True, help="Say what could not be verified, and why.")
 @_format_option
 def verify_ops(
     operands: tuple[str, ...],
@@ -136,6 +136,6 @@ def verify_ops(
                 faults += len(verdict.findings)
                 calls += verdict.calls
                 skipped += len(verdict.skipped)
-    untried = f"; {count(skipped, 'example')} could not be tried" if skipped else ""
+    untried = f"; {count(skipped, 'thing')} not verified, which --show-skipped lists" if skipped else ""
     print(f"{count(calls, 'call')} of {count(len(rules), 'rule')}: {count(faults, 'disagreement')}{untried}")
     sys.exit(1 if faults or not calls else 0)
