@@ -260,7 +260,7 @@ class Super:
 class Module:
     """An imported module. `folders` is where its submodules are, if it is a package."""
 
-    __slots__ = ("attrs", "folders", "kind", "loading", "name")
+    __slots__ = ("attrs", "folders", "kind", "loading", "name", "stubbed")
 
     def __init__(self, name: str, kind: str, folders: tuple[str, ...] = ()) -> None:
         self.name = name
@@ -268,6 +268,7 @@ class Module:
         self.folders = folders
         self.attrs: dict[str, Value] = {"__name__": name, "__doc__": None}
         self.loading = False
+        self.stubbed: frozenset[str] = frozenset()  # of one of ours, those of `attrs` that a stub hides
 
 
 class Iterator:

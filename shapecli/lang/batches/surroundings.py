@@ -48,7 +48,7 @@ class Surroundings:
         name, it = self._scope.mangle(node.attr), self._frame.interpreter
         if name in self._reads.assigned:
             raise Irregular
-        if type(owner) is Module and name in owner.attrs:
+        if type(owner) is Module and name in owner.attrs and name not in owner.stubbed:
             return owner.attrs[name]
         if type(owner) is Instance and not owner.cls.intercepts:
             on_class = owner.cls.lookup(name)

@@ -238,6 +238,13 @@ def _find_on_native(it: Interpreter, native: Native | Builtin, name: str, needed
     return native.name.rpartition(".")[2] if name in ("__name__", "__qualname__") else MISSING
 
 
+def _find_on_module(it: Interpreter, module: Module, name: str, needed: bool) -> Value:
+    # Rules and our own modules stand for compiled code, which no stub of `math.prod` would reach.
+    if name in module.attrs and (name not in module.stubbed or it.frame.function.code.internal):
+        return module.attrs[name]
+    return it.modules.members.find(module, name)
+
+
 def _find_on_type(it: Interpreter, kind: type, name: str, needed: bool) -> Value:
     if name in ("__name__", "__qualname__"):
         return "function" if kind is Function else kind.__name__
@@ -294,9 +301,7 @@ FINDERS: dict[type, Callable[[Interpreter, Any, str, bool], Value]] = {
     Native: _find_on_native,
     Builtin: _find_on_native,
     type: _find_on_type,
-    Module: lambda it, module, name, needed: (
-        module.attrs[name] if name in module.attrs else it.modules.members.find(module, name)
-    ),
+    Module: _find_on_module,
     Opaque: lambda it, opaque, name, needed: it.opaque_member(opaque, name),
     Unknown: lambda it, value, name, needed: UNKNOWN,
 }

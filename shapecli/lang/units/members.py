@@ -156,7 +156,7 @@ class ModuleMembers:
         if listed is None or type(listed) is Opaque or listed is UNKNOWN:
             self._it.tick(6 * len(module.attrs))
             return {
-                key: found
+                key: self.find(module, key) if key in module.stubbed else found
                 for key in self._public(module)
                 if (found := module.attrs.get(key, MISSING)) is not MISSING
             }

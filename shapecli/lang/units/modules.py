@@ -165,20 +165,19 @@ class Modules:
         if (members := library.native_members(name)) is not None:
             module = self._ours[name] = Module(name, "stdlib")
             module.attrs.update(members)
-            if name == "json":
-                self._apply_stubs(module)
         elif self.it.library is not None and (found := library.locate(self.it.library, name)):
             path, kind = found
-            is_gpu_package = name.partition(".")[0] in library.GPU_PACKAGES
-            if is_gpu_package and not self._needs_stand_in(name):
+            root = name.partition(".")[0]
+            if root in library.GPU_PACKAGES and not self._needs_stand_in(name):
                 return
-            if name.partition(".")[0] in library.FILE_READERS and not self._reads_files_for(name):
+            if root in library.FILE_READERS and not self._reads_files_for(root):
                 return
             folders = (os.path.dirname(path),) if path.endswith("__init__.py") else ()
             module = self._ours[name] = Module(name, kind, folders)
             self._run(module, *_compile_ours(path))
-            if is_gpu_package:
-                self._apply_stubs(module)
+        else:
+            return
+        module.stubbed = frozenset(module.attrs.keys() & self.stubbed_in(module))
 
     def _needs_stand_in(self, name: str) -> bool:
         """For a module of a GPU package. The project's own package of that name is read as it is."""
@@ -188,10 +187,10 @@ class Modules:
             return True
         return real.kind == "dependency" and f"{name}.".startswith(f"{library.GPU_PACKAGES[root]}.")
 
-    def _reads_files_for(self, name: str) -> bool:
+    def _reads_files_for(self, root: str) -> bool:
         from shapecli.lang.native.disk import disk_of
 
-        it, root = self.it, name.partition(".")[0]
+        it = self.it
         if it.home is None or any(f"{stub}.".startswith(f"{root}.") for stub in it.stubs):
             return False
         return not self.project.has_file_for(root) and disk_of(it) is not None
@@ -229,10 +228,6 @@ class Modules:
     def stubbed_in(self, module: Module) -> list[str]:
         parts = (name.rpartition(".") for name in self.it.stubs)
         return [member for owner, _, member in parts if owner == module.name]
-
-    def _apply_stubs(self, module: Module) -> None:
-        for member in self.stubbed_in(module):
-            module.attrs[member] = self.stub(f"{module.name}.{member}")
 
     def define_subclasses(self, cls: Class) -> None:
         """Those of installed packages are otherwise defined only when they are used."""

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from shapecli import infer
-from tests.support import run_cli, shapes, write
+from tests.support import holds, run_cli, shapes, write
 
 PROGRAM = "body: |\n  import absent.sizes\n  out = torch.zeros(absent.sizes.WIDTH)\noutputs: [out]\n"
 MODEL = ("model.py:run", "--input", "f32[b, 4]", "--format", "json")
@@ -109,3 +109,36 @@ def test_a_suggested_stub_works_once_its_hole_is_filled(tmp_path, use, filling):
     line = re.search(r"stubs: \{.*\}", infer(path).diagnostics[0].fix)[0]
     write(path, path.read_text() + re.sub(r"<\w+>", filling, line))
     assert shapes(infer(path)) == {"out": "f32[3]"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "math.floor",
+        "json.dumps",
+        "os.path.join",
+        "itertools.chain",
+        "random.random",
+        "torch.cuda.device_count",
+    ],
+)
+@pytest.mark.parametrize(
+    "use",
+    ["import {0}; found = {0}.{1}", "from {0} import {1} as found", "from {0} import *; found = {1}"],
+)
+def test_a_stub_replaces_what_a_built_in_module_defines(name, use):
+    # The stub names a variable that is set only after the module has loaded.
+    module, _, member = name.rpartition(".")
+    holds(
+        f"import {module}\nlater = 7\n{use.format(module, member)}\nassert found == 7", stubs={name: "later"}
+    )
+
+
+def test_a_long_loop_sees_such_a_stub():
+    body = "table = [math.floor(n / 2) for n in range(2000)]\nassert sum(table) == 2000"
+    holds(body, stubs={"math.floor": "lambda number: 1"})
+
+
+def test_rules_and_stand_ins_do_not_see_it():
+    body = "import numpy\nassert numpy.ones((2, 3)).size == 6 and x.flatten().shape == (2 * batch,)"
+    holds(body, stubs={"math.prod": "lambda sizes: 1"})
