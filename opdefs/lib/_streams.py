@@ -32,6 +32,19 @@ def note_written(file):
         _files.note_written(name)
 
 
+def note_call(function, args, kwargs):
+    """Of a function of `os`, `shutil` or numpy that changes files. Its paths come first."""
+    by_name = [kwargs[key] for key in ("path", "fname", "src", "old", "dst", "new") if key in kwargs]
+    source, target = map(text_of, [*args, *by_name, None, None][:2])
+    are_known = _files.type_of(source) is str and _files.type_of(target) is str
+    may_be_folder = are_known and function in ("shutil.copy", "shutil.copy2", "shutil.move")
+    if may_be_folder and _files.type_of(kind := _files.kind(target, False)) is str and kind == "folder":
+        target = f"{target}/{source.rstrip('/').rpartition('/')[2]}"
+    if not function.startswith(("shutil.copy", "os.link", "os.symlink")):
+        note_written(source)
+    note_written(target)
+
+
 class File:
     _is_inert = True
 

@@ -17,6 +17,12 @@ _REPORTERS = frozenset({
     "add_scalar", "add_scalars", "add_histogram", "add_image", "add_images", "add_text",
     "set_description", "set_postfix", "deprecate", "seed_everything", "set_seed",
 })  # fmt: skip
+# They do nothing here, but what the disk has at the paths that they are given is then out of date.
+FILE_CHANGERS = frozenset({
+    "os.link", "os.remove", "os.rename", "os.renames", "os.replace", "os.symlink", "os.truncate", "os.unlink",
+    "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "shutil.move", "shutil.rmtree",
+    "numpy.savetxt",
+})  # fmt: skip
 _PATCHING = ("patch", "apply", "enable", "disable", "replace", "install", "set_", "use_")
 _LOGGERS = frozenset({"logging", "logger", "loguru", "structlog", "get_logger", "getLogger", "warnings"})
 # Each stands for itself and for all the names below it.

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from shapecli.findings import Gap
 from shapecli.lang.frames import Frame
-from shapecli.lang.harmless import is_harmless, is_logger, is_reporter, suggests_a_patch
+from shapecli.lang.harmless import FILE_CHANGERS, is_harmless, is_logger, is_reporter, suggests_a_patch
 from shapecli.lang.uses import is_discarded
 from shapecli.lang.values import (
     SCALARS,
@@ -72,6 +72,10 @@ class Trust:
             return
         if not is_logger(callee.origin):
             it.last_unread = copy(callee)
+        if callee.origin in FILE_CHANGERS and not callee.derived and it.home is not None:
+            it.call(
+                it.attribute(it.library_module("_streams"), "note_call"), [callee.origin, [*args], kwargs]
+            )
         if callee.chosen:
             self.write(callee)
         elif not self.is_harmless(callee):

@@ -160,6 +160,35 @@ def test_a_write_does_nothing_and_hides_what_was_there(repository):
     assert not (repository / "b.txt").exists()
 
 
+@pytest.mark.parametrize(
+    ("call", "hidden"),
+    [
+        ("os.rename('a.json', 'old/a.json')", ["a.json", "old/a.json"]),
+        ("os.replace(dst=Path('a.json'), src='b.json')", ["a.json", "b.json"]),
+        ("os.remove('a.json')", ["a.json"]),
+        ("os.symlink('a.json', 'b.json')", ["b.json"]),
+        ("shutil.copy('a.json', 'b.json')", ["b.json"]),
+        ("shutil.copy('a.json', Path('old'))", ["old/a.json"]),
+        ("shutil.move('b.json', 'old')", ["b.json", "old/b.json"]),
+        ("shutil.rmtree('old', True)", ["old/a.json", "old/b.json"]),
+        ("Path('a.json').rename('b.json')", ["a.json", "b.json"]),
+        ("Path('a.json').unlink()", ["a.json"]),
+        ("shutil.copy(os.environ['SOURCE'], 'b.json')", ["b.json"]),
+    ],
+)
+def test_moving_and_removing_count_as_writes(repository, call, hidden):
+    names = ["a.json", "b.json", "old/a.json", "old/b.json"]
+    for name in names:
+        write(repository / name, "3")
+    write(repository / "saving.py", f"import os, shutil\nfrom pathlib import Path\n{call}")
+    reads = [f"x.new_empty(int(open({name!r}).read())).numel() or 1" for name in names]
+    found = run_body("\n".join(["import saving", *reads])).diagnostics
+    assert [
+        name for name in names if any(f"`{name}`, which the program" in d.message for d in found)
+    ] == hidden
+    assert len(found) == len(hidden) and all((repository / name).exists() for name in names)
+
+
 @pytest.mark.parametrize("call", ["open('a.txt', 'w')", "open('a.txt', mode='r+')"])
 def test_a_body_may_not_open_a_file_for_writing(repository, call):
     assert [found.code for found in run_body(f"{call}\nout = 1", "out").diagnostics] == ["unsupported"]

@@ -3,12 +3,11 @@
 import os
 from os._disk import PathLike, exists, expanduser, fspath, isdir, isfile, listdir
 
-import _files
 from _interpreter import in_dependency, is_opaque, opaque
-from _streams import open_file
+from _streams import note_written, open_file
 
-_UNMODELLED = """as_uri chmod group hardlink_to is_block_device is_char_device is_fifo is_mount
-    is_socket is_symlink lstat owner readlink rename replace rmdir samefile stat symlink_to unlink walk"""
+_UNMODELLED = """as_uri chmod full_match group is_block_device is_char_device is_fifo is_mount is_reserved
+    is_socket is_symlink lchmod link_to lstat match owner readlink rmdir samefile stat walk"""
 
 
 class PurePath(PathLike):
@@ -109,7 +108,7 @@ class PurePath(PathLike):
         return type(self)(*self.parts[len(PurePath(other).parts) :])
 
     def __getattr__(self, name):
-        if name not in ("match", "full_match", "is_reserved", "lchmod", "link_to", *_UNMODELLED.split()):
+        if name not in _UNMODELLED.split():
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
         return opaque(f"pathlib.Path.{name}")
 
@@ -157,13 +156,19 @@ class Path(PurePath):
         pass
 
     def touch(self, *args, **kwargs):
-        _files.note_written(str(self))
+        note_written(self)
 
     def write_text(self, data, *args, **kwargs):
         self.touch()
         return len(data)
 
-    write_bytes = write_text
+    def rename(self, target):
+        self.touch()
+        note_written(target)
+        return type(self)(target)
+
+    write_bytes, replace = write_text, rename
+    unlink = symlink_to = hardlink_to = touch
 
 
 PurePosixPath, PosixPath = PurePath, Path
