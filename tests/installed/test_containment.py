@@ -74,6 +74,19 @@ def test_missing_such_an_entry_is_not_the_users_error(tmp_path):
     assert codes(run(tmp_path, REGISTRY, "import pkg\nout = pkg.create('broken')(x)")) == ["unsupported"]
 
 
+def test_a_top_level_does_not_see_the_handlers_of_whoever_needs_it(tmp_path):
+    package = "--- pkg.py\nSETTINGS = {'notes': open('absent.txt'), 'width': 3}\n"
+    body = """
+        import pkg
+        try:
+            width = pkg.SETTINGS["width"]
+        except OSError:
+            width = 0
+        out = x[:, :width]
+    """
+    assert shapes(run(tmp_path, package, body)) == {"out": "f32[b, 3]"}
+
+
 def test_a_stub_replaces_a_name_for_the_package_too(tmp_path):
     package = "--- pkg.py\nfrom compiled import kernel\ndef layer(x): return kernel(x)\n"
     assert shapes(run(tmp_path, package, USE, "stubs: {pkg.kernel: 'lambda x: x.T'}")) == {"out": "f32[8, b]"}

@@ -37,8 +37,9 @@ class Runner:
             raise Failure(codes.LIMIT, "the installed packages did not load within their budget of steps")
         if self.depth >= _DEEPEST:
             return Finding(codes.LIMIT, f"more than {_DEEPEST} top-level statements wait for one another")
-        outer = it.frame, it.handlers, it.handling, it.steps_left, it.last_unread
-        it.frame, it.handlers, it.handling, it.steps_left = self._root, 1, (), _STEPS_PER_STATEMENT
+        outer = it.frame, it.handlers, it.rescuing, it.handling, it.steps_left, it.last_unread
+        it.frame, it.steps_left = self._root, _STEPS_PER_STATEMENT
+        it.handlers, it.rescuing, it.handling = 1, [], ()
         self.depth += 1
         try:
             return it.for_good(work)
@@ -51,4 +52,4 @@ class Runner:
         finally:
             self.depth -= 1
             self._steps_left -= 100 + max(0, _STEPS_PER_STATEMENT - it.steps_left)
-            it.frame, it.handlers, it.handling, it.steps_left, it.last_unread = outer
+            it.frame, it.handlers, it.rescuing, it.handling, it.steps_left, it.last_unread = outer
