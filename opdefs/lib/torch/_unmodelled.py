@@ -2,6 +2,14 @@
 
 from _interpreter import opaque
 
+_OF_ACCELERATORS = """
+    Event MemPool NewType Stream StreamContext can_device_access_peer change_current_allocator clock_rate
+    current_device current_stream default_generators device_memory_used device_of get_arch_list
+    get_device_capability get_device_name get_device_properties get_gencode_flags get_rng_state*
+    get_stream_from_external graph graph_pool_handle graphs init initial_seed is_tf32_supported lru_cache
+    make_graphed_callables max_memory_* mem_get_info memory* *_per_process_memory_fraction power_draw random
+    reset_* seed seed_all set_rng_state* set_stream streams temperature traceback use_mem_pool utilization _*
+"""
 # A `*` at one end of a name stands for any text.
 _NAMES = {
     "torch": """
@@ -98,6 +106,68 @@ _NAMES = {
         set_fusion_strategy strict_fusion trace_module _* ONNXTracedModule export_opnames *_flatbuffer
         generate_bytecode last_executed_optimized_graph mobile quantized run_frozen_optimizations set_module
         *_ops
+    """,
+    "torch.distributions": """
+        *Transform Binomial Chi2 ContinuousBernoulli ExponentialFamily FisherSnedecor GeneralizedPareto
+        Geometric HalfCauchy HalfNormal InverseGamma Kumaraswamy LKJCholesky LogisticNormal
+        LowRankMultivariateNormal Multinomial NegativeBinomial Pareto RelaxedBernoulli
+        RelaxedOneHotCategorical StudentT VonMises Weibull Wishart biject_to identity_transform register_kl
+        transform_to binomial chi2 constraint_registry constraints continuous_bernoulli exp_family
+        fishersnedecor generalized_pareto geometric half_cauchy half_normal inverse_gamma kumaraswamy
+        lkj_cholesky logistic_normal lowrank_multivariate_normal multinomial negative_binomial pareto
+        relaxed_bernoulli relaxed_categorical studentT utils von_mises weibull wishart _*
+    """,
+    "torch.distributed": """
+        *Error *Options *Store Backend BackendConfig BuiltinCommHookType DebugLevel DeviceMesh GradBucket
+        GroupMember GroupName Logger P2POp ProcessGroup* RankType ReduceOp Reducer Work algorithms all_gather*
+        all_reduce* all_to_all* argparse_util autograd barrier batch_isend_irecv breakpoint broadcast*
+        c10d_logger checkpoint collective_utils config constants debug default_pg_timeout
+        destroy_process_group device_mesh distributed_c10d elastic flight_recorder fsdp gather* get_backend*
+        get_debug_level get_default_backend_for_device get_global_rank get_group_rank get_node_local_rank
+        get_pg_count get_process_group_ranks get_rank get_world_size group init_device_mesh init_process_group
+        irecv *_available is_torchelastic_launched isend launch launcher log logging logging_handlers
+        monitored_barrier new_group new_subgroups* nn optim pipelining record_comm recv* reduce*
+        register_rendezvous_handler remote_device rendezvous rpc run scatter* send* set_debug_level*
+        shrink_group split_group supports_complex tensor timedelta traceback typing utils _*
+    """,
+    "torch.cuda": f"""{_OF_ACCELERATORS}
+        *Error *Storage CUDAGraph CUDAPluggableAllocator DEVICE_REQUIREMENT Device ExternalStream GreenContext
+        PYTORCH_RELEASES_CODE_CC caching_allocator_* check_error classproperty comm cudaStatus cudart
+        current_blas_handle current_solver_handle default_stream gds get_allocator_backend *_sync_debug_mode
+        green_contexts has_half has_magma host_memory_stats* ipc_collect jiterator list_gpu_processes nccl
+        nvtx profiler sparse tunable
+    """,
+    "torch.xpu": f"""{_OF_ACCELERATORS}
+        XPUGraph XPUPluggableAllocator annotations byref c_* device device_count empty_cache is_bf16_supported
+        is_initialized manual_seed* pointer set_device stream synchronize
+    """,
+    "torch.cpu": """
+        AbstractContextManager Event MappingProxyType Stream StreamContext current_device current_stream
+        device_count get_capabilities is_available is_initialized lru_cache set_device stream _*
+    """,
+    "torch.mps": """
+        Event compile_shader *_memory device_count empty_cache event *_rng_state load_metallib manual_seed
+        profiler seed set_per_process_memory_fraction synchronize _*
+    """,
+    "torch.accelerator": """
+        Graph cache current_device_* current_stream device_index empty_host_cache get_device_capability
+        get_memory_info graphs max_memory_* memory* reset_* set_device_* set_stream _*
+    """,
+    "torch.func": "debug_unwrap functionalize linearize rearrange replace_all_batch_norm_modules_ _*",
+    "torch.fx": """
+        CodeGen Graph GraphModule Interpreter Node PH ProxyableClassMeta Tracer Transformer annotate config
+        graph graph_module immutable_collections interpreter map_arg node operator_schemas passes proxy
+        replace_pattern subgraph_rewriter symbolic_trace tensor_type traceback _*
+    """,
+    "torch.onnx": """
+        ExportableModule InputObserver JitScalarType ONNXProgram OnnxExporterError OperatorExportTypes
+        TensorProtoDataType TrainingMode annotations errors export operators ops producer_* *_op_symbolic
+        select_model_mode_for_export symbolic_* testing utils verification _*
+    """,
+    "torch.profiler": """
+        DeviceType ExecutionTraceObserver KinetoStepTracker Optimizer ProfilerAction ProfilerActivity
+        RecordScope TypeVarTuple Unpack is_fbcode itt kineto_available profiler python_tracer
+        register_optimizer_step_post_hook schedule supported_activities tensorboard_trace_handler _*
     """,
     "torch.library": """
         EffectType NAMELESS_SCHEMA OpOverload device_types_t fallthrough_kernel get_kernel infer_schema

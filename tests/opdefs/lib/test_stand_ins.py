@@ -51,3 +51,24 @@ def test_a_gradient_reaches_the_weights_of_a_mixture_and_what_it_saves_is_listed
     report = report_of(f"D.MixtureSameFamily({parts}).mean.backward()\nout = p.grad is not None")
     assert report.outputs["out"].value is True
     assert [entry.reason for entry in report.unchecked] == ["gradient"]
+
+
+@pytest.mark.parametrize(
+    ("package", "real"),
+    [
+        *[
+            ("cuda", "Stream"),
+            ("xpu", "Event"),
+            ("mps", "seed"),
+            ("cpu", "stream"),
+            ("accelerator", "memory"),
+        ],
+        *[("distributions", "Weibull"), ("distributed", "get_rank"), ("func", "linearize"), ("fx", "Graph")],
+        *[("onnx", "export"), ("profiler", "schedule")],
+    ],
+)
+def test_a_part_of_pytorch_has_only_its_real_names(package, real):
+    module = f"torch.{package}"
+    uses = [f"from {module} import made_up", f"found = {module}.made_up", f"import {module}.made_up"]
+    fine = [f"from {module} import {real}", f"assert hasattr({module}, {real!r})", "out = 1"]
+    assert codes(run("\n".join([*fine, *uses]))) == ["invalid-argument"] * len(uses)

@@ -1,7 +1,5 @@
 """A machine without a GPU, as eager PyTorch on the CPU reports it. Tensors can still be placed on `cuda`."""
 
-from _interpreter import opaque
-
 import torch
 from torch._switch import Switch, never, nothing
 
@@ -31,4 +29,4 @@ class _TensorType:
 def __getattr__(name):
     if name.endswith("Tensor") and hasattr(torch, name):
         return globals().setdefault(name, _TensorType(getattr(torch, name)))
-    return opaque(f"torch.cuda.{name}")
+    return torch._unmodelled.member(__name__, name)

@@ -1,8 +1,6 @@
 """A single process, with no process group."""
 
-from _interpreter import opaque
-
-from torch._switch import never
+from torch._switch import never, unmodelled
 
 is_initialized = never
 
@@ -11,5 +9,4 @@ def is_available():
     return True
 
 
-def __getattr__(name):
-    return opaque(f"torch.distributed.{name}")
+__getattr__ = unmodelled(__name__)
