@@ -88,7 +88,7 @@ class File:
     def _split(self, text):
         ending = "\n" if self.encoding else b"\n"
         *lines, last = text.split(ending)
-        return [line + ending for line in lines] + [last] * bool(last)
+        return [line + ending for line in lines] + ([last] if last else [])
 
     def __iter__(self):
         content = self._content()

@@ -1,5 +1,6 @@
-"""The built-in op files are laid out like the rest of the project."""
+"""The built-in op files and the library are written like the rest of the project."""
 
+import ast
 import tomllib
 from pathlib import Path
 
@@ -17,3 +18,21 @@ def test_lines_keep_to_the_projects_length():
         if len(line) > longest
     ]
     assert too_long == []
+
+
+def counts_with_a_truth(node):
+    """As `[item] * bool(wanted)` and `position += text == ","` do."""
+    if not isinstance(getattr(node, "op", None), (ast.Add, ast.Mult)):
+        return False
+    operand = node.right if isinstance(node, ast.BinOp) else node.value
+    return isinstance(operand, ast.Compare) or getattr(getattr(operand, "func", None), "id", "") == "bool"
+
+
+def test_the_library_does_not_use_truths_as_counts():
+    assert counts_with_a_truth(ast.parse("[item] * bool(wanted)", mode="eval").body)
+    assert [
+        f"{path.name}:{node.lineno}"
+        for path in (PYPROJECT.parent / "opdefs" / "lib").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if counts_with_a_truth(node)
+    ] == []

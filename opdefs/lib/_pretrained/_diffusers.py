@@ -31,7 +31,9 @@ def load_config(
     cls, pretrained_model_name_or_path, return_unused_kwargs=False, return_commit_hash=False, **kwargs
 ):
     config = _read_config(pretrained_model_name_or_path, cls.config_name, _options(kwargs))
-    extras = [kwargs] * return_unused_kwargs + [None] * return_commit_hash
+    extras = [kwargs] if return_unused_kwargs else []
+    if return_commit_hash:
+        extras.append(None)
     return (config, *extras) if extras else config
 
 

@@ -157,7 +157,8 @@ def _converted(model, own, stored, key_mapping):
         targets = next((c.target_patterns for c in converters if pattern in c.source_patterns), [""])
         for name in [_placed(model, own, new.replace(targets[0], target)) for target in targets]:
             named[name] = stored[key]
-            excused += [name] * (pattern is not None and name in own)
+            if pattern is not None and name in own:
+                excused.append(name)
     if excused:
         unchecked(
             "state-hooks", f"the weights that are converted on loading, as `{excused[0]}`, are taken to fit"

@@ -17,7 +17,7 @@ from _pretrained._hub import is_there
 def stored_shapes(name, folder, stems, options):
     """The dtype and shape of each weight, from the first of the files, or of their indexes, that is there."""
     variant, is_safe = options.get("variant"), options.get("use_safetensors")
-    endings = ["safetensors"] * (is_safe is not False) + ["bin"] * (is_safe is not True)
+    endings = ["safetensors", "bin"] if is_safe is None else ["safetensors" if is_safe else "bin"]
     for ending in endings if folder else ():
         stem, tag = os.path.join(folder, stems[ending]), f".{variant}" if variant else ""
         if is_there(path := f"{stem}{tag}.{ending}"):
@@ -118,7 +118,8 @@ def _warn(own, stored, missing, unexpected):
         message = "the model has more layers than the checkpoint"
     elif not fitting and any(_misfits.pattern_of(key) in shared for key in unexpected):
         message = "the checkpoint has more layers than the model"
-    notes += ["missing weights start with random values, and need training"] * bool(missing and not fitting)
+    if missing and not fitting:
+        notes.append("missing weights start with random values, and need training")
     fix = fitting and f"save the checkpoint's `state` again as `{fitting}`"
     _files.fail("invalid-argument", message, notes, fix, "warning")
 

@@ -34,7 +34,9 @@ def _matches(folder, pattern, is_of_path, recursive):
     if not re.search(r"[*?[]", pattern):
         path = os.path.join(folder, pattern)
         kind = _files.kind(path, False)
-        return kind if is_opaque(kind) else [path] * (kind is not None and bool(path))
+        if is_opaque(kind):
+            return kind
+        return [path] if kind and path else []
     if not re.search(r"[*?[]", first):
         return _matches(os.path.join(folder, first or "/"), rest, is_of_path, recursive)
     kind = _files.kind(folder or ".", False)
@@ -43,7 +45,8 @@ def _matches(folder, pattern, is_of_path, recursive):
     names = _files.names(folder or ".") if kind == "folder" else []
     inner = [name for name in names if name != ".git" and (is_of_path or name[0] != "." or first[0] == ".")]
     if first == "**" and recursive:
-        steps = [(folder, rest)] * (kind == "folder") + [(os.path.join(folder, n), pattern) for n in inner]
+        steps = [(folder, rest)] if kind == "folder" else []
+        steps += [(os.path.join(folder, name), pattern) for name in inner]
     elif not slash:
         return [os.path.join(folder, name) for name in inner if _fits(name, first)]
     else:

@@ -20,7 +20,7 @@ class PurePath(PathLike):
             if is_opaque(text):
                 return text
         path, whole = object.__new__(cls), os.path.join("", *texts)
-        path.root = path.anchor = "/" * whole.startswith("/")
+        path.root = path.anchor = "/" if whole.startswith("/") else ""
         path._names = tuple([name for name in whole.split("/") if name not in ("", ".")])
         return path
 

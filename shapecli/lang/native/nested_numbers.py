@@ -50,4 +50,5 @@ def _of_kind(items: list[Any], kind: type, kinds: set[type]) -> list[Any]:
 
 def _extremes(numbers: list[Any]) -> list[Any]:
     has_nan = type(numbers[0]) is float and any(map(math.isnan, numbers))
-    return [min(numbers), max(numbers), *[math.nan] * has_nan]
+    extremes = [min(numbers), max(numbers)]
+    return [*extremes, math.nan] if has_nan else extremes

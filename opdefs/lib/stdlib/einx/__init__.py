@@ -142,18 +142,7 @@ for _name in ("add", "subtract", "multiply", "divide", "true_divide", "floor_div
     globals()[_name] = _elementwise(_name)
 for _name in ("logical_and", "logical_or", "maximum", "minimum", "logaddexp"):
     globals()[_name] = _elementwise(_name, takes_numbers=False)
-for _name in (
-    "sum",
-    "mean",
-    "var",
-    "std",
-    "prod",
-    "count_nonzero",
-    "any",
-    "all",
-    "amax",
-    "amin",
-    "logsumexp",
-):
-    globals()[_name.replace("am", "m")] = _reduction(_name)
+for _name in ("sum", "mean", "var", "std", "prod", "count_nonzero", "any", "all", "logsumexp"):
+    globals()[_name] = _reduction(_name)
+max, min = _reduction("amax"), _reduction("amin")
 softmax, log_softmax = _along_marked("softmax"), _along_marked("log_softmax")

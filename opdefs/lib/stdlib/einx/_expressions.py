@@ -81,7 +81,7 @@ class Call:
         counts = {}
         for expression, shape in [*zip(self.inputs, shapes)] * 2:
             expression.count_repeats(len(shape), counts)
-        for expression in self.inputs + [self.output] * bool(arrow):
+        for expression in [*self.inputs, self.output] if arrow else self.inputs:
             expression.spell_out(counts)
         for expression, shape, tensor in zip(self.inputs, shapes, tensors):
             require(

@@ -70,7 +70,7 @@ class Entry:
         name, at, package = name.partition("@")
         self.package = package if at else None
         self.is_group, self.is_absolute = is_group, name.startswith("/")
-        self.folder, _, self.option = (name + "/" * is_group).lstrip("/").rpartition("/")
+        self.folder, _, self.option = (f"{name}/" if is_group else name).lstrip("/").rpartition("/")
         self.option = option if is_group else self.option
 
     def place(self, parent_group, parent_package):
@@ -113,7 +113,8 @@ class Expansion:
     def parts(self, name, appended):
         """Each config with its package, in the order in which they are merged."""
         found = self._expand(Entry(name or "", is_group=False).place("", ""), appended, 0)
-        for key in {*self._choices, *self._deletions} - set(self._chosen):
+        if unused := [key for key in (*self._choices, *self._deletions) if key not in self._chosen]:
+            key = unused[0]
             raise ConfigCompositionException(f"`{key}` is in no defaults list; to add it, write `+{key}=...`")
         return found
 
@@ -165,8 +166,10 @@ class Expansion:
         if option == "???":
             options = ", ".join(self._repository.options(entry.group))
             raise ConfigCompositionException(f"`{entry.key}` must be chosen, from: {options}")
+        if option is None:
+            return []
         found = []
-        for name in option if isinstance(option, list) else [option] * (option is not None):
+        for name in option if isinstance(option, list) else [option]:
             entry.option = name
             found += self._expand(entry, [], depth)
         return found
@@ -180,6 +183,5 @@ class Expansion:
         if self._has_search_path:
             unsupported(f"finding `{path}` through `hydra.searchpath`")
         options = ", ".join(self._repository.options(entry.group))
-        raise MissingConfigException(
-            f"there is no config `{path}`" + f"; there are {options}" * bool(options)
-        )
+        others = f"; there are {options}" if options else ""
+        raise MissingConfigException(f"there is no config `{path}`{others}")

@@ -82,7 +82,7 @@ DTYPES = {"bool": _new_dtype("bool", "b", 8)}
 DTYPES |= {
     f"{family}{bits}": _new_dtype(f"{family}{bits}", family[0], bits)
     for family in ("uint", "int", "float")
-    for bits in (8, 16, 32, 64)[family == "float" :]
+    for bits in ((16, 32, 64) if family == "float" else (8, 16, 32, 64))
 }
 BOOL, INT, FLOAT = DTYPES["bool"], DTYPES["int64"], DTYPES["float64"]
 

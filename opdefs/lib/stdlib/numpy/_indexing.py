@@ -65,7 +65,8 @@ def _parts(array, key):
             if is_opaque(more):
                 unsupported("a mask whose values are not known as a subscript of a numpy array")
         found += more
-        axis += len(more) * (part is not None)
+        if part is not None:
+            axis += len(more)
     return found
 
 
@@ -128,7 +129,7 @@ def get(array, key):
     shape, places = _gathered(rest, picks, at)
     count = len(shape) - rest.ndim
     # In memory, the picked axes come first wherever they stand in the shape.
-    order = [*range(at, at + count), *[axis + count * (axis >= at) for axis in own_order(rest)]]
+    order = [*range(at, at + count), *[axis + count if axis >= at else axis for axis in own_order(rest)]]
     return build(
         shape, array.dtype, places is not None and (lambda: [values[n] for n in places]), order
     )._or_scalar()

@@ -65,9 +65,11 @@ class Reader:
                 self._at += 1
             count, is_open = self._at - start, self._next(2) == "${"
             is_special = (is_open and self._look_up is not None) or (quote and self._next() == quote)
-            pieces += ["\\" * (count // 2 if is_special else count)] * bool(count)
+            if count:
+                pieces.append("\\" * (count // 2 if is_special else count))
             if is_special and count % 2 == 0:
-                pieces += [self._interpolation()] if is_open else []
+                if is_open:
+                    pieces.append(self._interpolation())
             elif self._next():
                 ends = [self._text.find(mark, self._at + 1) for mark in ("\\", "${", quote or "\\")]
                 end = min([end for end in ends if end >= 0], default=len(self._text))
@@ -127,7 +129,8 @@ class Reader:
             key = self._unquoted(("", ":", "}"))
             self._expect(":")
             entries[key] = self._element("}")
-            self._at += self._next() == ","
+            if self._next() == ",":
+                self._at += 1
         return entries
 
     def _unquoted(self, ends):

@@ -138,7 +138,8 @@ class DictConfig(Container, MutableMapping):
     def _absent(self, key, kind):
         owner = "the config" if self._type is None else f"`{self._type.__name__}`"
         known = ", ".join([f"`{name}`" for name in list(self._content)[:12]])
-        return kind(f"{owner} has no key `{self._path(key)}`" + f"; it has {known}" * bool(known))
+        others = f"; it has {known}" if known else ""
+        return kind(f"{owner} has no key `{self._path(key)}`{others}")
 
     def _put(self, key, value, kind=errors.ConfigKeyError):
         if key not in self._content and self._is_closed():

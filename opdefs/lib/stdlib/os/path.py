@@ -21,7 +21,10 @@ def _of_text(function):
 @_of_text
 def join(path, *more):
     for part in more:
-        path = part if part.startswith("/") else path + "/" * (path[-1:] not in ("", "/")) + part
+        if part.startswith("/"):
+            path = part
+        else:
+            path += part if path[-1:] in ("", "/") else "/" + part
     return path
 
 
@@ -49,7 +52,7 @@ def splitext(path):
 
 @_of_text
 def normpath(path):
-    root, parts = "/" * path.startswith("/"), []
+    root, parts = "/" if path.startswith("/") else "", []
     for part in path.split("/"):
         if part == ".." and (root or (parts and parts[-1] != "..")):
             del parts[-1:]

@@ -38,9 +38,8 @@ def jvp(func, inputs, v=None, create_graph=False, strict=False):
 
 def hvp(func, inputs, v=None, create_graph=False, strict=False):
     args, argnums = _numbers(inputs)
-    product = jvp(_derivatives.grad(lambda *args: func(*args).reshape(()), argnums), inputs, v, create_graph)[
-        1
-    ]
+    gradient = _derivatives.grad(lambda *args: func(*args).reshape(()), argnums)
+    _, product = jvp(gradient, inputs, v, create_graph)
     with torch.set_grad_enabled(create_graph):
         return func(*args), product
 

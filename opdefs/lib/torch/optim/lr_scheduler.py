@@ -249,7 +249,9 @@ class OneCycleLR(LRScheduler):
         self.total_steps = epochs * steps_per_epoch if total_steps is None else total_steps
         self.is_linear, peak = anneal_strategy == "linear", pct_start * self.total_steps - 1
         # The steps at which the course turns, each with its multiple of the first rate.
-        self.turns = [(0, 1), (peak, div_factor), *[(2 * peak, 1)] * three_phase]
+        self.turns = [(0, 1), (peak, div_factor)]
+        if three_phase:
+            self.turns.append((2 * peak, 1))
         self.turns.append((self.total_steps - 1, 1 / final_div_factor))
         for group, rate in zip(optimizer.param_groups, _per_group(max_lr, optimizer)):
             group["initial_lr"] = rate / div_factor

@@ -36,6 +36,7 @@ def call_with_hooks(module, args, kwargs):
             args = changed if isinstance(changed, tuple) else (changed,)
     result = module.forward(*args, **kwargs)
     for key, hook in list(module._forward_hooks.items()):
-        changed = hook(module, args, *[kwargs] * (key in module._hooks_with_kwargs), result)
+        given = (args, kwargs) if key in module._hooks_with_kwargs else (args,)
+        changed = hook(module, *given, result)
         result = result if changed is None else changed
     return result

@@ -89,7 +89,7 @@ def _sizes(batch, heads, *lengths):
 def create_mask(mod_fn, B, H, Q_LEN, KV_LEN, device=None):
     sizes, device = _sizes(B, H, Q_LEN, KV_LEN), device or "cpu"
     needed = [p for p in inspect.signature(mod_fn).parameters.values() if p.default is p.empty]
-    score = [torch.empty((), device=device)] * (len(needed) == 5)
+    score = [torch.empty((), device=device)] if len(needed) == 5 else []
     result = at_any_position(mod_fn, sizes, device, *score)
     return torch.empty(sizes, dtype=torch.bool if score else result.dtype, device=device)
 

@@ -28,8 +28,8 @@ def listed(keys):
     return f"{shown} and {rest} more" if rest else shown
 
 
-def _counted(keys, noun="key"):
-    return f"{len(keys)} {noun}{'s' * (len(keys) != 1)}"
+def _counted(keys):
+    return "1 key" if len(keys) == 1 else f"{len(keys)} keys"
 
 
 def _renaming(missing, unexpected, fewest_layers):
@@ -63,11 +63,13 @@ def about_keys(missing, unexpected, nested, origin, fewest_layers=1):
     old, new, turned = _renaming(missing, unexpected, fewest_layers)
     explained = {*turned, *[new + key.removeprefix(old) for key in turned]}
     lacking, surplus = ([key for key in keys if key not in explained] for keys in (missing, unexpected))
-    notes = [f"missing from {origin}: {listed(lacking)}"] * bool(lacking)
-    notes += [f"not in the module: {listed(surplus)}"] * bool(surplus)
+    notes = [f"missing from {origin}: {listed(lacking)}"] if lacking else []
+    if surplus:
+        notes.append(f"not in the module: {listed(surplus)}")
     if not turned:
-        parts = [f"lacks {_counted(missing)} that the module has"] * bool(missing)
-        parts += [f"has {_counted(unexpected)} that the module lacks"] * bool(unexpected)
+        parts = [f"lacks {_counted(missing)} that the module has"] if missing else []
+        if unexpected:
+            parts.append(f"has {_counted(unexpected)} that the module lacks")
         return f"{origin} {', and '.join(parts)}", notes, None
     if old and new:
         message = f"{origin} has `{old}` where the module has `{new}`, in {_counted(turned)}"
@@ -92,9 +94,8 @@ def refuse_sizes(misfits, total, origin, notes, fix_for_a_layer, raises="Runtime
         for key, *_ in groups[:_MOST_LISTED]
     ]
     others = [line + _alike(group) for line, group in zip(others, groups[1:])]
-    count = [f"{len(misfits)} of {_counted(range(total), 'weight')} do not fit"] * (
-        len(misfits) > len(others) + 1
-    )
+    if len(misfits) > len(others) + 1:
+        others.append(f"{len(misfits)} of {total} weights do not fit")
     owners = _layers_of(misfits)
     is_one_layer = len(owners) == 1 and len(misfits) < total
     fix = (
@@ -102,4 +103,4 @@ def refuse_sizes(misfits, total, origin, notes, fix_for_a_layer, raises="Runtime
         if is_one_layer
         else "build the model with the sizes that it was saved with"
     )
-    _files.fail("shape-mismatch", message, [*others, *count, *notes], fix, raises)
+    _files.fail("shape-mismatch", message, [*others, *notes], fix, raises)

@@ -20,7 +20,7 @@ class Stateless(Module):
     @classmethod
     def _signature(cls):
         """The rows from which `inspect.signature` makes that of a constructor that only passes options on."""
-        return [(name, 1, *[default] * (default is not NEEDED)) for name, default in cls._options.items()]
+        return [(name, 1) if value is NEEDED else (name, 1, value) for name, value in cls._options.items()]
 
     def __init__(self, *args, **kwargs):
         super().__init__()
