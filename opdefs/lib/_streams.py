@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 import _files
-from _interpreter import is_opaque, opaque
+from _interpreter import is_opaque, opaque, type_of
 
 
 def text_of(path):
@@ -15,12 +15,12 @@ def text_of(path):
 
 def open_file(file, mode="r", buffering=-1, encoding=None, errors=None, newline=None, *rest, **options):
     name = text_of(file)
-    if _files.type_of(mode) is not str or not issubclass(_files.type_of(name), str):
+    if type_of(mode) is not str or not issubclass(type_of(name), str):
         return opaque("open")(file)
     if mode.strip("rbtU"):
         _files.note_written(name)
         return opaque("open")(name)
-    if _files.awaits_absence() and _files.type_of(_files.kind(name)) is type(None):
+    if _files.awaits_absence() and type_of(_files.kind(name)) is type(None):
         raise FileNotFoundError(f"[Errno 2] No such file or directory: {name!r}")
     _files.try_opening(name)
     return File(name, mode, None if "b" in mode else encoding or "utf-8", errors, newline)
@@ -28,7 +28,7 @@ def open_file(file, mode="r", buffering=-1, encoding=None, errors=None, newline=
 
 def note_written(file):
     """Of a path. A stream was noted when it was opened."""
-    if issubclass(_files.type_of(name := text_of(file)), str):
+    if issubclass(type_of(name := text_of(file)), str):
         _files.note_written(name)
 
 
@@ -36,9 +36,9 @@ def note_call(function, args, kwargs):
     """Of a function of `os`, `shutil` or numpy that changes files. Its paths come first."""
     by_name = [kwargs[key] for key in ("path", "fname", "src", "old", "dst", "new") if key in kwargs]
     source, target = map(text_of, [*args, *by_name, None, None][:2])
-    are_known = _files.type_of(source) is str and _files.type_of(target) is str
+    are_known = type_of(source) is str and type_of(target) is str
     may_be_folder = are_known and function in ("shutil.copy", "shutil.copy2", "shutil.move")
-    if may_be_folder and _files.type_of(kind := _files.kind(target, False)) is str and kind == "folder":
+    if may_be_folder and type_of(kind := _files.kind(target, False)) is str and kind == "folder":
         target = f"{target}/{source.rstrip('/').rpartition('/')[2]}"
     if not function.startswith(("shutil.copy", "os.link", "os.symlink")):
         note_written(source)

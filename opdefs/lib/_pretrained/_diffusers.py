@@ -5,6 +5,7 @@ import json
 import os
 
 import _files
+import _reporting
 import torch
 from _interpreter import import_module, is_opaque, unsupported
 
@@ -24,7 +25,7 @@ def _options(kwargs):
 
 def _read_config(name, filename, options):
     path = name if _hub.is_there(os.fspath(name)) else _hub.required_file(name, filename, options)
-    return _files.needed(json.loads(_files.read(os.fspath(path), "utf-8")), "this model")
+    return _reporting.needed(json.loads(_files.read(os.fspath(path), "utf-8")), "this model")
 
 
 def load_config(

@@ -4,15 +4,16 @@ import os
 import re
 
 import _files
+import _reporting
 import torch
-from _interpreter import import_module, is_opaque, unsupported
+from _interpreter import import_module, is_opaque, type_of, unsupported
 
 _NOT_CACHED = "is not in the local Hugging Face cache"
 
 
 def is_there(path, wanted="file"):
     kind = _files.kind(path, False)
-    return _files.type_of(kind) is str and kind == wanted
+    return type_of(kind) is str and kind == wanted
 
 
 def _snapshot(name, revision=None, cache_dir=None, repo_type=None):
@@ -44,10 +45,10 @@ def required_file(name, filename, options):
         return path
     inner = os.path.join(options.get("subfolder") or "", filename)
     if is_there(name, "folder") or not _is_name(name):
-        _files.needed(_files.read(os.path.join(name, inner)), "this model")
+        _reporting.needed(_files.read(os.path.join(name, inner)), "this model")
     revision = f" --revision {options['revision']}" if options.get("revision") not in (None, "main") else ""
     message = f"`{name}` is not a folder, and its {inner} {_NOT_CACHED}"
-    _files.fail("unsupported", message, (), f"get that one file: `hf download {name} {inner}{revision}`")
+    _reporting.fail("unsupported", message, (), f"get that one file: `hf download {name} {inner}{revision}`")
 
 
 def refuse_adapter(model_id, *args, **options):
@@ -64,7 +65,7 @@ def cached_file(path_or_repo_id, filename, **options):
     if folder and is_there(path := os.path.join(folder, filename)):
         return path
     if options.get("_raise_exceptions_for_missing_entries", True):
-        _files.needed(_files.unread(f"{path_or_repo_id}/{filename}", "is not there"), "this call")
+        _reporting.needed(_files.unread(f"{path_or_repo_id}/{filename}", "is not there"), "this call")
 
 
 def _absent(name, filename):

@@ -5,8 +5,8 @@ import os
 import re
 
 import torch
-from _files import unchecked
 from _interpreter import import_module, is_opaque, unsupported
+from _reporting import unchecked
 
 from _pretrained import _hub, _weights
 

@@ -6,8 +6,9 @@ import re
 from contextlib import contextmanager
 
 import _files
+import _reporting
 import torch
-from _interpreter import is_opaque, unsupported
+from _interpreter import is_opaque, type_of, unsupported
 from torch.nn.modules import _misfits
 from torch.serialization import Shapes, read
 
@@ -42,9 +43,9 @@ def _of_shards(folder, index):
 def dtype_of(stored):
     """That of the first floating-point weight."""
     if is_opaque(stored):
-        _files.take_to_fit(stored)
+        _reporting.take_to_fit(stored)
         return None
-    kinds = [entry[0] for entry in stored.values() if _files.type_of(entry) is tuple]
+    kinds = [entry[0] for entry in stored.values() if type_of(entry) is tuple]
     return next((dtype for dtype in kinds if dtype.is_floating_point and dtype.itemsize > 1), None)
 
 
@@ -83,8 +84,8 @@ def compare(model, own, stored, options, raises, excused=()):
     for key, tensor in own.items():
         if key not in stored or key in excused or not torch.is_tensor(tensor):
             continue
-        if _files.type_of(stored[key]) is not tuple:
-            _files.take_to_fit(_files.unread(key, "is saved as something other than a tensor"))
+        if type_of(stored[key]) is not tuple:
+            _reporting.take_to_fit(_files.unread(key, "is saved as something other than a tensor"))
         elif tuple(tensor.shape) != stored[key][1]:
             misfits[key] = (tensor.shape, stored[key][1])
     if misfits and not options.get("ignore_mismatched_sizes"):
@@ -108,7 +109,7 @@ def compare(model, own, stored, options, raises, excused=()):
 
 def _warn(own, stored, missing, unexpected):
     """One finding for all the keys that the library would log."""
-    nested = [key for key in unexpected if issubclass(_files.type_of(stored[key]), dict)]
+    nested = [key for key in unexpected if issubclass(type_of(stored[key]), dict)]
     shared = {_misfits.pattern_of(key) for key in own if key in stored}
     fewest = 2 if shared else 1  # one layer in place of another is a new head, and no renaming
     message, notes, fitting = _misfits.about_keys(missing, unexpected, nested, "the checkpoint", fewest)
@@ -121,9 +122,9 @@ def _warn(own, stored, missing, unexpected):
     if missing and not fitting:
         notes.append("missing weights start with random values, and need training")
     fix = fitting and f"save the checkpoint's `state` again as `{fitting}`"
-    _files.fail("invalid-argument", message, notes, fix, "warning")
+    _reporting.fail("invalid-argument", message, notes, fix, "warning")
 
 
 def unknown_info(stored):
-    _files.take_to_fit(stored)
+    _reporting.take_to_fit(stored)
     return stored

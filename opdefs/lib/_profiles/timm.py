@@ -48,7 +48,7 @@ def _from_the_cache(load):
         config = pretrained_cfg or getattr(model, "pretrained_cfg", None) or {}
         state = import_module("_pretrained._hub").timm_state(config, cache_dir)
         if is_opaque(state):
-            return import_module("_files").take_to_fit(state)
+            return import_module("_reporting").take_to_fit(state)
         return load(
             model, config if state is None else {**config, "source": "", "state_dict": state}, *args, **kwargs
         )

@@ -5,7 +5,8 @@ import re
 from os._disk import fspath
 
 import _files
-from _interpreter import in_dependency, is_opaque, opaque
+import _reporting
+from _interpreter import in_dependency, is_opaque, opaque, type_of
 
 _WILDCARDS = {"*": ".*", "?": "."}
 
@@ -20,9 +21,9 @@ def _search(folder, pattern, is_of_path, recursive=True):
     """A real run may have data that the repository lacks."""
     _files.note_guess()
     found = _matches(folder, pattern, is_of_path, recursive)
-    if _files.type_of(found) is list and not found:
+    if type_of(found) is list and not found:
         whole = os.path.join(folder, pattern)
-        _files.unchecked(
+        _reporting.unchecked(
             "unread-file", f"nothing matches `{whole}`, so what would be done with it is not checked"
         )
     return found

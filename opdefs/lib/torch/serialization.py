@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import OrderedDict
 
 import _files
-from _interpreter import import_module, is_opaque, opaque, unchecked
+from _interpreter import import_module, is_opaque, opaque, type_of, unchecked
 from _streams import File, note_written, text_of
 
 import torch
@@ -33,7 +33,7 @@ def load(f, map_location=None, pickle_module=None, *, weights_only=None, mmap=No
 
 
 def read(file, make_builder):
-    name = file.name if _files.type_of(file) is File else text_of(file)
+    name = file.name if type_of(file) is File else text_of(file)
     if is_opaque(name):
         return name
     if name is None:
@@ -73,7 +73,7 @@ class Builder:
         return found if type(found) is type(torch.float32) else self._unread(name)
 
     def build(self, maker, args, items, state):
-        kinds = [_files.type_of(argument) for argument in args]
+        kinds = [type_of(argument) for argument in args]
         if maker == "persistent" and kinds == [tuple] and len(args[0]) >= 5:
             return self._storage(*args[0][1:5])
         if maker in _TENSORS and kinds[:1] == [_Storage] and len(args) >= 4:
@@ -83,7 +83,7 @@ class Builder:
         if maker == "collections.OrderedDict" and not (args and args[0]):
             if all(type(key) in _KEYS for key in items[::2]):
                 return OrderedDict(zip(items[::2], items[1::2]))
-        elif maker == "argparse.Namespace" and _files.type_of(state) is dict:
+        elif maker == "argparse.Namespace" and type_of(state) is dict:
             self._needs_permission(maker)
             return Namespace(**{key: value for key, value in state.items() if type(key) is str})
         elif maker == "torch.Size" and len(args) == 1 and _are_sizes(args[0]):

@@ -6,17 +6,15 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from shapecli import codes
-from shapecli.findings import Failure, Finding, Label
+from shapecli.findings import Failure
 from shapecli.lang.builtin.arguments import checked
 from shapecli.lang.builtin.entries import Implementations, functions
 from shapecli.lang.doubts import require_real_text
 from shapecli.lang.errors import exception_class, unsupported
 from shapecli.lang.native.disk import ABSENT, Disk, disk_of
-from shapecli.lang.runtime.exceptions import failure_for
-from shapecli.lang.values import OBJECT, SCALARS, SIZED, Object, Opaque, Value, payload, vaguest
-from shapecli.source import InstalledSource, Source, Span
-from shapecli.stored import checkpoints, documents, hub
+from shapecli.lang.native.parsers import parse, refusal, unread
+from shapecli.lang.values import Value, payload, vaguest
+from shapecli.stored import checkpoints, hub
 from shapecli.stored.faults import Malformed, Unreadable
 
 if TYPE_CHECKING:
@@ -28,11 +26,6 @@ _ENCODINGS = {
     "iso88591": "latin-1", "cp1252": "cp1252", "windows1252": "cp1252",
 }  # fmt: skip
 _MISSING_FILE = frozenset({"FileNotFoundError", "OSError", "IOError", "EnvironmentError"})
-_STEPS_PER_YAML_NODE = 200
-
-
-def unread(name: str, cause: str) -> Opaque:
-    return Opaque(name, cause, derived=True, stand_in=None)
 
 
 def _of_a_path(work: Callable[..., Value]) -> Callable[..., Value]:
@@ -107,7 +100,7 @@ def _read(
             is_wide = content[:2] in (b"\xff\xfe", b"\xfe\xff")
             cause = "it is saved as UTF-16" if is_wide else f"it is not valid {codec.upper()}"
             fault = Malformed(cause, fix=f"save it as {codec.upper()}, or give `open` its encoding")
-            raise _refusal(it, exception_class("UnicodeDecodeError"), f"cannot read {path}", fault) from None
+            raise refusal(it, exception_class("UnicodeDecodeError"), f"cannot read {path}", fault) from None
         if newline is None:
             content = content.replace("\r\n", "\n").replace("\r", "\n")
         elif newline not in ("", "\n") or content.count("\r") != content.count("\r\n"):
@@ -116,64 +109,13 @@ def _read(
     return content
 
 
-def _refusal(
-    it: Interpreter, kind: Value, what: str, fault: Malformed, source: Source | None = None
-) -> Exception:
-    place = f" (line {fault.line})" if fault.line else ""
-    failure = failure_for(it, it.call(kind, [f"{what}: {fault.cause}{place}"]))
-    if isinstance(failure, Failure):
-        line, column = fault.line, fault.column
-        labels = (Label(Span(source, line, column, line, column + 1), "here"),) if source and line else ()
-        failure.finding = failure.finding._replace(labels=labels, fix=fault.fix)
-    return failure
-
-
-def parse(it: Interpreter, form: Value, data: Value, error_class: Value, *dialect: Value) -> Value:
-    """JSON, TOML, or the list of a YAML file's documents."""
-    if vague := vaguest(data):
-        return vague
-    content = data if type(data) is bytes else checked(payload(data), str)
-    it.tick((4 if form == "JSON" else 20) * len(content))
-    source = it.disk.source_of(content) if it.disk else None
-    name = source.path if source else "the text"
-
-    def unread_part(what: str) -> Value:
-        return unread(name, f"holds {what} there")
-
-    try:
-        if form == "JSON":
-            return documents.json_value(content)
-        if form == "TOML":
-            return documents.toml_value(checked(content, str), unread_part)
-        return _yaml(it, content, unread_part, *dialect)
-    except Unreadable as error:
-        return unread(name, error.cause)
-    except Malformed as fault:
-        raise _refusal(it, error_class, f"{name} is not valid {form}", fault, source) from None
-
-
-def _yaml(
-    it: Interpreter,
-    content: str | bytes,
-    unread_part: documents.Unread,
-    name: Value,
-    tags: Value = (),
-    resolver: Value = None,
-) -> Value:
-    from shapecli.stored.yaml_values import Dialect, yaml_documents
-
-    tag_of = None if resolver is None else lambda text: it.call(resolver, [text])
-    dialect = Dialect(it.describe(name), unread_part, [it.describe(tag) for tag in it.collect(tags)], tag_of)
-    return yaml_documents(content, dialect, lambda nodes: it.tick(_STEPS_PER_YAML_NODE * nodes))
-
-
 def _header(it: Interpreter, disk: Disk, name: str, error_class: Value) -> Value:
     """Of a safetensors file: each tensor's dtype and shape, and the metadata."""
     path = disk.open(name)
     try:
         entries, metadata = checkpoints.safetensors_header(checkpoints.Parts(it.files, path, it.tick))
     except Malformed as fault:
-        raise _refusal(it, error_class, f"{path} is not a valid safetensors file", fault) from None
+        raise refusal(it, error_class, f"{path} is not a valid safetensors file", fault) from None
     return {key: tuple(entry) for key, entry in entries.items()}, metadata
 
 
@@ -184,46 +126,8 @@ def _saved(it: Interpreter, disk: Disk, name: str, constant: Value, build: Value
     try:
         described = checkpoints.saved_object(checkpoints.Parts(it.files, path, it.tick))
     except Malformed as fault:
-        raise _refusal(it, exception_class("RuntimeError"), f"cannot load {path}", fault) from None
+        raise refusal(it, exception_class("RuntimeError"), f"cannot load {path}", fault) from None
     return Rebuilder(it, constant, build, lambda what: unread(name, f"holds {what} there")).value(described)
-
-
-def _users_line(it: Interpreter) -> Span:
-    """Above any package that is running."""
-    spans = [*(caller.span for caller in it.stack()), it.where()]
-    return next((span for span in reversed(spans) if type(span.source) is not InstalledSource), spans[-1])
-
-
-def _fail(
-    it: Interpreter, code: Value, message: Value, notes: Value = (), fix: Value = None, kind: Value = ""
-) -> None:
-    """With the `kind` "warning" the run goes on. Any other names the exception."""
-    found = Finding(codes.named(it.describe(code)), it.describe(message))
-    found = found._replace(notes=tuple(map(it.describe, it.collect(notes))))
-    found = found._replace(fix=None if fix is None else it.describe(fix))
-    if kind == "warning":
-        found = found._replace(severity="warning", span=_users_line(it))
-        return None if found in it.findings else it.reinstate([found])
-    raise Failure(found.code, found.message, notes=found.notes, fix=found.fix, raises=it.describe(kind))
-
-
-def _take_to_fit(it: Interpreter, state: Value) -> None:
-    opaque = checked(state, Opaque)
-    if opaque.stand_in is None and opaque.derived and opaque.cause is None:
-        message = f"the weights are taken to fit: they come from `{opaque.origin}`, which {opaque.reason}"
-        it.unchecked("unread-file", message, _users_line(it))
-    else:
-        it.trust.value(opaque, "to fit the module that it is loaded into")
-
-
-def _builtin_type(value: Value) -> Value:
-    return type(value) if type(value) in SCALARS | SIZED else OBJECT
-
-
-def _needed(it: Interpreter, value: Value, need: Value) -> Value:
-    if type(value) is Opaque:
-        raise value.failure(it.describe(need))
-    return value
 
 
 def _note_setting(it: Interpreter) -> None:
@@ -251,18 +155,9 @@ _FUNCTIONS: Implementations = {
     "hub_cache": lambda it: hub.hub_cache(it.files),
     "awaits_absence": lambda it: any(not names.isdisjoint(_MISSING_FILE) for names in it.rescuing),
     "unread": lambda it, name, cause: unread(it.describe(name), it.describe(cause)),
-    "was_handed_on": lambda it, value: id(value) in it.trust.handed,
     "of_python": lambda it, name: it.modules.installed.of_python(it.describe(name)),
     "own_folder": lambda it: os.path.dirname(os.path.abspath(it.where().source.path)),
-    # A config holds an opaque value as a leaf, which spreads to whatever reads it. So asking lists nothing.
-    "type_of": lambda it, value: value.cls if isinstance(value, Object) else _builtin_type(value),
-    "needed": _needed,
     "parse": parse,
-    "fail": _fail,
-    "unchecked": lambda it, reason, text: it.unchecked(
-        it.describe(reason), it.describe(text), _users_line(it)
-    ),
-    "take_to_fit": _take_to_fit,
     "note_setting": _note_setting,
     "note_guess": _note_guess,
 }

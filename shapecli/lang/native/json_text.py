@@ -43,7 +43,7 @@ def _dumps(it: Interpreter, obj: Value, /, **options: Value) -> Value:
 
 
 def _loads(it: Interpreter, s: Value, /, **options: Value) -> Value:
-    from shapecli.lang.native.file_primitives import parse
+    from shapecli.lang.native.parsers import parse
 
     if type(s) is Opaque:
         return s.result()

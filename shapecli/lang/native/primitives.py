@@ -17,7 +17,9 @@ from shapecli.lang.runtime.comparisons import as_condition, holds
 from shapecli.lang.runtime.protocols import index
 from shapecli.lang.values import (
     MISSING,
+    OBJECT,
     SCALARS,
+    SIZED,
     UNKNOWN,
     Builtin,
     Class,
@@ -26,6 +28,7 @@ from shapecli.lang.values import (
     Iterator,
     Method,
     Module,
+    Object,
     Opaque,
     Value,
     is_foreign,
@@ -83,6 +86,13 @@ def _frames(it: Interpreter) -> list[tuple[Function, dict[str, Value]]]:
             found.append((function, variables))
         frame = frame.back
     return found
+
+
+def _type_of(it: Interpreter, value: Value) -> Value:
+    """A config holds an opaque value as a leaf, which spreads to whatever reads it. So this lists nothing."""
+    if isinstance(value, Object):
+        return value.cls
+    return type(value) if type(value) in SCALARS | SIZED else OBJECT
 
 
 def _variable_in(it: Interpreter, module: Value, name: Value) -> Value:
@@ -158,6 +168,8 @@ _FUNCTIONS: Implementations = {
     "is_unknown": lambda it, value: value is UNKNOWN,
     "is_foreign": lambda it, value: is_foreign(value),
     "is_instance_object": lambda it, value: type(value) is Instance,
+    "type_of": _type_of,
+    "was_handed_on": lambda it, value: id(value) in it.trust.handed,
     "payload_type": lambda it, cls: checked(cls, Class).payload_type,
     "has_unknown_base": lambda it, cls: bool(checked(cls, Class).unknown_bases),
     "grant_steps": lambda it, steps: it.grant(index(it, steps)),

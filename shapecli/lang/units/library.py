@@ -19,6 +19,7 @@ PRIVATE_MODULES = (
     "_parsers",
     "_pretrained",
     "_profiles",
+    "_reporting",
     "_streams",
     "_typing_checks",
     "_variables",
@@ -66,6 +67,10 @@ def native_members(name: str) -> Mapping[str, Value] | None:
         from shapecli.lang.native import file_primitives
 
         return file_primitives.MEMBERS
+    if name == "_reporting":
+        from shapecli.lang.native import reporting
+
+        return reporting.MEMBERS
     if name == "_numerics":
         from shapecli.lang.native import numerics
 

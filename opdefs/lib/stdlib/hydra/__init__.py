@@ -4,7 +4,7 @@ import os
 from functools import wraps
 
 import _files
-from _interpreter import import_module, is_opaque, unsupported
+from _interpreter import import_module, is_opaque, type_of, unsupported
 from omegaconf import _command_line
 
 from hydra.core.global_hydra import GlobalHydra
@@ -63,7 +63,7 @@ def main(config_path=_UNSET, config_name=None, version_base=_UNSET):
     def decorate(task):
         @wraps(task)
         def run(cfg_passthrough=None):
-            if _files.type_of(cfg_passthrough) is not type(None):
+            if type_of(cfg_passthrough) is not type(None):
                 return task(cfg_passthrough)
             GlobalHydra.folders = folders
             try:

@@ -3,7 +3,7 @@
 import re
 
 import _files
-from _interpreter import is_opaque
+from _interpreter import is_opaque, type_of
 from omegaconf import OmegaConf, errors, open_dict
 from omegaconf._grammar import Reader
 
@@ -68,7 +68,7 @@ def _composed(repository, name, overrides):
 
 
 def _apply(config, prefix, key, value):
-    is_set = bool(prefix) and _files.type_of(OmegaConf.select(config, key)) is not type(None)
+    is_set = bool(prefix) and type_of(OmegaConf.select(config, key)) is not type(None)
     if prefix == "~":
         if not is_set or (value is not None and value != OmegaConf.select(config, key)):
             raise ConfigCompositionException(f"`{key}` cannot be deleted: the config has no such entry")

@@ -3,8 +3,7 @@
 import os
 from functools import partial
 
-import _files
-from _interpreter import import_module, is_opaque
+from _interpreter import import_module, is_opaque, type_of
 from omegaconf import DictConfig, OmegaConf, SCMode
 from omegaconf._nodes import is_config, is_missing, wrapped
 
@@ -84,7 +83,7 @@ def _called(node, args, convert, is_recursive):
         return value
 
     target, is_partial = node["_target_"], node.get("_partial_", False)
-    target = get_object(target) if _files.type_of(target) is str else target
+    target = get_object(target) if type_of(target) is str else target
     names = [
         key for key in node if key not in _SPECIAL and not (is_partial and is_missing(node._content[key]))
     ]

@@ -7,7 +7,7 @@ from enum import Enum
 from functools import wraps
 
 import _files
-from _interpreter import approximate, import_module, is_opaque
+from _interpreter import approximate, import_module, is_opaque, type_of
 from _streams import note_written, open_file
 from yaml import YAMLError, _only
 
@@ -228,7 +228,7 @@ class OmegaConf:
 
 def _command_line():
     """Empty, unless the program or a stub sets `sys.argv`."""
-    if _files.type_of(sys.argv) is list:
+    if type_of(sys.argv) is list:
         return sys.argv[1:]
     _files.note_guess()
     return []

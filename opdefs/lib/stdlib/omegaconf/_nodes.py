@@ -2,8 +2,7 @@
 
 from collections.abc import MutableMapping, MutableSequence
 
-from _files import type_of
-from _interpreter import import_module, is_opaque, opaque
+from _interpreter import import_module, is_opaque, opaque, type_of
 
 from omegaconf import errors
 from omegaconf._hints import ANYTHING, converted, fields_of, is_structured

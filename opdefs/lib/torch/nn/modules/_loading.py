@@ -3,8 +3,8 @@
 from collections import namedtuple
 from collections.abc import Mapping
 
-import _files
-from _interpreter import has_unknown_base, is_opaque, opaque, require, unchecked
+import _reporting
+from _interpreter import has_unknown_base, is_opaque, opaque, require, unchecked, was_handed_on
 
 import torch
 from torch.nn.modules import _misfits
@@ -32,7 +32,7 @@ def load(module, state, strict, assign):
     }
     torch.autograd._methods.rewrite(list(own.values()), "load_state_dict")
     if is_opaque(state):
-        _files.take_to_fit(state)
+        _reporting.take_to_fit(state)
         return _UNKNOWN_KEYS
     if not isinstance(state, Mapping):
         raise TypeError(f"a state must be a mapping of names to tensors, not {type(state).__name__}")
@@ -63,9 +63,9 @@ def load(module, state, strict, assign):
         fix = fitting and f"load `{fitting}`"
         if strict and not misfits:
             fix = fix or _about_weight_norm(missing, unexpected) or "if that is meant, pass `strict=False`"
-            _files.fail("invalid-argument", message, notes, fix, "RuntimeError")
+            _reporting.fail("invalid-argument", message, notes, fix, "RuntimeError")
         elif missing and unexpected and not strict:
-            _files.fail("invalid-argument", f"nothing is loaded: {message}", notes, fix, "warning")
+            _reporting.fail("invalid-argument", f"nothing is loaded: {message}", notes, fix, "warning")
     if misfits:
         also = [f"also, {message}", *notes] if differ and strict else []
         _misfits.refuse_sizes(misfits, len(own), "the state", also, _without)
@@ -114,7 +114,7 @@ def _sizes_that_differ(own, state, assign):
     for name, tensor in own.items():
         given = state.get(name, tensor)
         if is_opaque(given):
-            _files.take_to_fit(given)
+            _reporting.take_to_fit(given)
         elif not torch.is_tensor(given):
             raise RuntimeError(f"`{name}` of the state is a {type(given).__name__}, not a tensor")
         elif given is not tensor and is_lazy(tensor):
@@ -135,10 +135,10 @@ def _are_all_members_known(root, unexpected):
     names = {part for key in unexpected for part in str(key).split(".")}
     for module in root.modules():
         members = vars(module) | module._modules | module._parameters | module._buffers
-        if has_unknown_base(type(module)) or _files.was_handed_on(module):
+        if has_unknown_base(type(module)) or was_handed_on(module):
             return False
         for name in names.intersection(members):
             if is_opaque(members[name]):
-                _files.take_to_fit(members[name])
+                _reporting.take_to_fit(members[name])
                 return False
     return True

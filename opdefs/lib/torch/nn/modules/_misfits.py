@@ -1,6 +1,6 @@
 """How a state and a module differ, told as one finding with its likely fix."""
 
-import _files
+import _reporting
 
 _MOST_LISTED = 4
 
@@ -103,4 +103,4 @@ def refuse_sizes(misfits, total, origin, notes, fix_for_a_layer, raises="Runtime
         if is_one_layer
         else "build the model with the sizes that it was saved with"
     )
-    _files.fail("shape-mismatch", message, [*others, *notes], fix, raises)
+    _reporting.fail("shape-mismatch", message, [*others, *notes], fix, raises)
