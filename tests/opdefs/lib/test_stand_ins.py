@@ -72,3 +72,9 @@ def test_a_part_of_pytorch_has_only_its_real_names(package, real):
     uses = [f"from {module} import made_up", f"found = {module}.made_up", f"import {module}.made_up"]
     fine = [f"from {module} import {real}", f"assert hasattr({module}, {real!r})", "out = 1"]
     assert codes(run("\n".join([*fine, *uses]))) == ["invalid-argument"] * len(uses)
+
+
+@pytest.mark.parametrize("kind", ["ValueError", "IndexError", "TypeError", "RuntimeError"])
+def test_a_check_raises_the_class_that_it_is_given(kind):
+    text = f"try: torch._check_with({kind}, x.ndim == 3, lambda: 'no')\nexcept {kind}: out = True"
+    assert report_of(text).outputs["out"].value is True
