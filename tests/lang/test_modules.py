@@ -35,6 +35,12 @@ def test_packages_with_relative_star_and_namespace_imports(project):
     assert (result.shown, result.findings) == (["9 9 False"], [])
 
 
+def test_a_project_may_use_the_names_of_our_private_modules(project):
+    files = {"_files.py": "N = 1", "_profiles/__init__.py": "", "_profiles/timm.py": "N = 2"}
+    result = project("import _files\nfrom _profiles import timm\nshow(_files.N, timm.N)", files)
+    assert (result.shown, result.findings) == (["1 2"], [])
+
+
 def test_a_module_runs_once_and_a_harmless_cycle_works(project):
     files = {"p.py": "import q\nlog = []\nlog.append(1)", "q.py": "import p\ndef size(): return len(p.log)"}
     assert project("import p, q\nimport p\nshow(q.size())", files).shown == ["1"]

@@ -9,6 +9,7 @@ from functools import lru_cache
 from shapecli.lang.builtin.tables import BUILTINS
 from shapecli.lang.values import Value
 
+# Only our own code sees these, so a project may have modules of the same names.
 PRIVATE_MODULES = (
     "_files",
     "_frames",

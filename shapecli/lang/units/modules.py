@@ -55,9 +55,7 @@ class Modules:
 
     def load(self, name: str, *, may_fail: bool = False) -> Value:
         """A module by its absolute name. A missing one is opaque, unless a handler awaits `ImportError`."""
-        root = name.partition(".")[0]
-        is_hidden = root in library.PRIVATE_MODULES and not self.it.frame.function.code.internal
-        found = MISSING if is_hidden else self.find(name)
+        root, found = name.partition(".")[0], self.find(name)
         # A package often imports in one function and catches in another.
         may_fail = may_fail or (self.it.catching and self._is_in_package_function())
         if may_fail:
@@ -116,7 +114,8 @@ class Modules:
         if name in self.it.stubs:
             return self.stub(name)
         found = self.it.host.module(name)
-        if found is None:
+        is_private = name.partition(".")[0] in library.PRIVATE_MODULES
+        if found is None and (not is_private or self.it.frame.function.code.internal):
             found = self.library_module(name)
         if found is not None:
             return found
