@@ -55,7 +55,7 @@ def spelt_out(groups, rest):
 
 def rest_of(tensor, groups, pattern):
     """Names for the dimensions that `...` covers."""
-    extra = tensor.ndim - len(groups) + ("..." in groups)
+    extra = tensor.ndim - len(groups) + (1 if "..." in groups else 0)
     require(
         extra >= 0 if "..." in groups else extra == 0,
         f"{pattern!r} does not fit the {tensor.ndim}-d {tensor}",
