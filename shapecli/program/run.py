@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +20,6 @@ from shapecli.program.loader.sections import check_target
 from shapecli.program.loader.shapes import identifier
 from shapecli.program.model import DEFAULTS, LinkSpec, Options, Program, SymbolSpec, TensorSpec
 from shapecli.program.report.values import storages_of
-from shapecli.source import Span
 from shapecli.symbolic import ShapeEnv, Size, eq, symbol, symbol_name
 from shapecli.symbolic.choices import Forced, Imprecise
 from shapecli.symbolic.held import Readings
@@ -31,29 +29,22 @@ from shapecli.tensor.variable import HistoryWanted
 if TYPE_CHECKING:
     from shapecli.autograd import Session
 
-Observer = Callable[[Span, dict[str, Any]], None]
 
-
-def run_program(
-    program: Program, options: Options = DEFAULTS, on_statement: Observer | None = None
-) -> Analysis:
-    """Raises `Failure` if the program cannot start. Faults of the body are in the findings.
-
-    `on_statement` gets each executed statement of the body, and the names that it assigned.
-    """
+def run_program(program: Program, options: Options = DEFAULTS) -> Analysis:
+    """Raises `Failure` if the program cannot start. Faults of the body are in the findings."""
     if options.target is not None:
         check_target(options.target, None)
     if options.trace and options.sightings is None:
         from shapecli.program.sightings import Sightings
 
         options = options._replace(sightings=Sightings())
-    analysis = _run_whole(program, options, on_statement)
+    analysis = run_paths(program, options)
     interpreter = analysis.runtime.interpreter
-    if on_statement is None and (interpreter.modules.used_environment or interpreter.disk):
+    if interpreter.modules.used_environment or interpreter.disk:
         from shapecli.program.fallback import without_environment_if_better
 
         bare = options._replace(environment=False)
-        analysis = without_environment_if_better(analysis, lambda: _run_whole(program, bare))
+        analysis = without_environment_if_better(analysis, lambda: run_paths(program, bare))
     if any(finding.repairs for finding in analysis.findings):
         from shapecli.program.repairs import with_tried_fixes
 
@@ -87,16 +78,18 @@ def run_program(
 
 def _run_edited(options: Options, edited: Program) -> Analysis:
     """Its shapes are not those of the user's text."""
-    return _run_whole(edited, options._replace(sightings=None))
+    return run_paths(edited, options._replace(sightings=None))
 
 
-def _run_whole(program: Program, options: Options, observer: Observer | None = None) -> Analysis:
-    """Most programs use no gradients and read no held choice. One that turns out to do so starts again."""
-    # An observer must not see statements twice.
-    options = options._replace(history=observer is not None, readings=None if observer else Readings())
+def run_paths(program: Program, options: Options) -> Analysis:
+    """All its paths, without weighing the guards, trying repairs or checking contracts.
+
+    Most programs use no gradients and read no held choice. One that turns out to do so starts again.
+    """
+    options = options._replace(readings=Readings())
     while True:
         try:
-            analysis = _run_family(program, options, {}, observer)
+            analysis = _run_family(program, options, {})
         except HistoryWanted as wanted:
             options = options._replace(grad=options.grad or wanted.gradients_on, history=True)
             continue
@@ -106,20 +99,15 @@ def _run_whole(program: Program, options: Options, observer: Observer | None = N
 
 
 def _run_family(
-    root: Program,
-    options: Options,
-    separate: dict[int, Analysis],
-    observer: Observer | None = None,
-    *,
-    confirms: bool = True,
+    root: Program, options: Options, separate: dict[int, Analysis], *, confirms: bool = True
 ) -> Analysis:
-    """All its paths. Only the first run is observed. Where it `confirms`, failing sizes are tried."""
+    """Where it `confirms`, failing sizes are tried."""
 
-    def run(forced: Forced, ledger: Ledger, observer: Observer | None = None) -> Analysis:
-        return _Family(root, options, separate, observer, forced, ledger).run()
+    def run(forced: Forced, ledger: Ledger) -> Analysis:
+        return _Family(root, options, separate, forced, ledger).run()
 
-    def explore(ledger: Ledger, observer: Observer | None) -> Analysis:
-        first = run({}, ledger, observer)
+    def explore(ledger: Ledger) -> Analysis:
+        first = run({}, ledger)
         if not (first.env.choices.made or first.runtime.explorer.has_joined):
             return first
         from shapecli.program.paths.exploration import Exploration
@@ -132,9 +120,9 @@ def _run_family(
     ledger = Ledger()
     while True:
         try:
-            return explore(ledger, observer)
+            return explore(ledger)
         except Imprecise as reason:
-            ledger, observer = ledger.after(reason), None
+            ledger = ledger.after(reason)
 
 
 def _errors_at(program: Program, options: Options, sizes: Sizes) -> list[Finding]:
@@ -151,17 +139,10 @@ class _Family:
     """Runs a program, and those that it links with `env: shared`, in one shape environment."""
 
     def __init__(
-        self,
-        root: Program,
-        options: Options,
-        separate: dict[int, Analysis],
-        observer: Observer | None,
-        forced: Forced,
-        ledger: Ledger,
+        self, root: Program, options: Options, separate: dict[int, Analysis], forced: Forced, ledger: Ledger
     ) -> None:
         self.forced = forced
         self.ledger = ledger
-        self.observer = observer
         self.root = root
         self.options = options
         self.separate = separate  # the runs of programs linked with `env: fresh`
@@ -273,8 +254,7 @@ class _Family:
         if self.options.sightings:
             runtime.interpreter.lookout = self.options.sightings.lookout(mode.env, member.source)
         runtime.modules.traced = [] if self.options.trace else None
-        observer = analysis.record if self.options.trace else self.observer
-        _run_body(analysis, self.options, observer if is_root else None)
+        _run_body(analysis, self.options, is_traced=is_root and self.options.trace)
         analysis.unbacked = unbacked | runtime.unbacked
         self.findings += analysis.findings
         analysis.findings = list(dict.fromkeys(self.findings))
@@ -345,7 +325,7 @@ def _follow_gradients(analysis: Analysis, options: Options) -> Session | None:
     return attach(analysis.runtime, analysis.inputs.values(), enabled=enabled)
 
 
-def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -> None:
+def _run_body(analysis: Analysis, options: Options, *, is_traced: bool) -> None:
     program, runtime = analysis.program, analysis.runtime
     scope = runtime.scope() | analysis.sizes
     gradients = _follow_gradients(analysis, options)
@@ -367,7 +347,7 @@ def _run_body(analysis: Analysis, options: Options, observer: Observer | None) -
     stopped, outputs = False, [identifier(name) for name in program.outputs]
     runtime.explorer.outputs = outputs
     try:
-        runtime.interpreter.run_body(program.body, scope, observer)
+        runtime.interpreter.run_body(program.body, scope, analysis.record if is_traced else None)
         runtime.explorer.fix_lengths(map(scope.get, outputs))
         if runtime.dispatcher.tracer:
             runtime.dispatcher.tracer.finish(map(scope.get, outputs))

@@ -238,6 +238,6 @@ def test_check_and_diff_envs_follow_the_model(project):
 def test_positional_inputs_are_shown_by_their_parameters(project, monkeypatch, expression, is_built_first):
     write(project / "model.py", MODEL + "\n    def add(x, y): return x + y\n")
     if not is_built_first:
-        monkeypatch.setattr("shapecli.scan.inputs.naming.run_program", None)
+        monkeypatch.setattr("shapecli.scan.inputs.naming.run_paths", None)
     assert run_cli("infer", f"model.py:{expression}", *INPUT, *INPUT, "-o", "net.yaml").exit_code == 0
     assert list(infer("net.yaml").inputs) == ["x", "y"]

@@ -6,11 +6,12 @@ import ast
 from typing import TypeGuard
 
 from shapecli.files import Files
-from shapecli.lang import UNKNOWN, Value
-from shapecli.program import Options, load_program_text, run_program
+from shapecli.lang import UNKNOWN
+from shapecli.program import Options, load_program_text
 from shapecli.program.api import without_collecting
 from shapecli.program.loader.call_text import COMMAND_LINE, CallText, unused
 from shapecli.program.loader.model_call import PREDEFINED
+from shapecli.program.run import run_paths
 from shapecli.scan.inputs.parameters import parameters_of
 from shapecli.source import Snippet, Source
 from shapecli.static.classes import method_of
@@ -54,9 +55,8 @@ def _is_plain(found: Meaning, kind: type[ast.ClassDef | ast.FunctionDef]) -> Typ
 
 def _as_built(call: CallText, options: Options, files: Files) -> list[str]:
     """The model knows them through its factory, bases and wrappers."""
-    values: dict[str, Value] = {}
     program = load_program_text(call._replace(arguments=None).source(), files, options)
     with without_collecting():
-        run_program(program, options._replace(trace=False), lambda span, assigned: values.update(assigned))
-    parameters = parameters_of(values.get(call.model, UNKNOWN), Names(files, program.paths))
+        scope = run_paths(program, options._replace(trace=False)).runtime.interpreter.program_scope
+    parameters = parameters_of(scope.get(call.model, UNKNOWN), Names(files, program.paths))
     return [parameter.name for parameter in parameters if not parameter.is_keyword_only]
