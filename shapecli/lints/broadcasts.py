@@ -174,7 +174,7 @@ def _lined_up(call: Call, wide: Snapshot, narrow: Snapshot) -> Iterator[Repair]:
     shape = wide.meta.shape
     extra = len(shape) - len(narrow.meta.shape)
     odd = [axis for axis, size in enumerate(shape) if axis and size == 1][:extra]
-    if not odd or len(odd) < extra:
+    if not odd:
         return
     for code in excerpt_at(call.position):
         written = operands_of(code.node)

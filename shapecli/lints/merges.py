@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from shapecli.lints.suspects import clash, cuts_of, cuts_within, name_of, reshaped
+from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.ops.record import Call, Snapshot
 from shapecli.symbolic import Size, exact_quotient
 from shapecli.symbolic.algebra.division import is_constant_division
@@ -20,6 +21,14 @@ _SHUFFLES = ("index", "gather", "scatter", "sort", "topk", "take", "flip", "seti
 
 def flat(axes: Iterable[Shape]) -> list[Size]:
     return [part for parts in axes for part in parts]
+
+
+def _may_shuffle(call: Call) -> bool:
+    """Of a user's op, only its tags say that it does not."""
+    name, entry = name_of(call), call.op.entry
+    if not is_builtin(entry.span):
+        return "pointwise" not in entry.tags
+    return any(word in name for word in _SHUFFLES) or (name == "getitem" and len(call.operands) > 1)
 
 
 def _are_windows(parts: Shape) -> bool:
@@ -55,8 +64,7 @@ class Merges:
         return self._known[tensor][size][1]
 
     def _passed_on(self, call: Call) -> _Known:
-        name = name_of(call)
-        if any(word in name for word in _SHUFFLES) or (name == "getitem" and len(call.operands) > 1):
+        if _may_shuffle(call):
             return {}
         found: _Known = {}
         for operand in call.operands:

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from shapecli.symbolic import Size
     from shapecli.tensor.fake import Shape
 
-RESHAPES = {"view", "view_as", "view_copy", "_unsafe_view", "reshape", "reshape_as", "flatten", "unflatten"}
+RESHAPES = frozenset(
+    ("view", "view_as", "view_copy", "_unsafe_view", "reshape", "reshape_as", "flatten", "unflatten", "ravel")
+)
 # The losses that compare element by element, with the number of tensors that they compare.
 LOSSES = {
     "mse_loss": 2,

@@ -21,6 +21,7 @@ COLUMN = "p: f32[n, 1]; y: f32[n]"
         ("p: f32[32, 1]; y: f32[32]", "out = F.mse_loss(p, y)", "p.squeeze(1)"),
         ("p: f32[n, 3]; y: f32[n, 1]", "out = F.mse_loss(p, y)", "y.expand_as(p)"),
         ("p: f32[n, 1, h, w]; y: f32[n, h, w]", "out = (p * y).sum()", "p.squeeze(1)"),
+        ("p: f32[b, t, 1]; y: f32[t]", "out = (p * y).sum()", "p.squeeze(2)"),
         ("p: f32[n, 1, 1, 1]; y: f32[n]", "out = p - y", "p.squeeze(1, 2, 3)"),
         ("p: f32[n, t, 1]; y: f32[n]", "last = p[:, -1]\nout = last - y", "last.squeeze(1)"),
         ("q: f32[n, 4]; a: i64[n]", "v = q.gather(1, a[:, None])\nout = v - a", "v.squeeze(1)"),

@@ -27,6 +27,7 @@ TOKENS, HEADS, IMAGE = "x: f32[b, t, 64]", "x: f32[b, 4, t, 16]", "x: f32[b, 3, 
             "x.view(b, t, 4, 16).transpose(1, 2).contiguous()",
         ),
         (TOKENS, "y = x.flatten(0, 1).relu()\nout = y.view(t, b, 64)", "y.view(b, t, 64).transpose(0, 1)"),
+        ("x: f32[b, t]", "y = x.ravel()\nout = y.view(t, b)", "y.view(b, t).transpose(0, 1)"),
         (IMAGE, "out = x.view(-1, 3)", "x.permute(0, 2, 3, 1).reshape(-1, 3)"),
         (IMAGE, "y = x.flatten(2).mT.mT\nout = y.view(b, 3, w, h)", "y.view(b, 3, h, w).transpose(2, 3)"),
         ("x: f32[b, 3, 8, 8]", "out = x.view(b, 8, 8, 3)", "x.permute(0, 2, 3, 1).reshape(b, 8, 8, 3)"),
@@ -73,6 +74,16 @@ def test_the_merge_is_shown():
     assert [(label.place.line, label.text) for label in found.labels] == [
         (4, "`b * t` is merged here, in the order [b, t]")
     ]
+
+
+@pytest.mark.parametrize(("tags", "found"), [("[]", []), ("[pointwise]", ["scrambled-axes"])])
+def test_a_users_op_may_reorder_a_merged_axis_unless_it_is_pointwise(tmp_path, tags, found):
+    rule = f"ops:\n  - schema: my::route(Tensor x) -> Tensor\n    tags: {tags}\n    meta: return x.new_empty(x.shape)\n"
+    body = "body: out = torch.ops.my.route(x.flatten()).view(t, b)\noutputs: [out]\n"
+    report = infer_text(
+        f"inputs: {{x: 'f32[b, t]'}}\n{body}", opdefs=[str(write(tmp_path / "ops.yaml", rule))]
+    )
+    assert codes(report) == found
 
 
 @pytest.mark.parametrize("is_installed", [False, True])
