@@ -26,6 +26,11 @@ _POSITIONS = ("dim", "axis")  # an int of such a name is no size
 class Unfillable(Exception):
     """A required parameter has no annotation from which to make a value."""
 
+    owner = ""  # the class that it belongs to, if it is not the function's own
+
+    def __str__(self) -> str:
+        return f"{self.owner or 'it'} needs `{self.args[0]}`, whose annotation does not say what to pass"
+
 
 class Variation(NamedTuple):
     call: CallText
@@ -145,12 +150,15 @@ class Calls:
             return [Argument("0.1" if depth and annotation == "float" else _ANY.get(annotation, "None"))]
         elif isinstance(annotation, Definition) and depth < _DEEPEST:
             return [Argument(self._built(annotation, depth))]
-        owner = "its class needs" if depth else "it needs"
-        raise Unfillable(f"{owner} `{name}`, whose annotation does not say what to pass")
+        raise Unfillable(name)
 
     def _built(self, cls: Definition, depth: int) -> str:
         file, constructor = constructor_of(self._names, cls)
-        slots = self._slots(file, constructor, True, 1, depth + 1) if constructor else []
+        try:
+            slots = self._slots(file, constructor, True, 1, depth + 1) if constructor else []
+        except Unfillable as error:
+            error.owner = error.owner or f"`{cls.name}`"
+            raise
         return f"{self._imported(cls)}({', '.join(slot.keyword + slot.options[0].text for slot in slots)})"
 
     def _imported(self, definition: Definition) -> str:

@@ -94,3 +94,10 @@ def test_annotations_are_found_however_they_are_written(project, check):
     (project / "named.py").write_text(HEADER + 'AXES = "b d"\n' + function.format("Tensor, AXES"))
     (project / "wrapped.py").write_text("from named import *\n" + function.format('\n    Tensor, "b d"\n'))
     assert check() == {"named.py": ["contract"], "wrapped.py": ["contract"]}
+
+
+def test_the_class_that_cannot_be_built_is_named(project):
+    text = (
+        'class Cache:\n    def __init__(self, keys): pass\ndef f(x: Float[Tensor, "n"], c: Cache): return x\n'
+    )
+    assert "`f` is not checked: `Cache` needs `keys`, whose" in checked(project, text)[1]
