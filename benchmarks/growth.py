@@ -1,4 +1,4 @@
-"""How much longer `shapecli infer` takes on ten times as much of one thing.
+"""How much longer `shapecli infer` or `check` takes on ten times as much of one thing.
 
     python benchmarks/growth.py [NAME...]
 
@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from programs import Program, attention, decoder
 from timing import SHAPECLI, best
@@ -29,6 +30,47 @@ class Block(nn.Module):
     def forward(self, x):
         return x + self.mlp(self.norm(x))
 """
+HEADER = "import torch\nfrom jaxtyping import Float\nfrom torch import Tensor\n"
+FUNCTION = """
+
+def scores{n}(q: Float[Tensor, "b n d"], k: Float[Tensor, "b m d"]) -> Float[Tensor, "b n m+{n}"]:
+    weights = (q @ k.mT).softmax(-1)
+    return torch.nn.functional.pad(weights, (0, {n}))
+"""
+
+
+class Call(NamedTuple):
+    files: dict[str, str]  # the text of each
+    arguments: list[str]
+
+
+def inferring(make: Callable[[int], list[Program]]) -> Callable[[int], Call]:
+    def call(count: int) -> Call:
+        programs = {f"{number}.yaml": program.yaml() for number, program in enumerate(make(count))}
+        return Call({"model.py": MODEL, **programs}, ["infer", "--format", "json", *programs])
+
+    return call
+
+
+def checking(make: Callable[[int], dict[str, str]]) -> Callable[[int], Call]:
+    return lambda count: Call(make(count), ["check", "--no-cache"])
+
+
+def model_files(count: int) -> dict[str, str]:
+    def program(n: int) -> str:
+        return Program({"x": "f32[batch, 64]"}, [f"from m{n} import Block", "out = Block()(x)"], "out").yaml()
+
+    return {
+        name: text for n in range(count) for name, text in ((f"m{n}.py", MODEL), (f"{n}.yaml", program(n)))
+    }
+
+
+def functions(count: int) -> dict[str, str]:
+    return {"model.py": HEADER + "".join(FUNCTION.format(n=n) for n in range(count))}
+
+
+def annotated_files(count: int) -> dict[str, str]:
+    return {f"m{n}.py": HEADER + FUNCTION.format(n=n) for n in range(count)}
 
 
 def symbols(count: int) -> list[Program]:
@@ -80,32 +122,32 @@ def rounds(count: int) -> list[Program]:
     return [Program({"x": "f32[b, 3, h, w]"}, body, "x")]
 
 
-# Each makes the programs of one call, and comes with the smaller of its two counts.
-KINDS: dict[str, tuple[Callable[[int], list[Program]], int]] = {
-    "statements": (lambda count: [decoder(count // 43)], 10_000),
-    "symbols": (symbols, 500),
-    "guards": (guards, 500),
-    "unbacked": (unbacked, 1_000),
-    "leaks": (leaks, 1_000),
-    "inputs": (inputs, 5_000),
-    "files": (lambda count: [attention(heads) for heads in range(1, count + 1)], 100),
-    "layers": (layers, 100),
-    "rounds": (rounds, 3),
+# Each comes with the smaller of its two counts.
+KINDS: dict[str, tuple[Callable[[int], Call], int]] = {
+    "statements": (inferring(lambda count: [decoder(count // 43)]), 10_000),
+    "symbols": (inferring(symbols), 500),
+    "guards": (inferring(guards), 500),
+    "unbacked": (inferring(unbacked), 1_000),
+    "leaks": (inferring(leaks), 1_000),
+    "inputs": (inferring(inputs), 5_000),
+    "files": (inferring(lambda count: [attention(heads) for heads in range(1, count + 1)]), 100),
+    "layers": (inferring(layers), 100),
+    "rounds": (inferring(rounds), 3),
+    "model-files": (checking(model_files), 100),
+    "functions": (checking(functions), 100),
+    "typed-files": (checking(annotated_files), 100),
 }
 
 
-def seconds(programs: list[Program]) -> float:
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        (folder / "model.py").write_text(MODEL)
-        names = [f"{number}.yaml" for number in range(len(programs))]
-        for name, program in zip(names, programs):
-            (folder / name).write_text(program.yaml())
-        return best(ROUNDS, [*SHAPECLI, "infer", "--format", "json", *names], cwd=folder).cpu
+def seconds(call: Call) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in call.files.items():
+            Path(folder, name).write_text(text)
+        return best(ROUNDS, [*SHAPECLI, *call.arguments], cwd=Path(folder)).cpu
 
 
 def main(names: list[str]) -> None:
-    start_up = seconds(inputs(1))
+    start_up = seconds(inferring(inputs)(1))
     print(f"{'of':11} {'count':>7} {'time':>8} {'ten times':>10} {'ratio':>6} {'less start-up':>14}")
     for name in names or KINDS:
         make, count = KINDS[name]
