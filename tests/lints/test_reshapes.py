@@ -78,7 +78,7 @@ def test_the_merge_is_shown():
 
 @pytest.mark.parametrize(("tags", "found"), [("[]", []), ("[pointwise]", ["scrambled-axes"])])
 def test_a_users_op_may_reorder_a_merged_axis_unless_it_is_pointwise(tmp_path, tags, found):
-    rule = f"ops:\n  - schema: my::route(Tensor x) -> Tensor\n    tags: {tags}\n    meta: return x.new_empty(x.shape)\n"
+    rule = f"tags: {tags}\nops:\n- schema: my::route(Tensor x) -> Tensor\n  meta: return x.new_empty(x.shape)"
     body = "body: out = torch.ops.my.route(x.flatten()).view(t, b)\noutputs: [out]\n"
     report = infer_text(
         f"inputs: {{x: 'f32[b, t]'}}\n{body}", opdefs=[str(write(tmp_path / "ops.yaml", rule))]
