@@ -223,3 +223,15 @@ def test_a_registry_that_may_be_incomplete_does_not_give_an_error(project):
     findings = project("import p, q\np.build('net')\nq.f()", files).findings
     assert [finding.code.name for finding in findings] == ["unsupported", "invalid-argument"]
     assert "absent.is_valid" in findings[0].fix
+
+
+def test_a_module_is_compiled_once_for_each_text_and_starts_afresh_in_each_run(project, monkeypatch):
+    def counted(start):
+        files = {"counter.py": f"def add(seen={start}):\n  seen.append(0)\n  return len(seen)"}
+        return project("from counter import add\nshow(add(), add())", files).shown
+
+    assert counted("[]") == ["1 2"]
+    with monkeypatch.context() as patch:
+        patch.setattr("shapecli.lang.units.compiled.parse", None)
+        assert counted("[]") == ["1 2"]
+    assert counted("[0]") == ["2 3"]

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from shapecli.findings import Failure
-from shapecli.lang.compiler.dispatch import statement
-from shapecli.lang.compiler.table import module_scope
-from shapecli.lang.compiler.top_level import tolerant
 from shapecli.lang.errors import python_error
-from shapecli.lang.frames import Code, Evaluate, Unit, new_frame
-from shapecli.lang.parsing import parse
+from shapecli.lang.frames import Code, Evaluate, new_frame
 from shapecli.lang.units import library
+from shapecli.lang.units.compiled import ProjectCode, library_code
 from shapecli.lang.units.members import NOT_FOUND, NOT_MODELLED, ModuleMembers, attribute_of
 from shapecli.lang.values import MISSING, Class, Module, Opaque, Value, is_foreign
-from shapecli.source import Snippet, Source
+from shapecli.source import Source
 
 if TYPE_CHECKING:
-    from shapecli.lang.compiler.lookouts import Lookout
     from shapecli.lang.dependencies.finder import Finder
     from shapecli.lang.interpreter import Interpreter
     from shapecli.lang.units.project import Project
@@ -42,6 +38,10 @@ class Modules:
         from shapecli.lang.units.project import Project
 
         return Project(self.it, self)
+
+    @cached_property
+    def _code(self) -> ProjectCode:
+        return ProjectCode()
 
     @cached_property
     def installed(self) -> Finder:
@@ -173,7 +173,7 @@ class Modules:
                 return
             folders = (os.path.dirname(path),) if path.endswith("__init__.py") else ()
             module = self._ours[name] = Module(name, kind, folders)
-            self._run(module, *_compile_ours(path))
+            self._run(module, *library_code(path))
         else:
             return
         module.stubbed = frozenset(module.attrs.keys() & self.stubbed_in(module))
@@ -196,7 +196,7 @@ class Modules:
 
     def run(self, module: Module, source: Source) -> None:
         """Of the project's own."""
-        self._run(module, *_compile(source, "module", self.it.lookout))
+        self._run(module, *self._code.of(source, self.it.lookout))
 
     def _run(self, module: Module, code: Code, steps: list[Evaluate]) -> None:
         it = self.it
@@ -238,17 +238,3 @@ class Modules:
             file = self.installed.packages.file_of(module.name)
             return None if file is None else file.source.text
         return self.project.texts.get(module.name)
-
-
-def _compile(source: Source, role: str, lookout: Lookout | None = None) -> tuple[Code, list[Evaluate]]:
-    unit = Unit(Snippet(source, source.text), role)
-    scope, code = module_scope(unit, lookout), Code("<module>", unit)
-    steps = [(tolerant if role == "module" else statement)(node, scope) for node in parse(unit.snippet)]
-    code.cost = scope.cost
-    return code, steps
-
-
-@lru_cache(maxsize=256)
-def _compile_ours(path: str) -> tuple[Code, list[Evaluate]]:
-    with open(path, encoding="utf-8") as file:
-        return _compile(Source(path, file.read()), "library")
