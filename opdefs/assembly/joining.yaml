@@ -35,6 +35,12 @@ helpers: |
       shape = replaced(first.shape, dim, total([part.shape[dim] for part in parts]))
       return joined_values(new_like(first, shape, dtype, format), parts, dim)
 
+  def by_positions(r, with_replacement):
+      """`combinations`, as the rising ones among all tuples of positions."""
+      tuples = f"torch.cartesian_prod(*[torch.arange(<self>.size(0), device=<self>.device)] * {r})"
+      rising = f"(i[:, 1:] {'>=' if with_replacement else '>'} i[:, :-1]).all(1)"
+      return f"<self>[(lambda i: i[{rising}])({tuples})]" if r > 1 else "<self>[:, None].clone()"
+
 ops:
   - each: [cat, concat, concatenate]
     schema: aten::$name(Tensor[] tensors, int dim=0) -> Tensor
@@ -174,7 +180,9 @@ ops:
   - schema: aten::combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
     python: [torch.combinations]
     saves: self if r else None, ...
-    untraceable: refuse("it selects by a mask, whose count it then drops")
+    untraceable: |
+      if r > 0:
+          refuse("it selects by a mask, whose count it then drops", by_positions(r, with_replacement))
     meta: |
       require_rank(self, 1)
       require_argument(r >= 0, f"r must not be negative, but is {r}")

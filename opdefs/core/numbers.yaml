@@ -79,7 +79,8 @@ ops:
     untraceable:
       compile: |
         if not self.dtype.is_integer:
-            refuse("it traces only lists of integers", fix="call `.item()` on each element")
+            by_items = "[one.item() for one in <self>]" if self.ndim == 1 else None
+            refuse("it traces only lists of integers", by_items, "call `.item()` on each element")
     meta: |
       if self.ndim == 0:
           return element_of(self)

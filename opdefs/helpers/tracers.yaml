@@ -13,3 +13,7 @@ helpers: |
       """What broadcasting or contracting two lists of sizes asks in a kernel that takes nothing on trust."""
       pairs = [(x, y) for x, y in zip(a[::-1], b[::-1]) if not known(x == 1) and not known(y == 1)]
       return [x == y for x, y in pairs]
+
+  def is_tall(matrices, or_square=False):
+      rows, columns = matrices.shape[-2:]
+      return rows >= columns if or_square else rows > columns

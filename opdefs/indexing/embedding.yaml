@@ -274,7 +274,7 @@ ops:
     untraceable: |
       if num_classes == -1:
           count = length_before(self)
-          needs_plain(self, instead=count and f"F.one_hot(<self>, {count})", fix="pass `num_classes`")
+          needs_plain(self, instead=count and f"<callee>(<self>, {count})", fix="pass `num_classes`")
     meta: |
       require_dtype(self, (torch.int64,))
       if known(num_classes == -1):

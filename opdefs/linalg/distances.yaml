@@ -36,6 +36,9 @@ ops:
       - {name: _cdist_forward, parameters: "float p, int? compute_mode",
          saves: [x1, x2, result], once_differentiable: true}
     schema: aten::$name(Tensor x1, Tensor x2, $parameters) -> Tensor
+    untraceable:
+      all: asks("$name" != "cdist" or (x1.numel() > 0, x2.numel() > 0))
+      backward: asks(x1.numel() > 0, x2.numel() > 0)
     meta: |
       result = pair_distances(x1, x2)
       require_not_below(p, 0, "p")

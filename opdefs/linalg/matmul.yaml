@@ -230,6 +230,7 @@ ops:
     python: [torch.addmv, Tensor.addmv]
     out: true
     saves: {mat: vec, vec: mat}
+    untraceable: asks(mat.numel() > 0)
     meta: |
       result = scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha)
       if not known(self.shape == result.shape) and mat.numel() == 0 and beta != 0:
@@ -244,6 +245,7 @@ ops:
       *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
     python: [torch.addmv_, Tensor.addmv_]
     saves: {mat: vec, vec: mat}
+    untraceable: asks(mat.numel() > 0)
     meta: |
       return updated(self, scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha), mat, vec)
     examples:

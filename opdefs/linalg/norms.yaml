@@ -20,6 +20,14 @@ helpers: |
   def require_real_number(number, what):
       require_argument(not isinstance(number, complex), f"{what} must be real, not {number}")
 
+  def sizes_of_candidates(self, ord, dims):
+      """Of the singular values, or the sums of columns or rows, of which a matrix norm takes an extreme."""
+      if len(dims) != 2 or ord in (None, "fro", "nuc"):
+          return []
+      rows, columns = [self.shape[d] for d in dims]
+      batch = [size for d, size in enumerate(self.shape) if d not in wrap_dims(dims, self.ndim)]
+      return [*batch, min(rows, columns) if abs(ord) == 2 else columns if abs(ord) == 1 else rows]
+
 ops:
   - schema: aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False,
       *, ScalarType? dtype=None) -> Tensor
@@ -56,6 +64,9 @@ ops:
       else:
           values = aten.linalg_vector_norm(self, 1, dim[:1] if ord in (1, -1) else dim[1:], True)
       return values.sum(-1) if ord == "nuc" else values.amax(-1 if ord in (2, -2) else dim)
+    untraceable:
+      all: needs_plain(sizes_of_candidates(self, ord, dim))
+      backward: asks(ord != "nuc" or is_tall(self.movedim(dim, [-2, -1]), True))
     meta: |
       matrix_parts(self)
       require_choice(ord, MATRIX_ORDERS, "the order of a matrix norm")
@@ -84,6 +95,7 @@ ops:
     python: [torch.linalg.norm]
     out: true
     composite: true
+    untraceable: needs_plain(sizes_of_candidates(self, ord, range(self.ndim) if dim is None else dim))
     meta: |
       if dim is not None:
           require_argument(len(dim) in (1, 2), f"a norm is taken over 1 or 2 dimensions, not {dim}")
@@ -149,6 +161,8 @@ ops:
     python: [torch.nuclear_norm]
     out: true
     composite: true
+    untraceable:
+      backward: asks(is_tall(self.movedim(dim or [0, 1], [-2, -1]), True))
     meta: |
       return aten.linalg_matrix_norm(self, "nuc", [-2, -1] if dim is None else dim, keepdim)
     examples:

@@ -14,6 +14,8 @@ ops:
     python: [torch.linalg.qr]
     out: true
     saves: result
+    untraceable:
+      backward: asks(is_tall(A, mode != "complete"), A.numel() > 0)
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A)
@@ -32,6 +34,8 @@ ops:
     python: [torch.qr, Tensor.qr]
     out: {default: Q}
     composite: true
+    untraceable:
+      backward: asks(is_tall(self, some), self.numel() > 0)
     meta: |
       return aten.linalg_qr(self, "reduced" if some else "complete")
     examples:
@@ -58,6 +62,9 @@ ops:
     schema: aten::$name(Tensor $input, Tensor $tau) -> Tensor
     out: true
     saves: input, tau, result
+    untraceable:
+      all: asks(same_sizes($input.shape[:-2], $tau.shape[:-1]))
+      backward: asks($input.numel() > 0)
     meta: |
       reflectors, scales = $input, $tau
       batch, rows, columns = matrix_parts(reflectors)
@@ -121,6 +128,8 @@ ops:
     python: [torch.linalg.svd]
     out: {default: U}
     composite: true
+    untraceable:
+      backward: asks(is_tall(A))
     meta: |
       return aten._linalg_svd(A, full_matrices, driver=driver)
     examples:
@@ -133,6 +142,8 @@ ops:
     out: true
     composite: |
       return aten._linalg_svd(A).S
+    untraceable:
+      backward: asks(is_tall(A, True))
     meta: |
       return aten._linalg_svd(A, compute_uv=False, driver=driver).S
     examples:
@@ -143,6 +154,8 @@ ops:
     python: [torch.svd, Tensor.svd]
     out: {default: U}
     composite: true
+    untraceable:
+      backward: asks(is_tall(self))
     meta: |
       left, values, right = aten._linalg_svd(self, not (some and compute_uv))
       if not compute_uv:
@@ -158,6 +171,9 @@ ops:
     python: [torch.svd_lowrank]
     saves: A, result[1:], ...
     raises: [ValueError, RuntimeError]
+    untraceable:
+      all: asks(is_tall(A, True))
+      backward: asks(A.numel() > 0)
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A)
@@ -179,6 +195,7 @@ ops:
     python: [torch.pca_lowrank]
     saves: ...
     raises: [ValueError, RuntimeError]
+    untraceable: asks(is_tall(A))
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_argument(q is None or 0 <= q <= min(rows, columns),

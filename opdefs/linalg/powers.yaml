@@ -56,6 +56,7 @@ ops:
   - schema: aten::vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
     python: [torch.vander]
     saves: ...
+    untraceable: needs_plain(N is None and x.shape)
     meta: |
       require_rank(x, 1)
       require_dtype(x, BOOL + NUMBERS)

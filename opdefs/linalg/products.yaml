@@ -237,6 +237,7 @@ ops:
     out: true
     composite: |
       return cheapest_product(matrices)
+    untraceable: needs_plain([t.shape for t in matrices] if len(matrices) > 2 else [])
     meta: |
       require_argument(len(matrices) > 0, "there must be at least one matrix")
       for n, factor in enumerate(matrices):
@@ -250,6 +251,7 @@ ops:
     python: [torch.chain_matmul]
     out: true
     composite: true
+    untraceable: needs_plain([t.shape for t in matrices] if len(matrices) > 2 else [])
     meta: |
       return aten.chain_matmul(matrices)
     examples:

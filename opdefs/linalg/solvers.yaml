@@ -75,6 +75,8 @@ ops:
     out: {default: result}
     saves: A, result[:3]
     no_gradient: result[1]
+    untraceable:
+      backward: asks(A.numel() > 0, B.numel() > 0)
     meta: |
       require_same_dtype(A, B)
       require_lapack_dtype(A, if_empty=HALVES + COMPLEX32)
@@ -93,6 +95,8 @@ ops:
     python: [torch.linalg.solve_ex]
     out: true
     composite: true
+    untraceable:
+      backward: asks(A.numel() > 0, B.numel() > 0)
     meta: |
       solved = aten._linalg_solve_ex(A, B, left=left)
       return solved.result, solved.info
@@ -104,6 +108,8 @@ ops:
     python: [torch.linalg.solve]
     out: true
     composite: true
+    untraceable:
+      backward: asks(A.numel() > 0, B.numel() > 0)
     meta: |
       return aten._linalg_solve_ex(A, B, left=left).result
     examples:
@@ -116,6 +122,7 @@ ops:
     python: [torch.linalg.solve_triangular]
     out: true
     saves: self, result
+    untraceable: asks(self.numel() > 0, B.numel() > 0)
     meta: |
       shape = solution_shape(self, B, left)
       require_lapack_dtype(self)
@@ -196,7 +203,9 @@ ops:
     out: true
     saves: self, b, result[0]
     no_gradient: result[2:]
-    untraceable: refuse("its fake kernel cannot tell the sizes of its results")
+    untraceable: |
+      refuse("its fake kernel cannot tell the sizes of its results",
+             fix="for the solution, multiply by `torch.linalg.pinv` of the matrix")
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_rank(b, (self.ndim - 1, self.ndim), f"for {self}, the right-hand side")
@@ -267,6 +276,9 @@ ops:
       - aten::linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
     python: [torch.linalg.matrix_rank]
     out: {tol_tensor: out_tol_tensor}
+    untraceable: |
+      matrices = input if self is None else self
+      asks(is_tall(matrices), matrices.numel() > 0)
     meta: |
       matrices = input if self is None else self
       return new_like(matrices, tolerance_batch(matrices, hermitian, atol, rtol, tol), torch.int64)

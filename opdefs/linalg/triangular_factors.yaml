@@ -25,6 +25,8 @@ ops:
     python: [torch.linalg.cholesky_ex]
     out: {default: L}
     saves: result[0]
+    untraceable:
+      backward: asks(self.numel() > 0)
     meta: |
       batch, side = square_parts(self)
       require_lapack_dtype(self, if_empty=HALVES + COMPLEX32)
@@ -39,6 +41,8 @@ ops:
     python: [torch.linalg.cholesky]
     out: true
     composite: true
+    untraceable:
+      backward: asks(self.numel() > 0)
     meta: |
       return aten.linalg_cholesky_ex(self).L
     examples:
@@ -50,6 +54,7 @@ ops:
       - {name: cholesky_inverse, if_empty: (), out: true, saves: [self, result]}
     schema: aten::$name(Tensor self, bool upper=False) -> Tensor
     python: [torch.$name, Tensor.$name]
+    untraceable: asks("$name" != "cholesky" or self.numel() > 0)
     meta: |
       square_parts(self)
       require_lapack_dtype(self, if_empty=$if_empty)
@@ -63,6 +68,8 @@ ops:
     python: [torch.linalg.lu_factor_ex]
     out: true
     saves: result[:2]
+    untraceable:
+      backward: asks(is_tall(A), A.numel() > 0)
     meta: |
       return lu_factors(A, pivot)
     examples:
@@ -73,6 +80,8 @@ ops:
     python: [torch.linalg.lu_factor]
     out: true
     saves: result[:2]
+    untraceable:
+      backward: asks(is_tall(A), A.numel() > 0)
     meta: |
       return lu_factors(A, pivot)[:2]
     examples:
@@ -92,6 +101,8 @@ ops:
   - schema: python::lu(Tensor A, bool pivot=True, bool get_infos=False) -> Tensor[]
     python: [torch.lu, Tensor.lu]
     saves: result[:2]
+    untraceable:
+      backward: asks(is_tall(A), A.numel() > 0)
     meta: |
       return lu_factors(A, pivot)[:3 if get_infos else 2]
     examples:
@@ -125,6 +136,8 @@ ops:
     out: true
     saves: result
     no_gradient: result[0]
+    untraceable:
+      backward: asks(is_tall(A), A.numel() > 0)
     meta: |
       return aten.lu_unpack(*lu_factors(A, pivot)[:2], True, pivot)
     examples:
@@ -159,6 +172,8 @@ ops:
     out: {default: result}
     saves: A, result
     no_gradient: result[1]
+    untraceable:
+      backward: asks(more_than_one(A.shape[-1]), A.numel() > 0)
     meta: |
       batch, side = square_parts(A)
       require_lapack_dtype(A, if_empty=HALVES + COMPLEX32)
@@ -187,6 +202,8 @@ ops:
     schema: aten::$name(Tensor $input) -> Tensor
     python: [torch.$name, Tensor.$name]
     composite: true
+    untraceable:
+      backward: asks("$name" == "logdet" or more_than_one($input.shape[-1]), $input.numel() > 0)
     meta: |
       return aten.$through($input)[0]
     examples:
@@ -199,6 +216,8 @@ ops:
     schema: aten::$name(Tensor $input) -> (Tensor sign, Tensor logabsdet)
     out: true
     composite: true
+    untraceable:
+      backward: asks($input.numel() > 0)
     meta: |
       return aten._linalg_slogdet($input)[:2]
     examples:

@@ -49,6 +49,7 @@ ops:
       zero_infinity else None
     no_gradient: targets
     once_differentiable: true
+    untraceable: refuse("its fake kernel cannot tell the sizes of its results")
     meta: |
       batched = log_probs.unsqueeze(1) if log_probs.ndim == 2 else log_probs
       longest_ctc_target(batched, targets, input_lengths, target_lengths, blank)
@@ -78,6 +79,7 @@ ops:
       - aten::_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths,
           int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
     python: [torch._ctc_loss]
+    untraceable: refuse("its fake kernel cannot tell the sizes of its results")
     mixed_devices: true
     saves: log_probs, targets, input_lengths, target_lengths, result
     no_gradient: result[1]

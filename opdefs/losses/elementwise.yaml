@@ -30,6 +30,11 @@ helpers: |
       require(input.shape == target.shape, f"the target {target} must have the shape of the input {input}",
               raises="ValueError")
 
+  def gaussian_formula(lacks_a_dim, full, eps, reduction):
+      losses = f"(v.log() + (<input> - <target>) ** 2 / v) / 2{' + 0.9189385' * full}"  # log(2 pi) / 2
+      variance = f"<var>{'[..., None]' * lacks_a_dim}.clamp(min={eps})"
+      return f"(lambda v: {losses})({variance})" + f".{reduction}()" * (reduction != "none")
+
 ops:
   - schema: aten::mse_loss(Tensor self, Tensor target, int reduction=1) -> Tensor
     out: true
@@ -265,7 +270,8 @@ ops:
       return (var.log() + (input - target) ** 2 / var) / 2
     untraceable: |
       if is_tensor(var):
-          refuse("it branches on whether `var` has a negative element")
+          refuse("it branches on whether `var` has a negative element",
+                 gaussian_formula(var.ndim < input.ndim, full, eps, reduction))
     meta: |
       require_choice(reduction, LOSS_REDUCTIONS, "reduction", raises="ValueError")
       if not is_tensor(var):

@@ -168,6 +168,10 @@ ops:
     python: [torch.$name, Tensor.$name]
     inplace: true
     out: true
+    untraceable:
+      backward: |
+        if "$name" == "sgn" and not self.is_complex():
+            needs_plain(self.shape, instead="<self>.sign()")
     meta: |
       return pointwise([self], $dtypes)
     examples:

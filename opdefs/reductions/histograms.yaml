@@ -31,6 +31,17 @@ helpers: |
       counts = [bin_count(points, entry, limits) for entry in bins]
       return new_like(points, counts), [new_like(points, [count + 1]) for count in counts]
 
+  def by_other_ops(bins, limits):
+      """The counts and the edges of `histogram`."""
+      if is_tensor(bins):
+          places, inside = "torch.bucketize(v, e[1:-1], right=True)", "((v >= e[0]) & (v <= e[-1])).to(v)"
+          counts = f"torch.zeros_like(e[1:]).index_add(0, {places}, {inside})"
+          return f"(lambda v, e: ({counts}, e))(<self>.flatten(), <bins>)"
+      count = "100" if bins == 100 else "<bins>"
+      ends = ", ".join(map(str, limits)) if limits else "<self>.min(), <self>.max()"
+      counts = f"<self>.histc({count}, {ends})" if limits else f"<self>.histc({count})"
+      return f"({counts}, torch.linspace({ends}, {count} + 1).to(<self>))"
+
 ops:
   - schema: aten::histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
     python: [torch.histc, Tensor.histc]
@@ -54,7 +65,9 @@ ops:
     python: [torch.histogram, Tensor.histogram]
     out: true
     no_derivative: true
-    untraceable: refuse("PyTorch has no fake kernel for it")
+    untraceable: |
+      is_plain = weight is None and not density
+      refuse("PyTorch has no fake kernel for it", by_other_ops(bins, range) if is_plain else None)
     meta: |
       weights = None if weight is None else new_like(weight, [weight.numel()])
       hist, edges = histogram_of_points(new_like(self, [self.numel(), 1]), [bins], range, weights)

@@ -8,6 +8,16 @@ helpers: |
       require_argument(not isinstance(correction, complex), f"correction must be real, not {correction}")
       return new_reduced(self, reduced_dims(self, dim), keepdim, self.dtype.to_real())
 
+  def has_freedom(self, unbiased, correction):
+      return self.numel() > (int(unbiased is not False) if correction is None else int(correction))
+
+  CHECKS_FREEDOM = "it reads a tensor's value to check its degrees of freedom"
+
+  def of_centred_rows(self, formula):
+      """Another way to write a call on a matrix of floats, from a formula in its centred rows `d`."""
+      if self.is_floating_point() and self.ndim == 2 and not known(self.shape[0] == 1):
+          return f"(lambda d: {formula})(<self> - <self>.mean(1, True))"
+
 ops:
   - each:
       - {name: var, saves: self}
@@ -19,6 +29,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     out: {dim: out}
     out_casts: true
+    untraceable: {backward: "asks(dim is not None or has_freedom(self, unbiased, correction))"}
     meta: |
       return spread_of(self, dim, keepdim, correction)
     examples:
@@ -31,6 +42,7 @@ ops:
       - {name: std, saves: [self, result]}
     schema: aten::$name(Tensor self, bool unbiased=True) -> Tensor
     python: [torch.$name, Tensor.$name]
+    untraceable: {backward: "asks(has_freedom(self, unbiased, None))"}
     meta: |
       return spread_of(self, None, False, None)
     examples:
@@ -45,6 +57,7 @@ ops:
       - aten::$name.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False)
           -> (Tensor, Tensor)
     python: [torch.$name]
+    untraceable: {backward: "asks(dim is not None or has_freedom(self, unbiased, correction))"}
     meta: |
       spread = spread_of(self, dim, keepdim, correction)
       return spread, new_like(self, spread.shape)
@@ -56,7 +69,9 @@ ops:
       Tensor? aweights=None) -> Tensor
     python: [torch.cov, Tensor.cov]
     saves: {self: ..., aweights: [self, fweights, aweights, ...]}
-    untraceable: refuse("it reads a tensor's value to check its degrees of freedom")
+    untraceable: |
+      by_rows = of_centred_rows(self, f"d @ d.T / (d.size(1) - {correction})")
+      refuse(CHECKS_FREEDOM, by_rows if fweights is None and aweights is None else None)
     meta: |
       require_rank(self, (0, 1, 2))
       require_dtype(self, NUMBERS)
@@ -79,7 +94,8 @@ ops:
   - schema: aten::corrcoef(Tensor self) -> Tensor
     python: [torch.corrcoef, Tensor.corrcoef]
     saves: ...
-    untraceable: refuse("it reads a tensor's value to check its degrees of freedom")
+    untraceable: |
+      refuse(CHECKS_FREEDOM, of_centred_rows(self, "d @ d.T / d.norm(dim=1).outer(d.norm(dim=1))"))
     meta: |
       return self.cov()
     examples:

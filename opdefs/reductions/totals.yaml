@@ -53,6 +53,8 @@ ops:
       - aten::prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
     python: [torch.prod, Tensor.prod]
     saves: self, result
+    untraceable:
+      backward: asks(more_than_one(self.numel() if dim is None else size_at(self, dim)), self.numel() > 0)
     meta: |
       dims, dtype = reduced_dims(self, dim), accumulator_type(self, dtype)
       require_kernel_unless(self.numel() == 0, self, BOOL + NUMBERS, dtype, COMPLEX32)

@@ -8,7 +8,9 @@ helpers: |
   FAR_END = 2**62
 
   def has_unknown_sign(position):
-      return is_unbacked(position) and not known(position >= 0) and not known(position < 0)
+      if not is_unbacked(position) or known(position < 0):
+          return False
+      return not known(position >= 0) or tracer_doubts(position >= 0)
 
   def from_front(position, size):
       return position if position >= 0 else position + size

@@ -26,7 +26,9 @@ from shapecli.autograd.parameters import unreached
 from shapecli.autograd.saving import Saving
 from shapecli.autograd.tape import Tape
 from shapecli.autograd.views import Making
+from shapecli.findings import Finding
 from shapecli.lang import Native
+from shapecli.lang.positions import Position
 from shapecli.ops import Runtime
 from shapecli.ops.calls.results import named_result
 from shapecli.ops.operands import TENSORS, leaves
@@ -69,6 +71,14 @@ class Session:
             message = "a stub may leave out a parameter that the code which it stands for gives a gradient"
             self._runtime.interpreter.unchecked("gradient", message, stub.span(1, 0, 1, 0))
         return names
+
+    def derivatives_for(self, outputs: Sequence[Tensor]) -> dict[Position, Finding | None]:
+        nodes = reachable([edge for edge in map(self._links.edge, outputs) if edge])
+        return dict.fromkeys(node.site.position for node in nodes) | {
+            node.site.position: errors.no_derivative(node, node.site).finding
+            for node in nodes
+            if any(node.edges[operand] for operand in node.lacks_derivative)
+        }
 
     def grad_fn(self, tensor: Tensor) -> Node | None:
         edge = self._links.made_by(tensor)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 
 import click
@@ -15,6 +16,7 @@ from shapecli.lang.stubs import as_options
 from shapecli.program import Diagnostic, Options, Report, exit_status, failed_report, infer_source
 from shapecli.program.loader.call_text import COMMAND_LINE
 from shapecli.program.loader.model_call import model_call
+from shapecli.program.report.data import Place
 
 
 def infer_model(
@@ -57,6 +59,8 @@ def infer_model(
 
 def _for_command_line(found: Diagnostic) -> Diagnostic:
     """There is no program to write a stub into, or to show as a caller. A label in it becomes a note."""
+    if found.place.file == COMMAND_LINE and found.place.source.startswith("outputs:"):
+        found = _about_the_result(found)
     is_inside = found.place.file != COMMAND_LINE
     given = [label for label in found.labels if is_inside and label.place.file == COMMAND_LINE]
     notes = [label.text.replace("here", f"`{label.place.source.strip()}`") for label in given]
@@ -65,6 +69,16 @@ def _for_command_line(found: Diagnostic) -> Diagnostic:
         notes=(*map(as_options, found.notes), *notes),
         labels=tuple(label for label in found.labels if label not in given),
         stack=tuple(caller for caller in found.stack if caller.place.file != COMMAND_LINE),
+    )
+
+
+def _about_the_result(found: Diagnostic) -> Diagnostic:
+    """The user wrote no `outputs:`, so the finding moves to its first label."""
+    message = re.sub(r"^the output `\w+`", "the model's result", found.message)
+    return found._replace(
+        message=message,
+        place=found.labels[0].place if found.labels else Place(COMMAND_LINE),
+        labels=found.labels[1:],
     )
 
 

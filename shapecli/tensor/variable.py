@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
+from shapecli.findings import Finding
 from shapecli.symbolic import Cond
 
 
@@ -51,6 +52,9 @@ class History(Protocol):
     def grad_fn(self, tensor: Any) -> Any: ...
 
     def grad_of(self, tensor: Any) -> Any: ...
+
+    def derivatives_for(self, outputs: Sequence[Any]) -> dict[Any, Finding | None]:
+        """By position, the calls that a backward pass from these meets, with the error if one has none."""
 
     def version(self, tensor: Any) -> int: ...
 

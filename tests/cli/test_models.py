@@ -241,3 +241,10 @@ def test_positional_inputs_are_shown_by_their_parameters(project, monkeypatch, e
         monkeypatch.setattr("shapecli.scan.inputs.naming.run_paths", None)
     assert run_cli("infer", f"model.py:{expression}", *INPUT, *INPUT, "-o", "net.yaml").exit_code == 0
     assert list(infer("net.yaml").inputs) == ["x", "y"]
+
+
+def test_a_finding_about_the_result_shows_no_made_up_program(tmp_path):
+    code = "import torch, mystery\nclass Net(torch.nn.Module):\n    forward = lambda self, x: mystery.f(x)"
+    result = run_cli("infer", f"{write(tmp_path / 'm.py', code)}:Net()", "--input", "f32[b]")
+    assert "the model's result depends on `mystery.f`" in result.output and "m.py:1:15" in result.output
+    assert "<command line>" not in result.output

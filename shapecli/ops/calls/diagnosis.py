@@ -28,7 +28,7 @@ class Diagnosis:
         self._interpreter = interpreter
         self._env = env
         self._fates = fates
-        self._spellings = Spellings(interpreter, env, fates.symbols)
+        self._spellings = Spellings(interpreter, env, fates)
 
     def of_step(
         self,

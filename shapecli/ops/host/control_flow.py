@@ -133,8 +133,22 @@ class Branches:
         long = [[dim for dim in order if 1 not in (a.shape[dim], b.shape[dim])] for order in orders]
         if long[0] != long[1]:
             raise self._disagreement(codes.INVALID_ARGUMENT, "the order of their strides", a.stride, b.stride)
+        if self._fates.target in TRACERS:
+            self._refuse_inner_data(a, orders[0])
         stride = a.stride if a.meta == b.meta else strides_in_order(shape, orders[0])
         merged = self._mode.new_tensor(shape, a.dtype, a.device, stride)
         if self._mode.history is not None:
             self._mode.history.inherit(merged, [a, b])
         return merged
+
+    def _refuse_inner_data(self, result: FakeTensor, innermost_first: Sequence[int]) -> None:
+        """The tracer rebuilds strides as products of sizes, and does not know `max(1, u0)` for one."""
+        outermost = innermost_first[-1] if result.shape[:1] != (1,) and innermost_first else 0
+        for dim, size in enumerate(result.shape):
+            if dim != outermost and self._fates.is_data(self._env.simplify(size)):
+                message = (
+                    f"`torch.cond` cannot be traced: the data decides an inner size of its result {result}"
+                )
+                fix = f"return `.transpose(0, {dim}).contiguous()` from both branches, and transpose it back"
+                self._interpreter.report(Failure(codes.UNTRACEABLE, message, fix=fix))
+                return

@@ -139,7 +139,8 @@ def new_dynamic_size(
     low, high = (None if bound is None else _sizes(run, [bound])[0] for bound in (min, max))
     if low is not None and high is not None and run.env.decide(ge(high, low)) is False:
         raise Failure(codes.INVALID_ARGUMENT, f"a dynamic size cannot lie between {low} and {high}")
-    return run.fates.make(low, high, role, [c for c in avoided_by if not run.env.decide(c)]).value
+    unknown = [c for c in avoided_by if run.fates.first_doubt(c) or not run.env.decide(c)]
+    return run.fates.make(low, high, role, unknown).value
 
 
 def known_values(run: RuleContext, tensor: FakeTensor, most: int = contents.MOST_CONSTANTS) -> Any:
@@ -271,6 +272,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
         run.env, condition, message, codes.named(code), fix
     ),
     "tracer_assumes": tracing.tracer_assumes,
+    "tracer_doubts": tracing.tracer_doubts,
     "unsupported": unsupported,
     "on_demand": on_demand,
     # Shapes and dtypes

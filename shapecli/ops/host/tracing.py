@@ -32,6 +32,13 @@ def tracer_sees(run: RuleContext, tensor: FakeTensor) -> bool:
     return True
 
 
+def tracer_doubts(run: RuleContext, condition: Cond) -> bool:
+    """Whether it once could not tell, and so never will, whatever is checked since."""
+    if run.dispatcher.tracer:
+        run.dispatcher.memo.note_state()
+    return run.fates.first_doubt(condition) is not None
+
+
 def traced_by(run: RuleContext, ever: bool = False) -> str | None:
     """The target whose tracer runs the present line, or with `ever` any line."""
     tracer = run.dispatcher.tracer

@@ -13,20 +13,33 @@ from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.targets import EXPORT, tracer_of
-from shapecli.ops.operands import leaves
+from shapecli.ops.operands import leaves, tensors_in
 from shapecli.ops.record import snapshot_of
 from shapecli.ops.unbacked import rewrites
 from shapecli.ops.unbacked.spellings import Advice, Spellings
 from shapecli.source import Snippet
-from shapecli.symbolic import Cond, DataDependent, SymBool, SymFloat, SymInt, free_symbols, ge
+from shapecli.symbolic import (
+    Cond,
+    DataDependent,
+    Size,
+    SymBool,
+    SymFloat,
+    SymInt,
+    eq,
+    free_symbols,
+    ge,
+    le,
+    symbol,
+)
 from shapecli.tensor import FakeTensor, contents
+from shapecli.tensor.layout import contiguity
 
 if TYPE_CHECKING:
     from shapecli.ops.host.primitives import RuleContext
     from shapecli.ops.host.rule_scope import RuleScope
 
 _VERBS = ("asks", "needs_plain", "refuse", "length_before")
-_ELSEWHERE = "make this call outside the traced code"
+_ELSEWHERE = "make this call outside the traced code, or within a `torch.library.custom_op`"
 
 
 class Refusals:
@@ -36,7 +49,7 @@ class Refusals:
         self._run = run
         self._it = run.interpreter
         self._target = target
-        self._spellings = Spellings(run.interpreter, run.env, run.fates.symbols)
+        self._spellings = Spellings(run.interpreter, run.env, run.fates)
         self._in_backward = in_backward
         self._subject = ""
         self._values: dict[str, Any] = {}
@@ -95,8 +108,8 @@ class Refusals:
                 self._needs_plain(value)
 
     def _refuse_bool(self, name: str, value: SymBool) -> None:
-        if not self._is_data(value) and self._run.env.decide(value) is False:
-            return  # `s > 1 and ...` gives it where `s` is 1, which the tracer takes as a plain int
+        if not self._is_data(value) and self._is_of_a_plain_size(value):
+            return
         node = self._is_users and rewrites.arguments_at(self._it.where(), self._function, self._op).get(name)
         text = ast.unparse(node) if node else name
         if text.startswith(("not ", "bool(") if self._target == EXPORT else "not "):
@@ -107,6 +120,13 @@ class Refusals:
         else:
             fix = f"write `True if {text} else False` for `{text}`"
             self._refuse(f"`{name}` must be a real bool, but `{value}` is a symbolic one", fix=fix)
+
+    def _is_of_a_plain_size(self, value: SymBool) -> bool:
+        """The tracer keeps no size of 0 or 1 symbolic, so where `s` is 1, `s > 1 and ...` is a real bool."""
+        env = self._run.env
+        sizes = [size for tensor in tensors_in(leaves(self._values.values())) for size in tensor.shape]
+        sizes += map(symbol, value.symbols)
+        return value.symbols <= {name for s in sizes if env.decide(le(s, 1)) for name in free_symbols(s)}
 
     def _is_data(self, value: Any) -> bool:
         if type(value) is FakeTensor:
@@ -119,7 +139,7 @@ class Refusals:
         for condition in leaves(conditions):
             is_open = self._is_data(condition) and env.decide(condition) is None
             if is_open and not env.proves(self._questions, condition):
-                self._questions.append(condition)
+                self._questions = [*(q for q in self._questions if not env.proves([condition], q)), condition]
                 self._other_way = self._other_way or self._rewritten(instead)
 
     def _needs_plain(self, *values: Any, instead: str | None = None, fix: str | None = None) -> None:
@@ -140,8 +160,12 @@ class Refusals:
 
     def _length_before(self, indices: FakeTensor) -> Any:
         """Of the dimension that an `argmax` or the like removed to give these indices, or None."""
-        call = snapshot_of(indices).made_by
-        if call is None or not call.operands or not str(call.op).endswith(("argmax", "argmin", "max", "min")):
+        snapshot = snapshot_of(indices)
+        call = snapshot.made_by
+        name = call.op.schema.name.partition("::")[2] if call else ""
+        if not call or not (
+            name in ("argmax", "argmin") or (name in ("max", "min") and snapshot in call.results[1:])
+        ):
             return None
         sizes = list(call.operands[0].meta.shape)
         for size in indices.shape:
@@ -166,7 +190,7 @@ class Refusals:
             number = self._run.dispatcher.read_number(value) if type(value) is FakeTensor else value
             if wants_sign and self._run.env.decide(ge(number, 0)) is None:
                 text = text if text.isidentifier() else advice.variable("n", text)
-                advice.lines.append(f"torch._check({text} >= 0)")
+                advice.add_check(ge(number, 0), f"{text} >= 0")
             return text
 
         span = self._it.where()
@@ -212,7 +236,27 @@ class Refusals:
         if not self._is_data(condition) or self._run.env.decide(condition) is not None:
             return None
         reason = f"Python asks whether `{self._run.env.show(condition)}`, which depends on the data"
-        return self.finding("this `assert`", reason, "use `torch._check` in place of `assert`", [condition])
+        statement, fix = self._it.position()[1], "use `torch._check` in place of `assert`"
+        if isinstance(statement, ast.Assert):
+            fix = f"write `torch._check({ast.unparse(statement.test)})` for `{self._it.where().text}`"
+        return self.finding("this `assert`", reason, fix, [condition])
+
+    def of_out(
+        self, function: OpFunction, outs: Sequence[FakeTensor], shapes: Sequence[Sequence[Size]]
+    ) -> Finding | None:
+        """After a call under `torch.compile`, whose `out=` tensors had these shapes before."""
+        env = self._run.env
+        for out, shape in zip(outs, shapes):
+            if len(shape) != out.ndim or any(
+                env.decide(eq(*sizes)) is False for sizes in zip(shape, out.shape)
+            ):
+                reason = f"it resizes its `out=` tensor to {out}"
+            elif env.decide(contiguity(out.meta)) is False:
+                reason = f"its `out=` tensor {out} is not contiguous"
+            else:
+                continue
+            return self.finding(f"`{function}`", reason, "leave out `out=`, and use what the call returns")
+        return None
 
     def _symbols_in(self, values: Sequence[Any]) -> list[str]:
         names = {name for value in values if type(value) in (SymInt, SymBool) for name in free_symbols(value)}

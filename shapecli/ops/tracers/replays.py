@@ -56,7 +56,11 @@ class Replays:
         for view in tensors_in(result):
             base = next((t for t in operands if t.storage is view.storage), None)
             if base is not None and view not in operands and (symbols or base.origin in self._views):
-                finding = self._views[base.origin].finding if not symbols else self._finding(symbols[::-1])
+                finding = (
+                    self._views[base.origin].finding
+                    if base.origin in self._views
+                    else self._finding(symbols[::-1])
+                )
                 self._views[snapshot_of(view)] = _View(finding, view.storage.writes, None)
 
     def _use(self, tensor: FakeTensor, before: int, result: Any, has_gradient: bool) -> None:
@@ -69,7 +73,7 @@ class Replays:
         self._views[tensor.origin] = view._replace(history=seen, used=seen)
 
     def _finding(self, symbols: Sequence[UnbackedSymbol]) -> Finding:
-        spellings = Spellings(self._it, self._run.env, self._run.fates.symbols)
+        spellings = Spellings(self._it, self._run.env, self._run.fates)
         fix = spellings.advice(dict.fromkeys(c for made in symbols for c in made.avoided_by))
         message = "an unbacked symbol leaks when the tracer makes this view again"
         notes = tuple(f"{made.name} is {made.role}" for made in symbols)

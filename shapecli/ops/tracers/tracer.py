@@ -12,8 +12,8 @@ from shapecli.ops.calls.interceptors import Interceptor, TakeStep
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.targets import BACKWARD, COMPILE, EVERY, EXPORT
 from shapecli.ops.modules import is_module
-from shapecli.ops.operands import leaves
-from shapecli.ops.record import Call, Snapshot, snapshot_of
+from shapecli.ops.operands import leaves, tensors_in
+from shapecli.ops.record import snapshot_of
 from shapecli.ops.tracers.marks import Marks
 from shapecli.ops.tracers.refusals import Refusals
 from shapecli.ops.tracers.replays import Replays
@@ -22,6 +22,7 @@ from shapecli.tensor import FakeTensor
 
 if TYPE_CHECKING:
     from shapecli.lang.frames import Frame
+    from shapecli.lang.positions import Position
     from shapecli.ops.host.primitives import RuleContext
     from shapecli.ops.host.rule_scope import RuleScope
 
@@ -35,9 +36,10 @@ class Tracer(Interceptor):
         self._run = run
         self._it = run.interpreter
         self._rules = rules
-        self._audiences = (EVERY, target) if target == EXPORT else (EVERY, COMPILE, target)
-        self._replays = None if target == EXPORT else Replays(run, target, self.is_tracing)
-        self._in_backward: list[tuple[Call, Finding]] = []
+        self._is_compile = target != EXPORT
+        self._audiences = (EVERY, COMPILE, target) if self._is_compile else (EVERY, target)
+        self._replays = Replays(run, target, self.is_tracing) if self._is_compile else None
+        self._in_backward: dict[Position, Finding] = {}
 
     def is_tracing(self) -> bool:
         """Importing and building a model come before the tracer starts."""
@@ -58,9 +60,11 @@ class Tracer(Interceptor):
         run, given = self._run, leaves([*args, *kwargs.values()])
         tensors = [value for value in given if type(value) is FakeTensor]
         refusal = backward = None
+        outs = tensors_in(leaves([kwargs["out"]])) if "out" in kwargs and self._is_compile else []
+        shapes = [out.shape for out in outs]
         if self._may_refuse(function, given) and self.is_tracing():
             refusal = self._hear(function, args, kwargs, self._audiences)
-            if self._replays and run.mode.records and any(tensor.requires_grad for tensor in tensors):
+            if self._is_compile and run.mode.records and any(tensor.requires_grad for tensor in tensors):
                 backward = self._hear(function, args, kwargs, (BACKWARD,))
         findings, symbols = len(self._it.findings), len(run.fates.symbols)
         writes = [tensor.storage.writes for tensor in tensors]
@@ -69,12 +73,14 @@ class Tracer(Interceptor):
             if refusal:
                 self._lend_fix(refusal, findings)
             return result
+        if outs and not refusal and self.is_tracing():
+            refusal = Refusals(run, self.target).of_out(function, outs, shapes)
         if refusal:
             later = self._it.retract(findings)  # the tracer never comes to a leak of this step
             self._it.reinstate(found for found in later if found.code != codes.UNBACKED_LEAK)
             self._report(refusal)
         elif backward:
-            self._in_backward.append((run.dispatcher.record[-1], self._it.locate(backward)))
+            self._in_backward.setdefault(self._it.position(), self._it.locate(backward))
         if self._replays:
             self._replays.follow(tensors, writes, result, len(run.fates.symbols) - symbols)
         return result
@@ -104,8 +110,7 @@ class Tracer(Interceptor):
 
     def _report(self, finding: Finding) -> None:
         """Once for a place: `t[u, 2] += 1` is refused as a read and as a write."""
-        here = self._it.where()
-        if not any(old.code == finding.code and old.span == here for old in self._it.findings):
+        if not any(old.code == finding.code and old.span == finding.span for old in self._it.findings):
             self._it.report(finding)
 
     def refuse(self, subject: str, reason: str, fix: str) -> None:
@@ -148,12 +153,23 @@ class Tracer(Interceptor):
         tensors = list(_tensors_within(outputs, _DEEPEST_OUTPUT))
         if self._replays:
             self._replays.finish(tensors)
-        if self._in_backward:
-            needed = _ancestors([tensor for tensor in tensors if tensor.requires_grad])
-            for call, finding in self._in_backward:
-                if not needed.isdisjoint(call.results) or not tensors:
-                    self._it.report(finding)
+            self._finish_backward(tensors)
         self.marks.finish()
+
+    def _finish_backward(self, outputs: Sequence[FakeTensor]) -> None:
+        """`torch.compile` traces the backward pass of its outputs, whether or not it will be run."""
+        history = self._run.mode.history
+        met = history.derivatives_for(outputs) if history else {}
+        for position, finding in self._in_backward.items():
+            if position in met or not outputs:
+                self._it.report(finding)
+        if any(found.code == codes.AUTOGRAD for found in self._it.findings):
+            return  # the program's own pass has said it
+        note = f"torch.compile on {self.target} traces that pass for each output that needs a gradient"
+        for position, lack in met.items():
+            if lack:
+                span = self._it.span_of(position)
+                self._report(lack._replace(code=codes.UNTRACEABLE, span=span, notes=(note,), labels=()))
 
 
 def _prepares(call: Frame) -> bool:
@@ -174,13 +190,3 @@ def _tensors_within(values: Iterable[Any], depth: int) -> Iterator[FakeTensor]:
             yield from _tensors_within(value.values(), depth - 1)
         elif depth and type(value) is Instance and not is_module(value):
             yield from _tensors_within(value.attrs.values(), depth - 1)
-
-
-def _ancestors(tensors: Sequence[FakeTensor]) -> set[Snapshot]:
-    found: set[Snapshot] = set()
-    pending = [snapshot_of(tensor) for tensor in tensors]
-    while pending:
-        if (snapshot := pending.pop()) not in found:
-            found.add(snapshot)
-            pending += snapshot.made_by.operands if snapshot.made_by else ()
-    return found

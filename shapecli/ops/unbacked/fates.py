@@ -115,6 +115,9 @@ class Fates:
         self.pending: list[UnbackedSymbol] = []  # made in the running step
         self._derived: dict[tuple[Any, ...], UnbackedSymbol] = {}
         self._answers: dict[Hashable, Remembered] = {}
+        self.doubts: dict[
+            Cond, UnbackedSymbol
+        ] = {}  # the first symbol that each condition would have avoided
         self.leaking_steps: set[Span] = set()
 
     def make(
@@ -185,6 +188,11 @@ class Fates:
         made = [self.symbols.get(name) for name in value.symbols]
         return any(one and one.is_data for one in made) or (type(value) is SymFloat and not value.known)
 
+    def first_doubt(self, condition: Cond) -> UnbackedSymbol | None:
+        """What an earlier step made for want of the condition. The tracer caches that it cannot tell."""
+        made = self.doubts.get(condition) if self.target == TARGETS[-1] else None
+        return made if made and self.symbols.get(made.name) is made else None
+
     def consume(self, first: int, targets: tuple[str, ...], result: Any) -> None:
         """An op that made `pending[first:]` declares that it consumes them on these targets."""
         kept = mentioned_in(result)
@@ -230,6 +238,7 @@ class Fates:
         places = dict(_places(result))
         for made in self.pending:
             made.within = places.get(made.value)
+            self.doubts.update({c: made for c in made.avoided_by if not self.first_doubt(c)})
         unbound, self.pending = self.unbound(result), []
         for made in unbound:
             is_consumed = (self.target or TARGETS[-1]) not in self.leaks_on(made)

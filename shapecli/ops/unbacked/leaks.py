@@ -12,8 +12,9 @@ from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.ops.definitions.targets import TARGETS, TRACERS, tracer_of
 from shapecli.ops.record import is_input
 from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol, mentioned_in, quantities
+from shapecli.ops.unbacked.rewrites import formulas_returned
 from shapecli.ops.unbacked.spellings import Spellings
-from shapecli.symbolic import Cond, DataDependent, ShapeEnv, SymFloat, free_symbols
+from shapecli.symbolic import Cond, DataDependent, ShapeEnv, SymFloat, SymInt, free_symbols
 from shapecli.tensor import FakeTensor
 from shapecli.tensor.dtypes import FLOAT64, INT64
 
@@ -36,7 +37,7 @@ class Leak:
         self._leaked = leaked
         self._result = result
         self._rerun = rerun
-        self._spellings = Spellings(interpreter, env, fates.symbols)
+        self._spellings = Spellings(interpreter, env, fates)
 
     def report(self) -> None:
         fates, leaked, span = self._fates, self._leaked, self._interpreter.where()
@@ -84,8 +85,10 @@ class Leak:
         if not read and not conditions:
             # Declaring this consumes exactly the symbols that the result does not mention.
             dropped = not mentioned_in(self._result) & {made.name for made in leaked}
-            if not dropped or not _is_of_user_rule(leaked[0]):
+            if not _is_of_user_rule(leaked[0]):
                 return None
+            if not dropped:
+                return self._size_as_symbol()
             return f"if the tracer does discard it, declare `consumes_unbacked: true` on {leaked[0].ops[0]}"
         # The tensors that were read remember their symbols, just as after an `item()` of the user's.
         names = [self._spellings.of_tensor(tensor) for tensor in read]
@@ -98,9 +101,25 @@ class Leak:
                 return ", and ".join(steps + [str(self._spellings.advice(needed))] * bool(needed))
         return None
 
+    def _size_as_symbol(self) -> str | None:
+        """For a rule whose `return` computes one size from all the new symbols that leak."""
+        op, names = self._leaked[0].ops[0], {made.name for made in self._leaked}
+        found = formulas_returned(op.entry.meta.text, "new_dynamic_size")
+        sizes = [q for q in quantities(self._result) if type(q) is SymInt and names <= free_symbols(q)]
+        if len(found) != 1 or found[0].count("new_dynamic_size(") != len(names) or not sizes:
+            return None
+        low, high = self._env.bounds(sizes[0])
+        if low is None or low < 0:
+            return None
+        limits = ", ".join([f"min={low}"] * (low > 0) + [f"max={high}"] * (high is not None))
+        return (
+            f"in the rule of {op} and in its fake kernel, write `new_dynamic_size({limits})` for `{found[0]}`"
+        )
+
     def _runs_clean(self, conditions: list[Cond]) -> bool:
         env, fates = self._env, self._fates
         mark = env.checkpoint()
+        doubts, fates.doubts = fates.doubts, {}  # the advice puts its checks before the first doubt
         try:
             if not all(map(env.require, conditions)):
                 return False
@@ -108,6 +127,7 @@ class Leak:
         except (Failure, DataDependent):
             return False
         finally:
+            fates.doubts = doubts
             fates.abandon_step(mark)
 
 

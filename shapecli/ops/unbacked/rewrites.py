@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from shapecli.ops.definitions.entries import Op
@@ -43,7 +43,7 @@ def term(node: ast.expr) -> str:
 
 
 def arguments_at(span: Span, function: OpFunction, op: Op) -> dict[str, ast.expr]:
-    """The syntax of each argument that the call spells out, by the name of its parameter."""
+    """The syntax of each argument that the call spells out, by its parameter's name, and of the `callee`."""
     call = syntax_at(span)
     if not isinstance(call, ast.Call) or any(isinstance(arg, ast.Starred) for arg in call.args):
         return {}
@@ -51,6 +51,7 @@ def arguments_at(span: Span, function: OpFunction, op: Op) -> dict[str, ast.expr
     receiver = [call.func.value] if is_method and isinstance(call.func, ast.Attribute) else []
     names = [parameter.name for parameter in op.schema.parameters]
     given = dict(zip(names, [*receiver, *call.args]))
+    given["callee"] = call.func
     return given | {
         "self" if k.arg == "input" and "self" in names else k.arg or "": k.value for k in call.keywords
     }
@@ -63,6 +64,25 @@ def rewritten(span: Span, function: OpFunction, op: Op, template: str) -> str | 
         return None
     new = re.sub(r"<(\w+)>", lambda name: term(arguments[name[1]]), template)
     return f"write `{new}` for `{text_at(span)}`"
+
+
+def formulas_returned(code: str, function: str) -> list[str]:
+    """The text of each whole formula in a `return` that has a call of the function among its operands."""
+
+    def formulas(node: ast.AST) -> Iterator[str]:
+        if isinstance(node, ast.BinOp) and any(f.startswith(f"{function}(") for f in operands(node)):
+            yield ast.get_source_segment(code, node) or ast.unparse(node)
+        else:
+            for child in ast.iter_child_nodes(node):
+                yield from formulas(child)
+
+    def operands(node: ast.expr) -> list[str]:
+        return (
+            operands(node.left) + operands(node.right) if isinstance(node, ast.BinOp) else [ast.unparse(node)]
+        )
+
+    returns = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Return)]
+    return [formula for node in returns for formula in formulas(node)]
 
 
 def _taken(item: Any) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 from shapecli.lang import MISSING, Interpreter
 from shapecli.ops.record import snapshot_of
-from shapecli.ops.unbacked.fates import UnbackedSymbol
+from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol
 from shapecli.ops.unbacked.rewrites import syntax_at, term, text_at
 from shapecli.source import Span
 from shapecli.symbolic import Cond, ShapeEnv, eq, free_symbols, symbol
@@ -30,10 +30,11 @@ def _is_an_iteration(made: UnbackedSymbol, node: ast.AST | None) -> bool:
 
 
 class Spellings:
-    def __init__(self, interpreter: Interpreter, env: ShapeEnv, symbols: dict[str, UnbackedSymbol]) -> None:
+    def __init__(self, interpreter: Interpreter, env: ShapeEnv, fates: Fates) -> None:
         self.interpreter = interpreter
         self.env = env
-        self.symbols = symbols
+        self.fates = fates
+        self.symbols = fates.symbols
 
     def _variables(self, spans: list[Span]) -> dict[str, Any]:
         """The variables that the lines of these spans mention, with their present values."""
@@ -108,9 +109,18 @@ class Advice:
         for name in sorted(free_symbols(condition) - self._names.keys()):
             made = self._spellings.symbols.get(name)
             self._names[name] = self._spellings.of_symbol(name) or (self._named(made) if made else name)
-        text = re.sub(r"\w+", self._spelt, self._spellings.env.show(condition))
-        self.lines.append(f"torch._check({text})")
+        self.add_check(condition, re.sub(r"\w+", self._spelt, self._spellings.env.show(condition)))
         return self
+
+    def add_check(self, condition: Cond, text: str) -> None:
+        """It goes before the first line that needed it, if that line names the value in the same way."""
+        first, place = self._spellings.fates.first_doubt(condition), self._place
+        is_earlier = first and first.span.source is place.source and first.span.line < place.line
+        if first and is_earlier and all(line.startswith("torch._check") for line in self.lines):
+            words = set(re.findall(r"\w+", text_at(first.span)))
+            if words.issuperset(re.findall(r"(?<![\w.])[^\W\d]\w*", text)):
+                self._place = first.span
+        self.lines.append(f"torch._check({text})")
 
     def _spelt(self, word: re.Match[str]) -> str:
         return self._names.get(word[0], word[0])

@@ -25,6 +25,7 @@ def mended(lines, finding):
     place = finding.place.line - 3 - START.count("\n")
     for new, old in re.findall(r"write `(.*?)` for `(.*?)`", advice):
         lines[place] = lines[place].replace(old, new)
-    if added := re.search(r"add (.*) before this line", advice):
+    if added := re.search(r"add (.*) before (?:this line|line (\d+))", advice):
+        place -= finding.place.line - int(added[2] or finding.place.line)
         lines[place:place] = re.findall(r"`(.*?)`", added[1])
     return ";".join(lines)

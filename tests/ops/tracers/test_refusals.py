@@ -39,6 +39,14 @@ ATTEND = "t = F.scaled_dot_product_attention(t[None], t[None], t[None], is_causa
         (ATTEND.format("s > 1"), True, True),
         (ATTEND.format("w is not None and s > 1"), True, True),
         (ATTEND.format("s > 1 and w is not None"), False, False),
+        (ATTEND.format("s > 4 and w is not None"), True, True),
+        ("t = torch.cov(w)", True, True),
+        ("t = torch.corrcoef(w)", True, True),
+        ("t = torch.combinations(w[0], 3)", True, True),
+        ("t = torch.histogram(t, w[0])[0]", True, True),
+        ("t = F.gaussian_nll_loss(t, x, x * x)", True, True),
+        ("t = torch.linalg.matrix_rank(t[t[:, 0] > 0])", True, True),
+        ("t = t * w[0].tolist()[1]", True, False),
         (ATTEND.format("not s > 1"), False, False),
         (ATTEND.format("bool(s > 1)"), True, False),
     ],
@@ -69,7 +77,8 @@ def test_a_refused_bool_names_its_op_and_argument():
 
 def test_export_runs_assert_as_python_does():
     assert errors(traced("assert u > 0", COMPILE)) == []
-    assert errors(traced("assert u > 0", EXPORT)) == ["untraceable"]
+    finding = only_finding(traced("assert u > 0", EXPORT))
+    assert (finding.code, mended("assert u > 0", finding)) == ("untraceable", "torch._check(u > 0)")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +88,16 @@ def test_export_runs_assert_as_python_does():
         ("t = t[:u].squeeze()", True),
         ("t = t[:u, :1].squeeze()", True),
         ("t = t[:u].squeeze().detach()", False),
+        ("t = t[:u].squeeze().detach().sum() + w", False),
         ("y = t.repeat(u, 1)", False),
+        ("t[0] = t.repeat(u, 1).sum(0)", True),
+        ("t = t[:u].std()", True),
+        ("t = t[:u].std(0)", False),
+        ("t = t[:u].prod(0)", True),
+        ("t = t[:u].sgn()", True),
+        ("t = torch.linalg.svdvals(t[t[:, 0] > 0])", True),
+        ("t = t // 2", True),
+        ("t = (t // 2).detach() + t", False),
     ],
 )
 def test_a_backward_pass_asks_only_for_what_an_output_needs(lines, is_refused):
@@ -142,3 +160,49 @@ def test_building_a_model_is_not_traced():
         out = net(x)
     """
     assert run(body, target=COMPILE, x="f32[n]").diagnostics == ()
+
+
+@pytest.mark.parametrize(
+    ("out", "is_refused"), [("w.clone()", False), ("torch.empty(0)", True), ("w.clone().t()", True)]
+)
+def test_compile_wants_an_out_tensor_that_is_ready(out, is_refused):
+    lines = f"t = torch.add(w, w, out={out})"
+    assert errors(traced(lines)) == ["untraceable"] * is_refused
+    assert errors(traced(lines, EXPORT)) == []
+
+
+@pytest.mark.parametrize(("sizes", "is_refused"), [("u, 3", False), ("3, u", True), ("1, u", True)])
+def test_the_data_may_decide_only_the_outermost_size_of_what_cond_gives(sizes, is_refused):
+    lines = f"t = torch.cond(i > 1, lambda v: v + 1, lambda v: v * 2, (torch.ones({sizes}),))"
+    assert errors(traced(lines)) == errors(traced(lines, EXPORT)) == ["untraceable"] * is_refused
+    assert errors(traced(lines, None)) == []
+
+
+def test_the_count_for_one_hot_comes_only_from_indices_and_keeps_the_users_spelling():
+    fix = only_finding(traced("t = torch.nn.functional.one_hot(w.max(1)[1])")).fix
+    assert fix.startswith("write `torch.nn.functional.one_hot(w.max(1)[1], 6)`")
+    assert only_finding(traced("t = F.one_hot(w.long().amax(1))")).fix == "pass `num_classes`"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "torch.cov(w, correction=2)",
+        "torch.corrcoef(w)",
+        "torch.combinations(w[0], 1)",
+        "torch.combinations(w[0], 3)",
+        "torch.combinations(w[0], 2, True)",
+        "torch.histogram(w, 5)",
+        "torch.histogram(w, 5, range=(0.2, 0.7))",
+        "torch.histogram(w, torch.tensor([0.1, 0.2, 0.6, 0.9]))",
+        "F.gaussian_nll_loss(w, w.t(), w[0], full=True)",
+        "F.gaussian_nll_loss(w, w.t(), w * w, reduction='none')",
+    ],
+)
+def test_another_way_to_write_a_call_gives_the_same_values(call):
+    torch = pytest.importorskip("torch", minversion="2.13")
+    other = mended(f"t = {call}", only_finding(traced(f"t = {call}"))).removeprefix("t = ")
+    w = torch.rand(6, 6, generator=torch.Generator().manual_seed(0))
+    scope = {"torch": torch, "F": torch.nn.functional, "w": w}
+    assert other != call
+    torch.testing.assert_close(eval(other, scope), eval(call, scope))

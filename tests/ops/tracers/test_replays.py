@@ -11,6 +11,7 @@ from tests.ops.tracers.programs import EXPORT, errors, mended, traced
         ("t.add_(1); t = t[:u]", True, True),
         ("t.add_(1); t = t[u][:2]", True, True),
         ("t.add_(1); t = t[u].contiguous()", True, True),
+        ("t.add_(1); t = t[:u]; t = t[:u]", True, True),
         ("t.add_(1); t = t[u] * 2", False, False),
         ("t.add_(1); t = t.narrow(0, 0, u)", False, False),
         ("t.add_(1); t = t[u:]; y = t * 2", False, False),
@@ -42,3 +43,11 @@ def test_the_finding_is_at_the_view_and_points_at_the_write():
     finding = only_finding(traced("t.add_(1); t = t[:u]"))
     assert finding.place.source.strip() == "t = t[:u]"
     assert [label.place.source.strip() for label in finding.labels] == ["t.add_(1)"]
+
+
+@pytest.mark.parametrize("use", ["t = t[u:, 1]", "t.add_(1); t = t[:u]"])
+def test_a_sign_that_is_checked_after_a_view_asked_for_it_comes_too_late(use):
+    lines = f"y = x[u]; torch._check(u >= 0); {use}"
+    finding = only_finding(traced(lines))
+    assert (finding.code, finding.fix) == ("unbacked-leak", "add `torch._check(u >= 0)` before line 6")
+    assert errors(traced(mended(lines, finding))) == errors(traced(lines, None)) == []

@@ -128,3 +128,19 @@ def test_a_write_back_to_the_same_row_needs_only_its_position_in_range():
 def test_a_check_on_a_float_settles_the_same_comparison():
     body = "f = row[0].item()\ntorch._check(f > 0.5)\nout = 1 if f > 0.5 else 2"
     assert shapes(run(body, **INPUTS)) == {"out": "1"}
+
+
+@pytest.mark.parametrize(
+    ("size", "symbol"),
+    [
+        ("new_dynamic_size() + 1", "new_dynamic_size(min=1)"),
+        ("2 * new_dynamic_size(max=4) * new_dynamic_size(max=3)", "new_dynamic_size(max=24)"),
+    ],
+)
+def test_a_rule_that_computes_with_its_symbol_is_told_to_make_the_size_one(size, symbol):
+    def report(text):
+        header = rule("my::rows(Tensor x) -> Tensor", f"return x.new_empty({text}, x.shape[0] + 1)")
+        return run("out = torch.ops.my.rows(x)", header, x="f32[8]")
+
+    assert only_finding(report(size)).fix.endswith(f"write `{symbol}` for `{size}`")
+    assert report(symbol).diagnostics == ()

@@ -5,6 +5,7 @@ The text is never executed. It is walked on proxies, and the tracer gets the gra
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,6 +45,8 @@ def _graph_of(probe: TraceProbe) -> Any:
     names = predefined_names() | {MAKE_TENSOR: make, **probe.sizes, UNBACKED: mask.nonzero().size(0)}
     result = Walker(names, member).visit(probe.call.tree)
     tracer.create_node("output", "output", (tracer.create_arg(result),), {})
+    if "cuda" in ast.unparse(probe.call.tree) and not torch.cuda.is_available():
+        raise OutOfReach("there is no GPU")
     given = torch.utils._pytree.tree_leaves([(node.args, dict(node.kwargs)) for node in tracer.graph.nodes])
     if any(isinstance(value, torch.Tensor) for value in given):
         raise OutOfReach("a graph cannot hold a tensor that is computed beforehand")
