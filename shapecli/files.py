@@ -285,6 +285,14 @@ def _undecodable(path: str, data: bytes, encoding: str, position: int) -> Failur
     )
 
 
+def save(path: str, data: bytes) -> None:
+    """As `write_atomically`, but it raises `Failure`."""
+    try:
+        write_atomically(path, data)
+    except (OSError, ValueError) as error:
+        raise Failure(codes.INVALID_PROGRAM, f"cannot write {path}: {reason_of(error)}") from None
+
+
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
     """Replace the file whole or not at all, keeping its permissions and links to it. Raises `OSError`."""
     if os.path.islink(path):

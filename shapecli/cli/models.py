@@ -10,7 +10,7 @@ import click
 
 from shapecli import codes
 from shapecli.cli.operands import is_python
-from shapecli.files import Files, reason_of, write_atomically
+from shapecli.files import Files, save
 from shapecli.findings import Failure
 from shapecli.lang.stubs import as_options
 from shapecli.program import Diagnostic, Options, Report, exit_status, failed_report, infer_source
@@ -87,8 +87,5 @@ def _save(path: str, text: str, force: bool) -> None:
         raise Failure(codes.INVALID_PROGRAM, f"{path} would be a program, not Python", fix="name it *.yaml")
     if os.path.lexists(path) and not force:
         raise Failure(codes.INVALID_PROGRAM, f"{path} exists already", fix="pass --force to replace it")
-    try:
-        write_atomically(path, text.encode())
-    except (OSError, ValueError) as error:
-        raise Failure(codes.INVALID_PROGRAM, f"cannot write {path}: {reason_of(error)}") from None
+    save(path, text.encode())
     click.echo(f"wrote {path}", err=True)

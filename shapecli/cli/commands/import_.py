@@ -10,7 +10,7 @@ import click
 from shapecli import codes
 from shapecli.cli.commands.options import opdefs_option
 from shapecli.cli.streams import print_file
-from shapecli.files import reason_of, write_atomically
+from shapecli.files import save
 from shapecli.findings import Failure
 from shapecli.importers import Imported, import_program
 from shapecli.program import Diagnostic, failed_report
@@ -111,10 +111,7 @@ def _check_replaceable(path: str, source: str, force: bool) -> None:
 
 
 def _save(path: str, imported: Imported) -> None:
-    try:
-        write_atomically(path, imported.text.encode())
-    except (OSError, ValueError) as error:
-        raise Failure(codes.INVALID_PROGRAM, f"cannot write {path}: {reason_of(error)}") from None
+    save(path, imported.text.encode())
     for note in imported.notes:
         click.echo(note, err=True)
     click.echo(f"wrote {path}", err=True)

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from shapecli import codes
-from shapecli.files import Files, decode, reason_of, write_atomically
+from shapecli.files import Files, decode, save
 from shapecli.findings import Failure
 from shapecli.program.analysis import Analysis
 from shapecli.program.check.edits import Editor
@@ -44,10 +44,7 @@ def update_file(path: str, options: Options, files: Files) -> bool:
         )
     if files.read_bytes(path) != before:
         raise Failure(codes.INVALID_PROGRAM, f"{path} changed during the update", fix="run the update again")
-    try:
-        write_atomically(path, after)
-    except OSError as error:
-        raise Failure(codes.INVALID_PROGRAM, f"cannot write {path}: {reason_of(error)}") from None
+    save(path, after)
     return True
 
 
