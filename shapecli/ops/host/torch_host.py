@@ -220,6 +220,8 @@ class TorchHost:
             pass  # a setting of a part of PyTorch that has no bearing on shapes
         elif name in SETTERS and type(value) in TENSORS and (name != "data" or type(value) is FakeTensor):
             SETTERS[name](self._interpreter, value, new)
+            if name == "requires_grad" and self._dispatcher.tracer:
+                self._dispatcher.tracer.see_new_leaf()
         elif type(value) is not FakeTensor or name in ("shape", "ndim", "dtype", "device", "layout"):
             return NotImplemented
         else:

@@ -73,6 +73,8 @@ class Tracer(Interceptor):
             if refusal:
                 self._lend_fix(refusal, findings)
             return result
+        if kwargs.get("requires_grad") is True and not function.name.startswith("Tensor."):
+            self.see_new_leaf()
         if outs and not refusal and self.is_tracing():
             refusal = Refusals(run, self.target).of_out(function, outs, shapes)
         if refusal:
@@ -116,6 +118,19 @@ class Tracer(Interceptor):
     def refuse(self, subject: str, reason: str, fix: str) -> None:
         if self.is_tracing():
             self._report(Refusals(self._run, self.target).finding(subject, reason, fix))
+
+    def see_new_leaf(self) -> None:
+        """Only a module's call counts: in the body, such a tensor stands for a model's weight."""
+        if not self._is_compile or self._run.modules.innermost is None:
+            return
+        frame: Frame | None = self._it.frame
+        while (
+            frame is not None and frame.function.code.name != "initialize_parameters"
+        ):  # of a lazy layer; not traced
+            frame = frame.back
+        if frame is None:
+            reason = "it makes a parameter, or sets `requires_grad`, while a module runs"
+            self.refuse("this line", reason, "do that in `__init__`, or before the model is called")
 
     def see_builtin(self, name: str, value: Any) -> None:
         """`torch.export` runs the code as Python, which wants real numbers from these."""

@@ -206,3 +206,28 @@ def test_another_way_to_write_a_call_gives_the_same_values(call):
     scope = {"torch": torch, "F": torch.nn.functional, "w": w}
     assert other != call
     torch.testing.assert_close(eval(other, scope), eval(call, scope))
+
+
+@pytest.mark.parametrize(
+    ("line", "is_refused"),
+    [
+        ("x = x + torch.zeros_like(x, requires_grad=True)", True),
+        ("x = x + nn.Parameter(torch.zeros(4))", True),
+        ("x = nn.Linear(4, 4)(x)", True),
+        ("x.requires_grad = True", True),
+        ("x = x + x.new_zeros(4, requires_grad=True)", False),
+        ("x = nn.Softmax(0)(self.lazy(x))", False),
+    ],
+)
+def test_compile_makes_no_parameter_while_a_module_runs(line, is_refused):
+    body = f"""
+        class Net(nn.Module):
+            def forward(self, x):
+                {line}
+                return x
+        net = Net()
+        net.lazy = nn.LazyLinear(4)
+        out = net(x) + torch.ones(4, requires_grad=True)
+    """
+    assert errors(run(body, target=COMPILE, x="f32[4]")) == ["untraceable"] * is_refused
+    assert errors(run(body, target=EXPORT, x="f32[4]")) == []
