@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.symbolic import ShapeEnv, Size, either, eq
+from shapecli.symbolic import ShapeEnv, Size, SymInt, either, eq
+from shapecli.symbolic.algebra.kinds import DIV
 from shapecli.symbolic.held import ORDER, UNITS
 from shapecli.tensor.doubts import Questions, inherit_strides
 from shapecli.tensor.fake import Metadata, Shape, show_shape
@@ -20,7 +21,14 @@ def _stretches(env: ShapeEnv, size: Size, other: Size) -> bool:
     fits = either(eq(size, 1), eq(size, other))
     if env.decide(fits):
         return not env.decide(eq(size, other))
+    if _counts_windows(size, other) and env.hinted(size) == 1 != env.hinted(other):
+        return env.require(fits)
     return is_hinted(env, eq(size, 1)) and not is_hinted(env, eq(size, other)) and env.require(fits)
+
+
+def _counts_windows(size: SymInt, other: Size) -> bool:
+    """As `w // h` beside `w`, after pooling by `h`. Nobody means windows of 1, where they are equal."""
+    return size.kind == DIV and not isinstance(size.args[1], int) and size.args[0] is other
 
 
 def broadcast_shapes(env: ShapeEnv, shapes: Sequence[Sequence[Size]]) -> Shape:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from shapecli import codes
-from shapecli.findings import Finding, Label, Sizes
+from shapecli.findings import Finding, Gap, Label, Sizes
 from shapecli.ops.paths.ledger import stops
 from shapecli.program.analysis import Analysis, Evidence, as_one
 from shapecli.program.paths.witnesses import Prober, Witnesses
 from shapecli.symbolic import Guard, SymBool, both, eq, symbol
 from shapecli.symbolic.algebra.kinds import CEIL, FLOOR, OR
+from shapecli.symbolic.solver.search import find_sizes
 from shapecli.symbolic.terms.conditions import comparisons
 from shapecli.symbolic.terms.evaluation import nested_atoms
 from shapecli.symbolic.terms.sizes import SymInt
@@ -21,6 +22,7 @@ def weigh_guards(analysis: Analysis, prober: Prober, *, for_check: bool) -> None
     if any(map(stops, analysis.findings)):  # a run would fail at any sizes
         analysis.findings += _narrowed(analysis, None)
         return
+    analysis.gaps += _unmet(analysis)
     witnesses = Witnesses(analysis, (), prober)
     analysis.findings += _narrowed(analysis, witnesses)
     if analysis.coverage and (guards := list(filter(_may_be_of_an_arm, analysis.required.guards()))):
@@ -34,6 +36,17 @@ def weigh_guards(analysis: Analysis, prober: Prober, *, for_check: bool) -> None
         analysis.requirement = as_one(
             [guard for guard in analysis.required.guards() if guard.kind == "requires"]
         )
+
+
+def _unmet(analysis: Analysis) -> list[Gap]:
+    """Guards may contradict each other in a way that the solver cannot prove. "ok" then covers no sizes."""
+    env = analysis.env
+    records = [record for record in env.records if env.is_backed(record.condition)]
+    missed = [record for record in records if not env.hinted(record.condition)]
+    if not missed or find_sizes(env.declared, [record.condition for record in records]) is not None:
+        return []
+    message = "no sizes were found that meet this guard and all the others, so there may be none"
+    return [Gap("unmet-guards", message, missed[0].origin.span)]
 
 
 def _may_be_of_an_arm(guard: Guard) -> bool:

@@ -191,6 +191,8 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
 
             if (pairs := factor_by_factor(facts, size)) is not None:
                 return reduce(facts, pairs)
+    if size.depth and (divisor := _idle_divisor(facts, size)) is not None:
+        return reduce(facts, eq(divisor, 1))
     if size.depth and (congruence := _canonical_congruence(size)) is not None and congruence is not cond:
         return reduce(facts, congruence)
     if size.depth and is_open_remainder(facts, size):
@@ -213,6 +215,16 @@ def _equality(facts: Facts, cond: SymBool) -> Cond:
         if not any(isinstance(h, SymBool) and h.kind == GE and h.size.body in sides for h in halves):
             return both(*halves)
     return cond
+
+
+def _idle_divisor(facts: Facts, size: SymInt) -> Size | None:
+    """`m`, if `size == 0` says that `x // m` is a positive `x`. Only 1 leaves that as it is."""
+    for quotient in size.atoms:
+        if quotient.kind == DIV and isinstance(m := quotient.args[1], SymInt):
+            x = quotient.args[0]
+            if size in (x - quotient, quotient - x) and is_nonnegative(facts, x - 1):
+                return m
+    return None
 
 
 def _all_ones(facts: Facts, size: SymInt) -> Cond | None:

@@ -45,3 +45,17 @@ def test_a_fault_behind_the_raise_is_the_one_reported():
 
 def test_a_fault_in_a_branch_is_not_hidden_by_taking_the_other():
     assert errors(report_of("y = x.view(3, b) if a > 4 else x")) == [("shape-mismatch", 4)]
+
+
+@pytest.mark.parametrize("line", ["m * pooled", "pooled * m", "pooled.expand_as(m)"])
+def test_what_is_pooled_by_one_side_broadcasts_along_the_other(line):
+    report = report_of(f"m = x[None]\npooled = F.avg_pool2d(m, a)\ny = {line}\nF.avg_pool2d(m, 4)")
+    assert (report.diagnostics, report.unchecked) == ((), ())
+    admitted = [all(eval(guard, {"a": 32, "b": b}) for guard in guards(report)) for b in (31, 32, 63, 64)]
+    assert admitted == [False, True, True, False]
+
+
+@pytest.mark.parametrize(("power", "reasons"), [(1, []), (3, ["unmet-guards"])])
+def test_guards_that_no_sizes_are_known_to_meet_are_listed(power, reasons):
+    report = report_of(f"assert a ** {power} == 2 * b ** {power}")
+    assert (report.ok, [entry.reason for entry in report.unchecked]) == (True, reasons)
