@@ -189,10 +189,13 @@ class Tape(Interceptor):
             self._advance(targets)
 
     def _parts(self, op: Op, values: dict[str, Any]) -> Any:
-        self._dispatcher.follower = self
+        """As a rule, since a look at strides from outside one would make the whole run start again."""
+        self._dispatcher.follower, held = self, self._mode.env.held
+        outer = held.enter_rule(is_builtin=True)
         try:
             return self._entries.parts(op, values)
         finally:
+            held.pending, held.is_trusting = outer
             self._dispatcher.follower = None
 
     def _graft(

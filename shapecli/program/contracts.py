@@ -15,6 +15,7 @@ from shapecli.program.model import Contract, DictSpec, Extent, Formula, ListSpec
 from shapecli.program.report.values import children_of
 from shapecli.source import Span
 from shapecli.symbolic import Cond, Size, SymInt, eq, free_symbols, parse_condition, symbol
+from shapecli.symbolic.terms.conditions import conjuncts
 from shapecli.tensor import FakeTensor, JaggedTensor
 
 _UPDATE = "if the change is intended, run `shapecli check --update`"
@@ -218,6 +219,7 @@ def guard_breaches(analysis: Analysis) -> list[Finding]:
         return [failure.finding]
     allowed += [eq(symbol(name), size) for name, size in analysis.pinned.items()]
     listed = analysis.program.tree.keys["guards"].span
+    as_written = {part for cond in allowed for part in conjuncts(cond)}  # these need no proof
     return [
         Finding(
             codes.CONTRACT,
@@ -227,6 +229,6 @@ def guard_breaches(analysis: Analysis) -> list[Finding]:
             labels=(Label(listed, "the allowed guards"),),
         )
         for guard in analysis.required.guards()
-        if guard.kind != "runtime" and not analysis.env.implies(allowed, guard.condition)
-        if not analysis.is_due_to_error(guard)
+        if guard.kind != "runtime" and not as_written.issuperset(conjuncts(guard.condition))
+        if not analysis.env.implies(allowed, guard.condition) and not analysis.is_due_to_error(guard)
     ]

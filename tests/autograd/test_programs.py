@@ -7,9 +7,12 @@ import sys
 import pytest
 
 from shapecli import infer
+from shapecli.files import Files
+from shapecli.program import load_program_text, run_program
 from shapecli.program.report.json_form import report_from_json, report_to_json
+from shapecli.source import Source
 from tests.ops.support import only_finding, rule, run
-from tests.support import ROOT, codes, guards, run_cli, write
+from tests.support import ROOT, codes, guards, infer_text, run_cli, write
 
 LAYER = "inputs: {x: 'f32[b, 4]'}\nbody: out = nn.Linear(4, 4)(x)\noutputs: [out]\n"
 LEAF = "{dtype: f32, shape: [n], requires_grad: true}"
@@ -191,3 +194,16 @@ def test_a_batch_of_losses_is_no_scalar_even_though_the_batch_may_be_one():
 
 def test_the_parts_of_a_grad_fn_are_unsupported():
     assert codes(run("out = (w * 2).grad_fn.next_functions", "grad: true", w=LEAF)) == ["unsupported"]
+
+
+def test_following_the_parts_of_an_op_does_not_start_the_run_again():
+    body = "y = nn.Linear(4, 4)(x).transpose(0, 1).reshape(s, b * 4); torch.einsum('ij,kj->ik', y, y)"
+    text = f"grad: true\ninputs: {{x: 'f32[b, s, 4]'}}\nbody: {body}"
+    analysis = run_program(load_program_text(Source("p.yaml", text), Files()))
+    assert (analysis.findings, analysis.options.readings.firm) == ([], frozenset())
+
+
+def test_a_function_whose_forward_fails_has_that_error_only():
+    body = "class F(torch.autograd.Function):\n    forward = staticmethod(lambda ctx, t: t.view(t.shape, 3))"
+    program = f"grad: true\ninputs: {{x: {LEAF}}}\nbody: |\n  {body}\n  F.apply(x)"
+    assert codes(infer_text(program)) == ["invalid-argument"]

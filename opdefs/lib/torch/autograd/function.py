@@ -1,5 +1,6 @@
 """`autograd.Function`. Its `backward` is interpreted when a backward pass reaches it."""
 
+from _interpreter import is_unknown
 from _shapecli import autograd, follows_gradients, grad_mode
 
 import torch
@@ -51,7 +52,7 @@ def apply(name, forward, setup_context, backward, args, kwargs):
         output = forward(*([context] if setup_context is None else []), *args, **kwargs)
         if setup_context is not None:
             setup_context(context, args, output)
-    if not follows_gradients():
+    if not follows_gradients() or is_unknown(output):
         return output
     for value in context.to_save if is_recorded else ():
         if isinstance(value, (int, float, str, list, tuple, dict)):
