@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
 import shlex
+from collections.abc import Sequence
 from itertools import zip_longest
 
 import click
@@ -16,24 +18,30 @@ from shapecli.render.progress import with_progress
 from shapecli.render.text import print_diagnostics
 from shapecli.scan.hook import RELEASE_TAG, add_hook, address_in, configuration_of, known_revision
 from shapecli.scan.models.programs import Outcome
-from shapecli.scan.models.scanning import FOLDER, Job, jobs_for, outcomes_of, project_in
+from shapecli.scan.models.project import is_test
+from shapecli.scan.models.scanning import FOLDER, Job, jobs_for, outcomes_of, project_in, work_for
 
 _MOST_NAMED = 12
 
 
-def scan(folder: str, options: Options, *, takes_all: bool) -> int:
-    """Gives the exit status."""
+def scan(folder: str, only: str | None, options: Options, *, takes_all: bool) -> int:
+    """Gives the exit status. The models of the one file `only` have no budget either."""
+    takes_all |= only is not None
     home = os.path.normpath(os.path.join(folder, FOLDER))
     if os.path.lexists(home) and not os.path.isdir(home):
         raise click.UsageError(f"{printable(home)} is in the way: the programs go into a folder of that name")
     try:
-        jobs = jobs_for(project_in(folder, Files()))
+        project = project_in(folder, Files(), is_whole=takes_all)
+        jobs = jobs_for(project, only)
     except Exception as error:
         return _refuse(folder, error)
+    if unread := [path for path in project.unread if not is_test(path)]:
+        _say(f"not searched, in so large a project: {count(len(unread), 'file')} ({_some(unread)})")
     if not jobs:
-        _say(f"Found no model in {folder}. `shapecli init` writes a program to start from.")
+        _say(f"Found no model in {only or folder}. `shapecli init` writes a program to start from.")
         return 1
-    outcomes = list(with_progress(outcomes_of(jobs, options, takes_all=takes_all), len(jobs)))
+    work = math.inf if takes_all else work_for(project)
+    outcomes = list(with_progress(outcomes_of(jobs, options, work), len(jobs)))
     new = [(job, outcome) for job, outcome in zip_longest(jobs, outcomes) if not os.path.lexists(job.path)]
     written = [(job, outcome) for job, outcome in new if outcome and outcome.text]
     for job, outcome in written:
@@ -42,13 +50,15 @@ def scan(folder: str, options: Options, *, takes_all: bool) -> int:
         if outcome.obstacle:
             _say(f"  it has a warning: {outcome.obstacle}")
     for job, outcome in new:
-        if outcome and not outcome.text:
+        if outcome and not outcome.text and not outcome.is_cut_short:
             _say_why(job, outcome)
-    if beyond := [job.name for job, outcome in new if outcome is None]:
-        names = ", ".join(beyond[:_MOST_NAMED]) + ", ..." * (len(beyond) > _MOST_NAMED)
-        _say(f"not tried, without --all: {count(len(beyond), 'further model')} ({names})")
+    beyond = [f"{job.name} ({job.place})" for job, outcome in new if not outcome or outcome.is_cut_short]
+    if beyond:
+        _say(f"left out, for want of time: {count(len(beyond), 'model')}: {_some(beyond)}")
     existing = len(jobs) - len(new)
     _say(f"Wrote {count(len(written), 'program')}{f'; {existing:,} existed already' * bool(existing)}.")
+    if beyond or unread:
+        _say("To get the others: shapecli init --scan FILE.py for those of one file, or add --all")
     if len(written) + len(beyond) < len(new):
         _say("To write one yourself: shapecli infer FILE.py:'Net(...)' -o FILE.yaml")
     if written:
@@ -74,6 +84,10 @@ def hook(folder: str, url: str, revision: str | None) -> int:
         update = shlex.join(["pre-commit", "autoupdate", "--repo", address])
         _say(f"That tag was not looked up. If it is missing, run: {update}")
     return 0
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)
 
 
 def _say(line: str) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from shapecli import yamltree
     from shapecli.files import Files
     from shapecli.ops import OpFile
+    from shapecli.program.allowance import Allowance
     from shapecli.program.sightings import Sightings
     from shapecli.symbolic.held import Readings
 from shapecli.tensor import Device, DType
@@ -37,6 +38,8 @@ class Options(NamedTuple):
     for_check: bool = False  # also say in one condition what the program requires, with sizes that fail
     readings: Readings | None = None
     sightings: Sightings | None = None  # gets the tensors at each place of the user's code
+    allowance: Allowance | None = None  # of work, for all runs together
+    is_hasty: bool = False  # only the path of the hints is run, so nothing may be promised from it
 
 
 DEFAULTS = Options()

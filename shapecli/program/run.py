@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -108,7 +109,7 @@ def _run_family(
 
     def explore(ledger: Ledger) -> Analysis:
         first = run({}, ledger)
-        if not (first.env.choices.made or first.runtime.explorer.has_joined):
+        if options.is_hasty or not (first.env.choices.made or first.runtime.explorer.has_joined):
             return first
         from shapecli.program.paths.exploration import Exploration
         from shapecli.program.paths.verdicts import concluded
@@ -117,7 +118,7 @@ def _run_family(
             Exploration(first, ledger, run), partial(_errors_at, root, options) if confirms else None
         )
 
-    ledger = Ledger()
+    ledger = Ledger(is_hasty=options.is_hasty)
     while True:
         try:
             return explore(ledger)
@@ -254,7 +255,8 @@ class _Family:
         if self.options.sightings:
             runtime.interpreter.lookout = self.options.sightings.lookout(mode.env, member.source)
         runtime.modules.traced = [] if self.options.trace else None
-        _run_body(analysis, self.options, is_traced=is_root and self.options.trace)
+        with self.options.allowance.paying_for(runtime) if self.options.allowance else nullcontext():
+            _run_body(analysis, self.options, is_traced=is_root and self.options.trace)
         analysis.unbacked = unbacked | runtime.unbacked
         self.findings += analysis.findings
         analysis.findings = list(dict.fromkeys(self.findings))

@@ -36,7 +36,7 @@ outputs: [out]
 
 @click.command("init")
 @click.argument("path", required=False, type=click.Path(readable=False))
-@click.option("--scan", "scans", is_flag=True, help="Write a program for each model in the folder PATH.")
+@click.option("--scan", "scans", is_flag=True, help="Write a program for each model in PATH.")
 @click.option(
     "--all", "takes_all", is_flag=True, help="With --scan, try every model, however long that takes."
 )
@@ -58,7 +58,7 @@ def command(
     """Write a first program to PATH (model.shapes.yaml by default).
 
     With --scan, find the models in the folder PATH (the current one by default), and write their programs
-    into shapes/ there. No file is ever overwritten.
+    into shapes/ there. PATH may also be one Python file of the project. No file is ever overwritten.
     """
     if not scans and (takes_all or python or stubs):
         raise click.UsageError("--all, --python and --stub go with --scan")
@@ -66,14 +66,18 @@ def command(
         raise click.UsageError("--rev goes with --hook")
     if not scans and url is None:
         return _write_first(path or "model.shapes.yaml")
-    folder = os.path.normpath(path or ".")
+    folder, only = os.path.normpath(path or "."), None
+    if scans and folder.endswith(".py") and os.path.isfile(folder):
+        is_outside = os.path.relpath(folder).split(os.sep)[0] == os.pardir
+        folder, only = (os.path.dirname(folder), folder) if is_outside else (".", os.path.relpath(folder))
     if not os.path.isdir(folder):
-        raise click.UsageError(f"there is no folder {printable(folder)}")
+        raise click.UsageError(f"there is no folder{' or Python file' * scans} {printable(folder)}")
     if any(text is not None and not text.strip() for text in (url, rev)):
         raise click.UsageError("--hook needs the address of a repository, and --rev a tag or a commit")
     from shapecli.cli import scan
 
-    status = scan.scan(folder, Options(python=python, stubs=stubs), takes_all=takes_all) if scans else 0
+    options = Options(python=python, stubs=stubs)
+    status = scan.scan(folder, only, options, takes_all=takes_all) if scans else 0
     sys.exit(max(status, scan.hook(folder, url, rev) if url and status < 2 else 0))
 
 

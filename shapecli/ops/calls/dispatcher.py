@@ -57,6 +57,7 @@ class Dispatcher:
         self.asides: list[Aside] = []
         self.distinct: list[Call] = []  # those that ran their rule; the others repeat the metadata of one
         self.split_on_failure: Callable[[Callable[[], Any]], None] = lambda attempt: None
+        self.on_call: Callable[[], None] | None = None  # it may end the run
         self.follower: Interceptor | None = None  # while set, it sees the calls within an open step
         self.tracer: Tracer | None = None  # among the interceptors, if the target has one
         if mode.has_jagged:
@@ -100,6 +101,8 @@ class Dispatcher:
                 message = f"{tensor} belongs to another shape environment; re-fakeify it into this one first"
                 raise Failure(codes.INVALID_ARGUMENT, message)
         self._interpreter.steps_left -= _CALL_COST
+        if self.on_call:
+            self.on_call()
         remembered = self.memo.replay(key, tensors)
         if self._step.is_open:
             return (remembered or self._run(function, args, kwargs, key, tensors))[1]

@@ -186,7 +186,7 @@ class Explorer:
         open_keys = tuple(choice.key for choice in made if choice.is_turn and not choice.is_forced)
         # Ways that stayed apart in earlier runs would only do so again.
         attempt = extent.kind, getattr(extent.node, "lineno", 0), open_keys
-        is_hopeless = len(self.ledger.apart.get(attempt, ())) >= _MOST_ATTEMPTS
+        is_hopeless = self.ledger.is_hasty or len(self.ledger.apart.get(attempt, ())) >= _MOST_ATTEMPTS
         is_open = open_keys and not is_hopeless and self.ledger.kept_apart.isdisjoint(open_keys)
         # A wrapper that only hands a result on would fail to join for the same reason as the call within it.
         here = id(result), len(context.dispatcher.record), len(self._made)

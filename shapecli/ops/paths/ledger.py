@@ -54,8 +54,14 @@ class DeadEnd(NamedTuple):
 
 class Ledger:
     def __init__(
-        self, *, is_exact: bool = False, unrolls: bool = False, kept_apart: frozenset[Key] = frozenset()
+        self,
+        *,
+        is_exact: bool = False,
+        unrolls: bool = False,
+        kept_apart: frozenset[Key] = frozenset(),
+        is_hasty: bool = False,
     ) -> None:
+        self.is_hasty = is_hasty  # no other arm is run
         self.is_exact = is_exact  # arms are joined only where nothing is forgotten
         self.unrolls = unrolls  # and no turn of a loop stands for others
         self.kept_apart = kept_apart  # the choices whose arms are never joined

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from shapecli.findings import Finding
@@ -18,8 +19,11 @@ from shapecli.program import Analysis
 from shapecli.scan.inputs.settling import leading_shape
 from shapecli.source import Snippet, Source
 from shapecli.static.examples import TensorText
-from shapecli.symbolic import ShapeEnv, Size, parse_size
+from shapecli.symbolic import ShapeEnv, Size, SymBool, parse_size
+from shapecli.symbolic.algebra.division import as_congruence
+from shapecli.symbolic.algebra.kinds import EQ
 from shapecli.symbolic.choices import Imprecise, Infeasible
+from shapecli.symbolic.terms.conditions import comparisons
 from shapecli.tensor import FakeTensor, dtype_named, parse_device
 
 _STEPS_PER_TRIAL = 10_000_000
@@ -33,6 +37,7 @@ class Trial(NamedTuple):
     rank: int = 0  # of the result
     gives_module: bool = False
     oddness: int = 0  # how unlikely it is that the arguments are the intended ones, though they get through
+    is_partial: bool = False  # another arm of a branch may get through, or leave more sizes free
 
 
 def symbols_in(tensors: Mapping[str, TensorText]) -> list[str]:
@@ -48,6 +53,10 @@ def _settled(env: ShapeEnv, sizes: Mapping[str, Size]) -> Iterator[tuple[str, st
             yield name, str(value) if isinstance(value, int) else names[value]
 
 
+def _fixes_a_size(taken: SymBool) -> bool:
+    return any(leaf.kind == EQ and as_congruence(leaf.size) is None for leaf in comparisons(taken))
+
+
 class Probe:
     def __init__(self, built: Analysis, model: str) -> None:
         """`built` is a run that has left the model in the variable `model`."""
@@ -60,7 +69,11 @@ class Probe:
 
     def call(self, arguments: Sequence[str], tensors: Mapping[str, TensorText]) -> Trial:
         """Raises `HistoryWanted` if the model uses gradients, and was built without."""
-        it, env, explorer = self._it, self._built.env, self._built.runtime.explorer
+        trial = self._call(arguments, tensors, is_hasty=True)
+        return self._call(arguments, tensors, is_hasty=False) if trial.is_partial else trial
+
+    def _call(self, arguments: Sequence[str], tensors: Mapping[str, TensorText], *, is_hasty: bool) -> Trial:
+        it, env, runtime = self._it, self._built.env, self._built.runtime
         own = [name for name in symbols_in(tensors) if name not in self._built.sizes]
         self._pool += [env.declare(f"size_{n}_") for n in range(len(self._pool), len(own))]
         sizes = self._built.sizes | dict(zip(own, self._pool))
@@ -75,8 +88,10 @@ class Probe:
                 found.update(_settled(env, sizes))
             return Trial(rank=len(leading_shape(result)), gives_module=is_module(result))
 
-        explorer.ledger, it.steps_left, proofs = Ledger(), _STEPS_PER_TRIAL, env.declared.work
-        trial = self._on_the_side(work)
+        runtime.explorer.ledger, it.steps_left = Ledger(is_hasty=is_hasty), _STEPS_PER_TRIAL
+        proofs, allowance = env.declared.work, self._built.options.allowance
+        with allowance.paying_for(runtime) if allowance else nullcontext():
+            trial = self._on_the_side(work)
         self.work += _OVERHEAD + _STEPS_PER_TRIAL - it.steps_left + _STEPS_PER_CALL * trial.calls
         self.work += _STEPS_PER_PROOF_STEP * (env.declared.work - proofs)
         return trial._replace(sizes=found)
@@ -93,9 +108,12 @@ class Probe:
             return Trial()  # only a run of its own can tell
         finally:
             it.journal = None
+        turns = [choice for choice in outcome.choices if choice.is_turn and not choice.on_data]
         if outcome.dead_end is None and isinstance(outcome.result, Trial):
-            return outcome.result._replace(calls=len(outcome.calls))
-        return Trial(outcome.dead_end.finding if outcome.dead_end else None, len(outcome.calls))
+            is_partial = any(_fixes_a_size(choice.taken) for choice in turns)
+            return outcome.result._replace(calls=len(outcome.calls), is_partial=is_partial)
+        error = outcome.dead_end.finding if outcome.dead_end else None
+        return Trial(error, len(outcome.calls), is_partial=bool(turns))
 
     def _make(self, tensor: TensorText, sizes: dict[str, Size]) -> FakeTensor:
         dtype = dtype_named(tensor.dtype)

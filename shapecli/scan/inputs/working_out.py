@@ -42,7 +42,6 @@ class WorkedOut(NamedTuple):
     call: CallText
     analysis: Analysis
     report: Report
-    work: int = 0  # of the search and all runs, in steps of the interpreter
     example_error: Finding | None = None  # that of the example as it stands
 
 
@@ -62,23 +61,23 @@ def work_out(
 
     # A saved program must say what its run was given.
     written = DEFAULTS if path == COMMAND_LINE else options
-    work: list[int] = []
 
     def run(call: CallText) -> WorkedOut:
         analysis = run_program(load_program_text(call.source(path, written), files, options), options)
-        work.append(analysis.work)
         return WorkedOut(call, analysis, report_of(analysis))
 
     def build(grad: bool) -> Analysis:
         program = load_program_text(call._replace(arguments=None).source(path), files, options)
-        return run_program(program, options._replace(trace=False, grad=grad))
+        quiet = options._replace(trace=False, grad=grad)
+        built = run_program(program, quiet._replace(is_hasty=True))
+        is_partial = built.env.choices.made and any(map(stops, built.findings))
+        return run_program(program, quiet) if is_partial else built
 
     def search_with(built: Analysis) -> WorkedOut:
-        work.append(built.work)  # before the probe gives it new budgets
         probe = Probe(built, call.model)
         parameters = parameters_of(probe.model, Names(files, built.program.paths))
         if probe.model is UNKNOWN or any(map(stops, built.findings)):
-            return WorkedOut(call, built, report_of(built), sum(work))
+            return WorkedOut(call, built, report_of(built))
         if not any(parameter.is_required for parameter in parameters):
             trial = probe.call([], {})
             if trial.gives_module and not is_module(probe.model):  # it was a factory
@@ -86,8 +85,7 @@ def work_out(
                 return work_out(made, options, files, example=example, path=path)
             parameters = parameters[:1] if trial.error else []
         found = _Inputs(call, probe, parameters, example or {}, run).best() if parameters else run(call)
-        work.append(probe.work)
-        return found._replace(work=sum(work), example_error=_error_of(probe, example) if example else None)
+        return found._replace(example_error=_error_of(probe, example) if example else None)
 
     with without_collecting():
         try:

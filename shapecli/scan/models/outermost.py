@@ -44,6 +44,7 @@ def outermost_models(project: Project) -> list[Model]:
         is_called_alone = any(calls_of_result(site) and not is_test(site.scope.file.path) for site in sites)
         if (module not in inner or is_called_alone) and not _LOSS.search(module.name):
             weight = len(parts[module]) + 3 * min(len(sites), 5) + 20 * _is_exported(project, module)
+            weight += 20 * _is_namesake(project, module)
             models.append(Model(module, weight - 3 * (module in inner)))
     return sorted(models, key=lambda model: -model.weight)
 
@@ -132,6 +133,16 @@ def _stands_alone(project: Project, site: Site, modules: set[Definition]) -> boo
 def _is_exported(project: Project, module: Definition) -> bool:
     package = project.file(os.path.join(os.path.dirname(module.file.path), "__init__.py"))
     return package is not None and package is not module.file and module.name in package.bindings
+
+
+def _is_namesake(project: Project, module: Definition) -> bool:
+    """Whether the project is called after it or after its file, as `pytorch-unet` is after `UNet`."""
+    folder = os.path.basename(os.path.abspath(project.folder))
+    title, *names = (
+        re.sub(r"(py)?torch|[\W_]", "", name.lower())
+        for name in (folder, module.name, os.path.basename(module.file.path).removesuffix(".py"))
+    )
+    return title in names
 
 
 def statements_of(scope: Scope) -> list[ast.stmt]:

@@ -19,7 +19,7 @@ from shapecli.scan.models.recipes import Recipe
 from shapecli.source import Source
 
 _MOST_ATTEMPTS = 6
-_STEPS_PER_MODEL = 12_000_000  # no further attempt starts beyond these
+_WORK_PER_MODEL = 3_000_000  # no further attempt starts beyond it
 _WIDTH = 90
 _COMPUTED = "# The project computes these, so they only stand in for its values.\n"
 
@@ -29,27 +29,28 @@ class Outcome(NamedTuple):
     call: str = ""
     remarks: tuple[str, ...] = ()
     obstacle: Diagnostic | None = None  # otherwise
-    work: int = 0  # in steps of the interpreter
+    work: float = 0
+    is_cut_short: bool = False  # by the budget
 
 
 def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: Files) -> Outcome:
     """The first that passes and is not `narrowed`; failing that, one that is; or else the first fault."""
     outcomes: list[Outcome] = []
-    pending, work = list(recipes), 0
-    while pending and len(outcomes) < _MOST_ATTEMPTS and work < _STEPS_PER_MODEL:
+    pending, allowance = list(recipes), options.allowance
+    assert allowance is not None
+    while pending and len(outcomes) < _MOST_ATTEMPTS and allowance.used < _WORK_PER_MODEL:
         recipe = pending.pop(0)
         try:
             found = _worked_out(recipe, path, options, files)
-            work += found.work
             outcome = _with_contract(found, recipe, path, options, files)
         except Exception as error:
             outcomes.append(Outcome(obstacle=failed_report(path, error).diagnostics[0]))
             continue
         if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
-            return outcome._replace(work=work)
+            return outcome
         outcomes.append(outcome)
         pending[:0] = _variations(recipe, outcome.obstacle) if not outcome.text else ()
-    return next((outcome for outcome in outcomes if outcome.text), outcomes[0])._replace(work=work)
+    return next((outcome for outcome in outcomes if outcome.text), outcomes[0])
 
 
 def _worked_out(recipe: Recipe, path: str, options: Options, files: Files) -> WorkedOut:

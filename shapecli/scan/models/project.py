@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 import os
 import re
 import sys
@@ -41,17 +42,32 @@ def last_name(node: ast.expr) -> str:
 
 
 class Project(Names):
-    def __init__(self, folder: str, paths: Sequence[str], extra_folders: Sequence[str], files: Files) -> None:
-        """`paths` are its files of any kind."""
+    def __init__(
+        self,
+        folder: str,
+        paths: Sequence[str],
+        extra_folders: Sequence[str],
+        files: Files,
+        most_text: float = math.inf,
+    ) -> None:
+        """`paths` are its files of any kind. Python beyond `most_text` characters is not searched."""
         sources = os.path.normpath(os.path.join(folder, "src"))
         super().__init__(files, [*extra_folders, *[sources] * files.is_dir(sources)])
         self.folder = os.path.normpath(folder)
         self.paths = sorted(paths, key=lambda path: (path.count(os.sep), path))
         self._roots: dict[str, list[str]] = {}
+        self.unread: list[str] = []  # tests first go there, and then what lies deepest
+        for path in sorted((path for path in self.paths if path.endswith(".py")), key=is_test):
+            if most_text < 0:
+                self.unread.append(path)
+            elif most_text < math.inf:
+                most_text -= len(self.text_of(path))
 
     @cached_property
     def python_files(self) -> list[PythonFile]:
-        return [file for path in self.paths if path.endswith(".py") and (file := self.file(path))]
+        unread = set(self.unread)
+        paths = (path for path in self.paths if path.endswith(".py") and path not in unread)
+        return [file for path in paths if (file := self.file(path))]
 
     def folders_for(self, path: str) -> Sequence[str]:
         """The one above its package, and those from there up to the project's: a script may run in any."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import math
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from shapecli.files import Files
 from shapecli.program import Options
+from shapecli.program.allowance import Allowance, Spent
 from shapecli.program.check.discovery import Finder
 from shapecli.program.check.scopes import Scopes
 from shapecli.program.loader.call_text import CallText, unused
@@ -25,7 +27,8 @@ from shapecli.static.names import Definition
 from shapecli.workers import in_order
 
 FOLDER = "shapes"
-_STEPS_PER_SCAN = 70_000_000
+_WORK_PER_SCAN = 17_000_000  # as an `Allowance` counts it
+_MOST_TEXT = 10_000_000  # characters of Python, of which two take a unit of work to read
 _KINDS_OF_FILE = (".py", ".md", ".json", ".yaml", ".yml")
 
 
@@ -37,17 +40,32 @@ class Job(NamedTuple):
     lacks: str = ""  # why there are none
 
 
-def project_in(folder: str, files: Files) -> Project:
+class _Budget:
+    """A worker has a copy with all of it left. It may finish a model in vain, but to the same outcome."""
+
+    def __init__(self, work: float) -> None:
+        self.left = work
+
+
+def project_in(folder: str, files: Files, *, is_whole: bool = True) -> Project:
     """Raises `Failure` if its settings are invalid."""
     paths = Finder(Scopes(files)).files(folder, lambda path: path.lower().endswith(_KINDS_OF_FILE))
-    return Project(folder, paths, settings_for(folder, files).path, files)
+    most_text = math.inf if is_whole else _MOST_TEXT
+    return Project(folder, paths, settings_for(folder, files).path, files, most_text)
 
 
-def jobs_for(project: Project) -> list[Job]:
-    """The models that matter most come first."""
+def work_for(project: Project) -> float:
+    """What reading it leaves of the budget of a scan."""
+    return max(0, _WORK_PER_SCAN - sum(len(file.snippet.text) for file in project.python_files) // 2)
+
+
+def jobs_for(project: Project, only: str | None = None) -> list[Job]:
+    """The models that matter most come first. With `only`, just those that this file defines."""
     models, settings = [model.definition for model in outermost_models(project)], Settings(project)
     jobs = []
     for model, stem in zip(models, _stems(models)):
+        if only and model.file.path != only:
+            continue
         path = os.path.normpath(os.path.join(project.folder, FOLDER, f"{stem}.yaml"))
         recipes, lacking = recipes_for(project, settings, model)
         owner = "it" if lacking is None or lacking.owner == model.name else f"`{lacking.owner}`"
@@ -57,18 +75,32 @@ def jobs_for(project: Project) -> list[Job]:
     return jobs
 
 
-def outcomes_of(jobs: Sequence[Job], options: Options, *, takes_all: bool) -> Iterator[Outcome]:
-    """Those of the first jobs, until the budget is spent or only programs that exist are left.
+def outcomes_of(jobs: Sequence[Job], options: Options, work: float) -> Iterator[Outcome]:
+    """Those of the first jobs, until so much work is done or only programs that exist are left.
 
     A program that exists is paid for too. Otherwise each scan would get further than the one before.
     """
     wanted = max((count for count, job in enumerate(jobs, 1) if not os.path.lexists(job.path)), default=0)
-    work = 0
-    for outcome in in_order(partial(outcome_of, options), jobs[:wanted], may_stop=True):
-        yield outcome
-        work += outcome.work
-        if work > _STEPS_PER_SCAN and not takes_all:
+    budget = _Budget(work)
+    # No model but the first may starve all that come after it.
+    tasks = [(job, work / 2 if number else work) for number, job in enumerate(jobs[:wanted])]
+    for outcome in in_order(partial(_outcome_of, options, budget), tasks, may_stop=True):
+        budget.left -= outcome.work
+        if budget.left < 0:
             return
+        yield outcome
+
+
+def _outcome_of(options: Options, budget: _Budget, task: tuple[Job, float]) -> Outcome:
+    job, share = task
+    gc.collect(0)
+    allowance = Allowance(min(share, budget.left))
+    options = options._replace(target="eager", grad=True, allowance=allowance)
+    try:
+        outcome = program_for(job.recipes, job.path, options, Files()) if job.recipes else Outcome()
+    except Spent:
+        return Outcome(work=share, is_cut_short=True)
+    return outcome._replace(work=allowance.used)
 
 
 def _stems(models: Sequence[Definition]) -> Iterator[str]:
@@ -77,12 +109,6 @@ def _stems(models: Sequence[Definition]) -> Iterator[str]:
     for model in models:
         stem, module = model.name.lower(), os.path.basename(model.file.path).removesuffix(".py").lower()
         yield unused(stem if counts[stem] == 1 or module == stem else f"{module}_{stem}", taken)
-
-
-def outcome_of(options: Options, job: Job) -> Outcome:
-    gc.collect(0)
-    options = options._replace(target="eager", grad=True)
-    return program_for(job.recipes, job.path, options, Files()) if job.recipes else Outcome()
 
 
 def calls_in(path: str, options: Options, files: Files) -> list[CallText]:

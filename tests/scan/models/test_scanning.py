@@ -169,13 +169,40 @@ def test_a_package_whose_files_import_each_other_by_their_bare_names():
     assert "Net() on f32[batch, 7]" in run_cli("init", "--scan").output
 
 
-def test_the_budget_ends_every_scan_at_the_same_model(monkeypatch):
-    monkeypatch.setattr("shapecli.scan.models.scanning._STEPS_PER_SCAN", 1)
-    monkeypatch.setattr("shapecli.workers._cores", lambda: 2)
-    net("width=7", more="class Other(nn.Module):\n  def forward(self, x): return x")
+@pytest.mark.parametrize("cores", [1, 2])
+def test_the_budget_ends_every_scan_at_the_same_model(monkeypatch, cores):
+    monkeypatch.setattr("shapecli.scan.models.scanning._WORK_PER_SCAN", 700_000)
+    monkeypatch.setattr("shapecli.workers._cores", lambda: cores)
+    net("width=7")
+    model = "class {}(nn.Module):\n  def forward(self, x):\n    for _ in [0] * {}: x = x + 1\n    return x\n"
+    turns = {"Slow": 1500, "Quick": 1, "Late": 1, "Last": 1}
+    write(Path("others.py"), "from torch import nn\n" + "".join(map(model.format, turns, turns.values())))
     for _ in range(2):
-        assert "1 further model (Other)" in run_cli("init", "--scan").output
-    assert "wrote shapes/other.yaml" in run_cli("init", "--scan", "--all").output
+        told = "3 models: Slow (others.py:2), Late (others.py:10), Last (others.py:14)"
+        assert told in run_cli("init", "--scan").output
+        assert sorted(path.stem for path in Path("shapes").iterdir()) == ["net", "quick"]
+
+
+@pytest.mark.parametrize(("argument", "stems"), [("--all", ["net", "other"]), ("other.py", ["other"])])
+def test_what_was_left_out_can_be_asked_for(monkeypatch, argument, stems):
+    monkeypatch.setattr("shapecli.scan.models.scanning._WORK_PER_SCAN", 1)
+    monkeypatch.setattr("shapecli.scan.models.scanning._MOST_TEXT", 1)
+    net("width=7")
+    write(Path("other.py"), "import torch\nclass Other(torch.nn.Module):\n  def forward(self, x): return x")
+    done = run_cli("init", "--scan")
+    assert "1 file (other.py)" in done.output
+    assert (done.exit_code, "1 model: Net (net.py:8)" in done.output) == (1, True)
+    assert run_cli("init", "--scan", argument).exit_code == 0
+    assert sorted(path.stem for path in Path("shapes").iterdir()) == stems
+
+
+def test_the_model_that_a_project_is_called_after_comes_first():
+    write(Path("Tiny-pytorch/net.py"), NET.format(parameters="width=7", width="width"))
+    write(
+        Path("Tiny-pytorch/tiny.py"),
+        "import torch\nclass M(torch.nn.Module):\n  def forward(self, x): return x",
+    )
+    assert [job.name for job in jobs_for(project_in("Tiny-pytorch", Files()))] == ["M", "Net"]
 
 
 def test_a_base_that_is_built_itself_is_a_model_and_a_loss_is_not():
