@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 
 from shapecli.findings import Repair
@@ -15,6 +16,7 @@ _Syntax = ast.expr | ast.stmt | ast.keyword
 _NEEDS_NO_BRACKETS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call)
 _MODULES = frozenset(("torch", "F", "nn", "np", "numpy", "aten", "copy", "self"))
 _LONGEST_SHOWN = 70
+_CONTEXT = 5  # tokens on each side of a change
 
 
 class Excerpt:
@@ -46,7 +48,7 @@ class Excerpt:
         return f"{span.source.path}:{span.line}" if span.source.path.endswith(".py") else f"line {span.line}"
 
     def replace(self, node: _Syntax, new: str) -> Repair:
-        old, shown = (clipped(text) for text in (self.text(node), new))
+        old, shown = _side_by_side(self.text(node), new)
         return Repair(f"write `{shown}` for `{old}` at {self.place(node)}", ((self.span(node), new),))
 
     def before(self, statement: ast.stmt, line: str, indent: str = "") -> tuple[Span, str]:
@@ -59,6 +61,26 @@ class Excerpt:
 def clipped(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:30]} ... {text[-35:]}"
+
+
+def _side_by_side(old: str, new: str) -> tuple[str, str]:
+    """Long texts lose only what they share, at their ends, so that the change can still be typed in."""
+    old, new = (" ".join(text.split()) for text in (old, new))
+    if max(len(old), len(new)) <= _LONGEST_SHOWN:
+        return old, new
+    before, after = (re.findall(r"\w+|\W", text) for text in (old, new))
+    head = _shared(before, after)
+    tail = _shared(before[head:][::-1], after[head:][::-1])
+    start, end = (count - _CONTEXT if count > 2 * _CONTEXT else 0 for count in (head, tail))
+
+    def shortened(tokens: list[str]) -> str:
+        return "... " * bool(start) + "".join(tokens[start : len(tokens) - end]) + " ..." * bool(end)
+
+    return clipped(shortened(before)), shortened(after)
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other)))
 
 
 def excerpt_at(position: Position) -> Iterator[Excerpt]:

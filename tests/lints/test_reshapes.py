@@ -100,3 +100,11 @@ def test_a_sound_model_is_only_screened():
     call = [sys.executable, "-X", "importtime", "-m", "shapecli", "infer", "model/gpt.yaml"]
     done = subprocess.run(call, cwd=ROOT / "samples", capture_output=True, text=True, check=True)
     assert "lints.suspects" in done.stderr and "lints.flow" not in done.stderr
+
+
+def test_a_long_fix_is_shortened_only_where_nothing_changes():
+    operand = "F.scaled_dot_product_attention(x, x, x, attn_mask=None, is_causal=True)"
+    (found,) = warnings_of(HEADS, f"out = {operand}.reshape(x.shape[0], x.shape[2], 64)")
+    assert found.fix.startswith(
+        "write `... is_causal=True).transpose(1, 2).reshape(x.shape ...` for `... is_"
+    )
