@@ -65,7 +65,9 @@ def _joined(form: str, parts: list[Argument]) -> Argument:
 def _tensors(name: str, array: Array, rank: int) -> list[TensorText]:
     admitted = [dtype.short for dtype in DTYPES if dtype in array.dtypes]
     dtype = next((usual for usual in _USUAL_DTYPES if usual in admitted), admitted[0])
-    sizes = [_sizes(f"{name}_{position}", axis, rank) for position, axis in enumerate(array.axes)]
+    is_batched = len(array.axes) > 1 and array.axes[0].is_variadic
+    labels = ["batch" if is_batched and not position else position for position in range(len(array.axes))]
+    sizes = [_sizes(f"{name}_{label}", axis, rank) for label, axis in zip(labels, array.axes)]
     shapes = [sizes]
     for position, axis in enumerate(array.axes):
         if axis.broadcasts:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _MOST_VARIATIONS = 8
 _DEEPEST = 3
 _ANY = {"float": "torch.rand(()).item()", "bool": "bool(torch.rand(()) < 0.5)"}
 _POSITIONS = ("dim", "axis")  # an int of such a name is no size
+_REPEATS = re.compile(r"(\w+_)?n?(layers?|blocks?|depth|stages?)")  # each such count makes another model
 
 
 class Unfillable(Exception):
@@ -142,6 +144,8 @@ class Calls:
             options = [option for option in annotation.options if option in ("int", "None", *_ANY)]
             if len(options) == len(annotation.options):
                 return [argument for option in options for argument in self._plain(name, option, depth)]
+        elif annotation == "int" and depth and _REPEATS.fullmatch(name):
+            return [Argument("2")]
         elif annotation == "int" and (depth or name not in _POSITIONS):
             self.symbols[symbol_for(name)] = "{}"
             return [Argument(symbol_for(name))]

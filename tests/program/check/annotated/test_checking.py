@@ -101,3 +101,15 @@ def test_the_class_that_cannot_be_built_is_named(project):
         'class Cache:\n    def __init__(self, keys): pass\ndef f(x: Float[Tensor, "n"], c: Cache): return x\n'
     )
     assert "`f` is not checked: `Cache` needs `keys`, whose" in checked(project, text)[1]
+
+
+def test_a_stack_gets_two_layers_and_unnamed_axes_get_readable_names(project):
+    text = """
+class Stack(nn.Module):
+    def __init__(self, num_layers: int):
+        super().__init__()
+        self.layers = nn.Sequential(*[nn.Identity() for _ in range(num_layers)])
+    def forward(self, x: Float[Tensor, "... d"]) -> Float[Tensor, "d"]:
+        return self.layers(x).repeat(len(self.layers), 1)
+"""
+    assert "is f32[2 * x_batch, d]" in checked(project, text)[1]
