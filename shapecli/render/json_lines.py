@@ -14,4 +14,4 @@ def json_line(report: Report) -> str:
 
 def ascii_line(data: object) -> str:
     """Pure ASCII, so that no text of a file can act on a terminal or break the line."""
-    return json.dumps(data).replace("\x7f", "\\u007f")
+    return json.dumps(data, check_circular=False).replace("\x7f", "\\u007f")

@@ -14,6 +14,7 @@ from shapecli.yamltree.nodes import Mapping, Node, Scalar, Sequence
 
 _DEEPEST = 16
 _LONGEST_KEY = 500  # YAML ends its search for a key's colon after 1,024 characters
+_PLAIN = bytes(range(32, 127)) + b"\n"
 _FLOW_TEXT = re.compile(r"[^][{},:?]*")
 
 
@@ -29,7 +30,7 @@ def _expect(condition: object) -> None:
 def read_simple(source: Source) -> Mapping | None:
     """The very tree that PyYAML's events give, or None."""
     text = source.text
-    if len(text) > limits.YAML_NODES or not text.replace("\n", " ").isprintable():
+    if len(text) > limits.YAML_NODES or not _is_printable(text):
         return None
     try:
         reader = _Reader(source)
@@ -37,6 +38,12 @@ def read_simple(source: Source) -> Mapping | None:
         return reader.mapping(0)
     except _NotSimple:
         return None
+
+
+def _is_printable(text: str) -> bool:
+    """But for line ends. The plain characters are deleted first, since `isprintable` is slow."""
+    others = text.encode(errors="surrogatepass").translate(None, _PLAIN)
+    return others.decode(errors="surrogatepass").isprintable()
 
 
 class _Reader:

@@ -20,8 +20,8 @@ from shapecli.source import Snippet, Span
 
 _N = TypeVar("_N", bound=Node | None)
 
-_KEYWORDS = "|".join(word for word in keyword.kwlist if word.islower())
-_VARIABLE = re.compile(rf"([\n (\[])(?!(?:{_KEYWORDS})\b)([a-z_][A-Za-z0-9_]*+)(?=[\n ,.)\[\]])")
+_KEYWORDS = frozenset(keyword.kwlist)
+_VARIABLE = re.compile(r"([\n (\[])([a-z_][A-Za-z0-9_]*+)(?=[\n ,.)\[\]])")
 _HOLE = "\0"
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 # These have scopes or text of their own.
@@ -71,8 +71,9 @@ def shared_statements(unit: Unit) -> list[ast.stmt | Line] | None:
     if _HOLE in text or "\r" in text or "\f" in text:
         return None
     pieces = _VARIABLE.split(f"\n{text}\n")
-    names = pieces[2::3]
-    pieces[2::3] = [_HOLE] * len(names)
+    words = pieces[2::3]
+    names = [word for word in words if word not in _KEYWORDS]
+    pieces[2::3] = [word if word in _KEYWORDS else _HOLE for word in words]
     shapes = "".join(pieces).split("\n")[1:-1]
     uses, rest = Counter(shapes), text.split("\n")
     templates: dict[str, Template | None] = {}
