@@ -1,6 +1,5 @@
 """Ops: their definitions, calls of them, and what `torch` means to interpreted code."""
 
-from shapecli.ops.definitions.opfile import OpFile, read_op_file, read_ops
 from shapecli.ops.definitions.registry import Registry
 from shapecli.ops.definitions.targets import ALL_TARGETS, TARGETS, TRACERS
 from shapecli.ops.record import declare_input
@@ -10,10 +9,7 @@ __all__ = [
     "ALL_TARGETS",
     "TARGETS",
     "TRACERS",
-    "OpFile",
     "Registry",
     "Runtime",
     "declare_input",
-    "read_op_file",
-    "read_ops",
 ]

@@ -11,9 +11,10 @@ from typing import NamedTuple
 from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure, did_you_mean
-from shapecli.ops import OpFile, Registry, read_op_file
+from shapecli.ops import Registry
 from shapecli.ops.definitions.builtin import OPDEFS, builtin_paths, is_builtin
 from shapecli.ops.definitions.entries import Entry, Op, overloads_of
+from shapecli.ops.definitions.opfile import OpFile, read_op_file
 from shapecli.program.loader.opfiles import load_op_files
 from shapecli.program.loader.settings import settings_for
 

@@ -12,7 +12,7 @@ from shapecli.tuples import NamedTuple
 if TYPE_CHECKING:
     from shapecli import yamltree
     from shapecli.files import Files
-    from shapecli.ops import OpFile
+    from shapecli.ops.definitions.opfile import OpFile
     from shapecli.program.allowance import Allowance
     from shapecli.program.sightings import Sightings
     from shapecli.symbolic.held import Readings

@@ -5,9 +5,10 @@ import os
 import pytest
 
 from shapecli.files import Files
-from shapecli.ops import Registry, read_op_file
+from shapecli.ops import Registry
 from shapecli.ops.definitions.builtin import OPDEFS, builtin_paths
 from shapecli.ops.definitions.layers import LoadedLayer
+from shapecli.ops.definitions.opfile import read_op_file
 from shapecli.optools import check_example
 from shapecli.optools.catalog import builtin_file
 

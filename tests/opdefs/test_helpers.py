@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from shapecli.ops import Registry, read_op_file
+from shapecli.ops import Registry
 from shapecli.ops.definitions.builtin import OPDEFS, builtin_paths
+from shapecli.ops.definitions.opfile import read_op_file
 from shapecli.ops.definitions.schema import parse_schema
 from shapecli.optools import check_example
 from shapecli.optools.catalog import builtin_file

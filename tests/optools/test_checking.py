@@ -1,6 +1,7 @@
 import pytest
 
-from shapecli.ops import Registry, read_op_file
+from shapecli.ops import Registry
+from shapecli.ops.definitions.opfile import read_op_file
 from shapecli.optools import check_example
 from shapecli.source import Snippet, Source
 

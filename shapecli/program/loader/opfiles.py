@@ -9,7 +9,7 @@ from functools import lru_cache
 from shapecli import codes
 from shapecli.files import Files
 from shapecli.findings import Failure
-from shapecli.ops import OpFile, read_op_file
+from shapecli.ops.definitions.opfile import OpFile, read_op_file
 from shapecli.program.model import PROGRAM_SUFFIXES, placed
 from shapecli.source import Source, Span
 

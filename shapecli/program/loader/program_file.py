@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from typing import ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from shapecli import codes
 from shapecli.files import Files, beside
 from shapecli.findings import Failure, Finding, did_you_mean
-from shapecli.ops import OpFile, read_ops
 from shapecli.program.loader import sections
-from shapecli.program.loader.opfiles import load_op_files
 from shapecli.program.loader.settings import Settings, settings_for
 from shapecli.program.loader.shapes import check_name, identifier, read_tensor
 from shapecli.program.loader.stubs import read_stubs, stubs_of_options
@@ -29,6 +27,9 @@ from shapecli.program.model import (
 from shapecli.source import Snippet, Source, Span
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 from shapecli.yamltree.fields import as_bool, as_list, as_mapping, as_text
+
+if TYPE_CHECKING:
+    from shapecli.ops.definitions.opfile import OpFile
 
 PROGRAM_KEYS = (
     *("symbols", "inputs", "body", "outputs", "guards"),
@@ -140,9 +141,10 @@ class _Loader:
     def _read_inputs(self, node: Node | None, faults: _Faults) -> dict[str, TensorSpec | LinkSpec]:
         inputs: dict[str, TensorSpec | LinkSpec] = {}
         names: dict[str, str] = {}
+        fixed: dict[str, TensorSpec] = {}  # the tensors without symbols, by their text
         entries = faults.attempt(sections.entries_of, node, "`inputs`") or ()
         for key, value in entries:
-            if spec := faults.attempt(self._read_input, key, value, names):
+            if spec := faults.attempt(self._read_input, key, value, names, fixed):
                 inputs[key.text] = spec
         if len(inputs) == len(entries):
             for name, spec in inputs.items():
@@ -150,7 +152,9 @@ class _Loader:
                     faults.attempt(sections.check_storage, name, inputs)
         return inputs
 
-    def _read_input(self, key: Scalar, node: Node, names: dict[str, str]) -> TensorSpec | LinkSpec:
+    def _read_input(
+        self, key: Scalar, node: Node, names: dict[str, str], fixed: dict[str, TensorSpec]
+    ) -> TensorSpec | LinkSpec:
         name = key.text
         check_name(name, key.span, "an input")
         if (twin := names.setdefault(identifier(name), name)) != name:
@@ -160,7 +164,15 @@ class _Loader:
         what = f"the input `{name}`"
         if isinstance(node, Mapping) and ("from" in node.entries or "output" in node.entries):
             return self._read_link(as_mapping(node, what, LINK_KEYS), what)
-        return read_tensor(node, what)
+        if not isinstance(node, Scalar):
+            return read_tensor(node, what)
+        # The weights of a model are many inputs with few shapes.
+        if same := fixed.get(node.text):
+            return TensorSpec(node.span, same.dtype, same.shape)
+        spec = read_tensor(node, what)
+        if all(type(size) is int for size in spec.shape):
+            fixed[node.text] = spec
+        return spec
 
     def _read_link(self, node: Mapping, what: str) -> LinkSpec:
         fields = node.entries
@@ -209,6 +221,11 @@ class _Loader:
     def _read_op_layers(self, tree: Mapping, settings: Settings) -> tuple[Sequence[OpFile], ...]:
         """From the weakest to the strongest: the project's, `opdefs`, `ops`, the command line's."""
         fields, files = tree.entries, self.files
+        if not (settings.opdefs or self.options.opdefs or "opdefs" in fields or "ops" in fields):
+            return ()
+        from shapecli.ops.definitions.opfile import read_ops
+        from shapecli.program.loader.opfiles import load_op_files
+
         layers = [load_op_files(path, files, settings.opdefs_span) for path in settings.opdefs]
         for node in as_list(fields["opdefs"], "`opdefs`") if "opdefs" in fields else ():
             path = beside(tree.source.path, as_text(node, "an entry of `opdefs`"))

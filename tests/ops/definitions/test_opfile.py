@@ -3,9 +3,10 @@ import textwrap
 import pytest
 
 from shapecli.findings import Failure
-from shapecli.ops import Registry, read_op_file
+from shapecli.ops import Registry
 from shapecli.ops.definitions.builtin import BuiltinLayer, builtin_paths
 from shapecli.ops.definitions.layers import LoadedLayer
+from shapecli.ops.definitions.opfile import read_op_file
 from shapecli.source import Source
 
 

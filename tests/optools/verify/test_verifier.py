@@ -5,8 +5,9 @@ import textwrap
 
 import pytest
 
-from shapecli.ops import Registry, read_op_file
+from shapecli.ops import Registry
 from shapecli.ops.definitions.entries import overloads_of
+from shapecli.ops.definitions.opfile import read_op_file
 from shapecli.optools import Rule
 from shapecli.optools.variants import strides_of
 from shapecli.optools.verify import verify_rule
