@@ -15,10 +15,15 @@ class Source:
         self.text = text
         self._lines: list[str] | None = None
 
-    def line(self, number: int) -> str:
+    @property
+    def lines(self) -> list[str]:
         if self._lines is None:
             self._lines = self.text.split("\n")
-        return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
+        return self._lines
+
+    def line(self, number: int) -> str:
+        lines = self.lines
+        return lines[number - 1] if 0 < number <= len(lines) else ""
 
 
 class InstalledSource(Source):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from shapecli.lang.errors import python_error
@@ -70,15 +70,12 @@ RETURN_NONE: Value = object()
 class Unit:
     """A piece of source text and the role that it plays: program, module, dependency, library or rule."""
 
-    __slots__ = ("_lines", "has_walrus", "has_yield", "internal", "role", "snippet")
+    __slots__ = ("_lines", "internal", "role", "snippet")
 
     def __init__(self, snippet: Snippet, role: str) -> None:
         self.snippet = snippet
         self.role = role
         self.internal = role in ("library", "rule")
-        # Most texts have neither, which spares the compiler a walk over every expression.
-        self.has_walrus = ":=" in snippet.text
-        self.has_yield = "yield" in snippet.text
         self._lines: list[str] | None = None
 
     def span(self, node: Node | None) -> Span:
@@ -87,13 +84,24 @@ class Unit:
         return self.snippet.span(node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
 
     def body_of(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.stmt]:
-        """A dependency's is parsed only now."""
+        """That of a library or a dependency is parsed only now."""
         return node.body
 
-    def line(self, number: int) -> str:
+    @property
+    def lines(self) -> list[str]:
         if self._lines is None:
-            self._lines = self.snippet.text.split("\n")
-        return self._lines[number - 1] if number <= len(self._lines) else ""
+            self._lines = self.snippet.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return self._lines
+
+    def line(self, number: int) -> str:
+        return self.lines[number - 1] if number <= len(self.lines) else ""
+
+    def mentions(self, word: str, body: Sequence[ast.stmt]) -> bool:
+        """Whether the lines of a body have the word. If not, no walk need look for its syntax."""
+        if not body:
+            return False
+        first = min(node.lineno for node in (body[0], *getattr(body[0], "decorator_list", ())))
+        return word in "\n".join(self.lines[first - 1 : body[-1].end_lineno])
 
     def text(self, node: ast.expr) -> str:
         """The first line of a node as it was written."""

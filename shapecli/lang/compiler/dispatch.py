@@ -14,6 +14,8 @@ from shapecli.limits import EXPRESSION_DEPTH
 
 # A nested block that costs more than this pays when it runs; a cheaper one is paid for by its function.
 _PREPAID_STEPS = 24
+# Code that is known to compile. In the user's own, a fault is reported even in an arm that never runs.
+_RELEASED = ("dependency", "library")
 
 
 def expression(node: ast.expr, scope: Scope) -> Evaluate:
@@ -92,6 +94,8 @@ def sequence(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
 
 def block(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
     """Statements that may or may not run."""
+    if nodes and scope.unit.role in _RELEASED and _is_worth_deferring(nodes):
+        return _deferred(nodes, scope)
     before = scope.cost
     run = sequence(nodes, scope)
     cost = scope.cost - before
@@ -101,6 +105,31 @@ def block(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
     scope.cost = before
 
     def pay_and_run(frame: Frame) -> Value:
+        frame.interpreter.steps_left -= cost
+        return run(frame)
+
+    return pay_and_run
+
+
+def _is_worth_deferring(nodes: list[ast.stmt]) -> bool:
+    return type(nodes[-1]) is ast.Raise or (nodes[-1].end_lineno or 0) > nodes[0].lineno
+
+
+def _deferred(nodes: list[ast.stmt], scope: Scope) -> Evaluate:
+    """A block that is compiled when it first runs. Most of those in a library never do."""
+    context = scope.in_loop, scope.import_may_fail, scope.renames
+    run: Evaluate | None = None
+    cost = 0
+
+    def pay_and_run(frame: Frame) -> Value:
+        nonlocal run, cost
+        if run is None:
+            current = scope.cost, scope.in_loop, scope.import_may_fail, scope.renames
+            scope.cost, scope.in_loop, scope.import_may_fail, scope.renames = 0, *context
+            try:
+                run, cost = sequence(nodes, scope), scope.cost
+            finally:
+                scope.cost, scope.in_loop, scope.import_may_fail, scope.renames = current
         frame.interpreter.steps_left -= cost
         return run(frame)
 

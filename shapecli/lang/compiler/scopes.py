@@ -70,7 +70,7 @@ class Scope:
                 outer.update(statement.names)
             else:
                 self.locals.update(bound_names(statement))
-        if self.unit.has_walrus:
+        if self.unit.mentions(":=", body):
             self.locals.update(n.target.id for n in own_nodes(body) if type(n) is ast.NamedExpr)
         self.locals -= self.globals | outer
 

@@ -24,6 +24,8 @@ _STEPS_PER_RESULT = 200
 def _captured_by(function: Any) -> Iterator[Any]:
     """The values of the outer variables that a function names."""
     node = function.code.node if type(function) is Function else None
+    if isinstance(node, ast.FunctionDef):
+        function.code.unit.body_of(node)  # parses it, if it was left out
     names = {inner.id for inner in ast.walk(node) if type(inner) is ast.Name} if node else set()
     for name in names - set(function.code.positional if node else ()):
         frame = function.outer

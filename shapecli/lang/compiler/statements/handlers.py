@@ -257,7 +257,8 @@ def _suppressed_by(leave: Value) -> list[frozenset[str]]:
     if type(function) is not Function or not isinstance(node := function.code.node, ast.FunctionDef):
         return []
     if not function.code.internal:
-        results = (inner.value for inner in own_statements(node.body) if type(inner) is ast.Return)
+        body = function.code.unit.body_of(node)
+        results = (inner.value for inner in own_statements(body) if type(inner) is ast.Return)
         may_suppress = any(r and not (type(r) is ast.Constant and not r.value) for r in results)
         return [_ANY_CLASS] if may_suppress else []
     if type(leave) is not Method or not isinstance(leave.receiver, Object):
