@@ -11,7 +11,7 @@ from shapecli.lang import UNKNOWN
 from shapecli.program.loader.shapes import LARGEST_SIZE, invalid
 from shapecli.program.model import Extent, Failures, Formula, LinkSpec, TensorSpec
 from shapecli.symbolic import Origin, Size, ge, parse_size
-from shapecli.tensor import CPU, FakeMode, FakeTensor
+from shapecli.tensor import CPU, FakeMode, FakeTensor, Metadata, Storage
 
 
 def evaluate_size(formula: Formula, sizes: dict[str, Size]) -> Size:
@@ -28,6 +28,7 @@ def make_inputs(
 ) -> dict[str, Any]:
     """Every input, in the file's order; `linked` has those of other programs. Ragged sizes join `sizes`."""
     made, faults = dict(linked), []
+    alike: dict[tuple[Any, ...], Metadata] = {}  # the weights of a model are many inputs with few shapes
     waiting = list(reversed(specs))
     while waiting:
         name = waiting.pop()
@@ -37,10 +38,15 @@ def make_inputs(
         if spec.storage is not None and spec.storage not in made:
             waiting += [name, spec.storage]
             continue
+        if meta := alike.get(form := spec[1:]):
+            made[name] = FakeTensor(mode, meta, Storage(meta))
+            continue
         try:
             made[name] = (
                 _make_jagged(spec, sizes, mode) if spec.jagged else _make_dense(spec, made, sizes, mode)
             )
+            if not spec.jagged and spec.storage is None:
+                alike[form] = made[name].meta
         except Failure as failure:
             made[name] = UNKNOWN
             faults.append(failure.finding)

@@ -13,7 +13,7 @@ from shapecli.source import Source
 from shapecli.yamltree.nodes import Mapping, Node, Scalar, Sequence
 
 _DEEPEST = 16
-_LONGEST_KEY = 500  # YAML ends its search for a key's colon after 1,024 characters
+_KEY = re.compile(r"(\w[\w.]{,500}):(?: +|$)")  # YAML looks for the colon within 1,024 characters
 _PLAIN = bytes(range(32, 127)) + b"\n"
 _FLOW_TEXT = re.compile(r"[^][{},:?]*")
 
@@ -85,12 +85,11 @@ class _Reader:
 
     def key(self, mapping: Mapping, column: int) -> tuple[str, int]:
         """Adds the key. Gives its name, and where its value starts."""
-        colon = self.line.find(":", column, column + _LONGEST_KEY)
-        name = self.line[column:colon]
-        _expect(colon > column and name[0] != "." and name.replace(".", "_").isidentifier())
-        _expect(name not in mapping.keys and self.line[colon + 1 : colon + 2] in " ")
-        mapping.keys[name] = Scalar(self.source, (self.row, column), (self.row, colon), name)
-        return name, self.skip_spaces(colon + 1)
+        found = _KEY.match(self.line, column)
+        if found is None or (name := found[1]) in mapping.keys:
+            raise _NotSimple
+        mapping.keys[name] = Scalar(self.source, (self.row, column), (self.row, found.end(1)), name)
+        return name, found.end()
 
     def block_value(self, indent: int, column: int, depth: int) -> Node:
         rest = self.line[column:]
@@ -130,8 +129,8 @@ class _Reader:
 
     def rest_of_line(self, column: int, depth: int) -> Node:
         node = self.value(column, depth, in_flow=False)
-        rest = self.line[node.end[1] :]
-        _expect(not rest or (rest[0] == " " and rest.lstrip()[0] == "#"))
+        if rest := self.line[node.end[1] :]:
+            _expect(rest[0] == " " and rest.lstrip()[0] == "#")
         self.advance()
         return node
 

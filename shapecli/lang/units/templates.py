@@ -21,7 +21,7 @@ from shapecli.source import Snippet, Span
 _N = TypeVar("_N", bound=Node | None)
 
 _KEYWORDS = frozenset(keyword.kwlist)
-_VARIABLE = re.compile(r"([\n (\[])([a-z_][A-Za-z0-9_]*+)(?=[\n ,.)\[\]])")
+_VARIABLE = re.compile(r"([\n (\[])([a-z_]\w*+)(?=[\n ,.)\[\]])", re.ASCII)
 _HOLE = "\0"
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 # These have scopes or text of their own.
