@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from shapecli.source import Snippet, Source, Span
 
 Mark = tuple[int, int]  # a line and a column, from 0
@@ -45,7 +47,7 @@ class Scalar(Node):
         span = self.span
         text, margin = _dedent(self.text)
         if self.style == "|":
-            lines = enumerate(self.text.split("\n"), span.line + 1)
+            lines = enumerate(_lines_of(self.text), span.line + 1)
             number, first = next((row for row in lines if row[1].strip()), (span.line + 1, ""))
             written = self.source.line(number)
             if written.endswith(first):
@@ -79,13 +81,25 @@ class Mapping(Node):
         self.keys: dict[str, Scalar] = {}
 
 
+def _is_code(line: str) -> bool:
+    return line.lstrip()[:1] not in ("", "#")
+
+
+def _lines_of(text: str) -> Iterator[str]:
+    """One at a time, since a body may be long and only its first few are wanted."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end].removesuffix("\n")
+        start = end
+
+
 def _dedent(text: str) -> tuple[str, int]:
     """The text without the indentation of its first statement, if all others share it; and its width."""
-    if text[:1] not in " \t\n#":
-        return text, 0
-    lines = text.split("\n")
-    code = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
-    margin = code[0][: len(code[0]) - len(code[0].lstrip(" \t"))] if code else ""
+    first = next(filter(_is_code, _lines_of(text)), "")
+    margin = first[: len(first) - len(first.lstrip(" \t"))]
+    lines = text.split("\n") if margin else []
+    code = [line for line in lines if _is_code(line)]
     if not margin or not all(line.startswith(margin) for line in code):
         return text, 0
     return "\n".join(line.removeprefix(margin) for line in lines), len(margin)
