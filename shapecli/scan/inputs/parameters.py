@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ class Parameter(NamedTuple):
     annotation: Annotation = ""
     is_required: bool = True
     is_keyword_only: bool = False
+    keys: tuple[str, ...] = ()  # that are read of it, which make it a dict
 
 
 def parameters_of(model: Value, names: Names) -> list[Parameter]:
@@ -38,9 +40,26 @@ def parameters_of(model: Value, names: Names) -> list[Parameter]:
         Parameter(name, annotations.get(name, ""), name not in function.defaults, name in code.keyword_only)
         for name in (*code.positional[bound:], *code.keyword_only)
     ]
+    if isinstance(code.node, ast.FunctionDef) and not code.internal:
+        found = [parameter._replace(keys=_keys_read(code.node, parameter.name)) for parameter in found]
     if code.internal and len(found) == 1:
         return [found[0]._replace(name="x")]  # a container's `input`
     return found or [Parameter("x", is_required=False)] * (code.star is not None)
+
+
+def _keys_read(function: ast.FunctionDef, name: str) -> tuple[str, ...]:
+    """Those of `batch["image"]`, unless the function has set them, or given the name another value."""
+    uses, end = [], math.inf
+    for node in ast.walk(function):
+        match node:
+            case ast.Subscript(ast.Name(owner), ast.Constant(str(key)), context) if owner == name:
+                uses.append((node.lineno, isinstance(context, ast.Store), node.col_offset, key))
+            case ast.Name(variable, ast.Store()) if variable == name:
+                end = min(end, node.lineno)
+    is_set: dict[str, bool] = {}
+    for line, stores, _, key in sorted(uses):
+        is_set.setdefault(key, stores or line > end)
+    return tuple(key for key in is_set if not is_set[key])
 
 
 def _function_of(model: Value) -> tuple[Function | None, int]:

@@ -54,7 +54,7 @@ def _distance(name: str, error: Finding | None) -> int:
     """Less for a parameter that the failing line names, or a call that led there."""
     spans = [error.span, *(caller.span for caller in error.stack[1:])] if error else []
     lines = [span.source.line(span.line) for span in spans if span]
-    return 0 if any(re.search(rf"\b{name}\b", line) for line in lines) else 3
+    return 0 if any(re.search(rf"\b{re.escape(name)}\b", line) for line in lines) else 3
 
 
 def _is_apt(old: Argument, new: Argument, error: Finding) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import permutations
 
 from shapecli.program import Analysis
 from shapecli.program.loader.call_text import CallText
@@ -13,10 +14,12 @@ from shapecli.symbolic import Size, SymBool, eq, free_symbols, holds, symbol
 from shapecli.symbolic.algebra.division import as_congruence
 from shapecli.symbolic.algebra.kinds import EQ
 from shapecli.symbolic.terms.conditions import comparisons
+from shapecli.symbolic.terms.evaluation import substitute
 from shapecli.tensor import FakeTensor
 
 USUAL_SIDES = (224, 32, 256, 28, 64, 128, 512)
 _LONGEST_SIDE = 1024
+_MOST_PAIRS = 4
 
 
 def with_sizes(tensors: Mapping[str, TensorText], sizes: Mapping[str, str]) -> dict[str, TensorText]:
@@ -30,6 +33,14 @@ def with_sizes(tensors: Mapping[str, TensorText], sizes: Mapping[str, str]) -> d
     }
 
 
+def with_apt_names(tensors: Mapping[str, TensorText]) -> dict[str, TensorText]:
+    """Where the `length` of a signal turns out to be fixed and its `channels` free, it is a sequence."""
+    free = [t.sizes[1] for t in tensors.values() if len(t.sizes) == 3 and t.sizes[2].isdigit()]
+    taken = {size for tensor in tensors.values() for size in tensor.sizes}
+    names = {name: re.sub(r"(?<![^_])channels$", "seq", name) for name in free if name.isidentifier()}
+    return with_sizes(tensors, {old: new for old, new in names.items() if new not in taken})
+
+
 def with_symbols(call: CallText, sizes: Mapping[str, str]) -> CallText:
     """A symbol that the model is built with becomes a constant, or gives way to what it must equal."""
     symbols, lines = dict(call.symbols), [*call.imports, call.expression]
@@ -40,6 +51,19 @@ def with_symbols(call: CallText, sizes: Mapping[str, str]) -> CallText:
             del symbols[name]
             lines = [re.sub(rf"(?:(?<==)|(?<== )){name}\b(?![.(])", sizes[name], line) for line in lines]
     return call._replace(symbols=symbols, imports=lines[:-1], expression=lines[-1])
+
+
+def paired_sizes(analysis: Analysis, of_model: Collection[str]) -> dict[str, str]:
+    """`n + m == state_dim + action_dim` is met by giving the inputs the model's own symbols, in order."""
+    env = analysis.required
+    for tangle in (leaf for guard in env.guards() for leaf in comparisons(guard.condition)):
+        theirs = [name for name in env.symbols if name in tangle.symbols and name in of_model]
+        ours = [name for name in env.symbols if name in tangle.symbols and name not in of_model]
+        if tangle.kind == EQ and env.is_backed(tangle) and 1 < len(ours) <= len(theirs) <= _MOST_PAIRS:
+            for order in permutations(theirs, len(ours)):
+                if substitute(tangle, dict(zip(ours, map(symbol, order)))) is True:
+                    return dict(zip(ours, order))
+    return {}
 
 
 def narrowed_sizes(analysis: Analysis) -> dict[str, str]:

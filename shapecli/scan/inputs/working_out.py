@@ -13,7 +13,7 @@ from shapecli.ops.modules import is_module
 from shapecli.ops.paths.ledger import stops
 from shapecli.program import Analysis, Options, Report, load_program_text, report_of, run_program
 from shapecli.program.api import without_collecting
-from shapecli.program.loader.call_text import COMMAND_LINE, CallText, unused
+from shapecli.program.loader.call_text import COMMAND_LINE, CallText, is_name, unused
 from shapecli.program.model import DEFAULTS
 from shapecli.scan.inputs.guesses import Kind, guesses_for
 from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of, parameters_of
@@ -22,7 +22,9 @@ from shapecli.scan.inputs.search import Tried, search
 from shapecli.scan.inputs.settling import (
     USUAL_SIDES,
     narrowed_sizes,
+    paired_sizes,
     untangled_sizes,
+    with_apt_names,
     with_sizes,
     with_symbols,
 )
@@ -113,21 +115,23 @@ class _Inputs:
         self._call, self._probe, self._run = call, probe, run
         self._weight = first_weight(probe.model)
         self._names: list[str] = []
-        self._keywords: list[str] = []
+        self._forms: list[tuple[str, Sequence[str]]] = []  # each argument's keyword, and its keys if a dict
         self._guesses: list[list[Argument]] = []
         self._examples: list[TensorText | None] = []
         layers, taken = layers_of(probe.model), {*call.taken, call.model, "torch", "nn"}
         for position, parameter in enumerate(parameters):
             seen = example.get(position, example.get(parameter.name))
             if parameter.is_required or seen or not position:
-                name = unused(parameter.name, taken)
-                known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
-                first = next((tensor for guesses in self._guesses for tensor in guesses[0].tensors), "")
-                by_keyword = parameter.is_keyword_only or position > len(self._names)
-                self._guesses.append(guesses_for(parameter._replace(name=name), layers, known, first))
-                self._keywords.append(f"{parameter.name}=" * by_keyword)
-                self._names.append(parameter.name)
-                self._examples.append(seen)
+                by_keyword = parameter.is_keyword_only or position > len(self._forms)
+                keys = () if seen else parameter.keys
+                self._forms.append((f"{parameter.name}=" * by_keyword, keys))
+                for part in map(Parameter, keys) if keys else [parameter]:
+                    name = unused(part.name if is_name(part.name) else parameter.name, taken)
+                    known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
+                    first = next((tensor for guesses in self._guesses for tensor in guesses[0].tensors), "")
+                    self._guesses.append(guesses_for(part._replace(name=name), layers, known, first))
+                    self._names.append(part.name)
+                    self._examples.append(seen)
         self._is_annotated = any(arrays_in(parameters[0].annotation))
 
     def best(self) -> WorkedOut:
@@ -167,7 +171,12 @@ class _Inputs:
         return trial._replace(oddness=self._oddness(arguments, trial)) if is_judged else trial
 
     def _texts(self, arguments: Sequence[Argument]) -> list[str]:
-        return [keyword + argument.text for keyword, argument in zip(self._keywords, arguments)]
+        texts = (argument.text for argument in arguments)
+
+        def table(keys: Sequence[str]) -> str:
+            return "{" + ", ".join(f"{key!r}: {next(texts)}" for key in keys) + "}"
+
+        return [keyword + (table(keys) if keys else next(texts)) for keyword, keys in self._forms]
 
     def _tensors(self, arguments: Sequence[Argument]) -> dict[str, TensorText]:
         """On the device of the model's weights, and with their kind of float."""
@@ -225,13 +234,18 @@ class _Inputs:
         best = None
         for _ in range(_MOST_ROUNDS):
             tensors = with_sizes(tensors, sizes)
+            tensors = tensors if best or self._is_annotated or call.symbols else with_apt_names(tensors)
             found = self._run(
                 with_symbols(call, sizes)._replace(inputs={n: str(t) for n, t in tensors.items()})
             )
             if best and best.report.ok and not found.report.ok:
                 break
             best, call = found, found.call
-            sizes = narrowed_sizes(found.analysis) or untangled_sizes(found.analysis, batch, examples)
+            sizes = (
+                paired_sizes(found.analysis, call.symbols)
+                or narrowed_sizes(found.analysis)
+                or untangled_sizes(found.analysis, batch, examples)
+            )
             if not sizes or not found.report.path_count:
                 break
         assert best is not None

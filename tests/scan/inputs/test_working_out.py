@@ -77,6 +77,13 @@ def worked_out(tmp_path, layers, parameters, result, *options, name="Net", statu
         ),
         ("nn.Linear(4, 4)", "x=None, y=None", "first(x)", "float32[batch, 4]"),
         ("nn.Linear(4, 4)", "x, *, n: int", "first(x).repeat(n, 1)", "float32[batch, 4]"),
+        (
+            "nn.Conv2d(3, 8, 1), nn.Embedding(9, 8)",
+            "batch",
+            "first(batch['image']), last(batch['ids'])",
+            "float32[batch, 3, h, w] int64[ids_batch, ids_seq]",
+        ),
+        ("nn.Conv1d(2, 8, 3)", "x", "first(x.transpose(1, 2))", "float32[batch, seq, 2]"),
         ("nn.Linear(4, 4)", "xs: list[Tensor]", "first(xs[0])", "float32[batch, 4]"),
         (
             "nn.Linear(4, 4)",
