@@ -47,9 +47,9 @@ def infer_model(
                 call = with_parameter_names(call, options, files)
             report = infer_source(call.source(), options, files)
         else:
-            from shapecli.scan.inputs.reports import with_inputs
+            from shapecli.scan.calls import with_inputs
 
-            call, report = with_inputs(model_call(argument, inputs, folders, files), options, files)
+            call, report = with_inputs(argument, folders, options, files)
         if output and exit_status(report.diagnostics) < 2:
             _save(output, call.source(output, options).text, force)
     except Exception as error:

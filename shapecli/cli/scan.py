@@ -19,7 +19,7 @@ from shapecli.render.text import print_diagnostics
 from shapecli.scan.hook import RELEASE_TAG, add_hook, address_in, configuration_of, known_revision
 from shapecli.scan.models.programs import Outcome
 from shapecli.scan.models.project import is_test
-from shapecli.scan.models.scanning import FOLDER, Job, jobs_for, outcomes_of, project_in, work_for
+from shapecli.scan.models.scanning import FOLDER, MOST_TEXT, Job, jobs_for, outcomes_of, project_in, work_for
 
 _MOST_NAMED = 12
 
@@ -31,7 +31,7 @@ def scan(folder: str, only: str | None, options: Options, *, takes_all: bool) ->
     if os.path.lexists(home) and not os.path.isdir(home):
         raise click.UsageError(f"{printable(home)} is in the way: the programs go into a folder of that name")
     try:
-        project = project_in(folder, Files(), is_whole=takes_all)
+        project = project_in(folder, Files(), math.inf if takes_all else MOST_TEXT)
         jobs = jobs_for(project, only)
     except Exception as error:
         return _refuse(folder, error)
@@ -111,6 +111,7 @@ def _say_why(job: Job, outcome: Outcome) -> None:
     found = outcome.obstacle
     if found is None:
         return _say(f"no program for {job.name} ({job.place}): {job.lacks}")
-    _say(f"no program for {job.name} ({job.place}): {outcome.call or 'it'} does not pass")
+    lacks = f"{job.lacks}; with stand-ins, " * job.recipes[0].is_invented
+    _say(f"no program for {job.name} ({job.place}): {lacks}{outcome.call or 'it'} does not pass")
     place = f"{found.place.file}:{found.place.line}: " * (found.place.file != job.path)
     _say(f"  {place}{found.code}: {found.message[:300]}")

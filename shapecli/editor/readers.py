@@ -17,8 +17,8 @@ from shapecli.program.check.scopes import Scopes
 from shapecli.program.check.selection import select
 from shapecli.program.loader.call_text import CallText
 from shapecli.program.loader.model_call import model_call
-from shapecli.scan.inputs.working_out import work_out
-from shapecli.scan.models.scanning import calls_in
+from shapecli.scan.calls import worked_out
+from shapecli.scan.models.one_file import calls_in
 
 
 def programs_reading(path: str, options: Options, new_files: Callable[[], Files]) -> list[Run]:
@@ -53,11 +53,9 @@ def run_of_call(
     argument: str, inputs: Sequence[str], folders: Sequence[str], options: Options, files: Files
 ) -> Run:
     """A call as `infer` takes it."""
-    call = model_call(argument, inputs, folders, files)
     if not inputs:
-        return partial(
-            _run_worked_out, work_out(call, _without_tracer(options)._replace(sizes=None), files).call
-        )
+        return partial(_run_worked_out, worked_out(argument, folders, _without_tracer(options), files).call)
+    call = model_call(argument, inputs, folders, files)
     return lambda options, files: infer_source(call.source(), options, files)._replace(program=argument)
 
 

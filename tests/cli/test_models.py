@@ -135,7 +135,7 @@ def test_saving_replaces_nothing_unasked(project):
         (["model.py:Net("], 2, "syntax error"),
         (["model.py:a = 1"], 2, "is not one expression"),
         (["model.py:Nett()", *INPUT], 1, "did you mean `Net`?"),
-        (["model.py:Block"], 1, "missing the required argument 'width'"),
+        (["model.py:Block()"], 1, "missing the required argument 'width'"),
         (["model.py:Net", "--input", "f32[2] # x"], 2, "invalid-program"),
         (["model.py:Net", "--input", "a=f32[2]", "--input", "a=f32[2]"], 2, "`a` is given twice"),
         (["model.py:Net", "--input", "if=f32[2]"], 2, "`if` cannot name an argument"),

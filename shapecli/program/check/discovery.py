@@ -145,7 +145,7 @@ class Finder:
                 rules = ignore_file(os.path.join(absolute, inner)) + rules
             for name, is_folder in entries.items():
                 path = inner + name
-                if not (is_folder or name.lower().endswith(_TEXT_SUFFIXES)):
+                if not (is_folder or name.lower().endswith(_TEXT_SUFFIXES) or "." not in name):  # a script
                     continue
                 if rules and _is_ruled_out(os.path.join(absolute, path), is_folder, rules):
                     continue

@@ -77,7 +77,7 @@ def _nothing_named(file: Source) -> Failure:
         codes.INVALID_PROGRAM,
         f"say which model of {file.path} to check",
         notes=[f"its classes are {', '.join(classes)}"] if classes else [],
-        fix=f"shapecli infer {file.path}:'{classes[-1] if classes else 'Net'}()'",
+        fix=f"shapecli infer {file.path}:{classes[-1] if classes else 'Net'}",
     )
 
 

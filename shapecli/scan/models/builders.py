@@ -11,6 +11,7 @@ from typing import NamedTuple
 from shapecli.scan.models.outermost import statements_of
 from shapecli.scan.models.project import Project, Scope, Site
 from shapecli.scan.models.settings import Settings, Table
+from shapecli.scan.models.stand_ins import FRACTION, is_fraction, is_used_as_number, is_used_as_object
 from shapecli.scan.models.values import Unresolved, Values
 from shapecli.static.annotations import Either, read_annotation
 from shapecli.static.classes import constructor_of, signature_of
@@ -47,7 +48,8 @@ class Lacking(Unresolved):
 class Construction:
     """The text of one model. Its methods raise `Lacking`."""
 
-    def __init__(self, project: Project, settings: Settings) -> None:
+    def __init__(self, project: Project, settings: Settings, *, invents: bool = False) -> None:
+        self._invents = invents  # stand-ins for numbers that the project never gives
         self._project = project
         self._settings = settings
         self._depth = 0
@@ -78,12 +80,12 @@ class Construction:
             name = parameter.arg
             is_placeholder = given.get(name) == "None" and _attributes_read(builder.definition.node, name)
             if given.get(name) is None or is_placeholder:
-                is_computed = name in given or "**" in given
+                is_open = name in given or "**" in given or self._invents
                 given[name] = (
                     self._object_for(file, parameter, builder)
                     or (table and table.values.get(name))
                     or self._seen_elsewhere(builder, name, site)
-                    or (self._stand_in(file, parameter) if is_computed else None)
+                    or (self._stand_in(file, parameter, builder.definition.node) if is_open else None)
                 )
                 lacking += [name] * (given[name] is None)
         if lacking:
@@ -143,10 +145,16 @@ class Construction:
                 return text
         return None
 
-    def _stand_in(self, file: PythonFile, parameter: ast.arg) -> str | None:
-        annotation = read_annotation(self._project, file, parameter.annotation)
-        is_int = "int" in (annotation.options if isinstance(annotation, Either) else [annotation])
-        return self.values.stand_in(parameter.arg, is_int=is_int) if is_int or not annotation else None
+    def _stand_in(self, file: PythonFile, parameter: ast.arg, user: ast.AST) -> str | None:
+        name, annotation = parameter.arg, read_annotation(self._project, file, parameter.annotation)
+        kinds = annotation.options if isinstance(annotation, Either) else [annotation]
+        if "int" in kinds:
+            return self.values.stand_in(name, is_int=True)
+        if "float" in kinds or (not annotation and is_fraction(name)):
+            return FRACTION
+        if annotation or is_used_as_object(user, name):
+            return None
+        return self.values.stand_in(name, is_int=is_used_as_number(user, name))
 
     def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder) -> str | None:
         """A configuration: of the class that the parameter names, or with the attributes read of it."""
@@ -171,7 +179,7 @@ class Construction:
 
     def _setting(self, name: str, table: Table) -> str | None:
         """A script may set it, or convert it, after its options are parsed."""
-        script = self._project.file(table.path) if table.path.endswith(".py") else None
+        script = next((file for file in self._project.files_and_scripts if file.path == table.path), None)
         for statement in reversed(statements_of(Scope(script))) if script else ():
             match statement:
                 case ast.Assign([ast.Attribute(ast.Name(), key)], value) if key == name and script:

@@ -21,7 +21,7 @@ from shapecli.source import Source
 _MOST_ATTEMPTS = 6
 _WORK_PER_MODEL = 3_000_000  # no further attempt starts beyond it
 _WIDTH = 90
-_COMPUTED = "# The project computes these, so they only stand in for its values.\n"
+_COMPUTED = "# These only stand in for values that the project computes or does not give.\n"
 
 
 class Outcome(NamedTuple):
@@ -49,7 +49,7 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
         if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
             return outcome
         outcomes.append(outcome)
-        pending[:0] = _variations(recipe, outcome.obstacle) if not outcome.text else ()
+        pending[:0] = _variations(recipe, outcome.obstacle)
     return next((outcome for outcome in outcomes if outcome.text), outcomes[0])
 
 
@@ -104,6 +104,7 @@ def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options
     if not report.ok:
         return Outcome(call=shown, obstacle=next(d for d in report.diagnostics if d.severity == "error"))
     remarks = [f"{len(report.unchecked)} unchecked"] * bool(report.unchecked)
+    remarks += ["its arguments are stand-ins"] * recipe.is_invented
     if recipe.example and recipe.example.is_whole and found.example_error:
         remarks.append(f"but the call at {recipe.example.place} fails: {found.example_error.message}")
     return Outcome(text, shown, tuple(remarks), next(iter(report.diagnostics), None))
@@ -111,4 +112,6 @@ def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options
 
 def _shown(call: CallText) -> str:
     name = call.expression if len(call.expression) <= 40 else call.expression.partition("(")[0] + "(...)"
-    return f"{name} on {', '.join(call.inputs.values())}" if call.inputs else name
+    name += ".cuda()" * (call.expression.endswith(".cuda()") and name != call.expression)
+    inputs = re.sub(r"\{dtype: (\w+), shape: (.*?), device: .*?\}", r"\1\2", ", ".join(call.inputs.values()))
+    return f"{name} on {inputs}" if inputs else name

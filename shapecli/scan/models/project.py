@@ -19,6 +19,7 @@ from shapecli.static.names import Definition, Import, Names, PythonFile
 
 _CODE_BLOCK = re.compile(r"(?ms)^```[^\n`]*\n(.*?)^```")
 _LARGEST_FILE = 1_000_000
+_MOST_SCRIPTS = 50
 
 
 class Scope(NamedTuple):
@@ -68,6 +69,13 @@ class Project(Names):
         unread = set(self.unread)
         paths = (path for path in self.paths if path.endswith(".py") and path not in unread)
         return [file for path in paths if (file := self.file(path))]
+
+    @cached_property
+    def files_and_scripts(self) -> list[PythonFile]:
+        """Also the scripts that only their first line shows to be Python."""
+        bare = [path for path in self.paths if "." not in os.path.basename(path)][:_MOST_SCRIPTS]
+        scripts = (self.file(path) for path in bare if re.match(r"#!.*python", self.text_of(path)))
+        return [*self.python_files, *filter(None, scripts)]
 
     def folders_for(self, path: str) -> Sequence[str]:
         """The one above its package, and those from there up to the project's: a script may run in any."""
@@ -120,7 +128,7 @@ class Project(Names):
     def sites(self) -> list[Site]:
         """Every call, in the order of the files and their lines."""
         found = []
-        for file in (*self._examples(), *self.python_files):
+        for file in (*self._examples(), *self.files_and_scripts):
             for statement in file.statements:
                 owner = statement if isinstance(statement, ast.ClassDef) else None
                 for part in owner.body if owner else [statement]:

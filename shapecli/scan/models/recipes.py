@@ -26,6 +26,7 @@ _LOADERS = re.compile(r"(?i).*(load|pretrained|checkpoint|from_folder|from_file)
 class Recipe(NamedTuple):
     call: CallText
     example: Example | None
+    is_invented: bool = False  # the project shows no way, so numbers stand in for all that is needed
 
 
 def recipes_for(
@@ -51,7 +52,16 @@ def recipes_for(
     recipes: dict[str, Recipe] = {}
     for *_, recipe in sorted(ranked):
         recipes.setdefault("\n".join([*recipe.call.imports, recipe.call.expression]), recipe)
-    return list(recipes.values()), lacking
+    return list(recipes.values()) or _invented(project, settings, model), lacking
+
+
+def _invented(project: Project, settings: Settings, model: Definition) -> list[Recipe]:
+    construction = Construction(project, settings, invents=True)
+    try:
+        call = _call_text(project, construction, construction.call(Builder(model), None))
+    except (Unresolved, Failure, RecursionError):
+        return []
+    return [Recipe(call, None, is_invented=True)]
 
 
 def _builders(project: Project, model: Definition) -> list[Builder]:

@@ -15,9 +15,8 @@ from shapecli.program import Options
 from shapecli.program.allowance import Allowance, Spent
 from shapecli.program.check.discovery import Finder
 from shapecli.program.check.scopes import Scopes
-from shapecli.program.loader.call_text import CallText, unused
+from shapecli.program.loader.call_text import unused
 from shapecli.program.loader.settings import settings_for
-from shapecli.scan.inputs.working_out import work_out
 from shapecli.scan.models.outermost import outermost_models
 from shapecli.scan.models.programs import Outcome, program_for
 from shapecli.scan.models.project import Project
@@ -28,8 +27,8 @@ from shapecli.workers import in_order
 
 FOLDER = "shapes"
 _WORK_PER_SCAN = 17_000_000  # as an `Allowance` counts it
-_MOST_TEXT = 10_000_000  # characters of Python, of which two take a unit of work to read
-_KINDS_OF_FILE = (".py", ".md", ".json", ".yaml", ".yml")
+MOST_TEXT = 10_000_000  # characters of Python, of which two take a unit of work to read
+_KINDS_OF_FILE = (".py", ".md", ".json", ".yaml", ".yml", "")  # a script may have no suffix
 
 
 class Job(NamedTuple):
@@ -37,7 +36,7 @@ class Job(NamedTuple):
     place: str  # of the model's definition
     path: str  # of its program
     recipes: Sequence[Recipe] = ()
-    lacks: str = ""  # why there are none
+    lacks: str = ""  # why there are none, or only invented ones
 
 
 class _Budget:
@@ -47,11 +46,14 @@ class _Budget:
         self.left = work
 
 
-def project_in(folder: str, files: Files, *, is_whole: bool = True) -> Project:
+def project_in(folder: str, files: Files, most_text: float = math.inf) -> Project:
     """Raises `Failure` if its settings are invalid."""
-    paths = Finder(Scopes(files)).files(folder, lambda path: path.lower().endswith(_KINDS_OF_FILE))
-    most_text = math.inf if is_whole else _MOST_TEXT
+    paths = Finder(Scopes(files)).files(folder, lambda path: _suffix(path) in _KINDS_OF_FILE)
     return Project(folder, paths, settings_for(folder, files).path, files, most_text)
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
 
 
 def work_for(project: Project) -> float:
@@ -109,14 +111,3 @@ def _stems(models: Sequence[Definition]) -> Iterator[str]:
     for model in models:
         stem, module = model.name.lower(), os.path.basename(model.file.path).removesuffix(".py").lower()
         yield unused(stem if counts[stem] == 1 or module == stem else f"{module}_{stem}", taken)
-
-
-def calls_in(path: str, options: Options, files: Files) -> list[CallText]:
-    """The likeliest call of each outermost model of one file, by that file alone. Raises `Failure`."""
-    folder = os.path.dirname(path) if os.path.relpath(path).startswith(os.pardir) else os.curdir
-    project = Project(folder, [path], settings_for(os.path.dirname(path), files).path, files)
-    settings, calls = Settings(project), []
-    for model, _ in outermost_models(project):
-        for call, example in recipes_for(project, settings, model)[0][:1]:
-            calls.append(work_out(call, options, files, example=example.tensors if example else None).call)
-    return calls

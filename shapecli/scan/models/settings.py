@@ -35,7 +35,7 @@ class Settings:
 
     @cached_property
     def _tables(self) -> list[Table]:
-        tables = [table for file in self._project.python_files for table in _in_python(file)]
+        tables = [table for file in self._project.files_and_scripts for table in _in_python(file)]
         stored = [path for path in self._project.paths if path.endswith((".json", ".yaml", ".yml"))]
         for path in stored[:_MOST_FILES]:
             text = self._project.text_of(path)

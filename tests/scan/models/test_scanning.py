@@ -6,7 +6,8 @@ import pytest
 
 from shapecli.files import Files
 from shapecli.program import Options
-from shapecli.scan.models.scanning import calls_in, jobs_for, project_in
+from shapecli.scan.models.one_file import calls_in
+from shapecli.scan.models.scanning import jobs_for, project_in
 from tests.support import run_cli, write
 
 NET = """
@@ -54,6 +55,8 @@ def contents():
             "Net(width=7)",
         ),
         ("width", "", {"README.md": "```python\nNet(7)\n```"}, "Net(width=7)"),
+        ("width", "", {"train": "#!/usr/bin/env python\nfrom net import Net\nNet(7)"}, "Net(width=7)"),
+        ("width, dropout, n_layers", "", {}, "Net(width=width, dropout=0.1, n_layers=n_layers)"),
         ("width", "def build(size): return Net(size * 7)\nbuild(1)", {}, "Net(width=1 * 7)"),
         (
             "width, rate=0.1",
@@ -100,6 +103,25 @@ def test_settings_that_a_script_changes(script, line):
     done = run_cli("init", "--scan")
     assert done.exit_code == 0, done.output
     assert line in Path("shapes/net.yaml").read_text()
+
+
+def test_numbers_stand_in_for_what_the_project_never_gives():
+    net()
+    assert "on f32[batch, width]; its arguments are stand-ins" in run_cli("init", "--scan").output
+
+
+def test_inputs_that_are_joined_take_the_models_own_sizes():
+    net("state_dim, action_dim", "state_dim + action_dim")
+    joined = "def forward(self, s, a):\n        return self.block(torch.cat([s, a], 1))"
+    Path("net.py").write_text(Path("net.py").read_text().rpartition("def forward")[0] + joined)
+    assert "on f32[batch, state_dim], f32[batch, action_dim]" in run_cli("init", "--scan").output
+
+
+def test_infer_and_annotate_build_a_class_as_the_project_does():
+    net()
+    write(Path("train.py"), "from net import Net\nNet(7)")
+    assert "worked out for Net(width=7)(x)" in run_cli("infer", "net.py:Net").output
+    assert "# x: f32[batch, 7]" in run_cli("annotate", "net.py").output
 
 
 def test_a_long_call_is_wrapped():
@@ -186,7 +208,7 @@ def test_the_budget_ends_every_scan_at_the_same_model(monkeypatch, cores):
 @pytest.mark.parametrize(("argument", "stems"), [("--all", ["net", "other"]), ("other.py", ["other"])])
 def test_what_was_left_out_can_be_asked_for(monkeypatch, argument, stems):
     monkeypatch.setattr("shapecli.scan.models.scanning._WORK_PER_SCAN", 1)
-    monkeypatch.setattr("shapecli.scan.models.scanning._MOST_TEXT", 1)
+    monkeypatch.setattr("shapecli.cli.scan.MOST_TEXT", 1)
     net("width=7")
     write(Path("other.py"), "import torch\nclass Other(torch.nn.Module):\n  def forward(self, x): return x")
     done = run_cli("init", "--scan")
