@@ -11,6 +11,9 @@ from tests.support import run_cli, shapes, write
 
 X = 'x: "f32[s0, 8]"'
 HIGHER = "torch.ops.higher_order"
+WRITING = (
+    f"ys = {HIGHER}.auto_functionalized_v2(torch.ops.my.op.default, k=x, _t_base_index=0, _all_bases=[x])\n"
+)
 RULES = """
     ops:
       - schema: my::fill(Tensor source, Tensor(a!)[] targets, Tensor(b!)? spare) -> Tensor
@@ -79,6 +82,12 @@ def test_loops_in_a_graph(tmp_path, call, parameters, results, out):
             'ys = torch.ops.my.op.default([x])\na: "i64[u0]" = ys[0]\nb: "f32[8, s0]" = ys[1]\nreturn (a, b)',
             ["i64[u0]", "f32[8, s0]"],
         ),
+        (
+            f'{WRITING}a: "f32[s0]" = ys[0]\nb: "i64[]" = ys[1]\nc: "f32[s0, 8]" = ys[2]\nreturn (a, b, c)',
+            ["f32[s0]", "i64[]", "f32[s0, 8]"],
+        ),
+        (f'{WRITING}a: "f32[s0]" = ys[0]\nb: "i64[]" = ys[1]\nreturn (a, b)', ["f32[s0]", "i64[]"]),
+        (f'{WRITING}c: "f32[s0, 8]" = ys[1]\nreturn (c,)', ["f32[s0, 8]"]),
     ],
 )
 def test_the_suggested_rule_gives_what_was_recorded(tmp_path, body, outputs):

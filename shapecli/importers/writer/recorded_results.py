@@ -11,6 +11,7 @@ from shapecli.importers.graph.model import (
     Assign,
     Call,
     Function,
+    Global,
     Item,
     Member,
     ScalarType,
@@ -29,26 +30,46 @@ from shapecli.importers.graph.syntax import Unreadable
 from shapecli.ops import Registry
 from shapecli.tensor import DTYPE_NAMES
 
+_MOST_RESULTS = 1000
+
 
 def note_results(statements: list[Statement]) -> None:
     """Sets `Assign.returned`."""
     assignments, registry = list(_assignments(statements)), Registry()
     # A printed graph records the results of a call only where they are taken apart.
-    items = {
-        (each.value.owner, each.value.key): each.target
-        for each in assignments
-        if isinstance(each.value, Item)
-        and isinstance(each.value.owner, Variable)
-        and type(each.value.key) is int
-    }
+    items: dict[Value, dict[int, Value]] = {}
     for each in assignments:
-        if isinstance(each.value, Call) and _lacks_a_rule(each.value.path, registry):
+        match each.value:
+            case Item(Variable() as owner, int(position)):
+                items.setdefault(owner, {})[position] = each.target
+    for each in assignments:
+        if isinstance(each.value, Call) and _lacks_a_rule(_op_of(each.value), registry):
             results = list(each.target) if isinstance(each.target, tuple) else [each.target]
             if isinstance(each.target, Variable) and each.target.recorded is None:
-                results = []
-                while (each.target, len(results)) in items:
-                    results.append(items[each.target, len(results)])
-            each.returned = () if each.target is None else _in_terms_of(each.value, results)
+                taken = items.get(each.target, {})
+                results = [taken.get(n) for n in range(min(max(taken, default=-1) + 1, _MOST_RESULTS))]
+            results = _without_copies(results, each.value.kwargs.get("_all_bases"))
+            each.returned = () if results == [None] else _in_terms_of(each.value, results)
+
+
+def _op_of(node: Call) -> str:
+    match node.path.rpartition(".")[2], node.args:
+        case "auto_functionalized_v2", (Global(path),):
+            return path
+    return node.path
+
+
+def _without_copies(results: list[Value], bases: Value) -> list[Value]:
+    """After an op's own results come the copies that it wrote. A printed graph leaves out unused ones."""
+    for base in reversed(bases if isinstance(bases, list) else []):
+        match results, base:
+            case [_, *_, None], _:
+                results = results[:-1]
+            case [_, *_, Variable(recorded=TensorType() as last)], Variable(recorded=TensorType() as tensor):
+                results = (
+                    results[:-1] if (last.dtype, last.shape) == (tensor.dtype, tensor.shape) else results
+                )
+    return results
 
 
 def _assignments(statements: list[Statement]) -> Iterator[Assign]:
