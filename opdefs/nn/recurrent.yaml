@@ -116,6 +116,9 @@ ops:
     mixed_devices: true
     composite: |
       return layers_in_parts("$name", input, data, [hx], params, has_biases, num_layers, batch_first)
+    untraceable: |
+      if data is None and input.ndim == 3:
+          needs_plain(input.shape[1 if batch_first else 0])
     meta: |
       require_dtype(hx, $dtypes, "the state")
       common_device(input, data, hx, *params)
@@ -142,6 +145,9 @@ ops:
     mixed_devices: true
     composite: |
       return layers_in_parts("lstm", input, data, hx, params, has_biases, num_layers, batch_first)
+    untraceable: |
+      if data is None and input.ndim == 3:
+          needs_plain(input.shape[1 if batch_first else 0])
     meta: |
       require_lstm_states(hx)
       require_dtype(hx[0], INEXACT, "the state")

@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 
 from shapecli.symbolic.guards.records import Origin
 from shapecli.symbolic.terms.conditions import Cond, SymBool
+from shapecli.symbolic.terms.floats import SymFloat
 from shapecli.symbolic.terms.sizes import SymInt
 from shapecli.tuples import NamedTuple
 
@@ -85,6 +86,14 @@ class Choice(NamedTuple):
         return self.asker.site, self.answer
 
 
+class Plain(NamedTuple):
+    """A size of which a tracer makes a plain number, so that it stays as in the example."""
+
+    size: SymInt | SymFloat
+    origin: Origin
+    cause: str
+
+
 class Plan(NamedTuple):
     """A path that is yet to be run."""
 
@@ -120,6 +129,7 @@ class Choices:
         self.forced = forced or {}
         self.made: list[Choice] = []
         self.joined: list[Choice] = []  # the turns of the hints' path whose other ways were joined to it
+        self.plain: dict[SymInt | SymFloat, Plain] = {}  # on that path too
         self.asker: Callable[[], Asker] = Asker
         self.counters: set[str] = set()  # unbacked symbols that stand for any turn of a loop, not for data
         self.random: set[str] = set()  # those for random numbers; any code may branch on both kinds

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from shapecli.symbolic.choices import Checkpoint, Choice, ChoiceKind, Choices, Forced, Infeasible
+from shapecli.symbolic.choices import Checkpoint, Choice, ChoiceKind, Choices, Forced, Infeasible, Plain
 from shapecli.symbolic.guarding import Guarding
 from shapecli.symbolic.guards.readable_form import readable
 from shapecli.symbolic.guards.records import GuardKind, Origin, Record
@@ -13,6 +13,7 @@ from shapecli.symbolic.held import HeldChoices, Readings
 from shapecli.symbolic.stretches import Declaration, Stretch
 from shapecli.symbolic.terms.conditions import Cond, SymBool, both, either, eq, negate
 from shapecli.symbolic.terms.evaluation import UNDEFINED, evaluate, holds
+from shapecli.symbolic.terms.floats import SymFloat
 from shapecli.symbolic.terms.sizes import Size, SymInt, free_symbols, symbol
 
 MOST_SIDES = 8  # a count with no more values than this is a branch
@@ -292,6 +293,11 @@ class ShapeEnv(Guarding):
         for record in records:
             env.impose(record)
         return env
+
+    def note_plain(self, size: object, cause: str) -> None:
+        """Where a tracer would fix a size that this run keeps symbolic."""
+        if isinstance(size, SymInt | SymFloat) and not self.choices.forced and not self.has_unbacked(size):
+            self.choices.plain.setdefault(size, Plain(size, self.origin(), cause))
 
     def as_traced(self) -> ShapeEnv:
         """With the guards that a tracer has: it follows one path, so it keeps the turns that a join drops."""

@@ -14,7 +14,7 @@ from shapecli.program import Options
 _Command = Callable[..., None]
 
 
-def _read_sizes(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
+def read_sizes(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, int]:
     sizes: dict[str, int] = {}
     for assignment in (part for value in values for part in value.split(",")):
         name, _, number = (piece.strip() for piece in assignment.partition("="))
@@ -39,7 +39,7 @@ def _read_stubs(ctx: click.Context, param: click.Parameter, values: tuple[str, .
 
 
 _sizes_option = click.option(
-    "--set", "sizes", multiple=True, metavar="NAME=SIZE", callback=_read_sizes, help="Fix a symbol's size."
+    "--set", "sizes", multiple=True, metavar="NAME=SIZE", callback=read_sizes, help="Fix a symbol's size."
 )
 inputs_option = click.option(
     "--input",

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import UNKNOWN, Function, Interpreter
+from shapecli.lang import UNKNOWN, Interpreter
 from shapecli.ops.definitions.overloads import INTEGERS
-from shapecli.ops.definitions.targets import TRACERS
-from shapecli.ops.operands import leaves, tensors_in
+from shapecli.ops.definitions.targets import EXPORT, TRACERS
+from shapecli.ops.host.traced_functions import call_traced
 from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import Cond, Size, SymBool, eq, negate, size_max, size_min
 from shapecli.tensor import FakeMode, FakeTensor
@@ -19,19 +18,6 @@ from shapecli.tensor.doubts import read_layout
 from shapecli.tensor.layout import memory_order, strides_in_order
 
 _STEPS_PER_RESULT = 200
-
-
-def _captured_by(function: Any) -> Iterator[Any]:
-    """The values of the outer variables that a function names."""
-    node = function.code.node if type(function) is Function else None
-    if isinstance(node, ast.FunctionDef):
-        function.code.unit.body_of(node)  # parses it, if it was left out
-    names = {inner.id for inner in ast.walk(node) if type(inner) is ast.Name} if node else set()
-    for name in names - set(function.code.positional if node else ()):
-        frame = function.outer
-        while frame is not None and name not in frame:
-            frame = frame.function.outer
-        yield function.globals.get(name) if frame is None else frame[name]
 
 
 class Branches:
@@ -55,34 +41,17 @@ class Branches:
         for function, supposed in ((true_fn, condition), (false_fn, negate(condition))):
             # The tracer visits a branch even where it is never taken.
             with env.supposing(True if env.decide(supposed) is False else supposed):
-                call = (
-                    self._call_apart if type(pred) is FakeTensor and self._must_be_pure else interpreter.call
-                )
-                results.append(call(function, operands))
+                is_traced = type(pred) is FakeTensor or self._fates.target in TRACERS
+                results.append(self._call(function, operands, is_traced=is_traced))
         return self._merge(condition, *results)
 
-    @property
-    def _must_be_pure(self) -> bool:
-        return self._mode.grad_enabled or self._fates.target in TRACERS
-
-    def _call_apart(self, function: Any, operands: Sequence[Any]) -> Any:
-        """It may return no memory that it was given, and none twice. With gradients, it may write none."""
-        given = tensors_in(leaves([*operands, *_captured_by(function)]))
-        writes = [tensor.storage.writes for tensor in given]
-        result = self._interpreter.call(function, operands)
-        storages = [tensor.storage for tensor in tensors_in(leaves([result]))]
-        for tensor, before in zip(given, writes):
-            if tensor.storage in storages:
-                raise self._impurity(f"returns {tensor}, or a view of it, which it was given")
-            if tensor.storage.writes != before and self._mode.grad_enabled:
-                raise self._impurity(f"writes to {tensor}, which it was given")
-        if len(set(storages)) < len(storages):
-            raise self._impurity("returns the same memory twice")
-        return result
-
-    def _impurity(self, what: str) -> Failure:
-        return Failure(
-            codes.INVALID_ARGUMENT, f"a branch of torch.cond {what}", fix="work on a `.clone()` of it"
+    def _call(self, function: Any, operands: Sequence[Any], *, is_traced: bool) -> Any:
+        if not is_traced:
+            return self._interpreter.call(function, operands)
+        may_write = not self._mode.grad_enabled
+        may_alias = may_write and (self._fates.target == EXPORT or self._fates.target not in TRACERS)
+        return call_traced(
+            self._interpreter, self._env, "a branch of torch.cond", function, operands, may_write, may_alias
         )
 
     def _merge(self, condition: Cond, a: Any, b: Any) -> Any:

@@ -370,6 +370,7 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "traced_by": tracing.traced_by,
     "untraceable": tracing.untraceable,
     "mark_size": tracing.mark_size,
+    "call_traced": tracing.call_traced,
     "grad_mode": lambda run: (run.mode.grad_enabled, run.mode.inferring),
     "set_grad_mode": switch_grad_mode,
     "without_gradients": without_gradients,

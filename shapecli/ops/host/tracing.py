@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from shapecli.ops.host.tensor_attributes import wrap_dim
 from shapecli.symbolic import Cond, DataDependent
 from shapecli.tensor import FakeTensor
 
@@ -50,13 +49,12 @@ def untraceable(run: RuleContext, subject: str, reason: str, fix: str) -> None:
         run.dispatcher.tracer.refuse(subject, reason, fix)
 
 
-def mark_size(
-    run: RuleContext, tensor: Any, dim: int, unbacked: bool, low: int | None = None, high: int | None = None
-) -> None:
-    tracer = run.dispatcher.tracer
-    if tracer and type(tensor) is FakeTensor:
-        dim = wrap_dim(run.interpreter, dim, tensor.ndim)
-        if unbacked:
-            tracer.marks.unbacked(tensor, dim)
-        else:
-            tracer.marks.dynamic(tensor, dim, low, high)
+def mark_size(run: RuleContext, tensor: Any, dim: int, *mark: Any) -> None:
+    if run.dispatcher.tracer and type(tensor) is FakeTensor:
+        run.dispatcher.tracer.marks.add(tensor, dim, *mark)
+
+
+def call_traced(run: RuleContext, *args: Any) -> Any:
+    from shapecli.ops.host import traced_functions
+
+    return traced_functions.call_traced(run.interpreter, run.env, *args)

@@ -144,6 +144,8 @@ class Refusals:
 
     def _needs_plain(self, *values: Any, instead: str | None = None, fix: str | None = None) -> None:
         refused = [value for value in leaves(values) if self._is_data(value)]
+        for value in () if self._in_backward else leaves(values):
+            self._run.env.note_plain(value, self._subject)
         if not refused or self._found:
             return
         first = refused[0]

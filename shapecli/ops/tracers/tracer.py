@@ -17,7 +17,7 @@ from shapecli.ops.record import snapshot_of
 from shapecli.ops.tracers.marks import Marks
 from shapecli.ops.tracers.refusals import Refusals
 from shapecli.ops.tracers.replays import Replays
-from shapecli.symbolic import Cond, SymBool
+from shapecli.symbolic import Cond, SymBool, SymFloat, SymInt
 from shapecli.tensor import FakeTensor
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from shapecli.ops.host.rule_scope import RuleScope
 
 _DEEPEST_OUTPUT = 4
+_OF_PLAIN_NUMBERS = ("math.log", "math.log10", "math.exp", "math.pow")  # both tracers run these as Python
 
 
 class Tracer(Interceptor):
@@ -91,9 +92,7 @@ class Tracer(Interceptor):
         return (
             bool(self._run.fates.symbols)
             or any(binder.op.entry.untraceable for binder in function.binders)
-            or any(
-                type(value) is SymBool or (type(value) is FakeTensor and not value.shape) for value in given
-            )
+            or any(type(v) in (SymBool, SymInt) or (type(v) is FakeTensor and not v.shape) for v in given)
         )
 
     def _hear(
@@ -134,10 +133,20 @@ class Tracer(Interceptor):
 
     def see_builtin(self, name: str, value: Any) -> None:
         """`torch.export` runs the code as Python, which wants real numbers from these."""
+        if self._is_compile and name in _OF_PLAIN_NUMBERS:
+            self.see_plain(value, f"`{name}`")
         if self._is_exported_line():
+            if name in ("len", "int", "float", "math.sqrt", *_OF_PLAIN_NUMBERS):
+                is_length = name == "len" and type(value) is FakeTensor and value.shape
+                self.see_plain(value.shape[0] if is_length else value, f"`{name}`")
             found = Refusals(self._run, self.target).of_builtin(name, value)
             if found:
                 self._report(found)
+
+    def see_plain(self, size: Any, cause: str) -> None:
+        """The tracer makes a plain number of it. That is no refusal, but it fixes a dynamic size."""
+        if type(size) in (SymInt, SymFloat) and self.is_tracing():
+            self._run.env.note_plain(size, cause)
 
     def see_assertion(self, condition: Cond) -> None:
         if self._is_exported_line():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from shapecli.program.dims.dimensions import Dimension, Dimensions
+from shapecli.symbolic.choices import Plain
 
 
 def _limits(low: int, high: int | None, least: int) -> list[str]:
@@ -53,10 +54,19 @@ def dynamic_shapes_text(found: Dimensions, *, named: bool) -> str:
         lines.append(
             f"# The code fixes {', '.join(f'{name} at {size}' for name, size in found.fixed.items())}."
         )
+    lines += [_plain_remark(each) for each in found.plain]
     lines += [f"# Guard: {guard}" for guard in found.guards if not _is_pin(guard, found)]
+    lines += [f"# Path: {turn}; `--hint` chooses another." for turn in found.turns]
     if any(found.inputs.values()):
-        lines.append("# Export with an example in which each of these sizes is at least 2.")
+        more = "".join(f", {name} at least {size}" for name, size in found.least.items() if size > 2)
+        lines.append(f"# Export with an example in which each of these sizes is at least 2{more}.")
     return "\n".join(lines)
+
+
+def _plain_remark(plain: Plain) -> str:
+    span = plain.origin.span
+    place = f" at {span.source.path}:{span.line}" if span else ""
+    return f"# Export keeps {plain.size} as it is in the example, because of {plain.cause}{place}."
 
 
 def _is_pin(guard: str, found: Dimensions) -> bool:

@@ -28,7 +28,17 @@ def test_a_branch_on_a_size_that_is_marked_unbacked_depends_on_the_data(size):
         ("mark_dynamic(x, 0)", "x * 2", None),
         ("mark_dynamic(x, 0)", "x + torch.ones(8, 4)", "fixes it at 8"),
         ("mark_dynamic(x, [0, 1])", "x @ torch.ones(4, 4)", "fixes it at 4"),
-        ("mark_dynamic(x, 0, min=2, max=64)", "x.narrow(0, 0, 5)", "needs it to be at least 5"),
+        ("mark_dynamic(x, 0, min=2, max=64)", "x.narrow(0, 0, 5)", "needs `dim0 >= 5`"),
+        ("mark_dynamic(x, 0, min=5, max=64)", "x.narrow(0, 0, 5)", None),
+        ("mark_dynamic(x, 0, min=2, max=64)", "x.view(-1, 8)", "needs `dim0 % 2 == 0`"),
+        ("mark_dynamic(x, 0, min=2, max=64)", "x[:16] * 2", "asks which is the smaller in `min(16, dim0)`"),
+        ("mark_dynamic(x, 0, min=2, max=16)", "x[:16] * 2", None),
+        ("mark_dynamic(x, 0)", "x.view(-1, 8)", None),
+        ("mark_dynamic(x, 0)", "x * len(x)", None),
+        ("mark_dynamic(x, 0)", "[x[i] * 2 for i in range(len(x))][0]", "fixes it, for `range`"),
+        ("mark_dynamic(x, 0)", "x.unfold(0, len(x), 1)", "fixes it, for `Tensor.unfold`"),
+        ("mark_dynamic(x, -2)", "x + torch.ones(8, 4)", None),
+        ("decorators.mark_unbacked(x, 0, strict=True)", "x + torch.ones(8, 4)", "fixes it at 8"),
         ("maybe_mark_dynamic(x, 0)", "x + torch.ones(8, 4)", None),
     ],
 )
@@ -50,3 +60,35 @@ def test_a_branch_fixes_a_marked_size_although_its_arms_give_the_same():
     body = "torch._dynamo.mark_dynamic(x, 0)\nout = x.neg() if x.size(0) == {} else x.abs()"
     assert errors(run(body.format(8), target=COMPILE, x="f32[8, 4]")) == ["untraceable"]
     assert errors(run(body.format(9), target=COMPILE, x="f32[8, 4]")) == []
+
+
+@pytest.mark.parametrize("limits", ["min=4", "min=10, max=64"])
+def test_a_range_needs_both_ends_and_must_hold_the_size(limits):
+    body = f"torch._dynamo.mark_dynamic(x, 0, {limits})\nout = x * 2"
+    assert errors(run(body, target=COMPILE, x="f32[8, 4]")) == ["untraceable"]
+
+
+@pytest.mark.parametrize(
+    ("options", "test"), [("min=6, max=64", "len(x) > 4"), ("shape_id='rows'", "len(x) == len(y)")]
+)
+def test_what_an_unbacked_mark_says_settles_a_branch(options, test):
+    marks = f"for t in x, y:\n    torch._dynamo.decorators.mark_unbacked(t, 0, {options})\n"
+    assert run(f"{marks}out = x * 2 if {test} else x", target=COMPILE, x="f32[8, 4]", y="f32[8, 4]").ok
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "torch._dynamo.mark_dynamic(x, 0)",
+        "torch._dynamo.maybe_mark_dynamic(x, 0)",
+        "self.rnn(x)",
+    ],
+)
+def test_what_only_compile_refuses_in_a_forward(line):
+    body = (
+        "class Net(nn.Module):\n    def __init__(self):\n        super().__init__()\n"
+        "        self.rnn = nn.GRU(4, 4)\n"
+        f"    def forward(self, x):\n        {line}\n        return x * 2\nout = Net()(x)"
+    )
+    assert errors(run(body, target=COMPILE, x="f32[8, 4]")) == ["untraceable"]
+    assert run(body, target=EXPORT, x="f32[8, 4]").ok

@@ -8,7 +8,8 @@ __all__ = ["decorators", "disable", "is_compiling"]
 
 mark_dynamic, mark_unbacked = decorators.mark_dynamic, decorators.mark_unbacked
 allow_in_graph = unchanged
-maybe_mark_dynamic = mark_static = reset = nothing
+maybe_mark_dynamic = decorators.maybe_mark_dynamic
+mark_static = reset = nothing
 __getattr__ = unmodelled(__name__)
 
 

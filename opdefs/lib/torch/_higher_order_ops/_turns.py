@@ -23,24 +23,15 @@ def length_of(op, xs, dim):
             f"{op} needs {leaves[0]} and {leaf} to be equally long",
             raises="RuntimeError IndexError ValueError",
         )
-        require(leaf.size(dim) > 0, f"{op} cannot go through the empty {leaf}")
+        has_turns = leaf.size(dim) > 0
+        if _shapecli.is_unbacked(leaf.size(dim)) and _shapecli.traced_by() and has_turns:
+            continue  # a tracer has asked, where eager PyTorch only needs it
+        require(has_turns, f"{op} cannot go through the empty {leaf}")
     return leaves[0].size(dim)
 
 
-def take_turn(op, function, *args, may_write=False):
-    given = list(filter(torch.is_tensor, tree_leaves(args)))
-    counts = [_shapecli.write_count(tensor) for tensor in given]
-    result = function(*args)
-    for tensor, count in zip(given, counts):
-        is_allowed = may_write or _shapecli.write_count(tensor) == count
-        require(is_allowed, f"the function of {op} writes to its argument {tensor}", "invalid-argument")
-    seen = [(tensor, "an argument") for tensor in given]
-    for leaf in filter(torch.is_tensor, tree_leaves(result)):
-        for other, what in seen:
-            message = f"the function of {op} returns {leaf}, which shares memory with {what}; clone it"
-            require(not leaf.is_alias_of(other), message, "invalid-argument")
-        seen.append((leaf, "another result"))
-    return result
+def take_turn(op, function, *args, may_write=False, may_alias=False):
+    return _shapecli.call_traced(f"the function of {op}", function, args, may_write, may_alias)
 
 
 def _cannot_be_compared(op, carried):

@@ -13,11 +13,12 @@ def while_loop(cond_fn, body_fn, carried_inputs):
         is_carried = isinstance(leaf, (torch.Tensor, int, torch.SymInt))
         require(is_carried, f"while_loop carries tensors and ints, not {leaf!r}", "invalid-argument")
     carried = tree_map(at_any_turn, carried_inputs)
-    goes_on = cond_fn(*carried)
+    may_write = not torch.is_grad_enabled()
+    goes_on = take_turn("while_loop", cond_fn, *carried, may_write=may_write, may_alias=True)
     if torch.is_tensor(goes_on):
         require(goes_on.ndim == 0, f"the condition of while_loop must be 0-d, not {goes_on}")
         message = f"the condition of while_loop must be a bool, not {goes_on}"
         require(goes_on.dtype == torch.bool, message, "dtype-mismatch")
-    result = take_turn("while_loop", body_fn, *carried, may_write=not torch.is_grad_enabled())
+    result = take_turn("while_loop", body_fn, *carried, may_write=may_write)
     require_carried("while_loop", carried, result)
     return tree_map(at_any_turn, result)

@@ -37,6 +37,7 @@ def tuple_on_demand(
     low, high = context.env.bounds(count)
     if not is_open(context.env, count) or (low is not None and high is not None and high - low < MOST_SIDES):
         return None
+    _note_plain(context, count, "a tuple of so many tensors")
     expect_series(context)
     views = _views(base, str(context.step.ops[0]), lambda n: context.interpreter.call(item, [n]))
 
@@ -46,6 +47,11 @@ def tuple_on_demand(
         return made
 
     return new_series(context, tuple, [Counted(context.env.simplify(count), view, is_uniform)])
+
+
+def _note_plain(context: RuleContext, size: Size, cause: str) -> None:
+    if context.dispatcher.tracer:
+        context.dispatcher.tracer.see_plain(size, cause)
 
 
 def _views(base: FakeTensor, op: str, make: Callable[[Size], Value]) -> Callable[[Size], Value]:
@@ -75,6 +81,7 @@ def _source(context: RuleContext, value: Value) -> Counted | None:
     if is_series(value):
         return as_counted(context.env, parts_of(value))
     if type(value) is FakeTensor and value.shape and is_open(context.env, value.shape[0]):
+        _note_plain(context, value.shape[0], "a loop over a tensor")
         rows = _views(value, "unbind", lambda n: context.dispatcher.call_named("Tensor.select", value, 0, n))
         return Counted(value.shape[0], rows)
     return None
@@ -88,6 +95,8 @@ def _range(context: RuleContext, args: Sequence[Value]) -> Counted | None:
     bounds = [arg for arg in args if isinstance(arg, (int, SymInt)) and type(arg) in INTEGERS]
     if len(bounds) != len(args) or not 1 <= len(args) <= 3:
         return None
+    for bound in bounds:
+        _note_plain(context, bound, "`range`")
     start, stop, step = (0, bounds[0], 1) if len(bounds) == 1 else (*bounds, 1)[:3]
     sign = 1 if env.decide(step > 0) else -1 if env.decide(step < 0) else 0
     if not sign:

@@ -26,7 +26,7 @@ def _read_tables(op, args, kwargs, proceed):
 def _with_tables(function, args):
     interceptor = _shapecli.push_interceptor(_read_tables)
     try:
-        return function(*args)
+        return _shapecli.call_traced("a function of FlexAttention", function, args, False, True)
     finally:
         _shapecli.remove_interceptor(interceptor)
 

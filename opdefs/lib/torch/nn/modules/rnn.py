@@ -1,6 +1,7 @@
 """Recurrent layers and cells."""
 
 from _interpreter import is_opaque, require
+from _shapecli import traced_by
 
 import torch
 from torch.nn.modules.module import Layer
@@ -101,6 +102,8 @@ class RNNBase(Layer):
         return [_require_state(state, shape) for state, shape in zip(states, shapes)]
 
     def forward(self, input, hx=None):
+        if traced_by():
+            torch.compiler._break_graph(f"`nn.{type(self).__name__}`", "call it outside the compiled code")
         is_packed = isinstance(input, PackedSequence)
         data = input.data if is_packed else input
         ranks, width = (2,) if is_packed else (2, 3), self.input_size
