@@ -97,3 +97,20 @@ def test_gradients_reach_what_the_functions_capture():
         out = table.grad, weight.grad
     """
     assert shapes(report_of(code, "grad: true")) == {"out": "[f32[8], f32[8]]"}
+
+
+def test_private_names_that_attention_code_imports():
+    code = """
+        assert not torch._utils.is_compiling()
+        out = flex_attention(x, x, x, nn.attention.flex_attention._identity)
+    """
+    assert shapes(report_of(code)) == {"out": "f32[b, 4, s, 8]"}
+
+
+@pytest.mark.parametrize(("backend", "reasons"), [("EFFICIENT_ATTENTION", ["assumed-gpu"]), ("MATH", [])])
+def test_that_a_fused_kernel_takes_the_call_is_on_trust(backend, reasons):
+    report = report_of(f"""
+        with nn.attention.sdpa_kernel([nn.attention.SDPBackend.{backend}]):
+            out = F.scaled_dot_product_attention(x, x, x)
+    """)
+    assert [gap.reason for gap in report.unchecked] == reasons

@@ -58,6 +58,10 @@ def flex_attention(
     return (out, sums) if return_lse else out
 
 
+def _identity(score, batch, head, token_q, token_kv):
+    return score
+
+
 def noop_mask(batch, head, token_q, token_kv):
     return batch.new_ones((), dtype=torch.bool)
 
