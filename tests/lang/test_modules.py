@@ -62,7 +62,24 @@ def test_a_broken_file_gives_a_finding_at_its_line(project, files, where, says):
     assert says in f"{finding.message} {finding.fix}"
 
 
-def test_the_users_files_do_not_shadow_ours(project):
+@pytest.mark.parametrize(
+    "name", ["tqdm", "einx", "platform", "json", "ast", "threading", "traceback", "jaxtyping", "yaml"]
+)
+def test_the_users_file_hides_a_stand_in(project, name):
+    result = project(f"import {name}\nshow({name}.WIDTH)", {f"{name}.py": "WIDTH = 8"})
+    assert (result.shown, result.findings) == (["8"], [])
+
+
+def test_the_users_package_hides_all_of_a_stand_in(project):
+    files = {"tqdm/__init__.py": "", "tqdm/auto.py": "tqdm = 8"}
+    assert project("from tqdm.auto import tqdm\nshow(tqdm)", files).shown == ["8"]
+
+
+def test_a_folder_that_is_no_package_hides_nothing(project):
+    assert project("import json\nshow(json.loads('[8]'))", {"json/convert.py": "1/0"}).shown == ["[8]"]
+
+
+def test_the_users_files_do_not_hide_what_our_library_is_written_with(project):
     assert project(
         "import math, copy\nshow(math.e > 2, copy.copy(1))", {"math.py": "1/0", "copy.py": "1/0"}
     ).shown == ["True 1"]

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Modules:
-    """The modules of one run. A name means the first of: a stub, the host's, ours, the user's, installed."""
+    """The modules of one run. A name means the first of: a stub, the host's, the user's, ours, installed."""
 
     def __init__(self, it: Interpreter) -> None:
         self.it = it
@@ -161,13 +161,15 @@ class Modules:
         return self._ours[name]
 
     def _load_ours(self, name: str) -> None:
+        root = name.partition(".")[0]
         if (members := library.native_members(name)) is not None:
+            if self._is_hidden(root):
+                return
             module = self._ours[name] = Module(name, "stdlib")
             module.attrs.update(members)
         elif self.it.library is not None and (found := library.locate(self.it.library, name)):
             path, kind = found
-            root = name.partition(".")[0]
-            if root in library.GPU_PACKAGES and not self._needs_stand_in(name):
+            if self._is_hidden(root) or (root in library.GPU_PACKAGES and not self._needs_stand_in(name)):
                 return
             if root in library.FILE_READERS and not self._reads_files_for(root):
                 return
@@ -177,6 +179,9 @@ class Modules:
         else:
             return
         module.stubbed = frozenset(module.attrs.keys() & self.stubbed_in(module))
+
+    def _is_hidden(self, root: str) -> bool:
+        return root not in library.NEVER_HIDDEN and not self.is_ours(root) and self.project.has_file_for(root)
 
     def _needs_stand_in(self, name: str) -> bool:
         """For a module of a GPU package. The project's own package of that name is read as it is."""
@@ -192,7 +197,7 @@ class Modules:
         it = self.it
         if it.home is None or any(f"{stub}.".startswith(f"{root}.") for stub in it.stubs):
             return False
-        return not self.project.has_file_for(root) and disk_of(it) is not None
+        return disk_of(it) is not None
 
     def run(self, module: Module, source: Source) -> None:
         """Of the project's own."""
