@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from textwrap import indent
 from typing import NamedTuple
 
 from programs import Program, attention, decoder
@@ -36,6 +37,16 @@ FUNCTION = """
 def scores{n}(q: Float[Tensor, "b n d"], k: Float[Tensor, "b m d"]) -> Float[Tensor, "b n m+{n}"]:
     weights = (q @ k.mT).softmax(-1)
     return torch.nn.functional.pad(weights, (0, {n}))
+"""
+DECORATOR = """
+import functools
+
+def logged(function):
+    @functools.wraps(function)
+    def wrapper(*args, **kwargs):
+        return function(*args, **kwargs)
+
+    return wrapper
 """
 
 
@@ -71,6 +82,34 @@ def functions(count: int) -> dict[str, str]:
 
 def annotated_files(count: int) -> dict[str, str]:
     return {f"m{n}.py": HEADER + FUNCTION.format(n=n) for n in range(count)}
+
+
+def methods(count: int) -> dict[str, str]:
+    body = "".join(FUNCTION.format(n=n).replace("(q:", "(self, q:") for n in range(count))
+    return {"model.py": f"{HEADER}\nclass Scores(torch.nn.Module):{indent(body, '    ')}"}
+
+
+def decorated(count: int) -> dict[str, str]:
+    body = "".join(FUNCTION.format(n=n).replace("def ", "@logged\ndef ") for n in range(count))
+    return {"model.py": HEADER + DECORATOR + body}
+
+
+def package(count: int) -> dict[str, str]:
+    imports = "".join(f"from .m{n} import scores{n}\n" for n in range(count))
+    return {"net/__init__.py": imports} | {
+        f"net/{name}": text for name, text in annotated_files(count).items()
+    }
+
+
+def paths(count: int) -> list[Program]:
+    """Each arm gives another shape, so none are joined."""
+    body = ["kind = x.shape[1]", f"for n in range(1, {count}):", "  if kind == n + 1:", "    break"]
+    return [Program({"x": "f32[batch, seq, 64]"}, [*body, "out = x.repeat(1, 1, n).relu().sum(1)"], "out")]
+
+
+def branches(count: int) -> list[Program]:
+    body = [f"for n in range({count}):", "  x = x.relu() if x.abs().max() > n else x * 0.5"]
+    return [Program({"x": "f32[batch, seq, 64]"}, body, "x", target="eager")]
 
 
 def symbols(count: int) -> list[Program]:
@@ -133,9 +172,14 @@ KINDS: dict[str, tuple[Callable[[int], Call], int]] = {
     "files": (inferring(lambda count: [attention(heads) for heads in range(1, count + 1)]), 100),
     "layers": (inferring(layers), 100),
     "rounds": (inferring(rounds), 3),
+    "paths": (inferring(paths), 6),
+    "branches": (inferring(branches), 100),
     "model-files": (checking(model_files), 100),
     "functions": (checking(functions), 100),
     "typed-files": (checking(annotated_files), 100),
+    "methods": (checking(methods), 20),
+    "decorated": (checking(decorated), 100),
+    "package": (checking(package), 20),
 }
 
 

@@ -11,11 +11,13 @@ class Program(NamedTuple):
     inputs: dict[str, str]
     body: list[str]
     output: str
+    target: str | None = None
 
     def yaml(self) -> str:
         inputs = "".join(f"  {name}: {spec}\n" for name, spec in self.inputs.items())
         body = "".join(f"  {line}\n" for line in self.body)
-        return f"inputs:\n{inputs}body: |\n{body}outputs: [{self.output}]\n"
+        target = f"target: {self.target}\n" if self.target else ""
+        return f"{target}inputs:\n{inputs}body: |\n{body}outputs: [{self.output}]\n"
 
 
 def attention(heads: int = 12, size: int = 64) -> Program:

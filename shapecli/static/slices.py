@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable
 
-from shapecli.static.names import PythonFile, is_main_block
+from shapecli.static.names import Definition, Names, PythonFile, is_main_block
 
 _INERT_DECORATORS = frozenset({
     "jaxtyped", "beartype", "typechecked", "dataclass", "no_grad", "inference_mode", "compile", "script",
@@ -15,15 +15,15 @@ _REFLECTION = frozenset({"globals", "vars", "eval", "sys.modules", "__subclasses
 
 
 class Slicer:
-    def __init__(self, file: PythonFile) -> None:
+    def __init__(self, names: Names, file: PythonFile) -> None:
         self._lines = file.snippet.text.split("\n")
         self._statements = [statement for statement in file.statements if not is_main_block(statement)]
         self._reads = [_names_in(statement) for statement in self._statements]
         self._definitions: dict[str, list[int]] = {}
         self._always: list[int] = []
-        is_reflective = any(not _REFLECTION.isdisjoint(names) for names in self._reads)
+        is_reflective = any(not _REFLECTION.isdisjoint(read) for read in self._reads)
         for number, statement in enumerate(self._statements):
-            name = None if is_reflective else _only_defines(statement)
+            name = None if is_reflective else _only_defines(statement, names, file)
             (self._definitions.setdefault(name, []) if name else self._always).append(number)
 
     def text_for(self, names: Iterable[str]) -> str:
@@ -62,14 +62,44 @@ def _names_in(statement: ast.stmt) -> set[str]:
     return names
 
 
-def _only_defines(statement: ast.stmt) -> str | None:
+def _only_defines(statement: ast.stmt, names: Names, file: PythonFile) -> str | None:
     """The name, if binding it is all that the statement does."""
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        called = (d.func if isinstance(d, ast.Call) else d for d in statement.decorator_list)
-        last_names = (getattr(node, "attr", getattr(node, "id", "")) for node in called)
-        is_inert = _INERT_DECORATORS.issuperset(last_names) and not getattr(statement, "keywords", None)
-        return statement.name if is_inert else None
+        is_inert = all(_is_inert(decorator, names, file) for decorator in statement.decorator_list)
+        return statement.name if is_inert and not getattr(statement, "keywords", None) else None
     match statement:
         case ast.Assign([ast.Name(name)], value) if not any(isinstance(n, ast.Call) for n in ast.walk(value)):
             return name
     return None
+
+
+def _is_inert(decorator: ast.expr, names: Names, file: PythonFile) -> bool:
+    if _last_name(decorator) in _INERT_DECORATORS:
+        return True
+    is_called = isinstance(decorator, ast.Call)
+    if any(isinstance(node, ast.Call) and node is not decorator for node in ast.walk(decorator)):
+        return False
+    found = names.meaning(file, _callee(decorator))
+    if not isinstance(found, Definition) or not isinstance(found.node, ast.FunctionDef):
+        return False
+    made = None if found.node.decorator_list else _function_made_by(found.node)
+    return bool(made and (not is_called or _function_made_by(made)))
+
+
+def _function_made_by(function: ast.FunctionDef) -> ast.FunctionDef | None:
+    """The one that it defines and returns, if it does nothing else."""
+    match function.body[ast.get_docstring(function) is not None :]:
+        case [ast.FunctionDef() as made, ast.Return(ast.Name(name))] if name == made.name:
+            calls = any(isinstance(node, ast.Call) for node in ast.walk(made.args))
+            if not calls and all(_last_name(decorator) == "wraps" for decorator in made.decorator_list):
+                return made
+    return None
+
+
+def _callee(decorator: ast.expr) -> ast.expr:
+    return decorator.func if isinstance(decorator, ast.Call) else decorator
+
+
+def _last_name(decorator: ast.expr) -> str:
+    callee = _callee(decorator)
+    return getattr(callee, "attr", getattr(callee, "id", ""))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from shapecli import codes
@@ -44,16 +45,12 @@ class AnnotationChecker:
         self._env = env
         self._ledger = ledger
         self._names = Names(it.files, it.paths)
-        self._files: dict[Unit, PythonFile] = {}
         self._annotations: dict[ast.expr, Annotation | None] = {}
 
     def _read(self, frame: Frame, node: ast.expr | None) -> Annotation | None:
         """None if it says nothing of shapes."""
         if node is not None and node not in self._annotations:
-            unit = frame.function.code.unit
-            if unit not in self._files:
-                self._files[unit] = PythonFile(unit.snippet)
-            read = read_annotation(self._names, self._files[unit], node)
+            read = read_annotation(self._names, _file_of(frame.function.code.unit), node)
             self._annotations[node] = read if any(arrays_in(read)) else None
         return self._annotations[node] if node else None
 
@@ -186,6 +183,11 @@ class AnnotationChecker:
         failing = Sizes({name: size for name, size in sizes.items() if name in condition.symbols})
         note = f"they agree only where {env.show(condition)}" + f", and not at {failing}" * bool(failing)
         return finding._replace(notes=(*finding.notes, note))
+
+
+@lru_cache(maxsize=128)  # each annotated function takes a run, and runs share their compiled units
+def _file_of(unit: Unit) -> PythonFile:
+    return PythonFile(unit.snippet)
 
 
 def _breach(claim: Claim, span: Span, culprit: Span) -> Finding:

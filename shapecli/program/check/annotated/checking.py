@@ -39,7 +39,8 @@ class _File:
     def __init__(self, file: PythonFile, folders: Sequence[str], options: Options, files: Files) -> None:
         self._file, self._folders, self._files = file, folders, files
         self._options = options._replace(env=None, target=options.target or "eager")
-        self._names, self._slicer = Names(files, folders), Slicer(file)
+        self._names = Names(files, folders)
+        self._slicer = Slicer(self._names, file)
 
     def report(self, path: str) -> Report:
         verdicts = [self._check(function) for function in annotated_functions(self._names, self._file)]
