@@ -33,6 +33,7 @@ def check(tmp_path):
         ("return torch.LongTensor(np.random.randint(0, 9, len(x)))", "i64[b]"),
         ("return nn.__dict__['Linear'](4, 2)(x)", "f32[b, 2]"),
         ("return x if 'silu' in dir(nn.functional) and 'sulu' not in dir(nn.functional) else 0", "f32[b, 4]"),
+        ("class A: a = 1\nreturn 0 if 'a' in dir(super(A, A())) else x", "f32[b, 4]"),
         ("return eval('nn.Linear')(4, 2, device=eval('None'))(x)", "f32[b, 2]"),
         ("return torch.functional.norm(x, dim=1)", "f32[b]"),
         (

@@ -64,6 +64,12 @@ def _vars(it: Interpreter, value: Value, /) -> Value:
 def _dir(it: Interpreter, value: Value, /) -> Value:
     if is_foreign(value) and it.host.has_attribute(value, "__dir__"):
         return it.call(it.attribute(value, "__dir__"), [])
+    if (
+        type(value) is Super
+        and type(value.receiver) is Instance
+        and value.after in value.receiver.cls.mro[-2:]
+    ):
+        return dir(super)  # only `object` is left, so nothing passes on the instance's `__dict__`
     if is_foreign(value) or type(value) not in (Instance, Class, Module):
         return vaguest(value) or Opaque("dir", "is not modelled for this value", derived=True, stand_in=None)
     names = call_special(it, value, "__dir__") if type(value) is Instance else MISSING
