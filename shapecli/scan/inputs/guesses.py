@@ -31,7 +31,6 @@ _BY_NAME = {
     r"sigmas?|noise_level": _kinds("f1"),
     r"(.*_)?(im|imgs?|images?|pixel_values)\d?": _kinds("f4"),
     r"(.*_)?videos?": _kinds("f5"),
-    r"edge_index": _kinds("i2"),
     r"z|latents?|noise|adj": _kinds("f2 f4"),
 }
 _BY_LAYER = {
@@ -54,6 +53,8 @@ def guesses_for(
     """`known` are kinds that the project is seen to pass. `first` names an earlier tensor, if any."""
     name, annotation = parameter.name, parameter.annotation
     prefix = f"{name}_" * bool(first)
+    if parameter.settings:
+        return [Argument(text) for text in parameter.settings]
     if any(arrays_in(annotation)):
         examples = [found[0] for rank in (1, 2, 3, 0) if (found := examples_of(name, annotation, rank))]
         if examples:
@@ -73,6 +74,8 @@ def guesses_for(
     likely += _kinds("f2 f1 i1") * bool(prefix)
     is_signal = any(re.fullmatch(r"Conv(Transpose)?1d", layer) for layer in layers[:1])
     tensors = [_tensor(kind, prefix, is_signal) for kind in dict.fromkeys([*known, *likely, *_ALL])]
+    if name.endswith("edge_index"):
+        tensors.insert(0, TensorText("i64", ("2", f"{name.removesuffix('_index')}s")))
     return _fitting(name, annotation, tensors, first)
 
 

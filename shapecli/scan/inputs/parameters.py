@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import ast
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from shapecli.lang import Function, Instance, Method, Value
 from shapecli.ops.modules import is_module, named_modules
-from shapecli.static.annotations import Annotation, read_annotation
+from shapecli.scan.inputs.usage import items_indexed, items_unpacked, keys_read, settings_tested
+from shapecli.static.annotations import Annotation, arrays_in, read_annotation
 from shapecli.static.names import Names, PythonFile
 from shapecli.tensor import FakeTensor
 
@@ -22,10 +22,12 @@ class Parameter(NamedTuple):
     is_required: bool = True
     is_keyword_only: bool = False
     keys: tuple[str, ...] = ()  # that are read of it, which make it a dict
+    items: tuple[str, ...] = ()  # that it is unpacked into, which make it a tuple
+    settings: tuple[str, ...] = ()  # of a switch, as Python
 
 
 def parameters_of(model: Value, names: Names) -> list[Parameter]:
-    """`*args` counts as one that is optional."""
+    """`*args` counts as the items that are read of it, or else as one that is optional."""
     function, bound = _function_of(model)
     if function is None:
         return [Parameter("x", is_required=False)]
@@ -41,25 +43,24 @@ def parameters_of(model: Value, names: Names) -> list[Parameter]:
         for name in (*code.positional[bound:], *code.keyword_only)
     ]
     if isinstance(code.node, ast.FunctionDef) and not code.internal:
-        found = [parameter._replace(keys=_keys_read(code.node, parameter.name)) for parameter in found]
+        found = [_as_used(parameter, code.node) for parameter in found]
+        if (star := code.node.args.vararg) and len(code.positional) == bound:
+            items = items_unpacked(code.node, star.arg) or items_indexed(code.node, star.arg)
+            found[:0] = map(Parameter, items)
     if code.internal and len(found) == 1:
         return [found[0]._replace(name="x")]  # a container's `input`
     return found or [Parameter("x", is_required=False)] * (code.star is not None)
 
 
-def _keys_read(function: ast.FunctionDef, name: str) -> tuple[str, ...]:
-    """Those of `batch["image"]`, unless the function has set them, or given the name another value."""
-    uses, end = [], math.inf
-    for node in ast.walk(function):
-        match node:
-            case ast.Subscript(ast.Name(owner), ast.Constant(str(key)), context) if owner == name:
-                uses.append((node.lineno, isinstance(context, ast.Store), node.col_offset, key))
-            case ast.Name(variable, ast.Store()) if variable == name:
-                end = min(end, node.lineno)
-    is_set: dict[str, bool] = {}
-    for line, stores, _, key in sorted(uses):
-        is_set.setdefault(key, stores or line > end)
-    return tuple(key for key in is_set if not is_set[key])
+def _as_used(parameter: Parameter, function: ast.FunctionDef) -> Parameter:
+    name = parameter.name
+    if parameter.annotation == "torch.Tensor" or any(arrays_in(parameter.annotation)):
+        return parameter
+    return parameter._replace(
+        keys=keys_read(function, name),
+        items=items_unpacked(function, name),
+        settings=settings_tested(function, name),
+    )
 
 
 def _function_of(model: Value) -> tuple[Function | None, int]:

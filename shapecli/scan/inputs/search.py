@@ -42,7 +42,7 @@ def search(
         is_stale = ending in endings  # the last change made no difference
         endings.add(ending)
         for position, options in enumerate(guesses):
-            distance = _distance(names[position], error)
+            distance = 0 if error and is_named_by(error, names[position]) else 3
             for pick, option in enumerate(options):
                 is_apt = error is None or _is_apt(arguments[position], option, error)
                 progress = -trial.calls if error else trial.oddness - _PASSED
@@ -50,11 +50,11 @@ def search(
                 heapq.heappush(pending, (order, (*picks[:position], pick, *picks[position + 1 :])))
 
 
-def _distance(name: str, error: Finding | None) -> int:
-    """Less for a parameter that the failing line names, or a call that led there."""
-    spans = [error.span, *(caller.span for caller in error.stack[1:])] if error else []
+def is_named_by(error: Finding, name: str) -> bool:
+    """In the failing line, or in a call that led there."""
+    spans = [error.span, *(caller.span for caller in error.stack[1:])]
     lines = [span.source.line(span.line) for span in spans if span]
-    return 0 if any(re.search(rf"\b{re.escape(name)}\b", line) for line in lines) else 3
+    return any(re.search(rf"\b{re.escape(name)}\b", line) for line in lines)
 
 
 def _is_apt(old: Argument, new: Argument, error: Finding) -> bool:

@@ -18,7 +18,7 @@ from shapecli.program.model import DEFAULTS
 from shapecli.scan.inputs.guesses import Kind, guesses_for
 from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of, parameters_of
 from shapecli.scan.inputs.probe import Probe, Trial, symbols_in
-from shapecli.scan.inputs.search import Tried, search
+from shapecli.scan.inputs.search import Tried, is_named_by, search
 from shapecli.scan.inputs.settling import (
     USUAL_SIDES,
     narrowed_sizes,
@@ -85,8 +85,11 @@ def work_out(
             if trial.gives_module and not is_module(probe.model):  # it was a factory
                 made = call._replace(expression=f"{call.expression}()")
                 return work_out(made, options, files, example=example, path=path)
-            parameters = parameters[:1] if trial.error else []
+            parameters = parameters if trial.error else []
         found = _Inputs(call, probe, parameters, example or {}, run).best() if parameters else run(call)
+        while not found.report.ok and (missed := _missed(parameters, found.analysis)):
+            parameters = [p._replace(is_required=True) if p is missed else p for p in parameters]
+            found = _Inputs(call, probe, parameters, example or {}, run).best()
         return found._replace(example_error=_error_of(probe, example) if example else None)
 
     with without_collecting():
@@ -94,6 +97,13 @@ def work_out(
             return search_with(build(grad=False))  # trials are much quicker without gradients
         except HistoryWanted:
             return search_with(build(grad=True))
+
+
+def _missed(parameters: Sequence[Parameter], failed: Analysis) -> Parameter | None:
+    """One that is optional in name only: the call fails for its None."""
+    errors = [finding for finding in failed.findings if stops(finding) and "None" in finding.message]
+    optional = (parameter for parameter in parameters[1:] if not parameter.is_required)
+    return next((p for p in optional if errors and is_named_by(errors[0], p.name)), None)
 
 
 def _error_of(probe: Probe, example: Mapping[int | str, TensorText]) -> Finding | None:
@@ -115,7 +125,7 @@ class _Inputs:
         self._call, self._probe, self._run = call, probe, run
         self._weight = first_weight(probe.model)
         self._names: list[str] = []
-        self._forms: list[tuple[str, Sequence[str]]] = []  # each argument's keyword, and its keys if a dict
+        self._forms: list[tuple[str, Parameter]] = []  # each argument, after its keyword
         self._guesses: list[list[Argument]] = []
         self._examples: list[TensorText | None] = []
         layers, taken = layers_of(probe.model), {*call.taken, call.model, "torch", "nn"}
@@ -123,9 +133,9 @@ class _Inputs:
             seen = example.get(position, example.get(parameter.name))
             if parameter.is_required or seen or not position:
                 by_keyword = parameter.is_keyword_only or position > len(self._forms)
-                keys = () if seen else parameter.keys
-                self._forms.append((f"{parameter.name}=" * by_keyword, keys))
-                for part in map(Parameter, keys) if keys else [parameter]:
+                whole = parameter._replace(keys=(), items=()) if seen else parameter
+                self._forms.append((f"{parameter.name}=" * by_keyword, whole))
+                for part in [*map(Parameter, whole.keys or whole.items)] or [parameter]:
                     name = unused(part.name if is_name(part.name) else parameter.name, taken)
                     known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
                     first = next((tensor for guesses in self._guesses for tensor in guesses[0].tensors), "")
@@ -173,10 +183,13 @@ class _Inputs:
     def _texts(self, arguments: Sequence[Argument]) -> list[str]:
         texts = (argument.text for argument in arguments)
 
-        def table(keys: Sequence[str]) -> str:
-            return "{" + ", ".join(f"{key!r}: {next(texts)}" for key in keys) + "}"
+        def text_of(whole: Parameter) -> str:
+            if whole.keys:
+                return "{" + ", ".join(f"{key!r}: {next(texts)}" for key in whole.keys) + "}"
+            items = [next(texts) for _ in whole.items]
+            return f"({', '.join(items)}{',' * (len(items) == 1)})" if items else next(texts)
 
-        return [keyword + (table(keys) if keys else next(texts)) for keyword, keys in self._forms]
+        return [keyword + text_of(whole) for keyword, whole in self._forms]
 
     def _tensors(self, arguments: Sequence[Argument]) -> dict[str, TensorText]:
         """On the device of the model's weights, and with their kind of float."""
@@ -198,6 +211,7 @@ class _Inputs:
         oddness = (
             3 * batches[0].isdigit() + sum(batch != batches[0] for batch in batches) + 2 * len(constants)
         )
+        oddness += shapes[0][2:].count("1")  # axes that were not needed
         return oddness + max(0, trial.rank - max(len(shapes[0]), 4))
 
     def _example_sizes(self, arguments: Sequence[Argument]) -> dict[str, int]:

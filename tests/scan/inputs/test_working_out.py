@@ -84,6 +84,22 @@ def worked_out(tmp_path, layers, parameters, result, *options, name="Net", statu
             "float32[batch, 3, h, w] int64[ids_batch, ids_seq]",
         ),
         ("nn.Conv1d(2, 8, 3)", "x", "first(x.transpose(1, 2))", "float32[batch, seq, 2]"),
+        ("nn.Linear(4, 4)", "*xs", "first(xs[1]), first(xs[0])", "float32[batch, 4] float32[x2_batch, 4]"),
+        (
+            "nn.Linear(4, 4)",
+            "x, loud",
+            "first(x) if loud == True else x.mm(first.weight)",
+            "float32[batch, 4]",
+        ),
+        ("nn.Linear(4, 4)", "x, mode", "first(x) if mode == 'train' else 1 / 0", "float32[batch, 4]"),
+        (
+            "nn.Linear(4, 4)",
+            "x, y=None",
+            "first(x).gather(1, y.view(-1, 1))",
+            "float32[batch, 4] int64[y_batch]",
+        ),
+        ("nn.Linear(4, 4)", "x, edge_index", "first(x)[edge_index[1]]", "float32[batch, 4] int64[2, edges]"),
+        ("nn.Conv2d(1, 4, 1)", "x", "first(x.view(x.size(0), 1, 1, x.size(1)))", "float32[batch, features]"),
         ("nn.Linear(4, 4)", "xs: list[Tensor]", "first(xs[0])", "float32[batch, 4]"),
         (
             "nn.Linear(4, 4)",
@@ -96,6 +112,11 @@ def worked_out(tmp_path, layers, parameters, result, *options, name="Net", statu
 def test_what_a_model_accepts(tmp_path, layers, parameters, result, inputs):
     shown, report = worked_out(tmp_path, layers, parameters, result)
     assert (shown, report["diagnostics"]) == (inputs, [])
+
+
+def test_a_parameter_that_is_unpacked_is_a_tuple(tmp_path):
+    write(tmp_path / "m.py", "def step(state):\n  h, c = state\n  return h.mm(c.T)")
+    assert "worked out for step((h, c))" in run_cli("infer", "m.py:step").output
 
 
 def test_a_factory_is_called_and_the_inputs_can_be_set_and_saved(tmp_path):
