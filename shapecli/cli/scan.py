@@ -12,6 +12,7 @@ import click
 
 from shapecli.files import Files, reason_of, write_atomically
 from shapecli.findings import Failure
+from shapecli.lang.units.members import NOT_FOUND
 from shapecli.program import Options, failed_report
 from shapecli.render.escape import count, printable
 from shapecli.render.progress import with_progress
@@ -38,7 +39,8 @@ def scan(folder: str, only: str | None, options: Options, *, takes_all: bool) ->
     if unread := [path for path in project.unread if not is_test(path)]:
         _say(f"not searched, in so large a project: {count(len(unread), 'file')} ({_some(unread)})")
     if not jobs:
-        _say(f"Found no model in {only or folder}. `shapecli init` writes a program to start from.")
+        place = only or ("this folder" if folder == os.curdir else folder)
+        _say(f"Found no model in {place}. `shapecli init` writes a program to start from.")
         return 1
     work = math.inf if takes_all else work_for(project)
     outcomes = list(with_progress(outcomes_of(jobs, options, work), len(jobs)))
@@ -59,6 +61,8 @@ def scan(folder: str, only: str | None, options: Options, *, takes_all: bool) ->
     _say(f"Wrote {count(len(written), 'program')}{f'; {existing:,} existed already' * bool(existing)}.")
     if beyond or unread:
         _say("To get the others: shapecli init --scan FILE.py for those of one file, or add --all")
+    if any(outcome and outcome.obstacle and NOT_FOUND in outcome.obstacle.message for _, outcome in new):
+        _say("For a package that was not found: install it, or name its environment with --python")
     if len(written) + len(beyond) < len(new):
         _say("To write one yourself: shapecli infer FILE.py:'Net(...)' -o FILE.yaml")
     if written:

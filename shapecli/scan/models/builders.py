@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from shapecli.scan.models.outermost import statements_of
-from shapecli.scan.models.project import Project, Scope, Site
+from shapecli.scan.models.project import Project, Scope, Site, last_name
 from shapecli.scan.models.settings import Settings, Table
 from shapecli.scan.models.stand_ins import FRACTION, is_fraction, is_used_as_number, is_used_as_object
 from shapecli.scan.models.values import Unresolved, Values
@@ -72,9 +72,7 @@ class Construction:
         names = [parameter.arg for parameter, _ in signature]
         given = dict(self._given(site, names)) if site else {}
         required = [parameter for parameter, default in signature if default is None]
-        table = self._settings.covering(
-            [p.arg for p in required if p.arg not in given], builder.definition.name
-        )
+        table = self._settings.covering([p.arg for p in required if p.arg not in given], builder.definition)
         lacking = []
         for parameter in required:
             name = parameter.arg
@@ -148,6 +146,8 @@ class Construction:
     def _stand_in(self, file: PythonFile, parameter: ast.arg, user: ast.AST) -> str | None:
         name, annotation = parameter.arg, read_annotation(self._project, file, parameter.annotation)
         kinds = annotation.options if isinstance(annotation, Either) else [annotation]
+        if name == "device":
+            return "'cpu'"
         if "int" in kinds:
             return self.values.stand_in(name, is_int=True)
         if "float" in kinds or (not annotation and is_fraction(name)):
@@ -161,6 +161,8 @@ class Construction:
         annotated = read_annotation(self._project, file, parameter.annotation)
         if isinstance(annotated, Definition) and isinstance(annotated.node, ast.ClassDef):
             return self._any_call(annotated)
+        if table_text := self._dict_for(file, parameter.arg, builder.definition):
+            return table_text
         read = _attributes_read(builder.definition.node, parameter.arg)
         if not read or read & {"shape", "parameters", "forward"}:
             return None
@@ -170,12 +172,24 @@ class Construction:
             except Lacking:
                 continue
         wanted = read.union(*(_attributes_read(s, parameter.arg) for s in file.statements))
-        table = self._settings.covering(wanted, builder.definition.name)
-        if table is None or 2 * len(read & table.values.keys()) < len(read):
+        table = self._settings.covering(wanted, builder.definition)
+        is_given = table is not None and 2 * len(read & table.values.keys()) >= len(read)
+        values = {name: self._setting(name, table) for name in sorted(wanted) if table and is_given}
+        for name in sorted(read if is_given or self._invents else ()):
+            values[name] = values.get(name) or self._stand_in(file, ast.arg(name), builder.definition.node)
+        if not is_given and not (values and all(values.values())):
             return None
-        values = {name: self._setting(name, table) for name in sorted(wanted)}
         fields = ", ".join(f"{name}={text}" for name, text in values.items() if text)
         return f"{self.values.imported('argparse.Namespace')}({fields})"
+
+    def _dict_for(self, file: PythonFile, name: str, owner: Definition) -> str | None:
+        """The settings that are read as `config["width"]`."""
+        read = _keys_read(owner.node, name)
+        wanted = read.union(*(_keys_read(statement, name) for statement in file.statements))
+        table = self._settings.covering(wanted, owner) if read else None
+        if table is None or 2 * len(read & table.values.keys()) <= len(read):
+            return None
+        return "{" + ", ".join(f"{key!r}: {text}" for key, text in table.values.items()) + "}"
 
     def _setting(self, name: str, table: Table) -> str | None:
         """A script may set it, or convert it, after its options are parsed."""
@@ -220,3 +234,12 @@ def _attributes_read(tree: ast.AST, name: str) -> set[str]:
         if isinstance(node, ast.Attribute)
         and getattr(node.value, "id", getattr(node.value, "attr", "")) == name
     }
+
+
+def _keys_read(tree: ast.AST, name: str) -> set[str]:
+    found = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(owner, ast.Constant(str(key)), ast.Load()) if last_name(owner) == name:
+                found.add(key)
+    return found

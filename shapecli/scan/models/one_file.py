@@ -51,7 +51,7 @@ class _File:
 def calls_in(path: str, options: Options, files: Files) -> list[CallText]:
     """The likeliest call of each outermost model. Raises `Failure`."""
     file, calls = _File(path, files), []
-    for model, _ in outermost_models(file.alone):
+    for model, _ in outermost_models(file.alone, Settings(file.alone)):
         for recipe in file.recipes(model)[:1]:
             found = _worked_out(recipe, (), options, files)
             # Any other fault may well be that of the values that stand in.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from shapecli.lang.compiler.scopes import own_statements
 from shapecli.scan.models.project import Project, Scope, Site, is_test, last_name
+from shapecli.scan.models.settings import Settings
 from shapecli.static.classes import lineage_of, method_of
 from shapecli.static.names import Definition, PythonFile
 
@@ -24,7 +25,7 @@ class Model(NamedTuple):
     weight: int  # more for one that is likelier to be what the project is about
 
 
-def outermost_models(project: Project) -> list[Model]:
+def outermost_models(project: Project, settings: Settings) -> list[Model]:
     """The weightiest first."""
     own = [found for file in project.python_files if not is_test(file.path) for found in _definitions(file)]
     classes = [found for found in own if _is_module(project, found)]
@@ -42,9 +43,10 @@ def outermost_models(project: Project) -> list[Model]:
     for module in (*classes, *functions):
         sites = [site for site in project.sites_of(module) if _stands_alone(project, site, modules)]
         is_called_alone = any(calls_of_result(site) and not is_test(site.scope.file.path) for site in sites)
-        if (module not in inner or is_called_alone) and not _LOSS.search(module.name):
+        is_chosen = settings.chooses(module)
+        if (module not in inner or is_called_alone or is_chosen) and not _LOSS.search(module.name):
             weight = len(parts[module]) + 3 * min(len(sites), 5) + 20 * _is_exported(project, module)
-            weight += 20 * _is_namesake(project, module)
+            weight += 20 * _is_namesake(project, module) + 10 * is_chosen
             models.append(Model(module, weight - 3 * (module in inner)))
     return sorted(models, key=lambda model: -model.weight)
 

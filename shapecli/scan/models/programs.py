@@ -21,6 +21,7 @@ from shapecli.source import Source
 _MOST_ATTEMPTS = 6
 _WORK_PER_MODEL = 3_000_000  # no further attempt starts beyond it
 _WIDTH = 90
+_GPU = re.compile(r"'cuda(:\d+)?'")
 _COMPUTED = "# These only stand in for values that the project computes or does not give.\n"
 
 
@@ -29,12 +30,13 @@ class Outcome(NamedTuple):
     call: str = ""
     remarks: tuple[str, ...] = ()
     obstacle: Diagnostic | None = None  # otherwise
+    is_built: bool = False  # the obstacle came later, in the call
     work: float = 0
     is_cut_short: bool = False  # by the budget
 
 
 def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: Files) -> Outcome:
-    """The first that passes and is not `narrowed`; failing that, one that is; or else the first fault."""
+    """The first that passes and is not `narrowed`; failing that, one that is; or else a fault."""
     outcomes: list[Outcome] = []
     pending, allowance = list(recipes), options.allowance
     assert allowance is not None
@@ -50,7 +52,17 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
             return outcome
         outcomes.append(outcome)
         pending[:0] = _variations(recipe, outcome.obstacle)
-    return next((outcome for outcome in outcomes if outcome.text), outcomes[0])
+    return max(outcomes, key=_progress)
+
+
+def _progress(outcome: Outcome) -> tuple[bool, bool, bool]:
+    """Defaults that build nothing, or a device that was varied afterwards, say little of the model."""
+    code = outcome.obstacle.code if outcome.obstacle else ""
+    return bool(outcome.text), code != codes.DEVICE_MISMATCH.name, outcome.is_built or _is_unread(outcome)
+
+
+def _is_unread(outcome: Outcome) -> bool:
+    return outcome.obstacle is not None and outcome.obstacle.code == codes.UNSUPPORTED.name
 
 
 def _worked_out(recipe: Recipe, path: str, options: Options, files: Files) -> WorkedOut:
@@ -65,12 +77,12 @@ def _worked_out(recipe: Recipe, path: str, options: Options, files: Files) -> Wo
 
 
 def _wrapped(expression: str) -> str:
-    """A long call gets several lines. It is broken before a keyword, and never within a string."""
+    """A long call gets several lines. It is broken before a keyword or a key, and never within a string."""
     if len(expression) <= _WIDTH:
         return expression
     lines = [""]
     for piece in re.findall(
-        r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^,]|,(?! \w+=))+(?:, )?""", expression
+        r"""(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^,]|,(?! \w+=| '\w+':))+(?:, )?""", expression
     ):
         lines += [""] * (bool(lines[-1]) and len(lines[-1] + piece) > _WIDTH)
         lines[-1] += piece
@@ -83,7 +95,9 @@ def _variations(recipe: Recipe, obstacle: Diagnostic | None) -> Iterator[Recipe]
     if obstacle is None:
         return
     if obstacle.code == codes.DEVICE_MISMATCH.name and not call.expression.endswith(".cuda()"):
-        yield recipe._replace(call=call._replace(expression=f"{call.expression}.cuda()"))
+        if _GPU.search(call.expression):
+            yield recipe._replace(call=call._replace(expression=_GPU.sub("'cpu'", call.expression)))
+        yield recipe._replace(call=call._replace(expression=_GPU.sub("'cuda'", call.expression) + ".cuda()"))
     elif obstacle.code == codes.UNSUPPORTED.name and "a report cannot describe" in obstacle.message:
         yield recipe._replace(call=call._replace(has_output=False))
     elif "{}" in call.symbols.values():
@@ -102,7 +116,8 @@ def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options
         found.analysis.findings += breaches(found.analysis)
         report = report_of(found.analysis)
     if not report.ok:
-        return Outcome(call=shown, obstacle=next(d for d in report.diagnostics if d.severity == "error"))
+        error = next(d for d in report.diagnostics if d.severity == "error")
+        return Outcome(call=shown, obstacle=error, is_built=bool(found.call.inputs))
     remarks = [f"{len(report.unchecked)} unchecked"] * bool(report.unchecked)
     remarks += ["its arguments are stand-ins"] * recipe.is_invented
     if recipe.example and recipe.example.is_whole and found.example_error:

@@ -21,14 +21,14 @@ from shapecli.scan.models.outermost import outermost_models
 from shapecli.scan.models.programs import Outcome, program_for
 from shapecli.scan.models.project import Project
 from shapecli.scan.models.recipes import Recipe, recipes_for
-from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.settings import SETTINGS_SUFFIXES, Settings
 from shapecli.static.names import Definition
 from shapecli.workers import in_order
 
 FOLDER = "shapes"
 _WORK_PER_SCAN = 17_000_000  # as an `Allowance` counts it
 MOST_TEXT = 10_000_000  # characters of Python, of which two take a unit of work to read
-_KINDS_OF_FILE = (".py", ".md", ".json", ".yaml", ".yml", "")  # a script may have no suffix
+_KINDS_OF_FILE = (".py", ".md", *SETTINGS_SUFFIXES, "")  # a script may have no suffix
 
 
 class Job(NamedTuple):
@@ -63,7 +63,8 @@ def work_for(project: Project) -> float:
 
 def jobs_for(project: Project, only: str | None = None) -> list[Job]:
     """The models that matter most come first. With `only`, just those that this file defines."""
-    models, settings = [model.definition for model in outermost_models(project)], Settings(project)
+    settings = Settings(project)
+    models = [model.definition for model in outermost_models(project, settings)]
     jobs = []
     for model, stem in zip(models, _stems(models)):
         if only and model.file.path != only:

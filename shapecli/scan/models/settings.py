@@ -6,6 +6,7 @@ import ast
 import json
 import os
 import re
+import tomllib
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,11 +14,13 @@ from typing import NamedTuple
 from shapecli.findings import Failure
 from shapecli.scan.models.project import Project, last_name
 from shapecli.source import Source
-from shapecli.static.names import PythonFile
+from shapecli.static.names import Definition, PythonFile
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 from shapecli.yamltree import Sequence as Items
 
+SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".conf")
 _MOST_FILES, _LARGEST_FILE = 300, 50_000
+_MODEL_KEYS = ("model", "net", "network", "arch", "generator")
 _WORDS = {"true": True, "false": False, "null": None, "none": None, "~": None, "": None}
 
 
@@ -36,7 +39,7 @@ class Settings:
     @cached_property
     def _tables(self) -> list[Table]:
         tables = [table for file in self._project.files_and_scripts for table in _in_python(file)]
-        stored = [path for path in self._project.paths if path.endswith((".json", ".yaml", ".yml"))]
+        stored = [path for path in self._project.paths if path.endswith(SETTINGS_SUFFIXES)]
         for path in stored[:_MOST_FILES]:
             text = self._project.text_of(path)
             is_ours = re.search(r"(?m)^body:", text) or os.path.basename(path).startswith(".")
@@ -57,13 +60,47 @@ class Settings:
         found = min((table for table in self._tables if name in table.values), key=distance, default=None)
         return found and found.values[name]
 
-    def covering(self, names: Collection[str], owner: str) -> Table | None:
-        """The table with the most of these names. One that names the class `owner` goes before others."""
+    def covering(self, names: Collection[str], owner: Definition) -> Table | None:
+        """The table with the most of these names. One that is for `owner` goes before others."""
+        stem = _stem(owner.file.path)
 
-        def fit(table: Table) -> tuple[bool, int]:
-            return repr(owner) in table.values.values(), sum(name in table.values for name in names)
+        def fit(table: Table) -> tuple[bool, int, bool]:
+            count = sum(name in table.values for name in names)
+            is_namesake = repr(stem) in table.values.values() or _stem(table.path) == stem
+            return self._is_for(table, owner), count, is_namesake
 
-        return max((table for table in self._tables if fit(table)[1]), key=fit, default=None)
+        return max((t for t in self._tables if not t.values.keys().isdisjoint(names)), key=fit, default=None)
+
+    def chooses(self, model: Definition) -> bool:
+        """Whether a setting such as `model: nets.unet.UNet` has it built by name."""
+        places = self._class_names.get(_dotted(model), ())
+        return any(len(place) < 2 and (*place, key)[0] in _MODEL_KEYS for _, place, key in places)
+
+    def _is_for(self, table: Table, owner: Definition) -> bool:
+        """It names the class, or stands beside a full name of it, as `params` does beside `target`."""
+        around = ((table.path, table.place), (table.path, table.place[:-1]))
+        is_beside = any(
+            (path, place) in around for path, place, _ in self._class_names.get(_dotted(owner), ())
+        )
+        return is_beside or repr(owner.name) in table.values.values()
+
+    @cached_property
+    def _class_names(self) -> dict[str, list[tuple[str, tuple[str, ...], str]]]:
+        """The file, place and key of each dotted name, by its last two parts."""
+        found: dict[str, list[tuple[str, tuple[str, ...], str]]] = {}
+        for table in self._tables:
+            for key, text in table.values.items():
+                if name := re.fullmatch(r"'(?:\w+\.)*(\w+\.\w+)'", text):
+                    found.setdefault(name[1], []).append((table.path, table.place, key))
+        return found
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def _dotted(definition: Definition) -> str:
+    return f"{_stem(definition.file.path)}.{definition.name}"
 
 
 def _in_python(file: PythonFile) -> Iterator[Table]:
@@ -105,7 +142,10 @@ def _literal(node: ast.expr) -> str | None:
 
 def _data_of(path: str, text: str) -> object:
     try:
-        return json.loads(text) if path.endswith(".json") else _plain(parse_yaml(Source(path, text)), [5000])
+        if path.endswith(".toml"):
+            return json.loads(json.dumps(tomllib.loads(text), default=str))  # a date is no literal
+        is_json = path.endswith((".json", ".conf"))
+        return json.loads(text) if is_json else _plain(parse_yaml(Source(path, text)), [5000])
     except (Failure, ValueError, RecursionError):
         return None
 

@@ -177,7 +177,8 @@ class Values:
         """An object that is set up before it is used, as by `config.width = 64`, gets a variable."""
         scope, made = origin
         lines = []
-        for statement in statements_of(scope) if isinstance(made, ast.Call) and not self._is_busy else ():
+        is_object = isinstance(made, ast.Call | ast.Subscript)
+        for statement in statements_of(scope) if is_object and not self._is_busy else ():
             match statement:
                 case ast.Assign([ast.Attribute() as target], new) if (
                     made.lineno < statement.lineno < use.lineno
@@ -256,7 +257,7 @@ def _value_for(name: str, statement: ast.stmt) -> ast.expr | None:
                     return (
                         value.elts[position]
                         if is_paired and isinstance(value, ast.Tuple)
-                        else ast.Subscript(value, ast.Constant(position))
+                        else ast.copy_location(ast.Subscript(value, ast.Constant(position)), value)
                     )
     return None
 

@@ -57,6 +57,7 @@ def contents():
         ("width", "", {"README.md": "```python\nNet(7)\n```"}, "Net(width=7)"),
         ("width", "", {"train": "#!/usr/bin/env python\nfrom net import Net\nNet(7)"}, "Net(width=7)"),
         ("width, dropout, n_layers", "", {}, "Net(width=width, dropout=0.1, n_layers=n_layers)"),
+        ("width", "pair = 3, 7\na, b = pair\no.c = 1\nNet(b)", {}, "Net(width=(3, 7)[1])"),
         ("width", "def build(size): return Net(size * 7)\nbuild(1)", {}, "Net(width=1 * 7)"),
         (
             "width, rate=0.1",
@@ -69,6 +70,15 @@ def contents():
         ("width", "options = dict(width=7)\nNet(**options)", {}, "Net(width=7)"),
         ("width", "Net(load().shape[1])", {}, "Net(width=width)"),
         ("config", CONFIG, {}, "Net(config=NetConfig())"),
+        ("config", "", {"a.toml": "day = 2020-01-01\n[net]\nwidth = 7"}, "Net(config=Namespace(width=7))"),
+        ("config", "", {}, "Net(config=Namespace(width=width))"),
+        ("width, device", "Net(7, torch.device(name))", {}, "Net(width=7, device='cpu')"),
+        (
+            "width",
+            "",
+            {"a.yaml": "width: 1", "b.yaml": "model: {target: net.Net, params: {width: 7}}"},
+            "Net(width=7)",
+        ),
         ("config: 'NetConfig'", CONFIG, {}, "Net(config=NetConfig())"),
         ("config", "", {"v1.json": '{"width": 7, "epochs": 3}'}, "Net(config=Namespace(width=7))"),
     ],
@@ -85,6 +95,7 @@ def test_how_the_project_builds_it(parameters, more, others, expression):
     ("script", "line"),
     [
         (CONFIG + "c = NetConfig()\nc.width = 2 * 3\nNet(c)", "c.width = 2 * 3"),
+        (CONFIG + "ALL = {'a': NetConfig()}\nc = ALL['a']\nc.width = 5\nNet(c)", "x: f32[batch, 5]"),
         (
             CONFIG.replace("7", "None")
             + "def main(data):\n  c = NetConfig()\n  c.width = len(data)\n  Net(c)",
@@ -122,6 +133,34 @@ def test_infer_and_annotate_build_a_class_as_the_project_does():
     write(Path("train.py"), "from net import Net\nNet(7)")
     assert "worked out for Net(width=7)(x)" in run_cli("infer", "net.py:Net").output
     assert "# x: f32[batch, 7]" in run_cli("annotate", "net.py").output
+
+
+def test_a_dict_of_settings_comes_from_the_file_for_that_model():
+    net("options", "options['width']")
+    write(Path("a.conf"), '{"width": 1}')
+    write(Path("b.conf"), '{"model": {"kind": "net", "width": 7}}')
+    assert "on f32[batch, 7]" in run_cli("init", "--scan").output
+
+
+def test_a_part_that_the_settings_choose_is_a_model():
+    net("width=7")
+    write(Path("a.yaml"), "model: net.Net\npart: {of: net.Block}")
+    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Net"]
+    write(Path("b.yaml"), "model: {_target_: net.Block}")
+    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Net", "Block"]
+
+
+def test_a_model_that_is_told_of_a_gpu_is_built_on_one_device():
+    net("device", "7", more="if __name__ == '__main__':\n  Net('cuda:3').to('cuda:3')")
+    text = Path("net.py").read_text().replace("self.block(x)", "self.block(x.to(self.device))")
+    Path("net.py").write_text(text.replace("self.block = ", "self.device = device; self.block = "))
+    assert "Net(device='cpu') on f32[batch, 7]" in run_cli("init", "--scan").output
+
+
+def test_a_missing_package_is_told_rather_than_defaults_that_build_nothing():
+    net("config=None", "config[0] + absent.WIDTH", more="import absent\ndef main(): print(Net([1]))")
+    output = run_cli("init", "--scan").output
+    assert ("`absent.WIDTH`" in output, "--python" in output) == (True, True), output
 
 
 def test_a_long_call_is_wrapped():
