@@ -99,14 +99,31 @@ ops:
       - {name: _check_index, raises: IndexError}
       - {name: _check_type, raises: TypeError}
       - {name: _check_not_implemented, raises: NotImplementedError}
-      - {name: _assert, raises: AssertionError}
     schema: python::$name(Any cond, Any message=None) -> ()
     python: [torch.$name]
     meta: |
+      is_other = isinstance(cond, (torch.Tensor, int, float)) and not isinstance(cond, bool)
+      require_argument(not is_other, f"the condition of torch.$name must be a bool, not {cond}")
       checked(cond, message, "the condition of torch.$name is false")
     examples:
       - 'torch.$name(a > 2, lambda: "too short") -> None if a >= 3'
       - 'torch.$name(a < 0, lambda: "too long") -> invalid-argument'
+      - torch.$name(torch.tensor(True)) -> invalid-argument
+      - torch.$name(a) -> invalid-argument
+
+  - schema: python::_assert(Any condition, Any message=None) -> ()
+    python: [torch._assert]
+    raises: AssertionError
+    untraceable: |
+      if isinstance(condition, torch.Tensor):
+          needs_plain(condition, instead="torch._assert_async(<condition>)")
+      else:
+          asks(condition, instead="torch._check(<condition>)")
+    meta: |
+      checked(condition, message, "the condition of torch._assert is false")
+    examples:
+      - torch._assert(a > 2, "too short") -> None if a >= 3
+      - torch._assert(a < 0, "too long") -> invalid-argument
 
   - schema: python::_check_tensor_all(Tensor cond, Any message=None) -> ()
     python: [torch._check_tensor_all]

@@ -127,6 +127,9 @@ class Host(Protocol):
     def is_condition(self, value: Value) -> bool:
         """Whether this is a symbolic bool, which `&`, `|` and `~` combine without deciding it."""
 
+    def see_truth(self, condition: Value) -> None:
+        """Python would decide this symbolic bool here, as for `not`, but the interpreter does not."""
+
     def takes_condition(self, callee: Value) -> bool:
         """Whether the callee requires its first argument to hold, which makes `a and b` one condition."""
 

@@ -105,6 +105,9 @@ class RecordingHost:
     def module(self, name):
         return None
 
+    def see_truth(self, condition):
+        pass
+
     def takes_condition(self, callee):
         return isinstance(callee, Check)
 

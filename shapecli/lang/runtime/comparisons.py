@@ -98,6 +98,8 @@ def join_all(it: Interpreter, symbol: str, values: Iterable[Value]) -> Value:
             value = as_condition(it, value)
             if is_foreign(value) and type(values) is Iterator and _stream_writes(it, call):
                 value = value if (settled := holds(it, value)) is None else settled
+            it.frame.at = call
+            it.host.see_truth(value)
             result = join(it, symbol, result, value)
             if result is (not neutral):
                 break

@@ -114,6 +114,8 @@ class TorchHost:
 
     def condition(self, value: Any) -> Cond:
         if type(value) in TENSORS:
+            if self._dispatcher.tracer:
+                self._dispatcher.tracer.truths.see_tensor(value.dtype)
             value = self._settled(self._method("__bool__", value))
         if type(value) in (SymInt, SymFloat):
             value = self._numbers.binary("!=", value, 0)
@@ -349,6 +351,10 @@ class TorchHost:
 
     def is_condition(self, value: Any) -> bool:
         return type(value) is SymBool
+
+    def see_truth(self, condition: Any) -> None:
+        if self._dispatcher.tracer and type(condition) is SymBool:
+            self._dispatcher.tracer.see_truth(condition)
 
     def takes_condition(self, callee: Any) -> bool:
         return type(callee) is OpFunction and any(

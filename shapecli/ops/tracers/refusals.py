@@ -234,15 +234,6 @@ class Refusals:
         reason = "Python needs its result as a plain number, but that depends on the data"
         return self.finding(f"`{name}`", reason, fix, [number])
 
-    def of_assertion(self, condition: Cond) -> Finding | None:
-        if not self._is_data(condition) or self._run.env.decide(condition) is not None:
-            return None
-        reason = f"Python asks whether `{self._run.env.show(condition)}`, which depends on the data"
-        statement, fix = self._it.position()[1], "use `torch._check` in place of `assert`"
-        if isinstance(statement, ast.Assert):
-            fix = f"write `torch._check({ast.unparse(statement.test)})` for `{self._it.where().text}`"
-        return self.finding("this `assert`", reason, fix, [condition])
-
     def of_out(
         self, function: OpFunction, outs: Sequence[FakeTensor], shapes: Sequence[Sequence[Size]]
     ) -> Finding | None:

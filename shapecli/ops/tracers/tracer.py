@@ -17,6 +17,7 @@ from shapecli.ops.record import snapshot_of
 from shapecli.ops.tracers.marks import Marks
 from shapecli.ops.tracers.refusals import Refusals
 from shapecli.ops.tracers.replays import Replays
+from shapecli.ops.tracers.truths import Truths
 from shapecli.symbolic import Cond, SymBool, SymFloat, SymInt
 from shapecli.tensor import FakeTensor
 
@@ -40,6 +41,7 @@ class Tracer(Interceptor):
         self._is_compile = target != EXPORT
         self._audiences = (EVERY, COMPILE, target) if self._is_compile else (EVERY, target)
         self._replays = Replays(run, target, self.is_tracing) if self._is_compile else None
+        self.truths = Truths(run, target)
         self._in_backward: dict[Position, Finding] = {}
 
     def is_tracing(self) -> bool:
@@ -135,7 +137,7 @@ class Tracer(Interceptor):
         """`torch.export` runs the code as Python, which wants real numbers from these."""
         if self._is_compile and name in _OF_PLAIN_NUMBERS:
             self.see_plain(value, f"`{name}`")
-        if self._is_exported_line():
+        if self.target == EXPORT and self._is_traced_line():
             if name in ("len", "int", "float", "math.sqrt", *_OF_PLAIN_NUMBERS):
                 is_length = name == "len" and type(value) is FakeTensor and value.shape
                 self.see_plain(value.shape[0] if is_length else value, f"`{name}`")
@@ -149,13 +151,15 @@ class Tracer(Interceptor):
             self._run.env.note_plain(size, cause)
 
     def see_assertion(self, condition: Cond) -> None:
-        if self._is_exported_line():
-            found = Refusals(self._run, self.target).of_assertion(condition)
-            if found:
-                self._report(found)
+        if self._is_traced_line() and (found := self.truths.of_assertion(condition)):
+            self._report(found)
 
-    def _is_exported_line(self) -> bool:
-        return self.target == EXPORT and not self._it.frame.function.code.internal and self.is_tracing()
+    def see_truth(self, condition: Cond) -> None:
+        if self._is_traced_line():
+            self.truths.see(condition)
+
+    def _is_traced_line(self) -> bool:
+        return not self._it.frame.function.code.internal and self.is_tracing()
 
     def sees_values(self, tensor: FakeTensor) -> bool:
         """The tracer computes only with `torch.tensor` of one number, and what comes from such alone."""
@@ -179,6 +183,7 @@ class Tracer(Interceptor):
             self._replays.finish(tensors)
             self._finish_backward(tensors)
         self.marks.finish()
+        self.truths.finish()
 
     def _finish_backward(self, outputs: Sequence[FakeTensor]) -> None:
         """`torch.compile` traces the backward pass of its outputs, whether or not it will be run."""

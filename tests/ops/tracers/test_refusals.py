@@ -75,12 +75,6 @@ def test_a_refused_bool_names_its_op_and_argument():
     assert message.startswith("`F.scaled_dot_product_attention` cannot be traced: `is_causal` must be")
 
 
-def test_export_runs_assert_as_python_does():
-    assert errors(traced("assert u > 0", COMPILE)) == []
-    finding = only_finding(traced("assert u > 0", EXPORT))
-    assert (finding.code, mended("assert u > 0", finding)) == ("untraceable", "torch._check(u > 0)")
-
-
 @pytest.mark.parametrize(
     ("lines", "is_refused"),
     [

@@ -138,6 +138,8 @@ def _chain(node: ast.Compare, scope: Scope) -> Evaluate:
         result: Value = True
         a = first(frame)
         for test, on_ints, operand in links:
+            if result is not True:
+                frame.interpreter.host.see_truth(result)
             b = operand(frame)
             if on_ints and type(a) is int and type(b) is int:
                 if not on_ints(a, b):
@@ -165,7 +167,10 @@ def _negated(node: ast.UnaryOp, operand: Evaluate) -> Evaluate:
         if type(value) is bool:
             return not value
         frame.at = node
-        return negation(frame.interpreter, value)
+        value = negation(frame.interpreter, value)
+        if type(value) is not bool:
+            frame.interpreter.host.see_truth(value)
+        return value
 
     return run
 
@@ -320,7 +325,8 @@ def _settled(frame: Frame, node: ast.BoolOp, pending: Value) -> bool | None:
 
 def _ahead(frame: Frame, node: ast.BoolOp, evaluate: Evaluate, pending: Value, neutral: bool) -> Value:
     """Evaluates an operand while those before it are undecided. Its failure counts only if it is reached."""
-    it = frame.interpreter
+    frame.at, it = node, frame.interpreter
+    it.host.see_truth(pending)
     it.handlers += 1
     try:
         return evaluate(frame)

@@ -145,6 +145,9 @@ def _is_taken(frame: Frame, value: Value, node: ast.If) -> bool:
     value = as_condition(it, value)
     if raises and it.explorer is not None and it.explorer.avoids(value):
         return False
+    frame.at = node
+    it.host.see_truth(value)
+    frame.at = node.test
     if not raises and role == "dependency" and it.host.is_condition(value) and _is_inert(frame, node):
         return False
     try:
