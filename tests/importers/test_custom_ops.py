@@ -102,3 +102,17 @@ def test_a_record_that_no_longer_fits_the_call_is_not_used(tmp_path):
     path = imported(tmp_path, 'y: "f32[s0, 3]" = torch.ops.my.op.default(x)\nreturn (y,)')
     write(path, path.read_text().replace("default(x)", "default(x.t())"))
     assert infer(path).diagnostics[0].fix.endswith("put the real shape here")
+
+
+def test_what_an_export_leaves_of_vmap(tmp_path):
+    body = """
+        lazy_load_decompositions = torch._functorch.predispatch.lazy_load_decompositions()
+        _vmap_increment_nesting = torch._functorch.predispatch._vmap_increment_nesting(8, 'error')
+        column: "f32[s0]" = torch._functorch.predispatch._add_batch_dim(x, 1, 1)
+        twice: "f32[2*s0]" = torch.ops.aten.repeat.default(column, [2])
+        y: "f32[8, 2*s0]" = torch._functorch.predispatch._remove_batch_dim(twice, 1, 8, 0)
+        _vmap_decrement_nesting = torch._functorch.predispatch._vmap_decrement_nesting()
+        return (y,)
+    """
+    report = infer(imported(tmp_path, textwrap.dedent(body).strip()))
+    assert list(shapes(report).values()) == ["f32[8, 2 * s0]"] and not report.unchecked

@@ -44,6 +44,15 @@ def _with_dims(function, tree, dims):
     return items if isinstance(tree, list) else tuple(items)
 
 
+def _sample_of(batch, dim):
+    """In new storage, so that what is known of the first sample's values is not taken for all."""
+    return _shapecli.inherit_gradient(_shapecli.same_place_in_new_storage(batch.select(dim, 0)), batch)
+
+
+def _batch_of(sample, size, dim):
+    return _shapecli.inherit_gradient(sample.new_empty(size, *sample.shape), sample).movedim(0, dim)
+
+
 def vmap(func, in_dims=0, out_dims=0, randomness="error", *, chunk_size=None):
     def batched(*args, **kwargs):
         sizes = []
@@ -59,15 +68,14 @@ def vmap(func, in_dims=0, out_dims=0, randomness="error", *, chunk_size=None):
                 f"vmap maps over {sizes[0]} samples, but {leaf} has {sizes[-1]}",
                 raises="ValueError",
             )
-            # New storage, so that what is known of the first sample's values is not taken for all.
-            return _shapecli.inherit_gradient(_shapecli.same_place_in_new_storage(leaf.select(dim, 0)), leaf)
+            return _sample_of(leaf, dim)
 
         def batch(leaf, dim):
             if dim is None:
                 return leaf
             if not torch.is_tensor(leaf):
                 raise ValueError(f"a function under vmap returns tensors, not {leaf!r}")
-            return _shapecli.inherit_gradient(leaf.new_empty(sizes[0], *leaf.shape), leaf).movedim(0, dim)
+            return _batch_of(leaf, sizes[0], dim)
 
         def checked(op, args, kwargs, proceed):
             _check_call(op.name, args, kwargs, randomness)
