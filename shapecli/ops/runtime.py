@@ -61,14 +61,14 @@ class Runtime:
         rules = RuleScope(interpreter, registry, memo)
         invoker = Invoker(interpreter, registry, step, fates, rules, mode.env.held)
         dispatcher = Dispatcher(interpreter, mode, registry, step, fates, invoker, modules, memo)
-        context = RuleContext(interpreter, env, mode, step, fates, dispatcher, modules)
+        context = RuleContext(interpreter, env, mode, step, fates, dispatcher, modules, rules)
         host.connect(context, Namespaces(interpreter, registry, rules.lookup))
         self.is_eager = target == EAGER
         self.has_tracer = target not in (None, EAGER)
         if target and self.has_tracer:
             from shapecli.ops.tracers.tracer import Tracer
 
-            dispatcher.tracer = Tracer(context, rules, target)
+            dispatcher.tracer = Tracer(context, target)
             dispatcher.interceptors.push(dispatcher.tracer)
         self.explorer = Explorer(
             context, ledger or Ledger(), is_eager=self.is_eager, has_tracer=self.has_tracer

@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure
-from shapecli.lang import UNKNOWN, Interpreter
+from shapecli.lang import UNKNOWN
 from shapecli.ops.definitions.overloads import INTEGERS
 from shapecli.ops.definitions.targets import EXPORT, TRACERS
 from shapecli.ops.host.traced_functions import call_traced
-from shapecli.ops.unbacked.fates import Fates
 from shapecli.symbolic import Cond, Size, SymBool, eq, negate, size_max, size_min
-from shapecli.tensor import FakeMode, FakeTensor
+from shapecli.tensor import FakeTensor
 from shapecli.tensor.doubts import read_layout
 from shapecli.tensor.layout import memory_order, strides_in_order
+
+if TYPE_CHECKING:
+    from shapecli.ops.host.primitives import RuleContext
 
 _STEPS_PER_RESULT = 200
 
 
 class Branches:
-    def __init__(self, interpreter: Interpreter, mode: FakeMode, fates: Fates) -> None:
-        self._interpreter = interpreter
-        self._mode = mode
-        self._env = mode.env
-        self._fates = fates
+    def __init__(self, run: RuleContext) -> None:
+        self._run = run
+        self._interpreter = run.interpreter
+        self._mode = run.mode
+        self._env = run.env
+        self._fates = run.fates
 
     def run(self, pred: Any, true_fn: Any, false_fn: Any, operands: Any = ()) -> Any:
         if pred is UNKNOWN or operands is UNKNOWN:
@@ -50,9 +53,7 @@ class Branches:
             return self._interpreter.call(function, operands)
         may_write = not self._mode.grad_enabled
         may_alias = may_write and (self._fates.target == EXPORT or self._fates.target not in TRACERS)
-        return call_traced(
-            self._interpreter, self._env, "a branch of torch.cond", function, operands, may_write, may_alias
-        )
+        return call_traced(self._run, "a branch of torch.cond", function, operands, may_write, may_alias)
 
     def _merge(self, condition: Cond, a: Any, b: Any) -> Any:
         self._interpreter.tick(_STEPS_PER_RESULT)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -42,6 +42,9 @@ from shapecli.tensor.propagation import keeps_order, preserved_strides
 from shapecli.tensor.subscripts import plan_subscript, subscript_items
 from shapecli.tuples import NamedTuple
 
+if TYPE_CHECKING:
+    from shapecli.ops.host.rule_scope import RuleScope
+
 _STEPS_PER_VALUE = 5
 
 
@@ -55,6 +58,7 @@ class RuleContext(NamedTuple):
     fates: Fates
     dispatcher: Dispatcher
     modules: ModuleCalls
+    rules: RuleScope
 
 
 def _sizes(run: RuleContext, values: Sequence[Size]) -> tuple[Size, ...]:
@@ -214,7 +218,7 @@ def make_jagged(
 def cond(run: RuleContext, pred: Any, true_fn: Any, false_fn: Any, operands: Any = ()) -> Any:
     from shapecli.ops.host.control_flow import Branches
 
-    return Branches(run.interpreter, run.mode, run.fates).run(pred, true_fn, false_fn, operands)
+    return Branches(run).run(pred, true_fn, false_fn, operands)
 
 
 def on_demand(run: RuleContext, base: FakeTensor, count: Size, item: Any, is_uniform: bool = False) -> Any:

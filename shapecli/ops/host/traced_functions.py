@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
-from typing import Any
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.lang import Interpreter
 from shapecli.lang.values import SCALARS, Function, Instance, Method
+from shapecli.ops.definitions.targets import TARGETS
 from shapecli.ops.operands import leaves, tensors_in
-from shapecli.symbolic import ShapeEnv
+from shapecli.ops.tracers.tracer import Tracer
 from shapecli.tensor import FakeTensor
+
+if TYPE_CHECKING:
+    from shapecli.ops.host.primitives import RuleContext
 
 _CLONE = "work on a `.clone()` of it"
 
@@ -81,21 +86,33 @@ class _Outside:
                     yield _name_of(holder, name, key)
 
 
+@contextmanager
+def _under_dynamo(run: RuleContext, subject: str) -> Iterator[None]:
+    """Whatever the target, the function is traced as `torch.compile` would."""
+    dispatcher, outer = run.dispatcher, run.dispatcher.tracer
+    if outer and outer.target in TARGETS:
+        yield
+        return
+    dispatcher.tracer = tracer = Tracer(run, TARGETS[-1], only=subject)
+    dispatcher.interceptors.push_under(tracer)
+    try:
+        yield
+        tracer.truths.finish()
+    finally:
+        dispatcher.interceptors.remove(tracer)
+        dispatcher.tracer = outer
+
+
 def call_traced(
-    it: Interpreter,
-    env: ShapeEnv,
-    subject: str,
-    function: Any,
-    args: Sequence[Any],
-    may_write: bool,
-    may_alias: bool,
+    run: RuleContext, subject: str, function: Any, args: Sequence[Any], may_write: bool, may_alias: bool
 ) -> Any:
     """It may not branch on data, or change an outer object. `may_alias` lets it return what it was given."""
-    outside, choices = _Outside(it, function, args), env.choices
-    asker = choices.asker
+    it, choices = run.interpreter, run.env.choices
+    outside, asker = _Outside(it, function, args), choices.asker
     choices.asker = lambda: asker()._replace(follows_data=False)
     try:
-        result = it.call(function, args)
+        with _under_dynamo(run, subject):
+            result = it.call(function, args)
     finally:
         choices.asker = asker
     for name in outside.changes():

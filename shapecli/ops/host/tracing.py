@@ -57,4 +57,4 @@ def mark_size(run: RuleContext, tensor: Any, dim: int, *mark: Any) -> None:
 def call_traced(run: RuleContext, *args: Any) -> Any:
     from shapecli.ops.host import traced_functions
 
-    return traced_functions.call_traced(run.interpreter, run.env, *args)
+    return traced_functions.call_traced(run, *args)

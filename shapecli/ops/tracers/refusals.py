@@ -258,7 +258,11 @@ class Refusals:
     def finding(self, subject: str, reason: str, fix: str | None, causes: Sequence[Any] = ()) -> Finding:
         makers, here = [self._run.fates.symbols[name] for name in self._symbols_in(causes)], self._it.where()
         notes = [made.story for made in makers]
-        notes.append(f"{tracer_of(self._target)} stops here on {self._target}; eager PyTorch runs the line")
+        if (tracer := self._run.dispatcher.tracer) and tracer.only:
+            notes.append(f"PyTorch traces {tracer.only} with torch.compile, even in eager mode")
+        else:
+            stop = f"{tracer_of(self._target)} stops here on {self._target}"
+            notes.append(f"{stop}; eager PyTorch runs the line")
         labels = [Label(made.span, f"{made.name} is made here") for made in makers if made.span != here]
         message = f"{subject} cannot be traced: {reason}"
         return Finding(codes.UNTRACEABLE, message, here, tuple(notes), fix, tuple(labels))

@@ -25,28 +25,29 @@ if TYPE_CHECKING:
     from shapecli.lang.frames import Frame
     from shapecli.lang.positions import Position
     from shapecli.ops.host.primitives import RuleContext
-    from shapecli.ops.host.rule_scope import RuleScope
 
 _DEEPEST_OUTPUT = 4
 _OF_PLAIN_NUMBERS = ("math.log", "math.log10", "math.exp", "math.pow")  # both tracers run these as Python
 
 
 class Tracer(Interceptor):
-    def __init__(self, run: RuleContext, rules: RuleScope, target: str) -> None:
+    def __init__(self, run: RuleContext, target: str, *, only: str | None = None) -> None:
+        """`only` names the one function that it traces, with no pass after Dynamo's."""
         self.target = target
+        self.only = only
         self.marks = Marks(run, target)
         self._run = run
         self._it = run.interpreter
-        self._rules = rules
+        self._rules = run.rules
         self._is_compile = target != EXPORT
         self._audiences = (EVERY, COMPILE, target) if self._is_compile else (EVERY, target)
-        self._replays = Replays(run, target, self.is_tracing) if self._is_compile else None
+        self._replays = Replays(run, target, self.is_tracing) if self._is_compile and not only else None
         self.truths = Truths(run, target)
         self._in_backward: dict[Position, Finding] = {}
 
     def is_tracing(self) -> bool:
         """Importing and building a model come before the tracer starts."""
-        if self._run.modules.innermost is not None:
+        if self.only or self._run.modules.innermost is not None:
             return True
         frame, calls = self._it.frame, []
         while frame.back is not None:

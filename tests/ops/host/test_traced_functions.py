@@ -53,3 +53,16 @@ def test_a_tracer_asks_whether_there_is_anything_to_scan(target):
     start, call = f"{HEAD}rows = x[x[:, 0] > 0]\n", "out = scan(lambda c, r: (c + r, c * r), x[0] + 1, rows)"
     assert errors(run(start + call, target=target, x="f32[n, 4]")) == ["data-dependent"]
     assert run(f"{start}torch._check(rows.shape[0] > 0)\n{call}", target=target, x="f32[n, 4]").ok
+
+
+@pytest.mark.parametrize("target", [None, "eager", EXPORT, COMPILE])
+def test_it_is_refused_what_compile_refuses_whatever_the_target(target):
+    loop = "out = torch.while_loop(lambda i, t: i < 4, lambda i, t: (i + 1, t + {}), (torch.tensor(0), x))"
+    finding = only_finding(run(loop.format("x[i]"), target=target, x="f32[4, 4]"))
+    assert (finding.code, finding.fix) == ("untraceable", "write `x.select(0, i.item())` for `x[i]`")
+    assert ("even in eager mode" in finding.notes[-1]) is (target != COMPILE)
+    assert run(loop.format("x.select(0, i.item())"), target=target, x="f32[4, 4]").ok
+
+
+def test_the_code_after_it_is_eager_again():
+    assert run(f"f = torch.neg\n{CALLS[0]}\nout = x[x.argmax()]", target="eager", x="f32[n]").ok

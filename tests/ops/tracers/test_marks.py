@@ -82,6 +82,8 @@ def test_what_an_unbacked_mark_says_settles_a_branch(options, test):
         "torch._dynamo.mark_dynamic(x, 0)",
         "torch._dynamo.maybe_mark_dynamic(x, 0)",
         "self.rnn(x)",
+        "nn.utils.rnn.pack_padded_sequence(x[:, None], [8])",
+        "torch.autograd.Variable(x)",
     ],
 )
 def test_what_only_compile_refuses_in_a_forward(line):

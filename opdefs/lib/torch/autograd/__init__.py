@@ -92,6 +92,7 @@ class _VariableType(type):
 
 class Variable(metaclass=_VariableType):
     def __new__(cls, data, requires_grad=False, volatile=False):
+        torch.compiler._break_graph("`Variable`", "use the tensor itself")
         return data.detach().requires_grad_(requires_grad)
 
 

@@ -37,6 +37,7 @@ def batch_size_of(sequence):
 
 
 def pack_padded_sequence(input, lengths, batch_first=False, enforce_sorted=True):
+    torch.compiler._break_graph("`pack_padded_sequence`", "keep the batch padded, and use a mask")
     lengths, orders = torch.as_tensor(lengths, dtype=torch.int64), []
     if not enforce_sorted:
         known = known_values(lengths) if lengths.ndim == 1 else None
