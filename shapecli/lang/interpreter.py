@@ -208,7 +208,7 @@ class Interpreter(Tracker):
             self.mark(failure)
             raise
         finally:
-            self.frame = back
+            self.frame, frame.back = back, None  # it lives on, and must not keep its callers
 
     def run_body(
         self,

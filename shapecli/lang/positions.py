@@ -84,6 +84,8 @@ class Tracker:
         """Notes the stack on a failure before it unwinds."""
         if failure.trail is None:
             failure.trail = self._trail()
+        # The frame that raised it often refers to it, and that cycle would keep the callers' tensors alive.
+        failure.__traceback__ = None
 
     def locate(self, problem: Failure | Finding) -> Finding:
         """The finding, with the span, stack and module that it lacks."""

@@ -79,7 +79,7 @@ def call_function(it: Interpreter, function: Function, args: Sequence[Value], kw
     except Abandon:
         return UNKNOWN
     finally:
-        it.frame = back
+        it.frame, frame.back = back, None  # a closure may keep the frame, and must not keep its callers
     return None if result is RETURN_NONE else result
 
 
