@@ -36,6 +36,7 @@ class Arms:
         edges = [self._links.edge(source) for source in sources]
         if any(edges):
             variable.edge = self.either(edges, conditions)
+            variable.edge[0].results = [tensor.meta]
         if view := self._as_view(sources):
             variable.view = View(view.base, view.making, view.site, version.count)
             version.has_fragile_views |= view.making is not Making.ORDINARY and view.base.requires_grad

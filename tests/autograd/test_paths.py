@@ -150,3 +150,9 @@ h = h[0] if 0.25 < random.random() <= 0.5 else h"""
 def test_other_uses_of_a_sparse_gradient_are_listed(use):
     report = run(f"{START}E = lambda t: F.embedding(torch.arange(2), t, sparse=True).sum()\n{use}", TOP)
     assert (errors(report), reasons(report)) == ([], ["gradient"])
+
+
+def test_the_gradient_of_a_joined_tensor_has_its_shape_on_each_arm():
+    body = f"{START}h = w.repeat(2, 1) if a else w.repeat(3, 1)\n(g,) = torch.autograd.grad(h.sum(), h)"
+    outputs = run(body, TOP.replace("[]", "[h, g]")).outputs
+    assert outputs["g"].shape == outputs["h"].shape == ("u2", 4)
