@@ -21,6 +21,7 @@ LAYERS = [
     ("static",),
     ("ops",),
     ("autograd", "lints"),
+    ("cost",),
     ("program",),
     ("compare", "importers", "optools", "scan"),
     ("render", "editor"),

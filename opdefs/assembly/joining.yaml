@@ -48,6 +48,7 @@ ops:
     writes_apart: true
     out: true
     out_casts: true
+    passes_gradient: tensors
     meta: |
       return concatenated(tensors, dim)
     examples:
@@ -61,6 +62,7 @@ ops:
     writes_apart: true
     out: true
     out_casts: true
+    passes_gradient: tensors
     meta: |
       require_argument(len(tensors) > 0, "there are no tensors to stack")
       first = tensors[0]

@@ -20,6 +20,7 @@ ops:
         strides: 4, 2, 1
     schema: aten::$name.out(Tensor self, $parameters, *, Tensor(a!) out) -> Tensor(a!)
     python: [torch.$name]
+    flops: ...
     meta: |
       out_form(out, new_like(aten.$name(self, $arguments)), [], casts=True)
       return out

@@ -58,6 +58,7 @@ ops:
     writes_apart: true
     out: true
     saves: self, index
+    backward_temporaries: self
     meta: |
       dim = gathered_dim(self, dim, index)
       result = new_like(self, index.shape)

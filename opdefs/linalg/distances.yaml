@@ -72,6 +72,8 @@ ops:
   - schema: aten::_euclidean_dist(Tensor x1, Tensor x2) -> Tensor
     python: [torch._euclidean_dist]
     saves: x1, x2, result
+    flops: product_flops(result, x1.shape[-1] + 2)
+    backward_flops: 2 * product_flops(result, x1.shape[-1])
     meta: |
       require_dtype(x1, FLOATS)
       require_same_dtype(x1, x2)

@@ -62,6 +62,8 @@ ops:
       ScalarType? out_dtype=None) -> Tensor
     python: [torch._grouped_mm]
     saves: {self: [mat2, offs], mat2: [self, offs]}
+    flops: 2 * self.numel() * mat2.shape[-1] // (self.shape[0] if self.ndim > mat2.ndim else 1)
+    backward_flops: self, mat2
     meta: |
       require_dtype(self, (*HALVES, torch.float32))
       require_same_dtype(self, mat2)
@@ -99,6 +101,8 @@ ops:
     python: [torch._scaled_mm]
     no_derivative: true
     raises: [ValueError, RuntimeError]
+    flops: product_flops(result, self.shape[-1])
+    backward_flops: self, mat2
     meta: |
       for factor in (self, mat2):
           require_dtype(factor, FLOAT8, "a factor")

@@ -126,6 +126,8 @@ ops:
     python: [F.linear]
     out: true
     saves: {input: weight, weight: as_rows(input)}
+    flops: product_flops(result, input.shape[-1])
+    backward_flops: input, weight
     meta: |
       require(input.ndim > 0, f"the input must be at least 1-d, not {input}")
       require(weight.ndim in (1, 2), f"the weight must be [out_features, in_features], not {weight}")
@@ -157,6 +159,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     out: true
     saves: {self: mat2, mat2: self}
+    flops: product_flops(result, self.shape[-1])
     meta: |
       return make_tensor(fixed_rank_product(self, mat2, $ranks), product_dtype(self, out_dtype), self.device)
     examples:
@@ -175,6 +178,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     out: true
     saves: {self: $other, $other: self}
+    flops: product_flops(result, self.shape[-1])
     meta: |
       return new_like(self, fixed_rank_product(self, $other, $rank, 1))
     examples:
@@ -190,6 +194,8 @@ ops:
     inplace: true
     out: true
     saves: {$left: $right, $right: $left}
+    flops: product_flops(result, $left.shape[-1])
+    backward_flops: $left, $right
     meta: |
       return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha)
     examples:
@@ -207,6 +213,8 @@ ops:
     python: [torch.$name]
     out: true
     saves: {$left: $right, $right: $left}
+    flops: product_flops(result, $left.shape[-1])
+    backward_flops: $left, $right
     meta: |
       return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha, out_dtype)
     examples:
@@ -219,6 +227,7 @@ ops:
     python: [torch._addmm_activation]
     out: true
     no_derivative: true
+    flops: product_flops(result, mat1.shape[-1])
     meta: |
       require_dtype(mat1, FLOATS if use_gelu else REALS)
       return aten.addmm(self, mat1, mat2, beta=beta, alpha=alpha)
@@ -231,6 +240,8 @@ ops:
     out: true
     saves: {mat: vec, vec: mat}
     untraceable: asks(mat.numel() > 0)
+    flops: 2 * mat.numel()
+    backward_flops: mat, vec
     meta: |
       result = scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha)
       if not known(self.shape == result.shape) and mat.numel() == 0 and beta != 0:
@@ -246,6 +257,8 @@ ops:
     python: [torch.addmv_, Tensor.addmv_]
     saves: {mat: vec, vec: mat}
     untraceable: asks(mat.numel() > 0)
+    flops: 2 * mat.numel()
+    backward_flops: mat, vec
     meta: |
       return updated(self, scaled_sum(self, mat, fixed_rank_product(mat, vec, 2, 1), beta, alpha), mat, vec)
     examples:
@@ -258,6 +271,8 @@ ops:
     python: [torch.addbmm, Tensor.addbmm]
     out: true
     saves: {batch1: batch2, batch2: batch1}
+    flops: product_flops(batch1, batch2.shape[-1])
+    backward_flops: batch1, batch2
     meta: |
       return scaled_sum(self, batch1, fixed_rank_product(batch1, batch2, 3, 3)[1:], beta, alpha)
     examples:
@@ -269,6 +284,8 @@ ops:
       *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
     python: [Tensor.addbmm_]
     saves: {batch1: batch2, batch2: batch1}
+    flops: product_flops(batch1, batch2.shape[-1])
+    backward_flops: batch1, batch2
     meta: |
       # Unlike other in-place ops, it resizes a `self` that needs broadcasting.
       out_form(self, aten.addbmm(self, batch1, batch2, beta=beta, alpha=alpha), [batch1, batch2], casts=False)
@@ -281,6 +298,7 @@ ops:
 
   - schema: aten::_int_mm(Tensor self, Tensor mat2) -> Tensor
     python: [torch._int_mm]
+    flops: product_flops(result, self.shape[-1])
     meta: |
       require_dtype(self, (torch.int8, torch.uint8), "the first factor")
       require_dtype(mat2, (torch.int8,), "the second factor")

@@ -34,6 +34,7 @@ ops:
     python: [torch.linalg.vector_norm]
     out: true
     saves: self, result
+    backward_temporaries: self
     meta: |
       require_real_number(ord, "the order")
       dims = reduced_dims(self, dim)

@@ -16,6 +16,7 @@ ops:
     saves: result
     untraceable:
       backward: asks(is_tall(A, mode != "complete"), A.numel() > 0)
+    flops: ...
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A)
@@ -65,6 +66,7 @@ ops:
     untraceable:
       all: asks(same_sizes($input.shape[:-2], $tau.shape[:-1]))
       backward: asks($input.numel() > 0)
+    flops: ...
     meta: |
       reflectors, scales = $input, $tau
       batch, rows, columns = matrix_parts(reflectors)
@@ -85,6 +87,7 @@ ops:
     saves: self, input2, input3, result
     untraceable: |
       asks(same_sizes(self.shape[:-2], input2.shape[:-1]), same_sizes(self.shape[:-2], input3.shape[:-2]))
+    flops: ...
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_rank(input2, self.ndim - 1, "tau")
@@ -105,6 +108,7 @@ ops:
       *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
     out: {default: U}
     saves: result
+    flops: ...
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A, if_empty=HALVES + COMPLEX32)
@@ -174,6 +178,7 @@ ops:
     untraceable:
       all: asks(is_tall(A, True))
       backward: asks(A.numel() > 0)
+    flops: ...
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_lapack_dtype(A)
@@ -196,6 +201,7 @@ ops:
     saves: ...
     raises: [ValueError, RuntimeError]
     untraceable: asks(is_tall(A))
+    flops: ...
     meta: |
       batch, rows, columns = matrix_parts(A)
       require_argument(q is None or 0 <= q <= min(rows, columns),
@@ -210,6 +216,7 @@ ops:
     python: [torch.linalg.eig]
     out: true
     saves: result
+    flops: ...
     meta: |
       batch, side = square_parts(self)
       require_lapack_dtype(self)
@@ -234,6 +241,7 @@ ops:
       -> (Tensor eigenvalues, Tensor eigenvectors)
     out: {default: eigenvalues}
     saves: result
+    flops: ...
     meta: |
       batch, side = square_parts(A)
       require_choice(UPLO.upper(), ("L", "U"), "UPLO")

@@ -10,6 +10,7 @@ ops:
     schema: aten::$name(Tensor self, int n) -> Tensor
     out: true
     saves: self if n > 1 else result if n == -1 else None, ... if abs(n) > 1 else None
+    flops: ...
     meta: |
       square_parts(self)
       if self.dtype not in LAPACK_DTYPES:
@@ -30,6 +31,7 @@ ops:
       - {name: matrix_exp, python: [torch.matrix_exp, Tensor.matrix_exp]}
     schema: aten::$name(Tensor self) -> Tensor
     saves: self
+    flops: ...
     meta: |
       square_parts(self)
       require_dtype(self, INEXACT)

@@ -45,8 +45,19 @@ helpers: |
       return aten.mm(left[None] if left.ndim == 1 else left, right[:, None] if right.ndim == 1 else right)
 
   def cheapest_product(factors):
-      """Each factor meets one other, in whichever order. Only the sizes of what lies between differ."""
-      result = factors[0]
-      for factor in factors[1:]:
-          result = plain_product(result, factor)
+      """In the order that takes the fewest multiplications at the hints. Only what lies between differs."""
+      rows = [math.prod(factors[0].shape[:-1])] + [factor.shape[0] for factor in factors[1:]]
+      sizes = [typical(size) or 1 for size in rows + [math.prod(factors[-1].shape[1:])]]
+      best = {(n, n + 1): (0, None) for n in range(len(factors))}  # the cost of each stretch, and its split
+      for length in range(2, len(factors) + 1):
+          for i in range(len(factors) - length + 1):
+              j = i + length
+              best[i, j] = min((best[i, k][0] + best[k, j][0] + sizes[i] * sizes[k] * sizes[j], k)
+                               for k in range(i + 1, j))
+
+      def product(i, j):
+          k = best[i, j][1]
+          return factors[i] if k is None else plain_product(product(i, k), product(k, j))
+
+      result = product(0, len(factors))
       return torch.ops.shapecli.keeping(result) if len(factors) > 2 else result

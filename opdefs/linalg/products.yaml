@@ -290,6 +290,7 @@ ops:
       int[] sumdim, int unroll_dim=1) -> Tensor
     python: [torch._trilinear]
     saves: {i1: [i2, i3], i2: [i1, i3], i3: [i1, i2]}
+    flops: 2 * i1.shape[0] * i2.numel()
     meta: |
       rank = i1.ndim + len(expand1)
       require_argument(0 <= unroll_dim < rank, f"unroll_dim must be from 0 to {rank - 1}, not {unroll_dim}")

@@ -34,6 +34,8 @@ ops:
     python: [torch._scaled_mm_v2]
     no_derivative: true
     raises: [ValueError, RuntimeError]
+    flops: product_flops(result, self.shape[-1])
+    backward_flops: self, mat2
     meta: |
       for factor in (self, mat2):
           require_dtype(factor, FLOAT8, "a factor")

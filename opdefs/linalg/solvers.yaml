@@ -49,6 +49,7 @@ ops:
     python: [torch.linalg.inv_ex]
     out: {default: inverse}
     saves: result[0]
+    flops: ...
     meta: |
       batch, side = square_parts(A)
       require_lapack_dtype(A)
@@ -77,6 +78,7 @@ ops:
     no_gradient: result[1]
     untraceable:
       backward: asks(A.numel() > 0, B.numel() > 0)
+    flops: ...
     meta: |
       require_same_dtype(A, B)
       require_lapack_dtype(A, if_empty=HALVES + COMPLEX32)
@@ -123,6 +125,7 @@ ops:
     out: true
     saves: self, result
     untraceable: asks(self.numel() > 0, B.numel() > 0)
+    flops: ...
     meta: |
       shape = solution_shape(self, B, left)
       require_lapack_dtype(self)
@@ -136,6 +139,7 @@ ops:
     python: [torch.triangular_solve, Tensor.triangular_solve]
     out: {default: "X(X, M)"}
     saves: self, A, result[0]
+    flops: ...
     meta: |
       shape = solution_shape(A, self)
       require_same_dtype(self, A)
@@ -148,6 +152,7 @@ ops:
   - schema: aten::cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
     python: [torch.cholesky_solve, Tensor.cholesky_solve]
     saves: self, input2, result
+    flops: ...
     meta: |
       shape = solution_shape(input2, self)
       require_same_dtype(self, input2)
@@ -162,6 +167,7 @@ ops:
     python: [torch.linalg.lu_solve]
     out: true
     saves: LU, pivots, result
+    flops: ...
     meta: |
       shape = solution_shape(LU, B, left)
       require_same_dtype(LU, B)
@@ -206,6 +212,7 @@ ops:
     untraceable: |
       refuse("its fake kernel cannot tell the sizes of its results",
              fix="for the solution, multiply by `torch.linalg.pinv` of the matrix")
+    flops: ...
     meta: |
       batch, rows, columns = matrix_parts(self)
       require_rank(b, (self.ndim - 1, self.ndim), f"for {self}, the right-hand side")
@@ -249,6 +256,7 @@ ops:
     saves: self, result
     refuses_gradient: atol, rtol, rcond
     untraceable: asks(self.numel() > 0)
+    flops: ...
     meta: |
       return new_like(
           self, (*tolerance_batch(self, hermitian, atol, rtol, rcond), self.shape[-1], self.shape[-2])

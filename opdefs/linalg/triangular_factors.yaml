@@ -27,6 +27,7 @@ ops:
     saves: result[0]
     untraceable:
       backward: asks(self.numel() > 0)
+    flops: ...
     meta: |
       batch, side = square_parts(self)
       require_lapack_dtype(self, if_empty=HALVES + COMPLEX32)
@@ -55,6 +56,7 @@ ops:
     schema: aten::$name(Tensor self, bool upper=False) -> Tensor
     python: [torch.$name, Tensor.$name]
     untraceable: asks("$name" != "cholesky" or self.numel() > 0)
+    flops: ...
     meta: |
       square_parts(self)
       require_lapack_dtype(self, if_empty=$if_empty)
@@ -70,6 +72,7 @@ ops:
     saves: result[:2]
     untraceable:
       backward: asks(is_tall(A), A.numel() > 0)
+    flops: ...
     meta: |
       return lu_factors(A, pivot)
     examples:
@@ -82,6 +85,7 @@ ops:
     saves: result[:2]
     untraceable:
       backward: asks(is_tall(A), A.numel() > 0)
+    flops: ...
     meta: |
       return lu_factors(A, pivot)[:2]
     examples:
@@ -92,6 +96,7 @@ ops:
       -> (Tensor LU, Tensor pivots, Tensor info)
     python: [torch._lu_with_info]
     saves: result[:2]
+    flops: ...
     meta: |
       return lu_factors(self, pivot)
     examples:
@@ -103,6 +108,7 @@ ops:
     saves: result[:2]
     untraceable:
       backward: asks(is_tall(A), A.numel() > 0)
+    flops: ...
     meta: |
       return lu_factors(A, pivot)[:3 if get_infos else 2]
     examples:
@@ -138,6 +144,7 @@ ops:
     no_gradient: result[0]
     untraceable:
       backward: asks(is_tall(A), A.numel() > 0)
+    flops: ...
     meta: |
       return aten.lu_unpack(*lu_factors(A, pivot)[:2], True, pivot)
     examples:

@@ -144,6 +144,8 @@ ops:
     no_gradient: result[1]
     refuses_gradient: attn_mask
     once_differentiable: true
+    flops: attention_flops(query, value, key.shape[-2])
+    backward_flops: attention_backward_flops(query, value, key.shape[-2])
     meta: |
       require_fused_attention(query, key, value)
       require(query.shape[3] == value.shape[3],
@@ -164,6 +166,7 @@ ops:
       Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal,
       *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
     no_derivative: true
+    flops: attention_backward_flops(query, value, key.shape[-2])
     meta: |
       result, sums = aten._scaled_dot_product_flash_attention_for_cpu(query, key, value, attn_mask=attn_mask)
       require_gradient(grad_out, result)

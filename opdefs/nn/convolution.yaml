@@ -113,6 +113,8 @@ ops:
           SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
     python: [torch.convolution]
     saves: input, weight
+    flops: convolution_flops(input, weight, result, transposed)
+    backward_flops: input, weight
     meta: |
       return convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
     examples:
@@ -127,6 +129,8 @@ ops:
       bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
     python: [torch._convolution]
     saves: input, weight
+    flops: convolution_flops(input, weight, result, transposed)
+    backward_flops: input, weight
     meta: |
       return convolved(input, weight, bias, stride, padding, dilation, transposed, output_padding, groups)
     examples:
@@ -162,6 +166,8 @@ ops:
     python: ["torch.conv${n}d", "F.conv${n}d"]
     saves: named_conv_padding($n, input, weight, stride, padding, dilation)[0] if padding == "same" else
       input, weight
+    flops: convolution_flops(input, weight, result, False)
+    backward_flops: input, weight
     meta: |
       if isinstance(padding, str):
           input, padding = named_conv_padding($n, input, weight, stride, padding, dilation)
@@ -188,6 +194,8 @@ ops:
       SymInt[$n] dilation=1) -> Tensor
     python: ["torch.conv_transpose${n}d", "F.conv_transpose${n}d"]
     saves: input, weight
+    flops: convolution_flops(input, weight, result, True)
+    backward_flops: input, weight
     meta: |
       return convolved_by_rank(
           $n, input, weight, bias, stride, padding, dilation, True, output_padding, groups
@@ -196,6 +204,8 @@ ops:
   - schema: aten::conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
     python: [torch.conv_tbc, F.conv_tbc]
     saves: self, weight, bias
+    flops: product_flops(result, weight.shape[0] * weight.shape[1])
+    backward_flops: self, weight
     meta: |
       require_rank(self, 3)
       require_rank(weight, 3, "the weight")
@@ -215,6 +225,7 @@ ops:
       SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding,
       SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
     saves: grad_output, input, weight
+    flops: convolution_flops(input, weight, grad_output, transposed) * sum(output_mask[:2])
     meta: |
       require_kernel_unless(not any(output_mask[:2]), input, FLOATS)
       require_argument(transposed or not any(output_padding),
@@ -235,7 +246,8 @@ ops:
     examples:
       - aten.convolution_backward(f32[b, 6, n], f32[b, 4, n], f32[6, 4, 1], [6], [1], [0], [1], False, [0], 1,
           [True] * 3) -> (f32[b, 4, n], f32[6, 4, 1], f32[6]);
-          other gradients because not each result depends on each operand
+          other gradients because not each result depends on each operand;
+          other costs because a second derivative is taken to cost what the first does
       - aten.convolution_backward(x := f32[2, 4, 5], x, f32[4, 4, 3], [4], [1], [1], [1], False, [0], 1,
           [False, False, True]) -> (None, f32[4, 4, 1, 3], f32[4]);
           stricter in dtype-mismatch because the forward op refuses dtypes that the bias alone never meets

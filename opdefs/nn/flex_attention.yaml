@@ -14,6 +14,8 @@ ops:
     saves: query, key, value, result
     once_differentiable: true
     raises: ValueError
+    flops: attention_flops(query, value, key.shape[-2])
+    backward_flops: attention_backward_flops(query, value, key.shape[-2])
     meta: |
       for what, tensor in (("the query", query), ("the key", key), ("the value", value)):
           require_rank(tensor, 4, what, raises="NotImplementedError")

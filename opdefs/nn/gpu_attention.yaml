@@ -21,6 +21,8 @@ ops:
     saves: query, key, value, result[:2]
     no_gradient: result[1:]
     once_differentiable: true
+    flops: attention_flops(query, value, key.shape[-2])
+    backward_flops: attention_backward_flops(query, value, key.shape[-2])
     meta: |
       require_gpu_attention(query, key, value, None, HALVES)
       require(query.shape[3] == value.shape[3],
@@ -43,6 +45,8 @@ ops:
     saves: query, key, value, attn_bias, result[:2]
     no_gradient: result[1:]
     once_differentiable: true
+    flops: attention_flops(query, value, key.shape[-2])
+    backward_flops: attention_backward_flops(query, value, key.shape[-2])
     meta: |
       require_gpu_attention(query, key, value, attn_bias, (*HALVES, torch.float32))
       batch, heads, length, _ = query.shape

@@ -30,6 +30,7 @@ ops:
           SymInt? window_size_left=None, SymInt? window_size_right=None) -> (Tensor, Tensor, Tensor)
     mixed_devices: true
     no_derivative: true
+    flops: attention_backward_flops(query, value, max_k)
     meta: |
       require_attention_gradient(grad_out, query, value, out)
       return [new_preserving(tensor) for tensor in (query, key, value)]
@@ -46,6 +47,7 @@ ops:
       -> (Tensor, Tensor, Tensor, Tensor)
     mixed_devices: true
     no_derivative: true
+    flops: attention_backward_flops(query, value, key.shape[-2])
     meta: |
       require_attention_gradient(grad_out_, query, value, out)
       gradients = [new_with_heads_inside(tensor, tensor.shape) for tensor in (query, key, value)]
@@ -62,6 +64,7 @@ ops:
       int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
     mixed_devices: true
     no_derivative: true
+    flops: attention_backward_flops(query, value, max_seqlen_k)
     meta: |
       require_attention_gradient(grad_out_, query, value, out)
       gradients = [new_preserving(tensor) for tensor in (query, key, value)]

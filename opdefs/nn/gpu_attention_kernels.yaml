@@ -44,6 +44,8 @@ ops:
     saves: query, key, value, cum_seq_q, cum_seq_k, result[:2]
     no_gradient: result[1:]
     once_differentiable: true
+    flops: attention_flops(query, value, key.shape[1] if cum_seq_k is None else max_k)
+    backward_flops: attention_backward_flops(query, value, key.shape[1] if cum_seq_k is None else max_k)
     meta: |
       require(not query.is_cpu, f"this kernel does not run on the CPU, where {query} is", "device-mismatch")
       is_packed = cum_seq_q is not None
@@ -81,6 +83,8 @@ ops:
     saves: query, key, value, bias, result[:2]
     no_gradient: result[1:]
     once_differentiable: true
+    flops: attention_flops(query, value, max_seqlen_k or key.shape[1])
+    backward_flops: attention_backward_flops(query, value, max_seqlen_k or key.shape[1])
     meta: |
       operands = [tensor.transpose(1, 2) for tensor in (query, key, value)]
       require_gpu_attention(*operands, bias, (*HALVES, torch.float32))
@@ -113,6 +117,8 @@ ops:
     saves: query, key, value, attn_bias, result[:2]
     no_gradient: result[1:]
     once_differentiable: true
+    flops: attention_flops(query, value, key.shape[-2])
+    backward_flops: attention_backward_flops(query, value, key.shape[-2])
     meta: |
       require_gpu_attention(query, key, value, attn_bias, HALVES)
       output = new_in_order_of(query, [*query.shape[:3], value.shape[3]])

@@ -142,6 +142,7 @@ ops:
       -> (Tensor, Tensor)
     python: [torch._native_multi_head_attention]
     no_derivative: true
+    flops: rows_through(query, [qkv_weight, proj_weight]) + attention_flops(query, value, key.shape[1])
     meta: |
       require_rank(query, 3, "the query")
       require_dtype(query, FLOATS, "the query")

@@ -84,6 +84,7 @@ ops:
       int[$n] dilation=1, bool ceil_mode=False) -> Tensor
     python: ["torch.max_pool${n}d"]
     saves: self, new_like(result, dtype=torch.int64)
+    temporaries: new_like(result, dtype=torch.int64)
     meta: |
       require_dtype(self, REALS)
       return new_max_pooled(self, pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode))

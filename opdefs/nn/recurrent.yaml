@@ -119,6 +119,9 @@ ops:
     untraceable: |
       if data is None and input.ndim == 3:
           needs_plain(input.shape[1 if batch_first else 0])
+    flops: rows_through(data if input is None else input, params)
+    backward_flops: recurrent_backward_flops(data if input is None else input, hx, params, num_layers,
+      bidirectional)
     meta: |
       require_dtype(hx, $dtypes, "the state")
       common_device(input, data, hx, *params)
@@ -148,6 +151,9 @@ ops:
     untraceable: |
       if data is None and input.ndim == 3:
           needs_plain(input.shape[1 if batch_first else 0])
+    flops: rows_through(data if input is None else input, params)
+    backward_flops: recurrent_backward_flops(data if input is None else input, hx[0], params, num_layers,
+      bidirectional)
     meta: |
       require_lstm_states(hx)
       require_dtype(hx[0], INEXACT, "the state")
@@ -162,7 +168,8 @@ ops:
           stricter in dtype-mismatch because only the oneDNN kernel takes a bias of another dtype
       - torch.lstm(f32[t, b, 4], [f32[1, b, 2], f32[1, b, 8]], [f32[32, 4], f32[32, 2], f32[2, 8]],
           False, 1, 0.0, False, False, False) -> (f32[t, b, 2], f32[1, b, 2], f32[1, b, 8]);
-          stricter in dtype-mismatch because the oneDNN kernel refuses a c of another dtype
+          stricter in dtype-mismatch because the oneDNN kernel refuses a c of another dtype;
+          other costs because the first step counts in full where only a projection learns
       - torch.lstm(f32[t, b, 5], [f32[1, b, 8]] * 2, [f32[32, 4], f32[32, 8]],
           False, 1, 0.0, False, False, False) -> shape-mismatch;
           stricter in shape-mismatch because the oneDNN kernel reads past the end of the weight

@@ -70,6 +70,7 @@ ops:
 
   - schema: aten::affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
     python: [torch.affine_grid_generator]
+    flops: product_flops(result, theta.shape[-1])
     meta: |
       require_argument(len(size) in (4, 5), f"size must be that of a 4-d or 5-d batch of images, not {size}")
       require_dtype(theta, NUMBERS, "theta")

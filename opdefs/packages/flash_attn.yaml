@@ -21,6 +21,8 @@ ops:
     saves: q, k, v, result[:2], result[3]
     no_gradient: result[1:]
     once_differentiable: true
+    flops: attention_flops(q, v, k.shape[1])
+    backward_flops: attention_backward_flops(q, v, k.shape[1])
     meta: |
       require_flash_operands(q, k, v, 4, 4)
       batch, length, heads, _ = q.shape
@@ -45,6 +47,8 @@ ops:
     saves: q, k, v, result[:2], result[3], cu_seqlens_q, cu_seqlens_k
     no_gradient: result[1:]
     once_differentiable: true
+    flops: attention_flops(q, v, k.shape[0] if is_tensor(max_seqlen_k) else max_seqlen_k)
+    backward_flops: attention_backward_flops(q, v, k.shape[0] if is_tensor(max_seqlen_k) else max_seqlen_k)
     meta: |
       require_flash_operands(q, k, v, 3, 3 if block_table is None else 4)
       batch, (tokens, heads, _) = cu_seqlens_q.numel() - 1, q.shape
@@ -96,6 +100,7 @@ ops:
       Tensor? cache_batch_idx=None, Tensor? cache_leftpad=None, Tensor? block_table=None,
       Tensor? alibi_slopes=None) -> (Tensor, Tensor)
     no_gradient: result
+    flops: attention_flops(q, v_cache, k_cache.shape[1] * (1 if block_table is None else block_table.shape[1]))
     meta: |
       require_flash_operands(q, k_cache, v_cache, 4, 4)
       batch, length, heads, width = q.shape

@@ -156,6 +156,8 @@ ops:
       SymInt groups, SymInt offset_groups, bool use_mask) -> Tensor
     saves: input, weight, offset, mask, bias
     once_differentiable: true
+    flops: convolution_flops(input, weight, result, False)
+    backward_flops: input, weight
     meta: |
       require_rank(input, 4)
       require_rank(weight, 4, "the weight")

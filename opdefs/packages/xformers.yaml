@@ -16,6 +16,8 @@ ops:
       Tensor? attn_bias=None, float p=0.0) -> Tensor
     saves: query, key, value, attn_bias, result
     once_differentiable: true
+    flops: attention_flops(query, value, key.shape[1])
+    backward_flops: attention_backward_flops(query, value, key.shape[1])
     meta: |
       require_rank(query, (3, 4, 5), "the query")
       require_rank(key, query.ndim, "the key")

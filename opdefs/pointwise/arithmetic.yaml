@@ -98,6 +98,7 @@ ops:
     out_casts: true
     scalars: true
     keeps_tensors: [alpha]
+    passes_gradient: not_broadcast(result, self, other)
     meta: |
       return sum_with_alpha(self, other, alpha, 1)
     examples:
@@ -155,6 +156,7 @@ ops:
     out_casts: true
     scalars: true
     saves: {self: other, other: self}
+    backward_temporaries: before_summing(result, self, other)
     meta: |
       result = pointwise([self, other])
       if result.dtype == torch.bool:
@@ -187,6 +189,8 @@ ops:
     out_casts: true
     scalars: true
     saves: {self: other, other: [self, other]}
+    backward_temporaries: before_summing(result, other), [result] * 2 if is_tensor(other) and
+      other.requires_grad else None
     meta: |
       return quotient(self, other, rounding_mode)
     examples:
@@ -278,6 +282,7 @@ ops:
     out: true
     out_casts: true
     saves: self, exponent, result if is_tensor(exponent) else None
+    backward_temporaries: result, result
     meta: |
       return power(self, exponent)
     examples:

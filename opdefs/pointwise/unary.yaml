@@ -30,14 +30,14 @@ ops:
       - {name: arcsinh, saves: self, no_derivative: self if in_place else None}
       - {name: arccosh, saves: self, no_derivative: self if in_place else None}
       - {name: arctanh, saves: self, no_derivative: self if in_place else None}
-      - {name: rsqrt, saves: result}
+      - {name: rsqrt, saves: result, backward_temporaries: [self, self]}
       - {name: sigmoid, saves: result}
       - {name: exp2, on_gpu: (), saves: result}
       - {name: expm1, on_gpu: (), saves: result}
       - {name: log10, on_gpu: ()}
-      - {name: log1p, on_gpu: ()}
+      - {name: log1p, on_gpu: (), backward_temporaries: self}
       - {name: sinc, on_gpu: ()}
-      - {name: erf, dtypes: FLOATS, on_gpu: ()}
+      - {name: erf, dtypes: FLOATS, on_gpu: (), backward_temporaries: "[self] * 4"}
       - {name: erfc, dtypes: FLOATS, on_gpu: ()}
       - {name: i0, dtypes: FLOATS, on_gpu: ()}
       - {name: deg2rad, dtypes: FLOATS, on_gpu: (), saves: []}
@@ -61,8 +61,8 @@ ops:
 
   # So do these, which are computed since they size networks. The last three may be off in a last bit.
   - each:
-      - {name: sqrt, value: math.sqrt(a) if a >= 0 else None, on_gpu: COMPLEX32}
-      - {name: reciprocal, value: 1 / a if a else None, on_gpu: ()}
+      - {name: sqrt, value: math.sqrt(a) if a >= 0 else None, on_gpu: COMPLEX32, backward_temporaries: self}
+      - {name: reciprocal, value: 1 / a if a else None, on_gpu: (), backward_temporaries: [self, self]}
       - {name: exp, value: math.exp(a) if a < 80 else None, on_gpu: COMPLEX32, one: 2}
       - {name: log, value: math.log(a) if a > 0 else None, on_gpu: COMPLEX32, saves: self, one: 0}
       - {name: log2, value: math.log2(a) if a > 0 else None, on_gpu: (), saves: self, one: 0}
@@ -109,6 +109,7 @@ ops:
     python: [torch.$name, Tensor.$name]
     out: true
     saves: self
+    backward_temporaries: self
     meta: |
       return magnitude(self)
     examples:
@@ -183,6 +184,7 @@ ops:
     out: true
     out_casts: true
     saves: self
+    backward_temporaries: self, self
     meta: |
       return power(self, 2)
     examples:

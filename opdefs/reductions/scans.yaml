@@ -24,7 +24,7 @@ helpers: |
 
 ops:
   - each:
-      - {name: cumsum, operator: +}
+      - {name: cumsum, operator: +, backward_temporaries: [self, self]}
       - {name: cumprod, operator: "*", saves: [self, result]}
     schema: aten::$name(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
     python: [torch.$name, Tensor.$name]

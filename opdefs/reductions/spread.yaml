@@ -30,6 +30,7 @@ ops:
     out: {dim: out}
     out_casts: true
     untraceable: {backward: "asks(dim is not None or has_freedom(self, unbiased, correction))"}
+    backward_temporaries: self
     meta: |
       return spread_of(self, dim, keepdim, correction)
     examples:
@@ -43,6 +44,7 @@ ops:
     schema: aten::$name(Tensor self, bool unbiased=True) -> Tensor
     python: [torch.$name, Tensor.$name]
     untraceable: {backward: "asks(has_freedom(self, unbiased, None))"}
+    backward_temporaries: self
     meta: |
       return spread_of(self, None, False, None)
     examples:
@@ -58,6 +60,7 @@ ops:
           -> (Tensor, Tensor)
     python: [torch.$name]
     untraceable: {backward: "asks(dim is not None or has_freedom(self, unbiased, correction))"}
+    backward_temporaries: self
     meta: |
       spread = spread_of(self, dim, keepdim, correction)
       return spread, new_like(self, spread.shape)
@@ -72,6 +75,7 @@ ops:
     untraceable: |
       by_rows = of_centred_rows(self, f"d @ d.T / (d.size(1) - {correction})")
       refuse(CHECKS_FREEDOM, by_rows if fweights is None and aweights is None else None)
+    flops: ...
     meta: |
       require_rank(self, (0, 1, 2))
       require_dtype(self, NUMBERS)
@@ -96,6 +100,7 @@ ops:
     saves: ...
     untraceable: |
       refuse(CHECKS_FREEDOM, of_centred_rows(self, "d @ d.T / d.norm(dim=1).outer(d.norm(dim=1))"))
+    flops: ...
     meta: |
       return self.cov()
     examples:

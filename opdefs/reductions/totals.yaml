@@ -21,6 +21,7 @@ ops:
           *, ScalarType? dtype=None) -> Tensor
       - aten::sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
     python: [torch.sum, Tensor.sum]
+    passes_gradient: self
     meta: |
       return summed(self, reduced_dims(self, dim), keepdim, accumulator_type(self, dtype))
     examples:

@@ -35,6 +35,7 @@ class Pass:
     ) -> None:
         self._interpreter = runtime.interpreter
         self._mode = runtime.mode
+        self._meter = runtime.mode.meter.gradients if runtime.mode.meter else None
         self._links = links
         self._saving = saving
         self.site = site
@@ -77,6 +78,8 @@ class Pass:
     def _visit(self, node: Node, *, accumulates: bool) -> dict[Edge, Tensor]:
         """Gives those of the node's gradients that are wanted. The others end with this call."""
         self.when = self.conditions.get(node, False)
+        if self._meter:
+            self._meter.reach(node)
         gradients = self._gradients_at(node)
         needed = [edge is not None and self._is_needed(edge[0]) for edge in node.edges]
         if type(node) is Leaf:
@@ -99,19 +102,23 @@ class Pass:
             if saved.watch and (write := saved.watch.write) and write.site.position not in self._blamed:
                 self.complain(write.site.position, errors.overwritten(node, saved, write, self.site))
 
-    def _send(self, edge: Edge, gradient: Tensor, when: Cond) -> None:
+    def _send(self, edge: Edge, gradient: Tensor, when: Cond, sender: Edge | None = None) -> None:
         known = self.conditions.setdefault(edge[0], when)
         if known is not when:
             self.conditions[edge[0]] = any_of(self._mode.env, (known, when))
         arrived = self._arrived.setdefault(edge[0], {})
         earlier = arrived.get(edge[1])
-        if earlier is not None and (self._creates or sparse.source_of(earlier) or sparse.source_of(gradient)):
+        total = None
+        if earlier is not None and (
+            self._creates or self._meter or any(map(sparse.source_of, (earlier, gradient)))
+        ):
             total = new_gradient(edge, self._mode)
             sparse.mark_sum(self._mode.env, total, (earlier, known), (gradient, when))
             if self._creates:
                 self._links.join(self.site, [total], [earlier, gradient])
-            gradient = total
-        arrived[edge[1]] = gradient
+        if self._meter:
+            self._meter.note_sent(sender, edge[0], total)
+        arrived[edge[1]] = total or gradient
 
     def _gradients_at(self, node: Node) -> dict[int, Tensor]:
         """What has arrived for the node's results, once their hooks have seen it."""
@@ -155,6 +162,8 @@ class Pass:
         if variable.flag and (edge := self._links.edge(leaf)):
             self._add_to(variable, edge, gradient)
             self.reached[variable] = self.when
+            if self._meter:
+                self._meter.note_leaf(leaf, variable.grad)
             for hook in list((variable.later_hooks or {}).values()):
                 self._interpreter.call(hook, [leaf])
 
@@ -163,6 +172,8 @@ class Pass:
             given = node.run(self, gradients, needed)
         else:
             given = self._derivatives(node, gradients, needed)
+        if self._meter:
+            self._meter.note_made(node, list(gradients.values()), given)
         sparse.mark_derivatives(self._interpreter, node, list(gradients.values()), given)
         if node.once_differentiable and self._creates:
             self._forbid_another(node, [gradient for gradient in given if gradient], gradients.values())
@@ -171,7 +182,7 @@ class Pass:
         for position, (edge, gradient) in enumerate(zip(node.edges, given)):
             if edge and gradient:
                 when = both(self.when, node.conditions[position]) if type(node) is Either else self.when
-                self._send(edge, gradient, when)
+                self._send(edge, gradient, when, (node, position))
 
     def _derivatives(
         self, node: Node, gradients: dict[int, Tensor], needed: Sequence[bool]

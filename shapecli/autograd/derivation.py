@@ -61,6 +61,8 @@ class Derivation:
                 n for n, operand in enumerate(operands) if operand in lacking or True in lacking
             ]
         node.saved = self._save(op, scope, operands, needed, results, site)
+        if meter := operands[0].mode.meter:
+            node.bill = meter.bill(op, scope, operands, node.saved)
         for position, made in enumerate(results):
             if varying[position]:
                 self._links.hang(made, (node, position))

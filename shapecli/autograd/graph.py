@@ -117,7 +117,17 @@ def bare(tensor: Tensor) -> Tensor:
 class Saved:
     """What a node keeps for the backward pass. Within `saved_tensors_hooks` that is `packed` alone."""
 
-    __slots__ = ("edge", "is_own", "needed_by", "packed", "result", "tensor", "version", "watch")
+    __slots__ = (
+        "__weakref__",
+        "edge",
+        "is_own",
+        "needed_by",
+        "packed",
+        "result",
+        "tensor",
+        "version",
+        "watch",
+    )
 
     def __init__(
         self,
@@ -137,14 +147,17 @@ class Saved:
         self.packed: tuple[Any, Any] | None = (
             None  # what the hook made of it, and the function that undoes that
         )
+        if tensor and tensor.mode.meter:
+            tensor.mode.meter.note_saved(self)
 
 
 class Node:
     """One differentiable op. `edges` lead to its tensor operands, with None where no gradient is needed."""
 
     __slots__ = (
-        "__weakref__", "edges", "freed_by", "hooks", "is_sparse", "lack", "lacks_derivative", "number",
-        "once_differentiable", "op", "operands", "results", "retainers", "saved", "site",
+        "__weakref__", "bill", "edges", "freed_by", "hooks", "is_sparse", "lack", "lacks_derivative",
+        "number", "once_differentiable", "op", "operands", "results", "retainers", "saved",
+        "site",
     )  # fmt: skip
 
     def __init__(self, site: Site, edges: Sequence[Edge | None], results: Sequence[Metadata | None]) -> None:
@@ -155,6 +168,7 @@ class Node:
         self.op: str | None = None  # the overload; for a composite call, that of the part
         self.operands: Sequence[Metadata] = ()
         self.saved: Sequence[Saved] = ()
+        self.bill: Any = None  # in a metered run, what its backward costs
         self.freed_by: Site | None = None  # the backward pass that dropped what it had saved
         self.lacks_derivative: Sequence[int] = ()  # for these operands
         self.lack = ""  # when that is, in words

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from shapecli.autograd import errors, sparse
@@ -87,9 +87,6 @@ class Session:
     def check_copy(self, tensor: Tensor) -> None:
         if node := self.grad_fn(tensor):
             raise errors.copied(tensor, node, self._links.site("deepcopy"))
-
-    def viewed(self, view: Tensor, base: Tensor) -> None:
-        self._tape.follow_view(view, base)
 
     def deferred_views(self, base: Tensor, op: str, make: Callable[[Any], Any]) -> Callable[[Any], Any]:
         mode, site = self._mode, self._links.site(op.removeprefix("aten."))
@@ -199,7 +196,7 @@ class Session:
 
     def _lost_track(self) -> bool:
         """After an error, or a backward pass that was not followed, any leaf may have any gradient."""
-        return self._presumes or any(finding.severity == "error" for finding in self._runtime.findings[:10])
+        return self._presumes or any(finding.severity == "error" for finding in self._runtime.findings)
 
     def _presumed_grad(self, tensor: Tensor) -> Tensor | None:
         edge = self._links.edge(tensor) if self._lost_track() else None
@@ -213,7 +210,8 @@ class Session:
             Pass(self._runtime, self._links, self._saving, site, when, retains=retains, creates=creates)
         )
         try:
-            yield self._running[-1]
+            with self._mode.meter.gradients.backward() if self._mode.meter else nullcontext():
+                yield self._running[-1]
         finally:
             self._running.pop()
 

@@ -103,8 +103,7 @@ class Tape(Interceptor):
         else:
             self.cuts[call] = site, f"no gradient passes through `{site.name}`"
 
-    def follow_view(self, view: Tensor, base: Tensor) -> None:
-        """The parts of a composite op made it with the primitive."""
+    def view(self, view: Tensor, base: Tensor) -> None:
         if self._mode.records:
             self._links.join(self._site, [view], [base])
         self._links.view(view, base, self._site, Making.of(self._mode, one_of_several=False))
@@ -216,7 +215,7 @@ class Tape(Interceptor):
             if not any(twin.storage is operand.storage for operand in operands):
                 for held in [view and view.base, *(saved.tensor for saved in self._saved)]:
                     if type(held) is FakeTensor and held.storage is twin.storage:
-                        held.storage = result.storage
+                        held.move_to(result.storage)
 
     def _is_constant(self, op: Op, values: dict[str, Any], result: Any) -> bool:
         constant = self._entries.under(op, "no_gradient", {"result": result, **values})
@@ -256,7 +255,8 @@ class Tape(Interceptor):
                 type(saved.tensor) is FakeTensor
                 and saved.tensor.storage is after.storage is not before.storage
             ):
-                saved.tensor.storage, saved.version = target.storage, version_of(target)
+                saved.tensor.move_to(target.storage)
+                saved.version = version_of(target)
                 saved.watch = saved.version.watch()
         if edge := self._links.made_by(after):
             self._links.rebase(target, edge, self._site)

@@ -22,7 +22,12 @@ def compare(left: Side, right: Side) -> Comparison:
     # The same line is often in both sides, under two names and perhaps at two places.
     entries = (*left.report.unchecked, *right.report.unchecked)
     unchecked = {(entry.message, entry.place.source): entry for entry in entries}
-    return _relate(left, right)._replace(unchecked=tuple(unchecked.values()))
+    comparison = _relate(left, right)._replace(unchecked=tuple(unchecked.values()))
+    if left.options.cost or right.options.cost:
+        from shapecli.compare.costs import cost_changes
+
+        return comparison._replace(changes=(*comparison.changes, *cost_changes(left, right)))
+    return comparison
 
 
 def _relate(left: Side, right: Side) -> Comparison:

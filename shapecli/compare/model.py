@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from shapecli.program import Place, Unchecked
 
 Relation = Literal["same", "stricter", "looser", "incomparable", "unknown", "new", "removed"]
-ChangeKind = Literal["input", "symbol", "range", "guard", "unbacked", "output", "finding"]
+ChangeKind = Literal["input", "symbol", "range", "guard", "unbacked", "output", "finding", "cost"]
 Outcome = Literal["fails", "branch", "undeclared"]
 
 

@@ -87,7 +87,9 @@ class Side:
         if program is None:
             return None
         backed = {name: size for name, size in sizes.items() if self.report.symbols[name].kind == "backed"}
-        return infer_loaded(self.report.program, lambda: program, self.options._replace(sizes=backed))
+        return infer_loaded(
+            self.report.program, lambda: program, self.options._replace(sizes=backed, cost=False)
+        )
 
     @cached_property
     def basis(self) -> Report:
@@ -97,7 +99,7 @@ class Side:
             return self.report
         envs = {name: env._replace(symbols=_unhinted(env.symbols)) for name, env in program.envs.items()}
         plain = program._replace(symbols=_unhinted(program.symbols), envs=envs)
-        report = infer_loaded(self.report.program, lambda: plain, self.options)
+        report = infer_loaded(self.report.program, lambda: plain, self.options._replace(cost=False))
         return report if report.symbols else self.report
 
     @cached_property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeGuard
 
 from shapecli.lang import UNKNOWN, Instance, Interpreter, Value
@@ -87,6 +87,7 @@ class ModuleCalls:
         self.innermost: ModuleCall | None = None
         self.traced: list[TracedCall] | None = None  # a list while tracing
         self.outermost: dict[int, Instance] | None = None  # where wanted, those called by no other module
+        self.around_call: Callable[[ModuleCall, Instance, Callable[[], Any]], Any] | None = None
 
     def _owners(self) -> list[Instance]:
         """The modules of which any method is running, `__init__` included, outermost first."""
@@ -129,6 +130,8 @@ class ModuleCalls:
         self.innermost = call
         self._callers = [*callers, _Descendants(module, path)] if path else callers
         try:
+            if self.around_call:
+                return self.around_call(call, module, lambda: self._interpreter.call(forward, args, kwargs))
             traced.result = self._interpreter.call(forward, args, kwargs)
             return traced.result
         finally:

@@ -70,9 +70,12 @@ class Runtime:
 
             dispatcher.tracer = Tracer(context, target)
             dispatcher.interceptors.push(dispatcher.tracer)
-        self.explorer = Explorer(
-            context, ledger or Ledger(), is_eager=self.is_eager, has_tracer=self.has_tracer
-        )
+        kind = Explorer
+        if ledger and ledger.is_sparing:
+            from shapecli.ops.paths.sparing import SparingExplorer
+
+            kind = SparingExplorer
+        self.explorer = kind(context, ledger or Ledger(), is_eager=self.is_eager, has_tracer=self.has_tracer)
         env.choices.asker = self.explorer.asker
         if ledger is not None:
             interpreter.explorer = self.explorer

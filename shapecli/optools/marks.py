@@ -10,12 +10,13 @@ from shapecli import codes
 from shapecli.findings import Failure, did_you_mean
 from shapecli.source import Span
 
-STRICTER, LOOSER, GRADIENTS = "stricter", "looser", "other gradients"
-_START = re.compile(rf";\s*(?=(?:{STRICTER}|{LOOSER}|{GRADIENTS})\b)")
+STRICTER, LOOSER, GRADIENTS, COSTS = "stricter", "looser", "other gradients", "other costs"
+_START = re.compile(rf";\s*(?=(?:{STRICTER}|{LOOSER}|{GRADIENTS}|{COSTS})\b)")
 _FORMS = {
     STRICTER: re.compile(rf"{STRICTER} in ([\w-]+) because \S.*"),
     LOOSER: re.compile(rf'{LOOSER} in "([^"]+)" because \S.*'),
     GRADIENTS: re.compile(rf"{GRADIENTS}() because \S.*"),
+    COSTS: re.compile(rf"{COSTS}() because \S.*"),
 }
 
 
@@ -27,7 +28,7 @@ class Mark(NamedTuple):
         return self.subject in error if self.kind == LOOSER else self.subject == error
 
     def __str__(self) -> str:
-        if self.kind == GRADIENTS:
+        if self.kind in (GRADIENTS, COSTS):
             return self.kind
         return f'{self.kind} in "{self.subject}"' if self.kind == LOOSER else f"{self.kind} in {self.subject}"
 

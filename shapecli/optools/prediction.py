@@ -7,6 +7,7 @@ from typing import Any
 
 from shapecli import codes
 from shapecli.autograd import attach
+from shapecli.cost.meter import Meter
 from shapecli.findings import Failure, Finding
 from shapecli.lang import UNKNOWN, Native, python_error
 from shapecli.ops import Registry, Runtime, declare_input
@@ -38,7 +39,9 @@ class Prediction:
         needs: frozenset[int] = frozenset(),
         target: str | None = None,
         unbacked: Mapping[str, int] | None = None,
+        is_metered: bool = False,
     ) -> None:
+        self._is_metered = is_metered
         self._target = target
         self._unbacked = unbacked or {}
         self.example = example
@@ -68,6 +71,7 @@ class Prediction:
         if gradients is not None:
             attach(self._runtime, (), enabled=gradients)
             self._runtime.mode.starts_with_gradients = True  # an example runs in the mode that it asks for
+        self.meter = Meter(self._runtime, {}) if self._is_metered else None
         for name, most in self._unbacked.items():
             count = read_call(f"torch.empty({most}).nonzero().shape[0]", example.span).call
             self.symbols[name] = self.evaluate(count, {})

@@ -28,6 +28,7 @@ from shapecli.symbolic import holds, symbol
 from shapecli.tuples import NamedTuple
 
 if TYPE_CHECKING:
+    from shapecli.cost.cases import Account
     from shapecli.ops import Runtime
     from shapecli.ops.unbacked.fates import UnbackedSymbol
     from shapecli.program.paths.coverage import Coverage
@@ -77,6 +78,7 @@ class Analysis:
         self.required = self.env  # its guards are those under which some path runs
         self.evidence: dict[str, Evidence] = {}  # by the text of a required guard
         self.requirement = ""
+        self.account: Account | None = None  # with `--cost`
 
     @property
     def work(self) -> int:
@@ -112,7 +114,13 @@ def report_of(analysis: Analysis) -> Report:
         report = report._replace(inner_trace=analysis.options.sightings.steps())
     if not analysis.coverage and any(map(stops, analysis.findings)):
         return report._replace(path_count=0)
-    return analysis.coverage.added_to(report) if analysis.coverage else report
+    if analysis.coverage:
+        report = analysis.coverage.added_to(report)
+    if analysis.account:
+        from shapecli.program.costs.reporting import with_cost
+
+        report = with_cost(report, analysis)
+    return report
 
 
 def report_of_run(analysis: Analysis) -> Report:

@@ -29,16 +29,18 @@ def infer(
     stubs: Mapping[str, str] | None = None,
     python: str | os.PathLike[str] | None = None,
     grad: bool = False,
+    cost: bool = False,
 ) -> Report:
     """Check the program at `path`. A missing or invalid file gives a report too, not an exception.
 
     `sizes` fixes symbols, `env` chooses an environment, `target` names a PyTorch version, `opdefs`
     adds op files or folders, `trace` records the values of every statement, and `stubs` adds stubs.
-    `python` is the environment whose packages are read, and `grad` turns gradients on.
+    `python` is the environment whose packages are read, `grad` turns gradients on, and `cost` adds
+    the parameters, FLOPs and memory.
     """
     if isinstance(opdefs, (str, os.PathLike)):
         opdefs = [opdefs]
-    options = Options(sizes, env, target, [os.fspath(p) for p in opdefs], trace, stubs, grad=grad)
+    options = Options(sizes, env, target, [os.fspath(p) for p in opdefs], trace, stubs, grad=grad, cost=cost)
     return infer_file(os.fspath(path), options._replace(python=None if python is None else os.fspath(python)))
 
 

@@ -40,6 +40,10 @@ class Options(NamedTuple):
     sightings: Sightings | None = None  # gets the tensors at each place of the user's code
     allowance: Allowance | None = None  # of work, for all runs together
     is_hasty: bool = False  # only the path of the hints is run, so nothing may be promised from it
+    cost: bool = False
+    memory: int | None = None  # in bytes
+    fit: str | None = None  # the symbol to make as large as that allows
+    is_metered: bool = False  # this run is one of those that find the cost
 
 
 DEFAULTS = Options()

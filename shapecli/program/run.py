@@ -74,6 +74,10 @@ def run_program(program: Program, options: Options = DEFAULTS) -> Analysis:
         from shapecli.program.configs import with_config_labels
 
         analysis.findings = with_config_labels(analysis, partial(_run_edited, analysis.options))
+    if options.cost:
+        from shapecli.program.costs.metering import add_accounts
+
+        add_accounts(analysis, lambda own, forced, ledger: _Family(program, own, {}, forced, ledger).run())
     return analysis
 
 
@@ -179,7 +183,7 @@ class _Family:
             if isinstance(link, LinkSpec) and link.fresh:
                 key = id(link.program)
                 if key not in self.separate:
-                    options = self.options._replace(sizes=None, env=None, trace=False)
+                    options = self.options._replace(sizes=None, env=None, trace=False, is_metered=False)
                     self.separate[key] = _run_family(link.program, options, self.separate)
                 self.findings += [f for f in self.separate[key].findings if f.severity == "error"]
                 self.gaps += self.separate[key].gaps + _other_outputs(self.separate[key], link)
@@ -256,7 +260,7 @@ class _Family:
             runtime.interpreter.lookout = self.options.sightings.lookout(mode.env, member.source)
         runtime.modules.traced = [] if self.options.trace else None
         with self.options.allowance.paying_for(runtime) if self.options.allowance else nullcontext():
-            _run_body(analysis, self.options, is_traced=is_root and self.options.trace)
+            _run_body(analysis, self.options, is_root=is_root)
         analysis.unbacked = unbacked | runtime.unbacked
         self.findings += analysis.findings
         analysis.findings = list(dict.fromkeys(self.findings))
@@ -327,10 +331,15 @@ def _follow_gradients(analysis: Analysis, options: Options) -> Session | None:
     return attach(analysis.runtime, analysis.inputs.values(), enabled=enabled)
 
 
-def _run_body(analysis: Analysis, options: Options, *, is_traced: bool) -> None:
+def _run_body(analysis: Analysis, options: Options, *, is_root: bool) -> None:
     program, runtime = analysis.program, analysis.runtime
+    is_traced, is_metered = is_root and options.trace, is_root and options.is_metered
     scope = runtime.scope() | analysis.sizes
     gradients = _follow_gradients(analysis, options)
+    if is_metered:
+        from shapecli.cost.meter import Meter
+
+        meter = Meter(runtime, analysis.inputs)
     for name, tensor in reversed(analysis.inputs.items()):  # of several owners, the first names a storage
         spec = program.inputs[name]
         if isinstance(spec, LinkSpec) or spec.storage is None:
@@ -356,6 +365,10 @@ def _run_body(analysis: Analysis, options: Options, *, is_traced: bool) -> None:
     except Failure as failure:
         runtime.interpreter.report(failure)
         stopped = True
+    if is_metered:
+        meter.finish()
+        analysis.findings += runtime.findings
+        return
     analysis.findings += runtime.findings + silent_bugs(runtime)
     stopped = stopped or any(finding.code == codes.LIMIT for finding in analysis.findings)
     analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]

@@ -108,6 +108,7 @@ def _program() -> Schema:
 
 def _op() -> Schema:
     names = _some(_TEXT)
+    counts = _some(_either(_TEXT, _INTEGER))
     fields = {
         "schema": (names, "The op's signature in PyTorch's schema syntax, or several."),
         "meta": (_TEXT, "The rule: Python that returns the op's result."),
@@ -132,6 +133,11 @@ def _op() -> Schema:
         "no_derivative": (_either(_SWITCH, names), "The operands for which a backward pass fails."),
         "refuses_gradient": (names, "The operands that must not require a gradient."),
         "once_differentiable": (_SWITCH, "Its gradients have no derivative of their own."),
+        "flops": (counts, "How many FLOPs one call takes."),
+        "backward_flops": (counts, "The operands whose gradient takes as many again, or a count."),
+        "temporaries": (names, "Tensors like those that a call holds besides its results."),
+        "backward_temporaries": (names, "Tensors like those that its backward holds meanwhile."),
+        "passes_gradient": (names, "The operands whose gradients are views of the result's."),
     }
     record = _record(fields, "schema", "meta")
     record["properties"] |= dict.fromkeys(FLAGS, _SWITCH)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import groupby
 
 from shapecli.program.report.data import (
@@ -17,7 +18,7 @@ from shapecli.program.report.data import (
     line_of,
 )
 from shapecli.render.diagnostics import GUTTER, SEVERITY_STYLES, clipped, write_diagnostic
-from shapecli.render.module_tree import module_rows
+from shapecli.render.sections.module_tree import module_rows
 from shapecli.render.summary import tally, unchecked_clause
 from shapecli.render.terminal import Piece, Terminal
 
@@ -56,7 +57,7 @@ def write_report(terminal: Terminal, report: Report) -> None:
     _section(terminal, "modules", module_rows(report.modules) if report.modules else [])
     _write_outputs(terminal, report)
     if report.paths:
-        from shapecli.render.paths import path_rows
+        from shapecli.render.sections.paths import path_rows
 
         _section(terminal, "paths", path_rows(report))
     if report.required:
@@ -65,14 +66,18 @@ def write_report(terminal: Terminal, report: Report) -> None:
     if report.ok or report.required:  # else the ranges would only stand between the reader and the error
         _section(terminal, "symbols", [_backed_row(name, s) for name, s in symbols if s.kind == "backed"])
     if report.paths or any(s.kind == "unbacked" for _, s in symbols):
-        from shapecli.render.paths import unbacked_rows
+        from shapecli.render.sections.paths import unbacked_rows
 
         _section(terminal, "unbacked symbols", unbacked_rows(report))
     _section(terminal, "written inputs", [[", ".join(report.written)]] if report.written else [])
     if report.without_gradient or any(path.without_gradient for path in report.paths):
-        from shapecli.render.gradients import parameter_rows
+        from shapecli.render.sections.gradients import parameter_rows
 
         _section(terminal, "parameters without a gradient", parameter_rows(report))
+    if report.cost:
+        from shapecli.render.sections.costs import write_cost
+
+        write_cost(terminal, report, partial(_write_code, terminal, report=report))
     if report.unchecked:
         _write_unchecked(terminal, report)
     for diagnostic in report.diagnostics:

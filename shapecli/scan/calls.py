@@ -15,7 +15,7 @@ _NONE_FOUND = "no inputs were found that get through, and these got furthest; `-
 
 def worked_out(argument: str, folders: Sequence[str], options: Options, files: Files) -> WorkedOut:
     """A class that is only named gets the arguments that it needs too. Raises `Failure`."""
-    options = options._replace(sizes=None)
+    options = options._replace(sizes=None, cost=False)
     call = model_call(argument, (), folders, files)
     found = work_out(call, options, files)
     stem, _, name = argument.partition(".py:")
@@ -31,7 +31,7 @@ def with_inputs(
 ) -> tuple[CallText, Report]:
     """The call as it is worked out, and its report, which says so. Raises `Failure`."""
     call, _, report, *_ = worked_out(argument, folders, options, files)
-    if options.sizes:
+    if options.sizes or options.cost:
         report = infer_source(call.source(), options, files)
     elif call.inputs and not report.path_count:
         diagnostics = list(report.diagnostics)

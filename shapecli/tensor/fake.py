@@ -77,7 +77,7 @@ class Twins:
 class Storage:
     """Stands for a block of memory: tensors alias exactly if they hold the same token."""
 
-    __slots__ = ("allocated", "contents", "is_inference", "name", "next_contents", "twins", "writes")
+    __slots__ = ("allocated", "block", "contents", "is_inference", "name", "next_contents", "twins", "writes")
 
     def __init__(self, allocated: Metadata, contents: Contents | None = None) -> None:
         self.allocated = allocated  # the tensor that the block was made for
@@ -87,6 +87,7 @@ class Storage:
         self.twins: Twins | None = None
         self.writes = 0
         self.is_inference = False
+        self.block: Any = None  # what a meter knows of it
 
     def mark_written(self) -> None:
         self.writes += 1
@@ -123,18 +124,24 @@ class AnyTensor:
 
 
 class FakeTensor(AnyTensor):
-    __slots__ = ("attributes", "has_double", "meta", "mode", "origin", "remembered", "storage")
+    __slots__ = (
+        "__weakref__", "attributes", "has_double", "lease", "meta", "mode", "origin", "remembered", "storage",
+    )  # fmt: skip
     shown_as = "Tensor"
 
     def __init__(self, mode: FakeMode, meta: Metadata, storage: Storage) -> None:
         self.mode = mode
         self.meta = meta
         self.storage = storage
+        self.lease = mode.meter and mode.meter.lease(storage)
         self.origin: Any = None  # its latest snapshot in the record of calls
         self.attributes: dict[str, Any] | None = None  # what Python code stored on it
         self.remembered: dict[str, Any] | None = None  # symbols read from its data
         self.variable = None
         self.has_double = False  # on some path or turn, another object here is this very tensor
+
+    def move_to(self, storage: Storage) -> None:
+        self.storage, self.lease = storage, self.mode.meter and self.mode.meter.lease(storage)
 
     @property
     def dtype(self) -> DType:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -15,6 +15,9 @@ from shapecli.tensor.fake import FakeTensor, JaggedTensor, Metadata, Storage, sh
 from shapecli.tensor.layout import memory_order, strides_for, with_doubts
 from shapecli.tensor.variable import History
 
+if TYPE_CHECKING:
+    from shapecli.metering import Meter
+
 
 class FakeMode:
     def __init__(self, env: ShapeEnv) -> None:
@@ -24,6 +27,7 @@ class FakeMode:
         self.grad_enabled = self.inferring = False
         self.starts_with_gradients = False
         self.history: History | None = None  # it is there from a run's start, or not at all
+        self.meter: Meter | None = None  # so is this
         # It is told before a tensor changes in place. `by_op` says that an op is about to write to it.
         self.before_change: Callable[..., None] = lambda tensor, by_op=False: None
         self._ragged_sizes: dict[FakeTensor, Size] = {}  # by the offsets that they belong to

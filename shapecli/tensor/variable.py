@@ -60,8 +60,6 @@ class History(Protocol):
 
     def check_copy(self, tensor: Any) -> None: ...
 
-    def viewed(self, view: Any, base: Any) -> None: ...
-
     def deferred_views(self, base: Any, op: str, make: Callable[[Any], Any]) -> Callable[[Any], Any]:
         """Makes each view when it is asked for, but as if the op had given them all at this moment."""
 

@@ -4,6 +4,7 @@ import _shapecli
 from _interpreter import require, unsupported
 
 import torch
+from torch._cost import repeated
 from torch.utils._pytree import tree_leaves, tree_map
 
 # Whether eager allows these depends on which operands are batched, and that is not followed.
@@ -88,7 +89,7 @@ def vmap(func, in_dims=0, out_dims=0, randomness="error", *, chunk_size=None):
             raise ValueError("vmap needs a tensor to map over")
         interceptor = _shapecli.push_interceptor(checked)
         try:
-            result = func(*samples, **kwargs)
+            result = repeated(sizes[0], lambda: func(*samples, **kwargs), at_once=True)
         finally:
             _shapecli.remove_interceptor(interceptor)
         return _with_dims(batch, result, out_dims)

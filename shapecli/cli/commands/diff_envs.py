@@ -32,11 +32,17 @@ _MOST_GRAPHS = 100
 )
 @target_option
 @opdefs_option
+@click.option("--cost", is_flag=True, help="Compare the parameters, FLOPs and memory too.")
 @click.option(
     "--format", "style", type=click.Choice(["text", "json", "markdown"]), default="text", show_default=True
 )
 def command(
-    operands: tuple[str, ...], base: str | None, target: str | None, opdefs: tuple[str, ...], style: str
+    operands: tuple[str, ...],
+    base: str | None,
+    target: str | None,
+    opdefs: tuple[str, ...],
+    cost: bool,
+    style: str,
 ) -> None:
     """Compare the input shapes that two programs accept, and their results.
 
@@ -54,7 +60,7 @@ def command(
     gc.disable()  # as in `infer`: runs make many objects and little garbage
     try:
         for result in _results(
-            operands, "HEAD" if base is None else base, Options(target=target, opdefs=opdefs)
+            operands, "HEAD" if base is None else base, Options(target=target, opdefs=opdefs, cost=cost)
         ):
             if isinstance(result, Trouble):
                 troubles += result.diagnostics

@@ -26,9 +26,9 @@ class Scope:
     """What the compiler knows about the module, class, function or comprehension that it is in."""
 
     __slots__ = (
-        "class_name", "compilers", "cost", "depth", "first_parameter", "globals", "import_may_fail",
-        "in_loop", "kind", "liveness", "locals", "observed", "parent", "prefix", "renames", "slots",
-        "statements", "unit",
+        "class_name", "compilers", "cost", "depth", "first_parameter", "globals", "has_closures",
+        "import_may_fail", "in_loop", "kind", "liveness", "locals", "observed", "parent", "prefix", "renames",
+        "slots", "statements", "unit",
     )  # fmt: skip
 
     def __init__(self, unit: Unit, kind: str, compilers: Compilers, parent: Scope | None = None) -> None:
@@ -46,6 +46,7 @@ class Scope:
         self.cost = 0  # steps that the code compiled so far spends
         self.depth = 0
         self.in_loop = False
+        self.has_closures = False  # a function is defined somewhere within it
         self.import_may_fail = False
         self.observed = False
         self.statements: Sequence[ast.stmt] | None = None  # of a function

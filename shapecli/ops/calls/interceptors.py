@@ -30,6 +30,9 @@ class Interceptor:
         """Each chosen overload with its bound arguments, at any depth, unless the call is remembered."""
         return proceed(op, values)
 
+    def view(self, view: Any, base: Any) -> None:
+        """While it follows the parts of a composite op: they made a view with the primitive."""
+
 
 class Interceptors:
     def __init__(self) -> None:

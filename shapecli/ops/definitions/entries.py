@@ -33,6 +33,7 @@ class Entry(NamedTuple):
     tags: tuple[str, ...] = ()
     raises: tuple[str, ...] = ()
     backward: tuple[tuple[str, str, str], ...] = ()  # (key, the operand that it is about or "", code)
+    cost: tuple[tuple[str, str], ...] = ()  # (key, code)
     examples: tuple[Snippet, ...] = ()
 
 

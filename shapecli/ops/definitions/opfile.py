@@ -28,9 +28,11 @@ BACKWARD_KEYS = (
     "refuses_gradient",
     "once_differentiable",
 )
+COST_KEYS = ("flops", "backward_flops", "temporaries", "backward_temporaries", "passes_gradient")
 ENTRY_KEYS = (
     *("schema", "python", "property", "meta", "examples", "each", "defaults", "inplace", "out"),
     *(*FLAGS, "keeps_tensors", "consumes_unbacked", "untraceable", "tags", "raises", *BACKWARD_KEYS),
+    *COST_KEYS,
 )
 TAGS = ("pointwise", "view")
 EXCEPTIONS = (
@@ -88,6 +90,8 @@ def read_ops(node: Node, shared: dict[str, Node] | None = None, *, validate: boo
                     _check_syntax(entry.meta)
                     for _, code in entry.untraceable:
                         _check_syntax(Snippet(span.source, code, anchor=fields["untraceable"].span))
+                    for key, code in entry.cost:
+                        _check_syntax(Snippet(span.source, f"[{code}]", anchor=fields[key].span))
                     for key, operand, code in entry.backward:
                         _check_backward(entry, key, operand, code, fields.get(key, item).span)
                     with _as_opdef_faults(fields["schema"].span):
@@ -201,6 +205,7 @@ class _EntryReader:
             tags=self.names_among("tags", TAGS, "a tag"),
             raises=self.names_among("raises", EXCEPTIONS, "an exception of ops"),
             backward=tuple(self.backward()),
+            cost=tuple((key, ", ".join(self.texts(key))) for key in COST_KEYS if key in self.fields),
             examples=tuple(self.code(node, "an example") for node in self.items("examples")),
             **flags,
         )

@@ -40,12 +40,18 @@ class Branches:
         assert isinstance(condition, bool | SymBool)
         if isinstance(pred, bool | int):
             return interpreter.call(true_fn if condition else false_fn, operands)
-        results = []
+        results, logs, meter = [], [], self._mode.meter
+        start = len(meter.log) if meter else 0
         for function, supposed in ((true_fn, condition), (false_fn, negate(condition))):
             # The tracer visits a branch even where it is never taken.
             with env.supposing(True if env.decide(supposed) is False else supposed):
                 is_traced = type(pred) is FakeTensor or self._fates.target in TRACERS
                 results.append(self._call(function, operands, is_traced=is_traced))
+            if meter:
+                logs.append(meter.log[start:])
+                del meter.log[start:]
+        if meter:
+            meter.note_join(start, [condition, negate(condition)], logs, ())
         return self._merge(condition, *results)
 
     def _call(self, function: Any, operands: Sequence[Any], *, is_traced: bool) -> Any:

@@ -82,7 +82,8 @@ def _set_data(it: Interpreter, tensor: FakeTensor, data: Any) -> None:
         if tensor.requires_grad and not data.dtype.is_differentiable:
             raise Failure(codes.AUTOGRAD, f"{tensor} requires a gradient, so its data cannot become {data}")
         tensor.mode.before_change(tensor)
-        tensor.meta, tensor.storage, tensor.remembered = data.meta, data.storage, None
+        tensor.meta, tensor.remembered = data.meta, None
+        tensor.move_to(data.storage)
     elif type(data) is Opaque:
         it.trust.value(data, "to have the shape and dtype of the data that it replaces")
     elif data is not UNKNOWN:

@@ -111,7 +111,7 @@ def make_view(
     layout = _strides(run, stride, shape), start, base.storage
     view = run.mode.new_tensor(_sizes(run, shape), dtype or base.dtype, base.device, *layout)
     if run.dispatcher.follower:
-        history_of(run.mode).viewed(view, base)
+        run.dispatcher.follower.view(view, base)
     return view
 
 
@@ -122,7 +122,8 @@ def same_place_in_new_storage(run: RuleContext, tensor: FakeTensor) -> FakeTenso
 def become(run: RuleContext, tensor: FakeTensor, other: FakeTensor) -> FakeTensor:
     """Give `tensor` the metadata and storage of `other`, as `squeeze_` and `set_` do."""
     run.env.held.mark_read(doubts.about_sharing(tensor.meta))  # it may be another tensor itself
-    tensor.meta, tensor.storage, tensor.remembered = other.meta, other.storage, None
+    tensor.meta, tensor.remembered = other.meta, None
+    tensor.move_to(other.storage)
     return tensor
 
 
@@ -378,6 +379,7 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "grad_mode": lambda run: (run.mode.grad_enabled, run.mode.inferring),
     "set_grad_mode": switch_grad_mode,
     "without_gradients": without_gradients,
+    "meter": lambda run: run.mode.meter and run.mode.meter.functions,
     "autograd": lambda run: history_of(run.mode).functions,
     "need_gradients": lambda run: need_gradients(run.mode),
     "follows_gradients": lambda run: run.mode.history is not None,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from shapecli import limits
@@ -31,6 +31,14 @@ _RESCUERS = frozenset(
 
 def _has_double(value: Value) -> bool:
     return type(value) is FakeTensor and value.has_double
+
+
+def place_of(frame: Frame, extent: Extent) -> Hashable:
+    """Names a region's code in every run. It is None for the trial of one op."""
+    if extent.node is None and extent.kind != "call":
+        return None
+    code = frame.function.code
+    return code.unit.snippet.source.path, code.qualified_name, extent.kind, getattr(extent.node, "lineno", 0)
 
 
 class Explorer:
@@ -131,6 +139,7 @@ class Explorer:
             env.checkpoint(),
             len(env.symbols),
             len(dispatcher.record),
+            len(context.mode.meter.log) if context.mode.meter else 0,
             len(self._it.findings),
             variables.copy(),
             vars(context.mode).copy(),
@@ -203,7 +212,9 @@ class Explorer:
             )
             result = fork.settle(result, raised)
             self.has_joined |= fork.is_joined
-            if not fork.is_joined:
+            if fork.is_joined:
+                self.ledger.places.add(place_of(frame, extent))
+            else:
                 self.ledger.apart.setdefault(attempt, set()).add(self._run_number)
             self._last_apart = here if extent.kind == "call" and not fork.is_joined else None
             return result
@@ -238,6 +249,10 @@ class Explorer:
         series: Any = self.series("iter", [value])
         if series is not None and not self._it.rescuing:
             self.context.env.require(eq(series.length, length))
+
+    def note_loop(self, frame: Frame, extent: Extent) -> None:
+        self.has_joined = True
+        self.ledger.places.add(place_of(frame, extent))
 
     def repeat(self, frame: Frame, series: Any, turn: Turn, extent: Extent) -> Value:
         from shapecli.ops.paths.loops.driver import Loop

@@ -140,6 +140,9 @@ class Fork:
         base, start = survivors[0], timeline.mark.env
         timeline.replay_objects(base)
         join.apply()
+        if meter := timeline.context.mode.meter:
+            conditions = [join.condition_of(way) for way in range(len(survivors))]
+            meter.note_join(timeline.mark.events, conditions, [o.events for o in survivors], join.stand_ins)
         routes = [route_of(o.choices, o.stretch.records, start.records) for o in survivors]
         shared = env.choices.made[start.choices :]
         if not env.choices.forced:

@@ -74,6 +74,8 @@ class Ledger:
         self.work = 0  # spent on other paths than the first, in steps of the interpreter
         self.proofs = 0  # the steps of the solver in that
         self.has_forgotten = False  # some join did
+        self.places: set[Hashable] = {None}  # of the regions that were joined, or hold a loop that was
+        self.is_sparing = False  # no other place is a region
 
     def after(self, reason: Imprecise) -> Ledger:
         """For the next attempt, which takes fewer short cuts. The last takes none."""
@@ -82,6 +84,12 @@ class Ledger:
             return Ledger(is_exact=self.is_exact, unrolls=self.unrolls, kept_apart=kept_apart)
         assert not self.unrolls
         return Ledger(is_exact=True, unrolls=self.is_exact, kept_apart=self.kept_apart)
+
+    def for_metering(self) -> Ledger:
+        """For running one of these paths again."""
+        ledger = Ledger(is_exact=self.is_exact, unrolls=self.unrolls, kept_apart=self.kept_apart)
+        ledger.allowed, ledger.places, ledger.is_sparing = self.allowed, set(self.places), True
+        return ledger
 
     @contextmanager
     def on_the_side(self, it: Interpreter, env: ShapeEnv) -> Iterator[None]:

@@ -41,6 +41,7 @@ class States:
         self.variables: dict[str, Value] = {}
         self._patches: list[tuple[Any, Any, Any]] = []
         self._heirs: list[tuple[FakeTensor, Sequence[FakeTensor]]] = []
+        self.stand_ins: list[tuple[Storage, Sequence[Storage]]] = []  # each with what it is on each way
         self._doubles: list[FakeTensor] = []
         self._held: list[Any] = []  # so that no id is used twice
         self._results: dict[tuple[int, ...], Any] = {}
@@ -314,6 +315,7 @@ class States:
                 if any(view.contents is not None for view in views):
                     self.forget_elements(views)
                 self._results[key] = self._either(storages, views[0].allocated if fits_first else meta)
+            self.stand_ins.append((self._results[key], storages))
         found: Storage = self._results[key]
         found.twins = next(filter(None, (storage.twins for storage in storages)), None)
         return found

@@ -29,6 +29,7 @@ class Mark(NamedTuple):
     env: Checkpoint
     symbols: int
     calls: int
+    events: int  # of the meter
     findings: int
     variables: dict[str, Value]
     mode: dict[str, Any]
@@ -55,6 +56,7 @@ class Outcome:
     stretch: Stretch
     unbacked: dict[str, UnbackedSymbol]
     calls: list[Call]
+    events: Sequence[Any] = ()
     findings: list[Finding]
 
     @property
@@ -109,6 +111,8 @@ class Timeline:
         record = context.dispatcher.record
         outcome.calls = record[mark.calls :]
         del record[mark.calls :]
+        if meter := context.mode.meter:
+            outcome.events, meter.log[mark.events :] = meter.log[mark.events :], []
         outcome.findings = context.interpreter.retract(mark.findings)
         return outcome
 
@@ -122,6 +126,8 @@ class Timeline:
         self.journal.redo(outcome.undone)
         self._restore(outcome)
         self.context.dispatcher.record += outcome.calls
+        if meter := self.context.mode.meter:
+            meter.log.extend(outcome.events)
         self.context.interpreter.reinstate(outcome.findings)
 
     def _restore(self, state: Mark | Outcome) -> None:

@@ -145,7 +145,8 @@ class _Inputs:
     def make(self, number: int, shape: Sequence[int]) -> Any:
         import torch
 
-        with torch._C.DisableTorchFunction():  # these calls are not the example's, so no watcher sees them
+        # These calls are not the example's, so no watcher sees them.
+        with torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
             return self._make(number, shape)
 
     def _make(self, number: int, shape: Sequence[int]) -> Any:

@@ -29,20 +29,27 @@ def gradient_faults(example: Example, registry: Registry, pytorch: PyTorch) -> t
     """The first disagreement of the call or its in-place form, and how many graphs were compared."""
     faults, count = [], 0
     for form in (example, *inplace_form_of(example, registry)):
-        probes = [GraphProbe(trial, needs) for trial in _trials(form, registry) for needs in _choices(trial)]
+        probes = [
+            GraphProbe(trial, needs) for trial in trials_of(form, registry) for needs in needs_of(trial)
+        ]
         for probe, real in zip(probes, _real_graphs(probes, pytorch)):
             if real is not None:
                 count += 1
                 faults += _faults(form, probe, real, registry)
-    is_marked = any(mark.kind == GRADIENTS for mark in example.marks)
+    return unless_marked(GRADIENTS, example, faults, count), count
+
+
+def unless_marked(kind: str, example: Example, faults: Sequence[Finding], count: int) -> list[Finding]:
+    """The first fault. A mark of that kind excuses them all, and is a fault where there are none."""
+    is_marked = any(mark.kind == kind for mark in example.marks)
     is_shared = "$" in example.span.text  # other members of a family may need the mark
     if is_marked and count and not faults and not is_shared:
-        message = f"the mark `{GRADIENTS}` is needless: they differ in none of {count} calls"
-        return [Finding(codes.INVALID_OPDEF, message, example.span, fix="remove the mark")], count
-    return [] if is_marked else faults[:1], count
+        message = f"the mark `{kind}` is needless: they differ in none of {count} calls"
+        return [Finding(codes.INVALID_OPDEF, message, example.span, fix="remove the mark")]
+    return [] if is_marked else list(faults[:1])
 
 
-def _trials(example: Example, registry: Registry) -> Iterator[Trial]:
+def trials_of(example: Example, registry: Registry) -> Iterator[Trial]:
     """The call as it is written, transposed, and on floats where it has integers."""
     numbers = range(len(example.call.dtypes))
     for variant in variants_of(example.call):
@@ -60,7 +67,7 @@ def _trials(example: Example, registry: Registry) -> Iterator[Trial]:
                 yield Trial(example.call, variant, sizing.typical_sizes(prediction))
 
 
-def _choices(trial: Trial) -> list[frozenset[int]]:
+def needs_of(trial: Trial) -> list[frozenset[int]]:
     """Each input that can require a gradient, and then all of them. An `out=` is no input."""
     call = trial.call
     outs = [node.value for node in ast.walk(call.tree) if isinstance(node, ast.keyword) and node.arg == "out"]

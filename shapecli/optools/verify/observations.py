@@ -85,6 +85,14 @@ class Graph(NamedTuple):
     is_once: bool | None = None  # its gradients have no derivative
 
 
+class Expense(NamedTuple):
+    """What the forward or the backward pass of a call takes."""
+
+    flops: int
+    held: int  # the most bytes that it holds between two kernels, less the inputs and what it was given
+    uncounted: frozenset[str] = frozenset()  # what `flops` leaves out; in PyTorch, the kernels
+
+
 class TraceProbe(NamedTuple):
     call: Expression
     sizes: Mapping[str, int]
@@ -96,6 +104,9 @@ class PyTorch(Protocol):
     def trace(self, probes: Sequence[TraceProbe]) -> list[Returned | Refused]: ...
 
     def graphs(self, probes: Sequence[GraphProbe]) -> list[Graph | None]: ...
+
+    def expenses(self, probes: Sequence[GraphProbe]) -> list[list[Expense]]:
+        """Of the forward pass and then the backward pass, as far as they run."""
 
     def observe(self, trials: Sequence[Trial]) -> list[Observation]: ...
 

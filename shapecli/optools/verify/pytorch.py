@@ -11,9 +11,11 @@ from typing import TypeVar
 from shapecli import codes
 from shapecli.findings import Failure
 from shapecli.optools.verify import eager, graphs, probing
+from shapecli.optools.verify.costs.real import expenses_of
 from shapecli.optools.verify.isolation import Died, Worker
 from shapecli.optools.verify.observations import (
     Conduct,
+    Expense,
     Graph,
     GraphProbe,
     Observation,
@@ -51,6 +53,9 @@ class _Isolated:
 
     def graphs(self, probes: Sequence[GraphProbe]) -> list[Graph | None]:
         return self._map(graphs.graph_of, probes, lambda fault: None)
+
+    def expenses(self, probes: Sequence[GraphProbe]) -> list[list[Expense]]:
+        return self._map(expenses_of, probes, lambda fault: [])
 
     def trace(self, probes: Sequence[TraceProbe]) -> list[Returned | Refused]:
         return self._map(real.trace, probes, lambda fault: Refused(fault, "unavailable"))

@@ -12,11 +12,12 @@ from shapecli.ops import Registry
 from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.optools.catalog import Rule
 from shapecli.optools.examples import Example, read_example, written_form
-from shapecli.optools.marks import GRADIENTS, LOOSER, STRICTER, Mark, mark_for
+from shapecli.optools.marks import LOOSER, STRICTER, Mark, mark_for
 from shapecli.optools.prediction import Prediction
 from shapecli.optools.variants import AS_WRITTEN, variants_of
 from shapecli.optools.verify import sizing
 from shapecli.optools.verify.comparing import Comparison, Difference, Harm, shown
+from shapecli.optools.verify.costs.faults import cost_faults
 from shapecli.optools.verify.declarations import declaration_faults
 from shapecli.optools.verify.gradients import gradient_faults
 from shapecli.optools.verify.neighbours import neighbours_of
@@ -60,7 +61,7 @@ def verify_rule(
     With `tracers`, examples go to every tracer, not only to those that `untraceable` names.
     """
     entry, findings = rule.entry, list(declaration_faults(rule, pytorch))
-    verdicts, of_gradients, of_tracers, trials = [], [], [], []
+    verdicts, of_gradients, of_costs, of_tracers, trials = [], [], [], [], []
     for snippet in entry.examples:
         try:
             example = read_example(snippet)
@@ -74,6 +75,8 @@ def verify_rule(
             continue
         if is_builtin(entry.span) or entry.backward:
             of_gradients.append(Verdict(*gradient_faults(example, registry, pytorch), []))
+        if is_builtin(entry.span) or entry.cost:
+            of_costs.append(Verdict(*cost_faults(entry, example, registry, pytorch), []))
         if tracers or entry.untraceable:
             of_tracers.append(Verdict(*tracer_faults(entry, example, registry, pytorch, in_full=tracers), []))
         if explore and not _asks_about_layout(example):
@@ -81,6 +84,7 @@ def verify_rule(
     of_tags = [Verdict(*tag_faults(rule, trials, pytorch), [])]
     for is_claimed, subject, own in (
         (entry.backward, "gradients", of_gradients),
+        (any(code != "..." for _, code in entry.cost), "costs", of_costs),
         (entry.untraceable, "tracers", of_tracers),
         (entry.tags, "its tags", of_tags),
     ):
@@ -221,7 +225,7 @@ def _verdict(example: Example, cases: Sequence[_Case], pytorch: PyTorch) -> Verd
         reason = _obstacle(cases[0], observed[0]) if cases else "the rules make no claim about the call"
         return _skipped(reason, example.span)
     faults = []
-    needless = [mark for mark in example.marks if mark.kind != GRADIENTS]
+    needless = [mark for mark in example.marks if mark.kind in (STRICTER, LOOSER)]
     for case, seen in tried:
         differences = list(_differences(case, seen, example))
         needless = [mark for mark in needless if all(found.mark != mark for found in differences)]

@@ -24,6 +24,7 @@ class _Member(NamedTuple):
     env: ShapeEnv
     route: Route
     report: Report
+    analysis: Analysis
 
 
 class Coverage:
@@ -31,6 +32,7 @@ class Coverage:
         self._top = top
         self._exploration = exploration
         self.analyses = [run.analysis for run in exploration.passing]
+        self.passing = [*self.analyses, *[run.analysis for run in exploration.broadcasts]]
         for analysis in self.analyses[1:] if exploration.unexplored else ():  # the budget is spent
             analysis.env.tidies_guards = False
         self.under_contract = [
@@ -71,6 +73,7 @@ class Coverage:
                 variant.env,
                 variant.route,
                 variant.report(report if analysis is top else report_of_run(analysis)),
+                analysis,
             )
             for analysis, variants in zip(self.analyses, self._variants)
             for variant in variants
@@ -88,7 +91,7 @@ class Coverage:
                 paths += self._paths_of(group, members, when)
         for run in exploration.broadcasts:
             own = report_of_run(run.analysis)
-            paths.append(_path_of(own, own.guards, self._news(run.analysis.env)))
+            paths.append(self._path_of(own, own.guards, self._news(run.analysis.env), [run.analysis]))
         count = (
             len(self.analyses) + len(exploration.broadcasts) + exploration.ledger.joined
             if self.analyses
@@ -117,8 +120,19 @@ class Coverage:
     def _paths_of(self, group: Sequence[_Member], members: Sequence[_Member], when: str) -> list[Path]:
         united = self._united(group, members)
         if united is not None:
-            return [_path_of(group[0].report, self._guards(united), when)]
-        return [_path_of(member.report, self._guards(member.env), when) for member in group]
+            return [self._path_of(group[0].report, self._guards(united), when, [m.analysis for m in group])]
+        return [self._path_of(m.report, self._guards(m.env), when, [m.analysis]) for m in group]
+
+    def _path_of(
+        self, report: Report, guards: tuple[Guard, ...], when: str, runs: Sequence[Analysis]
+    ) -> Path:
+        """Every further field of `Path` is what a run's own report has under that name."""
+        path = Path._make(getattr(report, name) for name in Path._fields)._replace(guards=guards, when=when)
+        if not runs[0].account:
+            return path
+        from shapecli.program.costs.figures import cost_of
+
+        return path._replace(cost=cost_of(runs, at_hints=self._top in runs))
 
     def _guards(self, env: ShapeEnv) -> tuple[Guard, ...]:
         """A branch whose other side fails is a requirement."""
@@ -188,8 +202,3 @@ def _merged(ways: Sequence[tuple[Turn, ...]]) -> list[tuple[Turn, ...]]:
 
 def _is_among(member: _Member, group: Sequence[_Member]) -> bool:
     return any(member.env is inside.env for inside in group)
-
-
-def _path_of(report: Report, guards: tuple[Guard, ...], when: str) -> Path:
-    """Every further field of `Path` is what a run's own report has under that name."""
-    return Path._make(getattr(report, name) for name in Path._fields)._replace(guards=guards, when=when)

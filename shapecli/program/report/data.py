@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from shapecli import codes
 from shapecli.findings import Finding, Gap, Severity, Sizes
 from shapecli.source import Span
 from shapecli.tensor import dtype_named
 from shapecli.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from shapecli.program.report.costs import Cost
 
 _LONGEST_SOURCE = 2000
 
@@ -147,6 +150,7 @@ class ModuleCall(NamedTuple):
     depth: int
     output: Value
     parameters: int | str
+    cost: Cost | None = None
 
 
 class Path(NamedTuple):
@@ -158,6 +162,7 @@ class Path(NamedTuple):
     when: str
     without_gradient: tuple[str, ...] | None = None
     without_gradient_when: dict[str, str] | None = None
+    cost: Cost | None = None
 
 
 class Report(NamedTuple):
@@ -182,6 +187,7 @@ class Report(NamedTuple):
     )
     worked_out: str = ""  # the call of a model, if shapecli chose its inputs
     inner_trace: tuple[Step, ...] = ()  # with the trace: the lines of functions and of imported files
+    cost: Cost | None = None  # where it was asked for
 
     @property
     def ok(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapecli.findings import Sizes
 from shapecli.program.report.data import (
@@ -19,6 +19,9 @@ from shapecli.program.report.data import (
     Unchecked,
     Value,
 )
+
+if TYPE_CHECKING:
+    from shapecli.program.report.costs import Cost
 
 REPORT_VERSION = 1
 Json = dict[str, Any]
@@ -40,7 +43,7 @@ def report_to_json(report: Report) -> Json:
         "diagnostics": [diagnostic_to_json(diagnostic) for diagnostic in report.diagnostics],
         "unchecked": [unchecked_to_json(entry) for entry in report.unchecked],
     }
-    data |= _without_gradient(report)
+    data |= _without_gradient(report) | _cost(report.cost)
     if report.paths:
         data |= {"when": report.when, "requires": _guards(report.requires)}
     if report.requirement:
@@ -51,7 +54,7 @@ def report_to_json(report: Report) -> Json:
         if steps:
             data[key] = [{**step.place._asdict(), "values": _values(step.values)} for step in steps]
     if report.modules:
-        data["modules"] = [call._asdict() | {"output": _value(call.output)} for call in report.modules]
+        data["modules"] = list(map(_module_call, report.modules))
     return data
 
 
@@ -78,7 +81,28 @@ def _path(report: Report) -> Json:
         "aliases": report.aliases,
         "symbols": {name: _symbol(symbol) for name, symbol in report.symbols.items()},
     }
-    return data | _without_gradient(report)
+    return data | _without_gradient(report) | _cost(report.cost)
+
+
+def _module_call(call: ModuleCall) -> Json:
+    data = {name: value for name, value in call._asdict().items() if name != "cost"}
+    return data | {"output": _value(call.output)} | _cost(call.cost)
+
+
+def _cost(cost: Cost | None) -> Json:
+    if cost is None:
+        return {}
+    from shapecli.program.report.costs import cost_to_json
+
+    return {"cost": cost_to_json(cost)}
+
+
+def _read_cost(data: Json) -> Cost | None:
+    if "cost" not in data:
+        return None
+    from shapecli.program.report.costs import cost_from_json
+
+    return cost_from_json(data["cost"])
 
 
 def _without_gradient(report: Report) -> Json:
@@ -147,7 +171,8 @@ def report_from_json(data: Json) -> Report:
         tuple(data.get("written", ())),
         _read_steps(data.get("trace", ()), path),
         tuple(
-            ModuleCall(**call | {"output": _read_value(call["output"])}) for call in data.get("modules", ())
+            ModuleCall(**call | {"output": _read_value(call["output"]), "cost": _read_cost(call)})
+            for call in data.get("modules", ())
         ),
         tuple(Unchecked(u["reason"], u["message"], _read_place(u, path)) for u in data.get("unchecked", ())),
         without_gradient=tuple(data["without_gradient"]) if "without_gradient" in data else None,
@@ -159,6 +184,7 @@ def report_from_json(data: Json) -> Report:
         requirement=data.get("requirement", ""),
         worked_out=data.get("worked_out", ""),
         inner_trace=_read_steps(data.get("inner_trace", ()), path),
+        cost=_read_cost(data),
     )
 
 
@@ -174,6 +200,7 @@ def _read_path(data: Json, path: str) -> Path:
         data["when"],
         tuple(data["without_gradient"]) if "without_gradient" in data else None,
         data.get("without_gradient_when"),
+        _read_cost(data),
     )
 
 

@@ -23,7 +23,8 @@ _MEANINGS = {
 
 def meaning(comparison: Comparison) -> str:
     if comparison.relation == "same" and not comparison.is_same and comparison.note is None:
-        return f"{_MEANINGS['same']}, with other results"
+        is_cost_only = all(change.kind == "cost" for change in comparison.changes if change.differs)
+        return f"{_MEANINGS['same']}, {'at another cost' if is_cost_only else 'with other results'}"
     return comparison.note or _MEANINGS[comparison.relation]
 
 

@@ -4,6 +4,7 @@ import _shapecli
 from _interpreter import require
 
 import torch
+from torch._cost import repeated
 from torch.utils._pytree import tree_leaves, tree_map
 
 from ._turns import at_any_turn, length_of
@@ -14,7 +15,7 @@ def associative_scan(combine_fn, xs, dim, reverse=False, combine_mode="pointwise
         raise ValueError(f"combine_mode must be 'pointwise' or 'generic', not {combine_mode!r}")
     first = tree_leaves(xs)[0]
     dim = _shapecli.wrap_dim(dim, first.ndim)
-    length_of("associative_scan", xs, dim)
+    length = length_of("associative_scan", xs, dim)
     message = f"on the CPU, where {first} is, associative_scan needs combine_mode='generic'"
     require(combine_mode == "generic" or not first.is_cpu, message, "device-mismatch", raises="ValueError")
     left, right = [tree_map(lambda x: at_any_turn(x.select(dim, 0)), xs) for _ in range(2)]
@@ -25,4 +26,4 @@ def associative_scan(combine_fn, xs, dim, reverse=False, combine_mode="pointwise
         )
         return torch.cat([x.movedim(dim, 0)[1:].contiguous(), combined[None]]).movedim(0, dim)
 
-    return tree_map(scanned, xs, left, combine_fn(left, right))
+    return tree_map(scanned, xs, left, repeated(length - 1, lambda: combine_fn(left, right)))

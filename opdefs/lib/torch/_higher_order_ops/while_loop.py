@@ -3,6 +3,7 @@
 from _interpreter import require
 
 import torch
+from torch._cost import leave_out
 from torch.utils._pytree import tree_leaves, tree_map
 
 from ._turns import at_any_turn, require_carried, take_turn
@@ -19,6 +20,7 @@ def while_loop(cond_fn, body_fn, carried_inputs):
         require(goes_on.ndim == 0, f"the condition of while_loop must be 0-d, not {goes_on}")
         message = f"the condition of while_loop must be a bool, not {goes_on}"
         require(goes_on.dtype == torch.bool, message, "dtype-mismatch")
+    leave_out("all turns of this loop but one, since the data decides their number")
     result = take_turn("while_loop", body_fn, *carried, may_write=may_write)
     require_carried("while_loop", carried, result)
     return tree_map(at_any_turn, result)

@@ -1,7 +1,7 @@
 """PyTorch's optimisers. A step makes their state and writes the parameters; no value is worked out."""
 
 from _interpreter import is_opaque, take_on_trust, unsupported
-from _shapecli import autograd, make_tensor, preserved_strides
+from _shapecli import autograd, make_tensor, meter, preserved_strides
 
 import torch
 from torch.optim.optimizer import Optimizer
@@ -23,6 +23,7 @@ class _Algorithm(Optimizer):
     _buffers = ()  # each like the parameter
     _optional_buffers = {}  # by the option that asks for it
     _dense_options = None  # those that rule out sparse gradients, if it takes any
+    _temporaries = (3, 1)  # how many like a parameter a step holds: without `foreach`, and with it
 
     def __init__(self, params, *args, **kwargs):
         given = dict(zip(self._options, args))
@@ -56,6 +57,14 @@ class _Algorithm(Optimizer):
             elif group[option]:
                 refuse(gradients, f"{name} with `{option}`")
 
+    def _held_meanwhile(self, moved, group):
+        """Parameters, and how many tensors like each; or like only the largest, if they go one by one."""
+        one_by_one, at_once = self._temporaries
+        if group.get("fused"):
+            return moved, 0, False
+        is_foreach = not moved[0].is_cpu if group.get("foreach") is None else group["foreach"]
+        return moved, at_once if is_foreach else one_by_one, not is_foreach
+
     def step(self, closure=None):
         for hook in list(self._pre_hooks.values()):
             hook(self, (self,), {})
@@ -71,6 +80,9 @@ class _Algorithm(Optimizer):
             # A fused kernel advances no version, so autograd does not notice its writes.
             written = [parameter.data for parameter in moved] if group.get("fused") else moved
             torch.autograd._methods.rewrite(written, f"{type(self).__name__}.step")
+            if meter() and moved:
+                state = [list(own.values()) for own in self.state.values()]
+                meter().note_step(f"{type(self).__name__}.step", state, *self._held_meanwhile(moved, group))
         for hook in list(self._post_hooks.values()):
             hook(self, (self,), {})
         return loss
@@ -85,6 +97,7 @@ class SGD(_Algorithm):
     _counters = ()
     _optional_buffers = {"momentum": "momentum_buffer"}
     _dense_options = ("weight_decay", "fused")
+    _temporaries = (0, 0)
 
     def __init__(self, params, *args, **kwargs):
         super().__init__(params, *args, **kwargs)
@@ -105,6 +118,7 @@ class AdamW(Adam):
 class Adamax(_Algorithm):
     _options = {**_ADAM, "lr": 2e-3, **_CAPTURABLE}
     _buffers = ("exp_avg", "exp_inf")
+    _temporaries = (1, 1)
 
 
 class NAdam(_Algorithm):
@@ -116,11 +130,13 @@ class NAdam(_Algorithm):
 class RAdam(_Algorithm):
     _options = {**_ADAM, "decoupled_weight_decay": False, **_CAPTURABLE}
     _buffers = Adam._buffers
+    _temporaries = (5, 1)
 
 
 class Adadelta(_Algorithm):
     _options = {"lr": 1.0, "rho": 0.9, "eps": 1e-6, "weight_decay": 0, **_CAPTURABLE}
     _buffers = ("square_avg", "acc_delta")
+    _temporaries = (3, 2)
 
 
 class Adagrad(_Algorithm):
@@ -128,6 +144,7 @@ class Adagrad(_Algorithm):
     _options |= {**_SWITCHES, "fused": None}
     _buffers = ("sum",)
     _dense_options = SGD._dense_options
+    _temporaries = (2, 2)
 
     def __init__(self, params, *args, **kwargs):
         super().__init__(params, *args, **kwargs)
@@ -140,6 +157,7 @@ class RMSprop(_Algorithm):
     _options |= {"capturable": False, **_SWITCHES}
     _buffers = ("square_avg",)
     _optional_buffers = {"momentum": "momentum_buffer", "centered": "grad_avg"}
+    _temporaries = (2, 1)
 
 
 class Rprop(_Algorithm):
@@ -151,11 +169,13 @@ class ASGD(_Algorithm):
     _options = {"lr": 1e-2, "lambd": 1e-4, "alpha": 0.75, "t0": 1e6, "weight_decay": 0, **_CAPTURABLE}
     _counters = ("step", "eta", "mu")
     _buffers = ("ax",)
+    _temporaries = (0, 1)
 
 
 class Adafactor(_Algorithm):
     _options = {"lr": 1e-2, "beta2_decay": -0.8, "eps": (None, 1e-3), "d": 1.0, "weight_decay": 0.0}
     _options |= {"foreach": None, "maximize": False}
+    _temporaries = (2, 1)
 
     def _new_state(self, parameter, group):
         state, new = super()._new_state(parameter, group), parameter.new_empty

@@ -88,6 +88,9 @@ def _maker(node: Definition, name: str, scope: Scope) -> Evaluate:
     given = [*zip(with_default, arguments.defaults), *zip(code.keyword_only, arguments.kw_defaults)]
     defaults = [(parameter, expression(value, scope)) for parameter, value in given if value is not None]
     scope.cost += 15
+    around: Scope | None = scope
+    while around is not None:
+        around.has_closures, around = True, around.parent
     if scope.unit.role == "dependency":
         # A top-level statement has globals of its own, which its functions must not keep.
         home = attrgetter("function.globals.home")

@@ -31,7 +31,7 @@ _MOST_TURNS_ON_SIZES = 14  # unless the hints take more
 
 class Loop:
     def __init__(self, explorer: Explorer, frame: Frame, extent: Extent, *, gathers: bool = False) -> None:
-        explorer.has_joined = True
+        explorer.note_loop(frame, extent)
         self._explorer = explorer
         self._context = explorer.context
         self._env = explorer.context.env

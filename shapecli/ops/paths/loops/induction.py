@@ -24,6 +24,7 @@ from shapecli.ops.record import Aside
 from shapecli.symbolic import Cond, Size, SymBool, both, either, substitute, symbol_name
 from shapecli.symbolic.choices import Infeasible
 from shapecli.symbolic.guards.records import Record
+from shapecli.tensor import FakeTensor, Storage
 
 
 class Induction:
@@ -169,7 +170,7 @@ class Induction:
         self._needs = [need for record in records if (need := self._for_every_turn(record, counter))]
         self._templates = {name: Template(self._context, found, counter, v) for name, v in gained.items()}
         self.items = Template(self._context, found, counter, found.result) if self._gathers else None
-        self._found = found
+        self._found, self._counter = found, counter
 
     def _for_every_turn(self, record: Record, counter: str) -> Record | None:
         """What holds at both ends of a range nearly always holds throughout, but that is proved."""
@@ -193,12 +194,21 @@ class Induction:
     def run_last_turn(self, before_it: Size) -> Value:
         """After `prove`. The turn may come earlier than the count says, if the data can end the loop."""
         context, variables = self._context, self._timeline.variables
+        meter = context.mode.meter
+        start = len(meter.log) if meter else 0
         growth = self._advance(before_it)
         self._ledger.has_forgotten |= growth.has_forgotten
         calls = len(context.dispatcher.record)
         context.dispatcher.asides.append(Aside(calls, True, before_it, self._found.calls))
+        before = _storages(variables)
         try:
-            return self._turn(before_it)
+            result = self._turn(before_it)
+            if meter:
+                found, after = self._found, _storages(variables)
+                turns = self._first.events, found.events, self._counter, set(found.stretch.symbols), before_it
+                carried = [(old, after[n]) for n, old in before.items() if after.get(n, old) is not old]
+                meter.note_turns(turns, start, carried, [result, *map(variables.get, self._lists)])
+            return result
         finally:
             for need in self._needs:
                 self._env.impose(need)
@@ -213,3 +223,7 @@ class Induction:
                     ]
                     expect_series(context)
                     variables[name] = new_series(context, type(old), parts)
+
+
+def _storages(variables: dict[str, Value]) -> dict[str, Storage]:
+    return {name: value.storage for name, value in variables.items() if type(value) is FakeTensor}

@@ -75,6 +75,8 @@ class SeriesInterceptor(Interceptor):
         mode, storage, call = sample.mode, sample.storage, sample.origin.made_by
         stride = strides_in_order(shape, memory_order(mode.env, sample.meta))
         storage.allocated, storage.contents = sample.meta._replace(shape=shape, stride=stride), None
+        if storage.block:
+            storage.block.meta = storage.allocated
         whole = FakeTensor(mode, storage.allocated, storage)
         call.results = (snapshot_of(whole, call),)
         if mode.history:

@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 
 from shapecli.program.report.data import Path, Report
-from shapecli.render.paths import with_chances
+from shapecli.render.sections.paths import with_chances
 from shapecli.render.terminal import Piece
 
 

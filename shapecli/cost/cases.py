@@ -1,0 +1,187 @@
+"""The cost of one metered run: a case for each way that its branches on sizes can go."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from shapecli.cost.amounts import Probes, largest_of, upper_bound
+from shapecli.cost.events import Block, Log, Moment, Turns, Ways, blocks_in
+from shapecli.cost.lines import Line
+from shapecli.cost.peaks import Levels, Summit, size_of
+from shapecli.cost.pieces import Conditions, region_of, value_at
+from shapecli.symbolic import Cond, Region, ShapeEnv, Size, SymBool, negate, size_max, total
+from shapecli.symbolic.choices import turns_of
+from shapecli.symbolic.terms.conditions import conjuncts
+
+if TYPE_CHECKING:
+    from shapecli.cost.meter import Meter
+    from shapecli.ops.modules import ModuleCall
+
+_MOST_CASES = 8  # beyond those, a branch on sizes counts like one on data
+_MOST_LINES = 3
+
+
+class Case(NamedTuple):
+    conditions: Conditions
+    parameters: Size
+    flops: Size
+    saved_bytes: Size
+    peak_bytes: Size
+    summits: Sequence[Summit]
+
+
+class Share(NamedTuple):
+    """Of one call of a module, with the calls within it."""
+
+    flops: Size
+    saved_bytes: Size
+    peak_bytes: Size
+
+
+class Account:
+    def __init__(self, meter: Meter, env: ShapeEnv) -> None:
+        self.env = env
+        self.gaps = list(meter.gaps)
+        self._log, self._calls = list(meter.log), meter.calls
+        self._parameters = upper_bound(env, total(meter.memory.parameter_sizes))
+        self._bounded = cache(lambda size: upper_bound(env, size))
+        self._sizes: dict[object, Size] = {}
+        self._splits = 0
+        self._first: tuple[Line, Levels] | None = None
+        own = self._on_sizes(*[turn.condition for turn in turns_of(env.choices.made)])
+        self.cases = list(self._cases(own))
+
+    def _on_sizes(self, *conditions: Cond) -> Conditions:
+        parts = (part for whole in conditions if isinstance(whole, SymBool) for part in conjuncts(whole))
+        return tuple(part for part in parts if isinstance(part, SymBool) and self.env.is_backed(part))
+
+    def _total(self, sizes: Iterable[Size]) -> Size:
+        return total([self._bounded(size) * count for size, count in Counter(sizes).items()])
+
+    def _size(self, block: Block) -> Size:
+        key = block.meta, block.copies
+        if key not in self._sizes:
+            self._sizes[key] = self._bounded(block.size)
+        return self._sizes[key]
+
+    def _cases(self, known: Conditions) -> Iterator[Case]:
+        """That of the hints comes first, and is never cut short."""
+        region = region_of(self.env, known)
+        condition = next(self._open_conditions(self._log, region), None)
+        is_at_hints = self._first is None
+        if condition is None or (self._splits >= _MOST_CASES - 1 and not is_at_hints):
+            yield self._case(known, region)
+            return
+        self._splits += 1
+        sides = [condition, negate(condition)]
+        for side in sides if self.env.hinted(condition) is not False else reversed(sides):
+            assert isinstance(side, SymBool)
+            yield from self._cases((*known, side))
+
+    def _possible(self, ways: Ways, region: Region) -> list[int]:
+        possible = [
+            way
+            for way, condition in enumerate(ways.conditions)
+            if not any(region.proves(negate(part)) for part in self._on_sizes(condition))
+        ]
+        return possible or [0]
+
+    def _open_conditions(self, log: Log, region: Region) -> Iterator[SymBool]:
+        for event in log:
+            if type(event) is Turns:
+                for turn in (event.last, event.general):
+                    yield from self._open_conditions(turn, region)
+            elif type(event) is Ways:
+                possible = self._possible(event, region)
+                for way in possible if len(possible) > 1 else ():
+                    parts = self._on_sizes(event.conditions[way])
+                    yield from (p for p in parts if p not in region.conds and not region.proves(p))
+                for way in possible:
+                    yield from self._open_conditions(event.logs[way], region)
+
+    def _lines(self, region: Region) -> list[Line]:
+        """Where the data chooses: through the dearest arm of each branch, then through the next dearest."""
+        ranked: dict[int, list[int]] = {}
+
+        def choose(ways: Ways, rank: int) -> int:
+            if id(ways) not in ranked:
+                possible = self._possible(ways, region)
+                if len(possible) > 1:
+                    possible.sort(key=lambda way: self._weight(ways.logs[way]), reverse=True)
+                ranked[id(ways)] = possible
+            return ranked[id(ways)][min(rank, len(ranked[id(ways)]) - 1)]
+
+        lines = [Line(self._log, partial(choose, rank=0))]
+        for rank in range(1, min(max(map(len, ranked.values()), default=1), _MOST_LINES)):
+            lines.append(Line(self._log, partial(choose, rank=rank)))
+        return lines
+
+    def _weight(self, log: Log) -> tuple[int, ...]:
+        amounts = self._total(_flops_in(log)), total([self._size(block) for block in blocks_in(log)])
+        return tuple(value_at(amount, self.env.hints_now().values) or 0 for amount in amounts)
+
+    def _case(self, conditions: Conditions, region: Region) -> Case:
+        flops, saved, summits = [], [], []
+        for line in self._lines(region):
+            lives = line.lives(self._size)
+            levels = Levels(line.moments, lives, Probes(self.env, {life.size for life in lives}))
+            self._first = self._first or (line, levels)
+            flops.append(self._total(size for sizes in line.charges.values() for size in sizes))
+            saved.append(size_of(life for life in lives if life.is_saved))
+            summits += levels.summits()
+        sizes = [summit.size for summit in summits]
+        peak = size_max(*sizes) if len(flops) == 1 else largest_of(self.env, sizes)
+        return Case(
+            conditions,
+            self._parameters,
+            largest_of(self.env, flops),
+            largest_of(self.env, saved),
+            peak,
+            summits,
+        )
+
+    def shares(self) -> list[tuple[ModuleCall, Share]]:
+        """In the case of the hints, and in the order of the calls. A block is its maker's."""
+        assert self._first is not None
+        line, levels = self._first
+        flops: dict[ModuleCall, list[Size]] = defaultdict(list)
+        saved: dict[ModuleCall, list[Size]] = defaultdict(list)
+        moments: dict[ModuleCall, list[int]] = defaultdict(list)
+        for module, sizes in line.charges.items():
+            for call in _with_callers(module):
+                flops[call] += sizes
+        for life in levels.lives:
+            for call in _with_callers(life.maker.module) if life.is_saved else ():
+                saved[call].append(life.size)
+        for position, moment in enumerate(line.moments):
+            for call in _with_callers(moment.module):
+                moments[call].append(position)
+
+        def peak(call: ModuleCall) -> Size:
+            return (
+                size_max(*[summit.size for summit in levels.summits(moments[call])]) if moments[call] else 0
+            )
+
+        return [
+            (call, Share(self._total(flops[call]), total(saved[call]), peak(call))) for call in self._calls
+        ]
+
+
+def _flops_in(log: Log) -> Iterator[Size]:
+    """Roughly: it only ranks arms."""
+    for event in log:
+        if type(event) is Moment:
+            yield event.flops
+        elif type(event) is Ways:
+            yield from (flops for way in event.logs for flops in _flops_in(way))
+        elif type(event) is Turns:
+            yield from (flops * (event.before_last + 1) for flops in _flops_in(event.last))
+
+
+def _with_callers(call: ModuleCall | None) -> Iterator[ModuleCall]:
+    while call is not None:
+        yield call
+        call = call.caller

@@ -1,0 +1,112 @@
+"""Logging a backward pass: the gradients that it makes, adds up and hands on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from weakref import WeakKeyDictionary
+
+from shapecli.autograd.graph import Edge, Either, Leaf, Node, Tensor
+from shapecli.cost.events import Bill, Gate
+from shapecli.cost.memory import Memory
+from shapecli.ops.modules import ModuleCalls
+from shapecli.symbolic import product, total
+from shapecli.tensor import FakeTensor, Metadata
+
+
+class Gradients:
+    """Implements `metering.GradientMeter`."""
+
+    def __init__(self, memory: Memory, modules: ModuleCalls) -> None:
+        self._memory = memory
+        self._modules = modules
+        self.passes = 0
+        self._gates: WeakKeyDictionary[Node, Gate | None] = WeakKeyDictionary()  # of nodes still to come
+        self._of_arms: dict[int, Gate] = {}  # at the node that is passed now
+
+    @contextmanager
+    def backward(self) -> Iterator[None]:
+        """A pass may run within another, as that of a checkpoint does."""
+        for block in () if self.passes else self._memory.saved_blocks():
+            block.is_saved = True
+        self.passes += 1
+        outer = self._memory.gate, self._gates
+        self._gates = WeakKeyDictionary()
+        try:
+            yield
+        finally:
+            self._memory.gate, self._gates = outer
+
+    def reach(self, node: Node) -> None:
+        self._memory.gate = self._gates.pop(node, None)
+
+    def _add_moment(self, node: Node, temporaries: Iterable[Metadata] = ()) -> None:
+        """It stands at the call that the pass goes back through."""
+        site, module = node.site, self._modules.innermost
+        events = self._memory.moment(site.name, site.position, module, 0, temporaries, is_backward=True)
+        self._memory.log.extend(events)
+
+    def note_made(self, node: Node, arrived: Sequence[Tensor], given: Sequence[Tensor | None]) -> None:
+        """A node has made the gradients of its operands from those of its results."""
+        made = {n: gradient for n, gradient in enumerate(given) if gradient is not None}
+        if type(node) is Either:
+            self._split(node, made)
+            return
+        bill: Bill | None = node.bill
+        passing = bill.passing if bill else made if _only_rearranges(node, arrived, made.values()) else ()
+        for position, gradient in list(made.items()):
+            if position in passing and arrived and _share_memory(gradient, arrived[0]):
+                del made[position]
+        if not (made and arrived):
+            return
+        for position, gradient in made.items():
+            if (edge := node.edges[position]) and type(edge[0]) is Leaf:
+                self.note_leaf(edge[0].tensor, gradient)
+        if bill:
+            bill.paid += bill.whole + total([bill.by_operand.get(position, 0) for position in made])
+        self._add_moment(node, bill.temporaries if bill else ())
+
+    def _split(self, node: Either, made: dict[int, Tensor]) -> None:
+        """Each arm has a gradient of its own, of which a line has one."""
+        conditions = tuple(node.conditions)
+        self._of_arms = {way: Gate([self._memory.gate], arm=(conditions, way)) for way in made}
+        for way, gradient in made.items():
+            gradient.storage.block.gate = self._of_arms[way]
+
+    def note_sent(self, sender: Edge | None, receiver: Node, added: Tensor | None) -> None:
+        """`added` is the sum of it and an earlier one. On a line with only one, that takes its place."""
+        usual = self._memory.gate
+        gate = self._of_arms[sender[1]] if sender and type(sender[0]) is Either else usual
+        earlier = self._gates.get(receiver, gate)
+        if earlier is gate:
+            self._gates[receiver] = gate
+        else:
+            self._gates[receiver] = earlier and gate and Gate([earlier, gate])
+        if added is None or sender is None:
+            return
+        if type(receiver) is Leaf:
+            self.note_leaf(receiver.tensor, added)
+        added.storage.block.gate = self._gates[receiver]
+        self._memory.gate = gate if earlier is gate else Gate([earlier, gate], needed=2)
+        self._add_moment(sender[0])
+        self._memory.gate = usual
+
+    def note_leaf(self, leaf: Tensor, gradient: Tensor) -> None:
+        block, name = gradient.storage.block, leaf.storage.block.name
+        block.kind, block.name = "gradients", name and f"{name}.grad"
+
+
+def _share_memory(view: Tensor, base: Tensor) -> bool:
+    """Unless it takes a conversion."""
+    if type(view) is FakeTensor and type(base) is FakeTensor and view.dtype is base.dtype:
+        view.lease = base.lease
+        return True
+    return False
+
+
+def _only_rearranges(node: Node, arrived: Sequence[Tensor], made: Iterable[Tensor]) -> bool:
+    """Views and copies save nothing, and hand on the gradient that they get."""
+    if node.saved or len(arrived) != 1:
+        return False
+    size = product(arrived[0].shape)
+    return all(product(one.shape) == size for one in made)

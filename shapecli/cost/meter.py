@@ -1,0 +1,245 @@
+"""Logging what a run allocates, computes and frees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from shapecli.autograd.derivation import all_tensors
+from shapecli.autograd.entries import has_key
+from shapecli.autograd.graph import Saved, Tensor
+from shapecli.cost.events import Bill, Block, Event, Log, Moment, Turns, Ways, blocks_in
+from shapecli.cost.gradients import Gradients
+from shapecli.cost.memory import Memory, blocks_of
+from shapecli.cost.prices import Price, Prices, states
+from shapecli.findings import Gap
+from shapecli.lang import UNKNOWN, Instance, Native
+from shapecli.ops import Runtime
+from shapecli.ops.calls.interceptors import Interceptor, TakeStep
+from shapecli.ops.calls.memo import Key, Unkeyable
+from shapecli.ops.calls.results import named_result
+from shapecli.ops.definitions.entries import Op
+from shapecli.ops.definitions.overloads import OpFunction
+from shapecli.ops.modules import ModuleCall, is_module
+from shapecli.ops.operands import TENSORS
+from shapecli.source import Span
+from shapecli.symbolic import Cond, Size, product, total
+from shapecli.tensor import FakeTensor, Metadata, Storage
+
+# The methods of a module that build or convert it. That is mostly done on another device than the run.
+_BUILDING = frozenset(("__init__", "_apply", "apply", "load_state_dict"))
+_FOR_THE_LIBRARY = ("note_step", "leave_out", "repeat")
+
+
+class Meter(Interceptor):
+    """Implements `metering.Meter`."""
+
+    def __init__(self, runtime: Runtime, inputs: Mapping[str, Any]) -> None:
+        self._interpreter = runtime.interpreter
+        self._dispatcher = runtime.dispatcher
+        self._modules = runtime.modules
+        self._env = runtime.mode.env
+        self.memory = Memory()
+        self.gaps: dict[Gap, None] = {}
+        self.calls: list[ModuleCall] = []  # as `--trace` lists them
+        self.functions = named_result(_FOR_THE_LIBRARY)(Native(getattr(self, n), n) for n in _FOR_THE_LIBRARY)
+        self._prices = Prices(runtime, self.memory, self.leave_out)
+        self._known: dict[tuple[Key, tuple[bool, ...]], Price] = {}
+        self.gradients = Gradients(self.memory, runtime.modules)
+        self._first_step: tuple[Span | None, int] | None = None  # and how many backward passes came before
+        self._is_trial_call = False  # the outermost module that runs was called by a constructor
+        runtime.mode.meter = self
+        runtime.dispatcher.interceptors.push(self)
+        runtime.modules.outermost = None  # it would keep a model alive after `del`
+        runtime.modules.around_call = self._around_call
+        for name, tensor in inputs.items():
+            for part in _dense_parts(tensor):
+                part.move_to(part.storage)
+                part.storage.block.name = name
+
+    @property
+    def log(self) -> list[Event]:
+        return self.memory.log
+
+    def lease(self, storage: Storage) -> object:
+        return self.memory.lease(storage)
+
+    def leave_out(self, what: str) -> None:
+        self.gaps[Gap("cost", f"the cost leaves out {what}", self._interpreter.where())] = None
+
+    def _moment(self, op: str, flops: Size = 0, temporaries: Iterable[Metadata] = ()) -> list[Event]:
+        position, module = self._interpreter.position(), self._modules.innermost
+        return self.memory.moment(op, position, module, flops, temporaries)
+
+    def finish(self) -> None:
+        """A program may run no op, or make tensors after its last."""
+        self.log.extend(self._moment(""))
+        if self._first_step and self._first_step[1] == self.gradients.passes:
+            what = "the optimiser's state until this step makes it; take two steps to see what training needs"
+            self.gaps[Gap("cost", f"the cost leaves out {what}", self._first_step[0])] = None
+
+    # Forward
+
+    def step(
+        self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
+    ) -> Any:
+        start = len(self.log)
+        result = proceed(function, args, kwargs)
+        if result is UNKNOWN or self._is_building():
+            return result
+        op = self._dispatcher.record[-1].op
+        price = self._price(op, function, args, kwargs, result)
+        if states(op, "flops") and has_key(op, "composite"):
+            self._bill_whole(self.log[start:], function, args, kwargs, result)
+        name = str(op).removeprefix("aten.")
+        if price.temporaries:
+            self.log[start:start] = self._moment(name, temporaries=price.temporaries)
+        self.log.extend(self._moment(name, price.flops))
+        return result
+
+    def _is_building(self) -> bool:
+        return self._is_trial_call if self._modules.innermost else self._is_in_constructor()
+
+    def _is_in_constructor(self) -> bool:
+        frame = self._interpreter.frame
+        while frame.back is not None:
+            code = frame.function.code
+            if code.name in _BUILDING and code.positional and is_module(frame.get(code.positional[0])):
+                return True
+            frame = frame.back
+        return False
+
+    def _price(
+        self, op: Op, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], result: Any
+    ) -> Price:
+        try:
+            metadata, tensors = self._dispatcher.memo.key(function, args, kwargs)
+        except Unkeyable:
+            return self._prices.of_call(op, function, args, kwargs, result)
+        self.memory.note_operands(tensors)
+        key = metadata, tuple([tensor.requires_grad for tensor in tensors])
+        price = self._known.get(key)
+        if price is None:
+            price = self._prices.of_call(op, function, args, kwargs, result)
+            if self._interpreter.journal is None:  # else it may rest on the facts of one arm
+                self._known[key] = price
+        return price
+
+    def _around_call(self, call: ModuleCall, module: Instance, work: Callable[[], Any]) -> Any:
+        journal = self._interpreter.journal
+        if journal is None or journal.trial is None:
+            self.calls.append(call)
+        if call.caller is None:
+            self._is_trial_call = self._is_in_constructor()
+        try:
+            return work()
+        finally:
+            if call.caller is None and not self._is_trial_call:  # only now has a lazy module its parameters
+                self.memory.note_model(module)
+
+    # What the forward pass leaves for the backward pass
+
+    def note_saved(self, saved: Saved) -> None:
+        self.memory.saved.add(saved)
+
+    def bill(
+        self, op: Op, values: dict[str, Any], operands: Sequence[Tensor], saved: Sequence[Saved] = ()
+    ) -> Bill | None:
+        if any(one.is_own and one.tensor is None for one in saved):
+            self.leave_out("tensors of unknown sizes that this call saves for the backward pass")
+        if not op.entry.cost:
+            return None
+        self.log.append(bill := self._prices.bill(op, values, operands))
+        return bill
+
+    def _bill_whole(
+        self, parts: Sequence[Event], function: OpFunction, args: Sequence[Any], kwargs: Any, result: Any
+    ) -> None:
+        """A composite op that states its FLOPs does so because its parts leave some out."""
+        made = all_tensors(result)[0].variable
+        if made is None or made.edge is None:
+            return
+        for part in parts:
+            if type(part) is Bill:
+                part.by_operand, part.whole = {}, 0
+        operands = all_tensors(args, tuple(kwargs.values()))
+
+        def billed() -> Bill:
+            op, values = self._dispatcher.bind(function, args, kwargs)
+            return self._prices.bill(op, {"result": result, **values}, operands)
+
+        bill = made.edge[0].bill = self._dispatcher.rehearse(billed)
+        self.log.append(bill)
+        bill.whole += total([flops for n, flops in bill.by_operand.items() if operands[n].requires_grad])
+        bill.by_operand = {}
+
+    # Paths
+
+    def note_join(
+        self,
+        start: int,
+        conditions: Sequence[Cond],
+        logs: Sequence[Sequence[Event]],
+        stand_ins: Sequence[tuple[Storage, Sequence[Storage]]],
+    ) -> None:
+        """The log has the first way's events from `start` on, and perhaps the births of stand-ins."""
+        blocks = [(whole.block, [part.block for part in parts]) for whole, parts in stand_ins]
+        del self.log[start:]
+        if blocks or any(type(event) is not Moment or event.flops != 0 for log in logs for event in log):
+            self.log.append(Ways(tuple(conditions), logs, blocks))
+
+    def note_turns(
+        self,
+        turns: tuple[Any, Any, str, Collection[str], Size],
+        start: int,
+        carried: Any,
+        kept: Iterable[Any],
+    ) -> None:
+        """The last turn of a loop has run. What it leaves in lists and for autograd, each turn left."""
+        staying = {*self.memory.saved_blocks(), *blocks_of(kept)}
+        # What a turn takes over is what the one before it left, and must not count twice.
+        self._fold(turns, start, staying - {old.block for old, new in carried if new.block in staying})
+
+    def _fold(
+        self, turns: tuple[Log, Log, str, Collection[str], Size], start: int, staying: Iterable[Block]
+    ) -> None:
+        first, general, counter, symbols, before_last = turns
+        last, self.log[start:] = self.log[start:], []
+        for block in set(staying).intersection(blocks_in(last)):
+            block.copies *= before_last + 1
+        self.log.append(Turns(first, general, last, counter, symbols, before_last))
+
+    # For the interpreted library
+
+    def note_step(
+        self, name: str, state: Sequence[Any], parameters: Sequence[Tensor], count: int, one_by_one: bool
+    ) -> None:
+        """An optimiser updates the parameters, and holds `count` tensors like each meanwhile."""
+        for block in blocks_of(state):
+            if block.kind != "optimizer":
+                self._first_step = self._interpreter.where(), self.gradients.passes
+            block.kind = "optimizer"
+        metas = [parameter.meta for parameter in parameters]
+        if one_by_one:
+            metas = [max(metas, key=lambda meta: self._env.hinted(product(meta.shape)) or 0)]
+        events = self._moment(name, temporaries=metas * count)
+        for event in events:
+            if type(event) is Block:
+                event.kind = "optimizer"
+        self.log.extend(events)
+
+    def repeat(self, count: Size, at_once: bool, work: Any) -> Any:
+        """A batch holds the tensors of all its calls. Calls in a row leave only what they saved."""
+        start = len(self.log)
+        result = self._interpreter.call(work, ())
+        log = self.log[start:]
+        self._fold(
+            ((), log, "", (), count - 1), start, blocks_in(log) if at_once else self.memory.saved_blocks()
+        )
+        return result
+
+
+def _dense_parts(value: Any) -> list[FakeTensor]:
+    if type(value) not in TENSORS:
+        return []
+    return [value] if type(value) is FakeTensor else [value.values, value.offsets]

@@ -1,0 +1,1 @@
+"""`--cost`: metering each path of a program, and the figures for its report."""

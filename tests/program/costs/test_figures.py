@@ -1,0 +1,114 @@
+"""What a report says of the cost. `tests/cost/test_measured.py` holds the figures to PyTorch."""
+
+import textwrap
+
+import pytest
+
+from tests.support import codes, infer_text
+
+LINEAR = "net = nn.Linear(8, 16)\n"
+STEP = "net(x).sum().backward()\noptimizer.step()\n"
+OP = """
+ops:
+  - schema: mine::mix(Tensor x) -> Tensor
+    %s
+    meta: return new_like(x)
+"""
+
+
+def report_of(body, head="", outputs="", **options):
+    start = f"{head}\nsymbols: {{b: {{hint: 10}}}}\ninputs:\n  x: f32[b, 8]\noutputs: [{outputs}]\nbody: |\n"
+    return infer_text(start + textwrap.indent(textwrap.dedent(body), "  "), cost=True, **options)
+
+
+def left_out(report):
+    return [entry.message for entry in report.unchecked if entry.reason == "cost"]
+
+
+def test_formulas_and_their_values():
+    cost = report_of(f"{LINEAR}out = net(x)").cost
+    assert cost.formulas == {
+        "parameters": 144,
+        "flops": "256 * b",
+        "saved_bytes": 0,
+        "peak_bytes": "96 * b + 576",
+    }
+    assert (cost.sizes, cost.at_hints["peak_bytes"]) == ({"b": 10}, 1536)
+
+
+def test_the_peak_has_a_line_parts_and_tensors():
+    peak = report_of(f"{LINEAR}big = net(x).repeat(1, 100)\nsmall = big.sum()\ndel big").cost.peak
+    assert (peak.op, peak.place.source.strip()) == ("repeat", "big = net(x).repeat(1, 100)")
+    assert (peak.parts["parameters"], sum(peak.parts.values())) == (576, peak.bytes)
+    assert (peak.largest[0].tensor, peak.largest[0].bytes) == ("f32[b, 1600]", 64000)
+
+
+def test_parameters_count_once_and_only_of_modules_that_are_called():
+    body = f"{LINEAR}unused = nn.Linear(100, 100)\nnet.twin = nn.Linear(8, 16, bias=False)\n"
+    assert report_of(f"{body}net.twin.weight = net.weight\nnet(x), net(x)").cost.parameters == 144
+
+
+def test_building_a_model_costs_nothing():
+    body = """
+        class Probed(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.size = nn.Linear(8, 1000)(torch.zeros(1000, 8)).shape[-1]
+                self.head = nn.Linear(8, 16)
+            def forward(self, x):
+                return self.head(x)
+        out = Probed().half()(x.half())
+    """
+    cost = report_of(body).cost
+    assert (cost.parameters, cost.flops, cost.peak_bytes) == (144, "256 * b", "80 * b + 288")
+
+
+def test_each_path_has_its_own():
+    report = report_of("out = x @ x.T if b > 4 else x", outputs="out")
+    assert [path.cost.flops for path in (report, *report.paths)] == ["16 * b ** 2", 0]
+
+
+def test_each_module_has_its_share():
+    report = report_of("nn.Sequential(nn.Linear(8, 16), nn.ReLU(), nn.Linear(16, 2))(x)", trace=True)
+    assert [call.cost.flops for call in report.modules] == ["320 * b", "256 * b", 0, "64 * b"]
+
+
+def test_a_size_from_data_without_a_bound_stays_in_the_formula():
+    cost = report_of("torch.zeros(x[0, 0].long().item())", "target: eager").cost
+    assert "u0" in cost.peak_bytes
+    assert (cost.at_hints["peak_bytes"], cost.peak) == (None, None)
+
+
+def test_gradients_of_an_arm_that_is_not_taken_do_not_count():
+    body = "one, other = nn.Linear(8, 64), nn.Linear(8, 64)\n({}).sum().backward()\ntorch.zeros(10**6)"
+    either = report_of(body.format("one(x) if b > 4 else other(x).relu()"), "grad: true")
+    alone = report_of(body.format("one(x)"), "grad: true")
+    assert either.cost.peak.parts["gradients"] == alone.cost.peak.parts["gradients"] == 4 * 9 * 64
+
+
+def test_a_first_step_is_not_the_steady_state():
+    start = f"{LINEAR}optimizer = torch.optim.Adam(net.parameters())\n"
+    (message,) = left_out(report_of(start + STEP, "grad: true"))
+    assert "take two steps" in message
+    twice = report_of(start + STEP * 2, "grad: true")
+    assert not left_out(twice)
+    assert twice.cost.peak.parts["optimizer"] >= 2 * 576
+
+
+@pytest.mark.parametrize(
+    ("key", "flops", "missing"),
+    [("flops: 3 * x.numel()", "24 * b", 0), ("flops: 0", 0, 0), ("flops: ...", 0, 1), ("", 0, 1)],
+)
+def test_the_flops_of_a_users_op(key, flops, missing):
+    report = report_of("torch.ops.mine.mix(x)", OP % key)
+    assert (report.cost.flops, len(left_out(report))) == (flops, missing)
+
+
+@pytest.mark.parametrize("key", ["flops: 1.5", "flops: y.numel()"])
+def test_a_faulty_key_is_the_entrys_error(key):
+    report = report_of("torch.ops.mine.mix(x)", OP % key)
+    assert (codes(report), report.cost) == (["invalid-opdef"], None)
+
+
+def test_a_program_with_an_error_has_none():
+    assert report_of("x @ torch.zeros(3, 3)").cost is None
