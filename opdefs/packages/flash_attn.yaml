@@ -100,7 +100,8 @@ ops:
       Tensor? cache_batch_idx=None, Tensor? cache_leftpad=None, Tensor? block_table=None,
       Tensor? alibi_slopes=None) -> (Tensor, Tensor)
     no_gradient: result
-    flops: attention_flops(q, v_cache, k_cache.shape[1] * (1 if block_table is None else block_table.shape[1]))
+    flops: attention_flops(q, v_cache,
+      k_cache.shape[1] * (1 if block_table is None else block_table.shape[1]))
     meta: |
       require_flash_operands(q, k_cache, v_cache, 4, 4)
       batch, length, heads, width = q.shape
