@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from shapecli.program.analysis import Analysis
-from shapecli.program.dims.example import traced_range
+from shapecli.program.dims.example import clamps, traced_range
 from shapecli.symbolic import Cond, ShapeEnv, Size, SymFloat, SymInt, eq, evaluate, free_symbols, symbol
 from shapecli.symbolic.choices import Plain
 from shapecli.symbolic.terms.parser import parse_size
@@ -72,6 +72,11 @@ def dimensions_of(analysis: Analysis) -> Dimensions:
     bare = env.with_guards([])
     loose = {name for g in guards if not bare.implies(stated, g.condition) for name in g.condition.symbols}
     ranges = {name: traced_range(analysis, name, v.low, v.high) for name, v in variables.items()}
+    stated += [sizes[name] >= low for name, (low, _) in ranges.items()]
+    for clamp in clamps(analysis):
+        a, b = clamp.args[:2]
+        if not (bare.implies(stated, a <= b) or bare.implies(stated, a >= b)):
+            loose |= clamp.symbols
     for found_sizes in inputs.values():
         for dim, found in found_sizes.items():
             if found.line and found.line[0] in loose:

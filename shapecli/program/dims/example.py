@@ -11,6 +11,8 @@ from shapecli.program.analysis import Analysis
 from shapecli.program.loader.sections import check_range
 from shapecli.program.model import Program
 from shapecli.symbolic import SymInt, evaluate, symbol
+from shapecli.symbolic.algebra.kinds import MAX, MIN
+from shapecli.symbolic.terms.evaluation import nested_atoms
 
 _LARGEST = 2**20
 
@@ -31,17 +33,27 @@ def traced_range(analysis: Analysis, name: str, low: int, high: int | None) -> t
     It is the stretch around a written hint, and otherwise the last.
     """
     env, values = analysis.env, range(max(low, 2), (high or _LARGEST) + 1)
-    sizes = {
-        size for call in analysis.runtime.record for result in call.results for size in result.meta.shape
-    }
     ends = set()
-    for size in sizes:
-        if isinstance(size, SymInt) and size.symbols == {name}:
+    for size in _sizes_made(analysis):
+        if size.symbols == {name}:
             position = bisect_left(values, True, key=lambda value: _is_long(size, {name: value}))
             ends |= {values[position]} if 0 < position < len(values) else set()
     example = env.hinted(symbol(name)) if env.has_written_hints(symbol(name)) else None
     above = [end - 1 for end in ends if example is not None and end > example]
     return max([low, *(end for end in ends if end - 1 not in above)]), min(above, default=high)
+
+
+def clamps(analysis: Analysis) -> list[SymInt]:
+    """Each `min` and `max` within a size. The tracer keeps the side of the example, as for `x[:16]`."""
+    atoms: dict[SymInt, None] = {}
+    for size in _sizes_made(analysis):
+        nested_atoms(size, atoms)
+    return [atom for atom in atoms if atom.kind in (MIN, MAX)]
+
+
+def _sizes_made(analysis: Analysis) -> set[SymInt]:
+    shapes = (result.meta.shape for call in analysis.runtime.record for result in call.results)
+    return {size for shape in shapes for size in shape if isinstance(size, SymInt)}
 
 
 def _is_long(size: SymInt, at: Mapping[str, int]) -> bool:
