@@ -154,7 +154,10 @@ def memory_order(env: ShapeEnv, meta: Metadata) -> list[int]:
             return stride, 0, -dim
         data = {name: 2 for name in stride.symbols if env.is_unbacked(name)}
         # A size that is hinted to be 1 makes a tie, in which the stride that it multiplies is the outer.
-        return env.hinted(substitute(stride, data)) or 0, stride.weight, -dim
+        try:
+            return env.hinted(substitute(stride, data)) or 0, stride.weight, -dim
+        except ZeroDivisionError:  # by a difference of two sizes that come from the data
+            return 0, stride.weight, -dim
 
     return sorted(range(len(meta.shape)), key=typical_stride)
 

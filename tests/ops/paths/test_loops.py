@@ -141,3 +141,13 @@ def test_the_gradient_of_a_stacked_list_has_its_shape():
     stacked = "x.requires_grad_()\n" + STEPS + "y = torch.stack(outs, 1)\n"
     report = run(stacked + "out = torch.autograd.grad(y.sum(), [y, x])", "grad: true")
     assert everywhere(report) == "[f32[b, s, 8], f32[b, s, 8]]"
+
+
+def test_parts_whose_strides_divide_by_a_difference_of_data():
+    body = (
+        "p, q = x[0, 0, 0].long().item(), x[0, 0, 1].long().item()\n"
+        "torch._check(q - p >= 1)\n"
+        "y = torch.ones(64, 6).view(q - p, -1)\n"
+        "out = torch.cat([y + 1 for _ in range(s)]).dim()"
+    )
+    assert errors(run(body)) == []
