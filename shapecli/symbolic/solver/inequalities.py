@@ -52,7 +52,7 @@ def _is_worth_trying(facts: Facts, size: SymInt) -> bool:
 
 def _examples(facts: Facts, size: SymInt) -> list[Point]:
     """Points that the facts allow. What is negative at one of them needs no attempt at proof."""
-    related = [fact for name in size.symbols for fact in facts.related(name)]
+    related = dict.fromkeys(fact for name in size.symbols for fact in facts.related(name))
     names = size.symbols.union(*[fact.symbols for fact in related if facts.sample is None])
     if not facts.replacements.keys().isdisjoint(names):
         return [] if facts.sample is None else [Point(facts)]
