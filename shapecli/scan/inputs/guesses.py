@@ -24,10 +24,11 @@ def _kinds(text: str) -> list[Kind]:
 _ALL = _kinds("f2 f3 f4 i2 f5 i1 f1 i3 b2 b3 b4 i4 f0 i0 b1")
 _BY_NAME = {
     r".*mask.*": _kinds("b2 b3 b4"),
-    r"(.*_)?(ids|idx|tokens?|text|words?)": _kinds("i2"),
+    r"(.*_)?(ids|idx|tokens?|texts?|words?)": _kinds("i2"),
     r"(.*_)?(lens?|lengths?)": _kinds("i1"),
     r"t|times?|time_?steps?|steps?": _kinds("i1 f1"),
     r"y|labels?|targets?|class(es)?|class_labels": _kinds("i1 i2"),
+    r"speakers?|.*_id": _kinds("i1"),
     r"sigmas?|noise_level": _kinds("f1"),
     r"(.*_)?(im|imgs?|images?|pixel_values)\d?": _kinds("f4"),
     r"(.*_)?videos?": _kinds("f5"),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shapecli.lang import Function, Instance, Method, Value
 from shapecli.ops.modules import is_module, named_modules
-from shapecli.scan.inputs.usage import items_indexed, items_unpacked, keys_read, settings_tested
+from shapecli.scan.inputs.usage import Container, container_for, settings_for, starred_items, times_handed_on
 from shapecli.static.annotations import Annotation, arrays_in, read_annotation
 from shapecli.static.names import Names, PythonFile
 from shapecli.tensor import FakeTensor
@@ -21,8 +21,7 @@ class Parameter(NamedTuple):
     annotation: Annotation = ""
     is_required: bool = True
     is_keyword_only: bool = False
-    keys: tuple[str, ...] = ()  # that are read of it, which make it a dict
-    items: tuple[str, ...] = ()  # that it is unpacked into, which make it a tuple
+    container: Container | None = None
     settings: tuple[str, ...] = ()  # of a switch, as Python
 
 
@@ -43,24 +42,33 @@ def parameters_of(model: Value, names: Names) -> list[Parameter]:
         for name in (*code.positional[bound:], *code.keyword_only)
     ]
     if isinstance(code.node, ast.FunctionDef) and not code.internal:
-        found = [_as_used(parameter, code.node) for parameter in found]
+        found = [_as_used(parameter, code.node, model) for parameter in found]
         if (star := code.node.args.vararg) and len(code.positional) == bound:
-            items = items_unpacked(code.node, star.arg) or items_indexed(code.node, star.arg)
-            found[:0] = map(Parameter, items)
+            found[:0] = map(Parameter, starred_items(code.node, star.arg))
     if code.internal and len(found) == 1:
         return [found[0]._replace(name="x")]  # a container's `input`
     return found or [Parameter("x", is_required=False)] * (code.star is not None)
 
 
-def _as_used(parameter: Parameter, function: ast.FunctionDef) -> Parameter:
+def _as_used(parameter: Parameter, function: ast.FunctionDef, model: Value) -> Parameter:
     name = parameter.name
     if parameter.annotation == "torch.Tensor" or any(arrays_in(parameter.annotation)):
         return parameter
+    functions = [function]
+    if times_handed_on(function, name):
+        functions += [method for method in _methods_taking(model, name) if method is not function]
     return parameter._replace(
-        keys=keys_read(function, name),
-        items=items_unpacked(function, name),
-        settings=settings_tested(function, name),
+        container=container_for(name, functions), settings=settings_for(name, functions)
     )
+
+
+def _methods_taking(model: Value, name: str) -> Iterator[ast.FunctionDef]:
+    """Those of the model and its parts. What is handed on tends to keep its name."""
+    for cls in dict.fromkeys(cls for module in _depth_first(model) for cls in module.cls.mro):
+        for key, method in cls.attrs.items():
+            code = method.code if type(method) is Function and key != "__init__" else None
+            if code and not code.internal and name in code.positional and type(code.node) is ast.FunctionDef:
+                yield code.node
 
 
 def _function_of(model: Value) -> tuple[Function | None, int]:

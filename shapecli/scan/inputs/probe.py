@@ -27,6 +27,7 @@ from shapecli.symbolic.terms.conditions import comparisons
 from shapecli.tensor import FakeTensor, dtype_named, parse_device
 
 _STEPS_PER_TRIAL = 10_000_000
+_TRIAL_BATCH = 2  # where a loop over the batch can be followed at one count only, this one is cheap
 _OVERHEAD, _STEPS_PER_CALL, _STEPS_PER_PROOF_STEP = 20_000, 200, 50
 
 
@@ -66,6 +67,7 @@ class Probe:
         self.model = self._it.program_scope.get(model)
         self.work = 0  # in steps of the interpreter
         self._pool: list[Size] = []  # every trial has the same symbols, and so the hints of a run of its own
+        self._batches: list[Size] = []
 
     def call(self, arguments: Sequence[str], tensors: Mapping[str, TensorText]) -> Trial:
         """Raises `HistoryWanted` if the model uses gradients, and was built without."""
@@ -75,8 +77,13 @@ class Probe:
     def _call(self, arguments: Sequence[str], tensors: Mapping[str, TensorText], *, is_hasty: bool) -> Trial:
         it, env, runtime = self._it, self._built.env, self._built.runtime
         own = [name for name in symbols_in(tensors) if name not in self._built.sizes]
-        self._pool += [env.declare(f"size_{n}_") for n in range(len(self._pool), len(own))]
-        sizes = self._built.sizes | dict(zip(own, self._pool))
+        for n in range(len(self._pool), len(own)):
+            self._pool.append(env.declare(f"size_{n}_"))
+            self._batches.append(env.declare(f"batch_{n}_", hint=_TRIAL_BATCH))
+        pairs = zip(own, self._pool, self._batches)
+        sizes = self._built.sizes | {
+            name: few if name.endswith("batch") else size for name, size, few in pairs
+        }
         text = f"{self._name}({', '.join(arguments)})"
         found: dict[str, str] = {}
 

@@ -29,6 +29,9 @@ def search(
     """Every combination that is one change away from one that was tried. The caller says when to stop."""
     serial, seen, endings = count(), set(), set()
     pending: list[tuple[tuple[float, ...], Picks]] = [((), (0,) * len(names))]
+    kinds = [
+        [[(t.dtype, len(t.sizes)) for t in guess.tensors.values()] for guess in each] for each in guesses
+    ]
     while pending:
         _, picks = heapq.heappop(pending)
         if picks in seen:
@@ -43,11 +46,18 @@ def search(
         endings.add(ending)
         for position, options in enumerate(guesses):
             distance = 0 if error and is_named_by(error, names[position]) else 3
+            # Such as the two halves of a state, where changing one alone gets no further.
+            twins = [
+                n for n in range(1, len(picks)) if (kinds[n], picks[n]) == (kinds[position], picks[position])
+            ]
             for pick, option in enumerate(options):
                 is_apt = error is None or _is_apt(arguments[position], option, error)
                 progress = -trial.calls if error else trial.oddness - _PASSED
                 order = is_stale, progress, distance + pick / 2 + 4 * (not is_apt), next(serial)
                 heapq.heappush(pending, (order, (*picks[:position], pick, *picks[position + 1 :])))
+                if len(twins) > 1 and position == twins[0]:
+                    together = tuple(pick if n in twins else old for n, old in enumerate(picks))
+                    heapq.heappush(pending, ((*order[:-1], next(serial)), together))
 
 
 def is_named_by(error: Finding, name: str) -> bool:

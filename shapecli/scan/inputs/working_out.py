@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from shapecli import codes
@@ -125,7 +126,8 @@ class _Inputs:
         self._call, self._probe, self._run = call, probe, run
         self._weight = first_weight(probe.model)
         self._names: list[str] = []
-        self._forms: list[tuple[str, Parameter]] = []  # each argument, after its keyword
+        self._forms: list[str] = []  # of the arguments, each for `str.format` with so many guesses
+        self._counts: list[int] = []
         self._guesses: list[list[Argument]] = []
         self._examples: list[TensorText | None] = []
         layers, taken = layers_of(probe.model), {*call.taken, call.model, "torch", "nn"}
@@ -133,9 +135,12 @@ class _Inputs:
             seen = example.get(position, example.get(parameter.name))
             if parameter.is_required or seen or not position:
                 by_keyword = parameter.is_keyword_only or position > len(self._forms)
-                whole = parameter._replace(keys=(), items=()) if seen else parameter
-                self._forms.append((f"{parameter.name}=" * by_keyword, whole))
-                for part in [*map(Parameter, whole.keys or whole.items)] or [parameter]:
+                container = None if seen else parameter.container
+                self._forms.append(
+                    f"{parameter.name}=" * by_keyword + (container.form if container else "{}")
+                )
+                self._counts.append(len(container.names) if container else 1)
+                for part in map(Parameter, container.names) if container else [parameter]:
                     name = unused(part.name if is_name(part.name) else parameter.name, taken)
                     known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
                     first = next((tensor for guesses in self._guesses for tensor in guesses[0].tensors), "")
@@ -182,14 +187,7 @@ class _Inputs:
 
     def _texts(self, arguments: Sequence[Argument]) -> list[str]:
         texts = (argument.text for argument in arguments)
-
-        def text_of(whole: Parameter) -> str:
-            if whole.keys:
-                return "{" + ", ".join(f"{key!r}: {next(texts)}" for key in whole.keys) + "}"
-            items = [next(texts) for _ in whole.items]
-            return f"({', '.join(items)}{',' * (len(items) == 1)})" if items else next(texts)
-
-        return [keyword + text_of(whole) for keyword, whole in self._forms]
+        return [form.format(*islice(texts, count)) for form, count in zip(self._forms, self._counts)]
 
     def _tensors(self, arguments: Sequence[Argument]) -> dict[str, TensorText]:
         """On the device of the model's weights, and with their kind of float."""

@@ -119,6 +119,48 @@ def test_a_parameter_that_is_unpacked_is_a_tuple(tmp_path):
     assert "worked out for step((h, c))" in run_cli("infer", "m.py:step").output
 
 
+def test_the_halves_of_a_nested_state_are_found_together(tmp_path):
+    write(
+        tmp_path / "m.py",
+        """
+        from torch import nn
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.conv, self.cell = nn.Conv2d(3, 8, 1), nn.LSTMCell(8, 5)
+            def forward(self, inputs):
+                x, (a, b) = inputs
+                return self.cell(self.conv(x).mean((2, 3)), (a, b))
+        """,
+    )
+    output = run_cli("infer", "m.py:Net").output
+    assert ("Net()((x, (a, b)))" in output, "b  f32[batch, 5]" in output) == (True, True), output
+
+
+def test_a_parameter_is_followed_into_the_parts(tmp_path):
+    write(
+        tmp_path / "m.py",
+        """
+        from torch import nn
+        class Part(nn.Linear):
+            def forward(self, batch, is_quick):
+                return super().forward(batch["x"]) if not is_quick else None
+        class Net(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.part = Part(4, 4)
+            def forward(self, batch, is_quick):
+                return self.part(batch, is_quick)
+        """,
+    )
+    assert "Net()({'x': x}, False)" in run_cli("infer", "m.py:Net").output
+
+
+def test_a_batch_that_must_be_a_number_is_small(tmp_path):
+    result = "first(x)[torch.tensor([n for n in list(range(len(x)))])]"
+    assert worked_out(tmp_path, "nn.Linear(4, 8)", "x", result)[0] == "float32[2, 4]"
+
+
 def test_a_factory_is_called_and_the_inputs_can_be_set_and_saved(tmp_path):
     model = "nn.Linear(4, 8)", "x", "first(x)"
     shown, report = worked_out(tmp_path, *model, "--set", "batch=3", "-o", "net.yaml", name="make")
