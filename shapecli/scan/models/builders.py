@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from shapecli.scan.models.outermost import statements_of
-from shapecli.scan.models.project import Project, Scope, Site, last_name
-from shapecli.scan.models.settings import Settings, Table
-from shapecli.scan.models.stand_ins import FRACTION, is_fraction, is_used_as_number, is_used_as_object
+from shapecli.scan.models.configurations import Configurations, attributes_read
+from shapecli.scan.models.project import Project, Scope, Site, last_name, member_path
+from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.stand_ins import FRACTION, stand_in_for
 from shapecli.scan.models.values import Unresolved, Values
 from shapecli.static.annotations import Either, read_annotation
 from shapecli.static.classes import constructor_of, signature_of
@@ -76,7 +76,7 @@ class Construction:
         lacking = []
         for parameter in required:
             name = parameter.arg
-            is_placeholder = given.get(name) == "None" and _attributes_read(builder.definition.node, name)
+            is_placeholder = given.get(name) == "None" and attributes_read(builder.definition.node, name)
             if given.get(name) is None or is_placeholder:
                 is_open = name in given or "**" in given or self._invents
                 given[name] = (
@@ -109,9 +109,9 @@ class Construction:
             if keyword.arg:
                 yield keyword.arg, self.values.text(scope, keyword.value)
             else:
-                yield from self._unpacked(scope, keyword.value)
+                yield from self._unpacked(scope, keyword.value, names)
 
-    def _unpacked(self, scope: Scope, node: ast.expr) -> Iterator[tuple[str, str | None]]:
+    def _unpacked(self, scope: Scope, node: ast.expr, names: list[str]) -> Iterator[tuple[str, str | None]]:
         if isinstance(node, ast.Name):
             if scope.function and scope.function.args.kwarg and scope.function.args.kwarg.arg == node.id:
                 return
@@ -128,6 +128,11 @@ class Construction:
                     if isinstance(key, str) and key.isidentifier()
                 )
             case _:
+                path, root = member_path(node)
+                table = self._settings.table_at(path or [last_name(root)])
+                yield from (
+                    ((key, text) for key, text in table.values.items() if key in names) if table else ()
+                )
                 yield "**", None
 
     def _seen_elsewhere(self, builder: Builder, name: str, site: Site | None) -> str | None:
@@ -139,6 +144,7 @@ class Construction:
                 found
                 and (site is None or node is not site.node)
                 and (text := self.values.text(scope, found[0]))
+                and not (self._invents and re.search(r"\w\(", text))  # that call has been tried
             ):
                 return text
         return None
@@ -146,24 +152,21 @@ class Construction:
     def _stand_in(self, file: PythonFile, parameter: ast.arg, user: ast.AST) -> str | None:
         name, annotation = parameter.arg, read_annotation(self._project, file, parameter.annotation)
         kinds = annotation.options if isinstance(annotation, Either) else [annotation]
-        if name == "device":
-            return "'cpu'"
         if "int" in kinds:
             return self.values.stand_in(name, is_int=True)
-        if "float" in kinds or (not annotation and is_fraction(name)):
+        if "float" in kinds:
             return FRACTION
-        if annotation or is_used_as_object(user, name):
-            return None
-        return self.values.stand_in(name, is_int=is_used_as_number(user, name))
+        return None if annotation and name != "device" else stand_in_for(self.values, user, name)
 
     def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder) -> str | None:
         """A configuration: of the class that the parameter names, or with the attributes read of it."""
         annotated = read_annotation(self._project, file, parameter.annotation)
         if isinstance(annotated, Definition) and isinstance(annotated.node, ast.ClassDef):
             return self._any_call(annotated)
-        if table_text := self._dict_for(file, parameter.arg, builder.definition):
-            return table_text
-        read = _attributes_read(builder.definition.node, parameter.arg)
+        configurations = Configurations(self._project, self._settings, self.values, builder.definition)
+        if text := configurations.as_dict(parameter.arg):
+            return text
+        read = attributes_read(builder.definition.node, parameter.arg)
         if not read or read & {"shape", "parameters", "forward"}:
             return None
         for cls in self._classes_with(read, file):
@@ -171,36 +174,7 @@ class Construction:
                 return self._any_call(cls)
             except Lacking:
                 continue
-        wanted = read.union(*(_attributes_read(s, parameter.arg) for s in file.statements))
-        table = self._settings.covering(wanted, builder.definition)
-        is_given = table is not None and 2 * len(read & table.values.keys()) >= len(read)
-        values = {name: self._setting(name, table) for name in sorted(wanted) if table and is_given}
-        for name in sorted(read if is_given or self._invents else ()):
-            values[name] = values.get(name) or self._stand_in(file, ast.arg(name), builder.definition.node)
-        if not is_given and not (values and all(values.values())):
-            return None
-        fields = ", ".join(f"{name}={text}" for name, text in values.items() if text)
-        return f"{self.values.imported('argparse.Namespace')}({fields})"
-
-    def _dict_for(self, file: PythonFile, name: str, owner: Definition) -> str | None:
-        """The settings that are read as `config["width"]`."""
-        read = _keys_read(owner.node, name)
-        wanted = read.union(*(_keys_read(statement, name) for statement in file.statements))
-        table = self._settings.covering(wanted, owner) if read else None
-        if table is None or 2 * len(read & table.values.keys()) <= len(read):
-            return None
-        return "{" + ", ".join(f"{key!r}: {text}" for key, text in table.values.items()) + "}"
-
-    def _setting(self, name: str, table: Table) -> str | None:
-        """A script may set it, or convert it, after its options are parsed."""
-        script = next((file for file in self._project.files_and_scripts if file.path == table.path), None)
-        for statement in reversed(statements_of(Scope(script))) if script else ():
-            match statement:
-                case ast.Assign([ast.Attribute(ast.Name(), key)], value) if key == name and script:
-                    is_given = name in table.values
-                    text = self.values.text(Scope(script), value)
-                    return text or (table.values[name] if is_given else self.values.stand_in(name))
-        return table.values.get(name) or self._settings.value([name], table.path)
+        return configurations.as_namespace(parameter.arg, invents=self._invents)
 
     def _any_call(self, cls: Definition) -> str:
         """By its defaults if it has them all, and else as the project calls it."""
@@ -224,22 +198,3 @@ class Construction:
                     stored = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store))
                     if attributes <= {getattr(n, "id", getattr(n, "attr", "")) for n in stored}:
                         yield Definition(file, name, node)
-
-
-def _attributes_read(tree: ast.AST, name: str) -> set[str]:
-    """Of the variable, or of an attribute that is called the same."""
-    return {
-        node.attr
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Attribute)
-        and getattr(node.value, "id", getattr(node.value, "attr", "")) == name
-    }
-
-
-def _keys_read(tree: ast.AST, name: str) -> set[str]:
-    found = set()
-    for node in ast.walk(tree):
-        match node:
-            case ast.Subscript(owner, ast.Constant(str(key)), ast.Load()) if last_name(owner) == name:
-                found.add(key)
-    return found

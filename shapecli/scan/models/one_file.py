@@ -74,6 +74,8 @@ def as_the_project_builds(
     if all(default is not None for _, default in Builder(model).signature(file.alone)[1]):
         return None
     for recipe in file.recipes(model)[:_MOST_ATTEMPTS]:
+        if recipe.is_invented and first:
+            break  # stand-ins must not hide what the project's own arguments show
         found = _worked_out(recipe, folders, options, files)
         if found.report.ok:
             return found

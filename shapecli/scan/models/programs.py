@@ -42,6 +42,8 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
     assert allowance is not None
     while pending and len(outcomes) < _MOST_ATTEMPTS and allowance.used < _WORK_PER_MODEL:
         recipe = pending.pop(0)
+        if recipe.is_invented and not recipes[0].is_invented and any(map(_is_own_fault, outcomes)):
+            break
         try:
             found = _worked_out(recipe, path, options, files)
             outcome = _with_contract(found, recipe, path, options, files)
@@ -59,6 +61,11 @@ def _progress(outcome: Outcome) -> tuple[bool, bool, bool]:
     """Defaults that build nothing, or a device that was varied afterwards, say little of the model."""
     code = outcome.obstacle.code if outcome.obstacle else ""
     return bool(outcome.text), code != codes.DEVICE_MISMATCH.name, outcome.is_built or _is_unread(outcome)
+
+
+def _is_own_fault(outcome: Outcome) -> bool:
+    """Stand-ins may replace arguments that cannot be read, but must not hide what the real ones show."""
+    return outcome.is_built or not _is_unread(outcome)
 
 
 def _is_unread(outcome: Outcome) -> bool:

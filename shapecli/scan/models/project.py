@@ -38,8 +38,21 @@ def is_test(path: str) -> bool:
     return name.startswith(("test_", "conftest")) or name.endswith("_test.py") or "tests" in folders[-3:]
 
 
+def is_readme(path: str) -> bool:
+    return os.path.basename(path).lower() == "readme.md"
+
+
 def last_name(node: ast.expr) -> str:
     return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+
+
+def member_path(node: ast.expr) -> tuple[list[str], ast.expr]:
+    """The attributes and string keys at its end, and what stands before them."""
+    match node:
+        case ast.Attribute(owner, key) | ast.Subscript(owner, ast.Constant(str(key))):
+            keys, root = member_path(owner)
+            return [*keys, key], root
+    return [], node
 
 
 class Project(Names):
@@ -114,7 +127,7 @@ class Project(Names):
 
     def _examples(self) -> Iterator[PythonFile]:
         for path in self.paths:
-            if os.path.basename(path).lower() == "readme.md":
+            if is_readme(path):
                 source = Source(path, self.text_of(path))
                 for block in _CODE_BLOCK.finditer(source.text):
                     try:
@@ -145,6 +158,20 @@ class Project(Names):
             name = getattr(site.scope.file.bindings.get(name), "member", None) or name  # `import … as`
             found.setdefault(name, []).append(site)
         return found
+
+    @cached_property
+    def _read_by_models(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for cls in (node for file in self.python_files for node in file.bindings.values()):
+            methods = {getattr(s, "name", ""): s for s in cls.body} if isinstance(cls, ast.ClassDef) else {}
+            for node in ast.walk(methods["__init__"]) if {"__init__", "forward"} <= methods.keys() else ():
+                if isinstance(node, ast.Attribute):
+                    found.setdefault(last_name(node.value), set()).add(node.attr)
+        return found
+
+    def read_by_models(self, name: str) -> set[str]:
+        """The attributes that any module's constructor reads of a variable with this name."""
+        return self._read_by_models.get(name, set())
 
     def sites_named(self, name: str) -> list[Site]:
         return self._sites_by_name.get(name, [])

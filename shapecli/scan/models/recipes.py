@@ -26,7 +26,7 @@ _LOADERS = re.compile(r"(?i).*(load|pretrained|checkpoint|from_folder|from_file)
 class Recipe(NamedTuple):
     call: CallText
     example: Example | None
-    is_invented: bool = False  # the project shows no way, so numbers stand in for all that is needed
+    is_invented: bool = False  # numbers stand in for all that it needs, which is the last resort
 
 
 def recipes_for(
@@ -52,7 +52,11 @@ def recipes_for(
     recipes: dict[str, Recipe] = {}
     for *_, recipe in sorted(ranked):
         recipes.setdefault("\n".join([*recipe.call.imports, recipe.call.expression]), recipe)
-    return list(recipes.values()) or _invented(project, settings, model), lacking
+    expressions = {recipe.call.expression for recipe in recipes.values()}
+    invented = [
+        found for found in _invented(project, settings, model) if found.call.expression not in expressions
+    ]
+    return [*recipes.values(), *invented], lacking
 
 
 def _invented(project: Project, settings: Settings, model: Definition) -> list[Recipe]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import configparser
 import json
 import os
 import re
@@ -12,13 +13,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from shapecli.findings import Failure
-from shapecli.scan.models.project import Project, last_name
+from shapecli.scan.models.options import Option, options_in
+from shapecli.scan.models.project import Project, is_readme, member_path
 from shapecli.source import Source
 from shapecli.static.names import Definition, PythonFile
 from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
 from shapecli.yamltree import Sequence as Items
 
-SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".conf")
+SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".conf", ".ini")
 _MOST_FILES, _LARGEST_FILE = 300, 50_000
 _MODEL_KEYS = ("model", "net", "network", "arch", "generator")
 _WORDS = {"true": True, "false": False, "null": None, "none": None, "~": None, "": None}
@@ -38,27 +40,46 @@ class Settings:
 
     @cached_property
     def _tables(self) -> list[Table]:
-        tables = [table for file in self._project.files_and_scripts for table in _in_python(file)]
-        stored = [path for path in self._project.paths if path.endswith(SETTINGS_SUFFIXES)]
-        for path in stored[:_MOST_FILES]:
+        stored: list[Table] = []
+        for path in [path for path in self._project.paths if path.endswith(SETTINGS_SUFFIXES)][:_MOST_FILES]:
             text = self._project.text_of(path)
             is_ours = re.search(r"(?m)^body:", text) or os.path.basename(path).startswith(".")
-            tables += (
-                _in_data(path, _data_of(path, text), ()) if len(text) < _LARGEST_FILE and not is_ours else ()
-            )
-        return tables
+            if len(text) < _LARGEST_FILE and not is_ours:
+                stored += _in_data(path, _data_of(path, text), ())
+        files = self._project.files_and_scripts
+        return [*(table for file in files for table in self._in_python(file, stored)), *stored]
+
+    def _in_python(self, file: PythonFile, stored: Sequence[Table]) -> Iterator[Table]:
+        def default(option: Option) -> str | None:
+            if option.default is None:
+                return self._in_commands.get(option.flag) or _literal(option.choice or ast.Constant(None))
+            keys, root = member_path(option.default)
+            if keys:
+                return _nearest(stored, keys, file.path)
+            constant = file.bindings.get(root.id) if isinstance(root, ast.Name) else root
+            return _literal(constant) if isinstance(constant, ast.expr) else None
+
+        if "add_argument" in file.snippet.text:
+            defaults = {option.name: default(option) for option in options_in(file)}
+            yield Table(file.path, ("args",), {k: v for k, v in defaults.items() if v and v != "None"})
+        yield from _assigned(file)
+
+    @cached_property
+    def _in_commands(self) -> dict[str, str]:
+        """The first value that a README's commands give to each flag."""
+        texts = (self._project.text_of(path) for path in self._project.paths if is_readme(path))
+        pairs = [pair for text in texts for pair in re.findall(r"\s(--[\w-]+)[ =](\w[\w.+-]*)(?=\s)", text)]
+        return {flag: repr(_word(text) if text[0].isdigit() else text) for flag, text in reversed(pairs)}
 
     def value(self, keys: Sequence[str], near: str) -> str | None:
         """That of `config.model.width` or `args.width`, as the file `near` reads it."""
-        *place, name = keys
-        place = [key.lower() for key in place]
+        return _nearest(self._tables, keys, near)
 
-        def distance(table: Table) -> tuple[int, bool]:
-            shared = sum(map(str.__eq__, reversed(table.place), reversed(place)))
-            return -shared, table.path != near
-
-        found = min((table for table in self._tables if name in table.values), key=distance, default=None)
-        return found and found.values[name]
+    def table_at(self, keys: Sequence[str]) -> Table | None:
+        """The first that these keys of a file lead to."""
+        place = tuple(key.lower() for key in keys)
+        stored = (table for table in self._tables if table.path.endswith(SETTINGS_SUFFIXES))
+        return next((table for table in stored if table.place[-len(place) :] == place), None)
 
     def covering(self, names: Collection[str], owner: Definition) -> Table | None:
         """The table with the most of these names. One that is for `owner` goes before others."""
@@ -103,36 +124,25 @@ def _dotted(definition: Definition) -> str:
     return f"{_stem(definition.file.path)}.{definition.name}"
 
 
-def _in_python(file: PythonFile) -> Iterator[Table]:
-    text = file.snippet.text
-    if "add_argument" in text:
-        calls = (node for s in file.statements for node in ast.walk(s) if isinstance(node, ast.Call))
-        options = (_option(call) for call in calls if last_name(call.func) == "add_argument")
-        yield Table(file.path, ("args",), dict(filter(None, options)))
+def _nearest(tables: Sequence[Table], keys: Sequence[str], near: str) -> str | None:
+    *place, name = keys
+    place = [key.lower() for key in place]
+
+    def distance(table: Table) -> tuple[int, bool]:
+        shared = sum(map(str.__eq__, reversed(table.place), reversed(place)))
+        return -shared, table.path != near
+
+    found = min((table for table in tables if name in table.values), key=distance, default=None)
+    return found and found.values[name]
+
+
+def _assigned(file: PythonFile) -> Iterator[Table]:
     tables: dict[tuple[str, ...], dict[str, str]] = {}
     for statement in file.statements:
         match statement:
             case ast.Assign([ast.Attribute(owner, name)], value) if (literal := _literal(value)) is not None:
                 tables.setdefault(tuple(ast.unparse(owner).lower().split(".")), {})[name] = literal
     yield from (Table(file.path, place, values) for place, values in tables.items())
-
-
-def _option(call: ast.Call) -> tuple[str, str] | None:
-    """The name and the default."""
-    given = {keyword.arg: keyword.value for keyword in call.keywords}
-    flags = [
-        node.value for node in call.args if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    ]
-    name = getattr(given.get("dest"), "value", None) or max(flags, key=len, default="").lstrip("-").replace(
-        "-", "_"
-    )
-    actions = {"store_true": "False", "store_false": "True"}
-    default = (
-        _literal(given["default"])
-        if "default" in given
-        else actions.get(getattr(given.get("action"), "value", ""))
-    )
-    return (name, default) if isinstance(name, str) and default not in (None, "None") and default else None
 
 
 def _literal(node: ast.expr) -> str | None:
@@ -144,9 +154,14 @@ def _data_of(path: str, text: str) -> object:
     try:
         if path.endswith(".toml"):
             return json.loads(json.dumps(tomllib.loads(text), default=str))  # a date is no literal
+        if path.endswith((".conf", ".ini")) and not text.lstrip().startswith("{"):
+            parser = configparser.RawConfigParser()
+            parser.optionxform = str  # type: ignore[assignment, method-assign]
+            parser.read_string(text)
+            return {name: {key: _word(text) for key, text in part.items()} for name, part in parser.items()}
         is_json = path.endswith((".json", ".conf"))
         return json.loads(text) if is_json else _plain(parse_yaml(Source(path, text)), [5000])
-    except (Failure, ValueError, RecursionError):
+    except (Failure, configparser.Error, ValueError, RecursionError):
         return None
 
 
@@ -159,11 +174,15 @@ def _plain(node: Node, budget: list[int]) -> object:
     if isinstance(node, Items):
         return [_plain(item, budget) for item in node.items]
     assert isinstance(node, Scalar)
-    if node.plain and node.text.lower() in _WORDS:
-        return _WORDS[node.text.lower()]
-    if node.plain and re.fullmatch(r"-?[\d_]*\.?\d+(e-?\d+)?|\d+\.", node.text):
-        return int(node.text) if node.text.lstrip("-").replace("_", "").isdigit() else float(node.text)
-    return node.text
+    return _word(node.text) if node.plain else node.text
+
+
+def _word(text: str) -> object:
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    if re.fullmatch(r"-?[\d_]*\.?\d+(e-?\d+)?|\d+\.", text):
+        return int(text) if text.lstrip("-").replace("_", "").isdigit() else float(text)
+    return text
 
 
 def _in_data(path: str, data: object, place: tuple[str, ...]) -> Iterator[Table]:

@@ -6,17 +6,32 @@ import ast
 import re
 
 from shapecli.scan.models.project import last_name
+from shapecli.scan.models.values import Values
 
 FRACTION = "0.1"
-_FRACTIONS = re.compile(r"(?i).*(drop|eps|momentum|slope).*")
+_FRACTIONS = re.compile(r"(?i).*(drop|(?<![a-z])eps|momentum|slope|alpha).*")
 _SIZED_LAYERS = re.compile(r"Linear|Embedding|Conv\w+|\w+Norm\w*|LSTM|GRU|RNN")
 
 
-def is_fraction(name: str) -> bool:
-    return _FRACTIONS.fullmatch(name) is not None
+def stand_in_for(values: Values, user: ast.AST, name: str) -> str | None:
+    if name == "device":
+        return "'cpu'"
+    if _FRACTIONS.fullmatch(name):
+        return FRACTION
+    if _is_used_as_object(user, name):
+        return None
+    return values.stand_in(name, is_int=_is_used_as_number(user, name) or _is_kept_as_number(user, name))
 
 
-def is_used_as_object(tree: ast.AST, name: str) -> bool:
+def _is_kept_as_number(tree: ast.AST, name: str) -> bool:
+    """Under another name, as after `self.width = data.columns`."""
+    copies = (
+        node for node in ast.walk(tree) if isinstance(node, ast.Assign) and last_name(node.value) == name
+    )
+    return any(_is_used_as_number(tree, last_name(copy.targets[0]) or name) for copy in copies)
+
+
+def _is_used_as_object(tree: ast.AST, name: str) -> bool:
     """The variable, or an attribute that is called the same."""
     for node in ast.walk(tree):
         match node:
@@ -26,7 +41,7 @@ def is_used_as_object(tree: ast.AST, name: str) -> bool:
     return False
 
 
-def is_used_as_number(tree: ast.AST, name: str) -> bool:
+def _is_used_as_number(tree: ast.AST, name: str) -> bool:
     """In arithmetic, or as the size of a layer."""
     for node in ast.walk(tree):
         match node:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from copy import copy
 
 from shapecli.scan.models.outermost import statements_of
-from shapecli.scan.models.project import Project, Scope, Site
+from shapecli.scan.models.project import Project, Scope, Site, member_path
 from shapecli.scan.models.settings import Settings
 from shapecli.static.classes import signature_of
 from shapecli.static.examples import symbol_for
@@ -29,6 +29,8 @@ _PURE_BUILTINS = {
     "tuple",
     "dict",
     "round",
+    "map",
+    "str",
 }
 _IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace")
 # A count that the project computes cannot be a symbol, since each of its values is another model.
@@ -68,7 +70,7 @@ class Values:
         self._construct = construct
         self._steps = 0
         self._is_busy = False  # with the attributes of an object
-        self._bound: set[str] = set()  # the variables of comprehensions
+        self._bound: set[str] = set()  # the variables of comprehensions and lambdas
         self.imports: dict[str, Definition | str] = {}
         self.symbols: dict[str, str] = {}  # for what the project computes, as from its data
         self.objects: dict[str, list[str]] = {}  # those whose attributes are set, with the statements
@@ -110,6 +112,12 @@ class Values:
                 tests = [self.resolved(scope, test) for test in loop.ifs]
                 loop = ast.comprehension(loop.target, self.resolved(scope, loop.iter), tests, 0)
                 return ast.ListComp(self.resolved(scope, node.elt), [loop])
+            finally:
+                self._bound = outer
+        if isinstance(node, ast.Lambda) and not node.args.defaults:
+            outer, self._bound = self._bound, self._bound | {argument.arg for argument in node.args.args}
+            try:
+                return ast.Lambda(node.args, self.resolved(scope, node.body))
             finally:
                 self._bound = outer
         if isinstance(node, ast.Attribute | ast.Subscript):
@@ -183,7 +191,7 @@ class Values:
                 case ast.Assign([ast.Attribute() as target], new) if (
                     made.lineno < statement.lineno < use.lineno
                 ):
-                    if getattr(_keys_of(target)[1], "id", "") == use.id:
+                    if getattr(member_path(target)[1], "id", "") == use.id:
                         self._is_busy = True
                         text = self.text(scope, new) or self.stand_in(target.attr)
                         self._is_busy = False
@@ -212,7 +220,7 @@ class Values:
         raise Unresolved
 
     def _member(self, scope: Scope, node: ast.Attribute | ast.Subscript) -> ast.expr:
-        keys, root = _keys_of(node)
+        keys, root = member_path(node)
         before = dict(self.imports)
         try:
             return self._global(scope, node)
@@ -260,15 +268,6 @@ def _value_for(name: str, statement: ast.stmt) -> ast.expr | None:
                         else ast.copy_location(ast.Subscript(value, ast.Constant(position)), value)
                     )
     return None
-
-
-def _keys_of(node: ast.expr) -> tuple[list[str], ast.expr]:
-    """The attributes and string keys at its end, and what stands before them."""
-    match node:
-        case ast.Attribute(owner, key) | ast.Subscript(owner, ast.Constant(str(key))):
-            keys, root = _keys_of(owner)
-            return [*keys, key], root
-    return [], node
 
 
 def _with_root(node: ast.expr, old: ast.expr, new: ast.expr) -> ast.expr:

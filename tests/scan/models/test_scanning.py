@@ -72,6 +72,31 @@ def contents():
         ("config", CONFIG, {}, "Net(config=NetConfig())"),
         ("config", "", {"a.toml": "day = 2020-01-01\n[net]\nwidth = 7"}, "Net(config=Namespace(width=7))"),
         ("config", "", {}, "Net(config=Namespace(width=width))"),
+        ("config", "W = 7\np.add_argument('--width', default=W)", {}, "Net(config=Namespace(width=7))"),
+        (
+            "config",
+            "p.add_argument('--width', default=ini['net']['units'])",
+            {"a.ini": "[data]\nunits = 1\n[net]\nunits = 7", "broken.ini": "units"},
+            "Net(config=Namespace(width=7))",
+        ),
+        (
+            "config",
+            "p.add_argument('--width', required=True)",
+            {"README.md": "Run `python net.py --width 7 --fast`."},
+            "Net(config=Namespace(width=7))",
+        ),
+        (
+            "config",
+            "p.add_argument('--width', required=True, choices=[7, 9])",
+            {},
+            "Net(config=Namespace(width=7))",
+        ),
+        (
+            "width, depth=1",
+            "Net(**settings['a'], **settings['b'])",
+            {"a.yaml": "a: {width: 7}\nb: {depth: 2}"},
+            "Net(width=7, depth=2)",
+        ),
         ("width, device", "Net(7, torch.device(name))", {}, "Net(width=7, device='cpu')"),
         (
             "width",
@@ -104,6 +129,11 @@ def test_how_the_project_builds_it(parameters, more, others, expression):
         (
             "p.add_argument('--width', default='3,4')\nc = p.parse()\n"
             "c.width = sum([int(n) for n in c.width.split(',')])\nNet(c)",
+            "x: f32[batch, 7]",
+        ),
+        (
+            "p.add_argument('--width', default='3+4')\nc = p.parse()\n"
+            "c.width = sum(map(lambda n: int(n), c.width.split('+')))\nNet(c)",
             "x: f32[batch, 7]",
         ),
     ],
@@ -161,6 +191,31 @@ def test_a_missing_package_is_told_rather_than_defaults_that_build_nothing():
     net("config=None", "config[0] + absent.WIDTH", more="import absent\ndef main(): print(Net([1]))")
     output = run_cli("init", "--scan").output
     assert ("`absent.WIDTH`" in output, "--python" in output) == (True, True), output
+
+
+def test_settings_within_settings():
+    net("config", "config.model.width + config.extra")
+    write(Path("a.yaml"), "extra: 1")
+    write(Path("model/b.yaml"), "width: 6")
+    assert "on f32[batch, 7]" in run_cli("init", "--scan").output
+
+
+def test_settings_that_only_a_part_in_another_file_reads():
+    write(Path("part.py"), NET.format(parameters="config", width="config.width").replace("Net", "Part"))
+    net("config", "config.depth", more="from part import Part")
+    Path("net.py").write_text(
+        Path("net.py").read_text().replace("self.block = ", "self.block = Part(config); ")
+    )
+    write(Path("a.yaml"), "{depth: 1, width: 7, epochs: 3}")
+    run_cli("init", "--scan")
+    assert "Namespace(depth=1, width=7)" in Path("shapes/net.yaml").read_text()
+
+
+@pytest.mark.parametrize(("argument", "status"), [("make().n", 0), ("-1", 1)])
+def test_stand_ins_replace_what_cannot_be_read_but_hide_no_fault(argument, status):
+    net(more=f"import absent\ndef make(): return absent.make()\ndef main(): print(Net({argument}))")
+    done = run_cli("init", "--scan")
+    assert (done.exit_code, "are stand-ins" in done.output) == (status, not status), done.output
 
 
 def test_a_long_call_is_wrapped():
