@@ -96,12 +96,15 @@ class Unit:
     def line(self, number: int) -> str:
         return self.lines[number - 1] if number <= len(self.lines) else ""
 
-    def mentions(self, word: str, body: Sequence[ast.stmt]) -> bool:
-        """Whether the lines of a body have the word. If not, no walk need look for its syntax."""
-        if not body:
-            return False
-        first = min(node.lineno for node in (body[0], *getattr(body[0], "decorator_list", ())))
-        return word in "\n".join(self.lines[first - 1 : body[-1].end_lineno])
+    def mentioning(self, word: str, body: Sequence[ast.stmt]) -> list[ast.stmt]:
+        """The statements whose lines have the word. No walk need look for its syntax in the others."""
+        if not body or not self._has(word, body[0], body[-1]):
+            return []
+        return [statement for statement in body if self._has(word, statement, statement)]
+
+    def _has(self, word: str, first: ast.stmt, last: ast.stmt) -> bool:
+        start = min(node.lineno for node in (first, *getattr(first, "decorator_list", ())))
+        return word in "\n".join(self.lines[start - 1 : last.end_lineno])
 
     def text(self, node: ast.expr) -> str:
         """The first line of a node as it was written."""

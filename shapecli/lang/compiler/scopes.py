@@ -71,8 +71,8 @@ class Scope:
                 outer.update(statement.names)
             else:
                 self.locals.update(bound_names(statement))
-        if self.unit.mentions(":=", body):
-            self.locals.update(n.target.id for n in own_nodes(body) if type(n) is ast.NamedExpr)
+        if assigning := self.unit.mentioning(":=", body):
+            self.locals.update(n.target.id for n in own_nodes(assigning) if type(n) is ast.NamedExpr)
         self.locals -= self.globals | outer
 
     def resolve(self, name: str) -> tuple[int, str] | None:

@@ -50,7 +50,9 @@ def _parameters(it: Interpreter, function: Value) -> list[tuple[Value, ...]]:
 
 def _is_generator_function(it: Interpreter, function: Value) -> bool:
     it.tick(1000)
-    return has_yield(*_body_of(function))
+    if type(function) is not Function:
+        return False
+    return has_yield(*function.code.unit.mentioning("yield", _body_of(function)))
 
 
 def _local_names(it: Interpreter, function: Value) -> list[str]:

@@ -34,7 +34,7 @@ def set_body(code: Code, parent: Scope, read_body: Callable[[], list[ast.stmt]])
         scope.declare([*code.positional, *code.keyword_only, *stars], body)
         if type(code.node) is ast.AsyncFunctionDef:
             raise unsupported("calling an `async` function")
-        yields = code.unit.mentions("yield", body) and has_yield(*body)
+        yields = has_yield(*code.unit.mentioning("yield", body))
         if yields:
             from shapecli.lang.compiler.statements.generators import generator_body
 
