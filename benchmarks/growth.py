@@ -102,9 +102,16 @@ def package(count: int) -> dict[str, str]:
 
 
 def paths(count: int) -> list[Program]:
-    """Each arm gives another shape, so none are joined."""
-    body = ["kind = x.shape[1]", f"for n in range(1, {count}):", "  if kind == n + 1:", "    break"]
-    return [Program({"x": "f32[batch, seq, 64]"}, [*body, "out = x.repeat(1, 1, n).relu().sum(1)"], "out")]
+    """The length picks one of so many buckets. Each gives another shape, so no paths are joined."""
+    body = [
+        "from model import Block",
+        f"low, high = 0, {count}",
+        "while high - low > 1:",
+        "  middle = (low + high) // 2",
+        "  low, high = (low, middle) if x.shape[1] < 16 * middle else (middle, high)",
+        "out = Block()(x).repeat(1, 1, high)",
+    ]
+    return [Program({"x": "f32[batch, seq, 64]"}, body, "out")]
 
 
 def branches(count: int) -> list[Program]:
@@ -186,6 +193,7 @@ KINDS: dict[str, tuple[Callable[[int], Call], int]] = {
 def seconds(call: Call) -> float:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in call.files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_text(text)
         return best(ROUNDS, [*SHAPECLI, *call.arguments], cwd=Path(folder)).cpu
 
