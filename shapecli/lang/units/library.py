@@ -39,13 +39,13 @@ GPU_PACKAGES = {
     "xformers": "xformers.ops",
     "triton": "triton",
 }
-# A project's file hides any other module of ours, as in Python. These are ours whatever the project holds:
-# our library is written with them, and a file of such a name is most often a part of a package.
+# A project's file hides any other stand-in, as in Python. These are ours whatever the project holds: the
+# library is written with them, and a file of such a name is most often a part of a package.
 NEVER_HIDDEN = frozenset({
     "__future__", "abc", "argparse", "bisect", "builtins", "collections", "contextlib", "copy", "dataclasses",
-    "einops", "enum", "functools", "importlib", "inspect", "itertools", "keyword", "logging", "math",
-    "numbers", "numpy", "operator", "os", "packaging", "random", "re", "string", "sys", "torch", "types",
-    "typing", "typing_extensions", "warnings", "weakref", *PRIVATE_MODULES,
+    "enum", "functools", "importlib", "inspect", "itertools", "keyword", "logging", "math", "numbers",
+    "numpy", "operator", "os", "packaging", "random", "re", "string", "sys", "types", "typing",
+    "typing_extensions", "warnings", "weakref", *PRIVATE_MODULES,
 })  # fmt: skip
 # Stand-ins that read files. Each gives way to a stub within it.
 FILE_READERS = frozenset({"glob", "hydra", "omegaconf", "pathlib", "safetensors", "tomli", "tomllib", "yaml"})

@@ -169,7 +169,9 @@ class Modules:
             module.attrs.update(members)
         elif self.it.library is not None and (found := library.locate(self.it.library, name)):
             path, kind = found
-            if self._is_hidden(root) or (root in library.GPU_PACKAGES and not self._needs_stand_in(name)):
+            if kind == "stdlib" and self._is_hidden(root):
+                return
+            if root in library.GPU_PACKAGES and not self._needs_stand_in(name):
                 return
             if root in library.FILE_READERS and not self._reads_files_for(root):
                 return
