@@ -257,6 +257,9 @@ ops:
     composite: |
       self.as_strided([1], [1]).fill_(0)
       return self
+    untraceable: |
+      needs_plain(self.shape[1:])
+      asks(self.shape[0] >= self.shape[-1])
     meta: |
       require_min_rank(self, 2)
       require(self.ndim == 2 or all(n == self.shape[0] for n in self.shape),

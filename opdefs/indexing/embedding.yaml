@@ -191,7 +191,7 @@ ops:
     untraceable: |
       if input.dtype not in INDICES:
           refuse("it takes only int32 and int64 indices", fix="call `.long()` on them")
-      asks(same_sizes(input, per_sample_weights))
+      asks(same_sizes(input, per_sample_weights), input.ndim != 2 or input.shape[1] > 0)
     meta: |
       if weight.dtype == torch.int64 and input.dtype in FLOATS:  # their order in early releases
           input, weight = weight, input

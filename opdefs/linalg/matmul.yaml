@@ -239,7 +239,7 @@ ops:
     python: [torch.addmv, Tensor.addmv]
     out: true
     saves: {mat: vec, vec: mat}
-    untraceable: asks(mat.numel() > 0)
+    untraceable: asks([size > 0 for size in mat.shape])
     flops: 2 * mat.numel()
     backward_flops: mat, vec
     meta: |
@@ -256,7 +256,7 @@ ops:
       *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
     python: [torch.addmv_, Tensor.addmv_]
     saves: {mat: vec, vec: mat}
-    untraceable: asks(mat.numel() > 0)
+    untraceable: asks(mat.shape[0] > 0)
     flops: 2 * mat.numel()
     backward_flops: mat, vec
     meta: |

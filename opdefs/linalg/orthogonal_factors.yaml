@@ -65,7 +65,7 @@ ops:
     saves: input, tau, result
     untraceable:
       all: asks(same_sizes($input.shape[:-2], $tau.shape[:-1]))
-      backward: asks($input.numel() > 0)
+      backward: asks($tau.numel() > 0)
     flops: ...
     meta: |
       reflectors, scales = $input, $tau

@@ -97,7 +97,7 @@ ops:
       return self * other if 0 in (self.ndim, other.ndim) else aten.tensordot(self, other, [-1], [-1])
     untraceable: |
       asks(same_sizes(self.shape[-1:], other.shape[-1:]),
-           not other.ndim or more_than_one(math.prod(self.shape[:-1])))
+           not other.ndim or [more_than_one(n) for n in (math.prod(self.shape[:-1]), *self.shape[-1:])])
     meta: |
       if self.ndim == 0 or other.ndim == 0:
           return self * other
@@ -265,7 +265,7 @@ ops:
       rows = [as_rows(input[None]) for input in (input1, input2)]
       product = aten._trilinear(rows[0], weight, rows[1], [1, 3], [0], [1, 2], [2, 3])
       return product if bias is None else product + bias
-    untraceable: asks(same_sizes(input1.shape[:-1], input2.shape[:-1]), input1.numel() > 0)
+    untraceable: asks(same_sizes(input1.shape[:-1], input2.shape[:-1]), math.prod(input1.shape[:-1]) > 0)
     meta: |
       require_rank(weight, 3, "the weight")
       require_min_rank(input1, 1)

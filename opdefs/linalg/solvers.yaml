@@ -77,7 +77,7 @@ ops:
     saves: A, result[:3]
     no_gradient: result[1]
     untraceable:
-      backward: asks(A.numel() > 0, B.numel() > 0)
+      backward: asks(aten._linalg_solve_ex(A, B, left=left).result.numel() > 0)
     flops: ...
     meta: |
       require_same_dtype(A, B)
@@ -98,7 +98,7 @@ ops:
     out: true
     composite: true
     untraceable:
-      backward: asks(A.numel() > 0, B.numel() > 0)
+      backward: asks(aten._linalg_solve_ex(A, B, left=left).result.numel() > 0)
     meta: |
       solved = aten._linalg_solve_ex(A, B, left=left)
       return solved.result, solved.info
@@ -111,7 +111,7 @@ ops:
     out: true
     composite: true
     untraceable:
-      backward: asks(A.numel() > 0, B.numel() > 0)
+      backward: asks(aten._linalg_solve_ex(A, B, left=left).result.numel() > 0)
     meta: |
       return aten._linalg_solve_ex(A, B, left=left).result
     examples:

@@ -4,6 +4,10 @@ uses:
   losses/reduction: [new_loss, reduction_number]
 
 helpers: |
+  def asked_to_flatten(input, target):
+      """At other ranks the loss takes its operands as images, unless they are empty."""
+      return input.ndim in (1, 2, 4) or (target.numel() > 0, input.shape[1] > 0)
+
   def class_count(scores):
       require_min_rank(scores, 1)
       return scores.shape[min(1, scores.ndim - 1)]
@@ -113,7 +117,7 @@ ops:
       float label_smoothing=0.0) -> Tensor
     python: [F.cross_entropy]
     composite: true
-    untraceable: asks(same_sizes(input, target), input.ndim in (1, 2, 4, target.ndim) or target.numel() > 0)
+    untraceable: asks(same_sizes(input, target), input.ndim == target.ndim or asked_to_flatten(input, target))
     meta: |
       reduction = reduction_number(reduction, size_average, reduce)
       return aten.cross_entropy_loss(input, target, weight, reduction, ignore_index, label_smoothing)
@@ -135,7 +139,7 @@ ops:
     composite: true
     untraceable: |
       asks(weight is None or weight.numel() == input.shape[min(1, input.ndim - 1)],
-           input.ndim in (1, 2, 4) or target.numel() > 0)
+           asked_to_flatten(input, target))
     meta: |
       return aten.nll_loss_nd(
           input, target, weight, reduction_number(reduction, size_average, reduce), ignore_index
@@ -177,6 +181,7 @@ ops:
       SymInt ignore_index=-100) -> Tensor
     saves: (self, target) if self.ndim in (1, 2, 4) else (self.contiguous(), target.contiguous()), weight
     refuses_gradient: weight
+    untraceable: asks(asked_to_flatten(self, target))
     meta: |
       return likelihood_loss(self, target, weight, reduction, ignore_index)
     examples:

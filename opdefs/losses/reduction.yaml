@@ -57,6 +57,9 @@ ops:
     schema: python::$name($parameters) -> Tensor
     python: [torch.$name]
     composite: true
+    untraceable: |
+      if "$name" == "ctc_loss":
+          refuse("its fake kernel cannot tell the sizes of its results")
     meta: |
       return aten.$name($passed)
     examples:

@@ -25,6 +25,17 @@ helpers: |
       require_min_rank(self, axes)
       return new_feature_map(self, output_size)
 
+  def asked_of_channels(self, axes):
+      """What a tracer asks where it chooses the layout of the result."""
+      return self.ndim == axes + 2 and is_unbacked(self.shape[1]) and self.shape[1] > 1
+
+  def asked_of_mean(self, axes, output_size):
+      is_mean = all(known(size == 1) for size in output_size) and self.ndim == axes + 2
+      return is_mean and (asked_of_channels(self, axes), self.shape[-1] > 0)
+
+  def asked_of_maximum(self, axes):
+      return [size > 0 for size in self.shape[1:]] if axes == 1 else axes == 2 and asked_of_channels(self, 2)
+
   def sizes_or_unchanged(input, axes, output_size):
       """In the `output_size` of the Python functions, None keeps a size as it is."""
       if not isinstance(output_size, (list, tuple)):
@@ -46,6 +57,9 @@ ops:
   - schema: aten::adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
     python: [torch.adaptive_avg_pool1d, F.adaptive_avg_pool1d]
     saves: None if all(known(n == 1) for n in output_size) else self
+    untraceable:
+      all: asks(asked_of_mean(self, 1, output_size))
+      backward: asks(asked_of_channels(self, 1), self.shape[-1] > 0)
     meta: |
       require_rank(self, (2, 3))
       return averaged_to(self, 1, output_size)
@@ -67,6 +81,11 @@ ops:
     schema: functional::adaptive_avg_pool${n}d(Tensor input, Any output_size) -> Tensor
     python: ["F.adaptive_avg_pool${n}d"]
     composite: true
+    untraceable:
+      all: |
+        sizes = sizes_or_unchanged(input, $n, output_size)
+        asks(asked_of_mean(input, $n, sizes), not is_unbacked(sizes[0]) or sizes[0] > 1)
+      backward: asks($n == 3 or (asked_of_channels(input, 2), input.shape[-1] > 0))
     meta: |
       return aten.adaptive_avg_pool${n}d(input, sizes_or_unchanged(input, $n, output_size))
     examples:
@@ -77,6 +96,7 @@ ops:
   - each: [{n: 1, rest: "", python: [torch.adaptive_max_pool1d]}, {n: 2, rest: ", 4"}, {n: 3, rest: ", 4, 4"}]
     schema: aten::adaptive_max_pool${n}d(Tensor self, int[$n] output_size) -> (Tensor, Tensor)
     saves: self, result[1]
+    untraceable: asks(asked_of_maximum(self, $n))
     meta: |
       require_adaptive_pool(self, $n, output_size)
       require_filled(self, 1)
@@ -92,6 +112,7 @@ ops:
       bool return_indices=False) -> Any
     python: ["F.adaptive_max_pool${n}d"]
     composite: true
+    untraceable: asks(asked_of_maximum(input, $n))
     meta: |
       results = F.adaptive_max_pool${n}d_with_indices(input, output_size)
       return results if return_indices else results[0]
@@ -104,6 +125,7 @@ ops:
       bool return_indices=False) -> (Tensor, Tensor)
     python: ["F.adaptive_max_pool${n}d_with_indices"]
     composite: true
+    untraceable: asks(asked_of_maximum(input, $n))
     meta: |
       return aten.adaptive_max_pool${n}d(
           input, output_size if $n == 1 else sizes_or_unchanged(input, $n, output_size)

@@ -77,8 +77,10 @@ ops:
     composite: |
       return attention_in_parts(query, key, value, attn_mask, dropout_p, enable_gqa)
     untraceable: |
-      if query.ndim == key.ndim == value.ndim == 4 and dropout_p == 0:
+      if query.ndim == key.ndim == value.ndim == 4 and dropout_p == 0:  # it looks for a fused kernel
           asks(query.shape[0] == key.shape[0], query.shape[0] == value.shape[0])
+          if fits_fused_attention(query, key, value, attn_mask) is not False:
+              asks(query.shape[2] > 0, key.shape[2] > 0)
     meta: |
       require_attention_operands(query, key, value, attn_mask)
       require_probability(dropout_p, "dropout_p")

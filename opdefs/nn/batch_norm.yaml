@@ -52,6 +52,7 @@ ops:
       if known(input.numel() == 0):
           return input + sum(tensor[0] for tensor in (weight, bias) if tensor is not None)
       return aten.native_batch_norm(input, weight, bias, running_mean, running_var, training, 0.1, eps)[0]
+    untraceable: asks(input.numel() > 0)
     meta: |
       if known(input.numel() == 0):  # it is cloned, and checked no further
           given = [tensor[0] for tensor in (weight, bias) if tensor is not None]
@@ -221,6 +222,7 @@ ops:
       copies = [None if tensor is None else tensor.repeat(input.shape[0]) for tensor in given]
       samples = input.contiguous().flatten(0, 1).unsqueeze(0)
       return aten.native_batch_norm(samples, *copies, use_input_stats, 0.1, eps)[0]
+    untraceable: asks(input.numel() > 0)
     meta: |
       batch_normed(input, weight, bias, running_mean, running_var, use_input_stats)
       require_channel_to_read(input.shape[0] * input.shape[1], weight, bias)
@@ -234,7 +236,7 @@ ops:
       float eps=1e-05) -> Tensor
     python: [F.instance_norm]
     composite: true
-    untraceable: asks(input.numel() > 0)
+    untraceable: asks(not use_input_stats or more_than_one(math.prod(input.shape[2:])), input.numel() > 0)
     meta: |
       count = math.prod(input.shape[2:])
       require(not use_input_stats or count != 1,

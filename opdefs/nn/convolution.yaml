@@ -204,6 +204,7 @@ ops:
   - schema: aten::conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
     python: [torch.conv_tbc, F.conv_tbc]
     saves: self, weight, bias
+    untraceable: needs_plain(self.shape)
     flops: product_flops(result, weight.shape[0] * weight.shape[1])
     backward_flops: self, weight
     meta: |

@@ -83,6 +83,7 @@ ops:
       - aten::$name(Tensor self, SymInt[$n] output_size, bool align_corners, $scales) -> Tensor
       - aten::$name.vec(Tensor input, SymInt[]? output_size, bool align_corners,
           float[]? scale_factors) -> Tensor
+    untraceable: asks(not "$name".endswith("_aa") or (input if self is None else self).numel() > 0)
     meta: |
       return upsampled(input if self is None else self, $n, output_size, scale_factors, $dtypes)
     examples:
@@ -95,6 +96,7 @@ ops:
       bool? align_corners=None, bool? recompute_scale_factor=None, bool antialias=False) -> Tensor
     python: [F.interpolate]
     composite: true
+    untraceable: asks(not antialias or input.numel() > 0)
     meta: |
       blending = ("linear", "bilinear", "bicubic", "trilinear", "lanczos")
       require_choice(mode, ("nearest", "nearest-exact", "area", *blending), "mode",

@@ -87,6 +87,8 @@ ops:
     raises: [RuntimeError, AssertionError]
     untraceable: |
       needs_plain(in_proj_weight is None or in_proj_weight.shape)
+      if not need_weights and not (training and dropout_p > 0):  # it looks for a fused kernel
+          asks(query.shape[0] > 0, key.shape[0] > 0)
       asks(same_sizes(key.shape[:-1], value.shape[:-1]),
            attn_mask is None or same_sizes(attn_mask.shape[-2:], (query.shape[0], key.shape[0])))
     meta: |

@@ -137,7 +137,7 @@ ops:
       float eps=1e-05) -> Tensor
     python: [F.group_norm]
     saves: group_norm_saves(input, weight, num_groups)
-    untraceable: asks(more_than_one(input.numel() // num_groups))
+    untraceable: asks(more_than_one(input.numel() // num_groups), input.ndim < 4 or input.shape[-1] > 0)
     meta: |
       result = aten.group_norm(input, num_groups, weight, bias, eps)
       require(input.numel() != num_groups,

@@ -10,6 +10,9 @@ helpers: |
               f"the padding {pad} is for {len(pad) // 2} dimensions, but {self} has {self.ndim}")
       return [(self.ndim - 1 - pair, pad[2 * pair], pad[2 * pair + 1]) for pair in range(len(pad) // 2)]
 
+  def wraps_once(self, pad):
+      return [self.shape[dim] >= max(before, after) for dim, before, after in padding_pairs(self, pad)]
+
   def padded_shape(self, pad):
       shape = list(self.shape)
       for dim, before, after in padding_pairs(self, pad):
@@ -96,6 +99,7 @@ ops:
 
   - schema: aten::_pad_circular(Tensor self, SymInt[] pad) -> Tensor
     saves: ...
+    untraceable: asks(wraps_once(self, pad))
     meta: |
       shape = padded_shape(self, pad)
       require_rank(self, (len(pad) // 2 + 1, len(pad) // 2 + 2))
@@ -112,6 +116,7 @@ ops:
     python: [F.pad]
     saves: self if mode in ("reflect", "replicate") else ... if mode == "circular" else None
     raises: [RuntimeError, NotImplementedError]
+    untraceable: asks(mode != "circular" or wraps_once(self, pad))
     meta: |
       require_choice(mode, ("constant", "reflect", "replicate", "circular"), "mode")
       if mode == "constant":

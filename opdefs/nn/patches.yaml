@@ -20,6 +20,7 @@ helpers: |
 ops:
   - schema: aten::im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding,
       int[2] stride) -> Tensor
+    untraceable: asks([size > 0 for size in self.shape[-3:]])
     meta: |
       require_dtype(self, BOOL + INEXACT)
       require_feature_map(self, 2)
@@ -32,6 +33,7 @@ ops:
   - schema: functional::unfold(Tensor input, int[2] kernel_size, int[2] dilation=1, int[2] padding=0,
       int[2] stride=1) -> Tensor
     python: [F.unfold]
+    untraceable: asks([size > 0 for size in input.shape[-3:]])
     meta: |
       return aten.im2col(input, kernel_size, dilation, padding, stride)
     examples:
@@ -40,6 +42,7 @@ ops:
 
   - schema: aten::col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation,
       int[2] padding, int[2] stride) -> Tensor
+    untraceable: asks([size > 0 for size in self.shape[-2:]])
     meta: |
       require_dtype(self, BOOL + INEXACT)
       require_feature_map(self, 1)

@@ -5,6 +5,7 @@ uses:
 
 helpers: |
   AVERAGED = (torch.int64, *FLOATS)
+  BY_PADDING = "pad the input at its end, and leave out `ceil_mode`"
 
   def pooled_sizes(self, axes, kernel_size, stride, padding, dilation, ceil_mode):
       require_feature_map(self, axes)
@@ -16,6 +17,11 @@ helpers: |
                            f"the padding {padding} may be at most half of the kernel {kernel_size}")
       windows = zip(self.shape[-axes:], kernel_size, stride, padding, dilation)
       return [window_count(*window, ceil_mode) for window in windows]
+
+  def rounded_up(self, axes, stride, ceil_mode):
+      """The sizes for which a tracer cannot tell whether the last window starts in the padding."""
+      pairs = zip(self.shape[-axes:], per_axis(stride, axes, "stride"))
+      return [size for size, step in pairs if ceil_mode and step > 1 and is_unbacked(size)]
 
   def new_pooled(self, sizes, dtype=None):
       """Pooling in one dimension runs on images of one row, and takes its layout from them."""
@@ -47,6 +53,7 @@ ops:
     schema: aten::max_pool${n}d_with_indices(Tensor self, int[$n] kernel_size, int[$n] stride=[],
       int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
     saves: self, result[1]
+    untraceable: needs_plain(rounded_up(self, $n, stride or kernel_size, ceil_mode), fix=BY_PADDING)
     meta: |
       require_dtype(self, REALS)
       sizes = pooled_sizes(self, $n, kernel_size, stride, padding, dilation, ceil_mode)
@@ -59,6 +66,9 @@ ops:
       int[1] dilation=1, bool ceil_mode=False) -> Tensor
     python: [torch.max_pool1d]
     saves: self, new_like(result, dtype=torch.int64)
+    untraceable: |
+      needs_plain(self.shape[-1], fix="call `torch.max_pool1d_with_indices`, and take the first result")
+      asks(self.shape[-2] > 0)
     meta: |
       require_dtype(self, FLOATS)
       (size,) = pooled_sizes(self, 1, kernel_size, stride, padding, dilation, ceil_mode)
@@ -84,6 +94,7 @@ ops:
       int[$n] dilation=1, bool ceil_mode=False) -> Tensor
     python: ["torch.max_pool${n}d"]
     saves: self, new_like(result, dtype=torch.int64)
+    untraceable: needs_plain(rounded_up(self, $n, stride or kernel_size, ceil_mode), fix=BY_PADDING)
     temporaries: new_like(result, dtype=torch.int64)
     meta: |
       require_dtype(self, REALS)
@@ -94,6 +105,12 @@ ops:
       int[$n] padding=0, int[$n] dilation=1, bool ceil_mode=False, bool return_indices=False) -> Any
     python: ["F.max_pool${n}d"]
     composite: true
+    untraceable: |
+      needs_plain(rounded_up(input, $n, stride or kernel_size, ceil_mode), fix=BY_PADDING)
+      if $n == 1 and not return_indices:
+          call = f"<callee>(<input>, {kernel_size}, {stride}, {padding}, {dilation}, {ceil_mode}, True)[0]"
+          needs_plain(input.shape[-1], instead=call, fix="pass `return_indices=True`, and take `[0]`")
+          asks(input.shape[-2] > 0)
     meta: |
       pool = aten.max_pool${n}d_with_indices if return_indices else aten.max_pool${n}d
       return pool(input, kernel_size, stride or [], padding, dilation, ceil_mode)
@@ -108,6 +125,7 @@ ops:
       -> (Tensor, Tensor)
     python: ["F.max_pool${n}d_with_indices"]
     composite: true
+    untraceable: needs_plain(rounded_up(input, $n, stride or kernel_size, ceil_mode), fix=BY_PADDING)
     meta: |
       return aten.max_pool${n}d_with_indices(input, kernel_size, stride or [], padding, dilation, ceil_mode)
     examples:
@@ -117,6 +135,7 @@ ops:
       bool ceil_mode=False, bool count_include_pad=True) -> Tensor
     python: [torch.avg_pool1d, F.avg_pool1d]
     saves: self
+    untraceable: needs_plain(rounded_up(self, 1, stride or kernel_size, ceil_mode), fix=BY_PADDING)
     meta: |
       require_dtype(self, AVERAGED)
       return new_pooled(self, pooled_sizes(self, 1, kernel_size, stride, padding, [1], ceil_mode))
@@ -130,6 +149,7 @@ ops:
     python: [F.avg_pool2d]
     out: true
     saves: self
+    untraceable: needs_plain(rounded_up(self, 2, stride or kernel_size, ceil_mode), fix=BY_PADDING)
     meta: |
       require_dtype(self, AVERAGED)
       require_argument(divisor_override != 0, "divisor_override must not be 0")
@@ -146,6 +166,7 @@ ops:
     python: [F.avg_pool3d]
     out: true
     saves: self
+    untraceable: needs_plain(rounded_up(self, 3, stride or kernel_size, ceil_mode), fix=BY_PADDING)
     meta: |
       require_dtype(self, (torch.int64, *FULL_FLOATS), on_gpu=HALVES)
       require_argument(divisor_override != 0, "divisor_override must not be 0")
@@ -197,6 +218,12 @@ ops:
       bool ceil_mode=False) -> Tensor
     python: ["F.lp_pool${n}d"]
     saves: input, ...
+    untraceable: |
+      steps = stride or (kernel_size if $n > 1 else [kernel_size])
+      needs_plain(rounded_up(input, $n, steps, ceil_mode), fix=BY_PADDING)
+      if $n == 1 and abs(norm_type) == math.inf:
+          needs_plain(input.shape[-1])
+          asks(input.shape[-2] > 0)
     meta: |
       require_argument(norm_type != 0, "norm_type must not be 0", raises="ZeroDivisionError")
       if abs(norm_type) == math.inf:

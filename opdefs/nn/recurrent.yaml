@@ -68,6 +68,12 @@ helpers: |
       )
       return new_like(data, [data.shape[0], width]), *[new_like(state) for state in states]
 
+  def fits_onednn(input, hx):
+      """A tracer then has one op for all steps, and otherwise unrolls them."""
+      is_projected = not known(hx[0].shape[-1] == hx[1].shape[-1])
+      is_plain = input.is_cpu and input.dtype in (torch.float32, torch.bfloat16)
+      return is_plain and not is_projected and not input.requires_grad
+
   def require_lstm_states(hx):
       require_argument(len(hx) == 2, f"an LSTM has the two states h and c, not {len(hx)}")
 
@@ -148,9 +154,11 @@ ops:
     mixed_devices: true
     composite: |
       return layers_in_parts("lstm", input, data, hx, params, has_biases, num_layers, batch_first)
-    untraceable: |
-      if data is None and input.ndim == 3:
-          needs_plain(input.shape[1 if batch_first else 0])
+    untraceable:
+      compile: |
+        if data is None and input.ndim == 3 and not fits_onednn(input, hx):
+            needs_plain(input.shape[1 if batch_first else 0])
+      export-2.13: needs_plain(data is None and input.ndim == 3 and input.shape[1 if batch_first else 0])
     flops: rows_through(data if input is None else input, params)
     backward_flops: recurrent_backward_flops(data if input is None else input, hx[0], params, num_layers,
       bidirectional)

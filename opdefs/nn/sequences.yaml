@@ -19,6 +19,8 @@ ops:
   - schema: aten::pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0,
       str padding_side="right") -> Tensor
     saves: ...
+    untraceable:
+      compile: asks([sequences[0].shape[0] >= other.shape[0] for other in sequences[1:]])
     meta: |
       require_argument(len(sequences) > 0, "there are no sequences to pad")
       require_choice(padding_side, ("left", "right"), "padding_side")

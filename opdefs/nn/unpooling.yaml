@@ -64,7 +64,12 @@ ops:
       int[$n]? stride=None, int[$n] padding=0, SymInt[]? output_size=None) -> Tensor
     python: ["F.max_unpool${n}d"]
     saves: indices
-    untraceable: asks(same_sizes(input, indices), input.numel() > 0)
+    untraceable: |
+      asks(same_sizes(input, indices), input.shape[0] > 0)
+      windows = zip(input.shape[-$n:], kernel_size, stride or kernel_size, padding, (output_size or [])[-$n:])
+      for size, kernel, step, pad, wanted in windows:
+          usual = (size - 1) * step + kernel - 2 * pad
+          asks(usual - step < wanted, wanted < usual + step)
     meta: |
       stride = kernel_size if stride is None else stride
       sizes = unpooled_sizes(input, $n, kernel_size, stride, padding, output_size)

@@ -34,16 +34,15 @@ def _shapes(tree: ast.expr) -> Iterator[list[ast.expr]]:
 
 
 def _with_unbacked(call: Expression) -> Iterator[Expression]:
-    """The first size of one tensor alone; then that size wherever it is written."""
-    for everywhere in (False, True):
-        tree = copy.deepcopy(call.tree)
-        shapes = [sizes for sizes in _shapes(tree) if sizes]
-        first = ast.dump(shapes[0][0]) if shapes else None
-        places = [(sizes, n) for sizes in shapes for n, size in enumerate(sizes) if ast.dump(size) == first]
-        for sizes, n in places if everywhere else places[:1]:
-            sizes[n] = ast.Name(UNBACKED, ast.Load())
-        if len(places) > everywhere:
-            yield call._replace(tree=tree)
+    """The first tensor's first size alone; then that and each of its symbols, wherever they are written."""
+    written = [size for sizes in _shapes(call.tree) for size in sizes]
+    texts = list(map(ast.dump, written))
+    first = next(filter(None, _shapes(call.tree)), [])
+    chosen = [ast.dump(size) for size in first if size is first[0] or isinstance(size, ast.Name)]
+    everywhere = [tuple(n for n, text in enumerate(texts) if text == one) for one in chosen]
+    for places in dict.fromkeys([(0,), *everywhere] if first else []):
+        unbacked = {id(written[n]): ast.Name(UNBACKED, ast.Load()) for n in places}
+        yield call._replace(tree=copy.deepcopy(call.tree, unbacked))  # its memo stands in for those sizes
 
 
 def tracer_faults(

@@ -36,19 +36,20 @@ def faults(name, call, pytorch, in_full=False):
     ],
 )
 def test_the_entry_and_the_tracer_must_agree(name, answer, expected):
-    assert faults(f"aten.{name}", f"torch.{name}(f32[a, b], [0])", StandIn(answer)) == expected
+    assert faults(f"aten.{name}", f"torch.{name}(f32[a, 3], [0])", StandIn(answer)) == expected
 
 
-def test_a_size_is_unbacked_in_one_tensor_and_then_in_all():
+def test_the_first_size_is_unbacked_in_one_tensor_and_then_each_size_in_all():
     pytorch = StandIn(Returned(None))
     faults("F.mse_loss", "F.mse_loss(f32[a, b], f32[a, b])", pytorch)
     assert [written_form(probe.call) for probe in pytorch.probes] == [
         "F.mse_loss(f32[_u, b], f32[a, b])",
         "F.mse_loss(f32[_u, b], f32[_u, b])",
+        "F.mse_loss(f32[a, _u], f32[a, _u])",
     ]
 
 
 def test_in_full_an_entry_that_is_silent_goes_to_every_tracer():
-    found, _ = faults("aten.flip", "f32[a, b].flip(0)", StandIn(Refused("no")), in_full=True)
+    found, _ = faults("aten.flip", "f32[a, 3].flip(0)", StandIn(Refused("no")), in_full=True)
     assert found == ["torch.compile refuses", "torch.export refuses", "torch.compile with gradients refuses"]
-    assert faults("aten.flip", "i64[a, b].flip(0)", StandIn(Returned(None)), in_full=True) == ([], 2)
+    assert faults("aten.flip", "i64[a, 3].flip(0)", StandIn(Returned(None)), in_full=True) == ([], 2)
