@@ -127,6 +127,9 @@ class Host(Protocol):
     def is_condition(self, value: Value) -> bool:
         """Whether this is a symbolic bool, which `&`, `|` and `~` combine without deciding it."""
 
+    def see_print(self) -> None:
+        """The code calls `print`, which does nothing here."""
+
     def see_truth(self, condition: Value) -> None:
         """Python would decide this symbolic bool here, as for `not`, but the interpreter does not."""
 

@@ -105,6 +105,9 @@ class RecordingHost:
     def module(self, name):
         return None
 
+    def see_print(self):
+        pass
+
     def see_truth(self, condition):
         pass
 

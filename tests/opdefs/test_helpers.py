@@ -28,6 +28,7 @@ def as_function(entry):
     names = {parameter.name for schema in entry.schemas for parameter in parse_schema(schema).parameters}
     parameters = ", ".join(name + "_" * keyword.iskeyword(name) for name in names)
     code = [text if key == "composite" else f"[{text}]" for key, _, text in entry.backward]
+    code += [text for _, text in entry.untraceable]
     return "\n".join(
         f"def rule({parameters}):\n{textwrap.indent(text, ' ')}" for text in [entry.meta.text, *code] if text
     )

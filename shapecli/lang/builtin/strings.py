@@ -181,7 +181,7 @@ FUNCTIONS = functions(
         "ascii": lambda it, value, /: it.represent(value).encode("ascii", "backslashreplace").decode(),
         "ord": lambda it, character, /: ord(_argument(it, character)),
         "hash": _hash,
-        "print": lambda it, *values, **options: None,
+        "print": lambda it, *values, **options: it.host.see_print(),
     }
 )
 CONSTRUCTORS = constructors({str: _str, bytes: _bytes})

@@ -293,7 +293,7 @@ class TorchHost:
             kinds = (kind for kind in NAMESPACES.values() if type(first) in kind.kinds)
             return _BUILTIN_TYPES.get(type(first)) or next(kinds, type)
         if self._dispatcher.tracer:
-            self._dispatcher.tracer.see_builtin(name, first)
+            self._dispatcher.tracer.see_builtin(name, args)
         if name == "format":
             return _sample_of(first)
         if type(first) in TENSORS and name == "len":
@@ -351,6 +351,10 @@ class TorchHost:
 
     def is_condition(self, value: Any) -> bool:
         return type(value) is SymBool
+
+    def see_print(self) -> None:
+        if self._dispatcher.tracer:
+            self._dispatcher.tracer.see_print()
 
     def see_truth(self, condition: Any) -> None:
         if self._dispatcher.tracer and type(condition) is SymBool:

@@ -49,6 +49,11 @@ def untraceable(run: RuleContext, subject: str, reason: str, fix: str) -> None:
         run.dispatcher.tracer.refuse(subject, reason, fix)
 
 
+def see_autograd_call(run: RuleContext, name: str) -> None:
+    if run.dispatcher.tracer:
+        run.dispatcher.tracer.see_autograd_call(name)
+
+
 def mark_size(run: RuleContext, tensor: Any, dim: int, *mark: Any) -> None:
     if run.dispatcher.tracer and type(tensor) is FakeTensor:
         run.dispatcher.tracer.marks.add(tensor, dim, *mark)

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
-from shapecli.findings import Failure, Finding, Label
+from shapecli.findings import Failure, Finding
 from shapecli.lang import Native
 from shapecli.ops.definitions.builtin import is_builtin
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.overloads import OpFunction
-from shapecli.ops.definitions.targets import EXPORT, tracer_of
+from shapecli.ops.definitions.targets import EXPORT
 from shapecli.ops.operands import leaves, tensors_in
 from shapecli.ops.record import snapshot_of
+from shapecli.ops.tracers.stops import is_data, stop, unbacked_in
 from shapecli.ops.unbacked import rewrites
 from shapecli.ops.unbacked.spellings import Advice, Spellings
 from shapecli.source import Snippet
@@ -31,12 +32,11 @@ from shapecli.symbolic import (
     le,
     symbol,
 )
-from shapecli.tensor import FakeTensor, contents
+from shapecli.tensor import FakeTensor
 from shapecli.tensor.layout import contiguity
 
 if TYPE_CHECKING:
     from shapecli.ops.host.primitives import RuleContext
-    from shapecli.ops.host.rule_scope import RuleScope
 
 _VERBS = ("asks", "needs_plain", "refuse", "length_before")
 _ELSEWHERE = "make this call outside the traced code, or within a `torch.library.custom_op`"
@@ -60,7 +60,6 @@ class Refusals:
 
     def of_call(
         self,
-        rules: RuleScope,
         function: OpFunction,
         args: Sequence[Any],
         kwargs: dict[str, Any],
@@ -79,7 +78,7 @@ class Refusals:
             self._check_types(op)
         verbs = {name: Native(getattr(self, f"_{name}"), name) for name in _VERBS}
         for text in texts:
-            code, names = rules.function(
+            code, names = self._run.rules.function(
                 op, Snippet(op.entry.span.source, text, anchor=op.entry.span), _VERBS
             )
             try:
@@ -92,10 +91,11 @@ class Refusals:
                 return self._fault(op, failure)
         return self._found or self._of_questions()
 
-    def _fault(self, op: Op, failure: Failure) -> Finding | None:
-        if is_builtin(op.entry.meta):
-            return None
+    def _fault(self, op: Op, failure: Failure) -> Finding:
+        """It is reported only if the rule takes the call, and then the tracer's answer is not known."""
         message = f"what the entry of {op} says of tracers fails: {failure.finding.message}"
+        if is_builtin(op.entry.meta):
+            return Finding(codes.UNSUPPORTED, message, self._it.where())
         return Finding(codes.INVALID_OPDEF, message, op.entry.span)
 
     def _check_types(self, op: Op) -> None:
@@ -108,13 +108,13 @@ class Refusals:
                 self._needs_plain(value)
 
     def _refuse_bool(self, name: str, value: SymBool) -> None:
-        if not self._is_data(value) and self._is_of_a_plain_size(value):
+        if not is_data(self._run, value) and self._is_of_a_plain_size(value):
             return
         node = self._is_users and rewrites.arguments_at(self._it.where(), self._function, self._op).get(name)
         text = ast.unparse(node) if node else name
         if text.startswith(("not ", "bool(") if self._target == EXPORT else "not "):
             self._asks(value)  # Python has made a real bool of it
-        elif self._is_data(value) and self._run.env.decide(value) is None:
+        elif is_data(self._run, value) and self._run.env.decide(value) is None:
             fix = f"pass True or False as `{name}`, or make both calls and choose with `torch.cond`"
             self._refuse(f"`{name}` must be a real bool, but `{value}` depends on the data", fix=fix)
         else:
@@ -128,22 +128,16 @@ class Refusals:
         sizes += map(symbol, value.symbols)
         return value.symbols <= {name for s in sizes if env.decide(le(s, 1)) for name in free_symbols(s)}
 
-    def _is_data(self, value: Any) -> bool:
-        if type(value) is FakeTensor:
-            tracer = self._run.dispatcher.tracer
-            return not (tracer and contents.known_values(value, 1) and tracer.sees_values(value))
-        return self._run.fates.is_data(self._run.env.simplify(value) if type(value) is SymInt else value)
-
     def _asks(self, *conditions: Any, instead: str | None = None) -> None:
         env = self._run.env
         for condition in leaves(conditions):
-            is_open = self._is_data(condition) and env.decide(condition) is None
+            is_open = is_data(self._run, condition) and env.decide(condition) is None
             if is_open and not env.proves(self._questions, condition):
                 self._questions = [*(q for q in self._questions if not env.proves([condition], q)), condition]
                 self._other_way = self._other_way or self._rewritten(instead)
 
     def _needs_plain(self, *values: Any, instead: str | None = None, fix: str | None = None) -> None:
-        refused = [value for value in leaves(values) if self._is_data(value)]
+        refused = [value for value in leaves(values) if is_data(self._run, value)]
         for value in () if self._in_backward else leaves(values):
             self._run.env.note_plain(value, self._subject)
         if not refused or self._found:
@@ -155,10 +149,10 @@ class Refusals:
         else:
             reason = f"it needs `{first}` as a plain number, but that depends on the data"
         fix = self._rewritten(instead) or fix or self._by_select(refused) or self._pinned(refused)
-        self._found = self.finding(self._subject, reason, fix, refused)
+        self._found = stop(self._run, self._subject, reason, fix, refused)
 
     def _refuse(self, reason: str, instead: str | None = None, fix: str = _ELSEWHERE) -> None:
-        self._found = self._found or self.finding(self._subject, reason, self._rewritten(instead) or fix)
+        self._found = self._found or stop(self._run, self._subject, reason, self._rewritten(instead) or fix)
 
     def _length_before(self, indices: FakeTensor) -> Any:
         """Of the dimension that an `argmax` or the like removed to give these indices, or None."""
@@ -210,7 +204,7 @@ class Refusals:
     def _pinned(self, refused: Sequence[Any]) -> str:
         if any(type(value) is not SymInt for value in refused):
             return f"pass a constant, or {_ELSEWHERE}"
-        return f"{self._spellings.pins(self._symbols_in(refused))}; otherwise {_ELSEWHERE}"
+        return f"{self._spellings.pins(unbacked_in(self._run, refused))}; otherwise {_ELSEWHERE}"
 
     def _of_questions(self) -> Finding | None:
         if not self._questions:
@@ -218,51 +212,20 @@ class Refusals:
         asker = "its backward pass" if self._in_backward else "it"
         reason = f"{asker} asks whether `{self._run.env.show(self._questions[0])}`, which depends on the data"
         fix = self._other_way or f"if that always holds, {self._spellings.advice(self._questions)}"
-        return self.finding(self._subject, reason, fix, self._questions)
+        return stop(self._run, self._subject, reason, fix, self._questions)
 
-    def of_builtin(self, name: str, value: Any) -> Finding | None:
-        is_tensor = type(value) is FakeTensor
-        number = value.shape[0] if is_tensor and name == "len" and value.shape else value
-        if name not in ("len", "int", "float") or not self._is_data(number):
-            return None
-        span = self._it.where()
-        call, fix = rewrites.syntax_at(span), None
-        if isinstance(call, ast.Call) and len(call.args) == 1:
-            operand = rewrites.term(call.args[0])
-            new = f"torch.sym_{name}({operand}{'.item()' * is_tensor})"
-            fix = f"write `{f'{operand}.shape[0]' if name == 'len' else new}` for `{rewrites.text_at(span)}`"
-        reason = "Python needs its result as a plain number, but that depends on the data"
-        return self.finding(f"`{name}`", reason, fix, [number])
 
-    def of_out(
-        self, function: OpFunction, outs: Sequence[FakeTensor], shapes: Sequence[Sequence[Size]]
-    ) -> Finding | None:
-        """After a call under `torch.compile`, whose `out=` tensors had these shapes before."""
-        env = self._run.env
-        for out, shape in zip(outs, shapes):
-            if len(shape) != out.ndim or any(
-                env.decide(eq(*sizes)) is False for sizes in zip(shape, out.shape)
-            ):
-                reason = f"it resizes its `out=` tensor to {out}"
-            elif env.decide(contiguity(out.meta)) is False:
-                reason = f"its `out=` tensor {out} is not contiguous"
-            else:
-                continue
-            return self.finding(f"`{function}`", reason, "leave out `out=`, and use what the call returns")
-        return None
-
-    def _symbols_in(self, values: Sequence[Any]) -> list[str]:
-        names = {name for value in values if type(value) in (SymInt, SymBool) for name in free_symbols(value)}
-        return sorted(names & self._run.fates.symbols.keys())
-
-    def finding(self, subject: str, reason: str, fix: str | None, causes: Sequence[Any] = ()) -> Finding:
-        makers, here = [self._run.fates.symbols[name] for name in self._symbols_in(causes)], self._it.where()
-        notes = [made.story for made in makers]
-        if (tracer := self._run.dispatcher.tracer) and tracer.only:
-            notes.append(f"PyTorch traces {tracer.only} with torch.compile, even in eager mode")
+def refusal_of_out(
+    run: RuleContext, function: OpFunction, outs: Sequence[FakeTensor], shapes: Sequence[Sequence[Size]]
+) -> Finding | None:
+    """After a call under `torch.compile`, whose `out=` tensors had these shapes before."""
+    for out, shape in zip(outs, shapes):
+        is_same = len(shape) == out.ndim and False not in map(run.env.decide, map(eq, shape, out.shape))
+        if not is_same:
+            reason = f"it resizes its `out=` tensor to {out}"
+        elif run.env.decide(contiguity(out.meta)) is False:
+            reason = f"its `out=` tensor {out} is not contiguous"
         else:
-            stop = f"{tracer_of(self._target)} stops here on {self._target}"
-            notes.append(f"{stop}; eager PyTorch runs the line")
-        labels = [Label(made.span, f"{made.name} is made here") for made in makers if made.span != here]
-        message = f"{subject} cannot be traced: {reason}"
-        return Finding(codes.UNTRACEABLE, message, here, tuple(notes), fix, tuple(labels))
+            continue
+        return stop(run, f"`{function}`", reason, "leave out `out=`, and use what the call returns")
+    return None

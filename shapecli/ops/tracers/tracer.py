@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from shapecli import codes
 from shapecli.findings import Finding
-from shapecli.lang import UNKNOWN, Instance
+from shapecli.lang import UNKNOWN
 from shapecli.ops.calls.interceptors import Interceptor, TakeStep
 from shapecli.ops.definitions.overloads import OpFunction
 from shapecli.ops.definitions.targets import BACKWARD, COMPILE, EVERY, EXPORT
-from shapecli.ops.modules import is_module
 from shapecli.ops.operands import leaves, tensors_in
 from shapecli.ops.record import snapshot_of
+from shapecli.ops.tracers import builtin_calls
 from shapecli.ops.tracers.marks import Marks
-from shapecli.ops.tracers.refusals import Refusals
+from shapecli.ops.tracers.refusals import Refusals, refusal_of_out
 from shapecli.ops.tracers.replays import Replays
+from shapecli.ops.tracers.stops import stop
+from shapecli.ops.tracers.traced_code import is_lazy_initialisation, is_preparation, tensors_within
 from shapecli.ops.tracers.truths import Truths
 from shapecli.symbolic import Cond, SymBool, SymFloat, SymInt
 from shapecli.tensor import FakeTensor
 
 if TYPE_CHECKING:
-    from shapecli.lang.frames import Frame
     from shapecli.lang.positions import Position
     from shapecli.ops.host.primitives import RuleContext
 
 _DEEPEST_OUTPUT = 4
-_OF_PLAIN_NUMBERS = ("math.log", "math.log10", "math.exp", "math.pow")  # both tracers run these as Python
+_BREAKS_THE_GRAPH = "it breaks the graph, and the target stands for `fullgraph=True`"
 
 
 class Tracer(Interceptor):
@@ -38,7 +39,6 @@ class Tracer(Interceptor):
         self.marks = Marks(run, target)
         self._run = run
         self._it = run.interpreter
-        self._rules = run.rules
         self._is_compile = target != EXPORT
         self._audiences = (EVERY, COMPILE, target) if self._is_compile else (EVERY, target)
         self._replays = Replays(run, target, self.is_tracing) if self._is_compile and not only else None
@@ -46,17 +46,9 @@ class Tracer(Interceptor):
         self._in_backward: dict[Position, Finding] = {}
 
     def is_tracing(self) -> bool:
-        """Importing and building a model come before the tracer starts."""
-        if self.only or self._run.modules.innermost is not None:
-            return True
-        frame, calls = self._it.frame, []
-        while frame.back is not None:
-            code = frame.function.code
-            if code.name == "<module>" or (code.name == "__init__" and any(map(is_module, frame.values()))):
-                return False
-            calls.append(frame)
-            frame = frame.back
-        return len(calls) < 2 or not _prepares(calls[-2])  # the last is the body itself
+        return (
+            bool(self.only) or self._run.modules.innermost is not None or not is_preparation(self._it.frame)
+        )
 
     def step(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
@@ -74,13 +66,13 @@ class Tracer(Interceptor):
         writes = [tensor.storage.writes for tensor in tensors]
         result = proceed(function, args, kwargs)
         if result is UNKNOWN:
-            if refusal:
+            if refusal and refusal.fix:
                 self._lend_fix(refusal, findings)
             return result
         if kwargs.get("requires_grad") is True and not function.name.startswith("Tensor."):
             self.see_new_leaf()
         if outs and not refusal and self.is_tracing():
-            refusal = Refusals(run, self.target).of_out(function, outs, shapes)
+            refusal = refusal_of_out(run, function, outs, shapes)
         if refusal:
             later = self._it.retract(findings)  # the tracer never comes to a leak of this step
             self._it.reinstate(found for found in later if found.code != codes.UNBACKED_LEAK)
@@ -102,9 +94,7 @@ class Tracer(Interceptor):
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], audiences: Sequence[str]
     ) -> Finding | None:
         refusals = Refusals(self._run, self.target, in_backward=BACKWARD in audiences)
-        return self._run.dispatcher.rehearse(
-            lambda: refusals.of_call(self._rules, function, args, kwargs, audiences)
-        )
+        return self._run.dispatcher.rehearse(lambda: refusals.of_call(function, args, kwargs, audiences))
 
     def _lend_fix(self, refusal: Finding, count: int) -> None:
         """The rule itself found that the data decides. The op's entry knows better what to do about it."""
@@ -119,31 +109,34 @@ class Tracer(Interceptor):
 
     def refuse(self, subject: str, reason: str, fix: str) -> None:
         if self.is_tracing():
-            self._report(Refusals(self._run, self.target).finding(subject, reason, fix))
+            self._report(stop(self._run, subject, reason, fix))
+
+    def _refuse_in_module(self, subject: str, reason: str, fix: str) -> None:
+        """The body itself may make weights, print and go backward: it stands for the code around a model."""
+        is_in_module = self._run.modules.innermost is not None
+        if self._is_compile and is_in_module and not is_lazy_initialisation(self._it.frame):
+            self.refuse(subject, reason, fix)
 
     def see_new_leaf(self) -> None:
-        """Only a module's call counts: in the body, such a tensor stands for a model's weight."""
-        if not self._is_compile or self._run.modules.innermost is None:
-            return
-        frame: Frame | None = self._it.frame
-        while (
-            frame is not None and frame.function.code.name != "initialize_parameters"
-        ):  # of a lazy layer; not traced
-            frame = frame.back
-        if frame is None:
-            reason = "it makes a parameter, or sets `requires_grad`, while a module runs"
-            self.refuse("this line", reason, "do that in `__init__`, or before the model is called")
+        reason = "it makes a parameter, or sets `requires_grad`, while a module runs"
+        self._refuse_in_module("this line", reason, "do that in `__init__`, or before the model is called")
 
-    def see_builtin(self, name: str, value: Any) -> None:
-        """`torch.export` runs the code as Python, which wants real numbers from these."""
-        if self._is_compile and name in _OF_PLAIN_NUMBERS:
-            self.see_plain(value, f"`{name}`")
-        if self.target == EXPORT and self._is_traced_line():
-            if name in ("len", "int", "float", "math.sqrt", *_OF_PLAIN_NUMBERS):
-                is_length = name == "len" and type(value) is FakeTensor and value.shape
-                self.see_plain(value.shape[0] if is_length else value, f"`{name}`")
-            found = Refusals(self._run, self.target).of_builtin(name, value)
-            if found:
+    def see_autograd_call(self, name: str) -> None:
+        """From the library's function of that name. Those of `torch.func` call it too, and can be traced."""
+        caller = self._it.frame.back
+        if caller and not caller.function.code.internal:
+            self._refuse_in_module(f"`{name}`", _BREAKS_THE_GRAPH, "do that outside the compiled model")
+
+    def see_print(self) -> None:
+        fix = "put this statement under `if not torch.compiler.is_compiling():`"
+        self._refuse_in_module("`print`", _BREAKS_THE_GRAPH, fix)
+
+    def see_builtin(self, name: str, args: Sequence[Any]) -> None:
+        plain = builtin_calls.made_plain(name, args, by_compile=self._is_compile)
+        if plain and self._is_traced_line():
+            for number in plain:
+                self.see_plain(number, f"`{name}`")
+            if found := builtin_calls.refusal_of(self._run, name, args, plain):
                 self._report(found)
 
     def see_plain(self, size: Any, cause: str) -> None:
@@ -179,7 +172,7 @@ class Tracer(Interceptor):
 
     def finish(self, outputs: Iterable[Any]) -> None:
         """What shows only once the tracer has the whole graph."""
-        tensors = list(_tensors_within(outputs, _DEEPEST_OUTPUT))
+        tensors = list(tensors_within(outputs, _DEEPEST_OUTPUT))
         if self._replays:
             self._replays.finish(tensors)
             self._finish_backward(tensors)
@@ -200,23 +193,3 @@ class Tracer(Interceptor):
             if lack:
                 span = self._it.span_of(position)
                 self._report(lack._replace(code=codes.UNTRACEABLE, span=span, notes=(note,), labels=()))
-
-
-def _prepares(call: Frame) -> bool:
-    """Whether the body calls a library's factory or a module's method, and gives it no tensor."""
-    code = call.function.code
-    given = [
-        call.get(name) for name in (*code.positional, *code.keyword_only, code.star, code.star_star) if name
-    ]
-    is_foreign = code.unit.role == "dependency" or any(map(is_module, given[:1]))
-    return is_foreign and next(_tensors_within(given, 1), None) is None
-
-
-def _tensors_within(values: Iterable[Any], depth: int) -> Iterator[FakeTensor]:
-    for value in leaves(values):
-        if type(value) is FakeTensor:
-            yield value
-        elif depth and type(value) is dict:
-            yield from _tensors_within(value.values(), depth - 1)
-        elif depth and type(value) is Instance and not is_module(value):
-            yield from _tensors_within(value.attrs.values(), depth - 1)

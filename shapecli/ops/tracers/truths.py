@@ -10,7 +10,7 @@ from shapecli.findings import Finding
 from shapecli.lang.compiler.statements.assertions import Watched
 from shapecli.lang.harmless import ends_by_raising
 from shapecli.ops.definitions.targets import EXPORT
-from shapecli.ops.tracers.refusals import Refusals
+from shapecli.ops.tracers.stops import stop
 from shapecli.ops.unbacked.rewrites import term, text_at
 from shapecli.source import Span
 from shapecli.symbolic import Cond
@@ -82,7 +82,7 @@ class Truths:
 
     def _finding(self, subject: str, condition: Cond, fix: str) -> Finding:
         reason = f"Python asks whether `{self._run.env.show(condition)}`, which depends on the data"
-        return Refusals(self._run, self._target).finding(subject, reason, fix, [condition])
+        return stop(self._run, subject, reason, fix, [condition])
 
     def _becomes_a_check(self, statement: ast.Assert) -> bool:
         """The tracers know an `assert` by its bytecode, and export only one without a message or a tensor."""

@@ -34,8 +34,6 @@ ATTEND = "t = F.scaled_dot_product_attention(t[None], t[None], t[None], is_causa
         ("t = t * torch.equal(t, x)", True, True),
         ("t = F.group_norm(t[t[:, 0] > 0], 3)", False, False),
         ("t = F.group_norm(t[t[:, 0] > 0], 2)", True, True),
-        ("t = t * len(t[:u])", False, True),
-        ("t = t * int(i)", False, True),
         (ATTEND.format("s > 1"), True, True),
         (ATTEND.format("w is not None and s > 1"), True, True),
         (ATTEND.format("s > 1 and w is not None"), False, False),
@@ -211,9 +209,15 @@ def test_another_way_to_write_a_call_gives_the_same_values(call):
         ("x.requires_grad = True", True),
         ("x = x + x.new_zeros(4, requires_grad=True)", False),
         ("x = nn.Softmax(0)(self.lazy(x))", False),
+        ("print(x.shape)", True),
+        ("torch.compiler.is_compiling() or print(x.shape)", False),
+        ("self.scale.sum().backward()", True),
+        ("torch.autograd.backward(self.scale.sum())", True),
+        ("x = torch.autograd.grad(self.scale.sum(), self.scale)[0]", True),
+        ("x = torch.func.grad(lambda v: v.sin().sum())(x)", False),
     ],
 )
-def test_compile_makes_no_parameter_while_a_module_runs(line, is_refused):
+def test_what_compile_refuses_only_while_a_module_runs(line, is_refused):
     body = f"""
         class Net(nn.Module):
             def forward(self, x):
@@ -221,7 +225,9 @@ def test_compile_makes_no_parameter_while_a_module_runs(line, is_refused):
                 return x
         net = Net()
         net.lazy = nn.LazyLinear(4)
+        net.scale = nn.Parameter(torch.ones(4))
         out = net(x) + torch.ones(4, requires_grad=True)
+        print(out.sum().backward())
     """
     assert errors(run(body, target=COMPILE, x="f32[4]")) == ["untraceable"] * is_refused
     assert errors(run(body, target=EXPORT, x="f32[4]")) == []
