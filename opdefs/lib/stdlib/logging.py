@@ -1,22 +1,27 @@
 """Logging goes nowhere."""
 
 from _interpreter import opaque
+from _shapecli import see_message
 
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = 0, 10, 20, 30, 40, 50
 WARN, FATAL = WARNING, CRITICAL
 
 
 def log(*args, **options):
+    see_message("logging")
+
+
+def _set_up(*args, **options):
     return None
 
 
-debug = info = warn = warning = error = exception = critical = basicConfig = disable = log
-addLevelName = captureWarnings = log
+debug = info = warn = warning = error = exception = critical = log
+basicConfig = disable = addLevelName = captureWarnings = _set_up
 
 
 class Logger:
     debug = info = warn = warning = error = exception = critical = log = log
-    setLevel = addHandler = removeHandler = addFilter = removeFilter = log
+    setLevel = addHandler = removeHandler = addFilter = removeFilter = _set_up
     propagate, disabled, parent = True, False, None
 
     def __init__(self, name=None, level=NOTSET):
@@ -51,7 +56,7 @@ class LoggerAdapter(Logger):
 
 
 class Handler:
-    __init__ = setLevel = setFormatter = addFilter = flush = close = log
+    __init__ = setLevel = setFormatter = addFilter = flush = close = _set_up
 
 
 class StreamHandler(Handler):
@@ -63,11 +68,11 @@ class NullHandler(Handler):
 
 
 class Filter:
-    __init__ = log
+    __init__ = _set_up
 
 
 class Formatter:
-    __init__ = log
+    __init__ = _set_up
 
 
 def getLogger(name=None):

@@ -1,11 +1,18 @@
 """Warnings go nowhere."""
 
+from _shapecli import see_message
+
 
 def warn(*args, **options):
+    see_message("a warning")
+
+
+def filterwarnings(*args, **options):
     return None
 
 
-filterwarnings = simplefilter = resetwarnings = warn_explicit = warn
+warn_explicit = warn
+simplefilter = resetwarnings = filterwarnings
 
 
 class catch_warnings:

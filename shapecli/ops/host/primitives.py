@@ -374,6 +374,7 @@ STATEFUL_PRIMITIVES: dict[str, Callable[..., Any]] = {
     "cond": cond,
     "traced_by": tracing.traced_by,
     "untraceable": tracing.untraceable,
+    "see_message": tracing.see_message,
     "see_autograd_call": tracing.see_autograd_call,
     "mark_size": tracing.mark_size,
     "call_traced": tracing.call_traced,

@@ -354,7 +354,7 @@ class TorchHost:
 
     def see_print(self) -> None:
         if self._dispatcher.tracer:
-            self._dispatcher.tracer.see_print()
+            self._dispatcher.tracer.see_message("`print`")
 
     def see_truth(self, condition: Any) -> None:
         if self._dispatcher.tracer and type(condition) is SymBool:

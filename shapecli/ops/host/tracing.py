@@ -49,6 +49,11 @@ def untraceable(run: RuleContext, subject: str, reason: str, fix: str) -> None:
         run.dispatcher.tracer.refuse(subject, reason, fix)
 
 
+def see_message(run: RuleContext, subject: str) -> None:
+    if run.dispatcher.tracer:
+        run.dispatcher.tracer.see_message(subject)
+
+
 def see_autograd_call(run: RuleContext, name: str) -> None:
     if run.dispatcher.tracer:
         run.dispatcher.tracer.see_autograd_call(name)

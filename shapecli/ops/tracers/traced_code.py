@@ -27,6 +27,11 @@ def is_preparation(frame: Frame) -> bool:
     return any(map(_builds, calls)) or (len(calls) >= 2 and _prepares(calls[-2]))
 
 
+def is_import(frame: Frame) -> bool:
+    """A package's top level may run late, when a model first needs it."""
+    return any(call.function.code.name == "<module>" for call in _calls(frame))
+
+
 def is_lazy_initialisation(frame: Frame) -> bool:
     """A lazy layer makes its weights in its first call, but not under the tracer."""
     return any(call.function.code.name == "initialize_parameters" for call in _calls(frame))

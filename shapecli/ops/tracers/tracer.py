@@ -18,7 +18,7 @@ from shapecli.ops.tracers.marks import Marks
 from shapecli.ops.tracers.refusals import Refusals, refusal_of_out
 from shapecli.ops.tracers.replays import Replays
 from shapecli.ops.tracers.stops import stop
-from shapecli.ops.tracers.traced_code import is_lazy_initialisation, is_preparation, tensors_within
+from shapecli.ops.tracers.traced_code import is_import, is_lazy_initialisation, is_preparation, tensors_within
 from shapecli.ops.tracers.truths import Truths
 from shapecli.symbolic import Cond, SymBool, SymFloat, SymInt
 from shapecli.tensor import FakeTensor
@@ -46,9 +46,9 @@ class Tracer(Interceptor):
         self._in_backward: dict[Position, Finding] = {}
 
     def is_tracing(self) -> bool:
-        return (
-            bool(self.only) or self._run.modules.innermost is not None or not is_preparation(self._it.frame)
-        )
+        if self.only or self._run.modules.innermost is not None:
+            return not is_import(self._it.frame)
+        return not is_preparation(self._it.frame)
 
     def step(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
@@ -127,9 +127,9 @@ class Tracer(Interceptor):
         if caller and not caller.function.code.internal:
             self._refuse_in_module(f"`{name}`", _BREAKS_THE_GRAPH, "do that outside the compiled model")
 
-    def see_print(self) -> None:
+    def see_message(self, subject: str) -> None:
         fix = "put this statement under `if not torch.compiler.is_compiling():`"
-        self._refuse_in_module("`print`", _BREAKS_THE_GRAPH, fix)
+        self._refuse_in_module(subject, _BREAKS_THE_GRAPH, fix)
 
     def see_builtin(self, name: str, args: Sequence[Any]) -> None:
         plain = builtin_calls.made_plain(name, args, by_compile=self._is_compile)

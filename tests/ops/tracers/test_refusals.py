@@ -1,7 +1,9 @@
 import pytest
 
+from shapecli import infer
 from tests.ops.support import only_finding, rule, run
 from tests.ops.tracers.programs import COMPILE, EXPORT, errors, mended, traced
+from tests.support import write
 
 ATTEND = "t = F.scaled_dot_product_attention(t[None], t[None], t[None], is_causal={})"
 
@@ -210,6 +212,8 @@ def test_another_way_to_write_a_call_gives_the_same_values(call):
         ("x = x + x.new_zeros(4, requires_grad=True)", False),
         ("x = nn.Softmax(0)(self.lazy(x))", False),
         ("print(x.shape)", True),
+        ("import logging; logging.getLogger('net').debug('x')", True),
+        ("import warnings; warnings.warn('x')", True),
         ("torch.compiler.is_compiling() or print(x.shape)", False),
         ("self.scale.sum().backward()", True),
         ("torch.autograd.backward(self.scale.sum())", True),
@@ -231,3 +235,11 @@ def test_what_compile_refuses_only_while_a_module_runs(line, is_refused):
     """
     assert errors(run(body, target=COMPILE, x="f32[4]")) == ["untraceable"] * is_refused
     assert errors(run(body, target=EXPORT, x="f32[4]")) == []
+
+
+def test_an_import_within_a_forward_is_not_traced(tmp_path):
+    write(tmp_path / "late.py", "import logging\nlogging.info('loaded')\nprint('loaded')\n")
+    forward = "    def forward(self, x):\n        import late\n        return x\n"
+    write(tmp_path / "net.py", f"from torch import nn\nclass Net(nn.Module):\n{forward}")
+    text = "inputs: {x: 'f32[n]'}\nbody: |\n  from net import Net\n  out = Net()(x)"
+    assert infer(write(tmp_path / "p.yaml", text), target=COMPILE).ok
