@@ -12,6 +12,7 @@ from shapecli.symbolic.solver.facts import Declarations
 # A unit of work is about a microsecond. These were fitted to the times of scans.
 _RUN, _CALL, _PROOF_STEP = 70_000, 135, 18
 _STEPS_PER_UNIT = 20
+_FEW_SYMBOLS, _SYMBOL, _DEAREST_CALL = 50, 3, 1000  # a call gets slower with each size that came from data
 
 
 class Spent(BaseException):
@@ -28,7 +29,7 @@ class Allowance:
     def used(self) -> int:
         return self._paid + sum(_RUN + _PROOF_STEP * solver.work for solver in self._solvers)
 
-    def _pay(self, work: int = _CALL) -> None:
+    def _pay(self, work: int) -> None:
         self._paid += work
         if self.used > self._limit:
             raise Spent
@@ -41,8 +42,12 @@ class Allowance:
         def steps() -> int:
             return interpreter.steps_taken + ledger.work - limits.STEPS_PER_PROOF_STEP * ledger.proofs
 
-        self._solvers.add(runtime.explorer.context.env.declared)
-        runtime.dispatcher.on_call, before = self._pay, steps()
+        def pay_for_call() -> None:
+            self._pay(min(_CALL + _SYMBOL * max(0, len(env.symbols) - _FEW_SYMBOLS), _DEAREST_CALL))
+
+        env = runtime.explorer.context.env
+        self._solvers.add(env.declared)
+        runtime.dispatcher.on_call, before = pay_for_call, steps()
         try:
             yield
         finally:

@@ -85,8 +85,8 @@ def outcomes_of(jobs: Sequence[Job], options: Options, work: float) -> Iterator[
     """
     wanted = max((count for count, job in enumerate(jobs, 1) if not os.path.lexists(job.path)), default=0)
     budget = _Budget(work)
-    # No model but the first may starve all that come after it.
-    tasks = [(job, work / 2 if number else work) for number, job in enumerate(jobs[:wanted])]
+    # No model may starve all that come after it.
+    tasks = [(job, work * (0.5 if number else 0.8)) for number, job in enumerate(jobs[:wanted])]
     for outcome in in_order(partial(_outcome_of, options, budget), tasks, may_stop=True):
         budget.left -= outcome.work
         if budget.left < 0:
