@@ -23,7 +23,7 @@ def worked_out(argument: str, folders: Sequence[str], options: Options, files: F
         return found
     from shapecli.scan.models.one_file import as_the_project_builds
 
-    return as_the_project_builds(f"{stem}.py", name, call.folders, options, files) or found
+    return as_the_project_builds(f"{stem}.py", name, found, options, files) or found
 
 
 def with_inputs(

@@ -38,13 +38,15 @@ class _File:
 
     def recipes(self, model: Definition) -> list[Recipe]:
         own = recipes_for(self.alone, Settings(self.alone), model)[0]
-        if own and not own[0].call.symbols and not own[0].is_invented:
-            return own
+        is_whole = own and not own[0].call.symbols and not own[0].is_invented
+        return own if is_whole else self.recipes_around(model)
+
+    def recipes_around(self, model: Definition) -> list[Recipe]:
         project, settings = self._around
         file = project.file(os.path.relpath(self._path) if self._folder == os.curdir else self._path)
         node = file.bindings.get(model.name) if file else None
         if file is None or not isinstance(node, ast.ClassDef | ast.FunctionDef):
-            return own
+            return recipes_for(self.alone, Settings(self.alone), model)[0]
         return recipes_for(project, settings, Definition(file, model.name, node))[0]
 
 
@@ -54,6 +56,8 @@ def calls_in(path: str, options: Options, files: Files) -> list[CallText]:
     for model, _ in outermost_models(file.alone, Settings(file.alone)):
         for recipe in file.recipes(model)[:1]:
             found = _worked_out(recipe, (), options, files)
+            if _lacks_something(found):
+                found = as_the_project_builds(path, model.name, found, options, files) or found
             # Any other fault may well be that of the values that stand in.
             is_own_fault = any(d.code == codes.SHAPE_MISMATCH.name for d in found.report.diagnostics)
             if found.report.ok or is_own_fault or not recipe.is_invented:
@@ -62,25 +66,31 @@ def calls_in(path: str, options: Options, files: Files) -> list[CallText]:
 
 
 def as_the_project_builds(
-    path: str, name: str, folders: Sequence[str], options: Options, files: Files
+    path: str, name: str, plain: WorkedOut, options: Options, files: Files
 ) -> WorkedOut | None:
-    """For a class that needs arguments: the first way that passes, or else the first. Raises `Failure`."""
+    """Where `plain` built nothing: the first way that passes, or else the first. Raises `Failure`."""
     file = _File(path, files)
     python = file.alone.file(path)
     node = python.bindings.get(name) if python else None
     if python is None or not isinstance(node, ast.ClassDef):
         return None
     model, first = Definition(python, name, node), None
-    if all(default is not None for _, default in Builder(model).signature(file.alone)[1]):
-        return None
-    for recipe in file.recipes(model)[:_MOST_ATTEMPTS]:
+    has_defaults = all(default is not None for _, default in Builder(model).signature(file.alone)[1])
+    if has_defaults and not _lacks_something(plain):
+        return None  # the fault is its own
+    for recipe in (file.recipes_around if has_defaults else file.recipes)(model)[:_MOST_ATTEMPTS]:
         if recipe.is_invented and first:
             break  # stand-ins must not hide what the project's own arguments show
-        found = _worked_out(recipe, folders, options, files)
+        found = _worked_out(recipe, plain.call.folders, options, files)
         if found.report.ok:
             return found
         first = first or (found if found.call.inputs else None)
     return first
+
+
+def _lacks_something(found: WorkedOut) -> bool:
+    """It could not be built, and may be only for want of something such as a checkpoint."""
+    return not found.report.ok and not found.call.inputs and bool(found.report.unchecked)
 
 
 def _worked_out(recipe: Recipe, folders: Sequence[str], options: Options, files: Files) -> WorkedOut:

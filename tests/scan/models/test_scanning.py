@@ -218,6 +218,15 @@ def test_stand_ins_replace_what_cannot_be_read_but_hide_no_fault(argument, statu
     assert (done.exit_code, "are stand-ins" in done.output) == (status, not status), done.output
 
 
+@pytest.mark.parametrize("command", [("infer", "net.py:Net"), ("annotate", "net.py")])
+def test_defaults_give_way_to_the_projects_call_only_for_a_missing_file(command):
+    write(Path("train.py"), "from net import Net\nNet(False)")
+    net("is_trained=True", "exit() if is_trained and not os.path.exists('w.pt') else 7", more="import os")
+    assert "Net(is_trained=False)(x)" in run_cli(*command).output
+    net("is_trained=True", "-1 if is_trained else 7")
+    assert run_cli(*command).exit_code == 1
+
+
 def test_a_long_call_is_wrapped():
     keywords = ", ".join(f"option_{n}='a, b=c'" for n in range(12))
     net("width, **options", more=f"if __name__ == '__main__':\n  Net(7, {keywords})")
