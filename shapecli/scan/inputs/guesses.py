@@ -26,7 +26,7 @@ _BY_NAME = {
     r".*mask.*": _kinds("b2 b3 b4"),
     r"(.*_)?(ids|idx|tokens?|texts?|words?)": _kinds("i2"),
     r"(.*_)?(lens?|lengths?)": _kinds("i1"),
-    r"t|times?|time_?steps?|steps?": _kinds("i1 f1"),
+    r"t|times?|(.*_|time)?steps?": _kinds("i1 f1"),
     r"y|labels?|targets?|class(es)?|class_labels": _kinds("i1 i2"),
     r"speakers?|.*_id": _kinds("i1"),
     r"sigmas?|noise_level": _kinds("f1"),

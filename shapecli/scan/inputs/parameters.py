@@ -21,6 +21,7 @@ class Parameter(NamedTuple):
     annotation: Annotation = ""
     is_required: bool = True
     is_keyword_only: bool = False
+    may_be_none: bool = False  # by default
     container: Container | None = None
     settings: tuple[str, ...] = ()  # of a switch, as Python
 
@@ -38,7 +39,13 @@ def parameters_of(model: Value, names: Names) -> list[Parameter]:
             file = PythonFile(code.unit.snippet) if is_own else None
             annotations = {a.arg: read_annotation(names, file, a.annotation) for a in written if file}
     found = [
-        Parameter(name, annotations.get(name, ""), name not in function.defaults, name in code.keyword_only)
+        Parameter(
+            name,
+            annotations.get(name, ""),
+            is_required=name not in function.defaults,
+            is_keyword_only=name in code.keyword_only,
+            may_be_none=function.defaults.get(name, "") is None,
+        )
         for name in (*code.positional[bound:], *code.keyword_only)
     ]
     if isinstance(code.node, ast.FunctionDef) and not code.internal:

@@ -87,10 +87,7 @@ def work_out(
                 made = call._replace(expression=f"{call.expression}()")
                 return work_out(made, options, files, example=example, path=path)
             parameters = parameters if trial.error else []
-        found = _Inputs(call, probe, parameters, example or {}, run).best() if parameters else run(call)
-        while not found.report.ok and (missed := _missed(parameters, found.analysis)):
-            parameters = [p._replace(is_required=True) if p is missed else p for p in parameters]
-            found = _Inputs(call, probe, parameters, example or {}, run).best()
+        found = _best(call, probe, parameters, example or {}, run) if parameters else run(call)
         return found._replace(example_error=_error_of(probe, example) if example else None)
 
     with without_collecting():
@@ -100,11 +97,25 @@ def work_out(
             return search_with(build(grad=True))
 
 
-def _missed(parameters: Sequence[Parameter], failed: Analysis) -> Parameter | None:
-    """One that is optional in name only: the call fails for its None."""
-    errors = [finding for finding in failed.findings if stops(finding) and "None" in finding.message]
-    optional = (parameter for parameter in parameters[1:] if not parameter.is_required)
-    return next((p for p in optional if errors and is_named_by(errors[0], p.name)), None)
+class _Missed(Exception):
+    """A parameter is optional in name only: the call fails for its None."""
+
+    def __init__(self, parameter: Parameter) -> None:
+        self.parameter = parameter
+
+
+def _best(
+    call: CallText,
+    probe: Probe,
+    parameters: Sequence[Parameter],
+    example: Mapping[int | str, TensorText],
+    run: Callable[[CallText], WorkedOut],
+) -> WorkedOut:
+    while True:
+        try:
+            return _Inputs(call, probe, parameters, example, run).best()
+        except _Missed as missed:
+            parameters = [p._replace(is_required=True) if p is missed.parameter else p for p in parameters]
 
 
 def _error_of(probe: Probe, example: Mapping[int | str, TensorText]) -> Finding | None:
@@ -130,6 +141,7 @@ class _Inputs:
         self._counts: list[int] = []
         self._guesses: list[list[Argument]] = []
         self._examples: list[TensorText | None] = []
+        self._left_out: list[Parameter] = []
         layers, taken = layers_of(probe.model), {*call.taken, call.model, "torch", "nn"}
         for position, parameter in enumerate(parameters):
             seen = example.get(position, example.get(parameter.name))
@@ -147,6 +159,8 @@ class _Inputs:
                     self._guesses.append(guesses_for(part._replace(name=name), layers, known, first))
                     self._names.append(part.name)
                     self._examples.append(seen)
+            elif parameter.may_be_none:
+                self._left_out.append(parameter)
         self._is_annotated = any(arrays_in(parameters[0].annotation))
 
     def best(self) -> WorkedOut:
@@ -165,6 +179,9 @@ class _Inputs:
             error = tried.trial.error
             if furthest is None or tried.trial.calls > furthest.trial.calls:
                 furthest = tried
+                for parameter in self._left_out if error and "None" in error.message else ():
+                    if error and is_named_by(error, parameter.name):
+                        raise _Missed(parameter)
                 if error and error.code.gives_up and (fixed := self._at_fixed_sizes(tried)):
                     tried, error = fixed, None
             if error is None:

@@ -161,6 +161,12 @@ def test_a_batch_that_must_be_a_number_is_small(tmp_path):
     assert worked_out(tmp_path, "nn.Linear(4, 8)", "x", result)[0] == "float32[2, 4]"
 
 
+def test_the_search_does_not_go_on_without_a_parameter_that_is_missed(tmp_path):
+    result = "first(x.unsqueeze(1)) if a.dim() + b.dim() + c.dim() else 0"
+    _, report = worked_out(tmp_path, "nn.Conv1d(1, 4, 1)", "x, a, b, n=1, c=None", result)
+    assert (report["worked_out"], len(report["inputs"]["x"]["shape"])) == ("Net()(x, a, b, c=c)", 2)
+
+
 def test_a_factory_is_called_and_the_inputs_can_be_set_and_saved(tmp_path):
     model = "nn.Linear(4, 8)", "x", "first(x)"
     shown, report = worked_out(tmp_path, *model, "--set", "batch=3", "-o", "net.yaml", name="make")
