@@ -32,6 +32,9 @@ class Meter(Protocol):
     def log(self) -> list[Any]:
         """Whoever winds the run back cuts this too."""
 
+    def release(self, kept: list[Any]) -> None:
+        """Empties a list of what shapecli itself held on to. The program may have dropped that long ago."""
+
     def note_saved(self, saved: Any) -> None: ...
 
     def bill(self, op: Any, values: dict[str, Any], operands: Sequence[Any], saved: Sequence[Any]) -> Any:

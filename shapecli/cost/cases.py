@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_CASES = 8  # beyond those, a branch on sizes counts like one on data
 _MOST_LINES = 3
+_MOST_LATE = 0.05
 
 
 class Case(NamedTuple):
@@ -50,9 +51,17 @@ class Account:
         self._bounded = cache(lambda size: upper_bound(env, size))
         self._sizes: dict[object, Size] = {}
         self._splits = 0
+        self.is_exact = True  # no block that dies late bears on a figure
         self._first: tuple[Line, Levels] | None = None
         own = self._on_sizes(*[turn.condition for turn in turns_of(env.choices.made)])
         self.cases = list(self._cases(own))
+
+    @property
+    def is_overstated(self) -> bool:
+        """Whether blocks that die late are much of the peak at the hints."""
+        summit, hints = self.cases[0].summits[0], self.env.hints_now().values
+        late = size_of(life for life in summit.lives if life.block.is_late)
+        return (value_at(late, hints) or 0) > _MOST_LATE * (value_at(summit.size, hints) or 0)
 
     def _on_sizes(self, *conditions: Cond) -> Conditions:
         parts = (part for whole in conditions if isinstance(whole, SymBool) for part in conjuncts(whole))
@@ -131,7 +140,11 @@ class Account:
             self._first = self._first or (line, levels)
             flops.append(self._total(size for sizes in line.charges.values() for size in sizes))
             saved.append(size_of(life for life in lives if life.is_saved))
-            summits += levels.summits()
+            summits += (own := levels.summits())
+            counted = [[life for life in lives if life.is_saved], *[summit.lives for summit in own]]
+            self.is_exact &= not any(
+                life.block.is_late and life.size != 0 for some in counted for life in some
+            )
         sizes = [summit.size for summit in summits]
         peak = size_max(*sizes) if len(flops) == 1 else largest_of(self.env, sizes)
         return Case(

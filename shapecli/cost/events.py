@@ -37,12 +37,13 @@ class Gate:
 class Block:
     """The memory of one storage. Its place in the log is its birth."""
 
-    __slots__ = ("copies", "died", "gate", "is_saved", "kind", "lease", "meta", "name")
+    __slots__ = ("copies", "died", "gate", "is_late", "is_saved", "kind", "lease", "meta", "name")
 
     def __init__(self, meta: Metadata, gate: Gate | None = None, died: int = NEVER) -> None:
         self.meta = meta
         self.gate = gate
         self.died = died  # the tick of the first moment without it
+        self.is_late = False  # in PyTorch it may die earlier
         self.lease: ref[object] | None = None  # what the tensors on it hold
         self.copies: Size = 1  # in a loop whose turns were not all run, it stands for one from each
         self.kind: Kind = "activations"

@@ -33,7 +33,7 @@ class _Lease:
         self.block = block
 
     def __del__(self) -> None:
-        self.block.died = self.memory.clock
+        self.block.died, self.block.is_late = self.memory.clock, self.memory.is_releasing
 
 
 def blocks_of(values: Iterable[Any]) -> list[Block]:
@@ -46,6 +46,7 @@ class Memory:
         self.log: list[Event] = []
         self.clock = 0  # the tick of the next moment
         self.gate: Gate | None = None  # of what happens now
+        self.is_releasing = False  # what dies now was held by shapecli alone
         self.saved: WeakSet[Saved] = WeakSet()
         self.parameter_sizes: list[Size] = []
         self._counted: WeakSet[FakeTensor] = WeakSet()

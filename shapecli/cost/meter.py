@@ -16,7 +16,7 @@ from shapecli.findings import Gap
 from shapecli.lang import UNKNOWN, Instance, Native
 from shapecli.ops import Runtime
 from shapecli.ops.calls.interceptors import Interceptor, TakeStep
-from shapecli.ops.calls.memo import Key, Unkeyable
+from shapecli.ops.calls.memo import Unkeyable
 from shapecli.ops.calls.results import named_result
 from shapecli.ops.definitions.entries import Op
 from shapecli.ops.definitions.overloads import OpFunction
@@ -44,13 +44,12 @@ class Meter(Interceptor):
         self.calls: list[ModuleCall] = []  # as `--trace` lists them
         self.functions = named_result(_FOR_THE_LIBRARY)(Native(getattr(self, n), n) for n in _FOR_THE_LIBRARY)
         self._prices = Prices(runtime, self.memory, self.leave_out)
-        self._known: dict[tuple[Key, tuple[bool, ...]], Price] = {}
+        self._known: dict[tuple[object, tuple[bool, ...]], Price] = {}
         self.gradients = Gradients(self.memory, runtime.modules)
         self._first_step: tuple[Span | None, int] | None = None  # and how many backward passes came before
         self._is_trial_call = False  # the outermost module that runs was called by a constructor
         runtime.mode.meter = self
         runtime.dispatcher.interceptors.push(self)
-        runtime.modules.outermost = None  # it would keep a model alive after `del`
         runtime.modules.around_call = self._around_call
         for name, tensor in inputs.items():
             for part in _dense_parts(tensor):
@@ -63,6 +62,11 @@ class Meter(Interceptor):
 
     def lease(self, storage: Storage) -> object:
         return self.memory.lease(storage)
+
+    def release(self, kept: list[Any]) -> None:
+        self.memory.is_releasing = True
+        kept.clear()
+        self.memory.is_releasing = False
 
     def leave_out(self, what: str) -> None:
         self.gaps[Gap("cost", f"the cost leaves out {what}", self._interpreter.where())] = None
@@ -112,18 +116,17 @@ class Meter(Interceptor):
     def _price(
         self, op: Op, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], result: Any
     ) -> Price:
+        """It is worked out once for the calls that the memo takes for one."""
+        memo = self._dispatcher.memo
         try:
-            metadata, tensors = self._dispatcher.memo.key(function, args, kwargs)
+            call, tensors = memo.key(function, args, kwargs)
         except Unkeyable:
             return self._prices.of_call(op, function, args, kwargs, result)
         self.memory.note_operands(tensors)
-        key = metadata, tuple([tensor.requires_grad for tensor in tensors])
-        price = self._known.get(key)
-        if price is None:
-            price = self._prices.of_call(op, function, args, kwargs, result)
-            if self._interpreter.journal is None:  # else it may rest on the facts of one arm
-                self._known[key] = price
-        return price
+        key = memo.token(call), tuple([tensor.requires_grad for tensor in tensors])
+        if key[0] is None or key not in self._known:
+            self._known[key] = self._prices.of_call(op, function, args, kwargs, result)
+        return self._known[key]
 
     def _around_call(self, call: ModuleCall, module: Instance, work: Callable[[], Any]) -> Any:
         journal = self._interpreter.journal

@@ -43,6 +43,7 @@ class Runtime:
         python: str | None = None,
         home: str | None = None,
         ledger: Ledger | None = None,
+        is_metered: bool = False,
     ) -> None:
         """Without a `ledger` for the other paths, the run follows one and never looks aside."""
         host, step, env = TorchHost(), Step(), mode.env
@@ -71,10 +72,10 @@ class Runtime:
             dispatcher.tracer = Tracer(context, target)
             dispatcher.interceptors.push(dispatcher.tracer)
         kind = Explorer
-        if ledger and ledger.is_sparing:
-            from shapecli.ops.paths.sparing import SparingExplorer
+        if is_metered:
+            from shapecli.ops.paths.metered import MeteredExplorer
 
-            kind = SparingExplorer
+            kind = MeteredExplorer
         self.explorer = kind(context, ledger or Ledger(), is_eager=self.is_eager, has_tracer=self.has_tracer)
         env.choices.asker = self.explorer.asker
         if ledger is not None:

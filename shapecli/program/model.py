@@ -43,7 +43,7 @@ class Options(NamedTuple):
     cost: bool = False
     memory: int | None = None  # in bytes
     fit: str | None = None  # the symbol to make as large as that allows
-    is_metered: bool = False  # this run is one of those that find the cost
+    is_metered: bool = False  # this run logs what it costs
 
 
 DEFAULTS = Options()

@@ -39,6 +39,8 @@ def run_program(program: Program, options: Options = DEFAULTS) -> Analysis:
         from shapecli.program.sightings import Sightings
 
         options = options._replace(sightings=Sightings())
+    # A trace keeps tensors, and gives a figure at every moment.
+    options = options._replace(is_metered=options.cost and not options.trace)
     analysis = run_paths(program, options)
     interpreter = analysis.runtime.interpreter
     if interpreter.modules.used_environment or interpreter.disk:
@@ -83,7 +85,7 @@ def run_program(program: Program, options: Options = DEFAULTS) -> Analysis:
 
 def _run_edited(options: Options, edited: Program) -> Analysis:
     """Its shapes are not those of the user's text."""
-    return run_paths(edited, options._replace(sightings=None))
+    return run_paths(edited, options._replace(sightings=None, is_metered=False))
 
 
 def run_paths(program: Program, options: Options) -> Analysis:
@@ -132,7 +134,8 @@ def _run_family(
 
 def _errors_at(program: Program, options: Options, sizes: Sizes) -> list[Finding]:
     """Those at which PyTorch would stop too."""
-    fixed = options._replace(sizes={**(options.sizes or {}), **sizes}, trace=False, sightings=None)
+    all_sizes = {**(options.sizes or {}), **sizes}
+    fixed = options._replace(sizes=all_sizes, trace=False, sightings=None, is_metered=False)
     try:
         findings = _run_family(program, fixed, {}, confirms=False).findings
     except (Failure, HistoryWanted):
@@ -250,6 +253,7 @@ class _Family:
             python=member.python,
             home=os.path.dirname(member.source.path) if self.options.environment else None,
             ledger=self.ledger,
+            is_metered=is_root and self.options.is_metered,
         )
         analysis = Analysis(member, mode, runtime, sizes, inputs, self.pinned, self.options)
         if is_root and member.guards and self.options.env != "fresh":
@@ -340,6 +344,8 @@ def _run_body(analysis: Analysis, options: Options, *, is_root: bool) -> None:
         from shapecli.cost.meter import Meter
 
         meter = Meter(runtime, analysis.inputs)
+        if runtime.explorer.ledger.is_sparing:
+            runtime.modules.outermost = None  # it would keep a model alive after `del`
     for name, tensor in reversed(analysis.inputs.items()):  # of several owners, the first names a storage
         spec = program.inputs[name]
         if isinstance(spec, LinkSpec) or spec.storage is None:
@@ -367,13 +373,14 @@ def _run_body(analysis: Analysis, options: Options, *, is_root: bool) -> None:
         stopped = True
     if is_metered:
         meter.finish()
-        analysis.findings += runtime.findings
-        return
     analysis.findings += runtime.findings + silent_bugs(runtime)
     stopped = stopped or any(finding.code == codes.LIMIT for finding in analysis.findings)
     analysis.written = [name for name in storages if sum(s.writes for s in storages[name]) != writes[name]]
     if gradients and not any(finding.severity == "error" for finding in runtime.findings):
         analysis.without_gradient = gradients.without_gradient(scope)
+    if is_metered:
+        kept, runtime.modules.outermost = [runtime.modules.outermost], None
+        meter.release(kept)
     for name, output in program.outputs.items():
         analysis.outputs[name] = UNKNOWN if stopped else scope.get(identifier(name), UNKNOWN)
         if identifier(name) not in scope and not stopped:

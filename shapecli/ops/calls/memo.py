@@ -81,6 +81,11 @@ class Memo:
             tensors[position].storage.mark_written()
         return op, replay(tensors, {})
 
+    def token(self, key: Key) -> object:
+        """The same object for as long as the call is remembered, and None if it is not."""
+        remembered = self._results.get(key)
+        return remembered and remembered[1]
+
     def note_state(self) -> None:
         """A stateful primitive or a user's rule runs. `host/rule_scope.py` is the only caller."""
         self._stateful_calls += 1

@@ -1,7 +1,7 @@
-"""Running each path once more, with a meter.
+"""The account of each path, from its own run or from a second one.
 
-To wind a region back, the first run holds on to tensors that the program has dropped. The second holds them
-only in the regions whose arms were really joined.
+To wind a region back, the first run holds on to tensors that the program has dropped. Where that bears on a
+figure, the second holds them only in the regions whose arms were really joined.
 """
 
 from __future__ import annotations
@@ -40,6 +40,8 @@ def add_accounts(top: Analysis, run: Runner) -> None:
 
 
 def _account_of(analysis: Analysis, run: Runner) -> Account:
+    if isinstance(meter := analysis.mode.meter, Meter) and (account := Account(meter, analysis.env)).is_exact:
+        return account
     options = analysis.options._replace(trace=False, sightings=None, is_metered=True)
     try:
         metered = run(options, analysis.env.choices.forced, analysis.runtime.explorer.ledger.for_metering())
@@ -50,4 +52,8 @@ def _account_of(analysis: Analysis, run: Runner) -> Account:
         raise Failure(error.code, error.message, error.span)
     meter = metered.mode.meter
     assert isinstance(meter, Meter)
-    return Account(meter, metered.env)
+    account = Account(meter, metered.env)
+    if account.is_overstated:
+        message = "the peak counts tensors that a branch or a loop may have dropped by then"
+        account.gaps.append(Gap("cost", message, None))
+    return account

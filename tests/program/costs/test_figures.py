@@ -112,3 +112,33 @@ def test_a_faulty_key_is_the_entrys_error(key):
 
 def test_a_program_with_an_error_has_none():
     assert report_of("x @ torch.zeros(3, 3)").cost is None
+
+
+def test_a_model_that_is_deleted_frees_its_parameters():
+    body = "net = nn.Linear(8, 1000)\nwith torch.no_grad(): net(x)\ndel net\ntorch.zeros(100_000)"
+    assert report_of(body, "grad: true").cost.at_hints["peak_bytes"] == 400_000 + 320
+
+
+def test_what_a_joined_branch_drops_is_listed():
+    body = """
+        big = x.repeat(1, 100)
+        if b > 4:
+            big = None
+            x.repeat(1, 200)
+    """
+    assert "may have dropped" in left_out(report_of(body))[0]
+
+
+def test_a_tensor_that_was_written_dies_on_time():
+    body = "def forward(t):\n    for _ in range(5):\n        t = (t + 1).relu_()\nforward(x)"
+    report = report_of(body)
+    assert (report.cost.peak_bytes, left_out(report)) == ("96 * b", [])
+
+
+def test_the_rest_of_the_report_is_as_without():
+    body = f"{LINEAR}out = net(x[x[:, 0] > 0] if b % 2 else x[:4]).relu_()\nout.sum().backward()"
+    text = "target: eager\ngrad: true\ninputs:\n  x: f32[b, 8]\noutputs: [out]\nbody: |\n"
+    text += textwrap.indent(body, "  ")
+    metered = infer_text(text, cost=True)
+    paths = tuple(path._replace(cost=None) for path in metered.paths)
+    assert metered._replace(cost=None, paths=paths) == infer_text(text)
