@@ -82,12 +82,29 @@ helpers: |
                   f"the bias {bias} has {count} features, but the weight {weight} gives {shape[-1]}")
       require_expandable(bias, shape)
 
+  def asked_of_factors(left, right, is_transposed=False):
+      """The backward pass of a product of matrices asks whether each is column-major. A batch is folded."""
+      if min(left.ndim, right.ndim) != 2:
+          return []
+      matrices, asked = (left, right.t() if is_transposed else right), []
+      matrix_product(*matrices)  # by then the tracer knows that the inner sizes agree
+      depth = left.shape[-1]
+      for factor, matrix, other in zip((left, right), matrices, (right, left)):
+          if factor.requires_grad and factor.ndim == 2:
+              down, across = matrix.stride()
+              asked.append(across > 0 if known(down == 1) else down > 1)
+          elif factor.requires_grad and (other.requires_grad or known(depth > 0)):
+              asked.append(depth > 1)
+      return asked
+
 ops:
   - schema: aten::matmul(Tensor self, Tensor other) -> Tensor
     python: [torch.matmul, Tensor.matmul, Tensor.__matmul__]
     out: true
     composite: |
       return product_in_parts(self, other)
+    untraceable:
+      backward: asks(asked_of_factors(self, other))
     meta: |
       return matrix_product(self, other)
     examples:
@@ -106,6 +123,8 @@ ops:
     out: true
     composite: |
       return product_in_parts(self, other)
+    untraceable:
+      backward: asks(asked_of_factors(self, other))
     meta: |
       return matrix_product(self, other)
     examples:
@@ -116,6 +135,8 @@ ops:
     python: [Tensor.__rmatmul__]
     composite: |
       return product_in_parts(other, self)
+    untraceable:
+      backward: asks(asked_of_factors(other, self))
     meta: |
       return matrix_product(other, self)
     examples:
@@ -128,6 +149,8 @@ ops:
     saves: {input: weight, weight: as_rows(input)}
     flops: product_flops(result, input.shape[-1])
     backward_flops: input, weight
+    untraceable:
+      backward: asks(asked_of_factors(input, weight, True))
     meta: |
       require(input.ndim > 0, f"the input must be at least 1-d, not {input}")
       require(weight.ndim in (1, 2), f"the weight must be [out_features, in_features], not {weight}")
@@ -160,6 +183,8 @@ ops:
     out: true
     saves: {self: mat2, mat2: self}
     flops: product_flops(result, self.shape[-1])
+    untraceable:
+      backward: asks(asked_of_factors(self, mat2))
     meta: |
       return make_tensor(fixed_rank_product(self, mat2, $ranks), product_dtype(self, out_dtype), self.device)
     examples:
@@ -196,6 +221,8 @@ ops:
     saves: {$left: $right, $right: $left}
     flops: product_flops(result, $left.shape[-1])
     backward_flops: $left, $right
+    untraceable:
+      backward: asks(asked_of_factors($left, $right))
     meta: |
       return scaled_sum(self, $left, fixed_rank_product($left, $right, $ranks), beta, alpha)
     examples:

@@ -31,7 +31,8 @@ helpers: |
 
   def asked_of_mean(self, axes, output_size):
       is_mean = all(known(size == 1) for size in output_size) and self.ndim == axes + 2
-      return is_mean and (asked_of_channels(self, axes), self.shape[-1] > 0)
+      least = 1 if known(self.stride(-1) == 1) else 2
+      return is_mean and (asked_of_channels(self, axes), self.shape[-1] >= least)
 
   def asked_of_maximum(self, axes):
       return [size > 0 for size in self.shape[1:]] if axes == 1 else axes == 2 and asked_of_channels(self, 2)

@@ -64,7 +64,7 @@ def _other_way(span: Span, function: str, args: Sequence[Any]) -> str | None:
         case "sqrt", [_]:
             return f"({number} ** 0.5)"
         case "pow", [_, exponent]:
-            return f"({number} ** {exponent})"
+            return f"(torch.sym_float({number}) ** {exponent})"
         case _, [operand] if function in _ALSO_OF_TENSORS:
             tensor = operand if is_tensor else f"torch.scalar_tensor({operand}, dtype=torch.float64)"
             return f"{tensor}.{function}()"

@@ -6,7 +6,7 @@ from tests.ops.support import only_finding, run
 from tests.ops.tracers.programs import COMPILE, EXPORT, errors
 
 HEAD = """
-from torch._higher_order_ops import scan
+from torch._higher_order_ops import associative_scan, scan
 from torch.nn.attention.flex_attention import flex_attention
 count, seen, net = 0, [], nn.Sequential(nn.Linear(4, 4))
 """
@@ -37,7 +37,7 @@ def test_its_own_objects_may_change(call):
     assert report_of("own = [net(x)]; own.append(len(seen))", call).ok
 
 
-@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize("call", [*CALLS, "associative_scan(lambda a, b: f(a), x, 0, False, 'generic')"])
 def test_it_may_not_branch_on_data_even_in_eager_mode(call):
     assert errors(report_of("t = t * 2 if t.sum() > 0 else t", call)) == ["data-dependent"]
 

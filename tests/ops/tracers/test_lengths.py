@@ -42,3 +42,24 @@ def test_what_each_tracer_refuses_and_that_the_fix_ends_it(call, by_compile, by_
 def test_a_tracer_cannot_round_a_count_of_windows_up():
     report = traced(ROWS + "F.avg_pool2d(q, 2, ceil_mode=True)")
     assert errors(report) == ["untraceable"] and "leave out `ceil_mode`" in report.diagnostics[0].fix
+
+
+@pytest.mark.parametrize(
+    ("call", "is_refused"),
+    [
+        ("r @ w", False),
+        ("r.t() @ r", False),
+        ("w @ r.t()", False),
+        ("(w @ r.t()).softmax(1) @ r", True),
+        ("(q[0] @ v).softmax(1) @ q[0]", False),
+        ("torch.mm(w, r.t().contiguous())", True),
+        ("F.linear(v.contiguous(), r.t())", True),
+        ("(w @ r.t()).detach() @ r", False),
+    ],
+)
+def test_the_backward_pass_of_a_product_asks_how_long_the_rows_of_its_factors_are(call, is_refused):
+    assert errors(traced(ROWS + call)) == []
+    report = traced(ROWS + call, grad=True)
+    assert errors(report) == ["untraceable"] * is_refused
+    if is_refused:
+        assert errors(traced(mended(ROWS + call, report.diagnostics[0]), grad=True)) == []

@@ -7,7 +7,7 @@ import torch
 from torch._cost import repeated
 from torch.utils._pytree import tree_leaves, tree_map
 
-from ._turns import at_any_turn, length_of
+from ._turns import at_any_turn, length_of, take_turn
 
 
 def associative_scan(combine_fn, xs, dim, reverse=False, combine_mode="pointwise"):
@@ -26,4 +26,8 @@ def associative_scan(combine_fn, xs, dim, reverse=False, combine_mode="pointwise
         )
         return torch.cat([x.movedim(dim, 0)[1:].contiguous(), combined[None]]).movedim(0, dim)
 
-    return tree_map(scanned, xs, left, repeated(length - 1, lambda: combine_fn(left, right)))
+    def turn():
+        is_lax = combine_mode == "generic"  # that runs under `vmap`, which lets it write and alias
+        return take_turn("associative_scan", combine_fn, left, right, may_write=is_lax, may_alias=is_lax)
+
+    return tree_map(scanned, xs, left, repeated(length - 1, turn))
