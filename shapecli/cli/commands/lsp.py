@@ -19,7 +19,7 @@ _USUAL_THRESHOLD = 700
 def command(python: str | None, stdio: bool) -> None:
     """Serve shapes, findings and fixes to an editor, over standard input and output."""
     if find_spec("pygls") is None:
-        click.echo("error: the language server needs pygls: pip install 'shapecli[lsp]'", err=True)
+        click.echo("error: the language server needs the extra shapecli[lsp]: pip install pygls", err=True)
         sys.exit(2)
     from shapecli.editor.lsp.server import serve
 
