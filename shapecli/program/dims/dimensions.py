@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterable, Iterator
 
 from shapecli.program.analysis import Analysis
 from shapecli.program.dims.example import clamps, traced_range
 from shapecli.symbolic import Cond, ShapeEnv, Size, SymFloat, SymInt, eq, evaluate, free_symbols, symbol
+from shapecli.symbolic.algebra.kinds import DIV
 from shapecli.symbolic.choices import Plain
+from shapecli.symbolic.terms.conditions import SymBool, comparisons
 from shapecli.symbolic.terms.parser import parse_size
 from shapecli.tuples import NamedTuple
 
@@ -42,7 +43,7 @@ def dimensions_of(analysis: Analysis) -> Dimensions:
     held = {name for each in plain for name in free_symbols(each.size)}
     counts = {choice.origin for choice in analysis.env.choices.made if choice.kind == "count"}
     guards = [guard for guard in env.guards() if guard.kind != "runtime" and guard.origin not in counts]
-    divisors = {int(number) for guard in guards for number in re.findall(r"% (\d+)", guard.text)}
+    divisors = {divisor for guard in guards for divisor in _divisors(guard.condition)}
     inputs: dict[str, dict[int, Dimension]] = {}
     variables: dict[str, Dimension] = {}
     fixed: dict[str, int] = {}
@@ -90,6 +91,14 @@ def dimensions_of(analysis: Analysis) -> Dimensions:
         [guard.text for guard in guards if guard.kind == "branch"],
         {name: max(low, 2) for name, (low, _) in ranges.items()},
     )
+
+
+def _divisors(condition: SymBool) -> Iterator[int]:
+    """A remainder is held as a floor division."""
+    for comparison in comparisons(condition):
+        for atom in comparison.size.atoms:
+            if atom.kind == DIV and isinstance(atom.args[1], int):
+                yield atom.args[1]
 
 
 def _plain_sizes(env: ShapeEnv) -> list[Plain]:
