@@ -3,23 +3,40 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from shapecli.editor.survey import Mark, Survey, statements_of
+from shapecli.source import Snippet
 
 _MOST_SHOWN = 4
 
 
-def unreached_in(survey: Survey) -> list[range]:
-    return list(_unreached(statements_of(survey.source), survey.reached))
+class Stretch(NamedTuple):
+    """Neighbouring statements that did not run."""
+
+    lines: range
+    is_inline: bool  # the first shares its line with one that did, as in `if done: return x`
 
 
-def remarks_of(survey: Survey, unreached: Sequence[range]) -> dict[int, str]:
+def unreached_in(survey: Survey) -> list[Stretch]:
+    snippet = Snippet(survey.source, survey.source.text)
+    lines = {line for line, _ in survey.reached}
+
+    def has_run(node: ast.stmt) -> bool:
+        starts = ((inner.lineno, inner.col_offset) for inner in ast.walk(node) if isinstance(inner, ast.stmt))
+        return any(snippet.span(*start, *start)[1:3] in survey.reached for start in starts)
+
+    return [Stretch(own, own.start in lines) for own in _unreached(statements_of(survey.source), has_run)]
+
+
+def remarks_of(survey: Survey, unreached: Sequence[Stretch]) -> dict[int, str]:
     marks = [mark for mark in survey.marks if mark.role != "expression"]
     remarks = {line: _remark(list(own)) for line, own in groupby(marks, lambda mark: mark.place.line)}
-    for lines in unreached:
-        remarks[lines.start] = "not reached" + f", to line {lines[-1]}" * (len(lines) > 1)
+    for lines, is_inline in unreached:
+        remark = "the rest " * is_inline + "not reached" + f", to line {lines[-1]}" * (len(lines) > 1)
+        remarks[lines.start] = "; ".join(filter(None, (remarks.get(lines.start), remark)))
     return remarks
 
 
@@ -33,20 +50,15 @@ def _remark(marks: list[Mark]) -> str:
     return "; ".join(parts)
 
 
-def _unreached(block: Sequence[ast.stmt], reached: frozenset[int]) -> Iterator[range]:
-    """Neighbouring statements that did not run make one stretch."""
+def _unreached(block: Sequence[ast.stmt], has_run: Callable[[ast.stmt], bool]) -> Iterator[range]:
     start = None
     for node, following in zip(block, [*block[1:], None]):
-        if _has_run(node, reached):
+        if has_run(node):
             for part in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
                 for field in ("body", "orelse", "finalbody"):
-                    yield from _unreached(getattr(part, field, ()), reached)
+                    yield from _unreached(getattr(part, field, ()), has_run)
             continue
         start = start or node.lineno
-        if following is None or _has_run(following, reached):
+        if following is None or has_run(following):
             yield range(start, (node.end_lineno or start) + 1)
             start = None
-
-
-def _has_run(node: ast.stmt, reached: frozenset[int]) -> bool:
-    return not reached.isdisjoint(range(node.lineno, (node.end_lineno or 0) + 1))

@@ -46,7 +46,7 @@ class Survey(NamedTuple):
     source: Source
     programs: tuple[str, ...] = ()  # what was run
     marks: tuple[Mark, ...] = ()  # in the order of the text
-    reached: frozenset[int] = frozenset()  # the lines where a statement that ran begins
+    reached: frozenset[tuple[int, int]] = frozenset()  # the line and column of each statement that ran
     diagnostics: tuple[Diagnostic, ...] = ()  # in any file
     unchecked: tuple[Unchecked, ...] = ()
     read: frozenset[str] = frozenset()  # the real paths of the files that it rests on
@@ -84,7 +84,7 @@ def joined(surveys: Sequence[Survey]) -> Survey:
         surveys[0].source,
         tuple(program for survey in surveys for program in survey.programs),
         tuple(marks[key] for key in sorted(marks)),
-        frozenset(line for survey in surveys for line in survey.reached),
+        frozenset(start for survey in surveys for start in survey.reached),
         tuple(dict.fromkeys(found for survey in surveys for found in survey.diagnostics)),
         tuple(dict.fromkeys(entry for survey in surveys for entry in survey.unchecked)),
         frozenset(path for survey in surveys for path in survey.read),
@@ -99,7 +99,7 @@ def _survey(source: Source, run: Run, options: Options, files: Files, sightings:
         source,
         (report.program,),
         tuple(_mark(site, seen, report) for site, seen in sightings.sites.items() if is_own(site.place.file)),
-        frozenset(line for path, line, _ in sightings.reached if is_own(path)),
+        frozenset((line, column) for path, line, column in sightings.reached if is_own(path)),
         report.diagnostics,
         report.unchecked,
     )

@@ -73,6 +73,23 @@ def test_all_paths_count_but_a_special_case_is_no_new_shape(tmp_path):
     }
 
 
+def test_a_body_on_the_line_of_its_header_is_marked(tmp_path):
+    source = """
+        def f(x):
+            if "é" and x.dim() == 2: y = x[0]
+            if x.dim() == 3: y = x[1]
+            return y
+        def unused(x): return x
+    """
+    assert annotated(tmp_path, source) == {
+        1: "x: f32[b, t]",
+        2: "y: f32[t]",
+        3: "the rest not reached",
+        4: "-> f32[t]",
+        5: "the rest not reached",
+    }
+
+
 def test_generators_asserts_and_handlers_run_as_they_do_without_it(tmp_path):
     source = """
         def rows(x):

@@ -75,7 +75,7 @@ def _nothing_to_run(path: str) -> Failure:
 def _print(survey: Survey) -> None:
     terminal = Terminal()
     unreached = unreached_in(survey)
-    faint = {line for lines in unreached for line in lines}
+    faint = {line for lines, is_inline in unreached for line in lines[is_inline:]}
     write_listing(terminal, survey.source.text, remarks_of(survey, unreached), faint)
     terminal.line()
     for diagnostic in survey.diagnostics:
