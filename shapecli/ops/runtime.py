@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shapecli.files import Files
 from shapecli.findings import Finding
 from shapecli.lang import Interpreter
-from shapecli.lang.host import Annotations
 from shapecli.ops.calls.dispatcher import Dispatcher
 from shapecli.ops.calls.invocation import Invoker
 from shapecli.ops.calls.memo import Memo
@@ -28,6 +27,9 @@ from shapecli.ops.unbacked.fates import Fates, UnbackedSymbol
 from shapecli.source import Snippet
 from shapecli.symbolic import Origin
 from shapecli.tensor import FakeMode
+
+if TYPE_CHECKING:
+    from shapecli.ops.annotations.checker import AnnotationChecker
 
 
 class Runtime:
@@ -82,7 +84,7 @@ class Runtime:
             interpreter.explorer = self.explorer
             mode.before_change = self.explorer.before_change
             dispatcher.split_on_failure = self.explorer.split_on_failure
-        interpreter.annotations = lambda: self._annotations
+        interpreter.annotations = lambda: self.annotations
         interpreter.module_path = modules.running_path
         env.origin = lambda: Origin(interpreter.where(), step.culprit())
 
@@ -97,7 +99,7 @@ class Runtime:
         self.unbacked: dict[str, UnbackedSymbol] = fates.symbols
 
     @cached_property
-    def _annotations(self) -> Annotations:
+    def annotations(self) -> AnnotationChecker:
         from shapecli.ops.annotations.checker import AnnotationChecker
 
         return AnnotationChecker(self.interpreter, self.mode.env, self.explorer.ledger)

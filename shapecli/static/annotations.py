@@ -62,6 +62,14 @@ def arrays_in(annotation: Annotation) -> Iterator[Array | Unreadable]:
             yield from arrays_in(inner)
 
 
+def has_open_length(annotation: Annotation) -> bool:
+    """Whether it admits any number of arrays."""
+    if isinstance(annotation, Container):
+        is_open = annotation.kind != "tuple" and any(arrays_in(annotation))
+        return is_open or any(map(has_open_length, annotation.items))
+    return isinstance(annotation, Either) and any(map(has_open_length, annotation.options))
+
+
 def read_annotation(names: Names, file: PythonFile, node: ast.expr | None) -> Annotation:
     return "" if node is None else _Reader(names).read(file, node)
 

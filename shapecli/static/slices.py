@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable
 
+from shapecli.static.classes import lineage_of, method_of
 from shapecli.static.names import Definition, Names, PythonFile, is_main_block
 
 _INERT_DECORATORS = frozenset({
     "jaxtyped", "beartype", "typechecked", "dataclass", "no_grad", "inference_mode", "compile", "script",
     "lru_cache", "cache", "typechecker", "enable_grad", "autocast", "contextmanager", "overload",
 })  # fmt: skip
-_REFLECTION = frozenset({"globals", "vars", "eval", "sys.modules", "__subclasses__", "__init_subclass__"})
+_REFLECTION = frozenset({"globals", "vars", "eval", "sys.modules", "__subclasses__"})
 
 
 class Slicer:
@@ -55,8 +56,6 @@ def _names_in(statement: ast.stmt) -> set[str]:
             names.add(node.id)
         elif isinstance(node, ast.Attribute):
             names |= _REFLECTION & {f"{getattr(node.value, 'id', '')}.{node.attr}", node.attr} - {"eval"}
-        elif isinstance(node, ast.FunctionDef) and node.name == "__init_subclass__":
-            names.add(node.name)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 200:
             names.update(node.value.replace("[", " ").replace("]", " ").replace(",", " ").split())
     return names
@@ -66,11 +65,21 @@ def _only_defines(statement: ast.stmt, names: Names, file: PythonFile) -> str | 
     """The name, if binding it is all that the statement does."""
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         is_inert = all(_is_inert(decorator, names, file) for decorator in statement.decorator_list)
-        return statement.name if is_inert and not getattr(statement, "keywords", None) else None
+        if isinstance(statement, ast.ClassDef) and _is_announced(
+            Definition(file, statement.name, statement), names
+        ):
+            return None
+        return statement.name if is_inert else None
     match statement:
         case ast.Assign([ast.Name(name)], value) if not any(isinstance(n, ast.Call) for n in ast.walk(value)):
             return name
     return None
+
+
+def _is_announced(cls: Definition, names: Names) -> bool:
+    """Whether a metaclass or a base, in any file of the project, gets to hear of the class."""
+    has_keywords = any(getattr(found.node, "keywords", None) for found in lineage_of(names, cls)[0])
+    return has_keywords or method_of(names, cls, "__init_subclass__")[1] is not None
 
 
 def _is_inert(decorator: ast.expr, names: Names, file: PythonFile) -> bool:

@@ -46,6 +46,13 @@ class AnnotationChecker:
         self._ledger = ledger
         self._names = Names(it.files, it.paths)
         self._annotations: dict[ast.expr, Annotation | None] = {}
+        self._entered: dict[ast.FunctionDef, Unit] = {}
+
+    def has_entered(self, path: str, line: int) -> bool:
+        """Whether the function that is defined there has been called."""
+        real = self._it.files.real_path
+        units = (unit for node, unit in self._entered.items() if node.lineno == line)
+        return any(real(unit.snippet.source.path) == real(path) for unit in units)
 
     def _read(self, frame: Frame, node: ast.expr | None) -> Annotation | None:
         """None if it says nothing of shapes."""
@@ -56,6 +63,7 @@ class AnnotationChecker:
 
     def call(self, frame: Frame, node: ast.FunctionDef, body: Evaluate) -> Value:
         function, parameters = frame.function, node.args
+        self._entered[node] = function.code.unit
         frame[_STATE] = _Call({}, dict(frame))
         for parameter in (
             *parameters.posonlyargs,

@@ -23,7 +23,8 @@ def _checker(frame: Frame, is_named: bool) -> Annotations | None:
 
 
 def _names_package(unit: Unit) -> bool:
-    return _PACKAGE in unit.snippet.text
+    """Or may do so through imports that never run."""
+    return _PACKAGE in unit.snippet.text or "TYPE_CHECKING" in unit.snippet.text
 
 
 def held_to_annotations(run: Evaluate, code: Code) -> Evaluate:

@@ -9,10 +9,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shapecli.files import Files
+from shapecli.lang.compiler.scopes import has_yield
 from shapecli.program.check.annotated.functions import Annotated, parameters_of
 from shapecli.program.loader.call_text import CallText, import_lines, unused
 from shapecli.program.loader.model_call import locate
-from shapecli.static.annotations import Annotation, Array, Either, arrays_in, read_annotation
+from shapecli.static.annotations import Annotation, Array, Either, arrays_in, has_open_length, read_annotation
 from shapecli.static.classes import constructor_of, signature_of
 from shapecli.static.examples import Argument, examples_of, symbol_for
 from shapecli.static.names import Definition, Names, PythonFile
@@ -59,6 +60,7 @@ class Calls:
         self.symbols: dict[str, str] = {}
         node, owner = function
         self.annotations = [read_annotation(names, file, p.annotation) for p in parameters_of(node)]
+        self.path = file.path
         self._is_bound = owner is not None and not function.has_decorator("staticmethod")
         top = owner or node
         self._expression = self._imported(Definition(file, top.name, top))
@@ -66,12 +68,27 @@ class Calls:
             if not function.has_decorator("staticmethod", "classmethod"):
                 self._expression = self._built(Definition(file, owner.name, owner), 0)
             self._expression += f".{node.name}"
+        if function.has_decorator("property", "cached_property"):
+            built = self._expression.rpartition(".")[0]
+            self._expression = f"(lambda owner: lambda: owner.{node.name})({built})"
+        if has_yield(*node.body):
+            run = "{}.__enter__()" if function.has_decorator("contextmanager") else "list({})"
+            self._expression = f"(lambda f: lambda *a, **k: {run.format('f(*a, **k)')})({self._expression})"
         self.left_out = 0  # variations
         self.variations = list(self._variations())
 
     @property
     def arrays(self) -> list[Array]:
         return [array for one in self.annotations for array in arrays_in(one) if isinstance(array, Array)]
+
+    @property
+    def guesses_lengths(self) -> bool:
+        """Whether it passes a number of items that the annotations do not give."""
+        arguments = self._function.node.args
+        starred = (
+            getattr(parameter, "annotation", None) for parameter in (arguments.vararg, arguments.kwarg)
+        )
+        return any(starred) or any(map(has_open_length, self.annotations))
 
     @property
     def own_names(self) -> list[str]:
@@ -98,14 +115,9 @@ class Calls:
         ]
         inputs = {name: str(tensor) for argument in arguments for name, tensor in argument.tensors.items()}
         texts = [slot.keyword + argument.text for slot, argument in zip(slots, arguments)]
-        expression = self._expression
-        if self._function.has_decorator("property", "cached_property"):
-            expression = (
-                f"(lambda owner: lambda: owner.{self._function.node.name})({expression.rpartition('.')[0]})"
-            )
         names = frozenset(self._imports)
         return CallText(
-            self._folders, imports, expression, names, inputs, texts, self.symbols, has_output=False
+            self._folders, imports, self._expression, names, inputs, texts, self.symbols, has_output=False
         )
 
     def _slots(
@@ -147,8 +159,9 @@ class Calls:
         elif annotation == "int" and depth and _REPEATS.fullmatch(name):
             return [Argument("2")]
         elif annotation == "int" and (depth or name not in _POSITIONS):
-            self.symbols[symbol_for(name)] = "{}"
-            return [Argument(symbol_for(name))]
+            symbol = unused(symbol_for(name), set(self._imports))
+            self.symbols[symbol] = "{}"
+            return [Argument(symbol)]
         elif isinstance(annotation, str) and annotation in ("None", *_ANY):
             # A layer wants a plain number, such as a rate of dropout.
             return [Argument("0.1" if depth and annotation == "float" else _ANY.get(annotation, "None"))]

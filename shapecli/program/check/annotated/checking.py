@@ -17,7 +17,7 @@ from shapecli.program.check.annotated.verdicts import Verdict, verdict_of
 from shapecli.program.loader.program_file import load_program_text
 from shapecli.program.model import Options
 from shapecli.program.repairs import EditedFiles
-from shapecli.program.report.data import Diagnostic, Report, Unchecked, place_of
+from shapecli.program.report.data import Diagnostic, Guard, Report, Unchecked, place_of
 from shapecli.program.run import run_program
 from shapecli.source import Snippet, Source
 from shapecli.static.names import Names, PythonFile
@@ -40,7 +40,7 @@ class _File:
         self._file, self._folders, self._files = file, folders, files
         self._options = options._replace(env=None, target=options.target or "eager")
         self._names = Names(files, folders)
-        self._slicer = Slicer(self._names, file)
+        self._slicer: Slicer | None = Slicer(self._names, file)
 
     def report(self, path: str) -> Report:
         verdicts = [self._check(function) for function in annotated_functions(self._names, self._file)]
@@ -77,20 +77,23 @@ class _File:
             unchecked.append(
                 Unchecked(UNCHECKED_FUNCTION, f"`{function.title}` is {extent}: {obstacles[0]}", place)
             )
-        return Verdict(diagnostics, verdicts[0].guards, unchecked)
+        return Verdict(diagnostics, _guards_of(verdicts), unchecked)
 
     def _run(self, function: Annotated, calls: Calls, variation: Variation) -> Verdict:
         gc.collect(0)
+        if self._slicer is None:
+            return self._run_with(self._files, function, calls, variation)
         sliced = EditedFiles(self._files, Source(self._file.path, self._slicer.text_for(calls.own_names)))
         verdict = self._run_with(sliced, function, calls, variation)
         for question, answer in sliced.seen.items():
             self._files.seen.setdefault(question, answer)
         messages = [verdict.obstacle, *(found.message for found in verdict.diagnostics)]
-        if any(message.startswith(_OF_A_LOST_NAME) or "module '" in message for message in messages):
-            return self._run_with(
-                self._files, function, calls, variation
-            )  # another file may import from this one
-        return verdict
+        if not any(message.startswith(_OF_A_LOST_NAME) or "module '" in message for message in messages):
+            return verdict
+        whole = self._run_with(self._files, function, calls, variation)
+        if whole != verdict:
+            self._slicer = None  # another file imports from this one, as a package's __init__.py does
+        return whole
 
     def _run_with(self, files: Files, function: Annotated, calls: Calls, variation: Variation) -> Verdict:
         try:
@@ -99,6 +102,15 @@ class _File:
                 return verdict_of(run_program(program, self._options), function, calls, variation)
         except Failure as failure:
             return Verdict([], [], [], failure.finding.message)
+
+
+def _guards_of(verdicts: Sequence[Verdict]) -> list[Guard]:
+    """At each place, those of the first call that has any there. Later ones say the same of other ranks."""
+    guards: list[Guard] = []
+    for verdict in verdicts:
+        places = {guard.place for guard in guards}
+        guards += [guard for guard in verdict.guards if guard.place not in places]
+    return guards
 
 
 def _ranks(calls: Calls, passes: Sequence[bool]) -> set[int]:

@@ -17,6 +17,7 @@ from shapecli.static.examples import symbol_for
 from shapecli.symbolic import Narrowing, symbol, symbol_name
 
 _OF_ANY_DTYPE = ("Shaped", "Num", "Real", "Inexact")
+_OF_A_LENGTH = ("IndexError", "KeyError", "ValueError", "AssertionError")
 
 
 class Verdict(NamedTuple):
@@ -46,6 +47,8 @@ def verdict_of(analysis: Analysis, function: Annotated, calls: Calls, variation:
             diagnostics.append(_for_function(found, function, variation))
     if type(result := analysis.runtime.interpreter.program_scope.get(variation.call.output)) is Opaque:
         obstacles.append(result.failure("its result").finding.message)
+    if not analysis.runtime.annotations.has_entered(calls.path, function.node.lineno):
+        obstacles.append("a call of its name does not reach it")
     settled = {narrowing.origin.span and narrowing.origin.span[1:] for narrowing in narrowings}
     guards = [
         g
@@ -64,6 +67,8 @@ def _may_be_no_fault(found: Diagnostic, function: Annotated, calls: Calls) -> bo
         return True
     if code == codes.DTYPE_MISMATCH:
         return any(array.kind in _OF_ANY_DTYPE for array in calls.arrays)
+    if calls.guesses_lengths and found.message.startswith(_OF_A_LENGTH):
+        return True
     # A method may count on others to have run before it.
     return bool(function.owner) and found.message.startswith(
         ("AttributeError", "TypeError", "AssertionError", "KeyError")

@@ -1,5 +1,9 @@
 """`check` of Python files."""
 
+import textwrap
+
+import pytest
+
 from tests.support import commit, git, run_cli, write
 
 HEADER = "import torch\nfrom torch import Tensor, nn\nfrom jaxtyping import Float\n"
@@ -113,3 +117,75 @@ class Stack(nn.Module):
         return self.layers(x).repeat(len(self.layers), 1)
 """
     assert "is f32[2 * x_batch, d]" in checked(project, text)[1]
+
+
+def test_an_alias_that_is_imported_only_for_type_checkers(project, check):
+    write(project / "kinds.py", HEADER + 'Rows = Float[Tensor, "b d"]')
+    text = "import typing\nif typing.TYPE_CHECKING:\n    from kinds import Rows\n"
+    (project / "model.py").write_text(text + "def f(x: 'Rows') -> 'Rows': return x.T")
+    assert check() == {"model.py": ["contract"]}
+    assert run_cli("infer", "model.py:f", "--input", "f32[a, 3, 5]").exit_code == 1
+
+
+@pytest.mark.parametrize("decorator", ["", "@contextlib.contextmanager\n"])
+def test_the_body_of_a_generator_runs(project, decorator):
+    text = f'import contextlib\n{decorator}def f(x: Float[Tensor, "b d"]):\n    yield x.permute({{}})\n'
+    assert checked(project, text.format("1, 0")) == (0, "Checked 1 annotated function: no findings.\n")
+    assert checked(project, text.format("0, 1, 2"))[0] == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def off(f): return lambda x: x\n@off\n" + FLIP.format(""),
+        f"if False:\n{textwrap.indent(FLIP.format(''), '    ')}else:\n    def flip(x): return x\n",
+    ],
+)
+def test_a_function_that_a_call_does_not_reach_is_not_counted(project, text):
+    status, output = checked(project, text)
+    assert (status, "`flip` is not checked: a call of its name does not reach it" in output) == (0, True)
+
+
+def test_a_guard_that_only_one_kind_of_call_has_is_shown(project):
+    text = """
+def f(x: Float[Tensor, "*b d"], mask: Float[Tensor, "d"] | None):
+    y = x.flatten().view(-1, 3)
+    return x.unflatten(-1, (-1, 2)) if mask is None else x
+"""
+    lines = [line for line in checked(project, text)[1].splitlines() if "requires" in line]
+    assert lines == ["model.py:6: requires (b * d) % 3 == 0", "model.py:7: requires d % 2 == 0"]
+
+
+@pytest.mark.parametrize(
+    ("parameter", "result"),
+    [("x: list[{}]", "x[2]"), ("x: tuple[{}, ...]", "[a for a, _, _ in [x]]"), ("**x: {}", "x['a']")],
+)
+def test_a_number_of_items_that_was_made_up_is_no_fault(project, parameter, result):
+    parameter = parameter.format('Float[Tensor, "n"]')
+    status, output = checked(project, f"def f({parameter}):\n    return {result}\n")
+    assert (status, "`f` is not checked" in output) == (0, True)
+
+
+def test_a_number_may_have_the_name_of_its_function(project):
+    text = 'def rank(x: Float[Tensor, "n"], rank: int) -> Float[Tensor, "{rank} n"]:\n'
+    text += "    return x.expand(rank, -1)\n"
+    assert checked(project, text) == (0, "Checked 1 annotated function: no findings.\n")
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        "class Base:\n    def __init_subclass__(cls): ALL.append(cls)",
+        "class Meta(type):\n    def __init__(cls, *a): ALL.append(cls)\nclass Base(metaclass=Meta): pass",
+    ],
+)
+def test_a_class_that_its_base_registers_is_there(project, base):
+    (project / "base.py").write_text(f"ALL = []\n{base}\n")
+    text = """
+from base import ALL, Base
+class Flat(Base):
+    def go(self, x): return x.flatten()
+def f(x: Float[Tensor, "a b"]) -> Float[Tensor, "a*b"]:
+    return ALL[-1]().go(x)
+"""
+    assert checked(project, text) == (0, "Checked 1 annotated function: no findings.\n")
