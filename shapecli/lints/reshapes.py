@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from shapecli import codes
 from shapecli.findings import Finding, Label, Repair
-from shapecli.lints.flow import Flow, origin_of, span_of, warning
+from shapecli.lints.flow import Flow, is_elementwise, origin_of, span_of, warning
 from shapecli.lints.merges import Merges, flat
 from shapecli.lints.suspects import RESHAPES, clash, cuts_of, name_of, reshaped
 from shapecli.ops import Runtime
 from shapecli.ops.excerpts import Excerpt, excerpt_at, is_namespace
-from shapecli.ops.record import Call
+from shapecli.ops.record import Call, Snapshot
 from shapecli.symbolic import Size, exact_quotient, product
 from shapecli.tensor.fake import Shape, show_shape
 
@@ -69,9 +69,9 @@ class _Judge:
         )
 
     def _is_meant(self, call: Call, old: Shape) -> bool:
-        maker, users = call.operands[0].made_by, list(self.flow.downstream(call))
-        if maker is not None and not maker.operands:
-            return True  # zeros, noise, or weights that will be learnt in whatever order they are read
+        if _has_no_order(call.operands[0]):
+            return True
+        users = list(self.flow.downstream(call))
         undoers = [user for user in users if (shapes := reshaped(user)) and shapes[1] == old]
         # To reshape, cut a row off and reshape back shifts each row by its number, for relative positions.
         slices = [user for user in users if name_of(user) in _SLICES]
@@ -83,6 +83,21 @@ class _Judge:
     def _scramble_of(self, call: Call) -> _Scramble | None:
         shapes = reshaped(call)
         return shapes and self._scramble(tuple(self._merges.axes_of(call.operands[0])), shapes[1])
+
+
+def _has_no_order(tensor: Snapshot) -> bool:
+    """Zeros, noise, or weights that will be learnt in whatever order they are read; also once scaled."""
+    seen, pending = {tensor}, [tensor]
+    while pending:
+        if (maker := pending.pop().made_by) is None:
+            return False
+        name = name_of(maker)
+        if maker.operands and not (name.endswith("_like") or name.startswith("new_")):
+            if not is_elementwise(maker):
+                return False
+            pending += [operand for operand in maker.operands if operand not in seen]
+            seen.update(maker.operands)
+    return True
 
 
 def _maker(call: Call | None, names: Container[str]) -> Call | None:
