@@ -69,8 +69,6 @@ class _Judge:
         )
 
     def _is_meant(self, call: Call, old: Shape) -> bool:
-        if _has_no_order(call.operands[0]):
-            return True
         users = list(self.flow.downstream(call))
         undoers = [user for user in users if (shapes := reshaped(user)) and shapes[1] == old]
         # To reshape, cut a row off and reshape back shifts each row by its number, for relative positions.
@@ -78,7 +76,8 @@ class _Judge:
         later = [user for cut in slices for user in self.flow.downstream(cut)]
         undoers += [user for user in later if self._scramble_of(user)]
         self._undoers.update(undoers)
-        return bool(undoers or (slices and _maker(call, _PADS))) or _ends_a_shift(call)
+        is_shift = bool(slices and _maker(call, _PADS)) or _ends_a_shift(call)
+        return bool(undoers) or is_shift or _has_no_order(call.operands[0])
 
     def _scramble_of(self, call: Call) -> _Scramble | None:
         shapes = reshaped(call)

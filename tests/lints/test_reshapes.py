@@ -54,6 +54,7 @@ def test_a_bug_is_found_once_with_its_fix(inputs, body, edit):
         (TOKENS, "out = torch.zeros(b, t).view(t, b)"),
         (TOKENS, "out = (torch.randn(b, t) * 0.02 + x.new_ones(b, t)).view(t, b)"),
         (TOKENS, "out = torch.randn_like(x.flatten(0, 1)).view(t, b, 64)"),
+        (TOKENS, "out = torch.zeros(b, t).view(t, b).exp().view(b, t)"),
         (TOKENS, "out = x[:, :0].reshape(0, b, 64)"),
         ("x: f32[b * t, 8]", "out = x.view(t, b, 8)"),
         ("x: f32[b, 96, 4]", "out = x.view(b, 64, 6)"),
