@@ -4,7 +4,8 @@ import textwrap
 
 import pytest
 
-from shapecli.ops import Registry, read_op_file
+from shapecli.ops import Registry
+from shapecli.ops.definitions.opfile import read_op_file
 from shapecli.optools.examples import read_example
 from shapecli.optools.verify import start_pytorch
 from shapecli.optools.verify.costs.faults import cost_faults
