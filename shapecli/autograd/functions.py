@@ -42,6 +42,8 @@ class Functions:
             node = FunctionNode(site, edges, [_meta(value) for value in outputs])
             node.functions, node.context = self, context
             node.arguments = [_meta(value) for value in inputs]
+            if self.mode.meter:
+                self.mode.meter.note_function(node)
         for tensor in dirty:
             self.saving.advance(tensor, site)
         results = list(outputs)

@@ -25,6 +25,11 @@ Edge = tuple["Node", int]  # a node, and which of its results
 _numbers = count()
 
 
+def next_number() -> int:
+    """It is above that of every node so far, and below those to come."""
+    return next(_numbers)
+
+
 class Site(NamedTuple):
     """A call by the user's code, under the name that messages give it."""
 

@@ -210,7 +210,7 @@ class Session:
             Pass(self._runtime, self._links, self._saving, site, when, retains=retains, creates=creates)
         )
         try:
-            with self._mode.meter.gradients.backward() if self._mode.meter else nullcontext():
+            with self._mode.meter.gradients.backward(creates) if self._mode.meter else nullcontext():
                 yield self._running[-1]
         finally:
             self._running.pop()

@@ -8,8 +8,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from shapecli.cost.amounts import Probes, largest_of, upper_bound
-from shapecli.cost.events import Block, Log, Moment, Turns, Ways, blocks_in
-from shapecli.cost.lines import Line
+from shapecli.cost.events import Block, Log, Turns, Ways
+from shapecli.cost.lines import Choose, Line
 from shapecli.cost.peaks import Levels, Summit, size_of
 from shapecli.cost.pieces import Conditions, region_of, value_at
 from shapecli.symbolic import Cond, Region, ShapeEnv, Size, SymBool, negate, size_max, total
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from shapecli.ops.modules import ModuleCall
 
 _MOST_CASES = 8  # beyond those, a branch on sizes counts like one on data
-_MOST_LINES = 3
+_LINES = ((0, 0), (1, 0), (2, 0), (0, 1), (0, 2))  # a field of `_Weight`, and a rank by it
 _MOST_LATE = 0.05
 
 
@@ -40,6 +40,14 @@ class Share(NamedTuple):
     flops: Size
     saved_bytes: Size
     peak_bytes: Size
+
+
+class _Weight(NamedTuple):
+    """Of one arm of a branch, at the hints."""
+
+    flops: int
+    left_bytes: int
+    peak_bytes: int
 
 
 class Account:
@@ -71,7 +79,7 @@ class Account:
         return total([self._bounded(size) * count for size, count in Counter(sizes).items()])
 
     def _size(self, block: Block) -> Size:
-        key = block.meta, block.copies
+        key = block.meta, block.earlier
         if key not in self._sizes:
             self._sizes[key] = self._bounded(block.size)
         return self._sizes[key]
@@ -90,10 +98,10 @@ class Account:
             assert isinstance(side, SymBool)
             yield from self._cases((*known, side))
 
-    def _possible(self, ways: Ways, region: Region) -> list[int]:
+    def _possible(self, conditions: Sequence[Cond], region: Region) -> list[int]:
         possible = [
             way
-            for way, condition in enumerate(ways.conditions)
+            for way, condition in enumerate(conditions)
             if not any(region.proves(negate(part)) for part in self._on_sizes(condition))
         ]
         return possible or [0]
@@ -104,7 +112,7 @@ class Account:
                 for turn in (event.last, event.general):
                     yield from self._open_conditions(turn, region)
             elif type(event) is Ways:
-                possible = self._possible(event, region)
+                possible = self._possible(event.conditions, region)
                 for way in possible if len(possible) > 1 else ():
                     parts = self._on_sizes(event.conditions[way])
                     yield from (p for p in parts if p not in region.conds and not region.proves(p))
@@ -112,25 +120,39 @@ class Account:
                     yield from self._open_conditions(event.logs[way], region)
 
     def _lines(self, region: Region) -> list[Line]:
-        """Where the data chooses: through the dearest arm of each branch, then through the next dearest."""
-        ranked: dict[int, list[int]] = {}
+        """Where the data chooses: through the dearest arm of each branch by each measure, then the next."""
+        weights: dict[int, dict[int, _Weight]] = {}  # of the possible ways, for each branch that has several
+        possible = cache(lambda conditions: self._possible(conditions, region))
 
-        def choose(ways: Ways, rank: int) -> int:
-            if id(ways) not in ranked:
-                possible = self._possible(ways, region)
-                if len(possible) > 1:
-                    possible.sort(key=lambda way: self._weight(ways.logs[way]), reverse=True)
-                ranked[id(ways)] = possible
-            return ranked[id(ways)][min(rank, len(ranked[id(ways)]) - 1)]
+        def ranked(ways: Ways, measure: int) -> list[int]:
+            choices = possible(ways.conditions)
+            if len(choices) == 1:
+                return choices
+            if id(ways) not in weights:
+                weights[id(ways)] = {way: self._weight(ways, way, partial(choose, 0, 0)) for way in choices}
+            own = weights[id(ways)]
+            return sorted(own, key=lambda way: (own[way][measure], own[way]), reverse=True)
 
-        lines = [Line(self._log, partial(choose, rank=0))]
-        for rank in range(1, min(max(map(len, ranked.values()), default=1), _MOST_LINES)):
-            lines.append(Line(self._log, partial(choose, rank=rank)))
-        return lines
+        def choose(measure: int, rank: int, ways: Ways) -> int:
+            order = ranked(ways, measure)
+            return order[min(rank, len(order) - 1)]
 
-    def _weight(self, log: Log) -> tuple[int, ...]:
-        amounts = self._total(_flops_in(log)), total([self._size(block) for block in blocks_in(log)])
-        return tuple(value_at(amount, self.env.hints_now().values) or 0 for amount in amounts)
+        lines = {}
+        for measure, rank in _LINES:
+            line = Line(self._log, partial(choose, measure, rank))
+            lines[tuple(moment.tick for moment in line.moments)] = line
+            if not weights:
+                break
+        return list(lines.values())
+
+    def _weight(self, ways: Ways, way: int, choose: Choose) -> _Weight:
+        line = Line(ways.logs[way], choose)
+        lives, heirs = line.lives(self._size), {parts[way] for _, parts in ways.stand_ins}
+        flops = self._total(size for sizes in line.charges.values() for size in sizes)
+        probes = Probes(self.env, {flops, *[life.size for life in lives]})
+        left = [life for life in lives if life.is_saved or life.block in heirs]
+        most = Levels(line.moments, lives, probes).summits()[0].size if line.moments else 0
+        return _Weight(*[probes.values(size)[0] for size in (flops, size_of(left), most)])
 
     def _case(self, conditions: Conditions, region: Region) -> Case:
         flops, saved, summits = [], [], []
@@ -181,17 +203,6 @@ class Account:
         return [
             (call, Share(self._total(flops[call]), total(saved[call]), peak(call))) for call in self._calls
         ]
-
-
-def _flops_in(log: Log) -> Iterator[Size]:
-    """Roughly: it only ranks arms."""
-    for event in log:
-        if type(event) is Moment:
-            yield event.flops
-        elif type(event) is Ways:
-            yield from (flops for way in event.logs for flops in _flops_in(way))
-        elif type(event) is Turns:
-            yield from (flops * (event.before_last + 1) for flops in _flops_in(event.last))
 
 
 def _with_callers(call: ModuleCall | None) -> Iterator[ModuleCall]:

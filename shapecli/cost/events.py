@@ -6,7 +6,7 @@ A backward pass goes through all arms of a joined branch. So its events stand be
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from weakref import ref
 
@@ -37,7 +37,7 @@ class Gate:
 class Block:
     """The memory of one storage. Its place in the log is its birth."""
 
-    __slots__ = ("copies", "died", "gate", "is_late", "is_saved", "kind", "lease", "meta", "name")
+    __slots__ = ("copies", "died", "earlier", "gate", "is_late", "is_saved", "kind", "lease", "meta", "name")
 
     def __init__(self, meta: Metadata, gate: Gate | None = None, died: int = NEVER) -> None:
         self.meta = meta
@@ -46,6 +46,7 @@ class Block:
         self.is_late = False  # in PyTorch it may die earlier
         self.lease: ref[object] | None = None  # what the tensors on it hold
         self.copies: Size = 1  # in a loop whose turns were not all run, it stands for one from each
+        self.earlier: Size = 0  # the bytes of those from the other turns
         self.kind: Kind = "activations"
         self.name = ""
         self.is_saved = False  # autograd held it when the first backward pass began
@@ -59,7 +60,7 @@ class Block:
         """In bytes. An input may have been declared as an expanded tensor."""
         meta = self.meta
         spanned = [size for size, stride in zip(meta.shape, meta.stride) if stride != 0 or size == 0]
-        return 0 if meta.device.type == "meta" else product([meta.dtype.itemsize, self.copies, *spanned])
+        return 0 if meta.device.type == "meta" else product([meta.dtype.itemsize, *spanned]) + self.earlier
 
 
 class Moment(NamedTuple):
@@ -72,21 +73,20 @@ class Moment(NamedTuple):
     flops: Size = 0
     is_backward: bool = False
     gate: Gate | None = None
+    bill: Bill | None = None  # its FLOPs pay that
 
 
 class Bill:
     """What the backward pass through one call costs. It stands where the call does, and is paid later."""
 
-    __slots__ = ("by_operand", "gate", "module", "paid", "passing", "temporaries", "whole")
+    __slots__ = ("by_operand", "module", "passing", "temporaries", "whole")
 
-    def __init__(self, module: ModuleCall | None, gate: Gate | None) -> None:
+    def __init__(self, module: ModuleCall | None) -> None:
         self.module = module
-        self.gate = gate
         self.by_operand: dict[int, Size] = {}  # FLOPs for the gradient of each
         self.whole: Size = 0  # and those that any gradient takes
         self.temporaries: Sequence[Metadata] = ()
         self.passing: Collection[int] = ()  # the operands whose gradients are views of the result's
-        self.paid: Size = 0
 
 
 class Ways(NamedTuple):
@@ -112,14 +112,17 @@ Event: TypeAlias = Block | Moment | Bill | Ways | Turns
 Log: TypeAlias = Sequence[Event]
 
 
-def blocks_in(log: Log) -> list[Block]:
-    """Those born on any way, and in the last turn of each loop."""
-    found = []
+def flattened(log: Log) -> Iterator[Block | Moment | Bill]:
+    """The events of every way, and of the last turn of each loop."""
     for event in log:
-        if type(event) is Block:
-            found.append(event)
-        elif type(event) is Ways:
-            found += [block for way in event.logs for block in blocks_in(way)]
-        elif type(event) is Turns:
-            found += blocks_in(event.last)
-    return found
+        if isinstance(event, Ways):
+            for way in event.logs:
+                yield from flattened(way)
+        elif isinstance(event, Turns):
+            yield from flattened(event.last)
+        else:
+            yield event
+
+
+def blocks_in(log: Log) -> list[Block]:
+    return [event for event in flattened(log) if type(event) is Block]

@@ -2,49 +2,70 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from shapecli.autograd.graph import Edge, Either, Leaf, Node, Tensor
 from shapecli.cost.events import Bill, Gate
 from shapecli.cost.memory import Memory
 from shapecli.ops.modules import ModuleCalls
-from shapecli.symbolic import product, total
-from shapecli.tensor import FakeTensor, Metadata
+from shapecli.symbolic import Size, product, total
+from shapecli.tensor import FakeTensor
+
+
+class Repeated(NamedTuple):
+    """The nodes of a turn that stands for all of its loop."""
+
+    numbers: range
+    times: Size
+    on_reaching: Callable[[], None] | None = None
 
 
 class Gradients:
     """Implements `metering.GradientMeter`."""
 
-    def __init__(self, memory: Memory, modules: ModuleCalls) -> None:
+    def __init__(self, memory: Memory, modules: ModuleCalls, leave_out: Callable[[str], None]) -> None:
         self._memory = memory
         self._modules = modules
+        self._leave_out = leave_out
         self.passes = 0
+        self.repeated: list[Repeated] = []
+        self._repeats: Size = 1  # of the whole pass
         self._gates: WeakKeyDictionary[Node, Gate | None] = WeakKeyDictionary()  # of nodes still to come
         self._of_arms: dict[int, Gate] = {}  # at the node that is passed now
 
     @contextmanager
-    def backward(self) -> Iterator[None]:
+    def backward(self, creates: bool) -> Iterator[None]:
         """A pass may run within another, as that of a checkpoint does."""
         for block in () if self.passes else self._memory.saved_blocks():
             block.is_saved = True
         self.passes += 1
-        outer = self._memory.gate, self._gates
-        self._gates = WeakKeyDictionary()
+        if creates:
+            self._leave_out("some of what this backward pass saves for another, and of what that computes")
+        memory = self._memory
+        outer = memory.gate, memory.repeats, self._gates, self._repeats
+        self._gates, self._repeats = WeakKeyDictionary(), memory.repeats
         try:
             yield
         finally:
-            self._memory.gate, self._gates = outer
+            memory.gate, memory.repeats, self._gates, self._repeats = outer
 
     def reach(self, node: Node) -> None:
-        self._memory.gate = self._gates.pop(node, None)
+        self._memory.gate, self._memory.repeats = self._gates.pop(node, None), self._repeats
+        for loop in self.repeated:
+            if node.number in loop.numbers:
+                self._memory.repeats *= loop.times
+                if loop.on_reaching:
+                    loop.on_reaching()
 
-    def _add_moment(self, node: Node, temporaries: Iterable[Metadata] = ()) -> None:
+    def _add_moment(self, node: Node, bill: Bill | None = None, flops: Size = 0) -> None:
         """It stands at the call that the pass goes back through."""
-        site, module = node.site, self._modules.innermost
-        events = self._memory.moment(site.name, site.position, module, 0, temporaries, is_backward=True)
-        self._memory.log.extend(events)
+        site, module, held = node.site, self._modules.innermost, bill.temporaries if bill else ()
+        self._memory.log += self._memory.moment(
+            site.name, site.position, module, flops * self._repeats, held, is_backward=True, bill=bill
+        )
 
     def note_made(self, node: Node, arrived: Sequence[Tensor], given: Sequence[Tensor | None]) -> None:
         """A node has made the gradients of its operands from those of its results."""
@@ -62,9 +83,8 @@ class Gradients:
         for position, gradient in made.items():
             if (edge := node.edges[position]) and type(edge[0]) is Leaf:
                 self.note_leaf(edge[0].tensor, gradient)
-        if bill:
-            bill.paid += bill.whole + total([bill.by_operand.get(position, 0) for position in made])
-        self._add_moment(node, bill.temporaries if bill else ())
+        flops = total([bill.whole, *[bill.by_operand.get(position, 0) for position in made]]) if bill else 0
+        self._add_moment(node, bill, flops)
 
     def _split(self, node: Either, made: dict[int, Tensor]) -> None:
         """Each arm has a gradient of its own, of which a line has one."""

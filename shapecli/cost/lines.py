@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from shapecli.cost.amounts import sum_below
 from shapecli.cost.events import Bill, Block, Gate, Kind, Log, Moment, Turns, Ways
-from shapecli.symbolic import Cond, Size, free_symbols, total
+from shapecli.cost.turns import in_earlier_turns
+from shapecli.symbolic import Cond, Size, total
 
 if TYPE_CHECKING:
     from shapecli.ops.modules import ModuleCall
@@ -29,8 +29,8 @@ class Life(NamedTuple):
 
 
 class Line:
-    def __init__(self, log: Log, choose: Choose, *, passes: Size = 1) -> None:
-        """The backward pass goes through each call so many times."""
+    def __init__(self, log: Log, choose: Choose, outer: Line | None = None) -> None:
+        """The log may be that of one turn on an `outer` line."""
         self._choose = choose
         self.moments: list[Moment] = []
         self.charges: Charges = defaultdict(list)
@@ -39,7 +39,11 @@ class Line:
         self._heirs: list[tuple[Block, Block]] = []
         self._taken: dict[tuple[Cond, ...], set[int]] = defaultdict(set)  # the ways at each kind of branch
         self._open: dict[Gate | None, bool] = {None: True}
-        self._lay(log, passes)
+        self._bills: set[Bill] = set()  # a pass also goes through calls of other arms, and of trials
+        self._outer = outer
+        if outer is not None:
+            self._taken.update({conditions: set(ways) for conditions, ways in outer._taken.items()})
+        self._lay(log)
 
     def _is_open(self, gate: Gate | None) -> bool:
         if gate is not None and gate not in self._open:
@@ -47,49 +51,42 @@ class Line:
             self._open[gate] = is_taken and sum(map(self._is_open, gate.sources)) >= gate.needed
         return self._open[gate]
 
-    def _lay(self, log: Log, passes: Size) -> None:
-        for event in log:
-            if isinstance(event, Block | Moment | Bill) and not self._is_open(event.gate):
-                continue
-            if type(event) is Block:
-                self._births[event] = len(self.moments)
-            elif type(event) is Moment:
-                self.moments.append(event)
-                if event.flops != 0:
-                    self.charges[event.module].append(event.flops)
-            elif type(event) is Bill:
-                self.charges[event.module].append(event.paid * passes)
-            elif type(event) is Ways:
-                way = self._choose(event)
-                self._taken[event.conditions].add(way)
-                self._lay(event.logs[way], passes)
-                self._heirs += [(parts[way], stand_in) for stand_in, parts in event.stand_ins]
-            elif type(event) is Turns:
-                self._lay_turns(event, passes)
+    def _has(self, bill: Bill) -> bool:
+        return bill in self._bills or (self._outer is not None and self._outer._has(bill))
 
-    def _lay_turns(self, turns: Turns, passes: Size) -> None:
+    def _lay(self, log: Log) -> None:
+        for event in log:
+            if type(event) is Block and self._is_open(event.gate):
+                self._births[event] = len(self.moments)
+            elif type(event) is Moment and self._is_open(event.gate):
+                self.moments.append(event)
+                if event.flops != 0 and (event.bill is None or self._has(event.bill)):
+                    self.charges[(event.bill or event).module].append(event.flops)
+            elif type(event) is Bill:
+                self._bills.add(event)
+            elif type(event) is Ways:
+                self._lay_way(event)
+            elif type(event) is Turns:
+                self._lay_turns(event)
+
+    def _lay_way(self, ways: Ways) -> None:
+        way = self._choose(ways)
+        self._taken[ways.conditions].add(way)
+        self._lay(ways.logs[way])
+        self._heirs += [(parts[way], stand_in) for stand_in, parts in ways.stand_ins]
+
+    def _lay_turns(self, turns: Turns) -> None:
         """The first turn holds the most if sizes shrink, and the last if they grow."""
-        first = Line(turns.first, self._choose)
+        first, general, last = (
+            Line(log, self._choose, self) for log in (turns.first, turns.general, turns.last)
+        )
         for block, start in first._births.items():
             self._births[block] = len(self.moments) + start
             self._ends[block] = len(self.moments) + len(first.moments)
         self.moments += first.moments
-        self._lay(turns.last, passes * (turns.before_last + 1))
-        for module, flops in self._earlier_flops(turns).items():
-            self.charges[module].append(flops)
-
-    def _earlier_flops(self, turns: Turns) -> dict[ModuleCall | None, Size]:
-        """Of the forward pass in all turns but the last. Without a closed form, each counts as the last."""
-        sums = {}
-        for module, charges in Line(turns.general, self._choose, passes=0).charges.items():
-            found = sum_below(total(charges), turns.counter, turns.before_last)
-            if found is None or not free_symbols(total(charges)).isdisjoint(
-                {*turns.symbols} - {turns.counter}
-            ):
-                last = Line(turns.last, self._choose, passes=0).charges
-                return {module: total(own) * turns.before_last for module, own in last.items()}
-            sums[module] = found
-        return sums
+        self._lay(turns.last)
+        for module, flops in _by_path(general, last):
+            self.charges[module].append(in_earlier_turns(turns, *flops))
 
     def lives(self, size_of: Callable[[Block], Size]) -> list[Life]:
         """Of the blocks that any moment has. One lives on in what stands in for it after a join."""
@@ -107,3 +104,15 @@ class Line:
                     Life(block, self.moments[start], start, end, size_of(block), block.kind, is_saved)
                 )
         return lives
+
+
+def _by_path(general: Line, last: Line) -> list[tuple[ModuleCall | None, tuple[Size, Size]]]:
+    """The FLOPs of each module in the two turns. Each turn has calls of its own, and the last names them."""
+    calls: dict[str | None, ModuleCall | None] = {}
+    flops: dict[str | None, tuple[list[Size], list[Size]]] = defaultdict(lambda: ([], []))
+    for turn, line in enumerate((general, last)):
+        for call, charges in line.charges.items():
+            path = call.path if call else None
+            calls[path] = call
+            flops[path][turn].extend(charges)
+    return [(calls[path], (total(own), total(other))) for path, (own, other) in flops.items()]

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 from weakref import WeakSet, ref
 
-from shapecli.cost.events import NEVER, Block, Event, Gate, Kind, Moment
+from shapecli.cost.events import NEVER, Bill, Block, Event, Gate, Kind, Moment
 from shapecli.lang import Instance
 from shapecli.ops.modules import ModuleCall, named_modules
 from shapecli.ops.operands import TENSORS, leaves
@@ -18,6 +18,7 @@ from shapecli.symbolic import Size
 from shapecli.tensor import FakeTensor, Metadata, Storage
 
 if TYPE_CHECKING:
+    from shapecli.autograd.functions import FunctionNode
     from shapecli.autograd.graph import Saved
     from shapecli.lang.positions import Position
 
@@ -46,8 +47,10 @@ class Memory:
         self.log: list[Event] = []
         self.clock = 0  # the tick of the next moment
         self.gate: Gate | None = None  # of what happens now
+        self.repeats: Size = 1  # it happens so many times, in the backward pass through a loop
         self.is_releasing = False  # what dies now was held by shapecli alone
         self.saved: WeakSet[Saved] = WeakSet()
+        self.functions: WeakSet[FunctionNode] = WeakSet()
         self.parameter_sizes: list[Size] = []
         self._counted: WeakSet[FakeTensor] = WeakSet()
 
@@ -71,15 +74,21 @@ class Memory:
         temporaries: Iterable[Metadata] = (),
         *,
         is_backward: bool = False,
+        bill: Bill | None = None,
     ) -> list[Event]:
         """The next one, after the blocks that only it has."""
         self.clock += 1
         blocks = [Block(meta, self.gate, died=self.clock) for meta in temporaries]
-        return [*blocks, Moment(self.clock - 1, op, position, module, flops, is_backward, self.gate)]
+        return [*blocks, Moment(self.clock - 1, op, position, module, flops, is_backward, self.gate, bill)]
 
     def saved_blocks(self) -> list[Block]:
         """Those that autograd holds now. A hook may have put another tensor in the place of one."""
         return blocks_of([saved.packed[0] if saved.packed else saved.tensor for saved in self.saved])
+
+    def graph_blocks(self) -> list[Block]:
+        """Those, and what custom Functions keep in attributes of their contexts."""
+        kept = [value for node in self.functions for value in node.context.attrs.values()]
+        return self.saved_blocks() + blocks_of(kept)
 
     def note_operands(self, tensors: Iterable[FakeTensor]) -> None:
         """A parameter need not belong to a module."""

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from shapecli.autograd.derivation import all_tensors
 from shapecli.autograd.entries import has_key
-from shapecli.autograd.graph import Saved, Tensor
-from shapecli.cost.events import Bill, Block, Event, Log, Moment, Turns, Ways, blocks_in
-from shapecli.cost.gradients import Gradients
+from shapecli.autograd.functions import FunctionNode
+from shapecli.autograd.graph import Saved, Tensor, next_number
+from shapecli.cost.events import Bill, Block, Event, Moment, Turns, Ways, blocks_in
+from shapecli.cost.gradients import Gradients, Repeated
 from shapecli.cost.memory import Memory, blocks_of
 from shapecli.cost.prices import Price, Prices, states
+from shapecli.cost.turns import Folding
 from shapecli.findings import Gap
 from shapecli.lang import UNKNOWN, Instance, Native
 from shapecli.ops import Runtime
@@ -25,10 +28,12 @@ from shapecli.ops.operands import TENSORS
 from shapecli.source import Span
 from shapecli.symbolic import Cond, Size, product, total
 from shapecli.tensor import FakeTensor, Metadata, Storage
+from shapecli.tensor.metering import EarlierTurns, TurnStart
 
 # The methods of a module that build or convert it. That is mostly done on another device than the run.
-_BUILDING = frozenset(("__init__", "_apply", "apply", "load_state_dict"))
-_FOR_THE_LIBRARY = ("note_step", "leave_out", "repeat")
+_BUILDING = frozenset(("__init__", "_apply", "load_state_dict"))
+_APPLY = "Module.apply"  # a subclass may mean something else by that name
+_FOR_THE_LIBRARY = ("note_step", "leave_out", "repeat", "keep_cast", "drop_casts")
 
 
 class Meter(Interceptor):
@@ -45,7 +50,8 @@ class Meter(Interceptor):
         self.functions = named_result(_FOR_THE_LIBRARY)(Native(getattr(self, n), n) for n in _FOR_THE_LIBRARY)
         self._prices = Prices(runtime, self.memory, self.leave_out)
         self._known: dict[tuple[object, tuple[bool, ...]], Price] = {}
-        self.gradients = Gradients(self.memory, runtime.modules)
+        self.gradients = Gradients(self.memory, runtime.modules, self.leave_out)
+        self._casts: dict[Block, FakeTensor] = {}  # by the block of the weight
         self._first_step: tuple[Span | None, int] | None = None  # and how many backward passes came before
         self._is_trial_call = False  # the outermost module that runs was called by a constructor
         runtime.mode.meter = self
@@ -69,18 +75,21 @@ class Meter(Interceptor):
         self.memory.is_releasing = False
 
     def leave_out(self, what: str) -> None:
-        self.gaps[Gap("cost", f"the cost leaves out {what}", self._interpreter.where())] = None
+        self._leave_out_at(self._interpreter.where(), what)
+
+    def _leave_out_at(self, span: Span | None, what: str) -> None:
+        self.gaps[Gap("cost", f"the cost leaves out {what}", span)] = None
 
     def _moment(self, op: str, flops: Size = 0, temporaries: Iterable[Metadata] = ()) -> list[Event]:
         position, module = self._interpreter.position(), self._modules.innermost
-        return self.memory.moment(op, position, module, flops, temporaries)
+        return self.memory.moment(op, position, module, flops * self.memory.repeats, temporaries)
 
     def finish(self) -> None:
         """A program may run no op, or make tensors after its last."""
         self.log.extend(self._moment(""))
         if self._first_step and self._first_step[1] == self.gradients.passes:
             what = "the optimiser's state until this step makes it; take two steps to see what training needs"
-            self.gaps[Gap("cost", f"the cost leaves out {what}", self._first_step[0])] = None
+            self._leave_out_at(self._first_step[0], what)
 
     # Forward
 
@@ -108,7 +117,8 @@ class Meter(Interceptor):
         frame = self._interpreter.frame
         while frame.back is not None:
             code = frame.function.code
-            if code.name in _BUILDING and code.positional and is_module(frame.get(code.positional[0])):
+            is_building = code.name in _BUILDING or code.qualified_name == _APPLY
+            if is_building and code.positional and is_module(frame.get(code.positional[0])):
                 return True
             frame = frame.back
         return False
@@ -145,6 +155,9 @@ class Meter(Interceptor):
     def note_saved(self, saved: Saved) -> None:
         self.memory.saved.add(saved)
 
+    def note_function(self, node: FunctionNode) -> None:
+        self.memory.functions.add(node)
+
     def bill(
         self, op: Op, values: dict[str, Any], operands: Sequence[Tensor], saved: Sequence[Saved] = ()
     ) -> Bill | None:
@@ -171,7 +184,7 @@ class Meter(Interceptor):
             op, values = self._dispatcher.bind(function, args, kwargs)
             return self._prices.bill(op, {"result": result, **values}, operands)
 
-        bill = made.edge[0].bill = self._dispatcher.rehearse(billed)
+        bill = made.edge[0].bill = self._prices.rehearse(billed)
         self.log.append(bill)
         bill.whole += total([flops for n, flops in bill.by_operand.items() if operands[n].requires_grad])
         bill.by_operand = {}
@@ -191,26 +204,30 @@ class Meter(Interceptor):
         if blocks or any(type(event) is not Moment or event.flops != 0 for log in logs for event in log):
             self.log.append(Ways(tuple(conditions), logs, blocks))
 
-    def note_turns(
+    def begin_turn(self) -> TurnStart:
+        return TurnStart(len(self.log), next_number())
+
+    def end_turns(
         self,
-        turns: tuple[Any, Any, str, Collection[str], Size],
-        start: int,
-        carried: Any,
+        start: TurnStart,
+        earlier: EarlierTurns,
+        carried: Sequence[tuple[Storage, Storage]],
         kept: Iterable[Any],
     ) -> None:
-        """The last turn of a loop has run. What it leaves in lists and for autograd, each turn left."""
-        staying = {*self.memory.saved_blocks(), *blocks_of(kept)}
+        staying = {*self.memory.graph_blocks(), *blocks_of(kept)}
         # What a turn takes over is what the one before it left, and must not count twice.
-        self._fold(turns, start, staying - {old.block for old, new in carried if new.block in staying})
+        self._fold(start, earlier, staying - {old.block for old, new in carried if new.block in staying})
 
-    def _fold(
-        self, turns: tuple[Log, Log, str, Collection[str], Size], start: int, staying: Iterable[Block]
-    ) -> None:
-        first, general, counter, symbols, before_last = turns
-        last, self.log[start:] = self.log[start:], []
-        for block in set(staying).intersection(blocks_in(last)):
-            block.copies *= before_last + 1
-        self.log.append(Turns(first, general, last, counter, symbols, before_last))
+    def _fold(self, start: TurnStart, earlier: EarlierTurns, staying: set[Block]) -> None:
+        last, self.log[start.events :] = self.log[start.events :], []
+        self.log.append(turns := Turns(last=last, **earlier._asdict()))
+        folding, nodes = Folding(turns), range(start.nodes + 1, next_number())
+        if nodes:
+            what = "some of the backward pass through this loop, whose last turn can be its smallest"
+            warn = partial(self._leave_out_at, self._interpreter.where(), what)
+            shrinks = folding.can_shrink(self._env)
+            self.gradients.repeated.append(Repeated(nodes, turns.before_last + 1, warn if shrinks else None))
+        folding.fold(staying)
 
     # For the interpreted library
 
@@ -233,13 +250,19 @@ class Meter(Interceptor):
 
     def repeat(self, count: Size, at_once: bool, work: Any) -> Any:
         """A batch holds the tensors of all its calls. Calls in a row leave only what they saved."""
-        start = len(self.log)
+        start = self.begin_turn()
         result = self._interpreter.call(work, ())
-        log = self.log[start:]
-        self._fold(
-            ((), log, "", (), count - 1), start, blocks_in(log) if at_once else self.memory.saved_blocks()
-        )
+        log = self.log[start.events :]
+        staying = blocks_in(log) if at_once else self.memory.graph_blocks()
+        self._fold(start, EarlierTurns((), log, "", (), count - 1), set(staying))
         return result
+
+    def keep_cast(self, weight: FakeTensor, copy: FakeTensor) -> None:
+        """Autocast keeps it until its outermost block ends."""
+        self._casts[weight.storage.block] = copy
+
+    def drop_casts(self) -> None:
+        self._casts.clear()
 
 
 def _dense_parts(value: Any) -> list[FakeTensor]:

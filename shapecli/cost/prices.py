@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from shapecli import codes
 from shapecli.autograd.derivation import all_tensors
@@ -20,6 +20,7 @@ from shapecli.ops.operands import TENSORS
 from shapecli.symbolic import DataDependent, Size, SymInt, total
 from shapecli.tensor import Metadata
 
+_T = TypeVar("_T")
 _TYPICAL_BYTES = 1024  # of a block whose size the data decides
 
 
@@ -61,12 +62,17 @@ class Prices(Interceptor):
         log, self._memory.log = self._memory.log, []
         self._flops, self._fullest = [], (0, ())
         try:
-            self._dispatcher.rehearse(lambda: self._add(function, args, kwargs, result))
+            self.rehearse(lambda: self._add(function, args, kwargs, result))
         except (Failure, DataDependent) as error:
             self._give_up(op, error)
         finally:
             self._memory.log = log
         return Price(total(self._flops), self._fullest[1])
+
+    def rehearse(self, work: Callable[[], _T]) -> _T:
+        """A layout that only the cost turns on must not add paths to the report."""
+        with self._runtime.mode.env.held.unobserved():
+            return self._dispatcher.rehearse(work)
 
     def step(
         self, function: OpFunction, args: Sequence[Any], kwargs: dict[str, Any], proceed: TakeStep
@@ -108,7 +114,7 @@ class Prices(Interceptor):
 
     def bill(self, op: Op, values: dict[str, Any], operands: Sequence[Any]) -> Bill:
         """`values` has the `result` too. It must be called within a step or a rehearsal."""
-        bill = Bill(self._runtime.modules.innermost, self._memory.gate)
+        bill = Bill(self._runtime.modules.innermost)
         try:
             passing = self._listed(op, "passes_gradient", values)
             bill.passing = {n for n, operand in enumerate(operands) if operand in passing}

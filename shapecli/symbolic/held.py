@@ -6,7 +6,8 @@ layout that is in doubt voids the run. The next run has that choice among the *f
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from shapecli.symbolic.terms.conditions import SymBool, condition_key, negate
 from shapecli.tuples import NamedTuple
@@ -60,6 +61,16 @@ class HeldChoices:
         outer = self.pending, self.is_trusting
         self.pending, self.is_trusting = NO_DOUBTS, is_builtin
         return outer
+
+    @contextmanager
+    def unobserved(self) -> Iterator[None]:
+        """What is read meanwhile takes the usual answers, and does not void the run."""
+        outer = self.read, self.behind_formats
+        self.read, self.behind_formats = set(), set()
+        try:
+            yield
+        finally:
+            self.read, self.behind_formats = outer
 
     def is_firm(self, condition: SymBool) -> bool:
         firm = self._firm

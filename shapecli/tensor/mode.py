@@ -16,7 +16,7 @@ from shapecli.tensor.layout import memory_order, strides_for, with_doubts
 from shapecli.tensor.variable import History
 
 if TYPE_CHECKING:
-    from shapecli.metering import Meter
+    from shapecli.tensor.metering import Meter
 
 
 class FakeMode:

@@ -1,4 +1,7 @@
-"""One formula must give what PyTorch took at the hints and at other sizes."""
+"""One formula must give what PyTorch took at the hints and at other sizes.
+
+Where a name begins with "at least", it is only a bound, and may be up to twice that.
+"""
 
 import json
 import textwrap
@@ -26,7 +29,9 @@ def test_formulas_agree_with_pytorch(name):
     assert (report.diagnostics, report.unchecked) == ((), ())
     for sizes, real in zip(SIZES, RECORDED[name]):
         ours = {figure: eval(str(getattr(report.cost, figure)), dict(sizes)) for figure in real}
-        assert ours == {figure: pytest.approx(real[figure], rel=TOLERANCES[figure]) for figure in real}, sizes
+        for figure, tolerance in TOLERANCES.items():
+            most = 2 if name.startswith("at least") else 1 + tolerance
+            assert (1 - tolerance) * real[figure] <= ours[figure] <= most * real[figure], (figure, sizes)
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

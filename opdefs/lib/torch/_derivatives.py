@@ -4,6 +4,7 @@ from _interpreter import is_opaque, require, take_on_trust
 from _shapecli import autograd, inherit_gradient
 
 import torch
+from torch._cost import leave_out, repeated
 from torch.utils._pytree import tree_flatten, tree_leaves, tree_map, tree_unflatten
 
 
@@ -69,7 +70,11 @@ class _Trace:
             def block(row):
                 return inherit_gradient(row.new_empty((*output.shape, *row.shape)), row)
 
-            return choose(tree_map(block, self.pull([output], [torch.empty_like(output)])))
+            def pull():
+                return self.pull([output], [torch.empty_like(output)])
+
+            count = output.numel() if torch.is_tensor(output) else 1
+            return choose(tree_map(block, repeated(count, pull, at_once=True)))
 
         return tree_map(rows, self.output)
 
@@ -129,6 +134,7 @@ def jacrev(func, argnums=0, *, has_aux=False, chunk_size=None, randomness="error
 
 
 def jacfwd(func, argnums=0, has_aux=False, *, randomness="error"):
+    leave_out("that `jacfwd` goes forward once for each element; it counts as `jacrev`")
     return jacrev(func, argnums, has_aux=has_aux)
 
 
@@ -139,6 +145,7 @@ def hessian(func, argnums=0):
 def jvp(func, primals, tangents, *, strict=False, has_aux=False):
     for primal, tangent in zip(tree_leaves(primals), tree_leaves(tangents), strict=True):
         require(primal.shape == tangent.shape, f"{tangent} cannot be the tangent of {primal}", "autograd")
+    leave_out("the tangents of `jvp`")
     trace = _Trace(func, primals, has_aux)
     output = trace.released(trace.output)
     return (

@@ -17,15 +17,23 @@ _copies = {}
 
 def _is_cached(tensor):
     """One copy of a weight serves all its uses until the outermost block ends."""
-    is_weight = tensor.requires_grad and tensor.dtype == torch.float32 and torch.is_grad_enabled()
-    return is_weight and all(_blocks[-1:]) and tensor.is_leaf
+    return tensor.requires_grad and tensor.dtype == torch.float32 and all(_blocks[-1:]) and tensor.is_leaf
+
+
+def _is_kept(tensor, device):
+    return tensor.device.type == device and not torch.is_inference_mode_enabled() and _is_cached(tensor)
 
 
 def _cast(value, device, dtype):
-    if torch.is_tensor(value) and dtype == _dtypes[device] and _is_cached(value):
-        if (value, dtype) not in _copies:
-            _copies[value, dtype] = value.to(dtype) if value.device.type == device else value
-        return _copies[value, dtype]
+    if torch.is_tensor(value) and dtype == _dtypes[device]:
+        if torch.is_grad_enabled() and _is_cached(value):
+            if (value, dtype) not in _copies:
+                _copies[value, dtype] = value.to(dtype) if value.device.type == device else value
+            return _copies[value, dtype]
+        # Without gradients, only the cost shows that there is one copy.
+        if _shapecli.meter() and _is_kept(value, device):
+            _shapecli.meter().keep_cast(value, copy := value.to(dtype))
+            return copy
     if isinstance(value, (list, tuple)) and any(map(torch.is_tensor, value)):
         return [_cast(item, device, dtype) for item in value]
     return value.to(dtype) if torch._autocast_policies.is_eligible(value, device) else value
@@ -86,6 +94,8 @@ class autocast(Switch):
         _blocks.pop()
         if not _blocks:
             _copies.clear()
+            if _shapecli.meter():
+                _shapecli.meter().drop_casts()
 
 
 class present_autocast(Switch):

@@ -142,3 +142,41 @@ def test_the_rest_of_the_report_is_as_without():
     metered = infer_text(text, cost=True)
     paths = tuple(path._replace(cost=None) for path in metered.paths)
     assert metered._replace(cost=None, paths=paths) == infer_text(text)
+
+
+def test_a_layout_that_only_the_cost_reads_adds_no_path():
+    text = (
+        "inputs:\n  x: f32[12, b, 12]\noutputs: [out]\nbody: out = x[..., 0].clone()[None].expand(b, 12, b)"
+    )
+    assert infer_text(text, cost=True)._replace(cost=None) == infer_text(text)
+
+
+def test_the_arm_that_holds_most_counts_however_little_it_computes():
+    arms = [f"    if t[0, {n}] > 0: return (t @ torch.zeros(8, {n})).sum()\n" for n in (1, 2, 3)]
+    body = f"def choose(t):\n{''.join(arms)}    return t.repeat(1, 100).sum()\nchoose(x)"
+    values = report_of(body, "target: eager").cost.at_hints
+    assert (values["flops"], values["peak_bytes"] > 32_000) == (480, True)
+
+
+def test_the_backward_flops_of_chunks_do_not_rest_on_the_last():
+    body = f"{LINEAR}torch.cat([net(part) for part in x.split(3)]).sum().backward()"
+    report = report_of(body, "grad: true\ntarget: eager")
+    assert report.cost.at_hints["flops"] == 512 * 10
+    assert "last turn can be its smallest" in left_out(report)[0]
+
+
+def test_a_jacobian_takes_a_backward_pass_for_each_row():
+    assert report_of(f"{LINEAR}torch.func.jacrev(net)(x[0])").cost.flops == 256 + 16 * 256
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("torch.autograd.grad(net(x).sum(), net.weight, create_graph=True)", "saves for another"),
+        ("with torch.no_grad(): torch.func.jvp(net, (x,), (x,))", "tangents"),
+        ("with torch.no_grad(): torch.func.jacfwd(net)(x)", "jacfwd"),
+    ],
+)
+def test_derivatives_that_are_not_counted_in_full_are_listed(body, words):
+    (message,) = left_out(report_of(LINEAR + body, "grad: true"))
+    assert words in message

@@ -25,6 +25,7 @@ from shapecli.symbolic import Cond, Size, SymBool, both, either, substitute, sym
 from shapecli.symbolic.choices import Infeasible
 from shapecli.symbolic.guards.records import Record
 from shapecli.tensor import FakeTensor, Storage
+from shapecli.tensor.metering import EarlierTurns
 
 
 class Induction:
@@ -195,7 +196,7 @@ class Induction:
         """After `prove`. The turn may come earlier than the count says, if the data can end the loop."""
         context, variables = self._context, self._timeline.variables
         meter = context.mode.meter
-        start = len(meter.log) if meter else 0
+        start = meter.begin_turn() if meter else None
         growth = self._advance(before_it)
         self._ledger.has_forgotten |= growth.has_forgotten
         calls = len(context.dispatcher.record)
@@ -203,11 +204,12 @@ class Induction:
         before = _storages(variables)
         try:
             result = self._turn(before_it)
-            if meter:
+            if meter and start:
                 found, after = self._found, _storages(variables)
-                turns = self._first.events, found.events, self._counter, set(found.stretch.symbols), before_it
+                symbols = set(found.stretch.symbols)
+                earlier = EarlierTurns(self._first.events, found.events, self._counter, symbols, before_it)
                 carried = [(old, after[n]) for n, old in before.items() if after.get(n, old) is not old]
-                meter.note_turns(turns, start, carried, [result, *map(variables.get, self._lists)])
+                meter.end_turns(start, earlier, carried, [result, *map(variables.get, self._lists)])
             return result
         finally:
             for need in self._needs:
