@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from shapecli import codes
@@ -14,10 +13,10 @@ from shapecli.ops.modules import is_module
 from shapecli.ops.paths.ledger import stops
 from shapecli.program import Analysis, Options, Report, load_program_text, report_of, run_program
 from shapecli.program.api import without_collecting
-from shapecli.program.loader.call_text import COMMAND_LINE, CallText, is_name, unused
+from shapecli.program.loader.call_text import COMMAND_LINE, CallText
 from shapecli.program.model import DEFAULTS
-from shapecli.scan.inputs.guesses import Kind, guesses_for
-from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of, parameters_of
+from shapecli.scan.inputs.layout import Layout
+from shapecli.scan.inputs.parameters import Parameter, parameters_of
 from shapecli.scan.inputs.probe import Probe, Trial, symbols_in
 from shapecli.scan.inputs.search import Tried, is_named_by, search
 from shapecli.scan.inputs.settling import (
@@ -29,7 +28,6 @@ from shapecli.scan.inputs.settling import (
     with_sizes,
     with_symbols,
 )
-from shapecli.static.annotations import arrays_in
 from shapecli.static.examples import Argument, TensorText
 from shapecli.static.names import Names
 from shapecli.tensor.variable import HistoryWanted
@@ -135,33 +133,7 @@ class _Inputs:
         run: Callable[[CallText], WorkedOut],
     ) -> None:
         self._call, self._probe, self._run = call, probe, run
-        self._weight = first_weight(probe.model)
-        self._names: list[str] = []
-        self._forms: list[str] = []  # of the arguments, each for `str.format` with so many guesses
-        self._counts: list[int] = []
-        self._guesses: list[list[Argument]] = []
-        self._examples: list[TensorText | None] = []
-        self._left_out: list[Parameter] = []
-        layers, taken = layers_of(probe.model), {*call.taken, call.model, "torch", "nn"}
-        for position, parameter in enumerate(parameters):
-            seen = example.get(position, example.get(parameter.name))
-            if parameter.is_required or seen or not position:
-                by_keyword = parameter.is_keyword_only or position > len(self._forms)
-                container = None if seen else parameter.container
-                self._forms.append(
-                    f"{parameter.name}=" * by_keyword + (container.form if container else "{}")
-                )
-                self._counts.append(len(container.names) if container else 1)
-                for part in map(Parameter, container.names) if container else [parameter]:
-                    name = unused(part.name if is_name(part.name) else parameter.name, taken)
-                    known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
-                    first = next((tensor for guesses in self._guesses for tensor in guesses[0].tensors), "")
-                    self._guesses.append(guesses_for(part._replace(name=name), layers, known, first))
-                    self._names.append(part.name)
-                    self._examples.append(seen)
-            elif parameter.may_be_none:
-                self._left_out.append(parameter)
-        self._is_annotated = any(arrays_in(parameters[0].annotation))
+        self._layout = Layout(call, probe.model, parameters, example)
 
     def best(self) -> WorkedOut:
         runs: list[WorkedOut] = []
@@ -175,11 +147,11 @@ class _Inputs:
         """What got through, the least odd first. If nothing did, what got furthest."""
         passed: list[Tried] = []
         furthest, patience = None, _MORE_TRIALS
-        for number, tried in enumerate(search(self._names, self._guesses, self._try), 1):
+        for number, tried in enumerate(search(self._layout.names, self._layout.guesses, self._try), 1):
             error = tried.trial.error
             if furthest is None or tried.trial.calls > furthest.trial.calls:
                 furthest = tried
-                for parameter in self._left_out if error and "None" in error.message else ():
+                for parameter in self._layout.left_out if error and "None" in error.message else ():
                     if error and is_named_by(error, parameter.name):
                         raise _Missed(parameter)
                 if error and error.code.gives_up and (fixed := self._at_fixed_sizes(tried)):
@@ -198,54 +170,19 @@ class _Inputs:
         yield from sorted(passed, key=lambda tried: tried.trial.oddness) or [furthest]
 
     def _try(self, arguments: Sequence[Argument]) -> Trial:
-        trial = self._probe.call(self._texts(arguments), self._tensors(arguments))
-        is_judged = trial.error is None and not self._is_annotated and self._guesses[0][0].tensors
-        return trial._replace(oddness=self._oddness(arguments, trial)) if is_judged else trial
-
-    def _texts(self, arguments: Sequence[Argument]) -> list[str]:
-        texts = (argument.text for argument in arguments)
-        return [form.format(*islice(texts, count)) for form, count in zip(self._forms, self._counts)]
-
-    def _tensors(self, arguments: Sequence[Argument]) -> dict[str, TensorText]:
-        """On the device of the model's weights, and with their kind of float."""
-        tensors = {name: tensor for argument in arguments for name, tensor in argument.tensors.items()}
-        if (weight := self._weight) is None:
-            return tensors
-        return {
-            name: TensorText(weight.dtype.short if t.dtype == "f32" else t.dtype, t.sizes, str(weight.device))
-            for name, t in tensors.items()
-        }
-
-    def _oddness(self, arguments: Sequence[Argument], trial: Trial) -> int:
-        """Broadcasting lets wrong guesses through. The right ones share a batch, and add few dimensions."""
-        shapes = [t.sizes for t in with_sizes(self._tensors(arguments), trial.sizes).values()] or [()]
-        batches = [shape[0] if shape else "1" for shape in shapes]
-        constants = [
-            a for a, guesses in zip(arguments, self._guesses) if guesses[0].tensors and not a.tensors
-        ]
-        oddness = (
-            3 * batches[0].isdigit() + sum(batch != batches[0] for batch in batches) + 2 * len(constants)
+        trial = self._probe.call(self._layout.texts(arguments), self._layout.tensors(arguments))
+        is_judged = (
+            trial.error is None and not self._layout.is_annotated and self._layout.guesses[0][0].tensors
         )
-        oddness += shapes[0][2:].count("1")  # axes that were not needed
-        return oddness + max(0, trial.rank - max(len(shapes[0]), 4))
-
-    def _example_sizes(self, arguments: Sequence[Argument]) -> dict[str, int]:
-        return {
-            name: int(size)
-            for argument, seen in zip(arguments, self._examples)
-            for tensor in argument.tensors.values()
-            if seen and len(seen.sizes) == len(tensor.sizes)
-            for name, size in zip(tensor.sizes[1:], seen.sizes[1:])
-            if size.isdigit() and name.isidentifier()
-        }
+        return trial._replace(oddness=self._layout.oddness(arguments, trial)) if is_judged else trial
 
     def _at_fixed_sizes(self, tried: Tried) -> Tried | None:
         """Code that cannot be followed for all sizes may be for one: the project's own, or a usual one."""
-        tensors = self._tensors(tried.arguments).values()
+        tensors = self._layout.tensors(tried.arguments).values()
         sides = [size for t in tensors if len(t.sizes) > 3 for size in t.sizes[-2:] if size.isidentifier()]
         sides = sides or [size for t in tensors for size in t.sizes if size.endswith(("seq", "length"))]
         for sizes in (
-            self._example_sizes(tried.arguments),
+            self._layout.example_sizes(tried.arguments),
             *(dict.fromkeys(sides, n) for n in USUAL_SIDES[:3]),
         ):
             if sizes and self._probe.work < 2 * SEARCH_STEPS:
@@ -257,13 +194,15 @@ class _Inputs:
 
     def _settled(self, tried: Tried) -> WorkedOut:
         """Each round writes what the last run found about the sizes into the inputs."""
-        call = self._call._replace(arguments=self._texts(tried.arguments))
-        tensors, sizes = self._tensors(tried.arguments), tried.trial.sizes
-        examples, batch = self._example_sizes(tried.arguments), next(iter(symbols_in(tensors)), "")
+        call = self._call._replace(arguments=self._layout.texts(tried.arguments))
+        tensors, sizes = self._layout.tensors(tried.arguments), tried.trial.sizes
+        examples, batch = self._layout.example_sizes(tried.arguments), next(iter(symbols_in(tensors)), "")
         best = None
         for _ in range(_MOST_ROUNDS):
             tensors = with_sizes(tensors, sizes)
-            tensors = tensors if best or self._is_annotated or call.symbols else with_apt_names(tensors)
+            tensors = (
+                tensors if best or self._layout.is_annotated or call.symbols else with_apt_names(tensors)
+            )
             found = self._run(
                 with_symbols(call, sizes)._replace(inputs={n: str(t) for n, t in tensors.items()})
             )

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from shapecli.scan.models.configurations import Configurations, attributes_read
 from shapecli.scan.models.project import Project, Scope, Site, last_name, member_path
 from shapecli.scan.models.settings import Settings
-from shapecli.scan.models.stand_ins import FRACTION, stand_in_for
-from shapecli.scan.models.values import Unresolved, Values
+from shapecli.scan.models.stand_ins import FRACTION
+from shapecli.scan.models.values import Values
+from shapecli.scan.models.variables import Unresolved, argument_at, assigned
 from shapecli.static.annotations import Either, read_annotation
 from shapecli.static.classes import constructor_of, signature_of
 from shapecli.static.names import Definition, PythonFile
@@ -116,7 +117,7 @@ class Construction:
             if scope.function and scope.function.args.kwarg and scope.function.args.kwarg.arg == node.id:
                 return
             with suppress(Unresolved):
-                scope, node = self.values.assigned(scope, node) or (scope, node)
+                scope, node = assigned(self._project, scope, node) or (scope, node)
         match node:
             case ast.Call(ast.Name("dict"), [], keywords):
                 yield from ((k.arg, self.values.text(scope, k.value)) for k in keywords if k.arg)
@@ -139,11 +140,11 @@ class Construction:
         """What another call of the same class passes."""
         names = [parameter.arg for parameter, _ in builder.signature(self._project)[1]]
         for scope, node in self._project.sites_of(builder.definition)[:20] if builder.method is None else ():
-            found = [k.value for k in node.keywords if k.arg == name] or node.args[names.index(name) :][:1]
+            found = argument_at(node, name, names.index(name))
             if (
                 found
                 and (site is None or node is not site.node)
-                and (text := self.values.text(scope, found[0]))
+                and (text := self.values.text(scope, found))
                 and not (self._invents and re.search(r"\w\(", text))  # that call has been tried
             ):
                 return text
@@ -153,10 +154,10 @@ class Construction:
         name, annotation = parameter.arg, read_annotation(self._project, file, parameter.annotation)
         kinds = annotation.options if isinstance(annotation, Either) else [annotation]
         if "int" in kinds:
-            return self.values.stand_in(name, is_int=True)
+            return self.values.stand_ins.by_name(name, is_int=True)
         if "float" in kinds:
             return FRACTION
-        return None if annotation and name != "device" else stand_in_for(self.values, user, name)
+        return None if annotation and name != "device" else self.values.stand_ins.by_use(user, name)
 
     def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder) -> str | None:
         """A configuration: of the class that the parameter names, or with the attributes read of it."""

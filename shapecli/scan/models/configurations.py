@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 
-from shapecli.scan.models.outermost import statements_of
 from shapecli.scan.models.project import Project, Scope, last_name, member_path
 from shapecli.scan.models.settings import Settings, Table
-from shapecli.scan.models.stand_ins import stand_in_for
 from shapecli.scan.models.values import Values
+from shapecli.scan.models.variables import statements_of
 from shapecli.static.names import Definition
 
 _DEEPEST = 3
@@ -65,12 +64,12 @@ class Configurations:
         if table is None or 2 * sum(bool(texts[name]) for name in read) < len(read):
             if not invents:
                 return None
-            texts = {name: stand_in_for(self._values, self._owner.node, name) for name in sorted(read)}
+            texts = {name: self._values.stand_ins.by_use(self._owner.node, name) for name in sorted(read)}
             if not texts or not all(texts.values()):
                 return None
         else:
             for name in sorted(read):
-                texts[name] = texts[name] or stand_in_for(self._values, self._owner.node, name)
+                texts[name] = texts[name] or self._values.stand_ins.by_use(self._owner.node, name)
             for name in sorted(self._project.read_by_models(path[-1]) & table.values.keys() - wanted):
                 texts[name] = self._setting(name, table)  # a part in another file may need it
         fields = ", ".join(f"{name}={text}" for name, text in texts.items() if text)
@@ -84,5 +83,5 @@ class Configurations:
                 case ast.Assign([ast.Attribute(ast.Name(), key)], value) if key == name and script:
                     is_given = name in table.values
                     text = self._values.text(Scope(script), value)
-                    return text or (table.values[name] if is_given else self._values.stand_in(name))
+                    return text or (table.values[name] if is_given else self._values.stand_ins.by_name(name))
         return table.values.get(name) or self._settings.value([name], table.path)

@@ -6,9 +6,9 @@ import ast
 from typing import NamedTuple
 
 from shapecli.scan.models.builders import Construction
-from shapecli.scan.models.outermost import calls_of_result
 from shapecli.scan.models.project import Project, Site, last_name
 from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.variables import calls_of_result
 from shapecli.static.examples import TensorText
 from shapecli.tensor import dtype_named
 

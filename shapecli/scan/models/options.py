@@ -25,7 +25,8 @@ def options_in(file: PythonFile) -> Iterator[Option]:
             given = {keyword.arg: keyword.value for keyword in call.keywords}
             flag = max(map(_text, call.args), key=len, default="")
             name = _text(given.get("dest")) or flag.lstrip("-").replace("-", "_")
-            implied = None if "required" in given else ast.Constant(_ACTIONS.get(_text(given.get("action"))))
+            is_required = getattr(given.get("required", ast.Constant(False)), "value", True)
+            implied = None if is_required else ast.Constant(_ACTIONS.get(_text(given.get("action"))))
             choices = getattr(given.get("choices"), "elts", [])
             yield Option(name, flag, given.get("default", implied), next(iter(choices), None))
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import ast
-import math
 import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shapecli.lang.compiler.scopes import own_statements
-from shapecli.scan.models.project import Project, Scope, Site, is_test, last_name
+from shapecli.scan.models.project import Project, Site, is_test, last_name
 from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.variables import calls_of_result, returned_calls
 from shapecli.static.classes import lineage_of, method_of
 from shapecli.static.names import Definition, PythonFile
 
@@ -66,25 +65,6 @@ def _is_module(project: Project, found: Definition) -> bool:
     if forward is None:
         return any(base in _CONTAINERS or base.startswith("torchvision.models.") for base in others)
     return bool(others) and not all(isinstance(s, ast.Pass | ast.Raise | ast.Expr) for s in forward.body)
-
-
-def returned_calls(function: ast.FunctionDef) -> list[ast.Call]:
-    """The calls whose results it returns, directly or through a variable, less any `.to(device)`."""
-    statements = list(own_statements(function.body))
-    values = [_unchained(s.value) for s in statements if isinstance(s, ast.Return) and s.value]
-    names = {value.id for value in values if isinstance(value, ast.Name)}
-    for statement in statements:
-        if isinstance(statement, ast.Assign) and names.intersection(map(ast.unparse, statement.targets)):
-            values.append(_unchained(statement.value))
-    return [value for value in values if isinstance(value, ast.Call)]
-
-
-def _unchained(node: ast.expr) -> ast.expr:
-    while isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-        if node.func.attr not in ("to", "cuda", "cpu", "eval", "train", "half", "float"):
-            break
-        node = node.func.value
-    return node
 
 
 def _returns(project: Project, found: Definition, classes: tuple[str, ...]) -> bool:
@@ -145,38 +125,3 @@ def _is_namesake(project: Project, module: Definition) -> bool:
         for name in (folder, module.name, os.path.basename(module.file.path).removesuffix(".py"))
     )
     return title in names
-
-
-def statements_of(scope: Scope) -> list[ast.stmt]:
-    """In the order of their lines."""
-    nodes = own_statements(scope.function.body if scope.function else scope.file.statements)
-    return sorted((node for node in nodes if isinstance(node, ast.stmt)), key=lambda node: node.lineno)
-
-
-def calls_of_result(site: Site) -> list[ast.Call]:
-    """Where the object that this call makes is called in its turn, while its variable still holds it."""
-    statements = statements_of(site.scope)
-    made = next(
-        (s for s in statements if isinstance(s, ast.Assign) and _unchained(s.value) is site.node), None
-    )
-    name = ast.unparse(made.targets[0]) if made else None
-    end = _replaced_at(made, site.scope, statements) if made else math.inf
-    return [
-        node
-        for statement in statements
-        if not hasattr(statement, "body") and site.node.lineno <= statement.lineno < end
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Call)
-        if _unchained(node.func) is site.node or (isinstance(node.func, ast.Name) and node.func.id == name)
-    ]
-
-
-def _replaced_at(made: ast.Assign, scope: Scope, statements: list[ast.stmt]) -> float:
-    """The line where its own block gives the variable another object. `net = wrap(net)` keeps the first."""
-    name, top = ast.unparse(made.targets[0]), scope.function.body if scope.function else scope.file.statements
-    blocks = (top, *(getattr(s, field, []) for s in statements for field in ("body", "orelse")))
-    for later in next((block[block.index(made) + 1 :] for block in blocks if made in block), ()):
-        is_assigned = isinstance(later, ast.Assign) and name in map(ast.unparse, later.targets)
-        if is_assigned and sum(getattr(node, "id", None) == name for node in ast.walk(later)) == 1:
-            return later.lineno
-    return math.inf

@@ -12,10 +12,9 @@ from shapecli.program.loader.call_text import CallText, import_lines
 from shapecli.program.loader.model_call import locate
 from shapecli.scan.models.builders import Builder, Construction, Lacking
 from shapecli.scan.models.examples import Example, example_at
-from shapecli.scan.models.outermost import returned_calls
 from shapecli.scan.models.project import Project, Site, last_name
 from shapecli.scan.models.settings import Settings
-from shapecli.scan.models.values import Unresolved
+from shapecli.scan.models.variables import Unresolved, returned_calls
 from shapecli.static.names import Definition
 
 _MOST_SITES = 6  # of one builder
@@ -123,7 +122,7 @@ def _call_text(project: Project, construction: Construction, expression: str) ->
     names = frozenset(name for listed in modules.values() for name in listed)
     symbols = {
         name: entry
-        for name, entry in construction.values.symbols.items()
+        for name, entry in construction.values.stand_ins.symbols.items()
         if re.search(rf"[=(, ]{name}[,)\n]", code)
     }
     return CallText(

@@ -180,7 +180,7 @@ def _plain(node: Node, budget: list[int]) -> object:
 def _word(text: str) -> object:
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
-    if re.fullmatch(r"-?[\d_]*\.?\d+(e-?\d+)?|\d+\.", text):
+    if re.fullmatch(r"(?i)-?((\d+_)*\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", text) and len(text) < 100:
         return int(text) if text.lstrip("-").replace("_", "").isdigit() else float(text)
     return text
 

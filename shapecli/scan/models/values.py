@@ -3,60 +3,27 @@
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Callable
 from copy import copy
 
-from shapecli.scan.models.outermost import statements_of
 from shapecli.scan.models.project import Project, Scope, Site, member_path
 from shapecli.scan.models.settings import Settings
-from shapecli.static.classes import signature_of
-from shapecli.static.examples import symbol_for
+from shapecli.scan.models.stand_ins import StandIns
+from shapecli.scan.models.variables import Unresolved, assigned, statements_of
 from shapecli.static.names import Definition
 
 _MOST_STEPS = 400
 _SHORT = {"torch.nn.functional": "F", "torch.nn": "nn", "torch": "torch", "math": "math"}
-_PURE_BUILTINS = {
-    "int",
-    "float",
-    "bool",
-    "len",
-    "min",
-    "max",
-    "sum",
-    "range",
-    "list",
-    "tuple",
-    "dict",
-    "round",
-    "map",
-    "str",
-}
+_PURE_BUILTINS = frozenset({
+    "int", "float", "bool", "len", "min", "max", "sum", "round",
+    "range", "list", "tuple", "dict", "map", "str",
+})  # fmt: skip
 _IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace")
-# A count that the project computes cannot be a symbol, since each of its values is another model.
-_COUNTS = re.compile(r"(?i).*(layers?|blocks?|depth|heads?|experts?|stages?|groups?)")
-_SIZES = re.compile(
-    r"(?i)[cdkn]|n[a-z]{1,8}|(n|num|d|in|out)_.*"
-    r"|.*(_n_|_nc|_num|chan|class|ctx|dim|feat|hid|idx|len|nodes|size|state|vocab|width).*"
-)
 _READERS = ("load", "read", "parse", "open", "download", "pretrained")
 _COMPOUNDS = (
-    ast.List,
-    ast.Tuple,
-    ast.Dict,
-    ast.BinOp,
-    ast.UnaryOp,
-    ast.Compare,
-    ast.BoolOp,
-    ast.IfExp,
-    ast.Subscript,
-    ast.Slice,
-    ast.Starred,
+    *(ast.List, ast.Tuple, ast.Dict, ast.Subscript, ast.Slice, ast.Starred),
+    *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.IfExp),
 )
-
-
-class Unresolved(Exception):
-    """The value comes from data, or from code that is not worth following."""
 
 
 class Values:
@@ -72,16 +39,8 @@ class Values:
         self._is_busy = False  # with the attributes of an object
         self._bound: set[str] = set()  # the variables of comprehensions and lambdas
         self.imports: dict[str, Definition | str] = {}
-        self.symbols: dict[str, str] = {}  # for what the project computes, as from its data
+        self.stand_ins = StandIns()
         self.objects: dict[str, list[str]] = {}  # those whose attributes are set, with the statements
-
-    def stand_in(self, name: str, *, is_int: bool = False) -> str | None:
-        """None unless the name suggests a size."""
-        name = symbol_for(name)
-        if not (is_int or _SIZES.fullmatch(name) or _COUNTS.fullmatch(name)):
-            return None
-        self.symbols[name] = "2" if _COUNTS.fullmatch(name) else "{}"
-        return name
 
     def imported(self, what: Definition | str) -> str:
         name = what.name if isinstance(what, Definition) else what.rpartition(".")[2]
@@ -141,42 +100,8 @@ class Values:
             setattr(made, field, part(value))
         return made
 
-    def assigned(self, scope: Scope, node: ast.Name) -> tuple[Scope, ast.expr] | None:
-        """What a variable was last given before this use; for a parameter, its default or a caller's."""
-        for within in dict.fromkeys([scope, Scope(scope.file)]):
-            values = [
-                value
-                for statement in statements_of(within)
-                if (statement.end_lineno or 0) < node.lineno or within != scope
-                if (value := _value_for(node.id, statement))
-            ]
-            if values:
-                return within, next((v for v in reversed(values) if ast.unparse(v) != "None"), values[-1])
-            if within.function and node.id in (
-                parameter.arg for parameter, _ in signature_of(within.function)
-            ):
-                return self._passed(within, within.function, node.id)
-        return None
-
-    def _passed(self, scope: Scope, function: ast.FunctionDef, name: str) -> tuple[Scope, ast.expr]:
-        signature = signature_of(function)[scope.owner is not None :]
-        for position, (parameter, default) in enumerate(signature):
-            if parameter.arg == name:
-                if default is not None and getattr(default, "value", ...) is not None:
-                    return Scope(scope.file), default
-                callee = scope.owner.name if scope.owner and function.name == "__init__" else function.name
-                for site in self._project.sites_named(callee):
-                    given = [k.value for k in site.node.keywords if k.arg == name] or site.node.args[
-                        position:
-                    ]
-                    if given and site.scope != scope:
-                        return site.scope, given[0]
-                if default is not None:
-                    return Scope(scope.file), default
-        raise Unresolved
-
     def _variable(self, scope: Scope, node: ast.Name) -> ast.expr:
-        if found := self.assigned(scope, node):
+        if found := assigned(self._project, scope, node):
             value = self.resolved(*found)
             return self._with_attributes(found, node, value)
         return self._global(scope, node)
@@ -193,7 +118,7 @@ class Values:
                 ):
                     if getattr(member_path(target)[1], "id", "") == use.id:
                         self._is_busy = True
-                        text = self.text(scope, new) or self.stand_in(target.attr)
+                        text = self.text(scope, new) or self.stand_ins.by_name(target.attr)
                         self._is_busy = False
                         lines += [f"{ast.unparse(target)} = {text}"] * bool(text)
         if not lines:
@@ -247,27 +172,6 @@ class Values:
         if isinstance(meaning, Definition) and isinstance(meaning.node, ast.ClassDef):
             return ast.Name(self._construct(meaning, Site(scope, node)))
         return self._parts(scope, node)
-
-
-def _value_for(name: str, statement: ast.stmt) -> ast.expr | None:
-    match statement:
-        case ast.AnnAssign(ast.Name(target), _, value) if target == name:
-            return value
-        case ast.Assign(targets, value):
-            for target_node in targets:
-                if isinstance(target_node, ast.Name) and target_node.id == name:
-                    return value
-                if isinstance(target_node, ast.Tuple) and name in (
-                    names := list(map(ast.unparse, target_node.elts))
-                ):
-                    is_paired = isinstance(value, ast.Tuple) and len(value.elts) == len(names)
-                    position = names.index(name)
-                    return (
-                        value.elts[position]
-                        if is_paired and isinstance(value, ast.Tuple)
-                        else ast.copy_location(ast.Subscript(value, ast.Constant(position)), value)
-                    )
-    return None
 
 
 def _with_root(node: ast.expr, old: ast.expr, new: ast.expr) -> ast.expr:

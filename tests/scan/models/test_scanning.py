@@ -97,6 +97,25 @@ def contents():
             {"a.yaml": "a: {width: 7}\nb: {depth: 2}"},
             "Net(width=7, depth=2)",
         ),
+        (
+            "width, bias",
+            "p.add_argument('--bias', action='store_true', required=False)\nNet(7, p.parse().bias)",
+            {},
+            "Net(width=7, bias=False)",
+        ),
+        (
+            "config",
+            "p.add_argument('--width', required=True)",
+            {"README.md": "Run `python net.py --name 1__2 --width 7 --fast`."},
+            "Net(config=Namespace(width=7))",
+        ),
+        (
+            "width, rate",
+            "Net(**settings['a'])",
+            {"a.yaml": "a: {tag: _1, width: 1_000, rate: 1.0E+2}"},
+            "Net(width=1000, rate=100.0)",
+        ),
+        ("width", "def build(a, b): return Net(b)\nbuild(*pair, 3)\nbuild(1, 7)", {}, "Net(width=7)"),
         ("width, device", "Net(7, torch.device(name))", {}, "Net(width=7, device='cpu')"),
         (
             "width",
