@@ -71,7 +71,9 @@ class Construction:
     def _arguments(self, builder: Builder, site: Site | None) -> list[str]:
         file, signature, function = builder.signature(self._project)
         names = [parameter.arg for parameter, _ in signature]
-        given = dict(self._given(site, names)) if site else {}
+        after_star = function.args.kwonlyargs if function and function.args.vararg else []
+        positional = names[: len(names) - len(after_star)]
+        given = dict(self._given(site, names, positional)) if site else {}
         required = [parameter for parameter, default in signature if default is None]
         table = self._settings.covering([p.arg for p in required if p.arg not in given], builder.definition)
         lacking = []
@@ -92,10 +94,10 @@ class Construction:
         only_positional = len(function.args.posonlyargs) if function else 0
         is_positional = {name: name.isdigit() or name in names[:only_positional] for name in given}
         if any(name.isdigit() for name in given):
-            is_positional |= dict.fromkeys(names[: len(site.node.args) if site else 0], True)
+            is_positional |= dict.fromkeys(positional[: len(site.node.args) if site else 0], True)
         return [text if is_positional[name] else f"{name}={text}" for name, text in given.items() if text]
 
-    def _given(self, site: Site, names: list[str]) -> Iterator[tuple[str, str | None]]:
+    def _given(self, site: Site, names: list[str], positional: list[str]) -> Iterator[tuple[str, str | None]]:
         """By name; by position for `*args`; under `**` if there are others that cannot be seen."""
         scope, node = site
         for position, argument in enumerate(node.args):
@@ -103,7 +105,7 @@ class Construction:
                 yield "**", None
                 break
             yield (
-                names[position] if position < len(names) else str(position),
+                positional[position] if position < len(positional) else str(position),
                 self.values.text(scope, argument),
             )
         for keyword in node.keywords:

@@ -116,6 +116,7 @@ def contents():
             "Net(width=1000, rate=100.0)",
         ),
         ("width", "def build(a, b): return Net(b)\nbuild(*pair, 3)\nbuild(1, 7)", {}, "Net(width=7)"),
+        ("width, *more, depth", "Net(7, 1, 2, depth=3)", {}, "Net(7, 1, 2, depth=3)"),
         ("width, device", "Net(7, torch.device(name))", {}, "Net(width=7, device='cpu')"),
         (
             "width",
