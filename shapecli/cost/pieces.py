@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from random import Random
 from typing import NamedTuple, TypeAlias
 
 from shapecli.cost.amounts import largest_of
 from shapecli.symbolic import (
+    Cond,
     Region,
     ShapeEnv,
     Size,
     SymBool,
     SymInt,
     evaluate,
+    free_symbols,
     holds,
     negate,
     parse_condition,
@@ -29,6 +34,8 @@ from shapecli.symbolic.terms.size_text import natural_form, sum_text
 Conditions: TypeAlias = tuple[SymBool, ...]
 
 _MOST_SPLITS = 64
+_MOST_DRAWN, _MOST_SAMPLES = 400, 40
+_SPANS, _MULTIPLES = (4, 40, 1000), (1, 1, 32)
 
 
 class Split(NamedTuple):
@@ -44,13 +51,43 @@ class Split(NamedTuple):
 Amount: TypeAlias = "Size | Split"
 
 
+class _Sampled(Region):
+    """A proof that fails is slow, and nearly always some small sizes show that it must."""
+
+    @cached_property
+    def _samples(self) -> list[dict[str, int]]:
+        random = Random(0)
+
+        def draw(low: int | None, high: int | None) -> int:
+            size = max(low or 0, random.randrange(random.choice(_SPANS)) * random.choice(_MULTIPLES))
+            return size if high is None else min(size, high)
+
+        drawn = ({name: draw(*ends) for name, ends in self.ranges.items()} for _ in range(_MOST_DRAWN))
+        inside = (sizes for sizes in drawn if all(_is_met(cond, sizes) for cond in self.conds))
+        return list(islice(inside, _MOST_SAMPLES))
+
+    @cached_property
+    def _proved(self) -> dict[Cond, bool]:
+        return {}
+
+    def proves(self, cond: Cond) -> bool:
+        if cond not in self._proved:
+            is_refuted = any(_is_met(negate(cond), sizes) for sizes in self._samples)
+            self._proved[cond] = not is_refuted and super().proves(cond)
+        return self._proved[cond]
+
+
+def _is_met(condition: Cond, sizes: Mapping[str, int]) -> bool:
+    return free_symbols(condition) <= sizes.keys() and holds(condition, sizes)
+
+
 def region_of(env: ShapeEnv, conditions: Sequence[SymBool]) -> Region:
     ranges = {
         name: (info.min, info.max)
         for name, info in env.symbols.items()
         if info.backed and isinstance(info.min, int | None) and isinstance(info.max, int | None)
     }
-    return Region(ranges, conditions)
+    return _Sampled(ranges, conditions)
 
 
 def pieced(env: ShapeEnv, pieces: Sequence[tuple[Conditions, Size]]) -> Amount:
