@@ -9,7 +9,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from shapecli import codes, limits
 from shapecli.findings import Failure
@@ -182,6 +182,43 @@ class Files:
 
     def fetch_real_path(self, path: str) -> str:
         return os.path.realpath(path)
+
+
+class LayeredFiles(Files):
+    """A view of other files with a record of its own. What those have answered, they are not asked again."""
+
+    def __init__(self, below: Files) -> None:
+        super().__init__()
+        self._below = below
+
+    def _ask(self, kind: str, path: str) -> Any:
+        known = self._below.seen.get((kind, path))
+        return self._below.answer(kind, path) if known is None else known
+
+    def fetch_bytes(self, path: str) -> bytes:
+        known = self._below.seen.get(("read", path))
+        try:
+            return known if isinstance(known, bytes) else self._below.read_bytes(path)
+        except Failure:
+            return self._below.fetch_bytes(path)  # for the cause
+
+    def fetch_stream(self, path: str) -> BinaryIO:
+        return self._below.fetch_stream(path)
+
+    def fetch_is_file(self, path: str) -> bool:
+        return bool(self._ask("file", path))
+
+    def fetch_is_withheld(self, path: str) -> bool:
+        return bool(self._ask("withheld", path))
+
+    def fetch_is_dir(self, path: str) -> bool:
+        return bool(self._ask("dir", path))
+
+    def fetch_names(self, path: str) -> list[str]:
+        return list(self._ask("list", path))
+
+    def fetch_real_path(self, path: str) -> str:
+        return self._below.real_path(path)
 
 
 def _regular_size(path: str) -> int:

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from shapecli import cache, limits
-from shapecli.files import Files, decode, write_atomically
+from shapecli.files import Files, LayeredFiles, decode, write_atomically
 from shapecli.findings import Failure
 
 
@@ -80,3 +80,15 @@ def test_a_cache_that_cannot_be_written_is_empty(tmp_path, monkeypatch):
     monkeypatch.setenv("SHAPECLI_CACHE_DIR", str(tmp_path / "file" / "cache"))
     cache.store("entry", b"data")
     assert cache.load("entry") is None
+
+
+def test_layers_share_answers_and_keep_their_own_records(tmp_path):
+    path, missing, below = str(tmp_path / "a.py"), str(tmp_path / "b.py"), Files()
+    (tmp_path / "a.py").write_text("one")
+    first, second = LayeredFiles(below), LayeredFiles(below)
+    assert (first.read_bytes(path), first.is_file(missing)) == (b"one", False)
+    (tmp_path / "a.py").write_text("two")
+    assert second.read_bytes(path) == b"one"
+    assert second.seen == {("read", path): b"one"}
+    with pytest.raises(Failure, match="no such file"):
+        second.read_bytes(missing)

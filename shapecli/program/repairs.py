@@ -8,7 +8,7 @@ from io import BytesIO
 from itertools import islice
 from typing import BinaryIO
 
-from shapecli.files import Files
+from shapecli.files import Files, LayeredFiles
 from shapecli.findings import Failure, Finding, Repair
 from shapecli.program.analysis import Analysis
 from shapecli.program.model import Program
@@ -20,37 +20,17 @@ _FEWEST_TRIALS, _MOST_TRIALS = 3, 40
 _MOST_FOR_ONE = 12
 
 
-class EditedFiles(Files):
+class EditedFiles(LayeredFiles):
     def __init__(self, files: Files, source: Source) -> None:
-        super().__init__()
-        self._files, self._edited = files, source
+        super().__init__(files)
+        self._edited = source
 
     def fetch_bytes(self, path: str) -> bytes:
-        if path == self._edited.path:
-            return self._edited.text.encode(errors="replace")
-        try:
-            return self._files.read_bytes(path)
-        except Failure as failure:
-            raise OSError(failure.finding.message) from None
+        is_edited = path == self._edited.path
+        return self._edited.text.encode(errors="replace") if is_edited else super().fetch_bytes(path)
 
     def fetch_stream(self, path: str) -> BinaryIO:
-        is_edited = path == self._edited.path
-        return BytesIO(self.fetch_bytes(path)) if is_edited else self._files.fetch_stream(path)
-
-    def fetch_is_file(self, path: str) -> bool:
-        return self._files.is_file(path)
-
-    def fetch_is_withheld(self, path: str) -> bool:
-        return self._files.is_withheld(path)
-
-    def fetch_is_dir(self, path: str) -> bool:
-        return self._files.is_dir(path)
-
-    def fetch_names(self, path: str) -> list[str]:
-        return self._files.list_dir(path)
-
-    def fetch_real_path(self, path: str) -> str:
-        return self._files.real_path(path)
+        return BytesIO(self.fetch_bytes(path)) if path == self._edited.path else super().fetch_stream(path)
 
 
 def with_tried_fixes(analysis: Analysis, run: Callable[[Program], Analysis]) -> list[Finding]:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from shapecli.files import Files
+from shapecli.files import Files, LayeredFiles
 from shapecli.program.check.discovery import is_python
 from shapecli.program.check.ignores import apply_ignores
 from shapecli.program.check.results import Outcome, ResultCache, looked_at
@@ -30,7 +30,7 @@ def check_programs(
             yield outcome
         else:
             pending.append(path)
-    check = partial(_check, options, new_files, results)
+    check = partial(_check, options, new_files, new_files(), results)
     if len(pending) > 2 and (len(pending) >= _MANY_PROGRAMS or sum(map(_size, pending)) >= _MUCH_TEXT):
         from shapecli.workers import in_order
 
@@ -43,10 +43,11 @@ def check_programs(
 
 
 def _check(
-    options: Options, new_files: Callable[[], Files], results: ResultCache | None, path: str
+    options: Options, new_files: Callable[[], Files], sources: Files, results: ResultCache | None, path: str
 ) -> Outcome:
+    """The Python files of a package import each other, so they share what `sources` has read."""
     gc.collect(0)  # reusing the last run's memory while the processor still has it cached saves a tenth
-    files = new_files()
+    files = LayeredFiles(sources) if is_python(path) else new_files()
     if is_python(path):
         from shapecli.program.check.annotated.checking import check_functions
 
