@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 from shapecli.autograd import errors, sparse
@@ -19,6 +20,7 @@ from shapecli.tensor.variable import Variable
 
 _STEPS_PER_NODE = 20
 _MOST_ERRORS = 8
+_numbers = count()
 
 
 class Pass:
@@ -39,6 +41,7 @@ class Pass:
         self._links = links
         self._saving = saving
         self.site = site
+        self.number = next(_numbers)
         self._retains = retains
         self._creates = creates  # gradients get a history of their own
         self._arrived: dict[Node, dict[int, Tensor]] = {}
@@ -168,12 +171,14 @@ class Pass:
                 self._interpreter.call(hook, [leaf])
 
     def _run_node(self, node: Node, gradients: dict[int, Tensor], needed: Sequence[bool]) -> None:
+        held: list[tuple[Saved, Any]] = []  # what hooks gave back lives until the gradients are made
         if type(node) is FunctionNode:
             given = node.run(self, gradients, needed)
         else:
-            given = self._derivatives(node, gradients, needed)
+            given = self._derivatives(node, gradients, needed, held)
         if self._meter:
             self._meter.note_made(node, list(gradients.values()), given)
+        held.clear()
         sparse.mark_derivatives(self._interpreter, node, list(gradients.values()), given)
         if node.once_differentiable and self._creates:
             self._forbid_another(node, [gradient for gradient in given if gradient], gradients.values())
@@ -185,12 +190,12 @@ class Pass:
                 self._send(edge, gradient, when, (node, position))
 
     def _derivatives(
-        self, node: Node, gradients: dict[int, Tensor], needed: Sequence[bool]
+        self, node: Node, gradients: dict[int, Tensor], needed: Sequence[bool], held: list[tuple[Saved, Any]]
     ) -> list[Tensor | None]:
         self.check_saved(node)
         if any(needed[position] for position in node.lacks_derivative):
             self.complain(node.site.position, errors.no_derivative(node, self.site))
-        held = [
+        held += [
             (saved, self._saving.unpack(saved, node)) for saved in node.saved if saved.packed or self._creates
         ]
         given = [

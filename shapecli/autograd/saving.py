@@ -58,8 +58,10 @@ class Saving:
 
     def unpack(self, saved: Saved, node: Node) -> Any:
         """The tensor, with the history that it had."""
-        if saved.edge and type(saved.edge[0]) is Leaf and saved.packed is None:
-            return saved.edge[0].tensor
+        node_before = saved.edge[0] if saved.edge and saved.packed is None else None
+        # A `requires_grad_()` within an arm of a branch may have been wound back since.
+        if type(node_before) is Leaf and node_before.tensor.requires_grad:
+            return node_before.tensor
         held: Any = (
             self._interpreter.call(saved.packed[1], saved.packed[:1]) if saved.packed else saved.tensor
         )

@@ -39,7 +39,7 @@ from shapecli.tensor.variable import Variable
 _FOR_THE_LIBRARY = (
     *("backward", "skip_backward", "grad", "leaves_under", "hooks_of", "retain_grad", "detach_", "is_view"),
     *("apply_function", "keep", "count_writes", "push_saving_hooks", "pop_saving_hooks"),
-    *("refuse_sparse", "refuse_dense"),
+    *("refuse_sparse", "refuse_dense", "running_pass"),
 )
 
 
@@ -201,6 +201,10 @@ class Session:
     def _presumed_grad(self, tensor: Tensor) -> Tensor | None:
         edge = self._links.edge(tensor) if self._lost_track() else None
         return new_gradient(edge, self._mode) if edge and type(edge[0]) is Leaf else None
+
+    def running_pass(self) -> int | None:
+        """A number that tells the innermost backward pass from all others."""
+        return self._running[-1].number if self._running else None
 
     @contextmanager
     def _pass(self, site: Site, retains: bool, creates: bool) -> Iterator[Pass]:

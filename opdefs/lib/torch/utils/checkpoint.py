@@ -64,28 +64,38 @@ class _Region:
         self.function, self.kwargs, self.autocast = function, kwargs, torch.amp.present_autocast()
         self.args, tensors = _split(args)
         self.inputs = autograd().keep("checkpoint", tensors)
-        self.count, self.held = 0, {}
+        self.count, self.held, self.taken = 0, {}, {}
+        self.cause = None  # of the last run: the backward pass, and the number that it asked for
 
     def pack(self, tensor):
         self.count += 1
         return self.count - 1
 
     def unpack(self, number):
+        """The arms of a branch use the same numbers. They share a run, unless one of them caused it."""
+        now = autograd().running_pass()
+        if number in self.taken and now == self.cause[0] and number != self.cause[1]:
+            shape, dtype, device = self.taken[number]
+            return torch.empty(shape, dtype=dtype, device=device)
         if number not in self.held:
+            self.cause = now, number
             self.run_again()
-        return self.held.pop(number, None)
+        tensor = self.held.pop(number, None)
+        if tensor is not None:
+            self.taken[number] = tensor.shape, tensor.dtype, tensor.device
+        return tensor
+
+    def keep(self, tensor):
+        self.held[len(self.held)] = tensor
+        if len(self.held) == self.count:
+            raise _Enough
 
     def run_again(self):
-        self.held = {}
-
-        def keep(tensor):
-            self.held[len(self.held)] = tensor
-            if len(self.held) == self.count:
-                raise _Enough
-
+        self.held, self.taken = {}, {}
         args = _with_tensors(self.args, self.inputs())
+        hooks = torch.autograd.graph.saved_tensors_hooks(self.keep, _nothing)
         try:
-            with torch.enable_grad(), self.autocast, torch.autograd.graph.saved_tensors_hooks(keep, _nothing):
+            with torch.enable_grad(), self.autocast, hooks:
                 self.function(*args, **self.kwargs)
         except _Enough:
             pass
