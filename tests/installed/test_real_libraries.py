@@ -26,13 +26,13 @@ LLAMA = """
 """
 
 
-def report_of(folder, packages, *parts):
+def report_of(folder, packages, *parts, **options):
     for package in packages.split():
         if not (FOLDER / package).is_dir():
             pytest.skip(f"{package} is not in SHAPECLI_TEST_LIBRARIES")
     body = textwrap.indent("".join(map(textwrap.dedent, parts)), "  ")
     head = f"path: ['{FOLDER}']\nsymbols: {{b: {{min: 2}}, s: {{min: 2, hint: 8}}}}\n"
-    return infer(write(folder / "program.yaml", f"{head}body: |{body}outputs: [out]\n"))
+    return infer(write(folder / "program.yaml", f"{head}body: |{body}outputs: [out]\n"), **options)
 
 
 def test_transformers_with_a_cache_and_a_loss(tmp_path):
@@ -58,6 +58,16 @@ def test_generate_says_how_much_of_it_is_checked(tmp_path):
     report = report_of(tmp_path, "transformers", LLAMA, "out = net.generate(ids, max_new_tokens=30)\n")
     assert shapes(report) == {"out": "i64[2, s + 30]"}
     assert [gap.reason for gap in report.unchecked] == ["one-count"]
+
+
+def test_the_cost_of_generate_has_the_whole_cache(tmp_path):
+    report = report_of(
+        tmp_path, "transformers", LLAMA, "out = net.generate(ids, max_new_tokens=b)\n", cost=True
+    )
+    assert any("`generate`" in gap.message for gap in report.unchecked if gap.reason == "cost")
+    short, long = (eval(report.cost.peak_bytes, {"s": 8, "b": count}) for count in (1000, 2000))
+    # Keys, values and the copy of one of them, for two rows of 32 floats.
+    assert long - short == 1000 * 3 * 2 * 32 * 4
 
 
 def test_peft(tmp_path):

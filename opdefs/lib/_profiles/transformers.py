@@ -5,6 +5,7 @@ from functools import wraps
 import torch
 from _interpreter import import_module, opaque, unchecked, unsupported
 from _pretrained import later, loading_with
+from torch._cost import hold_beside, leave_out
 
 from _profiles import documenting, nothing, quiet_logger, unchanged
 
@@ -137,11 +138,28 @@ def _in_two_turns(decode):
         if room < 2:
             return result
         unchecked("one-count", "`generate` is checked for the prefill and one more token")
+        leave_out("all of `generate` after its second token, but for the growth of the KV cache")
+        cache = kwargs.get("cache", kwargs.get("past_key_values"))
+        hold_beside(lambda: _later_entries(cache, room - 2))
         if len(stopping_criteria) > 1:  # the data may end it at any token
             room = 1 + len(torch.empty(room - 1, dtype=torch.bool).nonzero())
         return _with_length(result, input_ids.shape[1] + room)
 
     return decode_briefly
+
+
+def _later_entries(cache, count):
+    """What so many more tokens add to a cache that grows, and the copy that adding one makes of a tensor."""
+    entries, copy = [], None
+    for layer in getattr(getattr(cache, "self_attention_cache", cache), "layers", ()):
+        if not hasattr(layer, "max_cache_len") and getattr(layer, "keys", None) is not None:
+            *outer, length, _ = layer.keys.shape
+            added = count
+            if getattr(layer, "is_sliding", False):
+                added = torch.sym_max(torch.sym_min(count, layer.sliding_window - length), 0)
+            entries += [part.new_empty(*outer, added, part.shape[-1]) for part in (layer.keys, layer.values)]
+            copy = layer.keys, (*outer, length + added, layer.keys.shape[-1])
+    return copy and (entries, copy[0].new_empty(copy[1]))
 
 
 def _with_length(result, length):

@@ -11,3 +11,9 @@ def repeated(count, work, at_once=False):
 def leave_out(what):
     if meter():
         meter().leave_out(what)
+
+
+def hold_beside(make):
+    """Tensors that PyTorch would have made by now."""
+    if meter():
+        make()
