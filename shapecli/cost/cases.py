@@ -54,6 +54,7 @@ class Account:
     def __init__(self, meter: Meter, env: ShapeEnv) -> None:
         self.env = env
         self.gaps = list(meter.gaps)
+        self.has_backward = meter.gradients.passes > 0
         self._log, self._calls = list(meter.log), meter.calls
         self._parameters = upper_bound(env, total(meter.memory.parameter_sizes))
         self._bounded = cache(lambda size: upper_bound(env, size))

@@ -55,7 +55,13 @@ def cost_of(analyses: Sequence[Analysis], *, at_hints: bool) -> Cost | None:
     env = analyses[0].env
     free = [name for name in hints if isinstance(env.simplify(symbol(name)), SymInt)]
     unhinted = tuple(name for name in free if not env.has_written_hints(symbol(name)))
-    return cost._replace(sizes=hints, at_hints=values, peak=peak_at(accounts, hints), unhinted=unhinted)
+    return cost._replace(
+        sizes=hints,
+        at_hints=values,
+        peak=peak_at(accounts, hints),
+        unhinted=unhinted,
+        has_backward=any(account.has_backward for account in accounts),
+    )
 
 
 def peak_at(accounts: Sequence[Account], sizes: Mapping[str, int]) -> Peak | None:

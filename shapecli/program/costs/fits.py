@@ -24,7 +24,8 @@ def check_symbol(analysis: Analysis, name: str) -> None:
         )
     names = list(hints_of(analysis))
     if name not in names:
-        fix = did_you_mean(name, names) or (f"its symbols are {', '.join(names)}" if names else None)
+        none = f"its sizes are all numbers; write the name in an input, as in f32[{name}, 8]"
+        fix = did_you_mean(name, names) or (f"its symbols are {', '.join(names)}" if names else none)
         raise Failure(codes.INVALID_PROGRAM, f"cannot fit `{name}`: the program has no such symbol", fix=fix)
 
 

@@ -59,6 +59,7 @@ class Cost(NamedTuple):
     peak: Peak | None = None
     fit: Fit | None = None
     unhinted: tuple[str, ...] | None = None  # the symbols among `sizes` for which shapecli chose a value
+    has_backward: bool | None = None
 
     @property
     def formulas(self) -> dict[str, int | str]:

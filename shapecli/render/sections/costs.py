@@ -23,8 +23,11 @@ def write_cost(terminal: Terminal, report: Report, write_code: Callable[[str, Pl
     terminal.table(_figure_rows(cost))
     if arbitrary := [name for name in cost.unhinted or () if not (fit and name == fit.symbol)]:
         flags = " ".join(f"--set {name}=N" for name in arbitrary)
-        note = f"the size of {' and of '.join(arbitrary)} is arbitrary; give a hint, or {flags}"
-        terminal.paragraph("  ", (note, "yellow"), indent=2)
+        *firsts, last = arbitrary
+        sizes_are = f"sizes of {', '.join(firsts)} and {last} are" if firsts else f"size of {last} is"
+        terminal.paragraph("  ", (f"the {sizes_are} arbitrary; give a hint, or {flags}", "yellow"), indent=2)
+    if cost.parameters and cost.has_backward is False:
+        terminal.paragraph("  ", ("no backward pass runs, so training needs more than this", "dim"), indent=2)
     terminal.line()
     others = {path.when: path.cost for path in report.paths if path.cost and path.when != report.when}
     for when, other in list(others.items())[:_MOST_PATHS]:

@@ -36,6 +36,11 @@ def test_formulas_and_their_values():
     assert (cost.sizes, cost.at_hints["peak_bytes"]) == ({"b": 10}, 1536)
 
 
+def test_it_says_whether_a_backward_pass_runs():
+    bodies = f"{LINEAR}net(x).sum()", f"{LINEAR}net(x).sum().backward()"
+    assert [report_of(body, "grad: true").cost.has_backward for body in bodies] == [False, True]
+
+
 def test_the_peak_has_a_line_parts_and_tensors():
     peak = report_of(f"{LINEAR}big = net(x).repeat(1, 100)\nsmall = big.sum()\ndel big").cost.peak
     assert (peak.op, peak.place.source.strip()) == ("repeat", "big = net(x).repeat(1, 100)")
