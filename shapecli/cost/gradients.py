@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from shapecli.autograd.graph import Edge, Either, Leaf, Node, Tensor
-from shapecli.cost.events import Bill, Gate
+from shapecli.cost.events import Bill, Block, Gate
 from shapecli.cost.memory import Memory
 from shapecli.ops.modules import ModuleCalls
 from shapecli.symbolic import Size, product, total
@@ -20,7 +21,16 @@ class Repeated(NamedTuple):
 
     numbers: range
     times: Size
+    blocks: Sequence[Block]  # that stand for one of each turn
     on_reaching: Callable[[], None] | None = None
+
+
+@dataclass
+class _Earlier:
+    """What a loop's earlier turns saved. It is still there when the pass goes through the next turn."""
+
+    leases: list[object]
+    nodes: int = 0  # that the pass has yet to visit until then
 
 
 class Gradients:
@@ -35,6 +45,7 @@ class Gradients:
         self._repeats: Size = 1  # of the whole pass
         self._gates: WeakKeyDictionary[Node, Gate | None] = WeakKeyDictionary()  # of nodes still to come
         self._of_arms: dict[int, Gate] = {}  # at the node that is passed now
+        self._earlier: dict[range, _Earlier] = {}
 
     @contextmanager
     def backward(self, creates: bool) -> Iterator[None]:
@@ -45,12 +56,12 @@ class Gradients:
         if creates:
             self._leave_out("some of what this backward pass saves for another, and of what that computes")
         memory = self._memory
-        outer = memory.gate, memory.repeats, self._gates, self._repeats
-        self._gates, self._repeats = WeakKeyDictionary(), memory.repeats
+        outer = memory.gate, memory.repeats, self._gates, self._repeats, self._earlier
+        self._gates, self._repeats, self._earlier = WeakKeyDictionary(), memory.repeats, {}
         try:
             yield
         finally:
-            memory.gate, memory.repeats, self._gates, self._repeats = outer
+            memory.gate, memory.repeats, self._gates, self._repeats, self._earlier = outer
 
     def reach(self, node: Node) -> None:
         self._memory.gate, self._memory.repeats = self._gates.pop(node, None), self._repeats
@@ -59,6 +70,12 @@ class Gradients:
                 self._memory.repeats *= loop.times
                 if loop.on_reaching:
                     loop.on_reaching()
+                if loop.numbers not in self._earlier:
+                    self._earlier[loop.numbers] = _Earlier([one.lease and one.lease() for one in loop.blocks])
+        for numbers, earlier in self._earlier.items():
+            earlier.nodes += 1 if node.number in numbers else -1
+            if earlier.nodes < 0:
+                earlier.leases.clear()
 
     def _add_moment(self, node: Node, bill: Bill | None = None, flops: Size = 0) -> None:
         """It stands at the call that the pass goes back through."""

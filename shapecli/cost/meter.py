@@ -226,7 +226,10 @@ class Meter(Interceptor):
             what = "some of the backward pass through this loop, whose last turn can be its smallest"
             warn = partial(self._leave_out_at, self._interpreter.where(), what)
             shrinks = folding.can_shrink(self._env)
-            self.gradients.repeated.append(Repeated(nodes, turns.before_last + 1, warn if shrinks else None))
+            own = [block for block in blocks_in(last) if block in staying]
+            self.gradients.repeated.append(
+                Repeated(nodes, turns.before_last + 1, own, warn if shrinks else None)
+            )
         folding.fold(staying)
 
     # For the interpreted library
