@@ -30,3 +30,10 @@ def test_each_module_of_the_library_comes_out_as_if_parsed_whole():
             assert ast.get_docstring(function) == documentation, (path, function.name)
         assert outline(nodes) == outline(ast.parse(text).body), path
     assert left_out > 500
+
+
+def test_a_function_within_a_function_is_parsed_with_it():
+    text = 'import a\ndef outer(x):\n    """Words."""\n\n    def inner():\n        y = x\n        return y\n\n    return inner\n'
+    outer = library_statements(unit := PartlyParsed(Snippet(Source("a.py", text), text), "library"))[1]
+    unit.body_of(outer)
+    assert ast.dump(outer) == ast.dump(ast.parse(text).body[1])

@@ -48,6 +48,8 @@ def library_statements(unit: PartlyParsed) -> list[ast.stmt]:
     text, bodies = unit.snippet.text, []
     line, counted = 1, 0
     for found in _FORMATTED_FUNCTION.finditer(text):
+        if found[1] and text.rfind("\ndef ", 0, found.start()) > text.rfind("\nclass ", 0, found.start()):
+            continue  # the function around it must see which of its variables this one names
         line += text.count("\n", counted, found.start(1))
         counted = found.start(1)
         first = line + text.count("\n", counted, found.start(2))
