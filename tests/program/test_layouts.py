@@ -122,7 +122,7 @@ STEPS = (
 
 @pytest.mark.parametrize("seed", range(60))
 def test_a_layout_differs_from_that_at_fixed_sizes_only_as_its_doubts_allow(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr("shapecli.program.run.read_outputs", lambda analysis: None)
+    monkeypatch.setattr("shapecli.program.body.read_outputs", lambda analysis: None)
     steps = random.Random(seed).choices(STEPS, k=4)
     body = "".join(f"  v = {step}\n" for step in steps)
     text = f"inputs:\n  x: f32[b, 3, h, w]\nbody: |\n  v = x\n{body}outputs: [v]\n"
