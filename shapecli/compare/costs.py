@@ -38,10 +38,12 @@ def cost_changes(left: Side, right: Side) -> Iterator[Change]:
         formulas = as_data(renamed(old, translation)), as_data(new)
         if formulas[0] != formulas[1]:
             amounts = _amounts(figure, value_at(old, left_sizes), value_at(new, sizes))
-            is_symbolic = str in map(type, formulas)
-            shown = "; the formula was {}, and is {}".format(*formulas) * is_symbolic
-            shown = shown if len(shown) <= _LONGEST_FORMULAS + 30 else ""
-            yield Change("cost", f"{NAMES[figure]}: {amounts}{at * is_symbolic}{shown}")
+            message = f"{NAMES[figure]}: {amounts}"
+            if any(isinstance(formula, str) for formula in formulas):
+                message += at
+                if sum(len(str(formula)) for formula in formulas) <= _LONGEST_FORMULAS:
+                    message += f"; the formula was {formulas[0]}, and is {formulas[1]}"
+            yield Change("cost", message)
 
 
 def _cost_at(side: Side, sizes: Mapping[str, int]) -> Cost | None:

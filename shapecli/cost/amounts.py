@@ -30,6 +30,7 @@ Values = Sequence[int]  # of one amount, at each probe
 TOLERANCE = 0.005
 _TYPICAL = 8  # for a symbol that has neither a hint nor a bound
 _DOUBLINGS = (-16, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12)
+_FAR_DOUBLINGS = (14, 16, 20, 24, 32)  # of one symbol alone, as far as `--fit` may take it
 _MIXED_PROBES = 24
 
 
@@ -96,9 +97,11 @@ class Probes:
         centre = {
             name: hints.get(name, _TYPICAL) if not env.is_unbacked(name) else _TYPICAL for name in names
         }
-        ladders = {name: _ladder(env, name, value) for name, value in centre.items()}
+        ladders = {name: _ladder(env, name, value, _DOUBLINGS) for name, value in centre.items()}
         random = Random(0)
         points = [centre | {name: value} for name in names for value in ladders[name]]
+        for name, value in centre.items():
+            points += [centre | {name: far} for far in _ladder(env, name, value, _FAR_DOUBLINGS)]
         for _ in range(_MIXED_PROBES if len(names) > 1 else 0):
             points.append({name: random.choice(ladders[name]) for name in names})
         self._points = [centre, *points]
@@ -116,11 +119,11 @@ class Probes:
         return found
 
 
-def _ladder(env: ShapeEnv, name: str, centre: int) -> list[int]:
+def _ladder(env: ShapeEnv, name: str, centre: int, doublings: Sequence[int]) -> list[int]:
     info = env.symbols.get(name)
     low = info.min if info and isinstance(info.min, int) else 1
     high = info.max if info and isinstance(info.max, int) else None
-    steps = (max(round(max(centre, 1) * 2.0**doublings), low, 1) for doublings in _DOUBLINGS)
+    steps = (max(round(max(centre, 1) * 2.0**times), low, 1) for times in doublings)
     return sorted({step if high is None else min(step, high) for step in steps})
 
 

@@ -16,7 +16,7 @@ from shapecli.cost.memory import Memory, blocks_of
 from shapecli.cost.prices import Price, Prices, states
 from shapecli.cost.turns import Folding
 from shapecli.findings import Gap
-from shapecli.lang import UNKNOWN, Instance, Native
+from shapecli.lang import UNKNOWN, Instance, Native, Opaque
 from shapecli.ops import Runtime
 from shapecli.ops.calls.interceptors import Interceptor, TakeStep
 from shapecli.ops.calls.memo import Unkeyable
@@ -99,6 +99,9 @@ class Meter(Interceptor):
         start = len(self.log)
         result = proceed(function, args, kwargs)
         if result is UNKNOWN or self._is_building():
+            return result
+        if type(result) is Opaque:
+            self._leave_out_at(None, "the ops on values that cannot be read, and their results")
             return result
         op = self._dispatcher.record[-1].op
         price = self._price(op, function, args, kwargs, result)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeGuard
 
 from shapecli.lang import UNKNOWN, Instance, Interpreter, Value
@@ -131,8 +132,11 @@ class ModuleCalls:
         self._callers = [*callers, _Descendants(module, path)] if path else callers
         try:
             if self.around_call:
-                return self.around_call(call, module, lambda: self._interpreter.call(forward, args, kwargs))
-            traced.result = self._interpreter.call(forward, args, kwargs)
+                traced.result = self.around_call(
+                    call, module, partial(self._interpreter.call, forward, args, kwargs)
+                )
+            else:
+                traced.result = self._interpreter.call(forward, args, kwargs)
             return traced.result
         finally:
             self.innermost = call.caller

@@ -54,4 +54,6 @@ def _captured(code: Code) -> set[str]:
     nodes = (node for statement in code.scope.statements or () for node in ast.walk(statement))
     inner = (within for node in nodes if isinstance(node, _SCOPES) for within in ast.walk(node))
     names = {node.id for node in inner if type(node) is ast.Name}
-    return names | {code.scope.mangle(name) for name in names} | set(code.positional[:1] * ("super" in names))
+    if "super" in names:  # it reads the first parameter
+        names.update(code.positional[:1])
+    return names | {code.scope.mangle(name) for name in names}

@@ -104,7 +104,7 @@ def _held(lives: Sequence[Life], account: Account, weight: int) -> Held:
     if block.copies != 1:
         copies = env.simplify(block.copies)
         tensor += f" from each of {copies if free_symbols(copies) <= env.symbols.keys() else 'the'} turns"
-    op = first.maker.op + " backward" * first.maker.is_backward
+    op = f"{first.maker.op} backward" if first.maker.is_backward else first.maker.op
     return Held(
         tensor, len(lives), len(lives) * weight, first.kind, block.name, op, _place(first.maker.position)
     )

@@ -185,3 +185,20 @@ def test_a_jacobian_takes_a_backward_pass_for_each_row():
 def test_derivatives_that_are_not_counted_in_full_are_listed(body, words):
     (message,) = left_out(report_of(LINEAR + body, "grad: true"))
     assert words in message
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("import absent\n(x * absent.SCALE).repeat(1, 100)", "cannot be read"),
+        (f"{LINEAR}torch.optim.LBFGS(net.parameters()).step(lambda: net(x).sum().backward())", "LBFGS"),
+    ],
+)
+def test_what_is_not_followed_is_listed(body, words):
+    (message,) = left_out(report_of(body, "grad: true"))
+    assert words in message
+
+
+def test_a_moment_that_holds_the_most_only_far_above_the_hints_is_in_the_formula():
+    cost = report_of("x.repeat(1, 10)\ntorch.zeros(10**8)").cost
+    assert cost.peak_bytes == "max(32 * b + 400000000, 352 * b)"

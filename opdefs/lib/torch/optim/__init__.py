@@ -4,6 +4,7 @@ from _interpreter import is_opaque, take_on_trust, unsupported
 from _shapecli import autograd, make_tensor, meter, preserved_strides
 
 import torch
+from torch._cost import leave_out
 from torch.optim.optimizer import Optimizer
 
 _ADAM = {"lr": 1e-3, "betas": (0.9, 0.999), "eps": 1e-8, "weight_decay": 0}
@@ -220,6 +221,7 @@ class LBFGS(_Algorithm):
     _counters = _dense_options = ()
 
     def step(self, closure):
+        leave_out("the history of LBFGS, and all but two calls of its closure")
         loss = super().step(closure)
         if self.param_groups[0]["max_iter"] > 1:
             super().step(closure)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from shapecli import codes
 from shapecli.cost.events import Log
 from shapecli.cost.lines import Line
+from shapecli.cost.peaks import size_of
 from shapecli.cost.prices import states
 from shapecli.findings import Finding
 from shapecli.ops import Registry
@@ -98,7 +99,7 @@ def _expense(log: Log) -> Expense:
     line = Line(log, lambda ways: 0)
     lives = line.lives(lambda block: block.size)
     levels = [
-        total([life.size for life in lives if life.start <= position < life.end])
+        size_of(life for life in lives if life.start <= position < life.end)
         for position in range(len(line.moments))
     ]
     flops = total([size for sizes in line.charges.values() for size in sizes])
