@@ -33,7 +33,8 @@ def test_each_module_of_the_library_comes_out_as_if_parsed_whole():
 
 
 def test_a_function_within_a_function_is_parsed_with_it():
-    text = 'import a\ndef outer(x):\n    """Words."""\n\n    def inner():\n        y = x\n        return y\n\n    return inner\n'
+    inner = "    def inner():\n        y = x\n        return y\n"
+    text = f'import a\ndef outer(x):\n    """Words."""\n\n{inner}\n    return inner\n'
     outer = library_statements(unit := PartlyParsed(Snippet(Source("a.py", text), text), "library"))[1]
     unit.body_of(outer)
     assert ast.dump(outer) == ast.dump(ast.parse(text).body[1])

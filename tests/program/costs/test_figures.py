@@ -190,7 +190,7 @@ def test_derivatives_that_are_not_counted_in_full_are_listed(body, words):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("import absent\n(x * absent.SCALE).repeat(1, 100)", "cannot be read"),
+        ("import absent\ntorch.mul(x, absent.SCALE)", "cannot be read"),
         (f"{LINEAR}torch.optim.LBFGS(net.parameters()).step(lambda: net(x).sum().backward())", "LBFGS"),
     ],
 )
