@@ -19,7 +19,8 @@ def write_cost(terminal: Terminal, report: Report, write_code: Callable[[str, Pl
     cost = report.cost
     assert cost is not None
     fit, sizes = cost.fit, cost.sizes or {}
-    terminal.line(("cost", "bold"), (show_sizes(sizes) + f", if {report.when}" * bool(report.when), "dim"))
+    when = f", if {report.when}" if report.when else ""
+    terminal.line(("cost", "bold"), (show_sizes(sizes) + when, "dim"))
     terminal.table(_figure_rows(cost))
     if arbitrary := [name for name in cost.unhinted or () if not (fit and name == fit.symbol)]:
         flags = " ".join(f"--set {name}=N" for name in arbitrary)
@@ -70,12 +71,12 @@ def _figure_rows(cost: Cost, *, every: bool = False) -> list[list[Piece]]:
     rows: list[list[Piece]] = []
     for figure, formula in cost.formulas.items():
         value = formula if isinstance(formula, int) else (cost.at_hints or {}).get(figure)
-        amount = show_figure(figure, value) if value is not None else "by the data" * bool(cost.at_hints)
-        exact = (
-            f"{formula:,}" * (formula >= 1000)
-            if isinstance(formula, int)
-            else _shortened(formula, cost.sizes or {})
-        )
+        unknown = "by the data" if cost.at_hints else ""
+        amount = unknown if value is None else show_figure(figure, value)
+        if isinstance(formula, int):
+            exact = f"{formula:,}" if formula >= 1000 else ""
+        else:
+            exact = _shortened(formula, cost.sizes or {})
         if every or formula != 0 or figure != "saved_bytes":
             rows.append([NAMES[figure], (amount, "cyan"), (exact, "dim")])
     return rows
@@ -84,7 +85,8 @@ def _figure_rows(cost: Cost, *, every: bool = False) -> list[list[Piece]]:
 def _moment(peak: Peak) -> str:
     if not peak.op:
         return "at the end"
-    return f"in {'the backward of ' * peak.backward}{peak.op}" + f", in {peak.module}" * bool(peak.module)
+    moment = f"in the backward of {peak.op}" if peak.backward else f"in {peak.op}"
+    return f"{moment}, in {peak.module}" if peak.module else moment
 
 
 def _write_peak(terminal: Terminal, peak: Peak, report: Report, like: int | None) -> None:
@@ -101,7 +103,7 @@ def _write_peak(terminal: Terminal, peak: Peak, report: Report, like: int | None
         [
             [
                 (show_bytes(held.bytes, like), "cyan"),
-                f"{held.copies} x " * (held.copies > 1) + held.tensor,
+                f"{held.copies} x {held.tensor}" if held.copies > 1 else held.tensor,
                 (_origin(held, report), "dim"),
             ]
             for held in peak.largest
@@ -112,7 +114,7 @@ def _write_peak(terminal: Terminal, peak: Peak, report: Report, like: int | None
 
 def _origin(held: Held, report: Report) -> str:
     if held.name:
-        return held.name + ", ..." * (held.copies > 1)
+        return f"{held.name}, ..." if held.copies > 1 else held.name
     if held.kind != "activations" or not held.op:
         return NAMES[held.kind]
     return f"from {held.op}, {line_of(held.place, report)}"

@@ -26,7 +26,7 @@ class _Node(NamedTuple):
 def module_rows(calls: Sequence[ModuleCall]) -> list[list[Piece]]:
     headings = ["", "class", "output", "parameters"]
     if calls[0].cost:
-        headings += ["FLOPs", "saved" * bool(calls[0].cost.saved_bytes), "peak"]
+        headings += ["FLOPs", "saved" if calls[0].cost.saved_bytes else "", "peak"]
     return [[(heading, "dim") for heading in headings], *_rows(_tree(calls), "")]
 
 
@@ -51,11 +51,14 @@ def _cost(call: ModuleCall) -> tuple[tuple[str, ...], int]:
     from shapecli.cost.units import show_figure
 
     values = call.cost.at_hints or {}
-    shown = [
-        "by the data" if (value := values[figure]) is None else show_figure(figure, value) * bool(value)
-        for figure in ("flops", "saved_bytes", "peak_bytes")
-    ]
-    return tuple(shown), values["peak_bytes"] or 0
+
+    def shown(figure: str) -> str:
+        value = values[figure]
+        if value is None:
+            return "by the data"
+        return show_figure(figure, value) if value else ""
+
+    return tuple(map(shown, ("flops", "saved_bytes", "peak_bytes"))), values["peak_bytes"] or 0
 
 
 def _likeness(node: _Node) -> object:
