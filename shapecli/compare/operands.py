@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -42,12 +43,20 @@ def parse_operand(text: str) -> Operand:
     return Operand(found[2], found[1], env or None) if found else Operand(rest, None, env or None)
 
 
+def _refuse_model(revision: str, text: str) -> None:
+    """`model.py:Net` has the form of `GITREV:FILE`."""
+    if revision.endswith(".py") and os.path.isfile(revision):
+        fix = f"save it as a program first: shapecli infer {shlex.quote(text)} -o FILE.yaml"
+        raise Failure(codes.INVALID_PROGRAM, f"`{text}` is a model, and only programs are compared", fix=fix)
+
+
 def load_sides(text: str, options: Options, read_archive: ArchiveReader) -> dict[str, Side]:
     """The one side of an operand, or one for each graph of an archive, by its name. Raises `Trouble`."""
     operand = parse_operand(text)
     try:
         path, files = operand.path, Files()
         if operand.revision is not None:
+            _refuse_model(operand.revision, text)
             files = RevisionFiles(Revision(operand.revision, path))
             path = _in_revision(path, files)
         if path.endswith(".pt2"):

@@ -10,8 +10,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from weakref import ref
 
-from shapecli.symbolic import Cond, Size, product
+from shapecli.symbolic import Cond, Size, free_symbols, holds, product
 from shapecli.tensor import Metadata
+from shapecli.tensor.layout import span_of
 
 if TYPE_CHECKING:
     from shapecli.lang.positions import Position
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Kind = Literal["parameters", "buffers", "gradients", "optimizer", "activations"]
 KINDS: tuple[Kind, ...] = ("parameters", "buffers", "gradients", "optimizer", "activations")
 NEVER = sys.maxsize
+_LONG = 1024  # a size at which a dense layout has no stride of a special case
 Arm = tuple[tuple[Cond, ...], int]  # the conditions of all ways of a branch, and one of those ways
 
 
@@ -57,10 +59,18 @@ class Block:
 
     @property
     def size(self) -> Size:
-        """In bytes. An input may have been declared as an expanded tensor."""
+        """In bytes."""
         meta = self.meta
-        spanned = [size for size, stride in zip(meta.shape, meta.stride) if stride != 0 or size == 0]
-        return 0 if meta.device.type == "meta" else product([meta.dtype.itemsize, *spanned]) + self.earlier
+        return 0 if meta.device.type == "meta" else meta.dtype.itemsize * _elements(meta) + self.earlier
+
+
+def _elements(meta: Metadata) -> Size:
+    """Of its storage. A tensor may have been made with gaps, or as an expanded one."""
+    dense = product([size for size, stride in zip(meta.shape, meta.stride) if stride != 0 or size == 0])
+    span = span_of(meta)
+    gaps = span - dense
+    has_gaps = dense != 0 and holds(gaps > 0, dict.fromkeys(free_symbols(gaps), _LONG))
+    return span if has_gaps else dense
 
 
 class Moment(NamedTuple):

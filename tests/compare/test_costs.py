@@ -43,3 +43,10 @@ def test_a_saved_report_is_compared_if_it_has_a_cost(tmp_path):
     assert changes("--cost", "without.json", "wide.yaml")[1] == [
         "not compared: without.json has none, since it was saved without --cost"
     ]
+
+
+def test_a_model_is_not_taken_for_a_revision(tmp_path):
+    write(tmp_path / "model.py", "")
+    result = run_cli("diff-envs", "--cost", "model.py:Net", "old.yaml")
+    assert result.exit_code == 2
+    assert "shapecli infer model.py:Net -o FILE.yaml" in result.output

@@ -202,3 +202,7 @@ def test_what_is_not_followed_is_listed(body, words):
 def test_a_moment_that_holds_the_most_only_far_above_the_hints_is_in_the_formula():
     cost = report_of("x.repeat(1, 10)\ntorch.zeros(10**8)").cost
     assert cost.peak_bytes == "max(32 * b + 400000000, 352 * b)"
+
+
+def test_the_gaps_of_a_tensor_count():
+    assert report_of("torch.empty_strided((b, 2), (100, 1))").cost.peak_bytes == "432 * b - 392"
