@@ -52,8 +52,10 @@ helpers: |
       for length in range(2, len(factors) + 1):
           for i in range(len(factors) - length + 1):
               j = i + length
-              best[i, j] = min((best[i, k][0] + best[k, j][0] + sizes[i] * sizes[k] * sizes[j], k)
-                               for k in range(i + 1, j))
+              costs = [(best[i, k][0] + best[k, j][0] + sizes[i] * sizes[k] * sizes[j], k)
+                       for k in range(i + 1, j)]
+              # In a tie, three factors go from the left, and more from the right.
+              best[i, j] = min(costs[::-1] if len(factors) == 3 else costs, key=lambda entry: entry[0])
 
       def product(i, j):
           k = best[i, j][1]

@@ -231,6 +231,8 @@ ops:
       return chained_product(tensors)
     examples:
       - torch.linalg.multi_dot([f32[a], f32[a, b], f32[b, c]]) -> f32[c]
+      - torch.linalg.multi_dot([f32[a, a], f32[a, a], f32[a, a]]) -> f32[a, a]
+      - torch.linalg.multi_dot([f32[a, a], f32[a, a], f32[a, a], f32[a, a]]) -> f32[a, a]
       - torch.linalg.multi_dot([f32[a, b], f32[b], f32[b, c]]) -> shape-mismatch
 
   - schema: aten::chain_matmul(Tensor[] matrices) -> Tensor

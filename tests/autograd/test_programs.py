@@ -12,7 +12,7 @@ from shapecli.program import load_program_text, run_program
 from shapecli.program.report.json_form import report_from_json, report_to_json
 from shapecli.source import Source
 from tests.ops.support import only_finding, rule, run
-from tests.support import ROOT, codes, guards, infer_text, run_cli, write
+from tests.support import ROOT, codes, guards, infer_text, run_body, run_cli, write
 
 LAYER = "inputs: {x: 'f32[b, 4]'}\nbody: out = nn.Linear(4, 4)(x)\noutputs: [out]\n"
 LEAF = "{dtype: f32, shape: [n], requires_grad: true}"
@@ -207,3 +207,13 @@ def test_a_function_whose_forward_fails_has_that_error_only():
     body = "class F(torch.autograd.Function):\n    forward = staticmethod(lambda ctx, t: t.view(t.shape, 3))"
     program = f"grad: true\ninputs: {{x: {LEAF}}}\nbody: |\n  {body}\n  F.apply(x)"
     assert codes(infer_text(program)) == ["invalid-argument"]
+
+
+def test_three_like_factors_are_multiplied_from_the_left():
+    body = """
+        a, b, c = torch.ones(2, 2), *[torch.ones(2, 2, requires_grad=True) * 1 for _ in range(2)]
+        out = torch.linalg.multi_dot([a, b, c])
+        {}.mul_(2)
+        out.sum().backward()
+    """
+    assert [codes(run_body(body.format(name), grad=True)) for name in "bc"] == [[], ["autograd"]]
