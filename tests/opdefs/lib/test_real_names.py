@@ -90,7 +90,7 @@ def real_modules():
 
 
 def public(owner):
-    return [name for name in dir(owner) if not name.startswith("_")]
+    return [name for name in dir(owner) if name.isidentifier() and not name.startswith("_")]
 
 
 def real_parameters(value):

@@ -2,15 +2,15 @@
 
 import pytest
 
-from shapecli.program import run as running
+from shapecli.program.family import Family
 from tests.program.paths.support import by_path, eager, errors, everywhere, reasons, required, run
 
 
 @pytest.fixture
 def runs(monkeypatch):
     """The runs from the start."""
-    made, original = [], running._Family.run
-    monkeypatch.setattr(running._Family, "run", lambda self: made.append(self) or original(self))
+    made, original = [], Family.run
+    monkeypatch.setattr(Family, "run", lambda self: made.append(self) or original(self))
     return made
 
 

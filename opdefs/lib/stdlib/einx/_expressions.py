@@ -74,7 +74,8 @@ class Call:
         self.output = Expression(right, self.lengths) if arrow else None
         if len(self.inputs) == 1 and len(tensors) == 2 and self.inputs[0].marked:
             unsupported("einx's short form for two tensors")
-        self.check(len(tensors) == len(self.inputs), f"takes {len(self.inputs)} tensors, not {len(tensors)}")
+        if len(tensors) != len(self.inputs):
+            raise ValueError(f"{description!r} takes {len(self.inputs)} tensors, not {len(tensors)}")
         if any(callable(t) or isinstance(t, (list, tuple)) for t in (*tensors, *self.lengths.values())):
             unsupported("einx with a tensor factory or a sequence")
         shapes = [() if isinstance(tensor, (int, float)) else tensor.shape for tensor in tensors]
