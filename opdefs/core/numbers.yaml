@@ -103,7 +103,8 @@ ops:
     python: [torch.$name]
     meta: |
       is_other = isinstance(cond, (torch.Tensor, int, float)) and not isinstance(cond, bool)
-      require_argument(not is_other, f"the condition of torch.$name must be a bool, not {cond}")
+      require(not is_other, f"the condition of torch.$name must be a bool, not {cond}", "invalid-argument",
+              raises="TypeError")
       checked(cond, message, "the condition of torch.$name is false")
     examples:
       - 'torch.$name(a > 2, lambda: "too short") -> None if a >= 3'

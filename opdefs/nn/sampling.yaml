@@ -88,6 +88,7 @@ ops:
   - schema: functional::affine_grid(Tensor theta, SymInt[] size, bool? align_corners=None) -> Tensor
     python: [F.affine_grid]
     raises: [ValueError, RuntimeError]
+    composite: true
     meta: |
       require_dtype(theta, FLOATS, "theta")
       require_at_least(size, 1, "size")
