@@ -31,7 +31,9 @@ def main(python: str | None) -> None:
         folder = Path(temporary)
         for name, program in PROGRAMS.items():
             (as_yaml := folder / f"{name}.yaml").write_text(program.yaml())
-            (as_json := folder / f"{name}.json").write_text(json.dumps(program))
+            (as_json := folder / f"{name}.json").write_text(
+                json.dumps([program.inputs, program.body, program.output])
+            )
             infer = [*SHAPECLI, "infer", "--format", "json", str(as_yaml)]
             ours = best(ROUNDS, infer)
             first = min(measure(infer, cache=folder / f"{name}-{n}").cpu for n in range(ROUNDS))
