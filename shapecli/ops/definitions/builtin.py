@@ -20,6 +20,8 @@ _IN_WHEEL = os.path.join(_PACKAGE, "opdefs")
 OPDEFS = _IN_WHEEL if os.path.isdir(_IN_WHEEL) else os.path.join(os.path.dirname(_PACKAGE), "opdefs")
 _INSIDE_OPDEFS = OPDEFS + os.sep
 LIBRARY = os.path.join(OPDEFS, "lib")
+SHIPPED_INDEX = "index.jsonl"  # in the `opdefs` of a wheel
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def is_builtin(code: Snippet | Span) -> bool:
@@ -36,8 +38,52 @@ def builtin_paths(folder: str = OPDEFS) -> list[str]:
     return paths
 
 
+def _read(path: str) -> Source:
+    with open(path, "rb") as opened:
+        return Source(path, opened.read().decode().replace("\r\n", "\n"))
+
+
+def index_to_ship() -> bytes:
+    """Building it would take a first run three times as long as the run itself."""
+    sources = list(map(_read, builtin_paths()))
+    index = _build_index(sources)
+    return _seal(sources, index) + index
+
+
+def _shipped_index(sources: Sequence[Source]) -> bytes | None:
+    try:
+        with open(os.path.join(OPDEFS, SHIPPED_INDEX), "rb") as opened:
+            seal, index = opened.readline(), opened.read()
+    except OSError:
+        return None
+    return index if seal == _seal(sources, index) else None
+
+
+def _seal(sources: Sequence[Source], index: bytes) -> bytes:
+    """No longer fits once a rule or the index is edited."""
+    return _line([zlib.crc32(data) for data in (index, *(source.text.encode() for source in sources))])
+
+
+def _build_index(sources: Sequence[Source]) -> bytes:
+    from shapecli.ops.definitions.opfile import read_op_file
+
+    ops: dict[str, str] = {}
+    helpers: dict[str, int] = {}
+    index = bytearray()
+    for file, source in enumerate(sources):
+        read = read_op_file(source, validate=False, examples=False)
+        for entry in read.entries:
+            for name in sorted(names_of(entry)):
+                ops[name] = f"{ops.get(name, '')} {len(index)}"
+            index += _line((file, entry.span[1:], entry.meta[1:4], entry[2:-1]))
+        for name, snippet in read.helpers.items():
+            helpers[name] = len(index)
+            index += _line((file, snippet[1:4]))
+    return bytes(index + _line((ops, helpers)).rstrip())
+
+
 def _line(row: object) -> bytes:
-    return json.dumps(row, separators=(",", ":")).encode() + b"\n"
+    return _ENCODER.encode(row).encode() + b"\n"
 
 
 def _frozen(value: Any) -> Any:
@@ -55,7 +101,8 @@ class BuiltinLayer:
         key = f"ops-{zlib.crc32(state):08x}{zlib.adler32(state):08x}"
         index = disk_cache.load(key)
         if index is None:
-            disk_cache.store(key, index := self._build_index())
+            sources = [self.source(file) for file in range(len(self._paths))]
+            disk_cache.store(key, index := _shipped_index(sources) or _build_index(sources))
         self._index = index
         self._op_places: dict[str, str]  # a string of numbers is decoded far sooner than a list
         self._helper_places: dict[str, int]
@@ -63,26 +110,8 @@ class BuiltinLayer:
 
     def source(self, file: int) -> Source:
         if file not in self._sources:
-            with open(self._paths[file], "rb") as opened:
-                self._sources[file] = Source(self._paths[file], opened.read().decode().replace("\r\n", "\n"))
+            self._sources[file] = _read(self._paths[file])
         return self._sources[file]
-
-    def _build_index(self) -> bytes:
-        from shapecli.ops.definitions.opfile import read_op_file
-
-        ops: dict[str, str] = {}
-        helpers: dict[str, int] = {}
-        index = bytearray()
-        for file in range(len(self._paths)):
-            read = read_op_file(self.source(file), validate=False)
-            for entry in read.entries:
-                for name in sorted(names_of(entry)):
-                    ops[name] = f"{ops.get(name, '')} {len(index)}"
-                index += _line((file, entry.span[1:], entry.meta[1:4], entry[2:-1]))
-            for name, snippet in read.helpers.items():
-                helpers[name] = len(index)
-                index += _line((file, snippet[1:4]))
-        return bytes(index + _line((ops, helpers)).rstrip())
 
     def _row(self, place: int) -> Any:
         return json.loads(self._index[place : self._index.index(b"\n", place)].decode())

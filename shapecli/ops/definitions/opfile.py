@@ -61,7 +61,7 @@ def _as_opdef_faults(span: Span | None = None) -> Iterator[None]:
         raise
 
 
-def read_op_file(source: Source, *, validate: bool = True) -> OpFile:
+def read_op_file(source: Source, *, validate: bool = True, examples: bool = True) -> OpFile:
     """Without `validate`, faults in schemas and rules show only when an op is first used."""
     with _as_opdef_faults():
         root = as_mapping(parse_yaml(source, codes.INVALID_OPDEF), "an op file", FILE_KEYS)
@@ -72,20 +72,26 @@ def read_op_file(source: Source, *, validate: bool = True) -> OpFile:
         helpers = root.entries.get("helpers")
         shared = {"tags": root.entries["tags"]} if "tags" in root.entries else {}
         listed = root.entries.get("ops")
-        ops = OpFile((), {}) if listed is None else read_ops(listed, shared, validate=validate)
+        ops = (
+            OpFile((), {})
+            if listed is None
+            else read_ops(listed, shared, validate=validate, examples=examples)
+        )
         return ops._replace(
             helpers=_split_helpers(as_scalar(helpers, "`helpers`"), validate) if helpers else {},
             uses=_uses(root.entries["uses"]) if "uses" in root.entries else (),
         )
 
 
-def read_ops(node: Node, shared: dict[str, Node] | None = None, *, validate: bool = True) -> OpFile:
+def read_ops(
+    node: Node, shared: dict[str, Node] | None = None, *, validate: bool = True, examples: bool = True
+) -> OpFile:
     """`shared` holds the fields that the file gives to every entry without its own."""
     entries = []
     with _as_opdef_faults():
         for item in as_list(node, "`ops`"):
             for fields, parameters, span in _members(as_mapping(item, "an op", ENTRY_KEYS)):
-                entry = _EntryReader((shared or {}) | fields, parameters).read(span)
+                entry = _EntryReader((shared or {}) | fields, parameters).read(span, examples)
                 if validate:
                     _check_syntax(entry.meta)
                     for _, code in entry.untraceable:
@@ -184,7 +190,7 @@ class _EntryReader:
         self.fields = fields
         self.parameters = parameters
 
-    def read(self, span: Span) -> Entry:
+    def read(self, span: Span, examples: bool) -> Entry:
         flags: dict[str, Any] = {
             key: as_bool(self.fields[key], f"`{key}`") for key in FLAGS if key in self.fields
         }
@@ -206,7 +212,9 @@ class _EntryReader:
             raises=self.names_among("raises", EXCEPTIONS, "an exception of ops"),
             backward=tuple(self.backward()),
             cost=tuple((key, ", ".join(self.texts(key))) for key in COST_KEYS if key in self.fields),
-            examples=tuple(self.code(node, "an example") for node in self.items("examples")),
+            examples=tuple(self.code(node, "an example") for node in self.items("examples"))
+            if examples
+            else (),
             **flags,
         )
 
