@@ -15,6 +15,7 @@ Runner = Callable[[Forced, Ledger], Analysis]
 # Outside its guard, a broadcast of a size that is 1 is an extra. It is looked into while runs are cheap.
 _MOST_BROADCASTS, _BROADCAST_WORK = 8, 1_000_000
 _MOST_COUNTS = 4
+_RUNS_TO_GET_THROUGH = 5
 
 
 class Run(NamedTuple):
@@ -63,6 +64,16 @@ class Exploration:
         dead_end = self.runs[0].dead_end
         return dead_end is not None and dead_end.stands
 
+    @property
+    def is_stuck_on_data(self) -> bool:
+        """Whether no run gets through, while the first only guessed which way the data goes."""
+        return not self.passing and any(choice.is_turn and choice.on_data for choice in self.runs[0].choices)
+
+    def _is_spent(self) -> bool:
+        if self.is_stuck_on_data and len(self.runs) < _RUNS_TO_GET_THROUGH:
+            return False
+        return len(self.runs) >= limits.PATHS or self.ledger.work >= limits.PATH_STEPS
+
     def _run(self, forced: Forced, ledger: Ledger) -> Run | None:
         proofs = ledger.proofs
         try:
@@ -90,7 +101,7 @@ class Exploration:
             at = next((n for n, (plan, _) in enumerate(pending) if plan.arm not in self._tried), 0)
             plan, base = pending.pop(at)
             self._tried.add(plan.arm)
-            if len(self.runs) >= limits.PATHS or self.ledger.work >= limits.PATH_STEPS:
+            if self._is_spent():
                 self.unexplored += [plan, *(plan for plan, _ in pending)]
                 return
             if self.ledger.rules_out(start.analysis.env, plan.turns):

@@ -68,7 +68,7 @@ class _Judge:
             and any(map(stops, findings))
         ):
             raise Imprecise
-        top.findings = findings
+        top.findings = list(map(self._unless_guessed, findings))
         for run in exploration.passing:
             top.gaps += run.analysis.gaps if run.analysis is not top else []
             top.gaps += [_one_count(choice) for choice in run.choices if self._is_open_count(choice)]
@@ -78,6 +78,17 @@ class _Judge:
         if self._prober and not any(map(stops, findings)):
             self._explain_guards(top, Witnesses(top, self._ledger.allowed, self._prober))
         return top
+
+    def _unless_guessed(self, finding: Finding) -> Finding:
+        """Other data, for which the budget left no run, may well get past the first run's error."""
+        exploration, end = self._exploration, self._first.dead_end
+        if not (end and finding is end.finding and exploration.unexplored and exploration.is_stuck_on_data):
+            return finding
+        is_everywhere = all(is_same_fault(finding, other.finding) for other in self._dead_ends)
+        if end.ending == "unknown" or (end.ending == "fails" and is_everywhere):
+            return finding
+        message = f"no path within the budget gets through. On one, the data leads here: {finding.message}"
+        return finding._replace(code=codes.LIMIT, message=message)
 
     def _insist_on_precision(self) -> None:
         """A number that stands for several arms has values that none gives, and hides which of them fails."""

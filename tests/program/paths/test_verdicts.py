@@ -2,6 +2,7 @@
 
 import pytest
 
+from shapecli import limits
 from tests.program.paths.support import by_path, eager, errors, everywhere, reasons, required, run
 
 
@@ -166,3 +167,27 @@ def test_a_loop_that_doubles_is_followed_for_some_turns_and_then_listed():
     (guard,) = report.required
     assert reasons(report) == ["unread-path"]
     assert [eval(guard.expr, {"s": s}) for s in (1, 3, 10_000, 10**9)] == [True, True, True, False]
+
+
+SEARCH = """
+for n in range(3):
+    if x.sum() < n:
+        break
+    x = x[None]
+else:
+    raise RuntimeError("no step was good")
+out = x
+"""
+
+
+def test_a_guess_at_the_data_that_ends_in_a_raise_is_no_error_when_the_budget_is_spent(monkeypatch):
+    monkeypatch.setattr(limits, "PATH_STEPS", 0)
+    report = eager(SEARCH)
+    assert (errors(report), set(reasons(report))) == ([], {"path-budget"})
+
+
+def test_where_the_budget_ends_before_a_way_through_is_found_that_is_the_error(monkeypatch):
+    monkeypatch.setattr(limits, "PATH_STEPS", 0)
+    tests = "".join(f"if x.sum() < {n}:\n    x = x[None]\n" for n in range(6))
+    report = eager(f"{tests}if x.dim() < 9:\n    raise RuntimeError('too shallow')\nout = x")
+    assert [code for code, _, _ in errors(report)] == ["limit"]
