@@ -10,6 +10,7 @@ from shapecli.findings import Failure
 from shapecli.lang import parse
 from shapecli.source import Snippet
 from shapecli.static.axes import Axis, axes_of, dtypes_of
+from shapecli.static.classes import method_of
 from shapecli.static.names import Definition, Names, PythonFile
 from shapecli.tensor import DType
 from shapecli.tensor.dtypes import DTYPES
@@ -74,6 +75,22 @@ def read_annotation(names: Names, file: PythonFile, node: ast.expr | None) -> An
     return "" if node is None else _Reader(names).read(file, node)
 
 
+def shorthand_of(names: Names, definition: Definition) -> Array | None:
+    """`Float = Wrapper(Float)`, whose `__getitem__` fills in the type so that `Float["b d"]` is enough."""
+    match definition.node:
+        case ast.Call(callee, [ast.Name(kind) | ast.Attribute(_, kind)]) if dtypes := dtypes_of(kind):
+            wrapper = names.meaning(definition.file, callee)
+        case _:
+            return None
+    file, method = (
+        method_of(names, wrapper, "__getitem__") if isinstance(wrapper, Definition) else (None, None)
+    )
+    match method and method.body[-1]:
+        case ast.Return(ast.Subscript(ast.Attribute(), ast.Tuple([array_type, ast.Name()]))) if file:
+            return Array(kind, dtypes, (), _admits_tensors(read_annotation(names, file, array_type)))
+    return None
+
+
 class _Reader:
     def __init__(self, names: Names) -> None:
         self._names = names
@@ -117,6 +134,8 @@ class _Reader:
         meaning = self._names.meaning(file, owner)
         if isinstance(meaning, Definition) and (dtypes := self._own_dtypes(meaning)):
             return self._array(file, meaning.name, dtypes, arguments)
+        if isinstance(meaning, Definition) and (short := shorthand_of(self._names, meaning)):
+            return self._array(file, short.kind, short.dtypes, arguments, of=short)
         if not isinstance(meaning, str) or not arguments:
             return ""
         name = meaning.rpartition(".")[2]
@@ -146,15 +165,20 @@ class _Reader:
         return frozenset(dtype for dtype in DTYPES if dtype.name in listed) or frozenset(DTYPES)
 
     def _array(
-        self, file: PythonFile, kind: str, dtypes: frozenset[DType], arguments: list[ast.expr]
+        self,
+        file: PythonFile,
+        kind: str,
+        dtypes: frozenset[DType],
+        arguments: list[ast.expr],
+        of: Array | None = None,
     ) -> Annotation:
-        if len(arguments) != 2:
+        if len(arguments) != (1 if of else 2):
             return Unreadable(f'it needs a type and axes, as in {kind}[Tensor, "batch width"]', is_wrong=True)
-        meaning = self._names.meaning(file, arguments[1])
-        axes = meaning.node if isinstance(meaning, Definition) else arguments[1]
+        meaning = self._names.meaning(file, arguments[-1])
+        axes = meaning.node if isinstance(meaning, Definition) else arguments[-1]
         if not isinstance(axes, ast.Constant) or not isinstance(axes.value, str):
             return Unreadable("its axes are not a plain string")
-        inner = self.read(file, arguments[0])
+        inner = of or self.read(file, arguments[0])
         try:
             if isinstance(inner, Array):
                 both = axes_of(" ".join([axes.value, *map(str, inner.axes)]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 
 from shapecli.static.names import Definition, Names, PythonFile
 
@@ -28,6 +29,23 @@ def method_of(names: Names, cls: Definition, name: str) -> tuple[PythonFile, ast
             if isinstance(statement, ast.FunctionDef) and statement.name == name:
                 return file, statement
     return cls.file, None
+
+
+def abstract_methods(names: Names, cls: Definition) -> Iterator[tuple[PythonFile, ast.FunctionDef]]:
+    for file, _, node in lineage_of(names, cls)[0]:
+        for method in node.body if isinstance(node, ast.ClassDef) else ():
+            if isinstance(method, ast.FunctionDef) and any(
+                names.meaning(file, decorator) == "abc.abstractmethod" for decorator in method.decorator_list
+            ):
+                yield file, method
+
+
+def enum_members(names: Names, cls: Definition) -> Iterator[str]:
+    if isinstance(cls.node, ast.ClassDef) and any(b.startswith("enum.") for b in lineage_of(names, cls)[1]):
+        for statement in cls.node.body:
+            match statement:
+                case ast.Assign([ast.Name(name)]) if not name.startswith("_"):
+                    yield name
 
 
 def constructor_of(names: Names, cls: Definition) -> tuple[PythonFile, ast.FunctionDef | None]:

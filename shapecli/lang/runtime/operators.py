@@ -119,16 +119,16 @@ def try_binary(it: Interpreter, symbol: str, left: Value, right: Value) -> Value
         if type(left) is dict and type(right) is dict:
             reserve(it, len(left) + len(right), 8)
             return left | right
-        if _names_types(left) or _names_types(right):
+        if _names_types(it, left) or _names_types(it, right):
             # `int | None` serves `isinstance` as a tuple does.
             return (left, right)
     return NotImplemented
 
 
-def _names_types(value: Value) -> bool:
+def _names_types(it: Interpreter, value: Value) -> bool:
     while type(value) is tuple and value:
-        value = value[0]
-    return type(value) in (type, Class)
+        value = value[-1] if value[0] is None else value[0]
+    return type(value) in (type, Class) or (is_foreign(value) and it.host.is_instance(value, type) is True)
 
 
 def _as_set(it: Interpreter, value: Collection[Value]) -> Value:

@@ -14,7 +14,7 @@ from shapecli.program.check.annotated.functions import Annotated, parameters_of
 from shapecli.program.loader.call_text import CallText, import_lines, unused
 from shapecli.program.loader.model_call import locate
 from shapecli.static.annotations import Annotation, Array, Either, arrays_in, has_open_length, read_annotation
-from shapecli.static.classes import constructor_of, signature_of
+from shapecli.static.classes import abstract_methods, constructor_of, enum_members, signature_of
 from shapecli.static.examples import Argument, examples_of, symbol_for
 from shapecli.static.names import Definition, Names, PythonFile
 
@@ -58,6 +58,8 @@ class Calls:
         self._names, self._file, self._function, self._folders = names, file, function, folders
         self._imports: dict[str, Definition] = {}
         self.symbols: dict[str, str] = {}
+        self.abstract: list[tuple[PythonFile, ast.FunctionDef]] = []  # methods of the objects that it builds
+        self._has_starred = False  # a constructor that it calls has `*args`
         node, owner = function
         self.annotations = [read_annotation(names, file, p.annotation) for p in parameters_of(node)]
         self.path = file.path
@@ -88,7 +90,7 @@ class Calls:
         starred = (
             getattr(parameter, "annotation", None) for parameter in (arguments.vararg, arguments.kwarg)
         )
-        return any(starred) or any(map(has_open_length, self.annotations))
+        return self._has_starred or any(starred) or any(map(has_open_length, self.annotations))
 
     @property
     def own_names(self) -> list[str]:
@@ -165,13 +167,20 @@ class Calls:
         elif isinstance(annotation, str) and annotation in ("None", *_ANY):
             # A layer wants a plain number, such as a rate of dropout.
             return [Argument("0.1" if depth and annotation == "float" else _ANY.get(annotation, "None"))]
+        elif isinstance(annotation, Definition) and (members := list(enum_members(self._names, annotation))):
+            return [Argument(f"{self._imported(annotation)}.{member}") for member in members]
         elif isinstance(annotation, Definition) and depth < _DEEPEST:
             return [Argument(self._built(annotation, depth))]
         raise Unfillable(name)
 
     def _built(self, cls: Definition, depth: int) -> str:
         file, constructor = constructor_of(self._names, cls)
+        self.abstract += abstract_methods(self._names, cls)
         try:
+            if constructor and (star := constructor.args.vararg):
+                if star.arg != "args":
+                    raise Unfillable(f"*{star.arg}")
+                self._has_starred = True
             slots = self._slots(file, constructor, True, 1, depth + 1) if constructor else []
         except Unfillable as error:
             error.owner = error.owner or f"`{cls.name}`"

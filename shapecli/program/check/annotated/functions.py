@@ -13,8 +13,8 @@ from shapecli.findings import Failure
 from shapecli.program.loader.model_call import locate, search_path
 from shapecli.program.loader.settings import settings_for
 from shapecli.source import Source
-from shapecli.static.annotations import Array, arrays_in, read_annotation
-from shapecli.static.names import Names, PythonFile, top_level
+from shapecli.static.annotations import Array, arrays_in, read_annotation, shorthand_of
+from shapecli.static.names import Definition, Names, PythonFile, top_level
 
 # A file may get jaxtyping's names from another, and then shows them only by their use.
 _MAY_BE_ANNOTATED = rb"jaxtyping|\b[A-Z]\w+\[[^\[\]]*,\s*[a-z]?[\"']"
@@ -99,5 +99,7 @@ def _read(path: str, files: Files) -> tuple[Names, PythonFile | None]:
 def _aliases(path: str, files: Files) -> Iterator[str]:
     names, file = _read(path, files)
     for name, bound in file.bindings.items() if file else ():
-        if file and isinstance(bound, ast.expr) and any(arrays_in(read_annotation(names, file, bound))):
-            yield name
+        if file and isinstance(bound, ast.expr):
+            is_alias = any(arrays_in(read_annotation(names, file, bound)))
+            if is_alias or shorthand_of(names, Definition(file, name, bound)):
+                yield name

@@ -18,6 +18,7 @@ from shapecli.symbolic import Narrowing, symbol, symbol_name
 
 _OF_ANY_DTYPE = ("Shaped", "Num", "Real", "Inexact")
 _OF_A_LENGTH = ("IndexError", "KeyError", "ValueError", "AssertionError")
+_OF_A_STATE = ("AttributeError", "TypeError", "AssertionError", "KeyError")
 
 
 class Verdict(NamedTuple):
@@ -33,6 +34,11 @@ def verdict_of(analysis: Analysis, function: Annotated, calls: Calls, variation:
     analysis.findings = [*others, *_narrowed(analysis, function, calls, narrowings)]
     report = report_of(analysis)
     call_line = analysis.program.source.text.count("\n") - 1
+    has_entered = analysis.runtime.annotations.has_entered
+    if not report.ok:
+        for file, method in calls.abstract:
+            if has_entered(file.path, method.lineno):
+                return Verdict([], [], [], f"it calls `{method.name}`, which is abstract")
     diagnostics, obstacles = [], []
     for found in report.diagnostics:
         start = found.stack[0].place if found.stack else found.place
@@ -47,7 +53,7 @@ def verdict_of(analysis: Analysis, function: Annotated, calls: Calls, variation:
             diagnostics.append(_for_function(found, function, variation))
     if type(result := analysis.runtime.interpreter.program_scope.get(variation.call.output)) is Opaque:
         obstacles.append(result.failure("its result").finding.message)
-    if not analysis.runtime.annotations.has_entered(calls.path, function.node.lineno):
+    if not has_entered(calls.path, function.node.lineno):
         obstacles.append("a call of its name does not reach it")
     settled = {narrowing.origin.span and narrowing.origin.span[1:] for narrowing in narrowings}
     guards = [
@@ -70,9 +76,8 @@ def _may_be_no_fault(found: Diagnostic, function: Annotated, calls: Calls) -> bo
     if calls.guesses_lengths and found.message.startswith(_OF_A_LENGTH):
         return True
     # A method may count on others to have run before it.
-    return bool(function.owner) and found.message.startswith(
-        ("AttributeError", "TypeError", "AssertionError", "KeyError")
-    )
+    is_refusal = found.place.source.lstrip().startswith("raise ")
+    return bool(function.owner) and (is_refusal or found.message.startswith(_OF_A_STATE))
 
 
 def _for_function(found: Diagnostic, function: Annotated, variation: Variation) -> Diagnostic:

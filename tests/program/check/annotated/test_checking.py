@@ -189,3 +189,76 @@ def f(x: Float[Tensor, "a b"]) -> Float[Tensor, "a*b"]:
     return ALL[-1]().go(x)
 """
     assert checked(project, text) == (0, "Checked 1 annotated function: no findings.\n")
+
+
+def test_each_member_of_an_enum_is_tried(project):
+    text = """
+import enum
+class Mode(enum.Enum):
+    SUM = 1
+    MEAN = 2
+def pool(x: Float[Tensor, "b d"], mode: Mode) -> Float[Tensor, "b"]:
+    return x.sum(1) if mode is Mode.SUM else x.mean({})
+"""
+    assert checked(project, text.format(1)) == (0, "Checked 1 annotated function: no findings.\n")
+    assert "the result of `pool` is f32[d]" in checked(project, text.format(0))[1]
+
+
+METHOD = """
+from abc import abstractmethod
+class Field:
+    def __init__(self{}):
+        self.is_ready, self.parts = False, ()
+    @abstractmethod
+    def density(self, x: Float[Tensor, "b 3"]) -> Float[Tensor, "b 3"]: ...
+    def run(self, x: Float[Tensor, "b 3"]) -> Float[Tensor, "b 3"]:
+        {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("parameter", "body", "why"),
+    [
+        ("", "return self.density(x)", "it calls `density`, which is abstract"),
+        (
+            "",
+            "if self.is_ready: return x\n        raise RuntimeError('too early')",
+            "RuntimeError: too early",
+        ),
+        (", *parts", "return x", "`Field` needs `*parts`"),
+        (", *args", "return self.parts[0] * x", "IndexError"),
+    ],
+)
+def test_a_method_is_not_blamed_for_the_object_that_was_made_up(project, parameter, body, why):
+    code, output = checked(project, METHOD.format(parameter, body))
+    assert (code, f"`Field.run` is not checked: {why}" in output) == (0, True), output
+
+
+def test_a_method_of_an_abstract_class_is_blamed_for_its_own_faults(project):
+    assert "the result of `run` is f32[3, b]" in checked(project, METHOD.format(", *args", "return x.T"))[1]
+
+
+def test_a_wrapper_that_fills_in_the_type(project, check):
+    wrapper = """
+    class OfTensors:
+        def __init__(self, kind):
+            self.kind = kind
+        def __getitem__(self, axes):
+            return self.kind[Tensor, axes]
+    Float = OfTensors(Float)
+    """
+    write(project / "kinds.py", HEADER + textwrap.dedent(wrapper))
+    flip = "from kinds import Float\ndef f(x: Float['b d']) -> Float['{}']: return x.T"
+    write(project / "right.py", flip.format("d b"))
+    write(project / "wrong.py", flip.format("b d"))
+    assert check() == {"right.py": [], "wrong.py": ["contract"]}
+
+
+def test_a_union_of_classes_may_have_torchs_and_none(project):
+    text = """
+class Cache: ...
+Source = None | torch.Tensor | Cache
+def same(x: Float[Tensor, "b"]) -> Float[Tensor, "b"]:
+    return x if isinstance(x, Tensor | nn.Module | None) else x[None]
+"""
+    assert checked(project, text) == (0, "Checked 1 annotated function: no findings.\n")
