@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from shapecli.static.names import Definition, Names, PythonFile
 
@@ -23,6 +24,7 @@ def lineage_of(names: Names, cls: Definition) -> tuple[list[Definition], list[st
     return own, others
 
 
+@lru_cache(maxsize=16)  # asked for each method of a class
 def method_of(names: Names, cls: Definition, name: str) -> tuple[PythonFile, ast.FunctionDef | None]:
     for file, _, node in lineage_of(names, cls)[0]:
         for statement in reversed(node.body) if isinstance(node, ast.ClassDef) else ():
@@ -31,13 +33,15 @@ def method_of(names: Names, cls: Definition, name: str) -> tuple[PythonFile, ast
     return cls.file, None
 
 
-def abstract_methods(names: Names, cls: Definition) -> Iterator[tuple[PythonFile, ast.FunctionDef]]:
-    for file, _, node in lineage_of(names, cls)[0]:
-        for method in node.body if isinstance(node, ast.ClassDef) else ():
-            if isinstance(method, ast.FunctionDef) and any(
-                names.meaning(file, decorator) == "abc.abstractmethod" for decorator in method.decorator_list
-            ):
-                yield file, method
+@lru_cache(maxsize=16)
+def abstract_methods(names: Names, cls: Definition) -> Sequence[tuple[PythonFile, ast.FunctionDef]]:
+    return [
+        (file, method)
+        for file, _, node in lineage_of(names, cls)[0]
+        for method in (node.body if isinstance(node, ast.ClassDef) else ())
+        if isinstance(method, ast.FunctionDef)
+        if any(names.meaning(file, one) == "abc.abstractmethod" for one in method.decorator_list)
+    ]
 
 
 def enum_members(names: Names, cls: Definition) -> Iterator[str]:

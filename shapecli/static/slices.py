@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from functools import lru_cache
 
 from shapecli.static.classes import lineage_of, method_of
 from shapecli.static.names import Definition, Names, PythonFile, is_main_block
@@ -22,12 +22,13 @@ class Slicer:
         self._reads = [_names_in(statement) for statement in self._statements]
         self._definitions: dict[str, list[int]] = {}
         self._always: list[int] = []
+        self.text_for = lru_cache(maxsize=1)(self._text_for)  # the methods of a class all ask the same
         is_reflective = any(not _REFLECTION.isdisjoint(read) for read in self._reads)
         for number, statement in enumerate(self._statements):
             name = None if is_reflective else _only_defines(statement, names, file)
             (self._definitions.setdefault(name, []) if name else self._always).append(number)
 
-    def text_for(self, names: Iterable[str]) -> str:
+    def _text_for(self, names: tuple[str, ...]) -> str:
         """Every line keeps its number."""
         kept, pending = (
             set(),

@@ -62,7 +62,7 @@ def test_a_function_is_left_out_if_its_decorator_only_wraps(tmp_path, header, de
         f"{header}\n@{decorator}\ndef other(): ...\n@logged\ndef wanted(): ...\n"
     )
     names = Names(Files(), [str(tmp_path)])
-    text = Slicer(names, names.file(str(tmp_path / "model.py"))).text_for(["wanted"])
+    text = Slicer(names, names.file(str(tmp_path / "model.py"))).text_for(("wanted",))
     assert ("def other" in text) == is_kept
     assert "@logged\ndef wanted" in text
     assert ("def logged" in text) == (header is TOOLS)

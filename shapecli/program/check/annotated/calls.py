@@ -93,8 +93,8 @@ class Calls:
         return self._has_starred or any(starred) or any(map(has_open_length, self.annotations))
 
     @property
-    def own_names(self) -> list[str]:
-        return [name for name, definition in self._imports.items() if definition.file is self._file]
+    def own_names(self) -> tuple[str, ...]:
+        return tuple(name for name, definition in self._imports.items() if definition.file is self._file)
 
     def _variations(self) -> Iterator[Variation]:
         variadic = [(axis, array) for array in self.arrays for axis in array.axes if axis.is_variadic]
