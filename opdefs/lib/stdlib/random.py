@@ -1,7 +1,7 @@
 """Random numbers are unbacked symbols, on which any code may branch. What is not defined here is opaque."""
 
 from _interpreter import opaque
-from _shapecli import random_integer
+from _shapecli import random_integer, see_break
 
 _FRACTIONS = 2**53
 
@@ -17,6 +17,7 @@ def randrange(start, stop=None, step=1):
 
 
 def random():
+    see_break("random.random", "call `random.uniform(0, 1)`, or draw with `torch.rand`")
     return randint(0, _FRACTIONS - 1) / _FRACTIONS
 
 
@@ -25,12 +26,14 @@ def uniform(a, b):
 
 
 def choice(seq):
+    see_break("random.choice", "draw outside the compiled model, and pass the result in")
     return seq[randint(0, len(seq) - 1)]
 
 
 def shuffle(x):
+    see_break("random.shuffle", "index with `torch.randperm`")
     x[:] = [opaque("random.shuffle")] * len(x)
 
 
 def seed(a=None):
-    return None
+    see_break("random.seed")

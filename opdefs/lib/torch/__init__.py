@@ -21,10 +21,10 @@ _ELSEWHERE = {
     "__version__": "version",
 }
 _WITHOUT_EFFECT = [
-    *["set_num_threads", "set_num_interop_threads", "set_printoptions", "set_float32_matmul_precision"],
-    *["use_deterministic_algorithms", "set_flush_denormal", "set_rng_state"],
+    *["set_printoptions", "set_float32_matmul_precision", "use_deterministic_algorithms"],
     *["set_anomaly_enabled", "set_warn_always", "clear_autocast_cache"],
 ]
+_BREAKING = ["set_num_threads", "set_num_interop_threads", "set_flush_denormal", "set_rng_state"]
 _DETERMINISM = ["are_deterministic_algorithms_enabled", "is_deterministic_algorithms_warn_only_enabled"]
 _UNREADABLE = [
     *_DETERMINISM,
@@ -43,6 +43,8 @@ def __getattr__(name):
         return getattr(getattr(torch, _ELSEWHERE[name]), name)
     if name in _WITHOUT_EFFECT:
         return lambda *args, **kwargs: None
+    if name in _BREAKING:
+        return torch._switch.breaking(name)
     if name in _DETERMINISM and in_dependency():
         return lambda: False  # a package only chooses its kernels by these
     if name in _UNREADABLE:
@@ -52,9 +54,11 @@ def __getattr__(name):
 
 class Generator:
     def __init__(self, device="cpu"):
+        _shapecli.see_break("torch.Generator")
         self.device = torch.device(device)
 
     def manual_seed(self, seed):
+        _shapecli.see_break("manual_seed")
         return self
 
     set_state = manual_seed

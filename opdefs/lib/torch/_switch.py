@@ -1,6 +1,7 @@
 """Stand-ins for the parts of PyTorch that have no bearing on shapes."""
 
 from _interpreter import is_opaque
+from _shapecli import see_break
 
 import torch
 
@@ -41,6 +42,11 @@ def unchanged(*args, **kwargs):
 
 def nothing(*args, **kwargs):
     return None
+
+
+def breaking(name):
+    """It does nothing to shapes, but `torch.compile` cannot trace it."""
+    return lambda *args, **kwargs: see_break(name)
 
 
 def never(*args, **kwargs):

@@ -5,6 +5,7 @@ from collections import OrderedDict
 
 import _files
 from _interpreter import import_module, is_opaque, opaque, type_of, unchecked
+from _shapecli import see_break
 from _streams import File, note_written, text_of
 
 import torch
@@ -25,6 +26,7 @@ __getattr__ = unmodelled(__name__)
 
 
 def save(obj, f, *args, **kwargs):
+    see_break("torch.save")
     note_written(f)
 
 

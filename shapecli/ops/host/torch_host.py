@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -177,6 +178,11 @@ class TorchHost:
             return TENSOR_PROPERTIES[name](tensor)
         if name == "__class__":
             return TENSOR
+        if tracer := self._dispatcher.tracer:
+            if name == "__deepcopy__":
+                tracer.in_module.see_deep_copy()
+            elif name == "requires_grad_" and not self._interpreter.frame.function.code.internal:
+                return Native(partial(tracer.in_module.set_requires_grad, tensor), name)
         function = self._namespaces.members[TENSOR, name]
         if type(function) is OpFunction and function.is_property:
             return self._dispatcher.call(function, [tensor], {})
@@ -223,7 +229,7 @@ class TorchHost:
         elif name in SETTERS and type(value) in TENSORS and (name != "data" or type(value) is FakeTensor):
             SETTERS[name](self._interpreter, value, new)
             if name == "requires_grad" and self._dispatcher.tracer:
-                self._dispatcher.tracer.see_new_leaf()
+                self._dispatcher.tracer.in_module.see_new_leaf()
         elif type(value) is not FakeTensor or name in ("shape", "ndim", "dtype", "device", "layout"):
             return NotImplemented
         else:
@@ -354,7 +360,7 @@ class TorchHost:
 
     def see_print(self) -> None:
         if self._dispatcher.tracer:
-            self._dispatcher.tracer.see_message("`print`")
+            self._dispatcher.tracer.in_module.see_message("`print`")
 
     def see_truth(self, condition: Any) -> None:
         if self._dispatcher.tracer and type(condition) is SymBool:

@@ -51,12 +51,17 @@ def untraceable(run: RuleContext, subject: str, reason: str, fix: str) -> None:
 
 def see_message(run: RuleContext, subject: str) -> None:
     if run.dispatcher.tracer:
-        run.dispatcher.tracer.see_message(subject)
+        run.dispatcher.tracer.in_module.see_message(subject)
 
 
-def see_autograd_call(run: RuleContext, name: str) -> None:
+def see_break(run: RuleContext, name: str, fix: str | None = None) -> None:
     if run.dispatcher.tracer:
-        run.dispatcher.tracer.see_autograd_call(name)
+        run.dispatcher.tracer.in_module.see_break(name, fix)
+
+
+def see_conversion(run: RuleContext) -> None:
+    if run.dispatcher.tracer:
+        run.dispatcher.tracer.in_module.see_conversion()
 
 
 def mark_size(run: RuleContext, tensor: Any, dim: int, *mark: Any) -> None:

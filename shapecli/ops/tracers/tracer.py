@@ -14,11 +14,12 @@ from shapecli.ops.definitions.targets import BACKWARD, COMPILE, EVERY, EXPORT
 from shapecli.ops.operands import leaves, tensors_in
 from shapecli.ops.record import snapshot_of
 from shapecli.ops.tracers import builtin_calls
+from shapecli.ops.tracers.in_module import InModule
 from shapecli.ops.tracers.marks import Marks
 from shapecli.ops.tracers.refusals import Refusals, refusal_of_out
 from shapecli.ops.tracers.replays import Replays
 from shapecli.ops.tracers.stops import stop
-from shapecli.ops.tracers.traced_code import is_import, is_lazy_initialisation, is_preparation, tensors_within
+from shapecli.ops.tracers.traced_code import is_import, is_preparation, tensors_within
 from shapecli.ops.tracers.truths import Truths
 from shapecli.symbolic import Cond, SymBool, SymFloat, SymInt
 from shapecli.tensor import FakeTensor
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from shapecli.ops.host.primitives import RuleContext
 
 _DEEPEST_OUTPUT = 4
-_BREAKS_THE_GRAPH = "it breaks the graph, and the target stands for `fullgraph=True`"
 
 
 class Tracer(Interceptor):
@@ -37,6 +37,7 @@ class Tracer(Interceptor):
         self.target = target
         self.only = only
         self.marks = Marks(run, target)
+        self.in_module = InModule(run, target, self.refuse)
         self._run = run
         self._it = run.interpreter
         self._is_compile = target != EXPORT
@@ -69,8 +70,7 @@ class Tracer(Interceptor):
             if refusal and refusal.fix:
                 self._lend_fix(refusal, findings)
             return result
-        if kwargs.get("requires_grad") is True and not function.name.startswith("Tensor."):
-            self.see_new_leaf()
+        self.in_module.see_step(function.name, tensors, kwargs, result)
         if outs and not refusal and self.is_tracing():
             refusal = refusal_of_out(run, function, outs, shapes)
         if refusal:
@@ -110,26 +110,6 @@ class Tracer(Interceptor):
     def refuse(self, subject: str, reason: str, fix: str) -> None:
         if self.is_tracing():
             self._report(stop(self._run, subject, reason, fix))
-
-    def _refuse_in_module(self, subject: str, reason: str, fix: str) -> None:
-        """The body itself may make weights, print and go backward: it stands for the code around a model."""
-        is_in_module = self._run.modules.innermost is not None
-        if self._is_compile and is_in_module and not is_lazy_initialisation(self._it.frame):
-            self.refuse(subject, reason, fix)
-
-    def see_new_leaf(self) -> None:
-        reason = "it makes a parameter, or sets `requires_grad`, while a module runs"
-        self._refuse_in_module("this line", reason, "do that in `__init__`, or before the model is called")
-
-    def see_autograd_call(self, name: str) -> None:
-        """From the library's function of that name. Those of `torch.func` call it too, and can be traced."""
-        caller = self._it.frame.back
-        if caller and not caller.function.code.internal:
-            self._refuse_in_module(f"`{name}`", _BREAKS_THE_GRAPH, "do that outside the compiled model")
-
-    def see_message(self, subject: str) -> None:
-        fix = "put this statement under `if not torch.compiler.is_compiling():`"
-        self._refuse_in_module(subject, _BREAKS_THE_GRAPH, fix)
 
     def see_builtin(self, name: str, args: Sequence[Any]) -> None:
         plain = builtin_calls.made_plain(name, args, by_compile=self._is_compile)

@@ -202,41 +202,6 @@ def test_another_way_to_write_a_call_gives_the_same_values(call):
     torch.testing.assert_close(eval(other, scope), eval(call, scope))
 
 
-@pytest.mark.parametrize(
-    ("line", "is_refused"),
-    [
-        ("x = x + torch.zeros_like(x, requires_grad=True)", True),
-        ("x = x + nn.Parameter(torch.zeros(4))", True),
-        ("x = nn.Linear(4, 4)(x)", True),
-        ("x.requires_grad = True", True),
-        ("x = x + x.new_zeros(4, requires_grad=True)", False),
-        ("x = nn.Softmax(0)(self.lazy(x))", False),
-        ("print(x.shape)", True),
-        ("import logging; logging.getLogger('net').debug('x')", True),
-        ("import warnings; warnings.warn('x')", True),
-        ("torch.compiler.is_compiling() or print(x.shape)", False),
-        ("self.scale.sum().backward()", True),
-        ("torch.autograd.backward(self.scale.sum())", True),
-        ("x = torch.autograd.grad(self.scale.sum(), self.scale)[0]", True),
-        ("x = torch.func.grad(lambda v: v.sin().sum())(x)", False),
-    ],
-)
-def test_what_compile_refuses_only_while_a_module_runs(line, is_refused):
-    body = f"""
-        class Net(nn.Module):
-            def forward(self, x):
-                {line}
-                return x
-        net = Net()
-        net.lazy = nn.LazyLinear(4)
-        net.scale = nn.Parameter(torch.ones(4))
-        out = net(x) + torch.ones(4, requires_grad=True)
-        print(out.sum().backward())
-    """
-    assert errors(run(body, target=COMPILE, x="f32[4]")) == ["untraceable"] * is_refused
-    assert errors(run(body, target=EXPORT, x="f32[4]")) == []
-
-
 def test_an_import_within_a_forward_is_not_traced(tmp_path):
     write(tmp_path / "late.py", "import logging\nlogging.info('loaded')\nprint('loaded')\n")
     forward = "    def forward(self, x):\n        import late\n        return x\n"

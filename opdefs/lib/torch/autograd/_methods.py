@@ -1,13 +1,13 @@
 """The methods of a tensor that belong to autograd."""
 
-from _shapecli import autograd, follows_gradients, mark_written, see_autograd_call, without_gradients
+from _shapecli import autograd, follows_gradients, mark_written, see_break, without_gradients
 
 import torch
 from torch.utils.hooks import RemovableHandle
 
 
 def backward(self, gradient=None, retain_graph=None, create_graph=False, inputs=None):
-    see_autograd_call("backward")
+    see_break("backward")
     torch.autograd.backward(self, gradient, retain_graph, create_graph, inputs=inputs)
 
 
@@ -31,7 +31,7 @@ def register_post_accumulate_grad_hook(self, hook):
 
 
 def retain_grad(self):
-    see_autograd_call("retain_grad")
+    see_break("retain_grad")
     if not _is_plain_leaf(self):
         autograd().retain_grad(self)
 

@@ -1,7 +1,7 @@
 """`backward` and `grad`: their arguments, brought into one form."""
 
 from _interpreter import is_opaque, unchecked
-from _shapecli import autograd, inherit_gradient, need_gradients, see_autograd_call
+from _shapecli import autograd, inherit_gradient, need_gradients, see_break
 
 import torch
 
@@ -44,7 +44,7 @@ def _unreadable(tensors):
 def backward(
     tensors, grad_tensors=None, retain_graph=None, create_graph=False, grad_variables=None, inputs=None
 ):
-    see_autograd_call("backward")
+    see_break("backward")
     need_gradients()
     outputs, inputs = _tensors(tensors, "the outputs"), None if inputs is None else _inputs(inputs)
     starts = _starts(grad_variables if grad_tensors is None else grad_tensors, outputs)
@@ -66,7 +66,7 @@ def grad(
     is_grads_batched=False,
     materialize_grads=False,
 ):
-    see_autograd_call("autograd.grad")
+    see_break("autograd.grad")
     if materialize_grads and allow_unused is False:
         raise ValueError("materialize_grads needs allow_unused to be True or left out")
     outputs, wanted = _tensors(outputs, "the outputs"), _inputs(inputs)

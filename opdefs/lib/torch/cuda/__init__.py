@@ -1,10 +1,11 @@
 """A machine without a GPU, as eager PyTorch on the CPU reports it. Tensors can still be placed on `cuda`."""
 
 import torch
-from torch._switch import Switch, never, nothing
+from torch._switch import Switch, breaking, never, nothing
 
 is_available = is_initialized = is_bf16_supported = is_current_stream_capturing = never
-manual_seed = manual_seed_all = synchronize = empty_cache = set_device = nothing
+manual_seed = manual_seed_all = breaking("manual_seed")
+synchronize = empty_cache = set_device = nothing
 device = stream = Switch
 _initialized = False
 

@@ -1,7 +1,7 @@
 """`nn.Module`: a tree of submodules, parameters and buffers, with hooks around `forward`."""
 
 from _interpreter import approximate, grant_steps, is_opaque, opaque
-from _shapecli import call_module, without_gradients
+from _shapecli import call_module, see_break, see_conversion, without_gradients
 
 import torch
 from torch.nn.parameter import Buffer, Parameter, can_have_gradient, new_parameter
@@ -229,6 +229,7 @@ class Module:
             module._apply(fn)
         for tensor in self._parameters.values():
             if tensor is not None:
+                see_conversion()
                 tensor.data = without_gradients(fn, tensor)
                 if tensor.grad is not None:
                     tensor.grad.data = without_gradients(fn, tensor.grad)
@@ -290,6 +291,8 @@ class Module:
 
     def requires_grad_(self, requires_grad=True):
         for tensor in self.parameters():
+            if tensor.requires_grad is not requires_grad:
+                see_break("requires_grad_")
             tensor.requires_grad_(requires_grad)
         return self
 
