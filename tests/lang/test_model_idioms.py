@@ -31,6 +31,7 @@ def check(tmp_path):
         ("return np.sqrt(2) * x / np.log(len(x) + 1)", "f32[b, 4]"),
         ("return x + np.ones(4)", "f64[b, 4]"),
         ("return torch.LongTensor(np.random.randint(0, 9, len(x)))", "i64[b]"),
+        ("return x[:, 0] * np.random.beta(1.0, 1.0) * torch.tensor(np.random.beta(1, 1, len(x)))", "f64[b]"),
         ("return nn.__dict__['Linear'](4, 2)(x)", "f32[b, 2]"),
         ("return x if 'silu' in dir(nn.functional) and 'sulu' not in dir(nn.functional) else 0", "f32[b, 4]"),
         ("class A: a = 1\nreturn 0 if 'a' in dir(super(A, A())) else x", "f32[b, 4]"),

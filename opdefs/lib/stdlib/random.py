@@ -25,6 +25,11 @@ def uniform(a, b):
     return a + (b - a) * random()
 
 
+def betavariate(alpha, beta):
+    see_break("random.betavariate", "draw outside the compiled model, and pass the result in")
+    return random()
+
+
 def choice(seq):
     see_break("random.choice", "draw outside the compiled model, and pass the result in")
     return seq[randint(0, len(seq) - 1)]

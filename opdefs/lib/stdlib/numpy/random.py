@@ -9,6 +9,7 @@ from ._dtypes import dtype as as_dtype
 from ._layout import broadcast_shape
 
 _OF_PYTHON = {"rand": "random", "random": "random", "uniform": "uniform", "randint": "randrange"}
+_OF_PYTHON["beta"] = "betavariate"
 
 
 def _drawn(name, size, kind, *parameters):
@@ -39,6 +40,10 @@ def normal(loc=0.0, scale=1.0, size=None):
 
 def uniform(low=0.0, high=1.0, size=None):
     return _drawn("uniform", size, FLOAT, low, high)
+
+
+def beta(a, b, size=None):
+    return _drawn("beta", size, FLOAT, a, b)
 
 
 def randint(low, high=None, size=None, dtype=int):
