@@ -6,7 +6,6 @@ import math
 import os
 import shlex
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import click
 
@@ -20,7 +19,7 @@ from shapecli.render.text import print_diagnostics
 from shapecli.scan.hook import RELEASE_TAG, add_hook, address_in, configuration_of, known_revision
 from shapecli.scan.models.programs import Outcome
 from shapecli.scan.models.project import is_test
-from shapecli.scan.models.scanning import FOLDER, MOST_TEXT, Job, jobs_for, outcomes_of, project_in, work_for
+from shapecli.scan.models.scanning import FOLDER, MOST_TEXT, Job, Scan, project_in, work_for
 
 _MOST_NAMED = 12
 
@@ -33,31 +32,30 @@ def scan(folder: str, only: str | None, options: Options, *, takes_all: bool) ->
         raise click.UsageError(f"{printable(home)} is in the way: the programs go into a folder of that name")
     try:
         project = project_in(folder, Files(), math.inf if takes_all else MOST_TEXT)
-        jobs = jobs_for(project, only)
+        found = Scan(project, only, math.inf if takes_all else work_for(project))
     except Exception as error:
         return _refuse(folder, error)
     if unread := [path for path in project.unread if not is_test(path)]:
         _say(f"not searched, in so large a project: {count(len(unread), 'file')} ({_some(unread)})")
-    if not jobs:
+    if not found.jobs:
         place = only or ("this folder" if folder == os.curdir else folder)
         _say(f"Found no model in {place}. `shapecli init` writes a program to start from.")
         return 1
-    work = math.inf if takes_all else work_for(project)
-    outcomes = list(with_progress(outcomes_of(jobs, options, work), len(jobs)))
-    new = [(job, outcome) for job, outcome in zip_longest(jobs, outcomes) if not os.path.lexists(job.path)]
+    outcomes = {job.path: outcome for job, outcome in with_progress(found.outcomes(options), len(found.jobs))}
+    new = [(job, outcomes.get(job.path)) for job in found.jobs if not os.path.lexists(job.path)]
     written = [(job, outcome) for job, outcome in new if outcome and outcome.text]
-    for job, outcome in written:
-        _write(job.path, outcome.text)
-        _say(f"wrote {job.path}: {'; '.join([outcome.call, *outcome.remarks])}")
-        if outcome.obstacle:
-            _say(f"  it has a warning: {outcome.obstacle}")
+    for job, passed in written:
+        _write(job.path, passed.text)
+        _say(f"wrote {job.path}: {'; '.join([passed.call, *passed.remarks])}")
+        if passed.obstacle:
+            _say(f"  it has a warning: {passed.obstacle}")
     for job, outcome in new:
         if outcome and not outcome.text and not outcome.is_cut_short:
             _say_why(job, outcome)
     beyond = [f"{job.name} ({job.place})" for job, outcome in new if not outcome or outcome.is_cut_short]
     if beyond:
         _say(f"left out, for want of time: {count(len(beyond), 'model')}: {_some(beyond)}")
-    existing = len(jobs) - len(new)
+    existing = len(found.jobs) - len(new)
     _say(f"Wrote {count(len(written), 'program')}{f'; {existing:,} existed already' * bool(existing)}.")
     if beyond or unread:
         _say("To get the others: shapecli init --scan FILE.py for those of one file, or add --all")
@@ -115,7 +113,7 @@ def _say_why(job: Job, outcome: Outcome) -> None:
     found = outcome.obstacle
     if found is None:
         return _say(f"no program for {job.name} ({job.place}): {job.lacks}")
-    lacks = f"{job.lacks}; with stand-ins, " * job.recipes[0].is_invented
+    lacks = f"{job.lacks}; with stand-ins, " * (job.recipes[0].is_invented and bool(job.lacks))
     _say(f"no program for {job.name} ({job.place}): {lacks}{outcome.call or 'it'} does not pass")
     place = f"{found.place.file}:{found.place.line}: " * (found.place.file != job.path)
     _say(f"  {place}{found.code}: {found.message[:300]}")

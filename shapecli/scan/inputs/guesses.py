@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shapecli.scan.inputs.parameters import Parameter
+from shapecli.scan.usage import Usage
 from shapecli.static.annotations import Annotation, Container, Either, arrays_in
 from shapecli.static.examples import Argument, TensorText, examples_of
 
@@ -14,6 +14,20 @@ from shapecli.static.examples import Argument, TensorText, examples_of
 class Kind(NamedTuple):
     dtype: str
     rank: int
+
+
+class Wanted(NamedTuple):
+    name: str
+    annotation: Annotation
+    usage: Usage
+    known: Sequence[Kind]  # that the project is seen to pass
+
+
+class Clues(NamedTuple):
+    """Of the model."""
+
+    layers: Sequence[str]
+    state_makers: Sequence[str]  # as Python
 
 
 def _kinds(text: str) -> list[Kind]:
@@ -42,20 +56,20 @@ _BY_LAYER = {
     # These take an input without a batch too, which is not what anyone means.
     r"RNNBase|LSTM|GRU|RNN|MultiheadAttention": _kinds("f3"),
 }
+_STATES = re.compile(r"(.*_)?(h[0x]?|hid|hiddens?|states?)\d?")
+_NUMBERS = re.compile(r"(max|n|num)_.*|.*_size|bsz?")
 _DTYPES = {"torch.LongTensor": "i64", "torch.IntTensor": "i64", "torch.BoolTensor": "bool"}
 _DTYPES |= {"torch.FloatTensor": "f32"}
 _CONSTANTS = {"int": ["1", "0"], "float": ["0.5"], "bool": ["False", "True"], "None": ["None"]}
 _AXES = ("", "batch", "batch features", "batch seq width", "batch channels h w", "batch channels depth h w")
 
 
-def guesses_for(
-    parameter: Parameter, layers: Sequence[str], known: Sequence[Kind], first: str
-) -> list[Argument]:
-    """`known` are kinds that the project is seen to pass. `first` names an earlier tensor, if any."""
-    name, annotation = parameter.name, parameter.annotation
+def guesses_for(wanted: Wanted, clues: Clues, earlier: Sequence[str]) -> list[Argument]:
+    """`earlier` names the tensors before this one."""
+    (name, annotation, usage, known), layers, first = wanted, clues.layers, next(iter(earlier), "")
     prefix = f"{name}_" * bool(first)
-    if parameter.settings:
-        return [Argument(text) for text in parameter.settings]
+    if usage.settings:
+        return [Argument(text) for text in usage.settings]
     if any(arrays_in(annotation)):
         examples = [found[0] for rank in (1, 2, 3, 0) if (found := examples_of(name, annotation, rank))]
         if examples:
@@ -77,7 +91,14 @@ def guesses_for(
     tensors = [_tensor(kind, prefix, is_signal) for kind in dict.fromkeys([*known, *likely, *_ALL])]
     if name.endswith("edge_index"):
         tensors.insert(0, TensorText("i64", ("2", f"{name.removesuffix('_index')}s")))
-    return _fitting(name, annotation, tensors, first)
+    found = _fitting(name, annotation, tensors, first)
+    if first and _STATES.fullmatch(name):
+        found[:0] = [
+            Argument(f"{maker}({first}.shape[{dim}])") for maker in clues.state_makers for dim in (0, 1)
+        ]
+    if not annotation and _NUMBERS.fullmatch(name) and not usage.is_object:
+        found[:0] = [Argument(f"{tensor}.shape[{dim}]") for dim in (1, 0, 2) for tensor in earlier[:3]]
+    return found
 
 
 def _tensor(kind: Kind, prefix: str, is_signal: bool) -> TensorText:

@@ -7,10 +7,12 @@ from itertools import islice
 
 from shapecli.lang import Value
 from shapecli.program.loader.call_text import CallText, is_name, unused
-from shapecli.scan.inputs.guesses import Kind, guesses_for
-from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of
+from shapecli.scan.inputs.containers import Container
+from shapecli.scan.inputs.guesses import Clues, Kind, Wanted, guesses_for
+from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of, state_makers
 from shapecli.scan.inputs.probe import Trial
 from shapecli.scan.inputs.settling import with_sizes
+from shapecli.scan.usage import Usage
 from shapecli.static.annotations import arrays_in
 from shapecli.static.examples import Argument, TensorText
 
@@ -32,22 +34,24 @@ class Layout:
         self.guesses: list[list[Argument]] = []
         self._examples: list[TensorText | None] = []
         self.left_out: list[Parameter] = []
-        layers, taken = layers_of(model), {*call.taken, call.model, "torch", "nn"}
+        clues = Clues(layers_of(model), [f"{call.model}.{name}" for name in state_makers(model)])
+        taken = {*call.taken, call.model, "torch", "nn"}
         for position, parameter in enumerate(parameters):
             seen = example.get(position, example.get(parameter.name))
             if parameter.is_required or seen or not position:
                 by_keyword = parameter.is_keyword_only or position > len(self._forms)
-                container = None if seen else parameter.container
-                self._forms.append(
-                    f"{parameter.name}=" * by_keyword + (container.form if container else "{}")
+                container = (not seen and parameter.container) or Container(
+                    "{}", ((parameter.name, Usage()),)
                 )
-                self._counts.append(len(container.names) if container else 1)
-                for part in map(Parameter, container.names) if container else [parameter]:
-                    name = unused(part.name if is_name(part.name) else parameter.name, taken)
+                self._forms.append(f"{parameter.name}=" * by_keyword + container.form)
+                self._counts.append(len(container.leaves))
+                for leaf, usage in container.leaves:
+                    name = unused(leaf if is_name(leaf) else parameter.name, taken)
+                    annotation = parameter.annotation if container.form == "{}" else ""
                     known = [Kind(seen.dtype, len(seen.sizes))] if seen else []
-                    first = next((tensor for guesses in self.guesses for tensor in guesses[0].tensors), "")
-                    self.guesses.append(guesses_for(part._replace(name=name), layers, known, first))
-                    self.names.append(part.name)
+                    earlier = [tensor for guesses in self.guesses for tensor in guesses[0].tensors]
+                    self.guesses.append(guesses_for(Wanted(name, annotation, usage, known), clues, earlier))
+                    self.names.append(leaf)
                     self._examples.append(seen)
             elif parameter.may_be_none:
                 self.left_out.append(parameter)

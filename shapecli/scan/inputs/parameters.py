@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from shapecli.lang import Function, Instance, Method, Value
 from shapecli.ops.modules import is_module, named_modules
-from shapecli.scan.inputs.usage import Container, container_for, settings_for, starred_items, times_handed_on
+from shapecli.scan.following import parameter_for, usage_of
+from shapecli.scan.inputs.containers import Container, container_for, items_of
 from shapecli.static.annotations import Annotation, arrays_in, read_annotation
 from shapecli.static.names import Names, PythonFile
 from shapecli.tensor import FakeTensor
 
 _MOST_WRAPPERS = 20
+_STATE_MAKER = re.compile(r"(?i)_?(get_)?(init|initial|initialize|zero|begin)_?(hidden|state)\w*")
 
 
 class Parameter(NamedTuple):
@@ -23,7 +26,6 @@ class Parameter(NamedTuple):
     is_keyword_only: bool = False
     may_be_none: bool = False  # by default
     container: Container | None = None
-    settings: tuple[str, ...] = ()  # of a switch, as Python
 
 
 def parameters_of(model: Value, names: Names) -> list[Parameter]:
@@ -49,33 +51,70 @@ def parameters_of(model: Value, names: Names) -> list[Parameter]:
         for name in (*code.positional[bound:], *code.keyword_only)
     ]
     if isinstance(code.node, ast.FunctionDef) and not code.internal:
-        found = [_as_used(parameter, code.node, model) for parameter in found]
+        routine = _Built(code.node, _receiver(model))
+        found = [_as_used(parameter, routine) for parameter in found]
         if (star := code.node.args.vararg) and len(code.positional) == bound:
-            found[:0] = map(Parameter, starred_items(code.node, star.arg))
+            items = items_of("x", usage_of(routine, star.arg))
+            found[:0] = [Parameter(item.leaves[0][0], container=item) for item in items if item.leaves]
     if code.internal and len(found) == 1:
         return [found[0]._replace(name="x")]  # a container's `input`
     return found or [Parameter("x", is_required=False)] * (code.star is not None)
 
 
-def _as_used(parameter: Parameter, function: ast.FunctionDef, model: Value) -> Parameter:
-    name = parameter.name
+def _as_used(parameter: Parameter, routine: _Built) -> Parameter:
     if parameter.annotation == "torch.Tensor" or any(arrays_in(parameter.annotation)):
         return parameter
-    functions = [function]
-    if times_handed_on(function, name):
-        functions += [method for method in _methods_taking(model, name) if method is not function]
-    return parameter._replace(
-        container=container_for(name, functions), settings=settings_for(name, functions)
-    )
+    return parameter._replace(container=container_for(parameter.name, usage_of(routine, parameter.name)))
 
 
-def _methods_taking(model: Value, name: str) -> Iterator[ast.FunctionDef]:
-    """Those of the model and its parts. What is handed on tends to keep its name."""
-    for cls in dict.fromkeys(cls for module in _depth_first(model) for cls in module.cls.mro):
-        for key, method in cls.attrs.items():
-            code = method.code if type(method) is Function and key != "__init__" else None
-            if code and not code.internal and name in code.positional and type(code.node) is ast.FunctionDef:
-                yield code.node
+class _Built(NamedTuple):
+    """A function of a model that has been built, which knows its own parts."""
+
+    node: ast.FunctionDef
+    owner: Instance | None
+
+    def siblings(self) -> Iterator[_Built]:
+        return iter(())
+
+    def receivers(self, call: ast.Call, argument: ast.expr) -> Iterator[tuple[_Built, str]]:
+        owner, callee = self.owner, ast.unparse(call.func)
+        if owner is None or callee.startswith(("torch.", "F.")):
+            return
+        name = callee.removeprefix("self.") if callee.startswith("self.") else ""
+        parts = owner.attrs.get("_modules")
+        part = parts.get(name) if type(parts) is dict else None
+        if type(part) is Instance or type(owner.cls.lookup(name)) is Function:
+            node = _node_of(_function_of(part)[0] if type(part) is Instance else owner.cls.lookup(name))
+            is_static = node is not None and "staticmethod" in map(ast.unparse, node.decorator_list)
+            if node and (parameter := parameter_for(node, call, argument, int(not is_static))):
+                yield _Built(node, part if type(part) is Instance else owner), parameter
+        elif isinstance(argument, ast.Name) and not re.match(r"(?!self\.)\w+\.", callee):
+            # Such as a layer in a loop. What is handed on tends to keep its name.
+            for cls, module in {cls: m for m in _depth_first(owner) for cls in m.cls.mro}.items():
+                node = _node_of(cls.attrs.get("forward"))
+                if node and node is not self.node and parameter_for(node, call, argument, 1) == argument.id:
+                    yield _Built(node, module), argument.id
+
+
+def _node_of(function: Value) -> ast.FunctionDef | None:
+    code = function.code if type(function) is Function else None
+    return code.node if code and not code.internal and type(code.node) is ast.FunctionDef else None
+
+
+def _receiver(model: Value) -> Instance | None:
+    root = model.receiver if type(model) is Method else model
+    return root if type(root) is Instance else None
+
+
+def state_makers(model: Value) -> list[str]:
+    """The methods that make the first state of a recurrence, from the size of the batch."""
+    root = _receiver(model)
+    return [
+        name
+        for cls in (root.cls.mro if root is model and root else ())
+        for name, method in cls.attrs.items()
+        if type(method) is Function and _STATE_MAKER.fullmatch(name)
+    ]
 
 
 def _function_of(model: Value) -> tuple[Function | None, int]:
@@ -107,10 +146,10 @@ def _weights(module: Instance) -> list[FakeTensor]:
 
 
 def _depth_first(model: Value) -> Iterator[Instance]:
-    root = model.receiver if type(model) is Method else model
+    root = _receiver(model)
     places: dict[str, tuple[int, ...]] = {}
     found = []
-    for number, (path, module) in enumerate(named_modules(root) if is_module(root) else ()):
+    for number, (path, module) in enumerate(named_modules(root) if root and is_module(root) else ()):
         places[path] = (*places.get(path.rpartition(".")[0], ()), number)
         found.append((places[path], module))
     return (module for _, module in sorted(found, key=lambda entry: entry[0]))

@@ -15,6 +15,7 @@ from shapecli.program import Analysis, Options, Report, load_program_text, repor
 from shapecli.program.api import without_collecting
 from shapecli.program.loader.call_text import COMMAND_LINE, CallText
 from shapecli.program.model import DEFAULTS
+from shapecli.scan.inputs.containers import OBJECT_IMPORT
 from shapecli.scan.inputs.layout import Layout
 from shapecli.scan.inputs.parameters import Parameter, parameters_of
 from shapecli.scan.inputs.probe import Probe, Trial, symbols_in
@@ -79,6 +80,10 @@ def work_out(
         parameters = parameters_of(probe.model, Names(files, built.program.paths))
         if probe.model is UNKNOWN or any(map(stops, built.findings)):
             return WorkedOut(call, built, report_of(built))
+        has_objects = any(parameter.container and parameter.container.has_objects for parameter in parameters)
+        if has_objects and OBJECT_IMPORT not in call.imports:
+            imports = [OBJECT_IMPORT, *call.imports]
+            return work_out(call._replace(imports=imports), options, files, example=example, path=path)
         if not any(parameter.is_required for parameter in parameters):
             trial = probe.call([], {})
             if trial.gives_module and not is_module(probe.model):  # it was a factory
@@ -139,9 +144,27 @@ class _Inputs:
         runs: list[WorkedOut] = []
         for tried in self._promising():
             runs.append(self._settled(tried))
-            if runs[-1].report.ok or len(runs) >= _MOST_RUNS:
+            if runs[-1].report.ok:
+                is_doubtful = any(found.code != codes.NARROWED.name for found in runs[-1].report.diagnostics)
+                return (is_doubtful and self._of_lower_rank(tried)) or runs[-1]
+            if len(runs) >= _MOST_RUNS:
                 break
-        return runs[-1] if runs[-1].report.ok else runs[0]
+        return runs[0]
+
+    def _of_lower_rank(self, tried: Tried) -> WorkedOut | None:
+        """A `view` lets an axis too many through, and then draws a warning that is not the model's."""
+        kinds = [
+            [(t.dtype, len(t.sizes) + 1) for t in guess.tensors.values()] for guess in self._layout.guesses[0]
+        ]
+        kind = [(tensor.dtype, len(tensor.sizes)) for tensor in tried.arguments[0].tensors.values()]
+        if not kind or kind not in kinds:
+            return None
+        arguments = [self._layout.guesses[0][kinds.index(kind)], *tried.arguments[1:]]
+        trial = self._try(arguments)
+        if trial.error or trial.oddness > tried.trial.oddness:
+            return None
+        found = self._settled(Tried(arguments, trial))
+        return None if found.report.diagnostics else found
 
     def _promising(self) -> Iterator[Tried]:
         """What got through, the least odd first. If nothing did, what got furthest."""

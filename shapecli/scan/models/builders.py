@@ -6,19 +6,32 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import Enum, auto
 from typing import NamedTuple
 
-from shapecli.scan.models.configurations import Configurations, attributes_read
+from shapecli.scan.following import usage_of
+from shapecli.scan.models.configurations import Configurations
 from shapecli.scan.models.project import Project, Scope, Site, last_name, member_path
+from shapecli.scan.models.routines import Written
 from shapecli.scan.models.settings import Settings
 from shapecli.scan.models.stand_ins import FRACTION
+from shapecli.scan.models.tables import NAMED_AS_SETTINGS
 from shapecli.scan.models.values import Values
 from shapecli.scan.models.variables import Unresolved, argument_at, assigned
+from shapecli.scan.usage import Usage
 from shapecli.static.annotations import Either, read_annotation
-from shapecli.static.classes import constructor_of, signature_of
+from shapecli.static.classes import constructor_of, lineage_of, signature_of
 from shapecli.static.names import Definition, PythonFile
 
 _DEEPEST = 4
+
+
+class Reach(Enum):
+    """How far the arguments may stray from the project's text."""
+
+    AS_WRITTEN = auto()
+    COPIED = auto()  # its settings are spelled out, and none of its datasets or configurations is built
+    INVENTED = auto()  # and stand-ins do for what it never gives
 
 
 class Builder(NamedTuple):
@@ -39,6 +52,18 @@ class Builder(NamedTuple):
             (file, function), is_bound = constructor_of(project, self.definition), True
         return file, signature_of(function)[is_bound:] if function else [], function
 
+    def usage(self, project: Project, parameter: str) -> Usage:
+        file, _, function = self.signature(project)
+        key = self, parameter
+        if function and key not in project.usages:
+            owner = self.definition if isinstance(self.definition.node, ast.ClassDef) else None
+            if not function.body:  # the fields of a dataclass
+                function = ast.FunctionDef(
+                    "", function.args, ast.parse(f"self.{parameter} = {parameter}").body, []
+                )
+            project.usages[key] = usage_of(Written(project, file, function, owner), parameter)
+        return project.usages.get(key) or Usage()
+
 
 class Lacking(Unresolved):
     def __init__(self, owner: str, names: list[str]) -> None:
@@ -49,12 +74,17 @@ class Lacking(Unresolved):
 class Construction:
     """The text of one model. Its methods raise `Lacking`."""
 
-    def __init__(self, project: Project, settings: Settings, *, invents: bool = False) -> None:
-        self._invents = invents  # stand-ins for numbers that the project never gives
+    def __init__(self, project: Project, settings: Settings, reach: Reach = Reach.AS_WRITTEN) -> None:
+        self._invents, self._copies = reach is Reach.INVENTED, reach is not Reach.AS_WRITTEN
         self._project = project
         self._settings = settings
         self._depth = 0
-        self.values = Values(project, settings, lambda cls, site: self.call(Builder(cls), site))
+        self.values = Values(
+            project,
+            settings,
+            lambda made, site: self.call(Builder(made), site),
+            builds_objects=not self._copies,
+        )
 
     def call(self, builder: Builder, site: Site | None) -> str:
         """With the arguments of `site`. One that cannot be resolved is left to its default, or looked for."""
@@ -73,20 +103,28 @@ class Construction:
         names = [parameter.arg for parameter, _ in signature]
         after_star = function.args.kwonlyargs if function and function.args.vararg else []
         positional = names[: len(names) - len(after_star)]
-        given = dict(self._given(site, names, positional)) if site else {}
+        written = dict(self._given(site, names, positional)) if site else {}
+        given = dict(written)
         required = [parameter for parameter, default in signature if default is None]
-        table = self._settings.covering([p.arg for p in required if p.arg not in given], builder.definition)
+        missing = Usage(members={p.arg: Usage() for p in required if p.arg not in given})
+        table = self._settings.covering(missing, builder.definition)
         lacking = []
-        for parameter in required:
+        for parameter, default in signature:
             name = parameter.arg
-            is_placeholder = given.get(name) == "None" and attributes_read(builder.definition.node, name)
-            if given.get(name) is None or is_placeholder:
-                is_open = name in given or "**" in given or self._invents
+            if given.get(name) not in (None, "None") or (default is not None and given.get(name, "None")):
+                continue
+            usage = builder.usage(self._project, name)
+            if given.get(name) and not usage.members:
+                continue
+            given[name] = (
+                self._object_for(file, parameter, builder, usage) if usage.members or not default else None
+            )
+            if default is None and given[name] is None:
+                is_open = name in written or "**" in written or self._invents
                 given[name] = (
-                    self._object_for(file, parameter, builder)
-                    or (table and table.values.get(name))
+                    (table and not usage.members and table.values.get(name))
                     or self._seen_elsewhere(builder, name, site)
-                    or (self._stand_in(file, parameter, builder.definition.node) if is_open else None)
+                    or (self._stand_in(file, parameter, usage) if is_open else None)
                 )
                 lacking += [name] * (given[name] is None)
         if lacking:
@@ -152,32 +190,44 @@ class Construction:
                 return text
         return None
 
-    def _stand_in(self, file: PythonFile, parameter: ast.arg, user: ast.AST) -> str | None:
+    def _stand_in(self, file: PythonFile, parameter: ast.arg, usage: Usage) -> str | None:
         name, annotation = parameter.arg, read_annotation(self._project, file, parameter.annotation)
         kinds = annotation.options if isinstance(annotation, Either) else [annotation]
         if "int" in kinds:
             return self.values.stand_ins.by_name(name, is_int=True)
         if "float" in kinds:
             return FRACTION
-        return None if annotation and name != "device" else self.values.stand_ins.by_use(user, name)
+        return self.values.stand_ins.by_use(name, usage, self._invents)
 
-    def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder) -> str | None:
-        """A configuration: of the class that the parameter names, or with the attributes read of it."""
+    def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder, usage: Usage) -> str | None:
+        """A configuration: of the class that the parameter names, or with the members that are read of it."""
+        name, owner = parameter.arg, builder.definition
         annotated = read_annotation(self._project, file, parameter.annotation)
-        if isinstance(annotated, Definition) and isinstance(annotated.node, ast.ClassDef):
-            return self._any_call(annotated)
-        configurations = Configurations(self._project, self._settings, self.values, builder.definition)
-        if text := configurations.as_dict(parameter.arg):
+        classes = (
+            [annotated]
+            if isinstance(annotated, Definition) and isinstance(annotated.node, ast.ClassDef)
+            else []
+        )
+        is_settings = bool(usage.members) and ("shape" not in usage.members or "space" in name)
+        is_settings &= usage.methods.isdisjoint(("__call__", "parameters", "forward"))
+        if name == "config" and not classes and self._has_config_class(owner):
+            return f"{self.values.imported(owner)}.config_class()"
+        configurations = Configurations(
+            self._project, self._settings, self.values, owner, invents=self._invents
+        )
+        if is_settings and self._copies and (text := configurations.text(name, usage)):
             return text
-        read = attributes_read(builder.definition.node, parameter.arg)
-        if not read or read & {"shape", "parameters", "forward"}:
-            return None
-        for cls in self._classes_with(read, file):
-            try:
+        if is_settings and not usage.has_keys and usage.needed:
+            classes += self._classes_with(set(usage.needed), file)
+        for cls in classes:
+            with suppress(Lacking):
                 return self._any_call(cls)
-            except Lacking:
-                continue
-        return configurations.as_namespace(parameter.arg, invents=self._invents)
+        return configurations.text(name, usage) if is_settings else None
+
+    def _has_config_class(self, model: Definition) -> bool:
+        return any(
+            re.fullmatch(r"transformers\..*Model", base) for base in lineage_of(self._project, model)[1]
+        )
 
     def _any_call(self, cls: Definition) -> str:
         """By its defaults if it has them all, and else as the project calls it."""
@@ -195,9 +245,7 @@ class Construction:
     def _classes_with(self, attributes: set[str], near: PythonFile) -> Iterator[Definition]:
         for file in (near, *self._project.python_files):
             for name, node in file.bindings.items():
-                if isinstance(node, ast.ClassDef) and re.search(
-                    "(?i)config|args|param|cfg|setting|opt", name
-                ):
+                if isinstance(node, ast.ClassDef) and NAMED_AS_SETTINGS.search(name):
                     stored = (n for n in ast.walk(node) if isinstance(getattr(n, "ctx", None), ast.Store))
                     if attributes <= {getattr(n, "id", getattr(n, "attr", "")) for n in stored}:
                         yield Definition(file, name, node)

@@ -2,86 +2,85 @@
 
 from __future__ import annotations
 
-import ast
-
-from shapecli.scan.models.project import Project, Scope, last_name, member_path
-from shapecli.scan.models.settings import Settings, Table
+from shapecli.program.loader.call_text import is_name
+from shapecli.scan.models.project import Project
+from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.tables import Table
 from shapecli.scan.models.values import Values
-from shapecli.scan.models.variables import statements_of
+from shapecli.scan.usage import Usage
 from shapecli.static.names import Definition
 
-_DEEPEST = 3
-
-
-def attributes_read(tree: ast.AST, *path: str) -> set[str]:
-    """Of `config` or `config.model`, be that a variable or an attribute that is called the same."""
-    found = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
-    return {node.attr for node in found if last_name(node.value) == path[-1] and _is_at(node.value, path)}
-
-
-def _is_at(node: ast.expr, path: tuple[str, ...]) -> bool:
-    keys, root = member_path(node)
-    return (last_name(root), *keys)[-len(path) :] == path
-
-
-def _keys_read(tree: ast.AST, name: str) -> set[str]:
-    found = set()
-    for node in ast.walk(tree):
-        match node:
-            case ast.Subscript(owner, ast.Constant(str(key)), ast.Load()) if last_name(owner) == name:
-                found.add(key)
-    return found
+_DEEPEST = 5
+_PLACEHOLDERS = (None, "None", "0", "-1")
+_BOTH_WAYS = [
+    "class AttributeDict(dict):",
+    "    def __init__(self, **values):",
+    "        super().__init__(values)",
+    "        self.__dict__ = self",
+]
 
 
 class Configurations:
-    """For the class or function `owner`. Each method gives None where the project has too few of them."""
+    """For the class or function `owner`. If it `invents`, stand-ins may do for all settings."""
 
-    def __init__(self, project: Project, settings: Settings, values: Values, owner: Definition) -> None:
-        self._project, self._settings, self._values, self._owner = project, settings, values, owner
+    def __init__(
+        self, project: Project, settings: Settings, values: Values, owner: Definition, *, invents: bool
+    ) -> None:
+        self._project, self._settings, self._values = project, settings, values
+        self._owner, self._invents = owner, invents
 
-    def as_dict(self, name: str) -> str | None:
-        """For `config["width"]`."""
-        read = _keys_read(self._owner.node, name)
-        if not read:
+    def text(self, name: str, usage: Usage) -> str | None:
+        """None where the project has too few of the settings."""
+        table = self._settings.covering(usage, self._owner)
+        return self._object((name,), usage, table) if usage.members and (table or self._invents) else None
+
+    def _object(self, path: tuple[str, ...], usage: Usage, table: Table | None) -> str | None:
+        own, needed = table.values if table else {}, usage.needed
+        wanted = {key: member for key, member in usage.members.items() if key in needed or key in own}
+        texts = {key: self._setting((*path, key), wanted[key], table, usage) for key in sorted(wanted)}
+        given = sum(map(bool, texts.values()))
+        for key in needed:
+            texts[key] = texts[key] or self._values.stand_ins.by_use(key, needed[key], self._invents)
+        if sum(not text for text in texts.values()) > given:
             return None
-        wanted = read.union(*(_keys_read(statement, name) for statement in self._owner.file.statements))
-        table = self._settings.covering(wanted, self._owner)
-        if table is None or 2 * len(read & table.values.keys()) <= len(read):
+        is_pruned = len(path) == 1 and not (usage.has_keys or usage.methods or usage.is_spread)
+        # A part that was not followed may need more.
+        for key in sorted(self._project.read_by_models(path[0]) & own.keys()) if is_pruned else own:
+            texts[key] = texts.get(key) or self._setting((*path, key), Usage(), table, usage)
+        return self._spelled({key: text for key, text in texts.items() if text}, usage)
+
+    def _spelled(self, texts: dict[str, str], usage: Usage) -> str:
+        if not usage.has_attributes and (usage.has_keys or usage.is_spread or usage.methods):
+            return "{" + ", ".join(f"{key!r}: {text}" for key, text in texts.items()) + "}"
+        fields = ", ".join(f"{key}={text}" for key, text in texts.items() if is_name(key))
+        if usage.has_attributes and not (usage.has_keys or usage.is_spread or usage.methods):
+            return f"{self._values.imported('argparse.Namespace')}({fields})"
+        self._values.objects["AttributeDict"] = _BOTH_WAYS
+        return f"AttributeDict({fields})"
+
+    def _setting(self, path: tuple[str, ...], usage: Usage, table: Table | None, within: Usage) -> str | None:
+        name, inner = path[-1], table.inner.get(path[-1]) if table else None
+        is_opened = usage.members or (inner and within.has_attributes and usage.is_used_whole)
+        if is_opened and len(path) < _DEEPEST:
+            inner = inner or self._settings.covering(usage, self._owner)
+            if text := self._object(path, usage, inner):
+                return text
+        if table is None:
             return None
-        return "{" + ", ".join(f"{key!r}: {text}" for key, text in table.values.items()) + "}"
+        text = self._settings.option_in(self._owner.file.path, name) or table.values.get(name)
+        for scope, node in self._settings.changes_of(name, table.path):
+            if changed := self._values.text(scope, node):
+                return changed
+        return text if text not in _PLACEHOLDERS else self._elsewhere(path, usage, table, text)
 
-    def as_namespace(self, *path: str, invents: bool) -> str | None:
-        """For `config.width`. If it `invents`, stand-ins may do for all of them."""
-        read = attributes_read(self._owner.node, *path)
-        wanted = read.union(*(attributes_read(statement, *path) for statement in self._owner.file.statements))
-        table = self._settings.covering(wanted, self._owner)
-        texts = {name: self._setting(name, table) for name in sorted(wanted) if table}
-        for name in sorted(wanted) if len(path) < _DEEPEST and table else ():
-            if not (texts[name] or "{").startswith("{"):
-                continue
-            if any(attributes_read(statement, *path, name) for statement in self._owner.file.statements):
-                texts[name] = self.as_namespace(*path, name, invents=invents) or texts[name]
-        if table is None or 2 * sum(bool(texts[name]) for name in read) < len(read):
-            if not invents:
-                return None
-            texts = {name: self._values.stand_ins.by_use(self._owner.node, name) for name in sorted(read)}
-            if not texts or not all(texts.values()):
-                return None
-        else:
-            for name in sorted(read):
-                texts[name] = texts[name] or self._values.stand_ins.by_use(self._owner.node, name)
-            for name in sorted(self._project.read_by_models(path[-1]) & table.values.keys() - wanted):
-                texts[name] = self._setting(name, table)  # a part in another file may need it
-        fields = ", ".join(f"{name}={text}" for name, text in texts.items() if text)
-        return f"{self._values.imported('argparse.Namespace')}({fields})"
-
-    def _setting(self, name: str, table: Table) -> str | None:
-        """A script may set it, or convert it, after its options are parsed."""
-        script = next((file for file in self._project.files_and_scripts if file.path == table.path), None)
-        for statement in reversed(statements_of(Scope(script))) if script else ():
-            match statement:
-                case ast.Assign([ast.Attribute(ast.Name(), key)], value) if key == name and script:
-                    is_given = name in table.values
-                    text = self._values.text(Scope(script), value)
-                    return text or (table.values[name] if is_given else self._values.stand_ins.by_name(name))
-        return table.values.get(name) or self._settings.value([name], table.path)
+    def _elsewhere(self, path: tuple[str, ...], usage: Usage, table: Table, text: str | None) -> str | None:
+        """The table has no value, or `text` may only keep the place of one that is set later."""
+        if text == "None" and (usage.may_be_none or usage.is_tested):
+            return text
+        if text in (None, "None") and (found := self._settings.value(path, table.path)) not in (None, "None"):
+            return found
+        for scope, node in self._settings.changes_of(path[-1])[:1]:
+            is_computed = (found := self._values.text(scope, node)) is None
+            if found := self._values.stand_ins.by_use(path[-1], usage) if is_computed else found:
+                return found if is_computed or text in (None, "None") else text
+        return (text == "None" and usage.is_number and self._values.stand_ins.by_use(path[-1], usage)) or text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from itertools import takewhile
 from typing import NamedTuple
 
 from shapecli.scan.models.builders import Construction
@@ -28,7 +29,8 @@ def example_at(project: Project, settings: Settings, site: Site) -> Example | No
         values = Construction(project, settings).values
         arguments: dict[int | str, ast.expr] = dict(enumerate(call.args))
         arguments |= {keyword.arg or "**": keyword.value for keyword in call.keywords}
-        texts = {key: values.text(site.scope, node) for key, node in arguments.items()}
+        plain = takewhile(lambda entry: not isinstance(entry[1], ast.Starred), arguments.items())
+        texts = {key: values.text(site.scope, node) for key, node in plain}
         found = {key: _tensor(ast.parse(text, mode="eval").body) for key, text in texts.items() if text}
         if tensors := {key: tensor for key, tensor in found.items() if tensor}:
             span = site.scope.file.span(call)

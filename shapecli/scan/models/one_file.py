@@ -14,7 +14,7 @@ from shapecli.program.loader.call_text import CallText
 from shapecli.program.loader.settings import settings_for
 from shapecli.scan.inputs.working_out import WorkedOut, work_out
 from shapecli.scan.models.builders import Builder
-from shapecli.scan.models.outermost import outermost_models
+from shapecli.scan.models.outermost import Models
 from shapecli.scan.models.project import Project
 from shapecli.scan.models.recipes import Recipe, recipes_for
 from shapecli.scan.models.scanning import project_in
@@ -53,7 +53,7 @@ class _File:
 def calls_in(path: str, options: Options, files: Files) -> list[CallText]:
     """The likeliest call of each outermost model. Raises `Failure`."""
     file, calls = _File(path, files), []
-    for model, _ in outermost_models(file.alone, Settings(file.alone)):
+    for model, _ in Models(file.alone, Settings(file.alone)).outermost():
         for recipe in file.recipes(model)[:1]:
             found = _worked_out(recipe, (), options, files)
             if _lacks_something(found):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from shapecli.scan.models.project import Project, Site, is_test, last_name
@@ -14,6 +14,7 @@ from shapecli.scan.models.variables import calls_of_result, returned_calls
 from shapecli.static.classes import lineage_of, method_of
 from shapecli.static.names import Definition, PythonFile
 
+_MOST_PARTS = 3
 _CONTAINERS = ("torch.nn.Sequential",)
 _LOSS = re.compile(r"(?i)(loss|criterion)(es|\d*d?)$")
 _NO_MODELS = ("torch.autograd.", "torch.utils.", "torch.optim.", "torch.distributions.", "abc.", "typing.")
@@ -24,30 +25,62 @@ class Model(NamedTuple):
     weight: int  # more for one that is likelier to be what the project is about
 
 
-def outermost_models(project: Project, settings: Settings) -> list[Model]:
-    """The weightiest first."""
-    own = [found for file in project.python_files if not is_test(file.path) for found in _definitions(file)]
-    classes = [found for found in own if _is_module(project, found)]
-    mentions = {found: _mentions(project, found) for found in own}
-    bases = {cls: lineage_of(project, cls)[0][1:] for cls in classes}
-    for cls, inherited in bases.items():
-        mentions[cls] = mentions[cls].union(*(mentions.get(base, ()) for base in inherited)) - {*inherited}
-    functions = [found for found in own if _returns(project, found, _CONTAINERS)]
-    modules = {*classes, *functions}
-    parts = {module: _reached(module, mentions) & modules - {module} for module in modules}
-    inner = {part for module in modules for part in parts[module] if module not in parts[part]}
-    inner |= {part for cls in classes for site in project.sites_of(cls) for part in _handed(project, site)}
-    inner |= {base for cls in classes for base in bases[cls] if not project.sites_of(base)}
-    models = []
-    for module in (*classes, *functions):
-        sites = [site for site in project.sites_of(module) if _stands_alone(project, site, modules)]
-        is_called_alone = any(calls_of_result(site) and not is_test(site.scope.file.path) for site in sites)
-        is_chosen = settings.chooses(module)
-        if (module not in inner or is_called_alone or is_chosen) and not _LOSS.search(module.name):
-            weight = len(parts[module]) + 3 * min(len(sites), 5) + 20 * _is_exported(project, module)
-            weight += 20 * _is_namesake(project, module) + 10 * is_chosen
-            models.append(Model(module, weight - 3 * (module in inner)))
-    return sorted(models, key=lambda model: -model.weight)
+class Models:
+    """Those of a project. Each list has the weightiest first."""
+
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self._project, self._settings = project, settings
+        own = [
+            found for file in project.python_files if not is_test(file.path) for found in _definitions(file)
+        ]
+        self._classes = [found for found in own if _is_module(project, found)]
+        mentions = {found: _mentions(project, found) for found in own}
+        self._bases = {cls: lineage_of(project, cls)[0][1:] for cls in self._classes}
+        for cls, inherited in self._bases.items():
+            mentions[cls] = mentions[cls].union(*(mentions.get(base, ()) for base in inherited)) - {
+                *inherited
+            }
+        modules = [*self._classes, *(found for found in own if _returns(project, found, _CONTAINERS))]
+        self._parts = {
+            module: _reached(module, mentions).intersection(modules) - {module} for module in modules
+        }
+
+    def outermost(self) -> list[Model]:
+        project, parts, classes = self._project, self._parts, self._classes
+        inner = {part for module in parts for part in parts[module] if module not in parts[part]}
+        inner |= {
+            part for cls in classes for site in project.sites_of(cls) for part in _handed(project, site)
+        }
+        inner |= {base for cls in classes for base in self._bases[cls] if not project.sites_of(base)}
+        models = []
+        for module in parts:
+            sites = [site for site in project.sites_of(module) if _stands_alone(project, site, parts)]
+            is_called_alone = any(
+                calls_of_result(site) and not is_test(site.scope.file.path) for site in sites
+            )
+            if module not in inner or is_called_alone or self._settings.chooses(module):
+                models.append(
+                    Model(module, self._weight(module) + 3 * min(len(sites), 5) - 3 * (module in inner))
+                )
+        return _in_order(models)
+
+    def largest_parts(self, whole: Definition) -> list[Model]:
+        """Those that are within no other of its parts."""
+        parts = self._parts[whole]
+        nested = {inner for part in parts for inner in self._parts[part] if part not in self._parts[inner]}
+        direct = (part for part in self._parts if part in parts - nested and part in self._classes)
+        return _in_order(Model(part, self._weight(part)) for part in direct)[:_MOST_PARTS]
+
+    def parts_of(self, whole: Definition) -> set[Definition]:
+        return self._parts[whole]
+
+    def _weight(self, module: Definition) -> int:
+        is_prominent = _is_exported(self._project, module) + _is_namesake(self._project, module)
+        return len(self._parts[module]) + 20 * is_prominent + 10 * self._settings.chooses(module)
+
+
+def _in_order(models: Iterable[Model]) -> list[Model]:
+    return sorted((m for m in models if not _LOSS.search(m.definition.name)), key=lambda model: -model.weight)
 
 
 def _definitions(file: PythonFile) -> Iterator[Definition]:
@@ -107,7 +140,7 @@ def _handed(project: Project, site: Site) -> Iterator[Definition]:
             yield meaning
 
 
-def _stands_alone(project: Project, site: Site, modules: set[Definition]) -> bool:
+def _stands_alone(project: Project, site: Site, modules: Container[Definition]) -> bool:
     top = site.scope.owner or site.scope.function
     return top is None or Definition(site.scope.file, top.name, top) not in modules
 

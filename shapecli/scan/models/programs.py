@@ -18,10 +18,11 @@ from shapecli.scan.inputs.working_out import WorkedOut, work_out
 from shapecli.scan.models.recipes import Recipe
 from shapecli.source import Source
 
-_MOST_ATTEMPTS = 6
-_WORK_PER_MODEL = 3_000_000  # no further attempt starts beyond it
+_MOST_ATTEMPTS = 10
+_WORK_PER_MODEL = 6_000_000  # no further attempt starts beyond it
 _WIDTH = 90
 _GPU = re.compile(r"'cuda(:\d+)?'")
+_SOMETHING_MISSING = re.compile(r"(Attribute|Key|FileNotFound|OS|Import|ModuleNotFound)Error")
 _COMPUTED = "# These only stand in for values that the project computes or does not give.\n"
 
 
@@ -43,7 +44,7 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
     while pending and len(outcomes) < _MOST_ATTEMPTS and allowance.used < _WORK_PER_MODEL:
         recipe = pending.pop(0)
         if recipe.is_invented and not recipes[0].is_invented and any(map(_is_own_fault, outcomes)):
-            break
+            continue
         try:
             found = _worked_out(recipe, path, options, files)
             outcome = _with_contract(found, recipe, path, options, files)
@@ -53,7 +54,7 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
         if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
             return outcome
         outcomes.append(outcome)
-        pending[:0] = _variations(recipe, outcome.obstacle)
+        pending[:0] = _variations(recipe, outcome)
     return max(outcomes, key=_progress)
 
 
@@ -65,7 +66,8 @@ def _progress(outcome: Outcome) -> tuple[bool, bool, bool]:
 
 def _is_own_fault(outcome: Outcome) -> bool:
     """Stand-ins may replace arguments that cannot be read, but must not hide what the real ones show."""
-    return outcome.is_built or not _is_unread(outcome)
+    is_missing = outcome.obstacle is not None and _SOMETHING_MISSING.match(outcome.obstacle.message)
+    return outcome.is_built or not (_is_unread(outcome) or is_missing)
 
 
 def _is_unread(outcome: Outcome) -> bool:
@@ -96,12 +98,12 @@ def _wrapped(expression: str) -> str:
     return "\n    ".join(line.rstrip() for line in lines)
 
 
-def _variations(recipe: Recipe, obstacle: Diagnostic | None) -> Iterator[Recipe]:
+def _variations(recipe: Recipe, outcome: Outcome) -> Iterator[Recipe]:
     """A fault of the model's own is not got around."""
-    call = recipe.call
+    call, obstacle = recipe.call, outcome.obstacle
     if obstacle is None:
         return
-    if obstacle.code == codes.DEVICE_MISMATCH.name and not call.expression.endswith(".cuda()"):
+    if obstacle.code == codes.DEVICE_MISMATCH.name and ".cuda()" not in call.expression:
         if _GPU.search(call.expression):
             yield recipe._replace(call=call._replace(expression=_GPU.sub("'cpu'", call.expression)))
         yield recipe._replace(call=call._replace(expression=_GPU.sub("'cuda'", call.expression) + ".cuda()"))
@@ -110,6 +112,8 @@ def _variations(recipe: Recipe, obstacle: Diagnostic | None) -> Iterator[Recipe]
     elif "{}" in call.symbols.values():
         numbers = {name: "64" if entry == "{}" else entry for name, entry in call.symbols.items()}
         yield recipe._replace(call=call._replace(symbols=numbers))
+    elif outcome.is_built and _is_unread(outcome) and ".eval()" not in call.expression:
+        yield recipe._replace(call=call._replace(expression=f"{call.expression}.eval()"))
 
 
 def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options, files: Files) -> Outcome:
@@ -134,6 +138,6 @@ def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options
 
 def _shown(call: CallText) -> str:
     name = call.expression if len(call.expression) <= 40 else call.expression.partition("(")[0] + "(...)"
-    name += ".cuda()" * (call.expression.endswith(".cuda()") and name != call.expression)
+    name += "".join(re.findall(r"(?:\.cuda\(\)|\.eval\(\))+$", call.expression)) * (name != call.expression)
     inputs = re.sub(r"\{dtype: (\w+), shape: (.*?), device: .*?\}", r"\1\2", ", ".join(call.inputs.values()))
     return f"{name} on {inputs}" if inputs else name

@@ -7,13 +7,14 @@ import math
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from shapecli.files import Files
 from shapecli.findings import Failure
 from shapecli.program.loader.model_call import locate
+from shapecli.scan.usage import Usage
 from shapecli.source import Snippet, Source
 from shapecli.static.names import Definition, Import, Names, PythonFile
 
@@ -31,6 +32,17 @@ class Scope(NamedTuple):
 class Site(NamedTuple):
     scope: Scope
     node: ast.Call
+
+
+def scopes_in(file: PythonFile) -> Iterator[Scope]:
+    """Its top level, its classes, and the functions in either."""
+    yield Scope(file)
+    for statement in file.statements:
+        owner = statement if isinstance(statement, ast.ClassDef) else None
+        yield from [Scope(file, None, owner)] if owner else ()
+        for part in owner.body if owner else [statement]:
+            if isinstance(part, ast.FunctionDef):
+                yield Scope(file, part, owner)
 
 
 def is_test(path: str) -> bool:
@@ -70,6 +82,7 @@ class Project(Names):
         self.folder = os.path.normpath(folder)
         self.paths = sorted(paths, key=lambda path: (path.count(os.sep), path))
         self._roots: dict[str, list[str]] = {}
+        self.usages: dict[Hashable, Usage] = {}  # of the parameters that have been followed
         self.unread: list[str] = []  # tests first go there, and then what lies deepest
         for path in sorted((path for path in self.paths if path.endswith(".py")), key=is_test):
             if most_text < 0:
@@ -95,7 +108,7 @@ class Project(Names):
         if path not in self._roots:
             file = self.file(path) if path.endswith(".py") else None
             try:
-                folder = locate(file.snippet.source, self.files)[0] if file else os.path.dirname(path)
+                folder = self.location_of(file)[0] if file else os.path.dirname(path)
             except Failure:
                 folder = os.path.dirname(path)
             folders = [os.path.normpath(folder)]
@@ -106,6 +119,22 @@ class Project(Names):
                 folders.append(os.path.normpath(os.path.dirname(path)))
             self._roots[path] = list(dict.fromkeys(folders))
         return self._roots[path]
+
+    def location_of(self, file: PythonFile) -> tuple[str, str]:
+        """The folder above its package, and its module name from there. Raises `Failure`.
+
+        A package with no `__init__.py` shows in the imports that start with its name.
+        """
+        folder, module = locate(file.snippet.source, self.files)
+        imports = (bound for bound in (*file.bindings.values(), *file.stars) if isinstance(bound, Import))
+        dotted = [bound.module.split(".") for bound in imports if not bound.level and "." in bound.module]
+        above, name = folder, module
+        while os.path.relpath(above or os.curdir, self.folder).split(os.sep)[0] not in (os.curdir, os.pardir):
+            above, package = os.path.split(os.path.normpath(above))
+            name = f"{package}.{name}"
+            if any(parts[0] == package and self._package(os.path.join(above, *parts)) for parts in dotted):
+                return above or os.curdir, name
+        return folder, module
 
     def _imports_a_neighbour(self, file: PythonFile, folders: Sequence[str]) -> bool:
         """By its bare name, which within a package works only because a script extends `sys.path`."""
@@ -182,7 +211,15 @@ class Project(Names):
         ]
 
     def refers_to(self, scope: Scope, node: ast.expr, definition: Definition) -> bool:
-        """A name that is imported within a function, or not at all in a README, counts by its spelling."""
+        """A name that is imported within a function, or not at all in a README, counts by its spelling.
+
+        So does a class of a module that is only known at run time, as in `import_module(name).Net`.
+        """
         meaning = self.meaning(scope.file, node)
-        is_unbound = isinstance(node, ast.Name) and meaning == node.id
-        return meaning == definition or (is_unbound and meaning == definition.name)
+        if meaning == definition or isinstance(node, ast.Name):
+            return meaning == definition or meaning == last_name(node) == definition.name
+        root = getattr(member_path(node)[1], "id", "")
+        is_known = root == "self" or isinstance(scope.file.bindings.get(root), Import | ast.ClassDef)
+        return (
+            isinstance(definition.node, ast.ClassDef) and not is_known and not isinstance(meaning, Definition)
+        )

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from shapecli.findings import Failure
 from shapecli.program.loader.call_text import CallText, import_lines
-from shapecli.program.loader.model_call import locate
-from shapecli.scan.models.builders import Builder, Construction, Lacking
+from shapecli.scan.models.builders import Builder, Construction, Lacking, Reach
 from shapecli.scan.models.examples import Example, example_at
 from shapecli.scan.models.project import Project, Site, last_name
 from shapecli.scan.models.settings import Settings
@@ -19,47 +18,64 @@ from shapecli.static.names import Definition
 
 _MOST_SITES = 6  # of one builder
 _MOST_BUILDERS = 12
+_MOST_AS_WRITTEN, _MOST_COPIED = 5, 2
 _LOADERS = re.compile(r"(?i).*(load|pretrained|checkpoint|from_folder|from_file).*")
 
 
 class Recipe(NamedTuple):
     call: CallText
     example: Example | None
-    is_invented: bool = False  # numbers stand in for all that it needs, which is the last resort
+    is_invented: bool = False  # stand-ins take the place of what the project passes, as a last resort
 
 
 def recipes_for(
     project: Project, settings: Settings, model: Definition
 ) -> tuple[list[Recipe], Lacking | None]:
     """Also what the first way that could not be completed lacks."""
+    lacking: list[Lacking] = []
+    written = _from_calls(project, settings, model, Reach.AS_WRITTEN, lacking)[:_MOST_AS_WRITTEN]
+    copied = _from_calls(project, settings, model, Reach.COPIED, lacking)
+    recipes: dict[str, Recipe] = {}
+    for found, most in (
+        (written, _MOST_AS_WRITTEN),
+        (copied, _MOST_COPIED),
+        (_invented(project, settings, model), 1),
+    ):
+        recipes |= {_text(recipe): recipe for recipe in [r for r in found if _text(r) not in recipes][:most]}
+    return list(recipes.values()), next(iter(lacking), None)
+
+
+def _text(recipe: Recipe) -> str:
+    return "\n".join([*recipe.call.imports, recipe.call.expression])
+
+
+def _from_calls(
+    project: Project, settings: Settings, model: Definition, reach: Reach, lacking: list[Lacking]
+) -> list[Recipe]:
     ranked: list[tuple[bool, int, int, Recipe]] = []
-    lacking = None
     for builder in _builders(project, model):
         is_own = builder == Builder(model)
         for site in (*_sites(project, builder)[:_MOST_SITES], None):
-            construction = Construction(project, settings)
+            construction = Construction(project, settings, reach)
             try:
                 call = _call_text(project, construction, construction.call(builder, site))
             except (Unresolved, Failure, RecursionError) as error:
-                lacking = lacking or (error if isinstance(error, Lacking) else None)
+                lacking += [error] if isinstance(error, Lacking) else []
                 continue
             example = site and example_at(project, settings, site)
             is_plain = call.expression.endswith("()") and call.expression.count("(") == 1
             # What the project shows in full, then its named models, its defaults, and its other calls.
             rank = 0 if example else 1 if is_plain and not is_own else 2 if is_plain else 3 if site else 4
-            ranked.append((len(call.symbols) > 0, rank, len(ranked), Recipe(call, example)))
+            recipe = Recipe(call, example, is_invented=reach is Reach.COPIED and bool(call.symbols))
+            ranked.append((len(call.symbols) > 0, rank, len(ranked), recipe))
     recipes: dict[str, Recipe] = {}
     for *_, recipe in sorted(ranked):
-        recipes.setdefault("\n".join([*recipe.call.imports, recipe.call.expression]), recipe)
-    expressions = {recipe.call.expression for recipe in recipes.values()}
-    invented = [
-        found for found in _invented(project, settings, model) if found.call.expression not in expressions
-    ]
-    return [*recipes.values(), *invented], lacking
+        recipes.setdefault(_text(recipe), recipe)
+    return list(recipes.values())
 
 
 def _invented(project: Project, settings: Settings, model: Definition) -> list[Recipe]:
-    construction = Construction(project, settings, invents=True)
+    construction = Construction(project, settings, Reach.INVENTED)
     try:
         call = _call_text(project, construction, construction.call(Builder(model), None))
     except (Unresolved, Failure, RecursionError):
@@ -113,9 +129,7 @@ def _call_text(project: Project, construction: Construction, expression: str) ->
         if isinstance(what, Definition):
             folders += project.folders_for(what.file.path)
         module = (
-            locate(what.file.snippet.source, project.files)[1]
-            if isinstance(what, Definition)
-            else what.rpartition(".")[0]
+            project.location_of(what.file)[1] if isinstance(what, Definition) else what.rpartition(".")[0]
         )
         modules.setdefault(module, []).append(name)
     imports = [line for module, names in modules.items() for line in import_lines(module, sorted(names))]
@@ -123,7 +137,7 @@ def _call_text(project: Project, construction: Construction, expression: str) ->
     symbols = {
         name: entry
         for name, entry in construction.values.stand_ins.symbols.items()
-        if re.search(rf"[=(, ]{name}[,)\n]", code)
+        if re.search(rf"[=(, \[]{name}[,)\]}}\n]", code)
     }
     return CallText(
         list(dict.fromkeys(folders)), imports + setup, expression, names.union(objects), symbols=symbols

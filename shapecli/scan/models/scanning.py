@@ -17,7 +17,7 @@ from shapecli.program.check.discovery import Finder
 from shapecli.program.check.scopes import Scopes
 from shapecli.program.loader.call_text import unused
 from shapecli.program.loader.settings import settings_for
-from shapecli.scan.models.outermost import outermost_models
+from shapecli.scan.models.outermost import Models
 from shapecli.scan.models.programs import Outcome, program_for
 from shapecli.scan.models.project import Project
 from shapecli.scan.models.recipes import Recipe, recipes_for
@@ -27,8 +27,9 @@ from shapecli.workers import in_order
 
 FOLDER = "shapes"
 _WORK_PER_SCAN = 17_000_000  # as an `Allowance` counts it
+_DEEPEST_PART = 2
 MOST_TEXT = 10_000_000  # characters of Python, of which two take a unit of work to read
-_KINDS_OF_FILE = (".py", ".md", *SETTINGS_SUFFIXES, "")  # a script may have no suffix
+_KINDS_OF_FILE = (".py", ".md", ".sh", *SETTINGS_SUFFIXES, "")  # a script may have no suffix
 
 
 class Job(NamedTuple):
@@ -61,37 +62,63 @@ def work_for(project: Project) -> float:
     return max(0, _WORK_PER_SCAN - sum(len(file.snippet.text) for file in project.python_files) // 2)
 
 
-def jobs_for(project: Project, only: str | None = None) -> list[Job]:
-    """The models that matter most come first. With `only`, just those that this file defines."""
-    settings = Settings(project)
-    models = [model.definition for model in outermost_models(project, settings)]
-    jobs = []
-    for model, stem in zip(models, _stems(models)):
-        if only and model.file.path != only:
-            continue
-        path = os.path.normpath(os.path.join(project.folder, FOLDER, f"{stem}.yaml"))
-        recipes, lacking = recipes_for(project, settings, model)
-        owner = "it" if lacking is None or lacking.owner == model.name else f"`{lacking.owner}`"
-        needs = ", ".join(f"`{name}`" for name in lacking.names) if lacking else "the arguments"
-        lacks = f"no value was found for {needs}, which {owner} needs"
-        jobs.append(Job(model.name, f"{model.file.path}:{model.node.lineno}", path, recipes, lacks))
-    return jobs
+class Scan:
+    """With `only`, of just the models that this file defines. It ends when so much work is done."""
 
+    def __init__(self, project: Project, only: str | None = None, work: float = math.inf) -> None:
+        self._project, self._only, self._settings = project, only, Settings(project)
+        self._models = Models(project, self._settings)
+        self._work, self._budget = work, _Budget(work)
+        self._stems: set[str] = set()
+        self._definitions: dict[str, Definition] = {}  # by the paths of their programs
+        self.jobs = self._jobs_for([model.definition for model in self._models.outermost()])
 
-def outcomes_of(jobs: Sequence[Job], options: Options, work: float) -> Iterator[Outcome]:
-    """Those of the first jobs, until so much work is done or only programs that exist are left.
+    def _jobs_for(self, models: Sequence[Definition]) -> list[Job]:
+        jobs = []
+        for model, stem in zip(models, _stems(models, self._stems)):
+            if self._only and model.file.path != self._only:
+                continue
+            path = os.path.normpath(os.path.join(self._project.folder, FOLDER, f"{stem}.yaml"))
+            recipes, lacking = recipes_for(self._project, self._settings, model)
+            owner = "it" if lacking is None or lacking.owner == model.name else f"`{lacking.owner}`"
+            needs = ", ".join(f"`{name}`" for name in lacking.names) if lacking else "the arguments"
+            lacks = f"no value was found for {needs}, which {owner} needs" * bool(lacking or not recipes)
+            jobs.append(Job(model.name, f"{model.file.path}:{model.node.lineno}", path, recipes, lacks))
+            self._definitions[path] = model
+        return jobs
 
-    A program that exists is paid for too. Otherwise each scan would get further than the one before.
-    """
-    wanted = max((count for count, job in enumerate(jobs, 1) if not os.path.lexists(job.path)), default=0)
-    budget = _Budget(work)
-    # No model may starve all that come after it.
-    tasks = [(job, work * (0.5 if number else 0.8)) for number, job in enumerate(jobs[:wanted])]
-    for outcome in in_order(partial(_outcome_of, options, budget), tasks, may_stop=True):
-        budget.left -= outcome.work
-        if budget.left < 0:
+    def outcomes(self, options: Options) -> Iterator[tuple[Job, Outcome]]:
+        """Those of the first jobs. The largest parts of a model that fails are added to the jobs."""
+        jobs, covered = list(self.jobs), set(self._definitions.values())
+        for depth in range(_DEEPEST_PART + 1):
+            failed = []
+            for job, outcome in zip(jobs, self._outcomes_of(jobs, options)):
+                yield job, outcome
+                if outcome.text or os.path.lexists(job.path):
+                    covered |= self._models.parts_of(self._definitions[job.path])
+                elif not outcome.is_cut_short:
+                    failed.append(self._definitions[job.path])
+            if self._budget.left < 0 or depth == _DEEPEST_PART:
+                return
+            parts = dict.fromkeys(part for whole in failed for part, _ in self._models.largest_parts(whole))
+            jobs = self._jobs_for([part for part in parts if part not in covered])
+            covered |= parts.keys()
+            self.jobs += jobs
+
+    def _outcomes_of(self, jobs: Sequence[Job], options: Options) -> Iterator[Outcome]:
+        """Until the work is done. There are none if every program exists.
+
+        A program that exists is paid for too. Otherwise each scan would get further than the one before.
+        """
+        if all(os.path.lexists(job.path) for job in jobs):
             return
-        yield outcome
+        # No model may starve all that come after it.
+        tasks = [(job, self._work * (0.8 if job is self.jobs[0] else 0.5)) for job in jobs]
+        for outcome in in_order(partial(_outcome_of, options, self._budget), tasks, may_stop=True):
+            self._budget.left -= outcome.work
+            if self._budget.left < 0:
+                return
+            yield outcome
 
 
 def _outcome_of(options: Options, budget: _Budget, task: tuple[Job, float]) -> Outcome:
@@ -106,9 +133,8 @@ def _outcome_of(options: Options, budget: _Budget, task: tuple[Job, float]) -> O
     return outcome._replace(work=allowance.used)
 
 
-def _stems(models: Sequence[Definition]) -> Iterator[str]:
+def _stems(models: Sequence[Definition], taken: set[str]) -> Iterator[str]:
     counts = Counter(model.name.lower() for model in models)
-    taken: set[str] = set()
     for model in models:
         stem, module = model.name.lower(), os.path.basename(model.file.path).removesuffix(".py").lower()
         yield unused(stem if counts[stem] == 1 or module == stem else f"{module}_{stem}", taken)

@@ -3,35 +3,21 @@
 from __future__ import annotations
 
 import ast
-import configparser
-import json
 import os
 import re
-import tomllib
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cached_property, partial
 
-from shapecli.findings import Failure
 from shapecli.scan.models.options import Option, options_in
-from shapecli.scan.models.project import Project, is_readme, member_path
-from shapecli.source import Source
+from shapecli.scan.models.project import Project, Scope, is_readme, is_test, last_name, member_path, scopes_in
+from shapecli.scan.models.tables import NAMED_AS_SETTINGS, Table, stored_tables, word, written_tables
+from shapecli.scan.models.variables import statements_of
+from shapecli.scan.usage import Usage
 from shapecli.static.names import Definition, PythonFile
-from shapecli.yamltree import Mapping, Node, Scalar, parse_yaml
-from shapecli.yamltree import Sequence as Items
 
 SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".conf", ".ini")
 _MOST_FILES, _LARGEST_FILE = 300, 50_000
 _MODEL_KEYS = ("model", "net", "network", "arch", "generator")
-_WORDS = {"true": True, "false": False, "null": None, "none": None, "~": None, "": None}
-
-
-class Table(NamedTuple):
-    """Settings that stand together."""
-
-    path: str
-    place: tuple[str, ...]  # the keys that lead to it, in lower case
-    values: dict[str, str]  # as Python
 
 
 class Settings:
@@ -40,36 +26,68 @@ class Settings:
 
     @cached_property
     def _tables(self) -> list[Table]:
+        given = [*self._options.values(), *self._stored]
+        files = (file for file in self._project.files_and_scripts if not is_test(file.path))
+        return given + [t for file in files for t in written_tables(file, partial(_known, given, file))]
+
+    @cached_property
+    def _stored(self) -> list[Table]:
         stored: list[Table] = []
         for path in [path for path in self._project.paths if path.endswith(SETTINGS_SUFFIXES)][:_MOST_FILES]:
             text = self._project.text_of(path)
             is_ours = re.search(r"(?m)^body:", text) or os.path.basename(path).startswith(".")
             if len(text) < _LARGEST_FILE and not is_ours:
-                stored += _in_data(path, _data_of(path, text), ())
-        files = self._project.files_and_scripts
-        return [*(table for file in files for table in self._in_python(file, stored)), *stored]
+                stored += stored_tables(path, text)
+        return stored
 
-    def _in_python(self, file: PythonFile, stored: Sequence[Table]) -> Iterator[Table]:
-        def default(option: Option) -> str | None:
-            if option.default is None:
-                return self._in_commands.get(option.flag) or _literal(option.choice or ast.Constant(None))
-            keys, root = member_path(option.default)
-            if keys:
-                return _nearest(stored, keys, file.path)
-            constant = file.bindings.get(root.id) if isinstance(root, ast.Name) else root
-            return _literal(constant) if isinstance(constant, ast.expr) else None
+    @cached_property
+    def _options(self) -> dict[str, Table]:
+        """By the file that declares them."""
 
-        if "add_argument" in file.snippet.text:
-            defaults = {option.name: default(option) for option in options_in(file)}
-            yield Table(file.path, ("args",), {k: v for k, v in defaults.items() if v and v != "None"})
-        yield from _assigned(file)
+        def default(file: PythonFile, option: Option) -> str | None:
+            text = _known(self._stored, file, option.default) if option.default else None
+            if option.default is None or text == "None":
+                return self._in_commands.get(option.flag) or text or _known((), file, option.choice)
+            return text
+
+        tables = {}
+        for file in self._project.files_and_scripts:
+            if values := {o.name: text for o in options_in(file) if (text := default(file, o))}:
+                tables[file.path] = Table(file.path, ("args",), values, {})
+        return tables
 
     @cached_property
     def _in_commands(self) -> dict[str, str]:
-        """The first value that a README's commands give to each flag."""
-        texts = (self._project.text_of(path) for path in self._project.paths if is_readme(path))
+        """The first value that the commands of a README or a shell script give to each flag."""
+        paths = sorted(path for path in self._project.paths if path.endswith(".sh"))[:_MOST_FILES]
+        texts = map(self._project.text_of, [*filter(is_readme, self._project.paths), *paths])
         pairs = [pair for text in texts for pair in re.findall(r"\s(--[\w-]+)[ =](\w[\w.+-]*)(?=\s)", text)]
-        return {flag: repr(_word(text) if text[0].isdigit() else text) for flag, text in reversed(pairs)}
+        return {flag: repr(word(text) if text[0].isdigit() else text) for flag, text in reversed(pairs)}
+
+    @cached_property
+    def _changes(self) -> dict[str, list[tuple[Scope, ast.expr]]]:
+        found: dict[str, list[tuple[Scope, ast.expr]]] = {}
+        for scope in (scope for file in self._project.files_and_scripts for scope in scopes_in(file)):
+            for statement in statements_of(scope) if scope.function or not scope.owner else ():
+                for target in statement.targets if isinstance(statement, ast.Assign) else ():
+                    keys, root = member_path(target)
+                    if keys and (
+                        not scope.function
+                        or any(map(NAMED_AS_SETTINGS.search, [last_name(root), *keys[:-1]]))
+                    ):
+                        found.setdefault(keys[-1], []).append((scope, vars(statement)["value"]))
+        return found
+
+    def changes_of(self, name: str, script: str | None = None) -> list[tuple[Scope, ast.expr]]:
+        """What code gives a setting once it has been read. Of a script with options, only the last counts."""
+        changes = self._changes.get(name, [])
+        if script is None:
+            return changes
+        own = [(scope, node) for scope, node in changes if scope.file.path == script and not scope.function]
+        return own[-1:] if script in self._options else []
+
+    def option_in(self, path: str, name: str) -> str | None:
+        return self._options[path].values.get(name) if path in self._options else None
 
     def value(self, keys: Sequence[str], near: str) -> str | None:
         """That of `config.model.width` or `args.width`, as the file `near` reads it."""
@@ -78,19 +96,18 @@ class Settings:
     def table_at(self, keys: Sequence[str]) -> Table | None:
         """The first that these keys of a file lead to."""
         place = tuple(key.lower() for key in keys)
-        stored = (table for table in self._tables if table.path.endswith(SETTINGS_SUFFIXES))
-        return next((table for table in stored if table.place[-len(place) :] == place), None)
+        return next((table for table in self._stored if table.place[-len(place) :] == place), None)
 
-    def covering(self, names: Collection[str], owner: Definition) -> Table | None:
-        """The table with the most of these names. One that is for `owner` goes before others."""
+    def covering(self, usage: Usage, owner: Definition) -> Table | None:
+        """The table with the most of what is read. One that is for `owner` goes before others."""
         stem = _stem(owner.file.path)
 
         def fit(table: Table) -> tuple[bool, int, bool]:
-            count = sum(name in table.values for name in names)
             is_namesake = repr(stem) in table.values.values() or _stem(table.path) == stem
-            return self._is_for(table, owner), count, is_namesake
+            return self._is_for(table, owner), _count_in(table, usage), is_namesake
 
-        return max((t for t in self._tables if not t.values.keys().isdisjoint(names)), key=fit, default=None)
+        tables = (table for table in self._tables if not table.values.keys().isdisjoint(usage.members))
+        return max(tables, key=fit, default=None)
 
     def chooses(self, model: Definition) -> bool:
         """Whether a setting such as `model: nets.unet.UNet` has it built by name."""
@@ -128,65 +145,25 @@ def _nearest(tables: Sequence[Table], keys: Sequence[str], near: str) -> str | N
     *place, name = keys
     place = [key.lower() for key in place]
 
-    def distance(table: Table) -> tuple[int, bool]:
+    def distance(table: Table) -> tuple[bool, int, bool]:
         shared = sum(map(str.__eq__, reversed(table.place), reversed(place)))
-        return -shared, table.path != near
+        return table.values[name] == "None", -shared, table.path != near
 
     found = min((table for table in tables if name in table.values), key=distance, default=None)
     return found and found.values[name]
 
 
-def _assigned(file: PythonFile) -> Iterator[Table]:
-    tables: dict[tuple[str, ...], dict[str, str]] = {}
-    for statement in file.statements:
-        match statement:
-            case ast.Assign([ast.Attribute(owner, name)], value) if (literal := _literal(value)) is not None:
-                tables.setdefault(tuple(ast.unparse(owner).lower().split(".")), {})[name] = literal
-    yield from (Table(file.path, place, values) for place, values in tables.items())
+def _count_in(table: Table, usage: Usage) -> int:
+    members = {name: member for name, member in usage.members.items() if name in table.values}
+    return len(members) + sum(_count_in(table.inner[n], members[n]) for n in members if n in table.inner)
 
 
-def _literal(node: ast.expr) -> str | None:
+def _known(tables: Sequence[Table], file: PythonFile, node: ast.expr | None) -> str | None:
+    """A literal, a constant of the file, or one of these settings."""
+    keys, root = member_path(node) if node else ([], node)
+    if keys:
+        return _nearest(tables, keys, file.path)
+    value = file.bindings.get(root.id) if isinstance(root, ast.Name) else root
     plain = (ast.Constant, ast.List, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop, ast.Load)
-    return ast.unparse(node) if all(isinstance(inner, plain) for inner in ast.walk(node)) else None
-
-
-def _data_of(path: str, text: str) -> object:
-    try:
-        if path.endswith(".toml"):
-            return json.loads(json.dumps(tomllib.loads(text), default=str))  # a date is no literal
-        if path.endswith((".conf", ".ini")) and not text.lstrip().startswith("{"):
-            parser = configparser.RawConfigParser()
-            parser.optionxform = str  # type: ignore[assignment, method-assign]
-            parser.read_string(text)
-            return {name: {key: _word(text) for key, text in part.items()} for name, part in parser.items()}
-        is_json = path.endswith((".json", ".conf"))
-        return json.loads(text) if is_json else _plain(parse_yaml(Source(path, text)), [5000])
-    except (Failure, configparser.Error, ValueError, RecursionError):
-        return None
-
-
-def _plain(node: Node, budget: list[int]) -> object:
-    budget[0] -= 1
-    if budget[0] < 0:
-        raise ValueError("aliases make it too large")
-    if isinstance(node, Mapping):
-        return {key: _plain(value, budget) for key, value in node.entries.items()}
-    if isinstance(node, Items):
-        return [_plain(item, budget) for item in node.items]
-    assert isinstance(node, Scalar)
-    return _word(node.text) if node.plain else node.text
-
-
-def _word(text: str) -> object:
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
-    if re.fullmatch(r"(?i)-?((\d+_)*\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?", text) and len(text) < 100:
-        return int(text) if text.lstrip("-").replace("_", "").isdigit() else float(text)
-    return text
-
-
-def _in_data(path: str, data: object, place: tuple[str, ...]) -> Iterator[Table]:
-    if isinstance(data, dict) and len(place) < 6:
-        yield Table(path, place, {key: repr(value) for key, value in data.items() if key.isidentifier()})
-        for key, value in data.items():
-            yield from _in_data(path, value, (*place, key.lower()))
+    is_literal = isinstance(value, ast.expr) and all(isinstance(inner, plain) for inner in ast.walk(value))
+    return ast.unparse(value) if is_literal and isinstance(value, ast.expr) else None

@@ -1,11 +1,10 @@
-"""Numbers for what a project computes or never gives. A name and its use say whether one will do."""
+"""Values for what a project computes or never gives. A name and its use say whether one will do."""
 
 from __future__ import annotations
 
-import ast
 import re
 
-from shapecli.scan.models.project import last_name
+from shapecli.scan.usage import Usage
 from shapecli.static.examples import symbol_for
 
 FRACTION = "0.1"
@@ -14,9 +13,9 @@ _FRACTIONS = re.compile(r"(?i).*(drop|(?<![a-z])eps|momentum|slope|alpha).*")
 _COUNTS = re.compile(r"(?i).*(layers?|blocks?|depth|heads?|experts?|stages?|groups?)")
 _SIZES = re.compile(
     r"(?i)[cdkn]|n[a-z]{1,8}|(n|num|d|in|out)_.*"
-    r"|.*(_n_|_nc|_num|chan|class|ctx|dim|feat|hid|idx|len|nodes|size|state|vocab|width).*"
+    r"|.*(_n_|_nc|_num|chan|class|ctx|dim|feat|hid|idx|len|nodes|shape|size|state|vocab|width).*"
 )
-_SIZED_LAYERS = re.compile(r"Linear|Embedding|Conv\w+|\w+Norm\w*|LSTM|GRU|RNN")
+_MOST_ITEMS = 5
 
 
 class StandIns:
@@ -28,47 +27,28 @@ class StandIns:
     def by_name(self, name: str, *, is_int: bool = False) -> str | None:
         """None unless the name suggests a size."""
         name = symbol_for(name)
-        if not (is_int or _SIZES.fullmatch(name) or _COUNTS.fullmatch(name)):
+        if not name.isidentifier() or not (is_int or _SIZES.fullmatch(name) or _COUNTS.fullmatch(name)):
             return None
         self.symbols[name] = "2" if _COUNTS.fullmatch(name) else "{}"
         return name
 
-    def by_use(self, user: ast.AST, name: str) -> str | None:
-        """Also by what the class or function `user` does with it."""
+    def by_use(self, name: str, usage: Usage, sets_switches: bool = False) -> str | None:
         if name == "device":
             return "'cpu'"
-        if _FRACTIONS.fullmatch(name):
-            return FRACTION
-        if _is_used_as_object(user, name):
+        if usage.words or (usage.settings and not usage.is_used_whole):
+            return usage.settings[0] if sets_switches else None
+        if usage.is_object:
+            return None if usage.members or usage.methods else self._sizes(name, usage)
+        if usage.is_measured:  # such as the labels, of which only the number matters
+            return None if usage.is_used_whole else f"range({self.by_name(f'{name}_count', is_int=True)})"
+        return FRACTION if _FRACTIONS.fullmatch(name) else self.by_name(name, is_int=usage.is_number)
+
+    def _sizes(self, name: str, usage: Usage) -> str | None:
+        """A shape, or the widths of some layers."""
+        items = [*usage.items.values(), *filter(None, [usage.any_item])]
+        count = max([2 * bool(usage.any_item), *(max(n + 1, -n) for n in usage.items)])
+        if not items or count > _MOST_ITEMS or any(item.is_object for item in items):
             return None
-        return self.by_name(name, is_int=_is_used_as_number(user, name) or _is_kept_as_number(user, name))
-
-
-def _is_kept_as_number(tree: ast.AST, name: str) -> bool:
-    """Under another name, as after `self.width = data.columns`."""
-    copies = (
-        node for node in ast.walk(tree) if isinstance(node, ast.Assign) and last_name(node.value) == name
-    )
-    return any(_is_used_as_number(tree, last_name(copy.targets[0]) or name) for copy in copies)
-
-
-def _is_used_as_object(tree: ast.AST, name: str) -> bool:
-    """The variable, or an attribute that is called the same."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Attribute(used) | ast.Subscript(used) | ast.Call(used) | ast.For(iter=used):
-                if last_name(used) == name:
-                    return True
-    return False
-
-
-def _is_used_as_number(tree: ast.AST, name: str) -> bool:
-    """In arithmetic, or as the size of a layer."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.BinOp(left, _, right) if name in (last_name(left), last_name(right)):
-                return True
-            case ast.Call(layer, sizes) if _SIZED_LAYERS.fullmatch(last_name(layer)):
-                if name in map(last_name, sizes[:2]):
-                    return True
-    return False
+        if not _SIZES.fullmatch(name) and not any(item.is_number for item in items):
+            return None
+        return f"[{', '.join(str(self.by_name(f'{name}_{n}', is_int=True)) for n in range(count))}]"

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 
 from shapecli.scan.models.project import Project, Scope, Site, member_path
 from shapecli.scan.models.settings import Settings
 from shapecli.scan.models.stand_ins import StandIns
-from shapecli.scan.models.variables import Unresolved, assigned, statements_of
+from shapecli.scan.models.variables import Unresolved, assigned, kept_in_self, statements_of
+from shapecli.static.classes import method_of
 from shapecli.static.names import Definition
 
 _MOST_STEPS = 400
@@ -19,6 +21,7 @@ _PURE_BUILTINS = frozenset({
     "range", "list", "tuple", "dict", "map", "str",
 })  # fmt: skip
 _IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace")
+_LIBRARIES = ("diffusers.", "numpy.", "timm.", "torchvision.models.", "transformers.")
 _READERS = ("load", "read", "parse", "open", "download", "pretrained")
 _COMPOUNDS = (
     *(ast.List, ast.Tuple, ast.Dict, ast.Subscript, ast.Slice, ast.Starred),
@@ -26,12 +29,23 @@ _COMPOUNDS = (
 )
 
 
+class _FromData(Unresolved):
+    pass
+
+
 class Values:
     """Gathers what the expressions of one program import."""
 
     def __init__(
-        self, project: Project, settings: Settings, construct: Callable[[Definition, Site], str]
+        self,
+        project: Project,
+        settings: Settings,
+        construct: Callable[[Definition, Site], str],
+        *,
+        builds_objects: bool,
     ) -> None:
+        """Unless it `builds_objects`, it calls nothing of the project's but the classes of modules."""
+        self._builds_objects = builds_objects
         self._project = project
         self._settings = settings
         self._construct = construct
@@ -128,10 +142,11 @@ class Values:
 
     def _global(self, scope: Scope, node: ast.expr) -> ast.expr:
         meaning = self._project.meaning(scope.file, node)
-        if isinstance(meaning, Definition) or meaning in _IMPORTABLE:
+        is_library = self._builds_objects and isinstance(meaning, str) and meaning.startswith(_LIBRARIES)
+        if isinstance(meaning, Definition) or meaning in _IMPORTABLE or is_library:
             assert isinstance(meaning, Definition | str)
             if isinstance(meaning, Definition) and isinstance(meaning.node, ast.expr):
-                self.resolved(Scope(meaning.file), meaning.node)  # it must not come from data
+                self._check_importable(Scope(meaning.file), meaning.node)
             if isinstance(meaning, Definition) and not meaning.file.path.endswith(".py"):
                 raise Unresolved
             return ast.Name(self.imported(meaning))
@@ -144,6 +159,16 @@ class Values:
                         return ast.Name(short + meaning.removeprefix(spelling))
         raise Unresolved
 
+    def _check_importable(self, scope: Scope, value: ast.expr) -> None:
+        """A variable of another file must not come from data. Whether the rest can be read, a run shows."""
+        before = dict(self.imports)
+        try:
+            self.resolved(scope, value)
+        except Unresolved as error:
+            if isinstance(error, _FromData) or not self._builds_objects:
+                raise
+        self.imports = before
+
     def _member(self, scope: Scope, node: ast.Attribute | ast.Subscript) -> ast.expr:
         keys, root = member_path(node)
         before = dict(self.imports)
@@ -153,12 +178,15 @@ class Values:
             if not keys:
                 return self._parts(scope, node)
         try:
+            if kept := kept_in_self(scope, node):
+                return _with_root(node, kept[0], self.resolved(*kept[1:]))
             return _with_root(node, root, self.resolved(scope, root))
         except Unresolved:
             self.imports = before
         if keys[-1] == "split" and isinstance(node, ast.Attribute):  # a list within an option's text
             return ast.Attribute(self.resolved(scope, node.value), "split")
-        if (text := self._settings.value([getattr(root, "id", ""), *keys], scope.file.path)) is None:
+        text = self._settings.value([getattr(root, "id", ""), *keys], scope.file.path)
+        if text is None or text in ("None", "{}"):
             raise Unresolved
         return ast.Name(text if text[0] in "[('\"" or " " not in text else f"({text})")
 
@@ -167,11 +195,16 @@ class Values:
         if name in ("to", "cuda", "cpu") and isinstance(node.func, ast.Attribute):
             return self.resolved(scope, node.func.value)
         if any(word in name.lower() for word in _READERS) or name in ("device", "is_available"):
-            raise Unresolved
+            raise _FromData
         meaning = self._project.meaning(scope.file, node.func)
-        if isinstance(meaning, Definition) and isinstance(meaning.node, ast.ClassDef):
-            return ast.Name(self._construct(meaning, Site(scope, node)))
-        return self._parts(scope, node)
+        if not isinstance(meaning, Definition) or isinstance(meaning.node, ast.expr):
+            return self._parts(scope, node)
+        if not self._builds_objects and method_of(self._project, meaning, "forward")[1] is None:
+            raise Unresolved
+        if isinstance(meaning.node, ast.FunctionDef):
+            with suppress(Unresolved):
+                return self._parts(scope, node)
+        return ast.Name(self._construct(meaning, Site(scope, node)))
 
 
 def _with_root(node: ast.expr, old: ast.expr, new: ast.expr) -> ast.expr:

@@ -40,6 +40,21 @@ def assigned(project: Project, scope: Scope, node: ast.Name) -> tuple[Scope, ast
     return None
 
 
+def kept_in_self(scope: Scope, node: ast.expr) -> tuple[ast.expr, Scope, ast.expr] | None:
+    """For `self.args.width`: its `self.args`, and what the class first gives to that."""
+    while isinstance(node, ast.Attribute | ast.Subscript) and getattr(node.value, "id", "") != "self":
+        node = node.value
+    for method in scope.owner.body if scope.owner and isinstance(node, ast.Attribute) else ():
+        within = scope._replace(function=method) if isinstance(method, ast.FunctionDef) else None
+        for statement in statements_of(within) if within else ():
+            is_its = isinstance(statement, ast.Assign) and ast.unparse(node) in map(
+                ast.unparse, statement.targets
+            )
+            if within and is_its and ast.unparse(value := vars(statement)["value"]) != "None":
+                return node, within, value
+    return None
+
+
 def _passed(project: Project, scope: Scope, function: ast.FunctionDef, name: str) -> tuple[Scope, ast.expr]:
     defaults = {p.arg: default for p, default in signature_of(function)[scope.owner is not None :]}
     default = defaults.get(name)

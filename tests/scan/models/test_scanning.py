@@ -7,7 +7,7 @@ import pytest
 from shapecli.files import Files
 from shapecli.program import Options
 from shapecli.scan.models.one_file import calls_in
-from shapecli.scan.models.scanning import jobs_for, project_in
+from shapecli.scan.models.scanning import Scan, project_in
 from tests.support import run_cli, write
 
 NET = """
@@ -132,7 +132,7 @@ def test_how_the_project_builds_it(parameters, more, others, expression):
     net(parameters, "config.width" if "config" in parameters else "width", more)
     for path, text in others.items():
         write(Path(path), text)
-    (job,) = jobs_for(project_in(".", Files()))
+    (job,) = Scan(project_in(".", Files())).jobs
     assert (job.name, job.recipes[0].call.expression) == ("Net", expression)
 
 
@@ -195,9 +195,9 @@ def test_a_dict_of_settings_comes_from_the_file_for_that_model():
 def test_a_part_that_the_settings_choose_is_a_model():
     net("width=7")
     write(Path("a.yaml"), "model: net.Net\npart: {of: net.Block}")
-    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Net"]
+    assert [job.name for job in Scan(project_in(".", Files())).jobs] == ["Net"]
     write(Path("b.yaml"), "model: {_target_: net.Block}")
-    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Net", "Block"]
+    assert [job.name for job in Scan(project_in(".", Files())).jobs] == ["Net", "Block"]
 
 
 def test_a_model_that_is_told_of_a_gpu_is_built_on_one_device():
@@ -347,15 +347,15 @@ def test_the_model_that_a_project_is_called_after_comes_first():
         Path("Tiny-pytorch/tiny.py"),
         "import torch\nclass M(torch.nn.Module):\n  def forward(self, x): return x",
     )
-    assert [job.name for job in jobs_for(project_in("Tiny-pytorch", Files()))] == ["M", "Net"]
+    assert [job.name for job in Scan(project_in("Tiny-pytorch", Files())).jobs] == ["M", "Net"]
 
 
 def test_a_base_that_is_built_itself_is_a_model_and_a_loss_is_not():
     more = "class Wide(Net): pass\nclass NetLoss(nn.Module):\n  def forward(self, x): return x\n"
     net("width=7", more=more)
-    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Wide"]
+    assert [job.name for job in Scan(project_in(".", Files())).jobs] == ["Wide"]
     write(Path("README.md"), "```sh\npip install .\n```\nThen:\n```python\nNet()\n```")
-    assert [job.name for job in jobs_for(project_in(".", Files()))] == ["Net", "Wide"]
+    assert [job.name for job in Scan(project_in(".", Files())).jobs] == ["Net", "Wide"]
 
 
 def test_the_calls_of_one_file():
@@ -386,5 +386,5 @@ def test_a_bad_call(arguments, told):
 def test_a_call_counts_for_the_model_that_its_variable_then_holds(between, is_called):
     net()
     write(Path("run.py"), f"from net import *\nnet = Net(7)\n{between}\nnet(torch.zeros(2, 8))")
-    (job,) = jobs_for(project_in(".", Files()))
+    (job,) = Scan(project_in(".", Files())).jobs
     assert (job.recipes[0].example is not None) == is_called
