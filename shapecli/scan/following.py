@@ -8,10 +8,12 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from shapecli.scan.usage import Usage
+from shapecli.scan.usage import Usage, span_of
 
 _DEEPEST_CALL, _MOST_VISITS = 8, 400
 _SAME_AFTER = ("to", "cuda", "cpu", "copy", "clone", "detach", "deepcopy", "vars")
+_CONVERSIONS = ("float", "long", "contiguous")
+_TAKING_AXES = ("size", "transpose", "squeeze", "sum", "mean")
 _TAKING_SIZES = re.compile(r"Linear|Embedding|Conv\w+|\w+Norm\w*|(LSTM|GRU|RNN)(Cell)?|range")
 
 
@@ -27,6 +29,9 @@ class Routine(Protocol):
 
     def receivers(self, call: ast.Call, argument: ast.expr) -> Iterable[tuple[Routine, str]]:
         """The functions that get this argument, each with its parameter."""
+
+    def looks_up(self, call: ast.Call) -> bool:
+        """Whether it is known to be that of an embedding."""
 
     def siblings(self) -> Iterable[Routine]:
         """Those that see what it keeps in `self`."""
@@ -182,6 +187,10 @@ class _Visit:
             case ast.Subscript(whole, index) if not isinstance(index, ast.Slice | ast.Tuple):
                 self._use(index)
                 return (usage := self._value(whole)) and usage.each()
+            case ast.Subscript(whole, ast.Tuple(indices)) if usage := self._value(whole):
+                axes = [index for index in indices if getattr(index, "value", 0) not in (None, ...)]
+                usage.least_rank, usage.is_used_whole = max(usage.least_rank, len(axes)), True
+                self.block(indices)
             case ast.Call():
                 return self._call(node)
             case ast.IfExp(test, body, orelse):
@@ -236,13 +245,24 @@ class _Visit:
 
     def _method(self, usage: Usage, name: str, call: ast.Call) -> Usage | None:
         self.block([*call.args, *call.keywords])
+        axes = [axis for node in call.args if (axis := _integer(node)) is not None]
+        if name == "permute" and len(axes) == len(call.args) > 1:
+            usage.rank = usage.rank or len(axes)
+        elif name in _TAKING_AXES:
+            usage.least_rank = max(usage.least_rank, span_of(axes))
         match name, call.args:
+            case "size", []:
+                usage.methods.add(name)
+                return usage.member("shape", by_key=False, is_needed=False)
             case "get" | "pop", [ast.Constant(str(key)), *default]:
                 return usage.member(key, by_key=True, is_needed=name == "pop" and not default)
             case "update", [ast.Dict(keys)]:
                 for written in (word for key in keys if key for word in _words(key)):
                     usage.write(written)
             case _ if name in _SAME_AFTER:
+                return usage
+            case _ if name in _CONVERSIONS:
+                usage.methods.add(name)
                 return usage
             case _:
                 usage.methods.add(name)
@@ -261,7 +281,17 @@ class _Visit:
                 self._trail.enter(routine, {parameter: usage})
             if not receivers:
                 usage.is_used_whole = True
+                usage.is_index |= self._routine.looks_up(call)
                 usage.is_number |= position < 2 and bool(_TAKING_SIZES.fullmatch(name))
+
+
+def _integer(node: ast.expr) -> int | None:
+    match node:
+        case ast.Constant(int(number)):
+            return number
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(number))):
+            return -number
+    return None
 
 
 def _words(node: ast.expr) -> list[str]:

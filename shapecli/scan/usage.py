@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+
+
+def span_of(positions: Iterable[int]) -> int:
+    """The shortest length that has all these positions, which may count from the end."""
+    return max((max(n + 1, -n) for n in positions), default=0)
 
 
 @dataclass(eq=False)
@@ -16,6 +22,9 @@ class Usage:
     any_item: Usage | None = None  # in a loop, or at a computed position
     methods: set[str] = field(default_factory=set)
     words: list[str] = field(default_factory=list)  # that it is compared with
+    rank: int | None = None  # as a tensor, where `x.permute(0, 2, 1)` or the like gives it
+    least_rank: int = 0
+    is_index: bool = False  # an embedding looks it up
     is_number: bool = False  # it is in arithmetic, or is the size of a layer
     is_tested: bool = False
     is_measured: bool = False  # by `len`
@@ -48,6 +57,12 @@ class Usage:
     def needed(self) -> dict[str, Usage]:
         """The members that whoever makes the value must supply."""
         return {name: member for name, member in self.members.items() if member.is_read > member.is_spared}
+
+    def allows_rank(self, rank: int) -> bool:
+        sizes = self.members.get("shape", Usage())
+        if sizes.is_unpacked:
+            return rank == len(sizes.items)
+        return self.rank in (None, rank) and rank >= max(self.least_rank, span_of(sizes.items))
 
     @property
     def is_object(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from shapecli.scan.usage import Usage
+from shapecli.scan.usage import Usage, span_of
 
 OBJECT_IMPORT = "from types import SimpleNamespace"
 _MOST_ITEMS, _DEEPEST = 12, 4
@@ -51,7 +51,7 @@ def container_for(name: str, usage: Usage, depth: int = 0) -> Container:
 
 def items_of(name: str, usage: Usage, depth: int = 0) -> list[Container]:
     """Up to the last that is read, each named as `source` is in `source = inputs[0]`."""
-    count = min(max((max(n + 1, -n) for n in usage.items), default=0), _MOST_ITEMS)
+    count = min(span_of(usage.items), _MOST_ITEMS)
     items = (usage.items.get(n) or usage.items.get(n - count) or Usage() for n in range(count))
     return [container_for(item.name.strip("_") or name, item, depth + 1) for item in items]
 

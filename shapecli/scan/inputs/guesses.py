@@ -1,4 +1,4 @@
-"""What to try for one parameter, the likeliest first. Names and layers only set the order."""
+"""What to try for one parameter, the likeliest first. Uses, names and layers only set the order."""
 
 from __future__ import annotations
 
@@ -88,7 +88,8 @@ def guesses_for(wanted: Wanted, clues: Clues, earlier: Sequence[str]) -> list[Ar
     likely = by_name + by_layer if prefix or len(name) > 1 else by_layer + by_name
     likely += _kinds("f2 f1 i1") * bool(prefix)
     is_signal = any(re.fullmatch(r"Conv(Transpose)?1d", layer) for layer in layers[:1])
-    tensors = [_tensor(kind, prefix, is_signal) for kind in dict.fromkeys([*known, *likely, *_ALL])]
+    kinds = sorted([*likely, *_ALL], key=lambda kind: _misfit(kind, usage, by_name))
+    tensors = [_tensor(kind, prefix, is_signal) for kind in dict.fromkeys([*known, *kinds])]
     if name.endswith("edge_index"):
         tensors.insert(0, TensorText("i64", ("2", f"{name.removesuffix('_index')}s")))
     found = _fitting(name, annotation, tensors, first)
@@ -99,6 +100,15 @@ def guesses_for(wanted: Wanted, clues: Clues, earlier: Sequence[str]) -> list[Ar
     if not annotation and _NUMBERS.fullmatch(name) and not usage.is_object:
         found[:0] = [Argument(f"{tensor}.shape[{dim}]") for dim in (1, 0, 2) for tensor in earlier[:3]]
     return found
+
+
+def _misfit(kind: Kind, usage: Usage, by_name: Sequence[Kind]) -> tuple[bool, bool]:
+    """How far it is from what the code does with the tensor."""
+    if usage.is_index or "long" in usage.methods:
+        has_other_dtype = kind.dtype != "i64"
+    else:
+        has_other_dtype = "float" in usage.methods and kind.dtype != "f32" and kind not in by_name
+    return not usage.allows_rank(kind.rank), has_other_dtype
 
 
 def _tensor(kind: Kind, prefix: str, is_signal: bool) -> TensorText:

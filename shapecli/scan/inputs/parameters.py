@@ -76,24 +76,39 @@ class _Built(NamedTuple):
     def siblings(self) -> Iterator[_Built]:
         return iter(())
 
+    def looks_up(self, call: ast.Call) -> bool:
+        part = self._part(call)
+        return part is not None and any(cls.name == "Embedding" for cls in part.cls.mro)
+
+    def _part(self, call: ast.Call) -> Instance | None:
+        parts = self.owner.attrs.get("_modules") if self.owner else None
+        part = parts.get(_own_name(call)) if type(parts) is dict else None
+        return part if type(part) is Instance else None
+
     def receivers(self, call: ast.Call, argument: ast.expr) -> Iterator[tuple[_Built, str]]:
         owner, callee = self.owner, ast.unparse(call.func)
         if owner is None or callee.startswith(("torch.", "F.")):
             return
-        name = callee.removeprefix("self.") if callee.startswith("self.") else ""
-        parts = owner.attrs.get("_modules")
-        part = parts.get(name) if type(parts) is dict else None
-        if type(part) is Instance or type(owner.cls.lookup(name)) is Function:
-            node = _node_of(_function_of(part)[0] if type(part) is Instance else owner.cls.lookup(name))
+        part, method = self._part(call), owner.cls.lookup(_own_name(call))
+        if part or type(method) is Function:
+            node = _node_of(_function_of(part)[0] if part else method)
             is_static = node is not None and "staticmethod" in map(ast.unparse, node.decorator_list)
             if node and (parameter := parameter_for(node, call, argument, int(not is_static))):
-                yield _Built(node, part if type(part) is Instance else owner), parameter
+                yield _Built(node, part or owner), parameter
         elif isinstance(argument, ast.Name) and not re.match(r"(?!self\.)\w+\.", callee):
             # Such as a layer in a loop. What is handed on tends to keep its name.
             for cls, module in {cls: m for m in _depth_first(owner) for cls in m.cls.mro}.items():
                 node = _node_of(cls.attrs.get("forward"))
                 if node and node is not self.node and parameter_for(node, call, argument, 1) == argument.id:
                     yield _Built(node, module), argument.id
+
+
+def _own_name(call: ast.Call) -> str:
+    """The `name` of `self.name(...)`."""
+    match call.func:
+        case ast.Attribute(ast.Name("self"), name):
+            return name
+    return ""
 
 
 def _node_of(function: Value) -> ast.FunctionDef | None:

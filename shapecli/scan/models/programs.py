@@ -15,6 +15,7 @@ from shapecli.program.check.update_outputs import update_outputs
 from shapecli.program.contracts import breaches
 from shapecli.program.loader.call_text import CallText
 from shapecli.scan.inputs.working_out import WorkedOut, work_out
+from shapecli.scan.models.builders import Reach
 from shapecli.scan.models.recipes import Recipe
 from shapecli.source import Source
 
@@ -43,7 +44,8 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
     assert allowance is not None
     while pending and len(outcomes) < _MOST_ATTEMPTS and allowance.used < _WORK_PER_MODEL:
         recipe = pending.pop(0)
-        if recipe.is_invented and not recipes[0].is_invented and any(map(_is_own_fault, outcomes)):
+        faults = [outcome for outcome in outcomes if _is_own_fault(outcome) and not recipes[0].is_invented]
+        if recipe.is_invented and any(fault.is_built or recipe.reach is Reach.INVENTED for fault in faults):
             continue
         try:
             found = _worked_out(recipe, path, options, files)
@@ -51,6 +53,9 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
         except Exception as error:
             outcomes.append(Outcome(obstacle=failed_report(path, error).diagnostics[0]))
             continue
+        if recipe.is_invented and faults and (fault := faults[0].obstacle):
+            remark = f"{faults[0].call} fails at {fault.place.file}:{fault.place.line}: {fault.message}"
+            outcome = outcome._replace(remarks=(*outcome.remarks, remark))
         if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
             return outcome
         outcomes.append(outcome)

@@ -25,7 +25,12 @@ _LOADERS = re.compile(r"(?i).*(load|pretrained|checkpoint|from_folder|from_file)
 class Recipe(NamedTuple):
     call: CallText
     example: Example | None
-    is_invented: bool = False  # stand-ins take the place of what the project passes, as a last resort
+    reach: Reach
+
+    @property
+    def is_invented(self) -> bool:
+        """Stand-ins take the place of what the project passes."""
+        return self.reach is Reach.INVENTED or (self.reach is Reach.COPIED and bool(self.call.symbols))
 
 
 def recipes_for(
@@ -66,8 +71,7 @@ def _from_calls(
             is_plain = call.expression.endswith("()") and call.expression.count("(") == 1
             # What the project shows in full, then its named models, its defaults, and its other calls.
             rank = 0 if example else 1 if is_plain and not is_own else 2 if is_plain else 3 if site else 4
-            recipe = Recipe(call, example, is_invented=reach is Reach.COPIED and bool(call.symbols))
-            ranked.append((len(call.symbols) > 0, rank, len(ranked), recipe))
+            ranked.append((len(call.symbols) > 0, rank, len(ranked), Recipe(call, example, reach)))
     recipes: dict[str, Recipe] = {}
     for *_, recipe in sorted(ranked):
         recipes.setdefault(_text(recipe), recipe)
@@ -80,7 +84,7 @@ def _invented(project: Project, settings: Settings, model: Definition) -> list[R
         call = _call_text(project, construction, construction.call(Builder(model), None))
     except (Unresolved, Failure, RecursionError):
         return []
-    return [Recipe(call, None, is_invented=True)]
+    return [Recipe(call, None, Reach.INVENTED)]
 
 
 def _builders(project: Project, model: Definition) -> list[Builder]:

@@ -23,6 +23,9 @@ class Written(NamedTuple):
                 if isinstance(method, ast.FunctionDef):
                     yield self._replace(file=file, node=method)
 
+    def looks_up(self, call: ast.Call) -> bool:
+        return False
+
     def receivers(self, call: ast.Call, argument: ast.expr) -> Iterator[tuple[Written, str]]:
         callee = self._callee(call.func)
         if callee is None:

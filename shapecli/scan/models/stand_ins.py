@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from shapecli.scan.usage import Usage
+from shapecli.scan.usage import Usage, span_of
 from shapecli.static.examples import symbol_for
 
 FRACTION = "0.1"
@@ -46,7 +46,7 @@ class StandIns:
     def _sizes(self, name: str, usage: Usage) -> str | None:
         """A shape, or the widths of some layers."""
         items = [*usage.items.values(), *filter(None, [usage.any_item])]
-        count = max([2 * bool(usage.any_item), *(max(n + 1, -n) for n in usage.items)])
+        count = max(2 * bool(usage.any_item), span_of(usage.items))
         if not items or count > _MOST_ITEMS or any(item.is_object for item in items):
             return None
         if not _SIZES.fullmatch(name) and not any(item.is_number for item in items):

@@ -62,9 +62,14 @@ def _data_of(path: str, text: str) -> object:
             parser.read_string(text)
             return {name: {key: word(text) for key, text in part.items()} for name, part in parser.items()}
         is_json = path.endswith((".json", ".conf"))
-        return json.loads(text) if is_json else _plain(parse_yaml(Source(path, text)), [5000])
+        return _json(text) if is_json else _plain(parse_yaml(Source(path, text)), [5000])
     except (Failure, configparser.Error, ValueError, RecursionError):
         return None
+
+
+def _json(text: str) -> object:
+    """Projects strip `//` comments themselves before they parse it."""
+    return json.loads(re.sub(r'("(?:\\.|[^"\\\n])*+"?)|//.*', r"\1", text))
 
 
 def _plain(node: Node, budget: list[int]) -> object:
@@ -92,12 +97,15 @@ def _interpolated(data: dict[str, object], whole: object, depth: int = 0) -> dic
     """`${model.width}` is looked up in the same file. What it leaves open, like `???`, is no setting."""
     found: dict[str, object] = {}
     for key, value in data.items():
-        if isinstance(value, dict) and depth < _DEEPEST:
+        for _ in range(_DEEPEST):
+            if isinstance(value, str) and (reference := re.fullmatch(r"\$\{([\w.]+)\}", value)):
+                value = whole
+                for step in reference[1].split("."):
+                    value = value.get(step, "???") if isinstance(value, dict) else "???"
+        if isinstance(value, dict) and value is data[key] and depth < _DEEPEST:
             value = _interpolated(value, whole, depth + 1)
-        elif isinstance(value, str) and (reference := re.fullmatch(r"\$\{([\w.]+)\}", value)):
-            value = whole
-            for step in reference[1].split("."):
-                value = value.get(step, "???") if isinstance(value, dict) else "???"
+        elif isinstance(value, dict):
+            continue  # it has a table of its own, where it is written
         if not (isinstance(value, str) and value.startswith(("???", "${"))):
             found[key] = value
     return found

@@ -180,7 +180,11 @@ class Values:
         try:
             if kept := kept_in_self(scope, node):
                 return _with_root(node, kept[0], self.resolved(*kept[1:]))
-            return _with_root(node, root, self.resolved(scope, root))
+            whole = self.resolved(scope, root)
+            if not _is_table(whole):
+                return _with_root(node, root, whole)
+            if isinstance(root, ast.Name) and (origin := assigned(self._project, scope, root)):
+                keys[:0] = member_path(origin[1])[0]  # the whole path finds the table that has this setting
         except Unresolved:
             self.imports = before
         if keys[-1] == "split" and isinstance(node, ast.Attribute):  # a list within an option's text
@@ -205,6 +209,11 @@ class Values:
             with suppress(Unresolved):
                 return self._parts(scope, node)
         return ast.Name(self._construct(meaning, Site(scope, node)))
+
+
+def _is_table(node: ast.expr) -> bool:
+    """Whether it is the text of a table from the settings."""
+    return isinstance(node, ast.Name) and node.id.startswith("({")
 
 
 def _with_root(node: ast.expr, old: ast.expr, new: ast.expr) -> ast.expr:
