@@ -46,12 +46,13 @@ def scan(folder: str, only: str | None, options: Options, *, takes_all: bool) ->
     written = [(job, outcome) for job, outcome in new if outcome and outcome.text]
     for job, passed in written:
         _write(job.path, passed.text)
-        _say(f"wrote {job.path}: {'; '.join([passed.call, *passed.remarks])}")
+        remarks = [*[f"a part of {job.whole}"] * bool(job.whole), *passed.remarks]
+        _say(f"wrote {job.path}: {'; '.join([passed.call, *remarks])}")
         if passed.obstacle:
             _say(f"  it has a warning: {passed.obstacle}")
-    for job, outcome in new:
-        if outcome and not outcome.text and not outcome.is_cut_short:
-            _say_why(job, outcome)
+    failed = [(job, out) for job, out in new if out and not (out.text or out.is_cut_short or job.whole)]
+    for job, failure in failed:
+        _say_why(job, failure)
     beyond = [f"{job.name} ({job.place})" for job, outcome in new if not outcome or outcome.is_cut_short]
     if beyond:
         _say(f"left out, for want of time: {count(len(beyond), 'model')}: {_some(beyond)}")
@@ -61,7 +62,7 @@ def scan(folder: str, only: str | None, options: Options, *, takes_all: bool) ->
         _say("To get the others: shapecli init --scan FILE.py for those of one file, or add --all")
     if any(outcome and outcome.obstacle and NOT_FOUND in outcome.obstacle.message for _, outcome in new):
         _say("For a package that was not found: install it, or name its environment with --python")
-    if len(written) + len(beyond) < len(new):
+    if failed:
         _say("To write one yourself: shapecli infer FILE.py:'Net(...)' -o FILE.yaml")
     if written:
         python = ["--python", options.python] if options.python else []

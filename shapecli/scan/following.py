@@ -12,6 +12,7 @@ from shapecli.scan.usage import Usage, span_of
 
 _DEEPEST_CALL, _MOST_VISITS = 8, 400
 _SAME_AFTER = ("to", "cuda", "cpu", "copy", "clone", "detach", "deepcopy", "vars")
+_MAKING_TENSORS = ("tensor", "as_tensor", "from_numpy")
 _CONVERSIONS = ("float", "long", "contiguous")
 _TAKING_AXES = ("size", "transpose", "squeeze", "sum", "mean")
 _TAKING_SIZES = re.compile(r"Linear|Embedding|Conv\w+|\w+Norm\w*|(LSTM|GRU|RNN)(Cell)?|range")
@@ -106,6 +107,9 @@ class _Visit:
                     self.block(body)
                 case ast.If(test, body, orelse):
                     self._branch(test, body, orelse)
+                case ast.Assert(ast.Compare(ast.Call(ast.Name("len"), [whole]), [ast.Eq()], [length])):
+                    if (usage := self._value(whole)) and (count := _integer(length)):
+                        usage.item(count - 1)
                 case ast.expr():
                     self._use(statement)
                 case _:
@@ -185,7 +189,8 @@ class _Visit:
             case ast.Subscript(whole, ast.Constant(int(position))):
                 return (usage := self._value(whole)) and usage.item(position)
             case ast.Subscript(whole, index) if not isinstance(index, ast.Slice | ast.Tuple):
-                self._use(index)
+                if position_usage := self._value(index):
+                    position_usage.is_used_whole = position_usage.is_position = True
                 return (usage := self._value(whole)) and usage.each()
             case ast.Subscript(whole, ast.Tuple(indices)) if usage := self._value(whole):
                 axes = [index for index in indices if getattr(index, "value", 0) not in (None, ...)]
@@ -235,6 +240,10 @@ class _Visit:
                 return None
             case ast.Name() | ast.Attribute(ast.Name("copy")), [whole] if name in _SAME_AFTER:
                 return self._value(whole)
+            case ast.Attribute(ast.Name("torch")), [whole, *_] if name in _MAKING_TENSORS:
+                if usage := self._value(whole):
+                    usage.is_used_whole, usage.is_array = True, usage.is_array or name == "from_numpy"
+                return usage
             case ast.Attribute(whole), _:
                 if usage := self._value(whole):
                     return self._method(usage, name, call)
@@ -282,6 +291,10 @@ class _Visit:
             if not receivers:
                 usage.is_used_whole = True
                 usage.is_index |= self._routine.looks_up(call)
+                usage.is_table |= not position and ast.unparse(call.func).endswith(
+                    "Embedding.from_pretrained"
+                )
+                usage.is_list |= not position and ast.unparse(call.func) in ("torch.cat", "torch.stack")
                 usage.is_number |= position < 2 and bool(_TAKING_SIZES.fullmatch(name))
 
 

@@ -43,6 +43,8 @@ def container_for(name: str, usage: Usage, depth: int = 0) -> Container:
     if usage.any_item and (item := container_for(name, usage.any_item, depth + 1)).form != "{}":
         return _joined("[", [("", item)], "]")
     parts = items_of(name, usage, depth)
+    if usage.is_list and not parts:
+        return _joined("[", [("", container_for(name, usage.any_item or Usage(), depth + 1))], "]")
     is_whole = usage.is_used_whole or usage.methods or usage.members or usage.any_item
     if parts and (usage.is_unpacked or not is_whole or any(part.form != "{}" for part in parts)):
         return _joined("(", (("", part) for part in parts), ",)" if len(parts) == 1 else ")")

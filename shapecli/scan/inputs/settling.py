@@ -49,7 +49,9 @@ def with_symbols(call: CallText, sizes: Mapping[str, str]) -> CallText:
             symbols[name] = sizes[name]
         else:
             del symbols[name]
-            lines = [re.sub(rf"(?:(?<==)|(?<== )){name}\b(?![.(])", sizes[name], line) for line in lines]
+            use = rf"(?<![\w.'])(?<!import ){name}\b(?![.(']| ?=[^=])"
+            value = sizes[name] if sizes[name].isidentifier() else f"({sizes[name]})"
+            lines = [re.sub(use, value, line) for line in lines]
     return call._replace(symbols=symbols, imports=lines[:-1], expression=lines[-1])
 
 

@@ -14,7 +14,6 @@ from shapecli.scan.models.configurations import Configurations
 from shapecli.scan.models.project import Project, Scope, Site, last_name, member_path
 from shapecli.scan.models.routines import Written
 from shapecli.scan.models.settings import Settings
-from shapecli.scan.models.stand_ins import FRACTION
 from shapecli.scan.models.tables import NAMED_AS_SETTINGS
 from shapecli.scan.models.values import Values
 from shapecli.scan.models.variables import Unresolved, argument_at, assigned
@@ -196,7 +195,7 @@ class Construction:
         if "int" in kinds:
             return self.values.stand_ins.by_name(name, is_int=True)
         if "float" in kinds:
-            return FRACTION
+            return self.values.stand_ins.fraction(name)
         return self.values.stand_ins.by_use(name, usage, self._invents)
 
     def _object_for(self, file: PythonFile, parameter: ast.arg, builder: Builder, usage: Usage) -> str | None:

@@ -24,7 +24,7 @@ _WORK_PER_MODEL = 6_000_000  # no further attempt starts beyond it
 _WIDTH = 90
 _GPU = re.compile(r"'cuda(:\d+)?'")
 _SOMETHING_MISSING = re.compile(r"(Attribute|Key|FileNotFound|OS|Import|ModuleNotFound)Error")
-_COMPUTED = "# These only stand in for values that the project computes or does not give.\n"
+_COMPUTED = "# These only stand in for values that the project computes or does not give"
 
 
 class Outcome(NamedTuple):
@@ -40,11 +40,11 @@ class Outcome(NamedTuple):
 def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: Files) -> Outcome:
     """The first that passes and is not `narrowed`; failing that, one that is; or else a fault."""
     outcomes: list[Outcome] = []
+    faults: list[Outcome] = []  # with the project's own arguments
     pending, allowance = list(recipes), options.allowance
     assert allowance is not None
     while pending and len(outcomes) < _MOST_ATTEMPTS and allowance.used < _WORK_PER_MODEL:
         recipe = pending.pop(0)
-        faults = [outcome for outcome in outcomes if _is_own_fault(outcome) and not recipes[0].is_invented]
         if recipe.is_invented and any(fault.is_built or recipe.reach is Reach.INVENTED for fault in faults):
             continue
         try:
@@ -59,6 +59,7 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
         if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
             return outcome
         outcomes.append(outcome)
+        faults += [outcome] * _is_own_fault(outcome, recipe)
         pending[:0] = _variations(recipe, outcome)
     return max(outcomes, key=_progress)
 
@@ -69,10 +70,12 @@ def _progress(outcome: Outcome) -> tuple[bool, bool, bool]:
     return bool(outcome.text), code != codes.DEVICE_MISMATCH.name, outcome.is_built or _is_unread(outcome)
 
 
-def _is_own_fault(outcome: Outcome) -> bool:
+def _is_own_fault(outcome: Outcome, recipe: Recipe) -> bool:
     """Stand-ins may replace arguments that cannot be read, but must not hide what the real ones show."""
-    is_missing = outcome.obstacle is not None and _SOMETHING_MISSING.match(outcome.obstacle.message)
-    return outcome.is_built or not (_is_unread(outcome) or is_missing)
+    if outcome.obstacle is None or outcome.text or recipe.is_invented or _is_unread(outcome):
+        return False
+    is_missing = _SOMETHING_MISSING.match(outcome.obstacle.message)
+    return not is_missing and (outcome.is_built or not recipe.call.symbols)
 
 
 def _is_unread(outcome: Outcome) -> bool:
@@ -127,7 +130,9 @@ def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options
         editor = Editor(found.analysis.program.source.text.encode())
         update_outputs(editor, found.analysis)
         update_guards(editor, found.analysis, [])
-        text = editor.result().decode().replace("\nsymbols:\n", f"\n{_COMPUTED}symbols:\n")
+        text = editor.result().decode().replace("\nsymbols:\n", f"\n{_COMPUTED}.\nsymbols:\n")
+        if recipe.constants:
+            text = text.replace("\nbody: |\n", f"\n{_COMPUTED}: {', '.join(recipe.constants)}.\nbody: |\n")
         found.analysis.program = load_program_text(Source(path, text), files, options)
         found.analysis.findings += breaches(found.analysis)
         report = report_of(found.analysis)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from shapecli.findings import Failure
@@ -26,11 +26,13 @@ class Recipe(NamedTuple):
     call: CallText
     example: Example | None
     reach: Reach
+    constants: Sequence[str]  # the names of the stand-ins that are no symbols
 
     @property
     def is_invented(self) -> bool:
         """Stand-ins take the place of what the project passes."""
-        return self.reach is Reach.INVENTED or (self.reach is Reach.COPIED and bool(self.call.symbols))
+        has_stand_ins = bool(self.call.symbols or self.constants)
+        return self.reach is Reach.INVENTED or (self.reach is Reach.COPIED and has_stand_ins)
 
 
 def recipes_for(
@@ -71,7 +73,8 @@ def _from_calls(
             is_plain = call.expression.endswith("()") and call.expression.count("(") == 1
             # What the project shows in full, then its named models, its defaults, and its other calls.
             rank = 0 if example else 1 if is_plain and not is_own else 2 if is_plain else 3 if site else 4
-            ranked.append((len(call.symbols) > 0, rank, len(ranked), Recipe(call, example, reach)))
+            recipe = Recipe(call, example, reach, _constants(construction, call))
+            ranked.append((len(call.symbols) > 0, rank, len(ranked), recipe))
     recipes: dict[str, Recipe] = {}
     for *_, recipe in sorted(ranked):
         recipes.setdefault(_text(recipe), recipe)
@@ -84,7 +87,12 @@ def _invented(project: Project, settings: Settings, model: Definition) -> list[R
         call = _call_text(project, construction, construction.call(Builder(model), None))
     except (Unresolved, Failure, RecursionError):
         return []
-    return [Recipe(call, None, Reach.INVENTED)]
+    return [Recipe(call, None, Reach.INVENTED, _constants(construction, call))]
+
+
+def _constants(construction: Construction, call: CallText) -> list[str]:
+    code, given = "\n".join([*call.imports, call.expression]), construction.values.stand_ins.constants
+    return [name for name, text in given.items() if f"{name}={text}" in code or f"{name!r}: {text}" in code]
 
 
 def _builders(project: Project, model: Definition) -> list[Builder]:

@@ -38,6 +38,7 @@ class Job(NamedTuple):
     path: str  # of its program
     recipes: Sequence[Recipe] = ()
     lacks: str = ""  # why there are none, or only invented ones
+    whole: str = ""  # the model that failed, where this is a part of it
 
 
 class _Budget:
@@ -100,8 +101,9 @@ class Scan:
                     failed.append(self._definitions[job.path])
             if self._budget.left < 0 or depth == _DEEPEST_PART:
                 return
-            parts = dict.fromkeys(part for whole in failed for part, _ in self._models.largest_parts(whole))
+            parts = {part: whole for whole in failed for part, _ in self._models.largest_parts(whole)}
             jobs = self._jobs_for([part for part in parts if part not in covered])
+            jobs = [job._replace(whole=parts[self._definitions[job.path]].name) for job in jobs]
             covered |= parts.keys()
             self.jobs += jobs
 

@@ -62,7 +62,7 @@ def _data_of(path: str, text: str) -> object:
             parser.read_string(text)
             return {name: {key: word(text) for key, text in part.items()} for name, part in parser.items()}
         is_json = path.endswith((".json", ".conf"))
-        return _json(text) if is_json else _plain(parse_yaml(Source(path, text)), [5000])
+        return _json(text) if is_json else _yaml(path, text)
     except (Failure, configparser.Error, ValueError, RecursionError):
         return None
 
@@ -70,6 +70,13 @@ def _data_of(path: str, text: str) -> object:
 def _json(text: str) -> object:
     """Projects strip `//` comments themselves before they parse it."""
     return json.loads(re.sub(r'("(?:\\.|[^"\\\n])*+"?)|//.*', r"\1", text))
+
+
+def _yaml(path: str, text: str) -> object:
+    """The documents of one file make one table."""
+    documents = (part for part in re.split(r"(?m)^---[ \t]*$", text) if re.search(r"(?m)^[^#\n]*:", part))
+    tables = [_plain(parse_yaml(Source(path, document)), [5000]) for document in documents]
+    return {key: value for table in tables if isinstance(table, dict) for key, value in table.items()}
 
 
 def _plain(node: Node, budget: list[int]) -> object:
