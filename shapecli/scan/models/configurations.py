@@ -81,6 +81,8 @@ class Configurations:
             return found
         for scope, node in self._settings.changes_of(path[-1])[:1]:
             is_computed = (found := self._values.text(scope, node)) is None
-            if found := self._values.stand_ins.by_use(path[-1], usage) if is_computed else found:
+            if is_computed:
+                found = self._values.stand_ins.by_use(path[-1], usage, sets_switches=True)
+            if found:
                 return found if is_computed or text in (None, "None") else text
         return (text == "None" and usage.is_number and self._values.stand_ins.by_use(path[-1], usage)) or text

@@ -43,8 +43,12 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
     faults: list[Outcome] = []  # with the project's own arguments
     pending, allowance = list(recipes), options.allowance
     assert allowance is not None
-    while pending and len(outcomes) < _MOST_ATTEMPTS and allowance.used < _WORK_PER_MODEL:
+    while pending and len(outcomes) < _MOST_ATTEMPTS:
         recipe = pending.pop(0)
+        # Where the work went into loading data, the ways that load none still get their turn.
+        is_fresh = recipe.reach is not Reach.AS_WRITTEN and not any(o.is_built or o.text for o in outcomes)
+        if allowance.used >= _WORK_PER_MODEL and not is_fresh:
+            continue
         if recipe.is_invented and any(fault.is_built or recipe.reach is Reach.INVENTED for fault in faults):
             continue
         try:
@@ -109,7 +113,7 @@ def _wrapped(expression: str) -> str:
 def _variations(recipe: Recipe, outcome: Outcome) -> Iterator[Recipe]:
     """A fault of the model's own is not got around."""
     call, obstacle = recipe.call, outcome.obstacle
-    if obstacle is None:
+    if obstacle is None or _SOMETHING_MISSING.match(obstacle.message):
         return
     if obstacle.code == codes.DEVICE_MISMATCH.name and ".cuda()" not in call.expression:
         if _GPU.search(call.expression):

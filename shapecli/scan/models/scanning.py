@@ -114,13 +114,16 @@ class Scan:
         """
         if all(os.path.lexists(job.path) for job in jobs):
             return
-        # No model may starve all that come after it.
-        tasks = [(job, self._work * (0.8 if job is self.jobs[0] else 0.5)) for job in jobs]
+        tasks = [(job, self._work * self._share_of(job)) for job in jobs]
         for outcome in in_order(partial(_outcome_of, options, self._budget), tasks, may_stop=True):
             self._budget.left -= outcome.work
             if self._budget.left < 0:
                 return
             yield outcome
+
+    def _share_of(self, job: Job) -> float:
+        """No model may starve all that come after it."""
+        return 0.2 if job.whole else 0.8 if job is self.jobs[0] else 0.5
 
 
 def _outcome_of(options: Options, budget: _Budget, task: tuple[Job, float]) -> Outcome:
