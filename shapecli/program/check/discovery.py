@@ -18,7 +18,7 @@ from shapecli.yamltree import Mapping, parse_yaml
 
 _COMPANION_KEYS = ("inputs", "outputs", "symbols")
 _TOP_LEVEL_KEY = re.compile(r"""\n["']?(body|inputs|outputs|symbols)["']?[ \t]*:""")
-_TEXT_SUFFIXES = (".yaml", ".yml", ".py", ".json", ".conf", ".ini", ".toml", ".md", ".rst", ".sh")
+_TEXT_SUFFIXES = (".yaml", ".yml", ".py", ".json", ".conf", ".ini", ".cfg", ".toml", ".md", ".rst", ".sh")
 _NEVER_SEARCHED = (".git", ".hg", "node_modules", "__pycache__")
 
 

@@ -103,6 +103,8 @@ class Construction:
         after_star = function.args.kwonlyargs if function and function.args.vararg else []
         positional = names[: len(names) - len(after_star)]
         written = dict(self._given(site, names, positional)) if site else {}
+        if site is None and self._copies:
+            written |= self._settings.arguments_of(builder.definition, names)
         given = dict(written)
         required = [parameter for parameter, default in signature if default is None]
         missing = Usage(members={p.arg: Usage() for p in required if p.arg not in given})
@@ -119,7 +121,9 @@ class Construction:
                 self._object_for(file, parameter, builder, usage) if usage.members or not default else None
             )
             if default is None and given[name] is None:
-                is_open = name in written or "**" in written or self._invents
+                is_open = (
+                    name in written or "**" in written or self._invents or (site is None and bool(written))
+                )
                 given[name] = (
                     (table and not usage.members and table.values.get(name))
                     or self._seen_elsewhere(builder, name, site)

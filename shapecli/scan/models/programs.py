@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: Files) -> Outcome:
     """The first that passes and is not `narrowed`; failing that, one that is; or else a fault."""
     outcomes: list[Outcome] = []
-    faults: list[Outcome] = []  # with the project's own arguments
+    faults: list[tuple[Outcome, Recipe]] = []  # with the project's own arguments
     pending, allowance = list(recipes), options.allowance
     assert allowance is not None
     while pending and len(outcomes) < _MOST_ATTEMPTS:
@@ -49,21 +49,21 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
         is_fresh = recipe.reach is not Reach.AS_WRITTEN and not any(o.is_built or o.text for o in outcomes)
         if allowance.used >= _WORK_PER_MODEL and not is_fresh:
             continue
-        if recipe.is_invented and any(fault.is_built or recipe.reach is Reach.INVENTED for fault in faults):
+        if any(_may_hide(recipe, *fault) for fault in faults):
             continue
         try:
             found = _worked_out(recipe, path, options, files)
             outcome = _with_contract(found, recipe, path, options, files)
-        except Exception as error:
-            outcomes.append(Outcome(obstacle=failed_report(path, error).diagnostics[0]))
+        except Exception as crash:
+            outcomes.append(Outcome(obstacle=failed_report(path, crash).diagnostics[0]))
             continue
-        if recipe.is_invented and faults and (fault := faults[0].obstacle):
-            remark = f"{faults[0].call} fails at {fault.place.file}:{fault.place.line}: {fault.message}"
+        if recipe.is_invented and faults and (error := faults[0][0].obstacle):
+            remark = f"with the project's it fails at {error.place.file}:{error.place.line}: {error.message}"
             outcome = outcome._replace(remarks=(*outcome.remarks, remark))
         if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
             return outcome
         outcomes.append(outcome)
-        faults += [outcome] * _is_own_fault(outcome, recipe)
+        faults += [(outcome, recipe)] * _is_own_fault(outcome, recipe)
         pending[:0] = _variations(recipe, outcome)
     return max(outcomes, key=_progress)
 
@@ -75,11 +75,17 @@ def _progress(outcome: Outcome) -> tuple[bool, bool, bool]:
 
 
 def _is_own_fault(outcome: Outcome, recipe: Recipe) -> bool:
-    """Stand-ins may replace arguments that cannot be read, but must not hide what the real ones show."""
+    """It does not come from an argument that could not be read, or from a stand-in."""
     if outcome.obstacle is None or outcome.text or recipe.is_invented or _is_unread(outcome):
         return False
     is_missing = _SOMETHING_MISSING.match(outcome.obstacle.message)
     return not is_missing and (outcome.is_built or not recipe.call.symbols)
+
+
+def _may_hide(recipe: Recipe, fault: Outcome, faulty: Recipe) -> bool:
+    """A model that could not be built may have got a placeholder, for which one stand-in is right."""
+    has_more = not {*recipe.call.symbols, *recipe.constants} <= {*faulty.call.symbols, *faulty.constants}
+    return recipe.reach is Reach.INVENTED or (recipe.is_invented and has_more and fault.is_built)
 
 
 def _is_unread(outcome: Outcome) -> bool:

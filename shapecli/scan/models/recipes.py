@@ -42,10 +42,13 @@ def recipes_for(
     lacking: list[Lacking] = []
     written = _from_calls(project, settings, model, Reach.AS_WRITTEN, lacking)[:_MOST_AS_WRITTEN]
     copied = _from_calls(project, settings, model, Reach.COPIED, lacking)
+    other = settings.as_commanded
+    commanded = _from_calls(project, other, model, Reach.COPIED, []) if other else []
     recipes: dict[str, Recipe] = {}
     for found, most in (
         (written, _MOST_AS_WRITTEN),
         (copied, _MOST_COPIED),
+        (commanded[:1], 1),
         (_invented(project, settings, model), 1),
     ):
         recipes |= {_text(recipe): recipe for recipe in [r for r in found if _text(r) not in recipes][:most]}

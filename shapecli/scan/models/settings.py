@@ -6,16 +6,18 @@ import ast
 import os
 import re
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property, partial
 
+from shapecli.scan.models.commands import Command, commands_in
 from shapecli.scan.models.options import Option, options_in
 from shapecli.scan.models.project import Project, Scope, is_readme, is_test, last_name, member_path, scopes_in
-from shapecli.scan.models.tables import NAMED_AS_SETTINGS, Table, stored_tables, word, written_tables
+from shapecli.scan.models.tables import NAMED_AS_SETTINGS, Table, stored_tables, written_tables
 from shapecli.scan.models.variables import statements_of
 from shapecli.scan.usage import Usage
 from shapecli.static.names import Definition, PythonFile
 
-SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".conf", ".ini")
+SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".conf", ".ini", ".cfg")
 _MOST_FILES, _LARGEST_FILE = 300, 50_000
 _MODEL_KEYS = ("model", "net", "network", "arch", "generator")
 
@@ -23,6 +25,30 @@ _MODEL_KEYS = ("model", "net", "network", "arch", "generator")
 class Settings:
     def __init__(self, project: Project) -> None:
         self._project = project
+
+    @cached_property
+    def as_commanded(self) -> Settings | None:
+        """With each script's options as its fullest command gives them. None if that changes nothing."""
+        changed = {}
+        for path, table in self._options.items():
+            commands = (
+                command.flags for command in self._commands if command.script == os.path.basename(path)
+            )
+            flags: dict[str, str] = max(commands, key=len, default={})
+            # Of a list, only the first item has been read.
+            given = {
+                option.name: flags[option.flag]
+                for option in self._declared[path]
+                if option.flag in flags and not table.values.get(option.name, "").startswith(("[", "("))
+            }
+            if given.items() - table.values.items():
+                changed[path] = table._replace(values=table.values | given)
+        if not changed:
+            return None
+        other = copy(self)
+        other._options = self._options | changed
+        other._tables = [*other._options.values(), *self._tables[len(self._options) :]]
+        return other
 
     @cached_property
     def _tables(self) -> list[Table]:
@@ -43,26 +69,29 @@ class Settings:
     @cached_property
     def _options(self) -> dict[str, Table]:
         """By the file that declares them."""
+        commanded = {flag: text for _, flags in reversed(self._commands) for flag, text in flags.items()}
 
         def default(file: PythonFile, option: Option) -> str | None:
             text = _known(self._stored, file, option.default) if option.default else None
             if option.default is None or text == "None":
-                return self._in_commands.get(option.flag) or text or _known((), file, option.choice)
+                return commanded.get(option.flag) or text or _known((), file, option.choice)
             return text
 
         tables = {}
         for file in self._project.files_and_scripts:
-            if values := {o.name: text for o in options_in(file) if (text := default(file, o))}:
+            if values := {o.name: text for o in self._declared[file.path] if (text := default(file, o))}:
                 tables[file.path] = Table(file.path, ("args",), values, {})
         return tables
 
     @cached_property
-    def _in_commands(self) -> dict[str, str]:
-        """The first value that the commands of a README or a shell script give to each flag."""
+    def _declared(self) -> dict[str, list[Option]]:
+        return {file.path: list(options_in(file)) for file in self._project.files_and_scripts}
+
+    @cached_property
+    def _commands(self) -> list[Command]:
         paths = sorted(path for path in self._project.paths if path.endswith(".sh"))[:_MOST_FILES]
         texts = map(self._project.text_of, [*filter(is_readme, self._project.paths), *paths])
-        pairs = [pair for text in texts for pair in re.findall(r"\s(--[\w-]+)[ =](\w[\w.+-]*)(?=\s)", text)]
-        return {flag: repr(word(text) if text[0].isdigit() else text) for flag, text in reversed(pairs)}
+        return [command for text in texts for command in commands_in(text)]
 
     @cached_property
     def _changes(self) -> dict[str, list[tuple[Scope, ast.expr]]]:
@@ -108,6 +137,12 @@ class Settings:
 
         tables = (table for table in self._tables if not table.values.keys().isdisjoint(usage.members))
         return max(tables, key=fit, default=None)
+
+    def arguments_of(self, owner: Definition, parameters: Sequence[str]) -> dict[str, str]:
+        """From the first table that is for this class and has any, as Hydra would pass them."""
+        tables = (t for t in self._stored if not t.values.keys().isdisjoint(parameters))
+        table = next((table for table in tables if self._is_for(table, owner)), None)
+        return {name: table.values[name] for name in parameters if table and name in table.values}
 
     def chooses(self, model: Definition) -> bool:
         """Whether a setting such as `model: nets.unet.UNet` has it built by name."""

@@ -56,7 +56,7 @@ def _data_of(path: str, text: str) -> object:
     try:
         if path.endswith(".toml"):
             return json.loads(json.dumps(tomllib.loads(text), default=str))  # a date is no literal
-        if path.endswith((".conf", ".ini")) and not text.lstrip().startswith("{"):
+        if path.endswith((".conf", ".ini", ".cfg")) and not text.lstrip().startswith("{"):
             parser = configparser.RawConfigParser()
             parser.optionxform = str  # type: ignore[assignment, method-assign]
             parser.read_string(text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
@@ -23,6 +24,7 @@ _PURE_BUILTINS = frozenset({
 _IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace")
 _LIBRARIES = ("diffusers.", "numpy.", "timm.", "torchvision.models.", "transformers.")
 _READERS = ("load", "read", "parse", "open", "download", "pretrained")
+_PARSING = re.compile(r"(literal_)?eval|str_?(2|to)_?bool")
 _COMPOUNDS = (
     *(ast.List, ast.Tuple, ast.Dict, ast.Subscript, ast.Slice, ast.Starred),
     *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.IfExp),
@@ -200,6 +202,10 @@ class Values:
             return self.resolved(scope, node.func.value)
         if any(word in name.lower() for word in _READERS) or name in ("device", "is_available"):
             raise _FromData
+        if _PARSING.fullmatch(name) and len(node.args) == 1:
+            with suppress(ValueError, SyntaxError, TypeError):  # a setting, which may be parsed already
+                value = ast.literal_eval(ast.unparse(self.resolved(scope, node.args[0])))
+                return ast.Name(repr(ast.literal_eval(value) if isinstance(value, str) else value))
         meaning = self._project.meaning(scope.file, node.func)
         if not isinstance(meaning, Definition) or isinstance(meaning.node, ast.expr):
             return self._parts(scope, node)

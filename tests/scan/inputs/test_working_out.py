@@ -190,3 +190,41 @@ def test_a_broken_model_shows_its_own_fault(tmp_path):
 def test_a_guess_that_fails_leaves_nothing_behind(tmp_path):
     result = "first(self.__dict__.setdefault('kept', x).permute(0, 2, 1))"
     assert worked_out(tmp_path, "nn.Linear(4, 8)", "x", result)[0] == "float32[batch, 4, width]"
+
+
+def inputs_for(tmp_path, layers, forward):
+    """The line that gives the call, and one for each input."""
+    head = "import torch\nfrom torch import nn\nclass Net(nn.Module):\n"
+    head += "  def __init__(self):\n    super().__init__()\n"
+    write(tmp_path / "m.py", f"{head}    {layers}\n  def forward(self, {forward}")
+    done = run_cli("infer", "m.py:Net")
+    assert done.exit_code == 0, done.output
+    return [" ".join(line.split()) for line in done.output.partition("\n\n")[0].splitlines()]
+
+
+def test_an_object_whose_members_are_read(tmp_path):
+    forward = "graph): return self.emb(graph.kinds) + graph.place[..., None]"
+    call, kinds, _ = inputs_for(tmp_path, "self.emb = nn.Embedding(9, 4)", forward)
+    assert call.endswith("Net()(SimpleNamespace(kinds=kinds, place=place))")
+    assert kinds == "kinds i64[batch, seq]"
+
+
+def test_use_outweighs_a_name_and_the_order_of_layers(tmp_path):
+    layers = "self.emb = nn.Embedding(9, 4)"
+    forward = "x, y): return x.float().transpose(1, 2).sum() + self.emb(y).sum()"
+    _, x, y = inputs_for(tmp_path, layers, forward)
+    assert (x, y[:6]) == ("x f32[batch, seq, width]", "y i64[")
+
+
+def test_a_state_is_made_by_the_models_own_method(tmp_path):
+    forward = (
+        "x, hidden): return self.rnn(x, hidden)[0]\n  def init_hidden(self, n): return torch.zeros(1, n, 5)"
+    )
+    call, _ = inputs_for(tmp_path, "self.rnn = nn.GRU(4, 5, batch_first=True)", forward)
+    assert call.endswith("Net()(x, model.init_hidden(x.shape[0]))")
+
+
+def test_a_length_is_taken_from_an_earlier_input(tmp_path):
+    forward = "ids, max_len): return self.emb(ids) + torch.arange(max_len)[:, None]"
+    call, _ = inputs_for(tmp_path, "self.emb = nn.Embedding(9, 4)", forward)
+    assert call.endswith("Net()(ids, ids.shape[1])")

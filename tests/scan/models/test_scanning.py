@@ -388,3 +388,114 @@ def test_a_call_counts_for_the_model_that_its_variable_then_holds(between, is_ca
     write(Path("run.py"), f"from net import *\nnet = Net(7)\n{between}\nnet(torch.zeros(2, 8))")
     (job,) = Scan(project_in(".", Files())).jobs
     assert (job.recipes[0].example is not None) == is_called
+
+
+def scanned(stem="net"):
+    """What the scan says, and the program, which passes."""
+    output = run_cli("init", "--scan").output
+    assert run_cli("check", "--strict", f"shapes/{stem}.yaml").exit_code == 0, output
+    return output, Path(f"shapes/{stem}.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.json", '{"url": "a://b", // no more\n "model": {"width": 7}}'),
+        ("a.yaml", "---\nrate: 1\n---\nmodel: {width: 7}"),
+        ("a.yaml", "size: 7\nsame: ${size}\nmodel:\n  width: ${same}"),
+        ("a.cfg", "[model]\nwidth = 7"),
+        ("config.py", "model = dict(width=7)"),
+        ("config.py", "def get():\n  c = ConfigDict()\n  c.model = ConfigDict()\n  c.model.width = 7"),
+        ("run.py", "flags.DEFINE_integer('width', 7, '')"),
+        ("run.py", "@click.option('--width', default=7)\ndef main(width): pass"),
+    ],
+)
+def test_kinds_of_settings(path, text):
+    net("config", "config.width")
+    write(Path(path), text)
+    assert "x: f32[batch, 7]" in scanned()[1]
+
+
+def test_a_setting_that_is_left_open_gets_a_stand_in():
+    net("width, depth")
+    write(Path("a.yaml"), "size: ???\nmodel:\n  width: ${size}\n  depth: 3")
+    assert "Net(width=width, depth=3)" in scanned()[1]
+
+
+def test_a_table_in_a_variable_is_looked_up_by_its_whole_path():
+    net()
+    write(Path("a.yaml"), "model: {rate: 1}")
+    write(Path("b.yaml"), "loss: {net: {width: 1}}\nmodel: {net: {width: 7}}")
+    write(
+        Path("run.py"), "from net import Net\ndef main(c):\n  m = c['model']\n  print(Net(m['net']['width']))"
+    )
+    assert "Net(width=7)" in scanned()[1]
+
+
+@pytest.mark.parametrize(
+    ("default", "width"), [("'[3, 7]'", "eval(a.w)[1]"), ("'True'", "6 + str2bool(a.w)")]
+)
+def test_a_setting_that_the_script_parses(default, width):
+    net()
+    write(Path("run.py"), f"from net import Net\np.add_argument('--w', default={default})\nNet({width})")
+    assert "x: f32[batch, 7]" in scanned()[1]
+
+
+def test_the_table_that_names_a_class_gives_its_optional_arguments_too():
+    net("width=None")
+    write(Path("a.yaml"), "other: {width: 1}\nmodel: {target: net.Net, params: {width: 7}}")
+    assert "Net(width=7)" in scanned()[1]
+
+
+def test_options_come_from_a_command_where_their_defaults_fail():
+    net("args", "args.width")
+    write(Path("run.py"), "p.add_argument('--width', default=-3)")
+    write(Path("train.sh"), "python other.py --width 1 --rate 1\nw=7\npython run.py \\\n  --width $w\n")
+    assert "Namespace(width=7)" in scanned()[1]
+
+
+def test_a_placeholder_gives_way_to_a_stand_in_and_the_scan_says_so():
+    net("config", "config.width")
+    script = "class Config:\n  def __init__(self): self.width = -1\n"
+    script += "def main(data):\n  config = Config()\n  model = Net(config)\n  config.width = len(data)"
+    write(Path("run.py"), f"from net import Net\n{script}")
+    output, text = scanned()
+    assert "its arguments are stand-ins; with the project's it fails at net.py:11" in output
+    assert "x: f32[batch, width]" in text
+
+
+@pytest.mark.parametrize(
+    ("parameters", "width", "call", "named"),
+    [
+        ("dropout", "7", "Net(dropout=0.1)", "dropout"),
+        ("agent_id", "[7, 8][agent_id]", "Net(agent_id=0)", "agent_id"),
+        ("extra", "7 if extra is None else extra.n.m()", "Net(extra=None)", "extra"),
+        ("kind", "7 if kind == 'wide' else 1", "Net(kind='wide')", "kind"),
+    ],
+)
+def test_a_program_names_the_constants_that_stand_in(parameters, width, call, named):
+    net(parameters, width)
+    text = scanned()[1]
+    assert (call in text, f"does not give: {named}.\nbody:" in text) == (True, True), text
+
+
+@pytest.mark.parametrize(
+    ("parameters", "width", "call"),
+    [
+        ("w", "nn.Embedding.from_pretrained(w).embedding_dim", "Net(w=torch.rand(w_rows, w_columns))"),
+        ("adj", "torch.from_numpy(adj).shape[0]", "Net(adj=torch.rand(adj_size, adj_size).numpy())"),
+        ("shape", "first(shape)", "Net(shape=[shape_0, shape_1])"),
+    ],
+)
+def test_data_that_stands_in(parameters, width, call):
+    net(parameters, width, more="def first(pair):\n  assert len(pair) == 2\n  return pair[0]")
+    assert call in scanned()[1]
+
+
+def test_the_parts_of_a_model_that_fails_get_programs_once():
+    part = "class Part(nn.Module):\n  def forward(self, x): return x\n"
+    net("", "-1 if Part() else 1", more=part)
+    output, _ = scanned("part")
+    assert ("; a part of Net" in output, "no program for Net" in output) == (True, True)
+    first = contents()
+    assert ("Wrote 0 programs" in run_cli("init", "--scan").output, contents()) == (True, first)
