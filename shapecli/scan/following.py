@@ -13,6 +13,7 @@ from shapecli.scan.usage import Usage, span_of
 _DEEPEST_CALL, _MOST_VISITS = 8, 400
 _SAME_AFTER = ("to", "cuda", "cpu", "copy", "clone", "detach", "deepcopy", "vars")
 _MAKING_TENSORS = ("tensor", "as_tensor", "from_numpy")
+_TAKING_TABLES = ("Embedding.from_pretrained", "nn.Parameter", "weight.data.copy_")
 _CONVERSIONS = ("float", "long", "contiguous")
 _TAKING_AXES = ("size", "transpose", "squeeze", "sum", "mean")
 _TAKING_SIZES = re.compile(r"Linear|Embedding|Conv\w+|\w+Norm\w*|(LSTM|GRU|RNN)(Cell)?|range")
@@ -183,6 +184,8 @@ class _Visit:
                 return self._held.get(name)
             case ast.Attribute(ast.Name("self"), name):
                 return self._trail.kept.get((self._routine.owner, name))
+            case ast.Attribute(whole, "__dict__"):
+                return self._value(whole)
             case ast.Attribute(whole, name) | ast.Subscript(whole, ast.Constant(str(name))):
                 usage = self._value(whole)
                 return usage and usage.member(name, by_key=type(node) is ast.Subscript, is_needed=is_needed)
@@ -291,9 +294,7 @@ class _Visit:
             if not receivers:
                 usage.is_used_whole = True
                 usage.is_index |= self._routine.looks_up(call)
-                usage.is_table |= not position and ast.unparse(call.func).endswith(
-                    "Embedding.from_pretrained"
-                )
+                usage.is_table |= not position and ast.unparse(call.func).endswith(_TAKING_TABLES)
                 usage.is_list |= not position and ast.unparse(call.func) in ("torch.cat", "torch.stack")
                 usage.is_number |= position < 2 and bool(_TAKING_SIZES.fullmatch(name))
 

@@ -25,7 +25,7 @@ class Usage:
     rank: int | None = None  # as a tensor, where `x.permute(0, 2, 1)` or the like gives it
     least_rank: int = 0
     is_index: bool = False  # an embedding looks it up
-    is_table: bool = False  # it becomes the weight of an embedding
+    is_table: bool = False  # it becomes a weight, such as that of an embedding
     is_array: bool = False  # of numpy's
     is_list: bool = False  # of tensors that are joined
     is_position: bool = False  # in another value

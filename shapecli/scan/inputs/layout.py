@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+from shapecli import codes
+from shapecli.findings import Finding
 from shapecli.lang import Value
 from shapecli.program.loader.call_text import CallText, is_name, unused
 from shapecli.scan.inputs.containers import Container
@@ -70,6 +72,11 @@ class Layout:
             name: TensorText(weight.dtype.short if t.dtype == "f32" else t.dtype, t.sizes, str(weight.device))
             for name, t in tensors.items()
         }
+
+    def wants_a_gpu(self, error: Finding) -> bool:
+        """The code puts tensors there while its weights stay behind. No other input mends that."""
+        is_on_cpu = self._weight is not None and str(self._weight.device) == "cpu"
+        return is_on_cpu and error.code == codes.DEVICE_MISMATCH
 
     def oddness(self, arguments: Sequence[Argument], trial: Trial) -> int:
         """Broadcasting lets wrong guesses through. The right ones share a batch, and add few dimensions."""

@@ -179,6 +179,9 @@ class _Inputs:
                         raise _Missed(parameter)
                 if error and error.code.gives_up and (fixed := self._at_fixed_sizes(tried)):
                     tried, error = fixed, None
+            if error and tried is furthest and not passed and self._layout.wants_a_gpu(error):
+                yield tried
+                return
             if error is None:
                 passed.append(tried)
                 if not tried.trial.oddness:

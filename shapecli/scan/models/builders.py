@@ -112,6 +112,8 @@ class Construction:
         lacking = []
         for parameter, default in signature:
             name = parameter.arg
+            if self._copies and given.get(name, default and ast.unparse(default)) == "True":
+                given |= {name: text} if (text := self.values.stand_ins.untrained(name)) else {}
             if given.get(name) not in (None, "None") or (default is not None and given.get(name, "None")):
                 continue
             usage = builder.usage(self._project, name)

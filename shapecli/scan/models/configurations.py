@@ -61,7 +61,8 @@ class Configurations:
     def _setting(self, path: tuple[str, ...], usage: Usage, table: Table | None, within: Usage) -> str | None:
         name, inner = path[-1], table.inner.get(path[-1]) if table else None
         is_opened = usage.members or (inner and within.has_attributes and usage.is_used_whole)
-        if is_opened and len(path) < _DEEPEST:
+        is_word = table is not None and table.values.get(name, "").startswith("'")
+        if is_opened and not (is_word and not usage.needed) and len(path) < _DEEPEST:
             inner = inner or self._settings.covering(usage, self._owner)
             if text := self._object(path, usage, inner):
                 return text

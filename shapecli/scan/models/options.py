@@ -20,6 +20,7 @@ class Option(NamedTuple):
     flag: str
     default: ast.expr | None  # None only if it is required
     choice: ast.expr | None = None  # the first of its `choices`
+    takes_a_word: bool = True  # and keeps it as a number or as text
 
 
 def options_in(file: PythonFile) -> Iterator[Option]:
@@ -44,7 +45,9 @@ def _declared(call: ast.Call, flag: str) -> Option:
     if _text(default) and last_name(given.get("type", call)) in ("int", "float", "eval"):
         with suppress(SyntaxError, ValueError):  # the parser converts a default that is text
             default = ast.parse(_text(default).strip(), mode="eval").body
-    return Option(name, flag, default, next(iter(getattr(given.get("choices"), "elts", [])), None))
+    choice = next(iter(getattr(given.get("choices"), "elts", [])), None)
+    is_plain = "type" not in given or last_name(given["type"]) in ("int", "float", "str")
+    return Option(name, flag, default, choice, is_plain and "nargs" not in given)
 
 
 def _text(node: ast.expr | None) -> str:

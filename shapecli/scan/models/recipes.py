@@ -19,6 +19,7 @@ from shapecli.static.names import Definition
 _MOST_SITES = 6  # of one builder
 _MOST_BUILDERS = 12
 _MOST_AS_WRITTEN, _MOST_COPIED = 5, 2
+_LONGEST_TEXT = 8000  # a longer one repeats a whole script for each of its variables
 _LOADERS = re.compile(r"(?i).*(load|pretrained|checkpoint|from_folder|from_file).*")
 
 
@@ -40,7 +41,8 @@ def recipes_for(
 ) -> tuple[list[Recipe], Lacking | None]:
     """Also what the first way that could not be completed lacks."""
     lacking: list[Lacking] = []
-    written = _from_calls(project, settings, model, Reach.AS_WRITTEN, lacking)[:_MOST_AS_WRITTEN]
+    written = _from_calls(project, settings, model, Reach.AS_WRITTEN, lacking)
+    written = [recipe for recipe in written if len(_text(recipe)) <= _LONGEST_TEXT]
     copied = _from_calls(project, settings, model, Reach.COPIED, lacking)
     other = settings.as_commanded
     commanded = _from_calls(project, other, model, Reach.COPIED, []) if other else []

@@ -35,11 +35,10 @@ class Settings:
                 command.flags for command in self._commands if command.script == os.path.basename(path)
             )
             flags: dict[str, str] = max(commands, key=len, default={})
-            # Of a list, only the first item has been read.
             given = {
                 option.name: flags[option.flag]
                 for option in self._declared[path]
-                if option.flag in flags and not table.values.get(option.name, "").startswith(("[", "("))
+                if option.flag in flags and option.takes_a_word
             }
             if given.items() - table.values.items():
                 changed[path] = table._replace(values=table.values | given)
@@ -74,7 +73,8 @@ class Settings:
         def default(file: PythonFile, option: Option) -> str | None:
             text = _known(self._stored, file, option.default) if option.default else None
             if option.default is None or text == "None":
-                return commanded.get(option.flag) or text or _known((), file, option.choice)
+                given = commanded.get(option.flag) if option.takes_a_word or option.default is None else None
+                return given or text or _known((), file, option.choice)
             return text
 
         tables = {}

@@ -39,6 +39,10 @@ class StandIns:
         self.symbols[name] = "2" if _COUNTS.fullmatch(name) else "{}"
         return name
 
+    def untrained(self, name: str) -> str | None:
+        """For a switch that would have weights downloaded."""
+        return self._constant(name, "False") if re.fullmatch(r"(use_|is_)?pre_?train(ed)?", name) else None
+
     def fraction(self, name: str) -> str:
         return self._constant(name, "0.1")
 
@@ -57,7 +61,8 @@ class StandIns:
 
     def _data(self, name: str, usage: Usage) -> str | None:
         is_square = bool(_SQUARE_MATRICES.fullmatch(name))
-        if usage.is_table or is_square or (_MATRICES.fullmatch(name) and not _is_count(name, usage)):
+        is_table = usage.is_table and bool(re.search(r"(?i)weight|emb|vec|pre_?train|glove|^w$", name))
+        if is_table or is_square or (_MATRICES.fullmatch(name) and not _is_count(name, usage)):
             if usage.may_be_none:
                 return None
             axes = ("size", "size") if is_square else ("rows", "columns")

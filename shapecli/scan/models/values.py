@@ -11,7 +11,7 @@ from copy import copy
 from shapecli.scan.models.project import Project, Scope, Site, member_path
 from shapecli.scan.models.settings import Settings
 from shapecli.scan.models.stand_ins import StandIns
-from shapecli.scan.models.variables import Unresolved, assigned, kept_in_self, statements_of
+from shapecli.scan.models.variables import Unresolved, assigned, is_appended_to, kept_in_self, statements_of
 from shapecli.static.classes import method_of
 from shapecli.static.names import Definition
 
@@ -118,6 +118,8 @@ class Values:
 
     def _variable(self, scope: Scope, node: ast.Name) -> ast.expr:
         if found := assigned(self._project, scope, node):
+            if isinstance(found[1], ast.List) and is_appended_to(found[0], node.id):
+                raise Unresolved
             value = self.resolved(*found)
             return self._with_attributes(found, node, value)
         return self._global(scope, node)

@@ -40,6 +40,12 @@ def assigned(project: Project, scope: Scope, node: ast.Name) -> tuple[Scope, ast
     return None
 
 
+def is_appended_to(scope: Scope, name: str) -> bool:
+    calls = (statement.value for statement in statements_of(scope) if isinstance(statement, ast.Expr))
+    callees = (ast.unparse(call.func) for call in calls if isinstance(call, ast.Call))
+    return not {f"{name}.append", f"{name}.extend"}.isdisjoint(callees)
+
+
 def kept_in_self(scope: Scope, node: ast.expr) -> tuple[ast.expr, Scope, ast.expr] | None:
     """For `self.args.width`: its `self.args`, and what the class first gives to that."""
     while isinstance(node, ast.Attribute | ast.Subscript) and getattr(node.value, "id", "") != "self":
