@@ -12,7 +12,7 @@ from shapecli.scan.usage import Usage, span_of
 
 _DEEPEST_CALL, _MOST_VISITS = 8, 400
 _SAME_AFTER = ("to", "cuda", "cpu", "copy", "clone", "detach", "deepcopy", "vars")
-_MAKING_TENSORS = ("tensor", "as_tensor", "from_numpy")
+_MAKING_TENSORS = ("tensor", "as_tensor", "from_numpy", "Tensor", "FloatTensor")
 _TAKING_TABLES = ("Embedding.from_pretrained", "nn.Parameter", "weight.data.copy_")
 _CONVERSIONS = ("float", "long", "contiguous")
 _TAKING_AXES = ("size", "transpose", "squeeze", "sum", "mean")
@@ -171,10 +171,11 @@ class _Visit:
                 usage = self._value(items)
                 self._bind(target, usage and usage.each())
 
-    def _use(self, node: ast.expr, *, as_number: bool = False) -> None:
+    def _use(self, node: ast.expr, *, as_number: bool = False) -> Usage | None:
         if usage := self._value(node):
             usage.is_used_whole = True
             usage.is_number |= as_number
+        return usage
 
     def _value(self, node: ast.expr) -> Usage | None:
         """What an expression stands for, if that is the parameter or a part of it."""
@@ -192,8 +193,8 @@ class _Visit:
             case ast.Subscript(whole, ast.Constant(int(position))):
                 return (usage := self._value(whole)) and usage.item(position)
             case ast.Subscript(whole, index) if not isinstance(index, ast.Slice | ast.Tuple):
-                if position_usage := self._value(index):
-                    position_usage.is_used_whole = position_usage.is_position = True
+                if usage := self._use(index):
+                    usage.is_position = True
                 return (usage := self._value(whole)) and usage.each()
             case ast.Subscript(whole, ast.Tuple(indices)) if usage := self._value(whole):
                 axes = [index for index in indices if getattr(index, "value", 0) not in (None, ...)]
@@ -203,10 +204,11 @@ class _Visit:
                 return self._call(node)
             case ast.IfExp(test, body, orelse):
                 self._branch(test, [body], [orelse])
-            case ast.BinOp(left, _, right):
+            case ast.BinOp(left, operator, right):
                 is_text = any(_words(side) or isinstance(side, ast.JoinedStr) for side in (left, right))
-                for side in (left, right):
-                    self._use(side, as_number=not is_text)
+                self._use(left, as_number=not is_text)
+                if usage := self._use(right, as_number=not is_text):
+                    usage.is_count |= isinstance(operator, ast.Mod) and not is_text
             case ast.Compare(left, [_], [ast.Constant(None | bool() as constant)]):
                 if usage := self._value(left):
                     usage.may_be_none |= constant is None
@@ -293,6 +295,7 @@ class _Visit:
                 self._trail.enter(routine, {parameter: usage})
             if not receivers:
                 usage.is_used_whole = True
+                usage.is_count |= name == "range"
                 usage.is_index |= self._routine.looks_up(call)
                 usage.is_table |= not position and ast.unparse(call.func).endswith(_TAKING_TABLES)
                 usage.is_list |= not position and ast.unparse(call.func) in ("torch.cat", "torch.stack")

@@ -29,6 +29,7 @@ class Usage:
     is_array: bool = False  # of numpy's
     is_list: bool = False  # of tensors that are joined
     is_position: bool = False  # in another value
+    is_count: bool = False  # it bounds a `range`, or is a modulus
     is_number: bool = False  # it is in arithmetic, or is the size of a layer
     is_tested: bool = False
     is_measured: bool = False  # by `len`

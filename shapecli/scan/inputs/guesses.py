@@ -97,6 +97,8 @@ def guesses_for(wanted: Wanted, clues: Clues, earlier: Sequence[str]) -> list[Ar
         found[:0] = [
             Argument(f"{maker}({first}.shape[{dim}])") for maker in clues.state_makers for dim in (0, 1)
         ]
+    if first and not annotation and usage.is_count and not usage.is_object:
+        found[:0] = [Argument("2"), Argument("1")]
     if not annotation and _NUMBERS.fullmatch(name) and not usage.is_object:
         found[:0] = [Argument(f"{tensor}.shape[{dim}]") for dim in (1, 0, 2) for tensor in earlier[:3]]
     return found

@@ -86,4 +86,5 @@ class Configurations:
                 found = self._values.stand_ins.by_use(path[-1], usage, sets_switches=True)
             if found:
                 return found if is_computed or text in (None, "None") else text
-        return (text == "None" and usage.is_number and self._values.stand_ins.by_use(path[-1], usage)) or text
+        is_wanted = text == "None" and (usage.is_number or usage.is_table)
+        return (is_wanted and self._values.stand_ins.by_use(path[-1], usage)) or text

@@ -228,3 +228,8 @@ def test_a_length_is_taken_from_an_earlier_input(tmp_path):
     forward = "ids, max_len): return self.emb(ids) + torch.arange(max_len)[:, None]"
     call, _ = inputs_for(tmp_path, "self.emb = nn.Embedding(9, 4)", forward)
     assert call.endswith("Net()(ids, ids.shape[1])")
+
+
+def test_a_count_is_a_number(tmp_path):
+    forward = "x, steps): return torch.stack([self.fc(x) for _ in range(steps)], 1)"
+    assert inputs_for(tmp_path, "self.fc = nn.Linear(4, 4)", forward)[0].endswith("Net()(x, 2)")

@@ -499,3 +499,37 @@ def test_the_parts_of_a_model_that_fails_get_programs_once():
     assert ("; a part of Net" in output, "no program for Net" in output) == (True, True)
     first = contents()
     assert ("Wrote 0 programs" in run_cli("init", "--scan").output, contents()) == (True, first)
+
+
+def test_a_model_that_wants_a_gpu_gets_no_scalar_that_happens_to_mix_with_one():
+    net("width=7")
+    forward = (
+        "def forward(self, x, t):\n        return self.block(x + (t * torch.ones(7).cuda()).sum(1, True))"
+    )
+    Path("net.py").write_text(Path("net.py").read_text().rpartition("def forward")[0] + forward)
+    assert "Net().cuda() on f32[batch, " in scanned()[0]
+
+
+def test_weights_are_not_downloaded():
+    net("pretrained=True", "absent.download() if pretrained else 7", more="import absent")
+    assert "Net(pretrained=False)" in scanned()[1]
+
+
+def test_a_list_that_is_filled_later_is_not_taken_for_empty():
+    net()
+    write(Path("run.py"), "from net import Net\nsizes = []\nsizes.append(read())\nNet(sizes[0])")
+    assert "Net(width=width)" in scanned()[1]
+
+
+def test_a_setting_that_is_searched_for_a_word_stays_text():
+    net("args", "7 if 'wide' in args.kind else 1")
+    write(Path("a.yaml"), "kind: very_wide")
+    assert "x: f32[batch, 7]" in scanned()[1]
+
+
+def test_a_command_gives_no_value_to_an_option_with_a_parser_of_its_own():
+    net("sizes=(7,)", "sizes[0]")
+    script = "from net import Net\np.add_argument('--sizes', type=ints)\nNet(args.sizes)(torch.randn(1, 7))"
+    write(Path("run.py"), script)
+    write(Path("README.md"), "python run.py --sizes 8\n")
+    assert Scan(project_in(".", Files())).jobs[0].recipes[0].call.expression == "Net()"
