@@ -28,6 +28,7 @@ class Clues(NamedTuple):
 
     layers: Sequence[str]
     state_makers: Sequence[str]  # as Python
+    is_index_known: bool  # an input is seen to reach an embedding, which then says nothing of the others
 
 
 def _kinds(text: str) -> list[Kind]:
@@ -56,7 +57,7 @@ _BY_LAYER = {
     # These take an input without a batch too, which is not what anyone means.
     r"RNNBase|LSTM|GRU|RNN|MultiheadAttention": _kinds("f3"),
 }
-_STATES = re.compile(r"(.*_)?(h[0x]?|hid|hiddens?|states?)\d?")
+_STATES = re.compile(r"(.*_)?(h[0x]?|c[0x]|cell|hid|hiddens?|states?)\d?")
 _NUMBERS = re.compile(r"(max|n|num)_.*|.*_size|bsz?")
 _DTYPES = {"torch.LongTensor": "i64", "torch.IntTensor": "i64", "torch.BoolTensor": "bool"}
 _DTYPES |= {"torch.FloatTensor": "f32"}
@@ -81,6 +82,9 @@ def guesses_for(wanted: Wanted, clues: Clues, earlier: Sequence[str]) -> list[Ar
         for words, kinds in _BY_LAYER.items()
         if re.fullmatch(words, layer)
         for k in kinds
+    ]
+    by_layer = [
+        kind for kind in by_layer if kind.dtype == "f32" or usage.is_index or not clues.is_index_known
     ]
     if layers[:1] == ["Linear"] and not any(kind.rank == 3 for kind in by_layer[:1]):
         by_layer.insert(0, Kind("f32", 2))

@@ -36,7 +36,11 @@ class Layout:
         self.guesses: list[list[Argument]] = []
         self._examples: list[TensorText | None] = []
         self.left_out: list[Parameter] = []
-        clues = Clues(layers_of(model), [f"{call.model}.{name}" for name in state_makers(model)])
+        usages = (
+            usage for p in parameters if p.is_required and p.container for _, usage in p.container.leaves
+        )
+        makers = [f"{call.model}.{name}" for name in state_makers(model)]
+        clues = Clues(layers_of(model), makers, any(usage.is_index for usage in usages))
         taken = {*call.taken, call.model, "torch", "nn"}
         for position, parameter in enumerate(parameters):
             seen = example.get(position, example.get(parameter.name))

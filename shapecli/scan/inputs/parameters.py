@@ -16,7 +16,7 @@ from shapecli.static.names import Names, PythonFile
 from shapecli.tensor import FakeTensor
 
 _MOST_WRAPPERS = 20
-_STATE_MAKER = re.compile(r"(?i)_?(get_)?(init|initial|initialize|zero|begin)_?(hidden|state)\w*")
+_STATE_MAKER = re.compile(r"(?i)_?(get_)?(init|initial|initialize|zero|begin)_?(hidden|state|cell)\w*")
 
 
 class Parameter(NamedTuple):

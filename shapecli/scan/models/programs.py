@@ -119,7 +119,7 @@ def _wrapped(expression: str) -> str:
 def _variations(recipe: Recipe, outcome: Outcome) -> Iterator[Recipe]:
     """A fault of the model's own is not got around."""
     call, obstacle = recipe.call, outcome.obstacle
-    if obstacle is None or _SOMETHING_MISSING.match(obstacle.message):
+    if obstacle is None:
         return
     if obstacle.code == codes.DEVICE_MISMATCH.name and ".cuda()" not in call.expression:
         if _GPU.search(call.expression):
@@ -127,7 +127,7 @@ def _variations(recipe: Recipe, outcome: Outcome) -> Iterator[Recipe]:
         yield recipe._replace(call=call._replace(expression=_GPU.sub("'cuda'", call.expression) + ".cuda()"))
     elif obstacle.code == codes.UNSUPPORTED.name and "a report cannot describe" in obstacle.message:
         yield recipe._replace(call=call._replace(has_output=False))
-    elif "{}" in call.symbols.values():
+    elif "{}" in call.symbols.values() and not _SOMETHING_MISSING.match(obstacle.message):
         numbers = {name: "64" if entry == "{}" else entry for name, entry in call.symbols.items()}
         yield recipe._replace(call=call._replace(symbols=numbers))
     elif outcome.is_built and _is_unread(outcome) and ".eval()" not in call.expression:

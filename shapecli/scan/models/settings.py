@@ -19,6 +19,7 @@ from shapecli.static.names import Definition, PythonFile
 
 SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".conf", ".ini", ".cfg")
 _MOST_FILES, _LARGEST_FILE = 300, 50_000
+_FOR_A_TOOL = re.compile(r"(?m)^(body|dependencies):")  # a program of ours, or conda's `channels`
 _MODEL_KEYS = ("model", "net", "network", "arch", "generator")
 
 
@@ -60,8 +61,8 @@ class Settings:
         stored: list[Table] = []
         for path in [path for path in self._project.paths if path.endswith(SETTINGS_SUFFIXES)][:_MOST_FILES]:
             text = self._project.text_of(path)
-            is_ours = re.search(r"(?m)^body:", text) or os.path.basename(path).startswith(".")
-            if len(text) < _LARGEST_FILE and not is_ours:
+            is_for_a_tool = _FOR_A_TOOL.search(text) or os.path.basename(path).startswith(".")
+            if len(text) < _LARGEST_FILE and not is_for_a_tool:
                 stored += stored_tables(path, text)
         return stored
 

@@ -23,8 +23,10 @@ _PURE_BUILTINS = frozenset({
 })  # fmt: skip
 _IMPORTABLE = ("functools.partial", "types.SimpleNamespace", "argparse.Namespace")
 _LIBRARIES = ("diffusers.", "numpy.", "timm.", "torchvision.models.", "transformers.")
+_HAS_GPU = "torch.cuda.is_available()"
 _READERS = ("load", "read", "parse", "open", "download", "pretrained")
 _PARSING = re.compile(r"(literal_)?eval|str_?(2|to)_?bool")
+_NAME = re.compile(r"(?!True|False)[^\W\d].*")
 _COMPOUNDS = (
     *(ast.List, ast.Tuple, ast.Dict, ast.Subscript, ast.Slice, ast.Starred),
     *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.IfExp),
@@ -107,6 +109,8 @@ class Values:
         def part(value: object) -> object:
             if isinstance(value, ast.keyword):
                 return ast.keyword(value.arg, self.resolved(scope, value.value))
+            if isinstance(node, ast.Dict) and isinstance(value, ast.Call) and ast.unparse(value) == _HAS_GPU:
+                return ast.Constant(False)  # so that this one entry does not cost the whole table
             if isinstance(value, list):
                 return list(map(part, value))
             return self.resolved(scope, value) if isinstance(value, ast.expr) else value
@@ -210,7 +214,10 @@ class Values:
                 return ast.Name(repr(ast.literal_eval(value) if isinstance(value, str) else value))
         meaning = self._project.meaning(scope.file, node.func)
         if not isinstance(meaning, Definition) or isinstance(meaning.node, ast.expr):
-            return self._parts(scope, node)
+            call = self._parts(scope, node)
+            if isinstance(callee := vars(call)["func"], ast.Name) and not _NAME.fullmatch(callee.id):
+                raise Unresolved  # a method, such as `vocab_size()`, that a setting is called after
+            return call
         if not self._builds_objects and method_of(self._project, meaning, "forward")[1] is None:
             raise Unresolved
         if isinstance(meaning.node, ast.FunctionDef):

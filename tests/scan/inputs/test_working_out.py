@@ -233,3 +233,10 @@ def test_a_length_is_taken_from_an_earlier_input(tmp_path):
 def test_a_count_is_a_number(tmp_path):
     forward = "x, steps): return torch.stack([self.fc(x) for _ in range(steps)], 1)"
     assert inputs_for(tmp_path, "self.fc = nn.Linear(4, 4)", forward)[0].endswith("Net()(x, 2)")
+
+
+def test_an_embedding_says_nothing_of_the_inputs_that_do_not_reach_it(tmp_path):
+    _, x, _ = inputs_for(
+        tmp_path, "self.emb = nn.Embedding(9, 4)", "x, kind): return x + self.emb(kind).sum()"
+    )
+    assert x == "x f32[batch, features]"

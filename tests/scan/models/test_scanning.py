@@ -533,3 +533,23 @@ def test_a_command_gives_no_value_to_an_option_with_a_parser_of_its_own():
     write(Path("run.py"), script)
     write(Path("README.md"), "python run.py --sizes 8\n")
     assert Scan(project_in(".", Files())).jobs[0].recipes[0].call.expression == "Net()"
+
+
+def test_a_method_is_not_taken_for_the_setting_of_the_same_name():
+    net()
+    write(Path("a.yaml"), "size: 3")
+    write(Path("run.py"), "from net import Net\ndef main(words): print(Net(words.size()))")
+    assert Scan(project_in(".", Files())).jobs[0].recipes[0].call.expression == "Net(width=width)"
+
+
+def test_a_table_may_ask_for_a_gpu():
+    net("config", "config['width']")
+    table = "{'cuda': torch.cuda.is_available(), 'width': 3 + len('four')}"
+    write(Path("run.py"), f"import torch\nfrom net import Net\nNet({table})")
+    assert "x: f32[batch, 7]" in scanned()[1]
+
+
+def test_condas_channels_are_no_setting():
+    net("channels", "channels")
+    write(Path("environment.yml"), "channels: [pytorch]\ndependencies: [numpy]")
+    assert "Net(channels=channels)" in scanned()[1]
