@@ -90,6 +90,7 @@ class Layout:
         oddness = (
             3 * batches[0].isdigit() + sum(batch != batches[0] for batch in batches) + 2 * len(constants)
         )
+        oddness += batches[0].isidentifier() and batches[0] in shapes[0][1:]  # it was taken for another axis
         oddness += shapes[0][2:].count("1")  # axes that were not needed
         return oddness + max(0, trial.rank - max(len(shapes[0]), 4))
 

@@ -13,8 +13,8 @@ from shapecli.scan.following import usage_of
 from shapecli.scan.models.configurations import Configurations
 from shapecli.scan.models.project import Project, Scope, Site, last_name, member_path
 from shapecli.scan.models.routines import Written
-from shapecli.scan.models.settings import Settings
-from shapecli.scan.models.tables import NAMED_AS_SETTINGS
+from shapecli.scan.models.settings.lookup import Settings
+from shapecli.scan.models.settings.tables import NAMED_AS_SETTINGS
 from shapecli.scan.models.values import Values
 from shapecli.scan.models.variables import Unresolved, argument_at, assigned
 from shapecli.scan.usage import Usage

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from shapecli.program.loader.call_text import is_name
 from shapecli.scan.models.project import Project
-from shapecli.scan.models.settings import Settings
-from shapecli.scan.models.tables import Table
+from shapecli.scan.models.settings.lookup import Settings
+from shapecli.scan.models.settings.tables import Table
 from shapecli.scan.models.values import Values
 from shapecli.scan.usage import Usage
 from shapecli.static.names import Definition

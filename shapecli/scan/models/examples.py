@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shapecli.scan.models.builders import Construction
 from shapecli.scan.models.project import Project, Site, last_name
-from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.settings.lookup import Settings
 from shapecli.scan.models.variables import calls_of_result
 from shapecli.static.examples import TensorText
 from shapecli.tensor import dtype_named

@@ -18,7 +18,7 @@ from shapecli.scan.models.outermost import Models
 from shapecli.scan.models.project import Project
 from shapecli.scan.models.recipes import Recipe, recipes_for
 from shapecli.scan.models.scanning import project_in
-from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.settings.lookup import Settings
 from shapecli.static.names import Definition
 
 _MOST_TEXT = 1_000_000  # of the project's Python, since somebody is waiting

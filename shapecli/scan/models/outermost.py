@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from shapecli.scan.models.project import Project, Site, is_test, last_name
-from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.settings.lookup import Settings
 from shapecli.scan.models.variables import calls_of_result, returned_calls
 from shapecli.static.classes import lineage_of, method_of
 from shapecli.static.names import Definition, PythonFile

@@ -12,7 +12,7 @@ from shapecli.program.loader.call_text import CallText, import_lines
 from shapecli.scan.models.builders import Builder, Construction, Lacking, Reach
 from shapecli.scan.models.examples import Example, example_at
 from shapecli.scan.models.project import Project, Site, last_name
-from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.settings.lookup import Settings
 from shapecli.scan.models.variables import Unresolved, returned_calls
 from shapecli.static.names import Definition
 

@@ -21,7 +21,7 @@ from shapecli.scan.models.outermost import Models
 from shapecli.scan.models.programs import Outcome, program_for
 from shapecli.scan.models.project import Project
 from shapecli.scan.models.recipes import Recipe, recipes_for
-from shapecli.scan.models.settings import SETTINGS_SUFFIXES, Settings
+from shapecli.scan.models.settings.lookup import SETTINGS_SUFFIXES, Settings
 from shapecli.static.names import Definition
 from shapecli.workers import in_order
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from copy import copy
 
 from shapecli.scan.models.project import Project, Scope, Site, member_path
-from shapecli.scan.models.settings import Settings
+from shapecli.scan.models.settings.lookup import Settings
 from shapecli.scan.models.stand_ins import StandIns
 from shapecli.scan.models.variables import Unresolved, assigned, is_appended_to, kept_in_self, statements_of
 from shapecli.static.classes import method_of

@@ -216,12 +216,13 @@ def test_use_outweighs_a_name_and_the_order_of_layers(tmp_path):
     assert (x, y[:6]) == ("x f32[batch, seq, width]", "y i64[")
 
 
-def test_a_state_is_made_by_the_models_own_method(tmp_path):
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_state_is_made_by_the_models_own_method(tmp_path, axis):
     forward = (
         "x, hidden): return self.rnn(x, hidden)[0]\n  def init_hidden(self, n): return torch.zeros(1, n, 5)"
     )
-    call, _ = inputs_for(tmp_path, "self.rnn = nn.GRU(4, 5, batch_first=True)", forward)
-    assert call.endswith("Net()(x, model.init_hidden(x.shape[0]))")
+    call, _ = inputs_for(tmp_path, f"self.rnn = nn.GRU(4, 5, batch_first={not axis})", forward)
+    assert call.endswith(f"Net()(x, model.init_hidden(x.shape[{axis}]))")
 
 
 def test_a_length_is_taken_from_an_earlier_input(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from shapecli.scan.models.commands import Command, commands_in
+from shapecli.scan.models.settings.commands import Command, commands_in
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shapecli.scan.models.tables import word
+from shapecli.scan.models.settings.tables import word
 
 _ASSIGNMENT = re.compile(r"""(?m)(?:^[ \t]*(?:export )?(\w+)=|\bfor (\w+) in )["']?([\w.+-]+)""")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")

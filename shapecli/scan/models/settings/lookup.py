@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from copy import copy
 from functools import cached_property, partial
 
-from shapecli.scan.models.commands import Command, commands_in
-from shapecli.scan.models.options import Option, options_in
 from shapecli.scan.models.project import Project, Scope, is_readme, is_test, last_name, member_path, scopes_in
-from shapecli.scan.models.tables import NAMED_AS_SETTINGS, Table, stored_tables, written_tables
+from shapecli.scan.models.settings.commands import Command, commands_in
+from shapecli.scan.models.settings.options import Option, options_in
+from shapecli.scan.models.settings.tables import NAMED_AS_SETTINGS, Table, stored_tables, written_tables
 from shapecli.scan.models.variables import statements_of
 from shapecli.scan.usage import Usage
 from shapecli.static.names import Definition, PythonFile

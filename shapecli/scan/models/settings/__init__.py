@@ -1,0 +1,1 @@
+"""The values that a project gives its settings, and where they are written."""
