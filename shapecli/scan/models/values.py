@@ -26,7 +26,7 @@ _LIBRARIES = ("diffusers.", "numpy.", "timm.", "torchvision.models.", "transform
 _HAS_GPU = "torch.cuda.is_available()"
 _READERS = ("load", "read", "parse", "open", "download", "pretrained")
 _PARSING = re.compile(r"(literal_)?eval|str_?(2|to)_?bool")
-_NAME = re.compile(r"(?!True|False)[^\W\d].*")
+_LITERALS = (ast.Constant, ast.List, ast.Tuple, ast.UnaryOp, ast.BinOp)
 _COMPOUNDS = (
     *(ast.List, ast.Tuple, ast.Dict, ast.Subscript, ast.Slice, ast.Starred),
     *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.IfExp),
@@ -70,7 +70,7 @@ class Values:
         before = dict(self.imports)
         try:
             return ast.unparse(self.resolved(scope, node))
-        except Unresolved:
+        except (Unresolved, RecursionError):
             self.imports = before
             return None
 
@@ -200,7 +200,7 @@ class Values:
         text = self._settings.value([getattr(root, "id", ""), *keys], scope.file.path)
         if text is None or text in ("None", "{}"):
             raise Unresolved
-        return ast.Name(text if text[0] in "[('\"" or " " not in text else f"({text})")
+        return _setting(text)
 
     def _call(self, scope: Scope, node: ast.Call) -> ast.expr:
         name = getattr(node.func, "attr", getattr(node.func, "id", ""))
@@ -211,11 +211,11 @@ class Values:
         if _PARSING.fullmatch(name) and len(node.args) == 1:
             with suppress(ValueError, SyntaxError, TypeError):  # a setting, which may be parsed already
                 value = ast.literal_eval(ast.unparse(self.resolved(scope, node.args[0])))
-                return ast.Name(repr(ast.literal_eval(value) if isinstance(value, str) else value))
+                return _parsed(repr(ast.literal_eval(value) if isinstance(value, str) else value))
         meaning = self._project.meaning(scope.file, node.func)
         if not isinstance(meaning, Definition) or isinstance(meaning.node, ast.expr):
             call = self._parts(scope, node)
-            if isinstance(callee := vars(call)["func"], ast.Name) and not _NAME.fullmatch(callee.id):
+            if isinstance(callee := vars(call)["func"], _LITERALS) or _is_table(callee):
                 raise Unresolved  # a method, such as `vocab_size()`, that a setting is called after
             return call
         if not self._builds_objects and method_of(self._project, meaning, "forward")[1] is None:
@@ -224,6 +224,19 @@ class Values:
             with suppress(Unresolved):
                 return self._parts(scope, node)
         return ast.Name(self._construct(meaning, Site(scope, node)))
+
+
+def _parsed(text: str) -> ast.expr:
+    try:
+        return ast.parse(text, mode="eval").body
+    except (SyntaxError, MemoryError):  # it nests too deeply
+        raise Unresolved from None
+
+
+def _setting(text: str) -> ast.expr:
+    """A table stays text, which tells it from a dict in the code."""
+    node = _parsed(text)
+    return ast.Name(f"({text})") if isinstance(node, ast.Dict) else node
 
 
 def _is_table(node: ast.expr) -> bool:

@@ -553,3 +553,26 @@ def test_condas_channels_are_no_setting():
     net("channels", "channels")
     write(Path("environment.yml"), "channels: [pytorch]\ndependencies: [numpy]")
     assert "Net(channels=channels)" in scanned()[1]
+
+
+@pytest.mark.parametrize(("default", "width"), [("(1 + 2) * 2", "42 // a.n"), ("[7] * 2", "a.n[1]")])
+def test_a_setting_stays_one_value_within_an_expression(default, width):
+    net()
+    write(Path("run.py"), f"from net import Net\np.add_argument('--n', default={default})\nNet({width})")
+    assert "x: f32[batch, 7]" in scanned()[1]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.json", '{"n": 3}'),
+        ("a.json", '{"n": ' + "[" * 300 + "]" * 300 + "}"),
+        ("a.py", "n = " + " + ".join(["1"] * 2000)),
+    ],
+    ids=["number", "deep list", "long sum"],
+)
+def test_an_odd_setting_does_not_end_the_scan(path, text):
+    net("width=7")
+    write(Path(path), text)
+    write(Path("run.py"), "from net import Net\nNet()(c.n.split(','))")
+    assert "x: f32[batch, 7]" in scanned()[1]

@@ -202,4 +202,7 @@ def _known(tables: Sequence[Table], file: PythonFile, node: ast.expr | None) -> 
     value = file.bindings.get(root.id) if isinstance(root, ast.Name) else root
     plain = (ast.Constant, ast.List, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop, ast.Load)
     is_literal = isinstance(value, ast.expr) and all(isinstance(inner, plain) for inner in ast.walk(value))
-    return ast.unparse(value) if is_literal and isinstance(value, ast.expr) else None
+    try:
+        return ast.unparse(value) if is_literal and isinstance(value, ast.expr) else None
+    except RecursionError:
+        return None
