@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Protocol
 
 from shapecli.scan.usage import Usage, span_of
@@ -41,10 +41,11 @@ class Routine(Protocol):
 
 def usage_of(routine: Routine, parameter: str) -> Usage:
     usage, trail = Usage(), _Trail()
-    trail.enter(routine, {parameter: usage})
-    while trail.keepers and trail.visits < _MOST_VISITS:
-        for sibling in trail.keepers.pop().siblings():
-            trail.enter(sibling, {})
+    with suppress(RecursionError):  # what was seen until then still holds
+        trail.enter(routine, {parameter: usage})
+        while trail.keepers and trail.visits < _MOST_VISITS:
+            for sibling in trail.keepers.pop().siblings():
+                trail.enter(sibling, {})
     return usage
 
 
@@ -103,9 +104,9 @@ class _Visit:
                         self._bind(target, usage)
                 case ast.AnnAssign(target, _, ast.expr() as value):
                     self._bind(target, self._value(value))
-                case ast.For(target, items, body):
+                case ast.For(target, items, body, orelse):
                     self._loop(target, items)
-                    self.block(body)
+                    self.block([*body, *orelse])
                 case ast.If(test, body, orelse):
                     self._branch(test, body, orelse)
                 case ast.Assert(ast.Compare(ast.Call(ast.Name("len"), [whole]), [ast.Eq()], [length])):
@@ -196,9 +197,10 @@ class _Visit:
                 if usage := self._use(index):
                     usage.is_position = True
                 return (usage := self._value(whole)) and usage.each()
-            case ast.Subscript(whole, ast.Tuple(indices)) if usage := self._value(whole):
-                axes = [index for index in indices if getattr(index, "value", 0) not in (None, ...)]
-                usage.least_rank, usage.is_used_whole = max(usage.least_rank, len(axes)), True
+            case ast.Subscript(whole, ast.Tuple(indices)):
+                if usage := self._use(whole):
+                    axes = [index for index in indices if getattr(index, "value", 0) not in (None, ...)]
+                    usage.least_rank = max(usage.least_rank, len(axes))
                 self.block(indices)
             case ast.Call():
                 return self._call(node)

@@ -40,6 +40,9 @@ def usage(body):
         ("if 'b' in p:\n  print(p['b'], p['c'])\nreturn p['a']", "{'a': a}"),
         ("p = g(p)\nreturn p['a']", "p"),
         ("return again(p)", "p"),
+        ("for n in (): pass\nelse: print(p['a'])", "{'a': a}"),
+        pytest.param("return (p['a'] + 1)" + "[:, 0]" * 60, "{'a': a}", id="many subscripts"),
+        pytest.param("return p['a'], " + " + ".join(["1"] * 900), "{'a': a}", id="a long sum"),
     ],
 )
 def test_the_form_of_a_value(body, form):

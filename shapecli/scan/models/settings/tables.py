@@ -156,6 +156,7 @@ def _assignments(scope: Scope) -> Iterator[tuple[list[str], ast.expr, bool]]:
     home = owner.name if owner else file.path.removesuffix(".py").rpartition("/")[2]
     is_settings = bool(NAMED_AS_SETTINGS.search(home))
     body = function.body if function else owner.body if owner else file.statements
+    certain = set(body)
     for statement in body if owner and not function else statements_of(scope):
         match statement:
             case ast.Assign(targets, value):
@@ -169,6 +170,6 @@ def _assignments(scope: Scope) -> Iterator[tuple[list[str], ast.expr, bool]]:
         for keys, root in map(member_path, targets):
             name = last_name(root)
             if name == "self" and is_settings:
-                yield [home, *keys], value, statement in body
+                yield [home, *keys], value, statement in certain
             elif name and name != "self":
-                yield [*[home] * (is_settings and not function), name, *keys], value, statement in body
+                yield [*[home] * (is_settings and not function), name, *keys], value, statement in certain
