@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Protocol
 
+from shapecli.program.loader.call_text import is_name
 from shapecli.scan.usage import Usage, span_of
 
 _DEEPEST_CALL, _MOST_VISITS = 8, 400
@@ -16,6 +17,7 @@ _MAKING_TENSORS = ("tensor", "as_tensor", "from_numpy", "Tensor", "FloatTensor")
 _TAKING_TABLES = ("Embedding.from_pretrained", "nn.Parameter", "weight.data.copy_")
 _CONVERSIONS = ("float", "long", "contiguous")
 _TAKING_AXES = ("size", "transpose", "squeeze", "sum", "mean")
+_PLAIN_CLASSES = re.compile(r"\b(dict|list|tuple|Dict|List|Tuple|Mapping|Sequence|(Simple)?Namespace)\b")
 _TAKING_SIZES = re.compile(r"Linear|Embedding|Conv\w+|\w+Norm\w*|(LSTM|GRU|RNN)(Cell)?|range")
 
 
@@ -138,6 +140,9 @@ class _Visit:
                 if usage := self._value(whole):
                     usage.member(key, by_key=True, is_needed=False).is_spared = True
                     return isinstance(relation, ast.In)
+            case ast.Call(ast.Name("isinstance"), [whole, classes]) if self._value(whole):
+                # What is made for a parameter has a plain class, so a branch for any other is not taken.
+                return None if _PLAIN_CLASSES.search(ast.unparse(classes)) else True
             case _ if usage := self._value(test):
                 usage.is_tested = True
                 return True if isinstance(test, ast.Call) else None
@@ -234,7 +239,7 @@ class _Visit:
     def _call(self, call: ast.Call) -> Usage | None:
         name = getattr(call.func, "attr", getattr(call.func, "id", ""))
         match call.func, call.args:
-            case ast.Name("getattr" | "hasattr"), [whole, ast.Constant(str(key)), *default]:
+            case ast.Name("getattr" | "hasattr"), [whole, ast.Constant(str(key)), *default] if is_name(key):
                 self.block(default)
                 is_needed = name == "getattr" and not default and not self._trail.is_conditional
                 usage = self._value(whole)

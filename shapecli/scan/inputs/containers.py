@@ -10,8 +10,9 @@ from shapecli.scan.usage import Usage, span_of
 OBJECT_IMPORT = "from types import SimpleNamespace"
 _MOST_ITEMS, _DEEPEST = 12, 4
 _OF_TENSORS = frozenset({
-    "T", "data", "device", "dtype", "grad", "imag", "is_cuda", "is_sparse",
-    "mT", "ndim", "real", "requires_grad", "shape",
+    "H", "T", "data", "device", "dtype", "grad", "grad_fn", "imag", "is_cpu", "is_cuda", "is_leaf",
+    "is_meta", "is_mkldnn", "is_mps", "is_nested", "is_quantized", "is_sparse", "is_sparse_csr",
+    "itemsize", "layout", "mH", "mT", "names", "nbytes", "ndim", "real", "requires_grad", "shape",
 })  # fmt: skip
 
 
