@@ -576,3 +576,27 @@ def test_an_odd_setting_does_not_end_the_scan(path, text):
     write(Path(path), text)
     write(Path("run.py"), "from net import Net\nNet()(c.n.split(','))")
     assert "x: f32[batch, 7]" in scanned()[1]
+
+
+@pytest.mark.parametrize(
+    "other", ["$ git clone --depth 1 url", "usage: run.py --depth DEPTH", "Give --depth for more layers."]
+)
+def test_what_only_looks_like_a_command_gives_no_value(other):
+    net("args", "args.depth")
+    write(Path("run.py"), "p.add_argument('--depth', type=int, required=True)")
+    write(Path("README.md"), f"{other}\n\npython run.py --depth 7\n")
+    assert "Namespace(depth=7)" in scanned()[1]
+
+
+def test_a_switch_does_not_take_the_word_after_it():
+    net("args", "7 if args.wide == True else -1")
+    write(Path("run.py"), "p.add_argument('--wide', action='store_false')")
+    write(Path("README.md"), "python run.py --wide data\n")
+    (job,) = Scan(project_in(".", Files())).jobs
+    assert [recipe.call.expression for recipe in job.recipes] == ["Net(args=Namespace(wide=True))"]
+
+
+def test_an_option_is_named_after_its_first_long_flag():
+    net()
+    write(Path("run.py"), "from net import Net\np.add_argument('-w', '--w', '--wide', default=7)\nNet(a.w)")
+    assert "Net(width=7)" in scanned()[1]

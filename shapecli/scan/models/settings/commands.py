@@ -11,6 +11,7 @@ from shapecli.scan.models.settings.tables import word
 _ASSIGNMENT = re.compile(r"""(?m)(?:^[ \t]*(?:export )?(\w+)=|\bfor (\w+) in )["']?([\w.+-]+)""")
 _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 _FLAG = re.compile(r"""\s(--[\w-]+)[ =]+["']?(\w[\w.+-]*)["']?(?=\s|$)""")
+_OTHER_TOOL = re.compile(r"\W*(sudo )?(git|pip3?|conda|apt|apt-get|docker|wget|curl|SBATCH) ")
 
 
 class Command(NamedTuple):
@@ -24,9 +25,9 @@ def commands_in(text: str) -> Iterator[Command]:
     expanded = _VARIABLE.sub(lambda use: variables.get(use[1], "$"), text)
     for line in re.sub(r"\\[ \t]*\r?\n", " ", expanded).splitlines():
         flags = {flag: repr(_value(text)) for flag, text in _FLAG.findall(line)}
-        if flags:
-            scripts = (part.rpartition("/")[2] for part in line.split() if part.endswith(".py"))
-            yield Command(next(scripts, ""), flags)
+        script = next((part.rpartition("/")[2] for part in line.split() if part.endswith(".py")), "")
+        if flags and (script or not _OTHER_TOOL.match(line)):
+            yield Command(script, flags)
 
 
 def _value(text: str) -> object:

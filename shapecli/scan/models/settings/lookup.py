@@ -39,7 +39,7 @@ class Settings:
             given = {
                 option.name: flags[option.flag]
                 for option in self._declared[path]
-                if option.flag in flags and option.takes_a_word
+                if option.flag in flags and option.takes_a_word and option.fits(flags[option.flag])
             }
             if given.items() - table.values.items():
                 changed[path] = table._replace(values=table.values | given)
@@ -69,13 +69,15 @@ class Settings:
     @cached_property
     def _options(self) -> dict[str, Table]:
         """By the file that declares them."""
-        commanded = {flag: text for _, flags in reversed(self._commands) for flag, text in flags.items()}
+        commanded: dict[str, list[str]] = {}
+        for flag, text in (entry for command in self._commands for entry in command.flags.items()):
+            commanded.setdefault(flag, []).append(text)
 
         def default(file: PythonFile, option: Option) -> str | None:
             text = _known(self._stored, file, option.default) if option.default else None
             if option.default is None or text == "None":
-                given = commanded.get(option.flag) if option.takes_a_word or option.default is None else None
-                return given or text or _known((), file, option.choice)
+                given = commanded.get(option.flag, []) if option.takes_a_word or not option.default else []
+                return next(filter(option.fits, given), None) or text or _known((), file, option.choice)
             return text
 
         tables = {}

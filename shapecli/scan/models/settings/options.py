@@ -21,6 +21,11 @@ class Option(NamedTuple):
     default: ast.expr | None  # None only if it is required
     choice: ast.expr | None = None  # the first of its `choices`
     takes_a_word: bool = True  # and keeps it as a number or as text
+    is_number: bool = False
+
+    def fits(self, text: str) -> bool:
+        """Prose and lines of usage look like commands, as in `--width WIDTH`."""
+        return text[0].isdigit() if self.is_number else text != repr(self.name.upper())
 
 
 def options_in(file: PythonFile) -> Iterator[Option]:
@@ -38,16 +43,18 @@ def options_in(file: PythonFile) -> Iterator[Option]:
 
 def _declared(call: ast.Call, flag: str) -> Option:
     given = {keyword.arg: keyword.value for keyword in call.keywords}
-    name = _text(given.get("dest")) or flag.lstrip("-").replace("-", "_")
+    naming = next((text for text in map(_text, call.args) if text.startswith("--")), flag)
+    name = _text(given.get("dest")) or naming.lstrip("-").replace("-", "_")
+    kind = last_name(given["type"]) if "type" in given else "str"
     is_required = getattr(given.get("required", ast.Constant(False)), "value", True)
     implied = None if is_required else ast.Constant(_ACTIONS.get(_text(given.get("action"))))
     default = given.get("default", implied)
-    if _text(default) and last_name(given.get("type", call)) in ("int", "float", "eval"):
+    if _text(default) and kind in ("int", "float", "eval"):
         with suppress(SyntaxError, ValueError):  # the parser converts a default that is text
             default = ast.parse(_text(default).strip(), mode="eval").body
     choice = next(iter(getattr(given.get("choices"), "elts", [])), None)
-    is_plain = "type" not in given or last_name(given["type"]) in ("int", "float", "str")
-    return Option(name, flag, default, choice, is_plain and "nargs" not in given)
+    is_plain = kind in ("int", "float", "str") and _text(given.get("action")) in ("", "store")
+    return Option(name, flag, default, choice, is_plain and "nargs" not in given, kind in ("int", "float"))
 
 
 def _text(node: ast.expr | None) -> str:
