@@ -33,20 +33,20 @@ class Models:
         own = [
             found for file in project.python_files if not is_test(file.path) for found in _definitions(file)
         ]
-        self._classes = [found for found in own if _is_module(project, found)]
+        self.classes = [found for found in own if _is_module(project, found)]
         mentions = {found: _mentions(project, found) for found in own}
-        self._bases = {cls: lineage_of(project, cls)[0][1:] for cls in self._classes}
+        self._bases = {cls: lineage_of(project, cls)[0][1:] for cls in self.classes}
         for cls, inherited in self._bases.items():
             mentions[cls] = mentions[cls].union(*(mentions.get(base, ()) for base in inherited)) - {
                 *inherited
             }
-        modules = [*self._classes, *(found for found in own if _returns(project, found, _CONTAINERS))]
+        modules = [*self.classes, *(found for found in own if _returns(project, found, _CONTAINERS))]
         self._parts = {
             module: _reached(module, mentions).intersection(modules) - {module} for module in modules
         }
 
     def outermost(self) -> list[Model]:
-        project, parts, classes = self._project, self._parts, self._classes
+        project, parts, classes = self._project, self._parts, self.classes
         inner = {part for module in parts for part in parts[module] if module not in parts[part]}
         inner |= {
             part for cls in classes for site in project.sites_of(cls) for part in _handed(project, site)
@@ -68,7 +68,7 @@ class Models:
         """Those that are within no other of its parts."""
         parts = self._parts[whole]
         nested = {inner for part in parts for inner in self._parts[part] if part not in self._parts[inner]}
-        direct = (part for part in self._parts if part in parts - nested and part in self._classes)
+        direct = (part for part in self._parts if part in parts - nested and part in self.classes)
         return _in_order(Model(part, self._weight(part)) for part in direct)[:_MOST_PARTS]
 
     def parts_of(self, whole: Definition) -> set[Definition]:

@@ -70,16 +70,17 @@ class Scan:
         self._project, self._only, self._settings = project, only, Settings(project)
         self._models = Models(project, self._settings)
         self._work, self._budget = work, _Budget(work)
-        self._stems: set[str] = set()
         self._definitions: dict[str, Definition] = {}  # by the paths of their programs
-        self.jobs = self._jobs_for([model.definition for model in self._models.outermost()])
+        outermost = [model.definition for model in self._models.outermost()]
+        self._stems = _stems(outermost, self._models.classes)
+        self.jobs = self._jobs_for(outermost)
 
     def _jobs_for(self, models: Sequence[Definition]) -> list[Job]:
         jobs = []
-        for model, stem in zip(models, _stems(models, self._stems)):
+        for model in models:
             if self._only and model.file.path != self._only:
                 continue
-            path = os.path.normpath(os.path.join(self._project.folder, FOLDER, f"{stem}.yaml"))
+            path = os.path.normpath(os.path.join(self._project.folder, FOLDER, f"{self._stems[model]}.yaml"))
             recipes, lacking = recipes_for(self._project, self._settings, model)
             owner = "it" if lacking is None or lacking.owner == model.name else f"`{lacking.owner}`"
             needs = ", ".join(f"`{name}`" for name in lacking.names) if lacking else "the arguments"
@@ -138,8 +139,13 @@ def _outcome_of(options: Options, budget: _Budget, task: tuple[Job, float]) -> O
     return outcome._replace(work=allowance.used)
 
 
-def _stems(models: Sequence[Definition], taken: set[str]) -> Iterator[str]:
-    counts = Counter(model.name.lower() for model in models)
-    for model in models:
-        stem, module = model.name.lower(), os.path.basename(model.file.path).removesuffix(".py").lower()
-        yield unused(stem if counts[stem] == 1 or module == stem else f"{module}_{stem}", taken)
+def _stems(outermost: Sequence[Definition], classes: Sequence[Definition]) -> dict[Definition, str]:
+    """Every part has one too, so that its name does not depend on which models fail or are scanned."""
+    stems: dict[Definition, str] = {}
+    taken: set[str] = set()
+    for models in (outermost, classes):
+        counts = Counter(model.name.lower() for model in models)
+        for model in (model for model in models if model not in stems):
+            stem, module = model.name.lower(), os.path.basename(model.file.path).removesuffix(".py").lower()
+            stems[model] = unused(stem if counts[stem] == 1 or module == stem else f"{module}_{stem}", taken)
+    return stems

@@ -600,3 +600,20 @@ def test_an_option_is_named_after_its_first_long_flag():
     net()
     write(Path("run.py"), "from net import Net\np.add_argument('-w', '--w', '--wide', default=7)\nNet(a.w)")
     assert "Net(width=7)" in scanned()[1]
+
+
+def test_parts_of_one_name_get_the_same_programs_however_they_are_scanned():
+    net("", "-1 if Part() else 1", more="class Part(nn.Module):\n  def forward(self, x): return x\n")
+    write(Path("other.py"), Path("net.py").read_text())
+    for path in ("net.py", "other.py"):
+        assert "a part of Net" in run_cli("init", "--scan", path).output
+    first = contents()
+    assert ("Wrote 0 programs" in run_cli("init", "--scan").output, contents()) == (True, first)
+
+
+def test_programs_do_not_crowd_out_settings():
+    net("config", "config.width")
+    for number in range(300):
+        write(Path(f"shapes/p{number}.yaml"), "body: out = 1\n")
+    write(Path("z/a.yaml"), "width: 7")
+    assert "x: f32[batch, 7]" in scanned()[1]

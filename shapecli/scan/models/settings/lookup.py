@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property, partial
+from itertools import islice
 
 from shapecli.scan.models.project import Project, Scope, is_readme, is_test, last_name, member_path, scopes_in
 from shapecli.scan.models.settings.commands import Command, commands_in
@@ -58,13 +59,11 @@ class Settings:
 
     @cached_property
     def _stored(self) -> list[Table]:
-        stored: list[Table] = []
-        for path in [path for path in self._project.paths if path.endswith(SETTINGS_SUFFIXES)][:_MOST_FILES]:
-            text = self._project.text_of(path)
-            is_for_a_tool = _FOR_A_TOOL.search(text) or os.path.basename(path).startswith(".")
-            if len(text) < _LARGEST_FILE and not is_for_a_tool:
-                stored += stored_tables(path, text)
-        return stored
+        """Files for tools do not count towards the limit, or one scan's programs would change the next."""
+        paths = (path for path in self._project.paths if path.endswith(SETTINGS_SUFFIXES))
+        texts = ((p, self._project.text_of(p)) for p in paths if not os.path.basename(p).startswith("."))
+        own = islice(((path, text) for path, text in texts if not _FOR_A_TOOL.search(text)), _MOST_FILES)
+        return [t for path, text in own if len(text) < _LARGEST_FILE for t in stored_tables(path, text)]
 
     @cached_property
     def _options(self) -> dict[str, Table]:
