@@ -20,6 +20,8 @@ from shapecli.tensor import FakeTensor
 USUAL_SIDES = (224, 32, 256, 28, 64, 128, 512)
 _LONGEST_SIDE = 1024
 _MOST_PAIRS = 4
+# Imports, the lines of a class, and strings.
+_WITHOUT_SYMBOLS = r"""^(?:from |import |class | ).*|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 
 
 def with_sizes(tensors: Mapping[str, TensorText], sizes: Mapping[str, str]) -> dict[str, TensorText]:
@@ -49,10 +51,14 @@ def with_symbols(call: CallText, sizes: Mapping[str, str]) -> CallText:
             symbols[name] = sizes[name]
         else:
             del symbols[name]
-            use = rf"(?<![\w.'])(?<!import ){name}\b(?![.(']| ?=[^=])"
             value = sizes[name] if sizes[name].isidentifier() else f"({sizes[name]})"
-            lines = [re.sub(use, value, line) for line in lines]
+            lines = [_replaced(line, name, value) for line in lines]
     return call._replace(symbols=symbols, imports=lines[:-1], expression=lines[-1])
+
+
+def _replaced(code: str, name: str, value: str) -> str:
+    use = rf"({_WITHOUT_SYMBOLS})|(?<![\w.]){name}\b(?![.(]| ?=[^=])"
+    return re.sub(use, lambda found: found[1] or value, code)
 
 
 def paired_sizes(analysis: Analysis, of_model: Collection[str]) -> dict[str, str]:

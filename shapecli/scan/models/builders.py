@@ -134,8 +134,8 @@ class Construction:
                 lacking += [name] * (given[name] is None)
         if lacking:
             raise Lacking(builder.definition.name, lacking)
-        only_positional = len(function.args.posonlyargs) if function else 0
-        is_positional = {name: name.isdigit() or name in names[:only_positional] for name in given}
+        only_positional = [parameter.arg for parameter in function.args.posonlyargs] if function else []
+        is_positional = {name: name.isdigit() or name in only_positional for name in given}
         if any(name.isdigit() for name in given):
             is_positional |= dict.fromkeys(positional[: len(site.node.args) if site else 0], True)
         return [text if is_positional[name] else f"{name}={text}" for name, text in given.items() if text]

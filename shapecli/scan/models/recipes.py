@@ -97,7 +97,12 @@ def _invented(project: Project, settings: Settings, model: Definition) -> list[R
 
 def _constants(construction: Construction, call: CallText) -> list[str]:
     code, given = "\n".join([*call.imports, call.expression]), construction.values.stand_ins.constants
-    return [name for name, text in given.items() if f"{name}={text}" in code or f"{name!r}: {text}" in code]
+    return [
+        name if name.isidentifier() else repr(name)
+        for name, text in given.items()
+        if any(f"{before}{text}" in code for before in (f"{name}=", f"{name!r}: "))
+        or re.search(rf"(\(|, ){re.escape(text)}[,)]", code)  # by position
+    ]
 
 
 def _builders(project: Project, model: Definition) -> list[Builder]:

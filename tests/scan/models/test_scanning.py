@@ -468,6 +468,8 @@ def test_a_placeholder_gives_way_to_a_stand_in_and_the_scan_says_so():
     ("parameters", "width", "call", "named"),
     [
         ("dropout", "7", "Net(dropout=0.1)", "dropout"),
+        ("dropout, /", "7", "Net(0.1)", "dropout"),
+        ("c", r"7 if c['a\nb'] is None else 1", r"Net(c={'a\nb': None})", r"'a\nb'"),
         ("agent_id", "[7, 8][agent_id]", "Net(agent_id=0)", "agent_id"),
         ("extra", "7 if extra is None else extra.n.m()", "Net(extra=None)", "extra"),
         ("kind", "7 if kind == 'wide' else 1", "Net(kind='wide')", "kind"),
@@ -617,3 +619,16 @@ def test_programs_do_not_crowd_out_settings():
         write(Path(f"shapes/p{number}.yaml"), "body: out = 1\n")
     write(Path("z/a.yaml"), "width: 7")
     assert "x: f32[batch, 7]" in scanned()[1]
+
+
+def test_only_positional_parameters_are_passed_by_position():
+    net("a, /, b, c", "a + b + c", more="Net(1, c=2, b=4)")
+    assert "Net(1, c=2, b=4)" in scanned()[1]
+
+
+def test_a_symbol_that_gives_way_is_replaced_in_no_import_or_string():
+    text = NET.format(parameters="width, out_dim, title", width="width")
+    text = text.replace("2)", "2)\n        self.other = Block(out_dim, 2)")
+    text = text.replace("self.block(x)", "self.block(x) + self.other(x)")
+    write(Path("out_dim.py"), f"{text}def main(data): print(Net(data.a(), data.b(), 'an out_dim b'))")
+    assert "Net(width=width, out_dim=width, title='an out_dim b')" in scanned()[1]
