@@ -222,8 +222,8 @@ class Construction:
         )
         if is_settings and self._copies and (text := configurations.text(name, usage)):
             return text
-        if is_settings and not usage.has_keys and usage.needed:
-            classes += self._classes_with(set(usage.needed), file)
+        if is_settings and not usage.has_keys:
+            classes += self._classes_with(set(usage.needed or usage.members), file)
         for cls in classes:
             with suppress(Lacking):
                 return self._any_call(cls)

@@ -632,3 +632,8 @@ def test_a_symbol_that_gives_way_is_replaced_in_no_import_or_string():
     text = text.replace("self.block(x)", "self.block(x) + self.other(x)")
     write(Path("out_dim.py"), f"{text}def main(data): print(Net(data.a(), data.b(), 'an out_dim b'))")
     assert "Net(width=width, out_dim=width, title='an out_dim b')" in scanned()[1]
+
+
+def test_a_configuration_whose_class_is_tested():
+    net("config", "config.width if isinstance(config, NetConfig) else -1", more=CONFIG)
+    assert "Net(config=NetConfig())" in scanned()[1]
