@@ -9,6 +9,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
+from shapecli.program.loader.call_text import is_name
 from shapecli.scan.following import usage_of
 from shapecli.scan.models.configurations import Configurations
 from shapecli.scan.models.project import Project, Scope, Site, last_name, member_path
@@ -171,7 +172,7 @@ class Construction:
                 yield from (
                     (key, self.values.text(scope, v))
                     for key, v in pairs
-                    if isinstance(key, str) and key.isidentifier()
+                    if isinstance(key, str) and is_name(key)
                 )
             case _:
                 path, root = member_path(node)

@@ -14,7 +14,7 @@ _DEEPEST = 5
 _PLACEHOLDERS = (None, "None", "0", "-1")
 _BOTH_WAYS = [
     "class AttributeDict(dict):",
-    "    def __init__(self, **values):",
+    "    def __init__(self, /, **values):",
     "        super().__init__(values)",
     "        self.__dict__ = self",
 ]

@@ -140,12 +140,10 @@ def _call_text(project: Project, construction: Construction, expression: str) ->
     modules: dict[str, list[str]] = {}
     folders: list[str] = []
     objects = construction.values.objects
-    setup = [
-        line
-        for name in objects
-        if re.search(rf"(?<![\w.]){name}\b(?!=)", expression)
-        for line in objects[name]
-    ]
+    setup: list[str] = []
+    for name in reversed(objects):  # one may be made of those before it
+        if re.search(rf"(?<![\w.]){name}\b(?!=)", "\n".join([expression, *setup])):
+            setup[:0] = objects[name]
     code = "\n".join([expression, *setup, ""])
     for name, what in _used(construction, code):
         if isinstance(what, Definition):

@@ -587,7 +587,8 @@ def test_what_only_looks_like_a_command_gives_no_value(other):
     net("args", "args.depth")
     write(Path("run.py"), "p.add_argument('--depth', type=int, required=True)")
     write(Path("README.md"), f"{other}\n\npython run.py --depth 7\n")
-    assert "Namespace(depth=7)" in scanned()[1]
+    (job,) = Scan(project_in(".", Files())).jobs
+    assert job.recipes[0].call.expression == "Net(args=Namespace(depth=7))"
 
 
 def test_a_switch_does_not_take_the_word_after_it():
@@ -637,3 +638,18 @@ def test_a_symbol_that_gives_way_is_replaced_in_no_import_or_string():
 def test_a_configuration_whose_class_is_tested():
     net("config", "config.width if isinstance(config, NetConfig) else -1", more=CONFIG)
     assert "Net(config=NetConfig())" in scanned()[1]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "width", "script"),
+    [
+        ("c", "c.m.n", "m = Namespace()\nm.n = 7\nc = Namespace(m=m)\nc.z = 1\nNet(c)"),
+        ("n, **others", "n", "Net(**{'n': 7, 'lambda': 1})"),
+        ("c", "c.n + c['self']", "settings = {'n': 6, 'self': 1}"),
+    ],
+    ids=["an object within another", "a keyword as a key", "self as a key"],
+)
+def test_the_program_is_valid_python(parameters, width, script):
+    net(parameters, width)
+    write(Path("run.py"), f"from argparse import Namespace\nfrom net import Net\n{script}")
+    assert "x: f32[batch, 7]" in scanned()[1]
