@@ -69,8 +69,9 @@ class Settings:
     def _options(self) -> dict[str, Table]:
         """By the file that declares them."""
         commanded: dict[str, list[str]] = {}
-        for flag, text in (entry for command in self._commands for entry in command.flags.items()):
-            commanded.setdefault(flag, []).append(text)
+        for command in self._commands:
+            for flag, value in command.flags.items():
+                commanded.setdefault(flag, []).append(value)
 
         def default(file: PythonFile, option: Option) -> str | None:
             text = _known(self._stored, file, option.default) if option.default else None
