@@ -24,6 +24,7 @@ _WORK_PER_MODEL = 6_000_000  # no further attempt starts beyond it
 _WIDTH = 90
 _GPU = re.compile(r"'cuda(:\d+)?'")
 _SOMETHING_MISSING = re.compile(r"(Attribute|Key|FileNotFound|OS|Import|ModuleNotFound)Error")
+_CHOOSES_A_PATH = re.compile(r"\b(None|True|False)\b|'(?!:)(?=[,)}]|$)")  # a constant, or a word
 _COMPUTED = "# These only stand in for values that the project computes or does not give"
 
 
@@ -57,8 +58,10 @@ def program_for(recipes: Sequence[Recipe], path: str, options: Options, files: F
         except Exception as crash:
             outcomes.append(Outcome(obstacle=failed_report(path, crash).diagnostics[0]))
             continue
-        if recipe.is_invented and faults and (error := faults[0][0].obstacle):
-            remark = f"with the project's it fails at {error.place.file}:{error.place.line}: {error.message}"
+        told = [fault for fault, _ in faults if fault.is_built or recipe.is_invented]
+        if told and (error := told[0].obstacle):
+            other = "with the project's it" if recipe.is_invented else told[0].call
+            remark = f"{other} fails at {error.place.file}:{error.place.line}: {error.message}"
             outcome = outcome._replace(remarks=(*outcome.remarks, remark))
         if outcome.text and (outcome.obstacle is None or outcome.obstacle.code != codes.NARROWED.name):
             return outcome
@@ -151,6 +154,8 @@ def _with_contract(found: WorkedOut, recipe: Recipe, path: str, options: Options
         return Outcome(call=shown, obstacle=error, is_built=bool(found.call.inputs))
     remarks = [f"{len(report.unchecked)} unchecked"] * bool(report.unchecked)
     remarks += ["its arguments are stand-ins"] * recipe.is_invented
+    if _CHOOSES_A_PATH.search(arguments := ", ".join(found.call.arguments or ())):
+        remarks.append(f"only the call ({arguments}) is covered")
     if recipe.example and recipe.example.is_whole and found.example_error:
         remarks.append(f"but the call at {recipe.example.place} fails: {found.example_error.message}")
     return Outcome(text, shown, tuple(remarks), next(iter(report.diagnostics), None))

@@ -454,6 +454,26 @@ def test_options_come_from_a_command_where_their_defaults_fail():
     assert "Namespace(width=7)" in scanned()[1]
 
 
+def test_a_fault_of_the_defaults_is_told_beside_the_way_that_passes():
+    net("args", "7", more="        self.block(torch.ones(self.n))")
+    text = Path("net.py").read_text().replace("Block(7, 2)", "Block(7, 2); self.n = args.width")
+    write(Path("net.py"), text.replace("return self.block(x)", "x = self.block(x)") + "\n        return x")
+    write(Path("run.py"), "p.add_argument('--width', default=5)")
+    write(Path("train.sh"), "python run.py --width 7")
+    output, text = scanned()
+    assert ("Namespace(width=7)" in text, " fails at net.py:" in output) == (True, True)
+
+
+@pytest.mark.parametrize(("test", "shown"), [("flag", "False"), ("flag == 'sum'", "'sum'")])
+def test_a_constant_that_chooses_a_path_is_told(test, shown):
+    forward = f"def forward(self, x, flag): return x.sum() if {test} else x"
+    write(Path("net.py"), f"from torch import nn\nclass Net(nn.Module):\n    {forward}")
+    assert f"only the call (x, {shown}) is covered" in scanned()[0]
+    net("width=7")
+    Path("shapes/net.yaml").unlink()
+    assert "is covered" not in scanned()[0]
+
+
 def test_a_placeholder_gives_way_to_a_stand_in_and_the_scan_says_so():
     net("config", "config.width")
     script = "class Config:\n  def __init__(self): self.width = -1\n"
