@@ -82,11 +82,11 @@ def shorthand_of(names: Names, definition: Definition) -> Array | None:
             wrapper = names.meaning(definition.file, callee)
         case _:
             return None
-    file, method = (
-        method_of(names, wrapper, "__getitem__") if isinstance(wrapper, Definition) else (None, None)
-    )
+    if not isinstance(wrapper, Definition):
+        return None
+    file, method = method_of(names, wrapper, "__getitem__")
     match method and method.body[-1]:
-        case ast.Return(ast.Subscript(ast.Attribute(), ast.Tuple([array_type, ast.Name()]))) if file:
+        case ast.Return(ast.Subscript(ast.Attribute(), ast.Tuple([array_type, ast.Name()]))):
             return Array(kind, dtypes, (), _admits_tensors(read_annotation(names, file, array_type)))
     return None
 

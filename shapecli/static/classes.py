@@ -33,15 +33,25 @@ def method_of(names: Names, cls: Definition, name: str) -> tuple[PythonFile, ast
     return cls.file, None
 
 
+def methods_in(names: Names, cls: Definition) -> Iterator[tuple[PythonFile, ast.FunctionDef]]:
+    """Its own first, and also those that it overrides."""
+    for file, _, node in lineage_of(names, cls)[0]:
+        for statement in node.body if isinstance(node, ast.ClassDef) else ():
+            if isinstance(statement, ast.FunctionDef):
+                yield file, statement
+
+
 @lru_cache(maxsize=16)
 def abstract_methods(names: Names, cls: Definition) -> Sequence[tuple[PythonFile, ast.FunctionDef]]:
     return [
         (file, method)
-        for file, _, node in lineage_of(names, cls)[0]
-        for method in (node.body if isinstance(node, ast.ClassDef) else ())
-        if isinstance(method, ast.FunctionDef)
+        for file, method in methods_in(names, cls)
         if any(names.meaning(file, one) == "abc.abstractmethod" for one in method.decorator_list)
     ]
+
+
+def is_static(method: ast.FunctionDef) -> bool:
+    return "staticmethod" in map(ast.unparse, method.decorator_list)
 
 
 def enum_members(names: Names, cls: Definition) -> Iterator[str]:

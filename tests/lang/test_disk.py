@@ -98,11 +98,11 @@ def test_a_file_outside_is_opaque_and_never_quoted(repository, name):
 
 def test_going_up_from_a_link(repository):
     write(repository / "a.json", '{"width": 3}')
-    write(repository / "shared" / "a.json", '{"width": 4}')
-    (repository / "shared" / "conf").mkdir()
-    (repository / "conf").symlink_to("shared/conf")
+    write(repository / "common" / "a.json", '{"width": 4}')
+    (repository / "common" / "conf").mkdir()
+    (repository / "conf").symlink_to("common/conf")
     assert shapes(run_body(WIDTH.format("conf/../a.json"), "out")) == {"out": "f32[4]"}
-    assert shapes(run_body(WIDTH.format("conf/../../shared/../a.json"), "out")) == {"out": "f32[3]"}
+    assert shapes(run_body(WIDTH.format("conf/../../common/../a.json"), "out")) == {"out": "f32[3]"}
 
 
 def test_a_name_with_two_meanings(repository):

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary
 
 from shapecli.ops.definitions.targets import EXPORT
 from shapecli.ops.host.gradient_attributes import requires_grad_
@@ -31,8 +31,7 @@ class InModule:
         self._it = run.interpreter
         self._is_compile = target != EXPORT
         self._refuse_anywhere = refuse
-        self._untracked: WeakValueDictionary[int, FakeTensor] = WeakValueDictionary()  # by id
-        self._made_at: dict[int, Span] = {}
+        self._untracked: WeakKeyDictionary[FakeTensor, Span] = WeakKeyDictionary()  # with where it was taken
 
     def _is_running(self) -> bool:
         return self._run.modules.innermost is not None and not is_lazy_initialisation(self._it.frame)
@@ -87,10 +86,10 @@ class InModule:
         """Export loses track of what `.data` gives, and fails once an op takes that."""
         is_traced = self._untracked and name != "Tensor.new" and tensors_in(leaves([result]))
         for tensor in operands if is_traced else ():
-            if self._untracked.pop(id(tensor), None) is tensor:
-                text = text_at(self._made_at.pop(id(tensor)))
+            if span := self._untracked.pop(tensor, None):
+                text = text_at(span)
                 fix = f"write `{text.removesuffix('data')}detach()` for `{text}`"
                 self._refuse("this line", f"export loses track of `{text}`", fix, when=True)
         is_users = not self._it.frame.function.code.internal
         if name == "Tensor.data" and type(result) is FakeTensor and is_users and self._is_running():
-            self._untracked[id(result)], self._made_at[id(result)] = result, self._it.where()
+            self._untracked[result] = self._it.where()

@@ -9,7 +9,7 @@ from shapecli import codes
 from shapecli.findings import Finding
 from shapecli.lang import Value
 from shapecli.program.loader.call_text import CallText, is_name, unused
-from shapecli.scan.inputs.containers import Container
+from shapecli.scan.inputs.containers import container_for
 from shapecli.scan.inputs.guesses import Clues, Kind, Wanted, guesses_for
 from shapecli.scan.inputs.parameters import Parameter, first_weight, layers_of, state_makers
 from shapecli.scan.inputs.probe import Trial
@@ -46,9 +46,7 @@ class Layout:
             seen = example.get(position, example.get(parameter.name))
             if parameter.is_required or seen or not position:
                 by_keyword = parameter.is_keyword_only or position > len(self._forms)
-                container = (not seen and parameter.container) or Container(
-                    "{}", ((parameter.name, Usage()),)
-                )
+                container = (not seen and parameter.container) or container_for(parameter.name, Usage())
                 self._forms.append(f"{parameter.name}=" * by_keyword + container.form)
                 self._counts.append(len(container.leaves))
                 for leaf, usage in container.leaves:

@@ -12,6 +12,7 @@ from shapecli.ops.modules import is_module, named_modules
 from shapecli.scan.following import parameter_for, usage_of
 from shapecli.scan.inputs.containers import Container, container_for, items_of
 from shapecli.static.annotations import Annotation, arrays_in, read_annotation
+from shapecli.static.classes import is_static
 from shapecli.static.names import Names, PythonFile
 from shapecli.tensor import FakeTensor
 
@@ -92,8 +93,7 @@ class _Built(NamedTuple):
         part, method = self._part(call), owner.cls.lookup(_own_name(call))
         if part or type(method) is Function:
             node = _node_of(_function_of(part)[0] if part else method)
-            is_static = node is not None and "staticmethod" in map(ast.unparse, node.decorator_list)
-            if node and (parameter := parameter_for(node, call, argument, int(not is_static))):
+            if node and (parameter := parameter_for(node, call, argument, int(not is_static(node)))):
                 yield _Built(node, part or owner), parameter
         elif isinstance(argument, ast.Name) and not re.match(r"(?!self\.)\w+\.", callee):
             # Such as a layer in a loop. What is handed on tends to keep its name.

@@ -20,7 +20,7 @@ from shapecli.scan.models.values import Values
 from shapecli.scan.models.variables import Unresolved, argument_at, assigned
 from shapecli.scan.usage import Usage
 from shapecli.static.annotations import Either, read_annotation
-from shapecli.static.classes import constructor_of, lineage_of, signature_of
+from shapecli.static.classes import constructor_of, is_static, lineage_of, signature_of
 from shapecli.static.names import Definition, PythonFile
 
 _DEEPEST = 4
@@ -45,24 +45,26 @@ class Builder(NamedTuple):
     ) -> tuple[PythonFile, list[tuple[ast.arg, ast.expr | None]], ast.FunctionDef | None]:
         file, _, node = self.definition
         function = self.method or (node if isinstance(node, ast.FunctionDef) else None)
-        is_bound = self.method is not None and "staticmethod" not in map(
-            ast.unparse, self.method.decorator_list
-        )
+        is_bound = self.method is not None and not is_static(self.method)
         if function is None:
             (file, function), is_bound = constructor_of(project, self.definition), True
         return file, signature_of(function)[is_bound:] if function else [], function
 
     def usage(self, project: Project, parameter: str) -> Usage:
-        file, _, function = self.signature(project)
         key = self, parameter
-        if function and key not in project.usages:
-            owner = self.definition if isinstance(self.definition.node, ast.ClassDef) else None
-            if not function.body:  # the fields of a dataclass
-                function = ast.FunctionDef(
-                    "", function.args, ast.parse(f"self.{parameter} = {parameter}").body, []
-                )
-            project.usages[key] = usage_of(Written(project, file, function, owner), parameter)
-        return project.usages.get(key) or Usage()
+        if key not in project.usages:
+            project.usages[key] = self._followed(project, parameter)
+        return project.usages[key]
+
+    def _followed(self, project: Project, parameter: str) -> Usage:
+        file, _, function = self.signature(project)
+        if function is None:
+            return Usage()
+        if not function.body:  # the fields of a dataclass
+            kept = ast.parse(f"self.{parameter} = {parameter}").body
+            function = ast.FunctionDef("", function.args, kept, [])
+        owner = self.definition if isinstance(self.definition.node, ast.ClassDef) else None
+        return usage_of(Written(project, file, function, owner), parameter)
 
 
 class Lacking(Unresolved):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shapecli.scan.following import parameter_for
-from shapecli.static.classes import lineage_of, method_of
+from shapecli.static.classes import is_static, method_of, methods_in
 from shapecli.static.names import Definition, Names, PythonFile
 
 
@@ -18,10 +18,8 @@ class Written(NamedTuple):
     owner: Definition | None = None  # the class of `self`, which may inherit the function
 
     def siblings(self) -> Iterator[Written]:
-        for file, _, cls in lineage_of(self.names, self.owner)[0] if self.owner else ():
-            for method in cls.body if isinstance(cls, ast.ClassDef) else ():
-                if isinstance(method, ast.FunctionDef):
-                    yield self._replace(file=file, node=method)
+        for file, method in methods_in(self.names, self.owner) if self.owner else ():
+            yield self._replace(file=file, node=method)
 
     def looks_up(self, call: ast.Call) -> bool:
         return False
@@ -30,9 +28,8 @@ class Written(NamedTuple):
         callee = self._callee(call.func)
         if callee is None:
             return
-        is_static = "staticmethod" in map(ast.unparse, callee.node.decorator_list)
         gives_self = bool(call.args) and getattr(call.args[0], "id", "") == "self"
-        is_bound = callee.owner is not None and not is_static and not gives_self
+        is_bound = callee.owner is not None and not is_static(callee.node) and not gives_self
         if parameter := parameter_for(callee.node, call, argument, int(is_bound)):
             yield callee, parameter
 
